@@ -1,0 +1,248 @@
+#include "weft/array/cpu/runtime/thread_pool.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <cstdlib>
+#include <exception>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "hwy/cache_control.h"
+#include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/cpu/runtime/function_ref.h"
+#include "weft/array/cpu/runtime/thread_count.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+using Body = FunctionRef<void(int64_t, int64_t, int)>;
+
+// Long enough to bridge the serial code between two kernels, as waking costs tens of microseconds.
+constexpr std::chrono::microseconds kSpinTime{200};
+constexpr int kPollsPerYield = 128;
+// A share is handed out in halving ranges, down to this fraction: few claims, and an even finish.
+constexpr int64_t kFinestSplit = 16;
+
+enum class State : int {
+  kIdle,     // The worker is polling.
+  kAsleep,   // The worker must be notified.
+  kInvited,  // A job is on offer. The worker may accept it, or the caller withdraw it.
+  kWorking,  // The worker has accepted.
+  kAwaited,  // As kWorking, and the caller must be notified of the end.
+};
+
+class Job;
+
+// A thread's mailbox and its share of the job, which reach it in one cache line. The alignment
+// keeps the adjacent-line prefetcher away from other seats.
+struct alignas(128) Seat {
+  std::atomic<State> state{State::kIdle};
+  Job* job = nullptr;
+  std::atomic<int64_t> next{0};
+  int64_t end = 0;
+};
+
+// Polls `done` for a short while, and says whether it came true. Yielding lets threads that have
+// work run when there are more threads than cores.
+template <class Predicate>
+bool spin_until(Predicate done) {
+  using Clock = std::chrono::steady_clock;
+  const auto poll = [&] {
+    for (int i = 0; i < kPollsPerYield; ++i) {
+      if (done()) return true;
+      hwy::Pause();
+    }
+    return false;
+  };
+  if (poll()) return true;
+  for (const auto deadline = Clock::now() + kSpinTime; Clock::now() < deadline;) {
+    std::this_thread::yield();
+    if (poll()) return true;
+  }
+  return false;
+}
+
+// One call of parallel_for. Lives on the caller's stack.
+class Job {
+ public:
+  Job(std::span<const std::unique_ptr<Seat>> seats, int64_t count, Body body)
+      : seats_(seats), body_(body), finest_(1 + (count - 1) / std::ssize(seats) / kFinestSplit) {
+    int64_t begin = 0;
+    int64_t shares_left = std::ssize(seats);
+    for (const auto& seat : seats) {
+      seat->job = this;
+      seat->next.store(begin, std::memory_order_relaxed);
+      begin += (count - begin) / shares_left--;
+      seat->end = begin;
+    }
+  }
+
+  // Returns when every range has been claimed.
+  void work(int worker) {
+    for (size_t i = 0; i < seats_.size(); ++i) {
+      Seat& share = *seats_[(static_cast<size_t>(worker) + i) % seats_.size()];
+      int64_t begin = share.next.load(std::memory_order_relaxed);
+      while (begin < share.end) {
+        const int64_t left = share.end - begin;
+        const int64_t end = begin + std::clamp(finest_, left / 2, left);
+        if (share.next.compare_exchange_weak(begin, end, std::memory_order_relaxed)) {
+          run(begin, end, worker);
+          begin = end;
+        }
+      }
+    }
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  void run(int64_t begin, int64_t end, int worker) {
+    if (begin > failed_at_.load(std::memory_order_relaxed)) return;
+    try {
+      body_(begin, end, worker);
+    } catch (...) {
+      const std::lock_guard lock(failure_mutex_);
+      if (begin > failed_at_.load(std::memory_order_relaxed)) return;
+      failed_at_.store(begin, std::memory_order_relaxed);
+      failure_ = std::current_exception();
+    }
+  }
+
+  std::span<const std::unique_ptr<Seat>> seats_;
+  Body body_;
+  int64_t finest_;
+  std::atomic<int64_t> failed_at_{std::numeric_limits<int64_t>::max()};
+  std::mutex failure_mutex_;
+  std::exception_ptr failure_;
+};
+
+bool change(Seat& seat, State from, State to) {
+  return seat.state.compare_exchange_strong(from, to);
+}
+
+[[noreturn]] void serve(Seat* seat, int worker) {
+  const StandardFloatMode mode;
+  for (;;) {
+    if (!spin_until([&] { return seat->state.load() == State::kInvited; }) &&
+        change(*seat, State::kIdle, State::kAsleep)) {
+      seat->state.wait(State::kAsleep);
+    }
+    if (!change(*seat, State::kInvited, State::kWorking)) continue;
+    seat->job->work(worker);
+    if (seat->state.exchange(State::kIdle) == State::kAwaited) seat->state.notify_all();
+  }
+}
+
+void invite(Seat& seat) {
+  if (seat.state.exchange(State::kInvited) == State::kAsleep) seat.state.notify_all();
+}
+
+// Returns once the worker can no longer touch the job. One that never started is not waited for.
+void dismiss(Seat& seat) {
+  if (change(seat, State::kInvited, State::kIdle)) return;
+  if (!spin_until([&] { return seat.state.load() != State::kWorking; }) &&
+      change(seat, State::kWorking, State::kAwaited)) {
+    seat.state.wait(State::kAwaited);
+  }
+}
+
+// Never destroyed, and its threads are detached: static destructors may use it, and exit has
+// nothing to join.
+class Pool {
+ public:
+  Pool() { seats_.push_back(std::make_unique<Seat>()); }  // The caller's.
+
+  void run(size_t threads, int64_t count, Body body) {
+    grow(threads);
+    const auto seats = std::span(seats_).first(std::min(threads, seats_.size()));
+    Job job(seats, count, body);
+    for (const auto& seat : seats.subspan(1)) invite(*seat);
+    job.work(0);
+    for (const auto& seat : seats.subspan(1)) dismiss(*seat);
+    job.rethrow_failure();
+  }
+
+ private:
+  // Stops short when the system has no more threads to give.
+  void grow(size_t threads) {
+    seats_.reserve(threads);
+    while (seats_.size() < threads) {
+      auto seat = std::make_unique<Seat>();
+      try {
+        std::thread(serve, seat.get(), static_cast<int>(seats_.size())).detach();
+      } catch (const std::system_error&) {
+        return;
+      }
+      seats_.push_back(std::move(seat));
+    }
+  }
+
+  std::vector<std::unique_ptr<Seat>> seats_;
+};
+
+// The right to use the pool, held by one caller at a time.
+class Lease {
+ public:
+  Lease() {
+    // A child has none of its parent's threads, so it abandons their pool.
+    [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
+      pool_ = nullptr;
+      taken_.store(false);
+    });
+    held_ = !taken_.exchange(true, std::memory_order_acquire);
+  }
+  Lease(const Lease&) = delete;
+  Lease& operator=(const Lease&) = delete;
+  ~Lease() {
+    if (held_) taken_.store(false, std::memory_order_release);
+  }
+
+  // Null if another caller holds the lease.
+  Pool* pool() const {
+    if (!held_) return nullptr;
+    if (pool_ == nullptr) pool_ = new Pool;
+    return pool_;
+  }
+
+ private:
+  static inline constinit std::atomic<bool> taken_{false};
+  static inline constinit Pool* pool_ = nullptr;
+  bool held_;
+};
+
+}  // namespace
+
+int default_thread_count() {
+  static const int count = [] {
+    const char* setting = std::getenv("WEFT_THREADS");
+    return setting != nullptr && *setting != '\0' ? parse_thread_count(setting)
+                                                  : usable_processors();
+  }();
+  return count;
+}
+
+void parallel_for(int threads, int64_t count, Body body) {
+  if (count <= 0) return;
+  const StandardFloatMode mode;
+  if (threads > 1 && count > 1) {
+    const Lease lease;
+    if (Pool* pool = lease.pool()) {
+      pool->run(static_cast<size_t>(std::min<int64_t>(threads, count)), count, body);
+      return;
+    }
+  }
+  body(0, count, 0);
+}
+
+}  // namespace weft::detail::cpu
