@@ -1,0 +1,1 @@
+# weft: NumPy for C++20.

@@ -1,0 +1,12 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+package(
+    default_testonly = True,
+    default_visibility = ["//tests:__subpackages__"],
+)
+
+weft_library(
+    name = "data",
+    srcs = ["data.cc"],
+    hdrs = ["data.h"],
+)

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# Installs a group of conda-forge packages into weft's cache, unless it is there already, and
+# prints its prefix.
+#
+# Usage: install.sh PINS
+#
+# PINS is a file of arguments for the installer: package pins, and perhaps --no-deps. The prefix is
+# named after its contents, so a changed pin never disturbs a build that uses the old one.
+set -euo pipefail
+
+pins=$1
+mapfile -t arguments < <(grep -v -e '^#' -e '^$' "$pins")
+digest=$(printf '%s\n' "${arguments[@]}" | sha256sum)
+packages=${WEFT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/weft}/packages
+prefix=$packages/$(basename "$pins" .txt)-${digest:0:12}
+
+# Conda prefixes cannot be moved into place, so a file written last marks one as whole.
+marker=$prefix/.installed
+
+install_prefix() {
+  local installer
+  if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
+    cat >&2 <<'MESSAGE'
+weft installs its tools and libraries with micromamba, mamba or conda, and none is on the PATH.
+Get micromamba, a single file, from
+  https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
+MESSAGE
+    exit 1
+  fi
+  echo "Installing ${arguments[*]} into $prefix" >&2
+  rm -rf "$prefix"
+  "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+    "${arguments[@]}" >&2
+  touch "$marker"
+}
+
+if [[ ! -e $marker ]]; then
+  mkdir -p "$packages"
+  # One lock for all groups, because they share the installer's download cache.
+  exec 9>"$packages/.lock"
+  flock 9
+  [[ -e $marker ]] || install_prefix
+fi
+echo "$prefix"
