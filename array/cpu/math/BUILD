@@ -1,0 +1,11 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+weft_library(
+    name = "math",
+    hdrs = glob(["*-inl.h"]),
+    visibility = [
+        "//array/cpu:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = ["//third_party:highway"],
+)

@@ -1,0 +1,19 @@
+load("//tools/build:defs.bzl", "weft_kernels", "weft_test")
+
+weft_kernels(
+    name = "kernels",
+    testonly = True,
+    srcs = ["kernels.cc"],
+    hdrs = ["kernels.h"],
+    deps = ["//array/cpu/math"],
+)
+
+weft_test(
+    name = "math_test",
+    size = "small",
+    srcs = ["math_test.cc"],
+    deps = [
+        ":kernels",
+        "//tests/support:data",
+    ],
+)
