@@ -1,1 +1,4 @@
-# weft: NumPy for C++20.
+exports_files(
+    [".clang-tidy"],
+    visibility = ["//tools/build:__pkg__"],
+)

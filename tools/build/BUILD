@@ -1,7 +1,12 @@
-exports_files([
-    "install.sh",
-    "run_unittest.py",
-])
+exports_files(["run_unittest.py"])
+
+exports_files(
+    [
+        "install.sh",
+        "tally.py",
+    ],
+    visibility = ["//tests/tools:__pkg__"],
+)
 
 config_setting(
     name = "x86_64",

@@ -18,7 +18,7 @@ prefix=$packages/$(basename "$pins" .txt)-${digest:0:12}
 marker=$prefix/.installed
 
 install_prefix() {
-  local installer
+  local installer log
   if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
     cat >&2 <<'MESSAGE'
 weft installs its tools and libraries with micromamba, mamba or conda, and none is on the PATH.
@@ -29,8 +29,11 @@ MESSAGE
   fi
   echo "Installing ${arguments[*]} into $prefix" >&2
   rm -rf "$prefix"
-  "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-    "${arguments[@]}" >&2
+  if ! log=$("$installer" create --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "${arguments[@]}" 2>&1); then
+    echo "$log" >&2
+    exit 1
+  fi
   touch "$marker"
 }
 

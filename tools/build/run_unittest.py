@@ -9,34 +9,41 @@ import importlib
 import os
 import sys
 import unittest
-from collections.abc import Iterable
+from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
 
 
-def junit_report(names: Iterable[str], result: unittest.TestResult) -> ElementTree.ElementTree:
-    suite = ElementTree.Element("testsuite", name=sys.argv[0])
-    cases = {name: ElementTree.SubElement(suite, "testcase", name=name) for name in names}
-    unexpected = [(test, "passed unexpectedly") for test in result.unexpectedSuccesses]
-    outcomes = {"failure": result.failures + result.errors + unexpected, "skipped": result.skipped}
-    for tag, tests in outcomes.items():
-        for test, message in tests:
+class Result(unittest.TestResult):
+    """A result that also knows the cases that passed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.started: list[str] = []
+
+    def startTest(self, test: unittest.TestCase) -> None:
+        super().startTest(test)
+        self.started.append(test.id())
+        print(test.id(), flush=True)
+
+    def problems(self) -> Iterator[tuple[str, unittest.TestCase, str]]:
+        """Yields the JUnit tag, the test and the message of everything that did not pass."""
+        yield from (("failure", test, trace) for test, trace in self.failures + self.errors)
+        yield from (("failure", test, "passed unexpectedly") for test in self.unexpectedSuccesses)
+        yield from (("skipped", test, reason) for test, reason in self.skipped)
+
+    def junit(self) -> ElementTree.ElementTree:
+        suite = ElementTree.Element("testsuite")
+        cases = {
+            name: ElementTree.SubElement(suite, "testcase", name=name) for name in self.started
+        }
+        for tag, test, _ in self.problems():
             # A subtest counts toward its case; a fixture that fails is a case of its own.
             name = getattr(test, "test_case", test).id()
             if name not in cases:
                 cases[name] = ElementTree.SubElement(suite, "testcase", name=name)
-            ElementTree.SubElement(cases[name], tag, message=ascii(message))
-    return ElementTree.ElementTree(suite)
-
-
-class RecordingResult(unittest.TextTestResult):
-    """Also keeps the names of the cases that were started."""
-
-    started: tuple[str, ...] = ()
-
-    def startTest(self, test: unittest.TestCase) -> None:
-        super().startTest(test)
-        self.started += (test.id(),)
+            ElementTree.SubElement(cases[name], tag)
+        return ElementTree.ElementTree(suite)
 
 
 def main() -> int:
@@ -48,10 +55,13 @@ def main() -> int:
     suite = loader.loadTestsFromModule(importlib.import_module(path.stem))
     if suite.countTestCases() == 0:
         sys.exit(f"{path} has no test case to run")
-    result = unittest.TextTestRunner(verbosity=2, resultclass=RecordingResult).run(suite)
-    assert isinstance(result, RecordingResult)
+
+    result = Result()
+    suite.run(result)
+    for tag, test, message in result.problems():
+        print(f"\n{tag.upper()}: {test.id()}\n{message}")
     if report := os.environ.get("XML_OUTPUT_FILE"):
-        junit_report(result.started, result).write(report)
+        result.junit().write(report)
     return 0 if result.wasSuccessful() else 1
 
 

@@ -1,0 +1,81 @@
+"""clang-tidy as build actions, one for each source, so that Bazel caches the clean results."""
+
+load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+
+# Findings name files from the root rather than by their path in the sandbox.
+_COMMAND = 'set -o pipefail; "${@:2}" | sed "s|$PWD/||" && touch "$1"'
+
+_FLAGS = [
+    # Warnings are the compiler's job.
+    "-w",
+    # Kernel files are the same code for every Highway target, so one stands for all.
+    "-DHWY_COMPILE_ONLY_STATIC",
+]
+
+# buildifier: disable=native-cc-common
+def _compile_flags(ctx, context):
+    toolchain = ctx.attr._toolchain[cc_common.CcToolchainInfo]
+    features = cc_common.configure_features(
+        ctx = ctx,
+        cc_toolchain = toolchain,
+        unsupported_features = ["layering_check", "module_maps"],
+    )
+    options = ctx.fragments.cpp
+    variables = cc_common.create_compile_variables(
+        cc_toolchain = toolchain,
+        feature_configuration = features,
+        include_directories = context.includes,
+        preprocessor_defines = depset(ctx.rule.attr.local_defines, transitive = [context.defines]),
+        quote_include_directories = context.quote_includes,
+        system_include_directories = context.system_includes,
+        user_compile_flags = options.copts + options.cxxopts + ctx.rule.attr.copts,
+    )
+    flags = cc_common.get_memory_inefficient_command_line(
+        action_name = ACTION_NAMES.cpp_compile,
+        feature_configuration = features,
+        variables = variables,
+    )
+
+    # The compiler's standard library, but clang-tidy's own intrinsics headers. C++ headers come
+    # first because they wrap those of C.
+    return flags + ["-nostdlibinc"] + [
+        ("-isystem" if "/c++" in directory else "-idirafter") + directory
+        for directory in toolchain.built_in_include_directories
+        if "/lib/clang/" not in directory
+    ]
+
+# buildifier: disable=native-cc-common
+# buildifier: disable=native-cc-info
+def _clang_tidy_impl(target, ctx):
+    deps = ctx.rule.attr.deps + getattr(ctx.rule.attr, "implementation_deps", [])
+    context = cc_common.merge_compilation_contexts(
+        compilation_contexts = [dep[CcInfo].compilation_context for dep in [target] + deps],
+    )
+    flags = _compile_flags(ctx, context) + _FLAGS
+    stamps = []
+    for source in ctx.rule.files.srcs:
+        if source.extension != "cc" or not source.is_source:
+            continue
+        stamp = ctx.actions.declare_file("_tidy/{}/{}.ok".format(ctx.label.name, source.path))
+        ctx.actions.run_shell(
+            arguments = [stamp.path, ctx.file._tool.path, "--quiet", source.path, "--"] + flags,
+            command = _COMMAND,
+            inputs = depset([source, ctx.file._config], transitive = [context.headers]),
+            mnemonic = "ClangTidy",
+            outputs = [stamp],
+            progress_message = "Linting " + source.path,
+            tools = [ctx.file._tool],
+        )
+        stamps.append(stamp)
+    return [OutputGroupInfo(clang_tidy = stamps)]
+
+clang_tidy = aspect(
+    implementation = _clang_tidy_impl,
+    doc = "Lints a C++ target's sources, and the headers of weft that they include.",
+    attrs = {
+        "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_tool": attr.label(default = "@weft_lint//:clang-tidy", allow_single_file = True),
+        "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
+    },
+    fragments = ["cpp"],
+)
