@@ -127,7 +127,7 @@ struct Wide {
   hn::Vec<D> lo;
 };
 
-// a + b without error, where a is zero or |a| >= |b|.
+// a + b without error, provided that sum - a is exact, as it is when a is zero or |a| >= |b|.
 template <class D>
 HWY_INLINE Wide<D> exact_sum(D /*d*/, hn::Vec<D> a, hn::Vec<D> b) {
   const auto sum = a + b;

@@ -67,6 +67,7 @@ HWY_INLINE hn::Vec<D> wide_exp(D d, Wide<D> x) {
   const auto hi = clamp_exponent(d, x.hi);
   const auto lo = hn::IfThenElseZero(hi == x.hi, x.lo);
   const auto n = round_product(d, hi, std::numbers::log2e);
+  // Where the first term is the smaller, r is so tiny that an inexact r.lo does no harm.
   const auto r = exact_sum(d, hn::NegMulAdd(n, splat(d, kLn2Hi<D>), hi),
                            hn::NegMulAdd(n, splat(d, kLn2Lo<D>), lo));
   const auto linear = exact_sum(d, splat(d, 1), r.hi);
@@ -85,6 +86,7 @@ HWY_INLINE hn::Vec<D> pow(D d, hn::Vec<D> x, hn::Vec<D> y) {
   const auto trivial = hn::Or(hn::Abs(x) == one, y == zero);
   const auto magnitude = hn::IfThenElse(
       trivial, one, wide_exp(d, {product.hi, hn::MulAdd(y, logarithm.lo, product.lo)}));
+  // Only a shortcut: what follows leaves the lanes without a sign bit as they are.
   if (hn::AllFalse(d, hn::IsNegative(x))) return magnitude;
 
   const auto half = y * splat(d, 0.5);
