@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "weft/array/cpu/runtime/function_ref.h"
+
+namespace weft::detail::cpu {
+
+// Strides count elements, and may be negative or zero.
+template <class T>
+struct Matrix {
+  const T* data;
+  int64_t row_stride;
+  int64_t column_stride;
+
+  const T* at(int64_t row, int64_t column) const {
+    return data + row * row_stride + column * column_stride;
+  }
+  // The part whose top left corner is the given element.
+  Matrix from(int64_t row, int64_t column) const {
+    return {at(row, column), row_stride, column_stride};
+  }
+  Matrix transposed() const { return {data, column_stride, row_stride}; }
+};
+
+// `batch` products of an m x k and a k x n matrix. Any extent may be 0.
+template <class T>
+struct Product {
+  int64_t m;
+  int64_t n;
+  int64_t k;
+  int64_t batch;
+  // Called from several threads at once, and perhaps several times for one index.
+  FunctionRef<std::pair<Matrix<T>, Matrix<T>>(int64_t index)> operands;
+  // Dense, batch x m x n, and apart from the operands. Need not be initialised.
+  T* result;
+};
+
+// Computes the products on as many of `threads` threads as pay. T is float, double, uint32_t or
+// uint64_t; integers wrap.
+//
+// The order of the additions follows from m, n and k alone, so the bits of a result do not depend
+// on strides, threads, the batch, or which instruction set with fused multiply-add runs it.
+template <class T>
+void gemm(const Product<T>& product, int threads);
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,134 @@
+// The innermost loop: a tile of the result, held in registers.
+
+#if defined(WEFT_GEMM_TILE_INL_H_) == defined(HWY_TARGET_TOGGLE)
+#ifdef WEFT_GEMM_TILE_INL_H_
+#undef WEFT_GEMM_TILE_INL_H_
+#else
+#define WEFT_GEMM_TILE_INL_H_
+#endif
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/cache_control.h"
+#include "hwy/highway.h"
+#include "weft/array/cpu/gemm/gemm.h"
+#include "weft/array/cpu/gemm/pack-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::detail::cpu::HWY_NAMESPACE {
+
+// The sums, one row of B and one element of A fill 29 of 32 registers, or 15 of 16.
+inline constexpr int kTileRows = 6;
+inline constexpr int kTileVectors = HWY_REGISTERS >= 32 ? 4 : 2;
+template <class T>
+inline constexpr int64_t kTileColumns = kTileVectors * kLanes<T>;
+
+// What the tiles of one block have in common.
+struct TileLayout {
+  int64_t depth;
+  int64_t a_row_stride;
+  int64_t a_column_stride;
+  int64_t b_stride;  // Rows of B are contiguous, and readable up to a whole vector.
+  int64_t c_stride;
+  bool accumulate;  // Whether to add to C, or overwrite it.
+};
+
+// Stores a tile whose last vector is partial. Out of line, as partial stores are long code.
+template <class T>
+HWY_NOINLINE void store_edge(const TileLayout& layout, const T* sums, int rows, int64_t columns,
+                             T* HWY_RESTRICT c) {
+  const Tag<T> d;
+  for (int i = 0; i < rows; ++i, c += layout.c_stride) {
+    for (int64_t j = 0; j < columns; j += kLanes<T>, sums += kLanes<T>) {
+      const auto count = static_cast<size_t>(std::min(columns - j, kLanes<T>));
+      auto sum = hn::Load(d, sums);
+      if (layout.accumulate) sum = hn::Add(hn::LoadN(d, c + j, count), sum);
+      hn::StoreN(sum, d, c + j, count);
+    }
+  }
+}
+
+// Each element is one chain of multiply-adds from zero, whatever the shape of its tile.
+template <int kRows, int kVectors, class T>
+HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b, int64_t columns,
+                                T* HWY_RESTRICT c) {
+  const Tag<T> d;
+  const auto [depth, a_row_stride, a_column_stride, b_stride, c_stride, accumulate] = layout;
+  hn::Vec<Tag<T>> sums[kRows * kVectors];
+  const auto offset = [stride = c_stride](int s) {
+    return s / kVectors * stride + s % kVectors * kLanes<T>;
+  };
+  HWY_UNROLL(24)
+  for (int s = 0; s < kRows * kVectors; ++s) {
+    sums[s] = hn::Zero(d);
+    hwy::Prefetch(c + offset(s));
+  }
+
+  HWY_UNROLL(1)
+  for (int64_t p = 0; p < depth; ++p, a += a_column_stride, b += b_stride) {
+    hn::Vec<Tag<T>> b_row[kVectors];
+    HWY_UNROLL(4)
+    for (int j = 0; j < kVectors; ++j) b_row[j] = hn::LoadU(d, b + j * kLanes<T>);
+    HWY_UNROLL(6)
+    for (int i = 0; i < kRows; ++i) {
+      const auto factor = hn::Set(d, a[i * a_row_stride]);
+      HWY_UNROLL(4)
+      for (int j = 0; j < kVectors; ++j) {
+        sums[i * kVectors + j] = hn::MulAdd(factor, b_row[j], sums[i * kVectors + j]);
+      }
+    }
+  }
+
+  if (columns < kVectors * kLanes<T>) {
+    HWY_ALIGN T spilled[kRows * kVectors * kLanes<T>];
+    HWY_UNROLL(24)
+    for (int s = 0; s < kRows * kVectors; ++s) hn::Store(sums[s], d, spilled + s * kLanes<T>);
+    store_edge(layout, spilled, kRows, columns, c);
+    return;
+  }
+  if (accumulate) {
+    HWY_UNROLL(24)
+    for (int s = 0; s < kRows * kVectors; ++s) {
+      sums[s] = hn::Add(hn::LoadU(d, c + offset(s)), sums[s]);
+    }
+  }
+  HWY_UNROLL(24)
+  for (int s = 0; s < kRows * kVectors; ++s) hn::StoreU(sums[s], d, c + offset(s));
+}
+
+// Runs the narrowest tile that holds `columns`.
+template <int kRows, int kVectors = kTileVectors, class T>
+HWY_INLINE void multiply_fitted_tile(const TileLayout& layout, const T* a, const T* b,
+                                     int64_t columns, T* c) {
+  if constexpr (kVectors > 1) {
+    if (columns <= (kVectors - 1) * kLanes<T>) {
+      return multiply_fitted_tile<kRows, kVectors - 1>(layout, a, b, columns, c);
+    }
+  }
+  multiply_tile<kRows, kVectors>(layout, a, b, columns, c);
+}
+
+// Covers `rows` x `columns` of C with tiles, the tallest first. B is a series of panels,
+// `panel_stride` apart and each one tile wide. A few rows of A stay in L1 while B streams from L2.
+template <int kRows = kTileRows, class T>
+HWY_INLINE void multiply_tiles(const TileLayout& layout, const T* a, const T* b,
+                               int64_t panel_stride, int64_t rows, int64_t columns, T* c) {
+  for (; rows >= kRows; rows -= kRows) {
+    const T* panel = b;
+    for (int64_t j = 0; j < columns; j += kTileColumns<T>, panel += panel_stride) {
+      multiply_fitted_tile<kRows>(layout, a, panel, std::min(columns - j, kTileColumns<T>), c + j);
+    }
+    a += kRows * layout.a_row_stride;
+    c += kRows * layout.c_stride;
+  }
+  if constexpr (kRows > 1) {
+    multiply_tiles<std::max(kRows - 2, 1)>(layout, a, b, panel_stride, rows, columns, c);
+  }
+}
+
+}  // namespace weft::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
