@@ -1,29 +1,28 @@
 """Python programs and tests, run by a pinned interpreter that has NumPy."""
 
-# Starts from the runfiles tree, where $(rootpath) arguments are valid, however it was called.
+# A program that is another's data, or a test's, shares that one's runfiles.
 _LAUNCHER = """\
 #!/bin/sh
-cd "${{TEST_SRCDIR:-$0.runfiles}}/{workspace}" || exit
-PYTHONPATH=$PWD exec {python} -B -s {scripts} "$@"
+if [ -d "$0.runfiles" ]; then RUNFILES_DIR=$(realpath "$0.runfiles"); fi
+export RUNFILES_DIR PYTHONPATH="$RUNFILES_DIR/{workspace}"
+exec {command} "$@"
 """
+
+def _runfile(file):
+    return '"$PYTHONPATH/{}"'.format(file.short_path)
 
 def _launch(ctx, runners):
     scripts = runners + [ctx.file.main]
+    command = [_runfile(ctx.file.python), "-B", "-s"] + [_runfile(script) for script in scripts]
     launcher = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.write(
         launcher,
-        _LAUNCHER.format(
-            python = ctx.file.python.short_path,
-            scripts = " ".join([script.short_path for script in scripts]),
-            workspace = ctx.workspace_name,
-        ),
+        _LAUNCHER.format(command = " ".join(command), workspace = ctx.workspace_name),
         is_executable = True,
     )
     runfiles = ctx.runfiles([ctx.file.python] + scripts + ctx.files.srcs + ctx.files.data)
-    return DefaultInfo(
-        executable = launcher,
-        runfiles = runfiles.merge_all([data[DefaultInfo].default_runfiles for data in ctx.attr.data]),
-    )
+    runfiles = runfiles.merge_all([data[DefaultInfo].default_runfiles for data in ctx.attr.data])
+    return DefaultInfo(executable = launcher, runfiles = runfiles)
 
 _ATTRS = {
     "data": attr.label_list(allow_files = True),
@@ -36,7 +35,9 @@ _py_binary = rule(implementation = lambda ctx: _launch(ctx, []), attrs = _ATTRS,
 
 _py_test = rule(
     implementation = lambda ctx: _launch(ctx, [ctx.file._runner]),
-    attrs = _ATTRS | {"_runner": attr.label(default = ":run_unittest.py", allow_single_file = True)},
+    attrs = _ATTRS | {
+        "_runner": attr.label(default = ":run_unittest.py", allow_single_file = True),
+    },
     test = True,
 )
 
