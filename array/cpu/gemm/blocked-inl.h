@@ -28,7 +28,7 @@ inline constexpr int64_t kBlockDepth = 256;
 template <class T>
 struct Blocked {
   // A block of B takes a part of L2, which is larger on the processors with wider vectors.
-  static constexpr int64_t kBlockColumns = 8 * kTileColumns<T>;
+  static constexpr int64_t kBlockColumns = 32 * kLanes<T>;
   static constexpr int64_t kBlockRows = 8 * kTileRows;
   static constexpr PieceShape kShape{kTileRows, kTileColumns<T>, kBlockColumns, kLanes<T>};
 
@@ -47,7 +47,7 @@ struct Blocked {
     for (int64_t p = 0; p < k; p += kBlockDepth) {
       const int64_t depth = std::min(k - p, kBlockDepth);
       // Tiles read A one element at a time, so any layout works, and packing only helps the cache.
-      const bool pack_a = std::abs(a.column_stride) * depth > kCompact;
+      const bool pack_a = n > kLanes<T> && std::abs(a.column_stride) * depth > kCompact;
       const bool pack_b =
           b.column_stride != 1 || n % kLanes<T> != 0 || std::abs(b.row_stride) * depth > kCompact;
       if (pack_b) pack_panels(b.from(p, 0), depth, n, packed_b);

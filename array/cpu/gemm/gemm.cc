@@ -14,6 +14,7 @@
 #include "hwy/highway.h"
 #include "weft/array/cpu/gemm/blocked-inl.h"
 #include "weft/array/cpu/gemm/matvec-inl.h"
+#include "weft/array/cpu/gemm/scalar-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
@@ -47,8 +48,12 @@ void multiply_in_pieces(const Product<T>& product, int threads) {
   });
 }
 
+// Kernels add in different orders, so the choice among them looks at the extents alone.
 template <class T>
 void multiply(const Product<T>& product, int threads) {
+  if (product.k <= Scalar<T>::kMaxDepth && product.n <= Scalar<T>::kMaxColumns) {
+    return multiply_in_pieces<Scalar<T>>(product, threads);
+  }
   if (product.k < kChains || (product.m > 1 && product.n > 1)) {
     return multiply_in_pieces<Blocked<T>>(product, threads);
   }

@@ -52,10 +52,9 @@ struct Matvec {
   // The padding keeps the chains from sharing cache sets with each other.
   static constexpr int64_t kMaxChainStride = kMaxColumns + kChains;
   static constexpr int64_t kMaxHalvings = 52;
-  static_assert((kMaxHalvings * kMaxColumns + kLeafDepth +
-                 std::max(kChains * kMaxChainStride, kDotsAtOnce* kLeafDepth)) *
-                    sizeof(T) <=
-                kScratchBytes);
+  static constexpr int64_t kLeafScratch =
+      kLeafDepth + std::max(kChains * kMaxChainStride, kLeafDepth* kDotsAtOnce);
+  static_assert((kMaxHalvings * kMaxColumns + kLeafScratch) * sizeof(T) <= kScratchBytes);
 
   static void multiply_leaf(const Matrix<T>& a, const Matrix<T>& b, int64_t n, int64_t k, T* c,
                             T* scratch) {
@@ -93,16 +92,16 @@ struct Matvec {
     V sums[kCount][kChainVectors];
     HWY_UNROLL(8)
     for (int s = 0; s < kCount * kChainVectors; ++s) sums[s % kCount][s / kCount] = hn::Zero(d);
-    int64_t p = 0;
+    const int64_t whole = k - k % kChains;
     HWY_UNROLL(1)
-    for (; p + kChains <= k; p += kChains) {
-      add_terms<kCount>(x + p, rows.data + p, rows.row_stride, sums);
+    for (int64_t p = 0; p < whole; p += kChains) {
+      add_terms<kCount>(x, rows, p, sums,
+                        [d](const T* row, int64_t at) HWY_ATTR { return hn::LoadU(d, row + at); });
     }
-    if (p < k) {
-      HWY_ALIGN T tails[(1 + kCount) * kChains] = {};
-      pack<T>({x + p, 0, 1}, 1, k - p, tails, kChains);
-      pack(rows.from(0, p), kCount, k - p, tails + kChains, kChains);
-      add_terms<kCount>(tails, tails + kChains, kChains, sums);
+    if (whole < k) {
+      add_terms<kCount>(x, rows, whole, sums, [d, k](const T* row, int64_t at) HWY_ATTR {
+        return at < k ? hn::LoadN(d, row + at, static_cast<size_t>(k - at)) : hn::Zero(d);
+      });
     }
     HWY_UNROLL(4)
     for (int i = 0; i < kCount; ++i) {
@@ -111,15 +110,17 @@ struct Matvec {
     }
   }
 
-  template <int kCount>
-  static HWY_INLINE void add_terms(const T* x, const T* rows, int64_t stride,
-                                   V (&sums)[kCount][kChainVectors]) {
-    const D d;
+  // Gives every chain of kCount results one more term, from position `p` on.
+  template <int kCount, class Load>
+  static HWY_INLINE void add_terms(const T* x, const Matrix<T>& rows, int64_t p,
+                                   V (&sums)[kCount][kChainVectors], Load load) {
     HWY_UNROLL(8)
-    for (int s = 0; s < kCount * kChainVectors; ++s) {
-      const int64_t p = s / kCount * kLanes<T>;
-      V& sum = sums[s % kCount][s / kCount];
-      sum = hn::MulAdd(hn::LoadU(d, x + p), hn::LoadU(d, rows + s % kCount * stride + p), sum);
+    for (int j = 0; j < kChainVectors; ++j, p += kLanes<T>) {
+      const V factors = load(x, p);
+      HWY_UNROLL(4)
+      for (int i = 0; i < kCount; ++i) {
+        sums[i][j] = hn::MulAdd(factors, load(rows.at(i, 0), p), sums[i][j]);
+      }
     }
   }
 
@@ -170,14 +171,19 @@ struct Matvec {
   static HWY_INLINE void extend_chain(const T* x, const Matrix<T>& b, int64_t n,
                                       T* HWY_RESTRICT chain) {
     const D d;
+    V factors[kCount];
+    const T* rows[kCount];
+    HWY_UNROLL(8)
+    for (int i = 0; i < kCount; ++i) {
+      factors[i] = hn::Set(d, x[i * kChains]);
+      rows[i] = opaque(b.at(i * kChains, 0));
+    }
     int64_t j = 0;
     HWY_UNROLL(1)
     for (; j + kLanes<T> <= n; j += kLanes<T>) {
       V sum = hn::Load(d, chain + j);
       HWY_UNROLL(8)
-      for (int64_t p = 0; p < kCount * kChains; p += kChains) {
-        sum = hn::MulAdd(hn::Set(d, x[p]), hn::LoadU(d, b.at(p, 0) + j), sum);
-      }
+      for (int i = 0; i < kCount; ++i) sum = hn::MulAdd(factors[i], hn::LoadU(d, rows[i] + j), sum);
       hn::Store(sum, d, chain + j);
     }
     if (j == n) return;

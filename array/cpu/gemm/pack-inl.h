@@ -23,6 +23,14 @@ using Tag = hn::ScalableTag<T>;
 template <class T>
 inline constexpr int64_t kLanes = HWY_MAX_LANES_D(Tag<T>);
 
+// Hides where a pointer came from. Clang otherwise derives evenly spaced rows from one another, by
+// a chain of additions in the innermost loop.
+template <class T>
+HWY_INLINE const T* opaque(const T* pointer) {
+  asm("" : "+r"(pointer));
+  return pointer;
+}
+
 // Shuffles are cheap within 128 bits, so a transposition works on squares of this side.
 template <class T>
 inline constexpr int64_t kSquare = 16 / sizeof(T);
@@ -64,24 +72,25 @@ HWY_INLINE void transpose_squares(const T* from, int64_t column_stride, T* to, i
   }
 }
 
-// Copies `rows` x `columns` elements to rows that begin `to_stride` apart, and pads each row with
-// zeros to a whole number of vectors.
 template <class T>
-HWY_NOINLINE void pack(const Matrix<T>& source, int64_t rows, int64_t columns, T* HWY_RESTRICT to,
-                       int64_t to_stride) {
+HWY_INLINE void pack_contiguous(const Matrix<T> from, int64_t rows, int64_t columns, T* to,
+                                int64_t to_stride) {
   const Tag<T> d;
-  const Matrix<T> from = source;
-  const int64_t whole = columns - columns % kLanes<T>;
-  if (from.column_stride == 1) {
-    for (int64_t i = 0; i < rows; ++i, to += to_stride) {
-      const T* row = from.at(i, 0);
-      for (int64_t j = 0; j < whole; j += kLanes<T>) hn::StoreU(hn::LoadU(d, row + j), d, to + j);
-      if (whole == columns) continue;
-      hn::StoreU(hn::LoadN(d, row + whole, static_cast<size_t>(columns - whole)), d, to + whole);
-    }
-    return;
+  HWY_UNROLL(1)
+  for (int64_t i = 0; i < rows; ++i, to += to_stride) {
+    const T* row = from.at(i, 0);
+    int64_t j = 0;
+    HWY_UNROLL(1)
+    for (; j + kLanes<T> <= columns; j += kLanes<T>) hn::StoreU(hn::LoadU(d, row + j), d, to + j);
+    if (j < columns) hn::StoreU(hn::LoadN(d, row + j, static_cast<size_t>(columns - j)), d, to + j);
   }
+}
 
+template <class T>
+HWY_NOINLINE void pack_strided(const Matrix<T> from, int64_t rows, int64_t columns, T* to,
+                               int64_t to_stride) {
+  const Tag<T> d;
+  const int64_t whole = columns - columns % kLanes<T>;
   const int64_t transposed = from.row_stride == 1 ? rows - rows % kSquare<T> : 0;
   for (int64_t j = 0; j < whole && transposed > 0; j += kLanes<T>) {
     for (int64_t i = 0; i < transposed; i += kSquare<T>) {
@@ -93,6 +102,15 @@ HWY_NOINLINE void pack(const Matrix<T>& source, int64_t rows, int64_t columns, T
     HWY_UNROLL(1)
     for (int64_t j = i < transposed ? whole : 0; j < columns; ++j) to[j] = *from.at(i, j);
   }
+}
+
+// Copies `rows` x `columns` elements to rows that begin `to_stride` apart, and pads each row with
+// zeros to a whole number of vectors.
+template <class T>
+HWY_INLINE void pack(const Matrix<T>& from, int64_t rows, int64_t columns, T* to,
+                     int64_t to_stride) {
+  if (from.column_stride == 1) return pack_contiguous(from, rows, columns, to, to_stride);
+  pack_strided(from, rows, columns, to, to_stride);
 }
 
 }  // namespace weft::detail::cpu::HWY_NAMESPACE

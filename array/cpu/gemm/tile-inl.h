@@ -24,6 +24,8 @@ inline constexpr int kTileRows = 6;
 inline constexpr int kTileVectors = HWY_REGISTERS >= 32 ? 4 : 2;
 template <class T>
 inline constexpr int64_t kTileColumns = kTileVectors * kLanes<T>;
+template <class T>
+inline constexpr int64_t kLine = 64 / sizeof(T);
 
 // What the tiles of one block have in common.
 struct TileLayout {
@@ -35,19 +37,11 @@ struct TileLayout {
   bool accumulate;  // Whether to add to C, or overwrite it.
 };
 
-// Stores a tile whose last vector is partial. Out of line, as partial stores are long code.
+// Left to the compiler to inline: this is two instructions with masks, and long code without.
 template <class T>
-HWY_NOINLINE void store_edge(const TileLayout& layout, const T* sums, int rows, int64_t columns,
-                             T* HWY_RESTRICT c) {
+void store_part(hn::Vec<Tag<T>> sum, bool accumulate, T* to, size_t count) {
   const Tag<T> d;
-  for (int i = 0; i < rows; ++i, c += layout.c_stride) {
-    for (int64_t j = 0; j < columns; j += kLanes<T>, sums += kLanes<T>) {
-      const auto count = static_cast<size_t>(std::min(columns - j, kLanes<T>));
-      auto sum = hn::Load(d, sums);
-      if (layout.accumulate) sum = hn::Add(hn::LoadN(d, c + j, count), sum);
-      hn::StoreN(sum, d, c + j, count);
-    }
-  }
+  hn::StoreN(accumulate ? hn::Add(hn::LoadN(d, to, count), sum) : sum, d, to, count);
 }
 
 // Each element is one chain of multiply-adds from zero, whatever the shape of its tile.
@@ -66,14 +60,21 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
     hwy::Prefetch(c + offset(s));
   }
 
+  const T* a_rows[kRows];
+  HWY_UNROLL(6)
+  for (int i = 0; i < kRows; ++i) a_rows[i] = opaque(a + i * a_row_stride);
+
   HWY_UNROLL(1)
-  for (int64_t p = 0; p < depth; ++p, a += a_column_stride, b += b_stride) {
+  for (int64_t left = depth, p = 0; left > 0; --left, p += a_column_stride, b += b_stride) {
     hn::Vec<Tag<T>> b_row[kVectors];
     HWY_UNROLL(4)
-    for (int j = 0; j < kVectors; ++j) b_row[j] = hn::LoadU(d, b + j * kLanes<T>);
+    for (int j = 0; j < kVectors; ++j) {
+      b_row[j] = hn::LoadU(d, b + j * kLanes<T>);
+      if (j * kLanes<T> % kLine<T> == 0) hwy::Prefetch(b + j * kLanes<T> + 8 * kLine<T>);
+    }
     HWY_UNROLL(6)
     for (int i = 0; i < kRows; ++i) {
-      const auto factor = hn::Set(d, a[i * a_row_stride]);
+      const auto factor = hn::Set(d, a_rows[i][p]);
       HWY_UNROLL(4)
       for (int j = 0; j < kVectors; ++j) {
         sums[i * kVectors + j] = hn::MulAdd(factor, b_row[j], sums[i * kVectors + j]);
@@ -81,21 +82,16 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
     }
   }
 
-  if (columns < kVectors * kLanes<T>) {
-    HWY_ALIGN T spilled[kRows * kVectors * kLanes<T>];
-    HWY_UNROLL(24)
-    for (int s = 0; s < kRows * kVectors; ++s) hn::Store(sums[s], d, spilled + s * kLanes<T>);
-    store_edge(layout, spilled, kRows, columns, c);
-    return;
-  }
-  if (accumulate) {
-    HWY_UNROLL(24)
-    for (int s = 0; s < kRows * kVectors; ++s) {
-      sums[s] = hn::Add(hn::LoadU(d, c + offset(s)), sums[s]);
+  const auto last = static_cast<size_t>(columns - (kVectors - 1) * kLanes<T>);
+  HWY_UNROLL(24)
+  for (int s = 0; s < kRows * kVectors; ++s) {
+    T* const to = c + offset(s);
+    if (s % kVectors < kVectors - 1 || last == kLanes<T>) {
+      hn::StoreU(accumulate ? hn::Add(hn::LoadU(d, to), sums[s]) : sums[s], d, to);
+    } else {
+      store_part(sums[s], accumulate, to, last);
     }
   }
-  HWY_UNROLL(24)
-  for (int s = 0; s < kRows * kVectors; ++s) hn::StoreU(sums[s], d, c + offset(s));
 }
 
 // Runs the narrowest tile that holds `columns`.

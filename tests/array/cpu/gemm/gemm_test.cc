@@ -37,6 +37,7 @@ std::vector<Extents> shapes() {
   std::mt19937 random(1);
   const auto up_to = [&](int64_t most) { return 1 + static_cast<int64_t>(random()) % most; };
   for (int i = 0; i < 20; ++i) {
+    all.push_back({up_to(9), up_to(5), up_to(5), up_to(3)});
     all.push_back({up_to(20), up_to(140), up_to(70), up_to(3)});
     all.push_back({1, up_to(70), up_to(400), up_to(2)});
   }
