@@ -118,12 +118,12 @@ struct Problem {
   testing::AssertionResult is_solved_by(const std::vector<T>& result) const {
     using Wide = std::conditional_t<std::is_integral_v<T>, T, long double>;
     for (int64_t at = 0; at < std::ssize(result); ++at) {
-      const T* row = a.data() + at / e.n * e.k;
-      const T* column = b.data() + at / (e.m * e.n) * e.k * e.n + at % e.n;
+      const int64_t row = at / e.n * e.k;
+      const int64_t column = at / (e.m * e.n) * e.k * e.n + at % e.n;
       Wide sum = 0;
       long double magnitude = 0;
       for (int64_t p = 0; p < e.k; ++p) {
-        const Wide term = Wide{row[p]} * column[p * e.n];
+        const Wide term = Wide{a[row + p]} * b[column + p * e.n];
         sum += term;
         magnitude += std::fabs(static_cast<long double>(term));
       }
