@@ -1,0 +1,247 @@
+#include "weft/ops/math/products.h"
+
+#include <algorithm>
+#include <limits>
+#include <vector>
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+using detail::Dims;
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+namespace {
+
+void check_aligned(const Array& a, int64_t axis_a, const Array& b, int64_t axis_b) {
+  if (a.shape()[axis_a] == b.shape()[axis_b]) return;
+  throw ShapeError(message("shapes {} and {} do not align: {} != {}", a.shape(), b.shape(),
+                           a.shape()[axis_a], b.shape()[axis_b]));
+}
+
+// The axis that a matrix product sums over in its right operand.
+int row_axis(const Array& b) { return std::max(b.ndim() - 2, 0); }
+
+Array multiply_matrices(const Array& a, const Array& b) {
+  if (a.ndim() == 0 || b.ndim() == 0) {
+    throw ShapeError(message("operands need at least one axis, got shapes {} and {}; use multiply",
+                             a.shape(), b.shape()));
+  }
+  if (a.ndim() > 1 && b.ndim() > 1) return prim::matmul(a, b);
+  check_aligned(a, a.ndim() - 1, b, row_axis(b));
+  const Array product = prim::matmul(a.ndim() == 1 ? prim::insert_axis(a, 0) : a,
+                                     b.ndim() == 1 ? prim::insert_axis(b, 1) : b);
+  Dims added;
+  if (a.ndim() == 1) added.push_back(product.ndim() - 2);
+  if (b.ndim() == 1) added.push_back(product.ndim() - 1);
+  return prim::drop_axes(product, added);
+}
+
+// `x` as a matrix with a column for each position along the `summed` axes. The extents of the
+// other axes, which make up the rows, are appended to `kept`.
+Array as_rows(const Array& x, const Dims& summed, Shape& kept) {
+  Dims order;
+  int64_t rows = 1;
+  int64_t columns = 1;
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    (summed.contains(axis) ? columns : rows) *= x.shape()[axis];
+    if (summed.contains(axis)) continue;
+    order.push_back(axis);
+    kept.push_back(x.shape()[axis]);
+  }
+  order.append(summed);
+  return prim::reshape(prim::transpose(x, order), {rows, columns});
+}
+
+Array contract(const Array& a, const Dims& axes_a, const Array& b, const Dims& axes_b) {
+  for (int i = 0; i < axes_a.size(); ++i) check_aligned(a, axes_a[i], b, axes_b[i]);
+  Shape shape;
+  const Array left = as_rows(a, axes_a, shape);
+  const Array right = as_rows(b, axes_b, shape);
+  return prim::reshape(prim::matmul(left, right.T()), shape);
+}
+
+// The three components of the vectors along `axis`, each with a last axis of extent one.
+struct Components {
+  Components(const Array& vectors, int64_t axis) {
+    const int from = detail::normalize_axis(axis, vectors.ndim());
+    if (vectors.shape()[from] != 3) {
+      throw ShapeError(message("vectors must have 3 elements, got shape {} with axis {}",
+                               vectors.shape(), axis));
+    }
+    const int last = vectors.ndim() - 1;
+    const Array moved = prim::move_axis(vectors, from, last);
+    x = prim::slice_axis(moved, last, 0, 1);
+    y = prim::slice_axis(moved, last, 1, 2);
+    z = prim::slice_axis(moved, last, 2, 3);
+  }
+
+  Array x;
+  Array y;
+  Array z;
+};
+
+// A product of matrices, with the cheapest place to split each run of them.
+class Chain {
+ public:
+  explicit Chain(std::vector<Array> factors)
+      : factors_(std::move(factors)), runs_(factors_.size(), std::vector<Run>(factors_.size())) {
+    for (size_t last = 1; last < factors_.size(); ++last) {
+      for (size_t first = last; first-- > 0;) runs_[first][last] = cheapest(first, last);
+    }
+  }
+
+  Array product(size_t first, size_t last) const {
+    if (first == last) return factors_[first];
+    const size_t split = runs_[first][last].split;
+    return multiply_matrices(product(first, split - 1), product(split, last));
+  }
+
+ private:
+  struct Run {
+    double multiplications = 0;
+    size_t split = 0;  // The first factor of the right half.
+  };
+
+  Run cheapest(size_t first, size_t last) const {
+    const double result_size = extent(first, 0) * extent(last, 1);
+    Run best = {std::numeric_limits<double>::infinity()};
+    for (size_t split = first + 1; split <= last; ++split) {
+      const double cost = runs_[first][split - 1].multiplications +
+                          runs_[split][last].multiplications + result_size * extent(split, 0);
+      if (cost < best.multiplications) best = {cost, split};
+    }
+    return best;
+  }
+
+  // Only the factors at the ends can be vectors, and then only their outer extent is asked for.
+  double extent(size_t factor, int axis) const {
+    const Shape& shape = factors_[factor].shape();
+    if (shape.size() == 2) return static_cast<double>(shape[axis]);
+    return factor > 0 && axis == 0 ? static_cast<double>(shape[0]) : 1;
+  }
+
+  std::vector<Array> factors_;
+  std::vector<std::vector<Run>> runs_;
+};
+
+}  // namespace
+
+Array matmul(const ArrayLike& x1, const ArrayLike& x2) { return matmul(x1, x2, {}); }
+
+Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  const OpScope scope("matmul");
+  const auto operand = [&](const ArrayLike& given) {
+    const Array x = given.array();
+    if (options.dtype) detail::check_same_kind(x.dtype(), *options.dtype);
+    return prim::cast(x, options.dtype.value_or(x.dtype()));
+  };
+  return multiply_matrices(operand(x1), operand(x2));
+}
+
+Array dot(const ArrayLike& a, const ArrayLike& b) {
+  const OpScope scope("dot");
+  const Array x = a.array();
+  const Array y = b.array();
+  if (x.ndim() == 0 || y.ndim() == 0) return x * y;
+  return y.ndim() <= 2 ? multiply_matrices(x, y) : contract(x, {x.ndim() - 1}, y, {row_axis(y)});
+}
+
+Array inner(const ArrayLike& a, const ArrayLike& b) {
+  const OpScope scope("inner");
+  const Array x = a.array();
+  const Array y = b.array();
+  if (x.ndim() == 0 || y.ndim() == 0) return x * y;
+  return contract(x, {x.ndim() - 1}, y, {y.ndim() - 1});
+}
+
+Array outer(const ArrayLike& a, const ArrayLike& b) {
+  const OpScope scope("outer");
+  return prim::insert_axis(prim::ravel(a.array()), 1) * prim::ravel(b.array());
+}
+
+Array kron(const ArrayLike& a, const ArrayLike& b) {
+  const OpScope scope("kron");
+  const Array y = b.array();
+  const Array x = array(a, {.ndmin = y.ndim()});
+  const Shape block = array(y, {.ndmin = x.ndim()}).shape();
+  // Each axis splits in two: which block, and where within it.
+  Shape across;
+  Shape within;
+  Shape shape;
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    across.append(Shape{x.shape()[axis], 1});
+    within.append(Shape{1, block[axis]});
+    shape.push_back(detail::checked_multiply(x.shape()[axis], block[axis]));
+  }
+  return prim::reshape(prim::reshape(x, across) * prim::reshape(y, within), shape);
+}
+
+Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options) {
+  const OpScope scope("cross");
+  const Components u(a.array(), options.axis.value_or(options.axisa));
+  const Components v(b.array(), options.axis.value_or(options.axisb));
+  const Array parts[] = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+  const int ndim = parts[0].ndim();
+  const int axis = detail::normalize_axis(options.axis.value_or(options.axisc), ndim);
+  return prim::move_axis(prim::concatenate(parts, ndim - 1), ndim - 1, axis);
+}
+
+Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
+  const OpScope scope("tensordot");
+  const Array x = a.array();
+  const Array y = b.array();
+  Dims axes_a = detail::normalize_axes(axes.of_a_, x.ndim());
+  Dims axes_b = detail::normalize_axes(axes.of_b_, y.ndim());
+  if (axes_a.size() != axes_b.size()) {
+    throw ShapeError(message("axes {} and {} do not pair up", axes.of_a_, axes.of_b_));
+  }
+  for (int64_t i = 0; i < axes.count_; ++i) {
+    axes_a.push_back(detail::normalize_axis(i - axes.count_, x.ndim()));
+    axes_b.push_back(detail::normalize_axis(i, y.ndim()));
+  }
+  return contract(x, axes_a, y, axes_b);
+}
+
+Array matrix_power(const ArrayLike& a, Int n) {
+  const OpScope scope("matrix_power");
+  Array square = a.array();
+  if (square.ndim() < 2 || square.shape(-1) != square.shape(-2)) {
+    throw ShapeError(message("expected square matrices, got shape {}", square.shape()));
+  }
+  if (n < 0) {
+    throw ValueError(message("a power of {} needs an inverse: use linalg::matrix_power", n.value));
+  }
+  if (n == 0) {
+    const Array index = prim::iota(square.shape(-1), square.device());
+    const Array diagonal = prim::insert_axis(index, 1) == index;
+    return prim::cast(prim::broadcast(diagonal, square.shape()), square.dtype());
+  }
+  std::optional<Array> power;
+  for (int64_t bits = n;; square = prim::matmul(square, square)) {
+    if (bits % 2 == 1) power = power ? prim::matmul(*power, square) : square;
+    if ((bits /= 2) == 0) return *power;
+  }
+}
+
+Array multi_dot(const Arrays& arrays) {
+  const OpScope scope("multi_dot");
+  const std::vector<Array> factors = arrays.arrays();
+  if (factors.size() < 2) {
+    throw ValueError(message("expected at least two arrays, got {}", factors.size()));
+  }
+  if (factors.size() == 2) return dot(factors[0], factors[1]);
+  const size_t last = factors.size() - 1;
+  for (size_t i = 0; i <= last; ++i) {
+    if (factors[i].ndim() == 2 || (factors[i].ndim() == 1 && (i == 0 || i == last))) continue;
+    throw ShapeError(message("array {} must be a matrix, got shape {}", i, factors[i].shape()));
+  }
+  for (size_t i = 0; i < last; ++i) {
+    check_aligned(factors[i], factors[i].ndim() - 1, factors[i + 1], 0);
+  }
+  return Chain(factors).product(0, last);
+}
+
+}  // namespace weft
