@@ -1,0 +1,20 @@
+#pragma once
+
+#include "weft/array/prim.h"
+
+// Conversions that compositions begin and end with.
+namespace weft::detail {
+
+// `value` as `dtype`. A number is placed on the device of `peer`, if that is an array.
+inline Array array_beside(const ArrayLike& peer, const ArrayLike& value, DType dtype) {
+  if (value.if_scalar() == nullptr || peer.if_array() == nullptr) return value.array(dtype);
+  return prim::constant(*value.if_scalar(), dtype, peer.if_array()->device());
+}
+
+// A half float as float32, so that several steps round only once; anything else as it is.
+inline Array widen_half(const Array& x) { return is_half(x.dtype()) ? prim::cast(x, float32) : x; }
+
+// `dtype` if it is a float, and otherwise the default one.
+inline DType float_or_default(DType dtype) { return is_float(dtype) ? dtype : default_float(); }
+
+}  // namespace weft::detail

@@ -1,0 +1,40 @@
+#include "weft/ops/common/statistics.h"
+
+#include <algorithm>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+
+namespace weft::detail {
+
+int64_t count_along(const Array& x, const Dims& axes) {
+  int64_t count = 1;
+  for (const int64_t axis : axes) count *= x.shape()[axis];
+  return count;
+}
+
+Array divide_total(const Array& total, const ArrayLike& count) {
+  const DType wide = is_half(total.dtype()) ? float32 : float_or_default(total.dtype());
+  return prim::cast(prim::map(ScalarOp::kDivide, total, count, wide), total.dtype());
+}
+
+Array mean_along(const Array& x, const Dims& axes, bool keepdims, std::optional<DType> dtype) {
+  const DType result = dtype.value_or(float_or_default(x.dtype()));
+  const Array terms = dtype ? prim::cast(x, result) : widen_half(prim::cast(x, result));
+  const Array total = prim::reduce(Reduction::kSum, terms, axes, keepdims);
+  return prim::cast(divide_total(total, count_along(x, axes)), result);
+}
+
+Array variance_along(const Array& x, const Dims& axes, bool keepdims, int64_t ddof,
+                     std::optional<DType> dtype, const OptionalArray& center) {
+  const Array deviation =
+      center.has_value() ? x - center : x - mean_along(x, axes, /*keepdims=*/true, dtype);
+  const Array squares =
+      prim::cast(deviation * deviation,
+                 dtype.value_or(is_float(x.dtype()) ? deviation.dtype() : default_float()));
+  const double freedom = static_cast<double>(count_along(x, axes)) - static_cast<double>(ddof);
+  return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
+                      std::max(freedom, 0.0));
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,94 @@
+#include "weft/ops/math/arithmetic.h"
+
+#include "weft/ops/math/ufunc.h"
+
+namespace weft {
+namespace {
+
+using namespace detail;
+using enum ScalarOp;
+
+// The exponents that have an exact form, which is also several times faster than the general one.
+std::optional<Array> simple_power(const Array& base, double exponent) {
+  if (exponent == 1) return base;
+  if (exponent == 2) return base * base;
+  // Of the floats, NumPy's half alone keeps pow's answers for the root of -0 and of -inf.
+  if (!is_float(base.dtype()) || is_half(base.dtype())) return none;
+  if (exponent == 0.5) return sqrt(base);
+  if (exponent == -1) return 1 / base;
+  return none;
+}
+
+Array to_the_power(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
+  const Scalar* exponent = x2.if_scalar();
+  if (exponent == nullptr) return prim::map(kPower, x1, x2, dtype);
+  const Array base = x1.array(ufunc_dtype(kPower, {&x1, &x2}, dtype));
+  if (auto simple = simple_power(base, exponent->as<double>())) return *std::move(simple);
+  return prim::map(kPower, base, x2);
+}
+
+Array to_the_power_in_float64(const ArrayLike& x1, const ArrayLike& x2,
+                              std::optional<DType> dtype) {
+  if (dtype && *dtype != float64) {
+    throw DTypeError(message("cannot give a result of dtype {}, only of float64", *dtype));
+  }
+  return to_the_power(x1, x2, float64);
+}
+
+Array unchanged(const ArrayLike& x, std::optional<DType> dtype) {
+  return operand_for(kNegative, x, dtype);
+}
+
+Array one_over(const ArrayLike& x, std::optional<DType> dtype) {
+  const Array value = operand_for(kFloorDivide, x, dtype);
+  if (is_float(value.dtype())) return 1 / value;
+  return prim::cast(1 / prim::cast(value, float32), value.dtype());
+}
+
+Array times_itself(const ArrayLike& x, std::optional<DType> dtype) {
+  const Array value = operand_for(kPower, x, dtype);
+  return value * value;
+}
+
+Array least_common_multiple(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
+  const auto [a, b] = operands_for(kGcd, x1, x2, dtype);
+  // Unsigned, since the lowest signed value has no signed magnitude.
+  const DType magnitude = integer_dtype(/*is_signed=*/false, a.dtype().itemsize());
+  const Array m = prim::cast(absolute(a), magnitude);
+  const Array n = prim::cast(absolute(b), magnitude);
+  return prim::cast(floor_divide(m, gcd(m, n)) * n, a.dtype());
+}
+
+}  // namespace
+
+WEFT_BINARY_UFUNC(add, kAdd)
+WEFT_BINARY_UFUNC(subtract, kSubtract)
+WEFT_BINARY_UFUNC(multiply, kMultiply)
+WEFT_BINARY_UFUNC(divide, kDivide)
+WEFT_BINARY_UFUNC(true_divide, kDivide)
+WEFT_BINARY_UFUNC(floor_divide, kFloorDivide)
+WEFT_BINARY_UFUNC(remainder, kRemainder)
+WEFT_BINARY_UFUNC(fmod, kFmod)
+WEFT_BINARY_UFUNC(power, to_the_power)
+WEFT_BINARY_UFUNC(float_power, to_the_power_in_float64)
+WEFT_UNARY_UFUNC(negative, kNegative)
+WEFT_UNARY_UFUNC(positive, unchanged)
+WEFT_UNARY_UFUNC(absolute, kAbsolute)
+WEFT_UNARY_UFUNC(abs, kAbsolute)
+WEFT_UNARY_UFUNC(sign, kSign)
+WEFT_BINARY_UFUNC(copysign, kCopysign)
+WEFT_UNARY_UFUNC(reciprocal, one_over)
+WEFT_UNARY_UFUNC(square, times_itself)
+WEFT_UNARY_UFUNC(sqrt, kSqrt)
+WEFT_UNARY_UFUNC(cbrt, kCbrt)
+WEFT_BINARY_UFUNC(gcd, kGcd)
+WEFT_BINARY_UFUNC(lcm, least_common_multiple)
+
+DivMod divmod(const ArrayLike& x1, const ArrayLike& x2) { return divmod(x1, x2, {}); }
+
+DivMod divmod(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  const OpScope scope("divmod");
+  return {floor_divide(x1, x2, options), remainder(x1, x2, options)};
+}
+
+}  // namespace weft

@@ -1,0 +1,39 @@
+#include "weft/ops/math/cumulative.h"
+
+#include "weft/ops/math/fold.h"
+
+namespace weft {
+namespace {
+
+using namespace detail;
+
+Array accumulate(Reduction reduction, const Array& x, std::optional<Int> axis,
+                 std::optional<DType> dtype) {
+  const Array terms = as_terms(axis && x.ndim() > 0 ? x : prim::ravel(x), dtype);
+  return prim::scan(reduction, terms, normalize_axis(axis.value_or(0), terms.ndim()));
+}
+
+}  // namespace
+
+Array cumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
+  const OpScope scope("cumsum");
+  return accumulate(Reduction::kSum, a.array(), axis, options.dtype);
+}
+
+Array nancumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
+  const OpScope scope("nancumsum");
+  return cumsum(replace_nan(a.array(), 0), axis, options);
+}
+
+Array cumprod(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
+  const OpScope scope("cumprod");
+  return accumulate(Reduction::kProd, a.array(), axis, options.dtype);
+}
+
+Array cumsum(const ArrayLike& a, const DTypeOptions& options) { return cumsum(a, none, options); }
+Array nancumsum(const ArrayLike& a, const DTypeOptions& options) {
+  return nancumsum(a, none, options);
+}
+Array cumprod(const ArrayLike& a, const DTypeOptions& options) { return cumprod(a, none, options); }
+
+}  // namespace weft

@@ -1,0 +1,14 @@
+#pragma once
+
+// Every theme of this package.
+
+#include "weft/ops/math/arithmetic.h"     // IWYU pragma: export
+#include "weft/ops/math/bitwise.h"        // IWYU pragma: export
+#include "weft/ops/math/cumulative.h"     // IWYU pragma: export
+#include "weft/ops/math/exponential.h"    // IWYU pragma: export
+#include "weft/ops/math/piecewise.h"      // IWYU pragma: export
+#include "weft/ops/math/promotion.h"      // IWYU pragma: export
+#include "weft/ops/math/reduce.h"         // IWYU pragma: export
+#include "weft/ops/math/rounding.h"       // IWYU pragma: export
+#include "weft/ops/math/statistics.h"     // IWYU pragma: export
+#include "weft/ops/math/trigonometric.h"  // IWYU pragma: export

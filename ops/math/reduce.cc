@@ -1,0 +1,143 @@
+#include "weft/ops/math/reduce.h"
+
+#include <algorithm>
+
+#include "weft/ops/common/convert.h"
+#include "weft/ops/math/fold.h"
+
+namespace weft {
+namespace {
+
+using namespace detail;
+using enum Reduction;
+
+Array initial_value(const ArrayLike& initial, const Array& x) {
+  const Array value = array_beside(x, initial, x.dtype());
+  if (value.ndim() != 0) {
+    throw ValueError(message("initial must be one number, not of shape {}", value.shape()));
+  }
+  return value;
+}
+
+Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
+           const OptionalArray& initial = none) {
+  const Dims axes = fold_axes(axis, x.ndim());
+  if (!initial.has_value()) return prim::reduce(reduction, x, axes, keepdims);
+  const Array start = initial_value(initial, x);
+  if (std::ranges::any_of(axes, [&](int64_t dim) { return x.shape()[dim] == 0; })) {
+    // A sum, unlike an extremum, exists over no elements, and has the result's shape.
+    return prim::copy(prim::broadcast(start, prim::reduce(kSum, x, axes, keepdims).shape()));
+  }
+  return prim::map(scalar_op_of(reduction), start, prim::reduce(reduction, x, axes, keepdims));
+}
+
+Array extremum_ignoring_nan(Reduction reduction, const Array& x, const Axes& axis,
+                            const ExtremumOptions& options) {
+  if (!is_float(x.dtype())) return fold(reduction, x, axis, options.keepdims, options.initial);
+  const double loser = reduction == kMax ? -inf : inf;
+  Array has_number = fold(kSum, x == x, axis, options.keepdims);
+  OptionalArray initial = none;
+  if (options.initial.has_value()) {
+    const Array start = initial_value(options.initial, x);
+    has_number = has_number | (start == start);
+    initial = replace_nan(start, loser);
+  }
+  const Array best = fold(reduction, replace_nan(x, loser), axis, options.keepdims, initial);
+  return prim::select(has_number, best, nan);
+}
+
+Axes as_axes(std::optional<Int> axis) { return axis ? Axes(axis->value) : Axes(none); }
+
+}  // namespace
+
+Array sum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
+  const OpScope scope("sum");
+  return fold(kSum, as_terms(a.array(), options.dtype), axis, options.keepdims, options.initial);
+}
+
+Array nansum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
+  const OpScope scope("nansum");
+  return sum(replace_nan(a.array(), 0), axis, options);
+}
+
+Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
+  const OpScope scope("prod");
+  return fold(kProd, as_terms(a.array(), options.dtype), axis, options.keepdims, options.initial);
+}
+
+Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
+  const OpScope scope("max");
+  return fold(kMax, a.array(), axis, options.keepdims, options.initial);
+}
+
+Array min(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
+  const OpScope scope("min");
+  return fold(kMin, a.array(), axis, options.keepdims, options.initial);
+}
+
+Array amax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
+  const OpScope scope("amax");
+  return max(a, axis, options);
+}
+
+Array amin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
+  const OpScope scope("amin");
+  return min(a, axis, options);
+}
+
+Array nanmax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
+  const OpScope scope("nanmax");
+  return extremum_ignoring_nan(kMax, a.array(), axis, options);
+}
+
+Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
+  const OpScope scope("nanmin");
+  return extremum_ignoring_nan(kMin, a.array(), axis, options);
+}
+
+Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const OpScope scope("ptp");
+  const Array x = a.array();
+  return fold(kMax, x, axis, options.keepdims) - fold(kMin, x, axis, options.keepdims);
+}
+
+Array argmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
+  const OpScope scope("argmax");
+  return fold(kArgMax, a.array(), as_axes(axis), options.keepdims);
+}
+
+Array argmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
+  const OpScope scope("argmin");
+  return fold(kArgMin, a.array(), as_axes(axis), options.keepdims);
+}
+
+Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const OpScope scope("count_nonzero");
+  return sum(a.array(bool_), axis, {.keepdims = options.keepdims});
+}
+
+Array sum(const ArrayLike& a, const SumOptions& options) { return sum(a, none, options); }
+Array nansum(const ArrayLike& a, const SumOptions& options) { return nansum(a, none, options); }
+Array prod(const ArrayLike& a, const SumOptions& options) { return prod(a, none, options); }
+Array max(const ArrayLike& a, const ExtremumOptions& options) { return max(a, none, options); }
+Array min(const ArrayLike& a, const ExtremumOptions& options) { return min(a, none, options); }
+Array amax(const ArrayLike& a, const ExtremumOptions& options) { return amax(a, none, options); }
+Array amin(const ArrayLike& a, const ExtremumOptions& options) { return amin(a, none, options); }
+Array nanmax(const ArrayLike& a, const ExtremumOptions& options) {
+  return nanmax(a, none, options);
+}
+Array nanmin(const ArrayLike& a, const ExtremumOptions& options) {
+  return nanmin(a, none, options);
+}
+Array ptp(const ArrayLike& a, const KeepDimsOptions& options) { return ptp(a, none, options); }
+Array argmax(const ArrayLike& a, const KeepDimsOptions& options) {
+  return argmax(a, none, options);
+}
+Array argmin(const ArrayLike& a, const KeepDimsOptions& options) {
+  return argmin(a, none, options);
+}
+Array count_nonzero(const ArrayLike& a, const KeepDimsOptions& options) {
+  return count_nonzero(a, none, options);
+}
+
+}  // namespace weft

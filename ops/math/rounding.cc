@@ -1,0 +1,41 @@
+#include "weft/ops/math/rounding.h"
+
+#include <cmath>
+
+#include "weft/ops/math/ufunc.h"
+
+namespace weft {
+
+using namespace detail;
+using enum ScalarOp;
+
+WEFT_UNARY_UFUNC(floor, kFloor)
+WEFT_UNARY_UFUNC(ceil, kCeil)
+WEFT_UNARY_UFUNC(trunc, kTrunc)
+WEFT_UNARY_UFUNC(rint, kRint)
+
+Array fix(const ArrayLike& x) {
+  const OpScope scope("fix");
+  return trunc(x);
+}
+
+Array around(const ArrayLike& a, Int decimals) {
+  const OpScope scope("around");
+  const Array x = a.array();
+  if (is_integer(x.dtype()) && decimals >= 0) return x;
+  if (decimals == 0) return rint(x);
+  if (x.dtype() == bool_) throw DTypeError("bool has no decimal places");
+
+  const double scale = std::pow(10.0, std::abs(static_cast<double>(decimals)));
+  if (decimals > 0) return rint(x * scale) / scale;
+  // No narrower float holds every int32.
+  const Array exact = is_float(x.dtype()) ? x : prim::cast(x, float64);
+  return prim::cast(rint(exact / scale) * scale, x.dtype());
+}
+
+Array round(const ArrayLike& a, Int decimals) {
+  const OpScope scope("round");
+  return around(a, decimals);
+}
+
+}  // namespace weft

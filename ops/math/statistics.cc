@@ -1,0 +1,122 @@
+#include "weft/ops/math/statistics.h"
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+#include "weft/ops/common/statistics.h"
+#include "weft/ops/math/reduce.h"
+#include "weft/ops/math/weights.h"
+
+namespace weft {
+namespace {
+
+using namespace detail;
+
+// As in NumPy, an integer variance has a root of its own dtype only if it is a single number.
+Array root_of(const Array& variance) {
+  const DType dtype = variance.dtype();
+  if (!is_float(dtype) && variance.ndim() > 0) {
+    throw DTypeError(message("cannot give a result of dtype {}", dtype));
+  }
+  return prim::cast(prim::map(ScalarOp::kSqrt, variance), dtype);
+}
+
+// The sum of `terms` where `x` is not NaN, over how many such places there are less `ddof`.
+Array mean_at_numbers(const Array& x, const Array& terms, const Axes& axis,
+                      const MeanOptions& options, int64_t ddof = 0) {
+  if (options.dtype && !is_float(*options.dtype)) {
+    throw DTypeError(
+        message("dtype must be a float for {} input, not {}", x.dtype(), *options.dtype));
+  }
+  const Array is_number = x == x;
+  const Array count = count_nonzero(is_number, axis, {.keepdims = options.keepdims}) - ddof;
+  const Array total = sum(prim::select(is_number, terms, 0), axis,
+                          {.dtype = options.dtype, .keepdims = options.keepdims});
+  return prim::select(count > 0, divide_total(total, count), nan);
+}
+
+}  // namespace
+
+Array mean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
+  const OpScope scope("mean");
+  const Array x = a.array();
+  return mean_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.dtype);
+}
+
+Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
+  const OpScope scope("var");
+  const Array x = a.array();
+  return variance_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.ddof,
+                        options.dtype, options.mean);
+}
+
+Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
+  const OpScope scope("std");
+  return root_of(var(a, axis, options));
+}
+
+Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
+  const OpScope scope("nanmean");
+  const Array x = a.array();
+  return is_float(x.dtype()) ? mean_at_numbers(x, x, axis, options) : mean(x, axis, options);
+}
+
+Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
+  const OpScope scope("nanvar");
+  const Array x = a.array();
+  if (!is_float(x.dtype())) return var(x, axis, options);
+  const ArrayLike center = options.mean.has_value()
+                               ? ArrayLike(options.mean)
+                               : nanmean(x, axis, {.dtype = options.dtype, .keepdims = true});
+  const Array deviation = prim::map_onto(ScalarOp::kSubtract, x, center);
+  return mean_at_numbers(x, deviation * deviation, axis,
+                         {.dtype = options.dtype, .keepdims = options.keepdims}, options.ddof);
+}
+
+Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
+  const OpScope scope("nanstd");
+  return root_of(nanvar(a, axis, options));
+}
+
+Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
+  const OpScope scope("average");
+  if (!options.weights.has_value()) return mean(a, axis, {.keepdims = options.keepdims});
+  return average_with_weights(a, axis, options).average;
+}
+
+WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
+                                     const AverageOptions& options) {
+  const OpScope scope("average_with_weights");
+  const Array x = a.array();
+  const Dims axes = normalize_axes(axis, x.ndim());
+  if (!options.weights.has_value()) {
+    const Array result = mean_along(x, axes, options.keepdims);
+    const Array count = prim::constant(count_along(x, axes), result.dtype(), x.device());
+    return {result, prim::broadcast(count, result.shape())};
+  }
+  const Array weights = align_weights(options.weights.array(), x, axis);
+  const DType dtype = promote(float_or_default(x.dtype()), weights.dtype());
+  const Array total = sum(weights, axis, {.dtype = dtype, .keepdims = options.keepdims});
+  const Array weighted = prim::map(ScalarOp::kMultiply, x, weights, dtype);
+  const Array result = sum(weighted, axis, {.keepdims = options.keepdims}) /
+                       require(total != 0, total, "the weights sum to zero");
+  return {result, prim::broadcast(total, result.shape())};
+}
+
+Array mean(const ArrayLike& a, const MeanOptions& options) { return mean(a, none, options); }
+Array var(const ArrayLike& a, const VarianceOptions& options) { return var(a, none, options); }
+Array std(const ArrayLike& a, const VarianceOptions& options) { return std(a, none, options); }
+Array nanmean(const ArrayLike& a, const MeanOptions& options) { return nanmean(a, none, options); }
+Array nanvar(const ArrayLike& a, const VarianceOptions& options) {
+  return nanvar(a, none, options);
+}
+Array nanstd(const ArrayLike& a, const VarianceOptions& options) {
+  return nanstd(a, none, options);
+}
+Array average(const ArrayLike& a, const AverageOptions& options) {
+  return average(a, none, options);
+}
+WeightedAverage average_with_weights(const ArrayLike& a, const AverageOptions& options) {
+  return average_with_weights(a, none, options);
+}
+
+}  // namespace weft

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+
+#include "weft/array/array.h"
+
+// Means and spreads along axes: all of them, unless `axis` names some. Integers give floats.
+namespace weft {
+
+struct MeanOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  std::optional<DType> dtype = none;  // What the sums are taken in, and the result's dtype.
+  bool keepdims = false;
+};
+
+struct VarianceOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  std::optional<DType> dtype = none;  // What the sums are taken in, and the result's dtype.
+  Int ddof = 0;                       // The divisor is the number of elements less this.
+  bool keepdims = false;
+  OptionalArray mean = none;  // The mean if it is known, shaped as with `keepdims`.
+};
+
+struct AverageOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  OptionalArray weights = none;  // Of the shape of `a`, or of its extents along `axis`.
+  bool keepdims = false;
+};
+
+struct WeightedAverage {
+  Array average;
+  Array sum_of_weights;
+};
+
+// The arithmetic mean, which is NaN over no elements.
+Array mean(const ArrayLike& a, const Axes& axis = none, const MeanOptions& options = {});
+Array mean(const ArrayLike& a, const MeanOptions& options);
+
+// The variance: the mean squared distance from the mean.
+Array var(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
+Array var(const ArrayLike& a, const VarianceOptions& options);
+
+// The standard deviation: the square root of `var`.
+Array std(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
+Array std(const ArrayLike& a, const VarianceOptions& options);
+
+// `mean` of the elements that are not NaN.
+Array nanmean(const ArrayLike& a, const Axes& axis = none, const MeanOptions& options = {});
+Array nanmean(const ArrayLike& a, const MeanOptions& options);
+
+// `var` of the elements that are not NaN. It is NaN where there are no more of them than `ddof`.
+Array nanvar(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
+Array nanvar(const ArrayLike& a, const VarianceOptions& options);
+
+// The square root of `nanvar`.
+Array nanstd(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
+Array nanstd(const ArrayLike& a, const VarianceOptions& options);
+
+// The weighted mean. Weights that sum to zero are an error.
+Array average(const ArrayLike& a, const Axes& axis = none, const AverageOptions& options = {});
+Array average(const ArrayLike& a, const AverageOptions& options);
+
+// `average`, and the sum of the weights behind each result: NumPy's `returned=True`.
+WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis = none,
+                                     const AverageOptions& options = {});
+WeightedAverage average_with_weights(const ArrayLike& a, const AverageOptions& options);
+
+}  // namespace weft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <initializer_list>
+#include <optional>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/options.h"
+
+// What the elementwise functions are defined with.
+namespace weft::detail {
+
+// The dtype that `op` would compute in for these operands, given a ufunc's `dtype` argument.
+DType ufunc_dtype(ScalarOp op, std::initializer_list<const ArrayLike*> operands,
+                  std::optional<DType> requested);
+
+// Operands as `op` would receive them: for a composition that has the dtype rule of that op.
+Array operand_for(ScalarOp op, const ArrayLike& x, std::optional<DType> requested);
+std::array<Array, 2> operands_for(ScalarOp op, const ArrayLike& x1, const ArrayLike& x2,
+                                  std::optional<DType> requested);
+
+// A ufunc's rule is a scalar op, or a function of the operands and the `dtype` argument.
+template <class Rule, class... Arguments>
+Array call_ufunc(const char* name, Rule rule, const Arguments&... arguments) {
+  const OpScope scope(name);
+  if constexpr (std::same_as<Rule, ScalarOp>) {
+    return prim::map(rule, arguments...);
+  } else {
+    return rule(arguments...);
+  }
+}
+
+}  // namespace weft::detail
+
+// These define both overloads of a ufunc. A default argument would not do: `jit(tanh)` needs a
+// function that takes the operands alone.
+#define WEFT_UNARY_UFUNC(name, rule)                            \
+  Array name(const ArrayLike& x) { return name(x, {}); }        \
+  Array name(const ArrayLike& x, const UfuncOptions& options) { \
+    return detail::call_ufunc(#name, rule, x, options.dtype);   \
+  }
+
+#define WEFT_BINARY_UFUNC(name, rule)                                                 \
+  Array name(const ArrayLike& x1, const ArrayLike& x2) { return name(x1, x2, {}); }   \
+  Array name(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) { \
+    return detail::call_ufunc(#name, rule, x1, x2, options.dtype);                    \
+  }
