@@ -1,0 +1,94 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+package(default_visibility = ["//visibility:public"])
+
+weft_library(
+    name = "manipulation",
+    hdrs = ["manipulation.h"],
+    deps = [
+        ":broadcast",
+        ":join",
+        ":reshape",
+        ":split",
+        ":take",
+        ":transpose",
+        ":where",
+    ],
+)
+
+weft_library(
+    name = "broadcast",
+    srcs = ["broadcast.cc"],
+    hdrs = ["broadcast.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "join",
+    srcs = ["join.cc"],
+    hdrs = ["join.h"],
+    implementation_deps = [
+        ":reshape",
+        "//array:prim",
+    ],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "reshape",
+    srcs = ["reshape.cc"],
+    hdrs = ["reshape.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "split",
+    srcs = ["split.cc"],
+    hdrs = ["split.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "take",
+    srcs = ["take.cc"],
+    hdrs = ["take.h"],
+    implementation_deps = [
+        ":arguments",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "transpose",
+    srcs = ["transpose.cc"],
+    hdrs = ["transpose.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "where",
+    srcs = ["where.cc"],
+    hdrs = ["where.h"],
+    implementation_deps = [
+        ":join",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "arguments",
+    srcs = ["arguments.cc"],
+    hdrs = ["arguments.h"],
+    implementation_deps = ["//array:prim"],
+    visibility = ["//visibility:private"],
+    deps = ["//array"],
+)

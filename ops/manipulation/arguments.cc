@@ -1,0 +1,18 @@
+#include "weft/ops/manipulation/arguments.h"
+
+#include "weft/array/prim.h"
+
+namespace weft::detail {
+
+Along along(const ArrayLike& a, std::optional<Int> axis) {
+  const Array given = a.array();
+  const Array x = axis && given.ndim() > 0 ? given : prim::ravel(given);
+  return {x, normalize_axis(axis.value_or(0), x.ndim())};
+}
+
+Array as_int64(const ArrayLike& integers) {
+  if (const Array* array = integers.if_array()) check_same_kind(array->dtype(), int64);
+  return integers.array(int64);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,114 @@
+#include "weft/ops/manipulation/join.h"
+
+#include <utility>
+#include <vector>
+
+#include "weft/array/prim.h"
+#include "weft/ops/manipulation/reshape.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+namespace {
+
+// Each of `arrays` after `prepare`. There must be at least one.
+std::vector<Array> parts_of(const Arrays& arrays, const auto& prepare) {
+  if (arrays.items().empty()) throw ValueError("need at least one array to join");
+  std::vector<Array> parts;
+  parts.reserve(arrays.items().size());
+  for (const ArrayLike& item : arrays.items()) parts.push_back(prepare(item));
+  return parts;
+}
+
+Array as_given(const ArrayLike& item) { return item.array(); }
+
+Array join(std::vector<Array> parts, int64_t axis, std::optional<DType> dtype = none) {
+  if (parts[0].ndim() == 0) throw ShapeError("zero-dimensional arrays cannot be concatenated");
+  const int dim = detail::normalize_axis(axis, parts[0].ndim());
+  if (dtype) {
+    for (Array& part : parts) {
+      detail::check_same_kind(part.dtype(), *dtype);
+      part = prim::cast(part, *dtype);
+    }
+  }
+  return prim::concatenate(parts, dim);
+}
+
+// Only here can a part be a number, which is weak.
+Array join_flattened(const Arrays& arrays, std::optional<DType> dtype) {
+  detail::Promotion promotion;
+  if (dtype) promotion.add(*dtype);
+  for (const ArrayLike& item : arrays.items()) prim::include(promotion, item);
+  const auto flatten = [&](const ArrayLike& item) {
+    return prim::ravel(item.if_scalar() != nullptr ? item.array(promotion.result()) : item.array());
+  };
+  return join(parts_of(arrays, flatten), 0, dtype);
+}
+
+}  // namespace
+
+template <class>
+Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options) {
+  const OpScope scope("concatenate");
+  if (!axis) return join_flattened(arrays, options.dtype);
+  return join(parts_of(arrays, as_given), *axis, options.dtype);
+}
+template Array concatenate<>(const Arrays&, std::optional<Int>, const DTypeOptions&);
+
+Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
+  return concatenate(arrays, 0, options);
+}
+
+Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
+  const OpScope scope("stack");
+  std::vector<Array> parts = parts_of(arrays, as_given);
+  const Shape shape = parts[0].shape();
+  for (const Array& part : parts) {
+    if (part.shape() != shape) {
+      throw ShapeError(
+          message("all arrays must have the same shape, got {} and {}", shape, part.shape()));
+    }
+  }
+  const int dim = detail::normalize_axis(axis, shape.size() + 1);
+  for (Array& part : parts) part = prim::insert_axis(part, dim);
+  return join(std::move(parts), dim, options.dtype);
+}
+
+Array stack(const Arrays& arrays, const DTypeOptions& options) { return stack(arrays, 0, options); }
+
+Array hstack(const Arrays& tup, const DTypeOptions& options) {
+  const OpScope scope("hstack");
+  std::vector<Array> parts = parts_of(tup, [](const ArrayLike& x) { return atleast_1d(x); });
+  const int axis = parts[0].ndim() == 1 ? 0 : 1;
+  return join(std::move(parts), axis, options.dtype);
+}
+
+Array vstack(const Arrays& tup, const DTypeOptions& options) {
+  const OpScope scope("vstack");
+  return join(parts_of(tup, [](const ArrayLike& x) { return atleast_2d(x); }), 0, options.dtype);
+}
+
+Array dstack(const Arrays& tup) {
+  const OpScope scope("dstack");
+  return join(parts_of(tup, [](const ArrayLike& x) { return atleast_3d(x); }), 2);
+}
+
+Array column_stack(const Arrays& tup) {
+  const OpScope scope("column_stack");
+  const auto as_columns = [](const ArrayLike& item) {
+    const Array x = item.array();
+    return x.ndim() < 2 ? prim::reshape(x, {x.size(), 1}) : x;
+  };
+  return join(parts_of(tup, as_columns), 1);
+}
+
+Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis) {
+  const OpScope scope("append");
+  // As in NumPy, a number is not weak here.
+  return concatenate({arr.array(), values.array()}, axis);
+}
+
+}  // namespace weft

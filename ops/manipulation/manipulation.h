@@ -1,0 +1,11 @@
+#pragma once
+
+// Functions that reshape, rearrange, join, split, pick and sort elements.
+
+#include "weft/ops/manipulation/broadcast.h"  // IWYU pragma: export
+#include "weft/ops/manipulation/join.h"       // IWYU pragma: export
+#include "weft/ops/manipulation/reshape.h"    // IWYU pragma: export
+#include "weft/ops/manipulation/split.h"      // IWYU pragma: export
+#include "weft/ops/manipulation/take.h"       // IWYU pragma: export
+#include "weft/ops/manipulation/transpose.h"  // IWYU pragma: export
+#include "weft/ops/manipulation/where.h"      // IWYU pragma: export

@@ -1,0 +1,73 @@
+#include "weft/ops/manipulation/reshape.h"
+
+#include <algorithm>
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+using detail::Dims;
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+Array reshape(const ArrayLike& a, const Ints& shape) {
+  const OpScope scope("reshape");
+  return a.array().reshape(shape);
+}
+
+Array ravel(const ArrayLike& a) {
+  const OpScope scope("ravel");
+  return prim::ravel(a.array());
+}
+
+Array expand_dims(const ArrayLike& a, const Ints& axis) {
+  const OpScope scope("expand_dims");
+  const Array x = a.array();
+  Dims positions = detail::normalize_axes(axis.values(), x.ndim() + axis.values().size());
+  std::ranges::sort(positions);
+  Shape shape = x.shape();
+  for (const int64_t position : positions) shape.insert_at(static_cast<int>(position), 1);
+  return prim::reshape(x, shape);
+}
+
+Array squeeze(const ArrayLike& a, const Axes& axis) {
+  const OpScope scope("squeeze");
+  // NumPy lets a scalar's axis 0 or -1 through.
+  const Array x = axis.values().empty() ? a.array() : atleast_1d(a);
+  Dims dropped;
+  for (const int64_t dim : detail::normalize_axes(axis, x.ndim())) {
+    if (x.shape()[dim] == 1) {
+      dropped.push_back(dim);
+    } else if (!axis.is_none()) {
+      throw ShapeError(message("axis {} of shape {} does not have extent one", dim, x.shape()));
+    }
+  }
+  return prim::drop_axes(x, dropped);
+}
+
+Array atleast_1d(const ArrayLike& a) {
+  const OpScope scope("atleast_1d");
+  return array(a, {.ndmin = 1});
+}
+
+Array atleast_2d(const ArrayLike& a) {
+  const OpScope scope("atleast_2d");
+  return array(a, {.ndmin = 2});
+}
+
+Array atleast_3d(const ArrayLike& a) {
+  const OpScope scope("atleast_3d");
+  const Array x = atleast_2d(a);
+  return x.ndim() == 2 ? prim::insert_axis(x, 2) : x;
+}
+
+int64_t size(const ArrayLike& a, const Axes& axis) {
+  const OpScope scope("size");
+  const Array x = a.array();
+  int64_t count = 1;
+  for (const int64_t dim : detail::normalize_axes(axis, x.ndim())) count *= x.shape()[dim];
+  return count;
+}
+
+}  // namespace weft

@@ -1,0 +1,123 @@
+#include "weft/ops/manipulation/take.h"
+
+#include <cstdint>
+#include <span>
+
+#include "weft/array/prim.h"
+#include "weft/ops/manipulation/arguments.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+using detail::RangeCheck;
+using detail::ScalarOp;
+namespace prim = detail::prim;
+
+namespace {
+
+// Brings indices into [0, extent) under any mode but "raise".
+Array confine(const Array& index, int64_t extent, std::string_view mode) {
+  if (mode == "wrap") return index % extent;
+  if (mode == "clip") {
+    return prim::map(ScalarOp::kMinimum, prim::map(ScalarOp::kMaximum, index, 0), extent - 1);
+  }
+  throw ValueError(message("mode must be 'raise', 'wrap' or 'clip', got '{}'", mode));
+}
+
+// Picks among `choices`, whose numbers start at `first`, by halving them.
+Array pick(const Array& index, std::span<const Array> choices, int64_t first) {
+  if (choices.size() == 1) return choices[0];
+  const int64_t half = std::ssize(choices) / 2;
+  return prim::select(index < first + half, pick(index, choices.first(half), first),
+                      pick(index, choices.subspan(half), first + half));
+}
+
+}  // namespace
+
+Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis,
+           std::string_view mode) {
+  const OpScope scope("take");
+  const auto [x, dim] = detail::along(a, axis);
+  const int64_t extent = x.shape()[dim];
+  const Array given = detail::as_int64(indices);
+  if (extent == 0 && given.size() > 0) {
+    throw IndexError(message("cannot take from axis {} of shape {}: it is empty", dim, x.shape()));
+  }
+  const Array index[] = {mode == "raise" ? prim::check_index(given, dim, extent)
+                                         : confine(given, extent, mode)};
+  return prim::gather(x, index, dim);
+}
+
+Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optional<Int> axis) {
+  const OpScope scope("take_along_axis");
+  const Array x = axis ? arr.array() : prim::ravel(arr.array());
+  const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
+  const Array index = indices.array();
+  if (!detail::is_integer(index.dtype())) {
+    throw IndexError(message("indices must be integers, got {}", index.dtype()));
+  }
+  if (index.ndim() != x.ndim()) {
+    throw ShapeError(message("indices of shape {} and an array of shape {} differ in rank",
+                             index.shape(), x.shape()));
+  }
+  std::vector<Array> coordinates;
+  for (int other = 0; other < x.ndim(); ++other) {
+    const int64_t extent = x.shape()[other];
+    if (other == dim) {
+      coordinates.push_back(prim::check_index(index, dim, extent));
+      continue;
+    }
+    if (extent != 1 && index.shape()[other] != 1 && index.shape()[other] != extent) {
+      throw IndexError(message("indices of shape {} do not broadcast with shape {} along axis {}",
+                               index.shape(), x.shape(), other));
+    }
+    Shape column = {extent};
+    column.resize(x.ndim() - other, 1);
+    coordinates.push_back(prim::reshape(prim::iota(extent, x.device()), column));
+  }
+  return prim::gather(x, coordinates, 0);
+}
+
+Array choose(const ArrayLike& a, const Arrays& choices, std::string_view mode) {
+  const OpScope scope("choose");
+  const int64_t count = std::ssize(choices.items());
+  if (count == 0) throw ValueError("need at least one choice");
+  const Array given = detail::as_int64(a);
+  const Array index = mode == "raise"
+                          ? prim::check_range(given, {0, count - 1, RangeCheck::Kind::kValueError,
+                                                      "invalid entry {value} among {size} choices"})
+                          : confine(given, count, mode);
+  detail::Promotion promotion;
+  for (const ArrayLike& choice : choices.items()) prim::include(promotion, choice);
+  std::vector<Array> candidates;
+  for (const ArrayLike& choice : choices.items()) {
+    candidates.push_back(choice.array(promotion.result()));
+  }
+  // A lone choice must still broadcast with the index, and depend on its check.
+  if (count == 1) candidates.push_back(candidates[0]);
+  return pick(index, candidates, 0);
+}
+
+std::vector<Array> unravel_index(const ArrayLike& indices, const Ints& shape) {
+  const OpScope scope("unravel_index");
+  const Shape& extents = shape.values();
+  const int64_t size = detail::checked_size(extents, 1);
+  Array rest = indices.array();
+  detail::check_same_kind(rest.dtype(), int64);
+  if (extents.empty() && rest.ndim() > 0) {
+    throw ValueError(message("shape () takes one index, got indices of shape {}", rest.shape()));
+  }
+  rest = prim::check_range(rest, {0, size - 1, RangeCheck::Kind::kValueError,
+                                  "index {value} is out of bounds for array with size {size}"});
+  std::vector<Array> coordinates(extents.size());
+  for (int axis = extents.size() - 1; axis > 0; --axis) {
+    const Array quotient = prim::map(ScalarOp::kFloorDivide, rest, extents[axis]);
+    coordinates[axis] = rest - quotient * extents[axis];
+    rest = quotient;
+  }
+  if (!extents.empty()) coordinates[0] = rest;
+  return coordinates;
+}
+
+}  // namespace weft

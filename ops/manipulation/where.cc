@@ -1,0 +1,64 @@
+#include "weft/ops/manipulation/where.h"
+
+#include <cstddef>
+
+#include "weft/array/prim.h"
+#include "weft/ops/manipulation/join.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+Array where(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y) {
+  const OpScope scope("where");
+  return prim::select(condition, x, y);
+}
+
+std::vector<Array> where(const ArrayLike& condition) {
+  const OpScope scope("where");
+  return nonzero(condition);
+}
+
+Array select(const Arrays& condlist, const Arrays& choicelist, const ArrayLike& default_) {
+  const OpScope scope("select");
+  const std::vector<Array> conditions = condlist.arrays();
+  const std::vector<ArrayLike>& choices = choicelist.items();
+  if (conditions.empty() || conditions.size() != choices.size()) {
+    throw ValueError(message("need one choice for each of one or more conditions, got {} for {}",
+                             choices.size(), conditions.size()));
+  }
+  detail::Promotion promotion;
+  for (const ArrayLike& choice : choices) prim::include(promotion, choice);
+  const DType dtype = prim::include(promotion, default_).result();
+  Array result = default_.array(dtype);
+  for (size_t i = conditions.size(); i-- > 0;) {
+    if (conditions[i].dtype() != bool_) {
+      throw DTypeError(message("condition {} must be bool, got {}", i, conditions[i].dtype()));
+    }
+    result = prim::select(conditions[i], choices[i].array(dtype), result);
+  }
+  return result;
+}
+
+std::vector<Array> nonzero(const ArrayLike& a) {
+  const OpScope scope("nonzero");
+  const Array mask = a.array(bool_);
+  if (mask.ndim() == 0) throw ShapeError("a 0-d array has no coordinates; call atleast_1d first");
+  return prim::nonzero(mask);
+}
+
+Array flatnonzero(const ArrayLike& a) {
+  const OpScope scope("flatnonzero");
+  return prim::nonzero(prim::ravel(a.array(bool_)))[0];
+}
+
+Array argwhere(const ArrayLike& a) {
+  const OpScope scope("argwhere");
+  const Array mask = a.array(bool_);
+  if (mask.ndim() > 0) return column_stack(prim::nonzero(mask));
+  return prim::slice_axis(column_stack({flatnonzero(mask)}), 1, 0, 0);
+}
+
+}  // namespace weft

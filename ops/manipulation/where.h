@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/array/array.h"
+
+// Choosing and finding elements by a condition.
+namespace weft {
+
+// `x` where `condition` is true and `y` elsewhere. All three broadcast together.
+Array where(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y);
+
+// With only a condition, `nonzero(condition)`.
+std::vector<Array> where(const ArrayLike& condition);
+
+// At each position, the choice of the first condition that is true, or `default_` if none is.
+Array select(const Arrays& condlist, const Arrays& choicelist, const ArrayLike& default_ = 0);
+
+// For each axis, the int64 coordinates of the elements that are not zero, in C order.
+std::vector<Array> nonzero(const ArrayLike& a);
+
+// The int64 positions, in C order, of the elements that are not zero.
+Array flatnonzero(const ArrayLike& a);
+
+// A row of int64 coordinates for each element that is not zero, in C order.
+Array argwhere(const ArrayLike& a);
+
+}  // namespace weft
