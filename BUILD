@@ -2,3 +2,10 @@ exports_files(
     [".clang-tidy"],
     visibility = ["//tools/build:__pkg__"],
 )
+
+# Who may depend on what is not public. Within this, dependencies point down the table in
+# docs/architecture.md.
+package_group(
+    name = "internal",
+    packages = ["//..."],
+)

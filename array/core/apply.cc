@@ -1,0 +1,114 @@
+#include "weft/array/core/apply.h"
+
+#include <algorithm>
+
+#include "weft/array/core/backlog.h"
+#include "weft/array/core/counters.h"
+#include "weft/array/core/evaluate.h"
+#include "weft/array/core/message.h"
+#include "weft/array/core/trace.h"
+
+namespace weft::detail {
+namespace {
+
+Backend& common_backend(Operands operands) {
+  Backend& backend = operands[0]->backend;
+  for (const Node* operand : operands) {
+    if (&operand->backend != &backend) {
+      throw DeviceError(message("operands are on different devices, {} and {}; move one with to()",
+                                backend.name(), operand->backend.name()));
+    }
+  }
+  return backend;
+}
+
+void inherit_traces(Node& node, Operands operands) {
+  for (const Node* operand : operands) {
+    for (const std::shared_ptr<Trace>& trace : operand->traces) {
+      if (trace->open() && !node.traces.contains(trace)) node.traces.push_back(trace);
+    }
+  }
+}
+
+// The short path, for a node whose operands are computed: no plan and no lock.
+BufferRef compute_now(const Node& node, const Primitive& primitive, Operands operands) {
+  if (std::holds_alternative<View>(primitive)) return operands[0]->buffer();
+  BufferRef buffer = node.backend.allocate(node.bytes());
+  const Map* map = std::get_if<Map>(&primitive);
+  if (map != nullptr && node.backend.run_directly(*map, operands, node, *buffer)) {
+    counters.kernels.add(1);
+  } else {
+    run_steps(lower(node, primitive, operands), node.backend, *buffer);
+  }
+  return buffer;
+}
+
+// Completes a node that no other thread can see yet.
+void schedule(Node& node, const Primitive& primitive, Operands operands) {
+  inherit_traces(node, operands);
+  const bool ready = std::ranges::all_of(operands, &Node::computed);
+  const bool defer = std::holds_alternative<View>(primitive)
+                         ? !ready
+                         : is_fusible(primitive) && node.size > node.backend.eager_limit();
+  if (defer) {
+    node.backlog = limit_backlog(operands);
+  } else if (ready) {
+    node.publish(compute_now(node, primitive, operands));
+    if (node.traces.empty()) return;
+  }
+  node.recipe = std::make_shared<Recipe>(primitive, operands);
+  if (!defer) evaluate(&node);
+  for (const std::shared_ptr<Trace>& trace : node.traces) trace->record(node);
+}
+
+}  // namespace
+
+NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape) {
+  NodeRef node = NodeRef::adopt(new Node(dtype, shape, common_backend(operands)));
+  schedule(*node, primitive, operands);
+  return node;
+}
+
+NodeRef apply_view(View view, Node* operand, const Shape& shape) {
+  NodeRef node = NodeRef::adopt(
+      new Node(operand->dtype, view.apply(operand->layout, shape), operand->backend));
+  schedule(*node, std::move(view), {&operand, 1});
+  return node;
+}
+
+NodeRef apply_iota(int64_t count, Backend& backend) {
+  NodeRef node = NodeRef::adopt(new Node(int64, Shape{count}, backend));
+  schedule(*node, Iota(), {});
+  return node;
+}
+
+bool is_exclusive(const Node& node) {
+  return node.references() == 1 && node.computed() && node.buffer()->writable() &&
+         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked();
+}
+
+void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
+  // The right side goes first: it may hold on to `base`, and it may throw.
+  evaluate(rest);
+  SmallVector<Node*, 4> operands = {base.get()};
+  operands.append(rest);
+  // The caller's reference to `base` may be what `rest` borrows.
+  const auto forbids = [&](const Node* node) { return node == base.get() || node->tracked(); };
+  if (is_exclusive(*base) && std::ranges::none_of(rest, forbids)) {
+    run_steps(lower(*base, primitive, operands, {}, /*first_pass=*/1), common_backend(operands),
+              *base->buffer());
+  } else {
+    base = apply(primitive, operands, base->dtype, base->shape());
+  }
+  base->buffer()->mark_written();
+}
+
+NodeRef start_tracking(Node* argument, const std::shared_ptr<Trace>& trace) {
+  NodeRef node =
+      NodeRef::adopt(new Node(argument->dtype, Layout(argument->layout), argument->backend));
+  node->traces.push_back(trace);
+  schedule(*node, View{Broadcast()}, {&argument, 1});
+  return node;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "weft/array/core/buffer.h"
+#include "weft/array/core/kernel.h"
+
+namespace weft::detail {
+
+class Node;
+
+// A device: its memory, and the kernels that run on it. Back ends are never destroyed, and any
+// thread may call them.
+class Backend {
+ public:
+  virtual std::string_view name() const = 0;
+
+  // Uninitialised memory, or a MemoryError.
+  virtual BufferRef allocate(int64_t bytes) = 0;
+
+  // `buffers` has an entry for each of the kernel's arguments, null for a fused Iota.
+  virtual void run(const Kernel& kernel, std::span<const Buffer* const> buffers,
+                   Buffer& output) = 0;
+
+  // Results of at most this many elements are computed at the call, since deferring them would
+  // cost more than fusing them could save.
+  virtual int64_t eager_limit() const = 0;
+
+  // May compute such a result from computed operands without being given a kernel. Returns
+  // whether it did.
+  virtual bool run_directly(const Map& map, std::span<Node* const> operands, const Node& result,
+                            Buffer& output) = 0;
+
+ protected:
+  ~Backend() = default;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "weft/array/core/concepts.h"
+
+namespace weft {
+namespace detail {
+
+enum class TypeId : uint8_t {
+  kBool,
+  kInt8,
+  kInt16,
+  kInt32,
+  kInt64,
+  kUint8,
+  kUint16,
+  kUint32,
+  kUint64,
+  kFloat16,
+  kBfloat16,
+  kFloat32,
+  kFloat64,
+};
+
+struct TypeInfo {
+  std::string_view name;
+  char kind;
+  uint8_t itemsize;
+};
+
+// Indexed by TypeId.
+inline constexpr TypeInfo kTypes[] = {
+    {"bool", 'b', 1},    {"int8", 'i', 1},    {"int16", 'i', 2},    {"int32", 'i', 4},
+    {"int64", 'i', 8},   {"uint8", 'u', 1},   {"uint16", 'u', 2},   {"uint32", 'u', 4},
+    {"uint64", 'u', 8},  {"float16", 'f', 2}, {"bfloat16", 'f', 2}, {"float32", 'f', 4},
+    {"float64", 'f', 8},
+};
+
+TypeId parse_type(std::string_view name);
+
+}  // namespace detail
+
+// The type of an array's elements: a constant below, or its name, as in `a.astype("float32")`.
+class DType {
+ public:
+  constexpr explicit DType(detail::TypeId id) : id_(id) {}
+
+  // Takes a name ("int32") or NumPy's code for it ("i4"). Anything else is a DTypeError.
+  template <std::convertible_to<std::string_view> Name>
+  DType(const Name& name) : id_(detail::parse_type(name)) {}
+
+  constexpr std::string_view name() const { return info().name; }
+  // As in NumPy: 'b' for bool, 'i' for signed and 'u' for unsigned integers, 'f' for floats.
+  constexpr char kind() const { return info().kind; }
+  constexpr int64_t itemsize() const { return info().itemsize; }
+
+  friend constexpr bool operator==(DType a, DType b) = default;
+  friend std::ostream& operator<<(std::ostream& stream, DType dtype);
+  friend constexpr detail::TypeId type_id(DType dtype) { return dtype.id_; }
+
+ private:
+  constexpr const detail::TypeInfo& info() const { return detail::kTypes[static_cast<int>(id_)]; }
+
+  detail::TypeId id_;
+};
+
+inline constexpr DType bool_{detail::TypeId::kBool};
+inline constexpr DType int8{detail::TypeId::kInt8};
+inline constexpr DType int16{detail::TypeId::kInt16};
+inline constexpr DType int32{detail::TypeId::kInt32};
+inline constexpr DType int64{detail::TypeId::kInt64};
+inline constexpr DType uint8{detail::TypeId::kUint8};
+inline constexpr DType uint16{detail::TypeId::kUint16};
+inline constexpr DType uint32{detail::TypeId::kUint32};
+inline constexpr DType uint64{detail::TypeId::kUint64};
+inline constexpr DType float16{detail::TypeId::kFloat16};
+inline constexpr DType bfloat16{detail::TypeId::kBfloat16};
+inline constexpr DType float32{detail::TypeId::kFloat32};
+inline constexpr DType float64{detail::TypeId::kFloat64};
+
+namespace detail {
+
+constexpr bool is_float(DType dtype) { return dtype.kind() == 'f'; }
+constexpr bool is_half(DType dtype) { return dtype == float16 || dtype == bfloat16; }
+constexpr bool is_signed(DType dtype) { return dtype.kind() == 'i'; }
+constexpr bool is_unsigned(DType dtype) { return dtype.kind() == 'u'; }
+constexpr bool is_integer(DType dtype) { return is_signed(dtype) || is_unsigned(dtype); }
+
+// The integer dtype of `itemsize` bytes: 1, 2, 4 or 8.
+constexpr DType integer_dtype(bool is_signed, int64_t itemsize) {
+  const int narrowest = static_cast<int>(is_signed ? TypeId::kInt8 : TypeId::kUint8);
+  return DType(static_cast<TypeId>(narrowest + std::countr_zero(static_cast<uint64_t>(itemsize))));
+}
+
+template <Storable T>
+constexpr DType dtype_of() {
+  if constexpr (std::same_as<T, bool>) return bool_;
+  if constexpr (std::floating_point<T>) return sizeof(T) == 4 ? float32 : float64;
+  return integer_dtype(std::is_signed_v<T>, sizeof(T));
+}
+
+inline std::string to_string(DType dtype) { return std::string(dtype.name()); }
+
+}  // namespace detail
+}  // namespace weft

@@ -1,0 +1,53 @@
+#include "weft/array/core/evaluate.h"
+
+#include <algorithm>
+
+#include "weft/array/core/counters.h"
+#include "weft/array/core/planner.h"
+
+namespace weft::detail {
+namespace {
+
+BufferRef produce(const Job& job) {
+  if (job.viewed) return job.viewed->buffer();
+  BufferRef buffer = job.node->backend.allocate(job.node->bytes());
+  run_steps(job.steps, job.node->backend, *buffer);
+  return buffer;
+}
+
+// Two threads may compute one node at the same time. They get the same bits, and the first wins.
+void publish(Node& node, const BufferRef& buffer) {
+  std::shared_ptr<Recipe> spent;  // Outlives the lock.
+  const std::lock_guard lock(graph_mutex());
+  if (node.computed()) return;
+  node.publish(buffer);
+  if (!node.tracked()) spent = std::move(node.recipe);
+}
+
+}  // namespace
+
+void run_steps(const Steps& steps, Backend& backend, Buffer& output) {
+  for (const Step& step : steps) {
+    SmallVector<const Buffer*, 8> buffers;
+    for (const NodeRef& source : step.sources) {
+      buffers.push_back(source ? source->buffer().get() : nullptr);
+    }
+    counters.kernels.add(1);
+    backend.run(step.kernel, buffers, output);
+  }
+}
+
+void evaluate(Operands nodes) {
+  if (std::ranges::all_of(nodes, &Node::computed)) return;
+  std::vector<Job> jobs;
+  {
+    const std::lock_guard lock(graph_mutex());
+    jobs = plan(nodes);
+  }
+  for (Job& job : jobs) {
+    if (!job.node->computed()) publish(*job.node, produce(job));
+    job = {};  // Frees each intermediate after its last use.
+  }
+}
+
+}  // namespace weft::detail

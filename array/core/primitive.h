@@ -1,0 +1,148 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <variant>
+
+#include "weft/array/core/layout.h"
+#include "weft/array/core/reduction.h"
+#include "weft/array/core/scalar_op.h"
+#include "weft/array/core/shape.h"
+
+// The operations that every function is composed of. Each struct holds what its operands and its
+// result's shape and dtype do not already say. `array/prim.h` has their checked constructors.
+namespace weft::detail {
+
+// 0, 1, 2, ... as int64, along one axis.
+struct Iota {};
+
+// The range that kCheckRange allows, and the error for a value outside it.
+struct RangeCheck {
+  enum class Kind : uint8_t { kIndexError, kValueError };
+
+  [[noreturn]] void fail(int64_t value) const;
+
+  int64_t low;
+  int64_t high;  // Inclusive.
+  Kind kind;
+  const char* text;                // A literal, in which {value}, {axis} and {size} are replaced.
+  int axis = 0;                    // For `text` alone.
+  const char* function = nullptr;  // What the user called; the error may surface much later.
+};
+
+// Applies a scalar op. The operands broadcast to the result's shape.
+struct Map {
+  ScalarOp op;
+  std::shared_ptr<const RangeCheck> check = nullptr;  // For kCheckRange.
+};
+
+struct Reshape {};
+struct Broadcast {};
+struct Transpose {
+  Dims order;
+};
+struct Subarray {
+  Dims start;
+  Dims step;
+};
+// Element (..., i, ..., j) is the operand's element `i * step + j * dilation` along `axis`.
+struct Window {
+  int axis;
+  int64_t step = 1;
+  int64_t dilation = 1;
+};
+
+// Rearranges its operand without moving an element.
+struct View {
+  // The result's layout, given the operand's. A reshape must be one that `operand` can express.
+  Layout apply(const Layout& operand, const Shape& result) const;
+
+  std::variant<Reshape, Broadcast, Transpose, Subarray, Window> kind;
+};
+
+// (base, update): `base`, with `update` in place of the part that `region` selects.
+struct UpdateSlice {
+  Subarray region;
+};
+
+// Joins any number of operands.
+struct Concatenate {
+  int axis;
+};
+
+// (source, index...): one int64 index for each of the source's axes from `axis` on, all of one
+// shape, which replaces those axes in the result. An index along an axis of extent n lies in
+// [-n, n).
+struct Gather {
+  int axis;
+};
+
+enum class Combine : uint8_t { kSet, kAdd, kMin, kMax };
+
+// (base, updates, index...): `base`, with `updates` combined into the elements that a Gather of
+// these indices would read. Duplicates apply in index order.
+struct Scatter {
+  int axis;
+  Combine combine;
+};
+
+// (values, mask): the values, in C order, where a contiguous mask of the same shape is true.
+struct Compress {};
+
+// Folds the ascending `axes`, none of them empty, to extent one. NaN wins a min or max, and the
+// arg forms give the first winner's position in C order over those axes.
+struct Reduce {
+  Reduction reduction;
+  Dims axes;
+};
+
+// The running sum, product, minimum or maximum along `axis`.
+struct Scan {
+  Reduction reduction;
+  int axis;
+};
+
+// Sorts the last axis, NaN last: the values, or the positions that sort it stably.
+struct Sort {
+  bool positions;
+};
+
+// (sorted, values): how many elements of the contiguous vector `sorted` are less than each value,
+// or, with `right`, not greater.
+struct SearchSorted {
+  bool right;
+};
+
+using HostFunction = std::function<void(std::span<const std::byte* const> inputs,
+                                        std::span<std::byte* const> results)>;
+
+// Runs a function on contiguous operands in host memory. It has one result; several are slices of
+// it.
+struct HostCall {
+  std::shared_ptr<const HostFunction> function;
+};
+
+// (a, b): (..., m, k) by (..., k, n), with equal leading shapes.
+struct Matmul {};
+
+using Primitive = std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress,
+                               Reduce, Scan, Sort, SearchSorted, HostCall, Matmul>;
+
+// Makes one visitor for `std::visit` out of a lambda for each alternative.
+template <class... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+template <class... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+// Whether the primitive can be computed inside the kernel that consumes it.
+inline bool is_fusible(const Primitive& primitive) {
+  return std::holds_alternative<Map>(primitive) || std::holds_alternative<View>(primitive) ||
+         std::holds_alternative<Iota>(primitive);
+}
+
+}  // namespace weft::detail

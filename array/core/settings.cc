@@ -1,0 +1,43 @@
+#include "weft/array/core/settings.h"
+
+#include <atomic>
+
+namespace weft::detail {
+namespace {
+
+struct ProcessSettings {
+  std::atomic<Mode> mode = Mode::pynative;
+  std::atomic<Backend*> backend = nullptr;
+  std::atomic<Precision> precision = Precision::single;
+  std::atomic<int> threads = 0;
+};
+
+constinit ProcessSettings process;
+constinit thread_local Settings thread;
+
+template <class Target>
+void change(Target& target, const Settings& changes) {
+  if (changes.mode) target.mode = *changes.mode;
+  if (changes.backend) target.backend = *changes.backend;
+  if (changes.precision) target.precision = *changes.precision;
+  if (changes.threads) target.threads = *changes.threads;
+}
+
+}  // namespace
+
+void change_process_settings(const Settings& changes) { change(process, changes); }
+
+Settings change_thread_settings(const Settings& changes) {
+  const Settings previous = thread;
+  change(thread, changes);
+  return previous;
+}
+
+void restore_thread_settings(const Settings& previous) { thread = previous; }
+
+Mode current_mode() { return thread.mode.value_or(process.mode); }
+Precision current_precision() { return thread.precision.value_or(process.precision); }
+Backend* chosen_backend() { return thread.backend.value_or(process.backend); }
+int chosen_threads() { return thread.threads.value_or(process.threads); }
+
+}  // namespace weft::detail
