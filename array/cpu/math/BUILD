@@ -4,7 +4,7 @@ weft_library(
     name = "math",
     hdrs = glob(["*-inl.h"]),
     visibility = [
-        "//array/cpu:__pkg__",
+        "//array/cpu:__subpackages__",
         "//tests:__subpackages__",
     ],
     deps = ["//third_party:highway"],

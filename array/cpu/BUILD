@@ -1,0 +1,20 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+weft_library(
+    name = "cpu",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    copts = ["-O3"],
+    implementation_deps = [
+        "//array/cpu/gemm",
+        "//array/cpu/runtime",
+        "//third_party:highway",
+        "//third_party:highway_sort",
+    ],
+    visibility = ["//array:__pkg__"],
+    deps = [
+        "//array/core",
+        "//array/core:types",
+        "//array/cpu/loops",
+    ],
+)

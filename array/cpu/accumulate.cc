@@ -1,0 +1,87 @@
+#include "weft/array/cpu/accumulate.h"
+
+#include <algorithm>
+
+#include "weft/array/cpu/combination.h"
+#include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/threads.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// Each step waits for the one before, in the units of `threads_for`.
+constexpr int64_t kStepCost = 8;
+
+using AccumulateLoop = void (*)(const std::byte* block, const Tile& tile, const Series& series,
+                                Keep keep, std::byte* output);
+
+// Takes a tile whose pitch is `series.inner`. The rows above it have been written.
+template <ScalarOp kOp, class T>
+void accumulate_tile(const std::byte* block, const Tile& tile, const Series& series, Keep keep,
+                     std::byte* output) {
+  const auto [outer, length, inner] = series;
+  const int64_t width = tile.columns;
+  const int64_t row = tile.start / inner;
+  const int64_t advance = keep == Keep::kAll ? inner : 0;
+  const T* __restrict next = reinterpret_cast<const T*>(block);
+  T* out = reinterpret_cast<T*>(output) +
+           (keep == Keep::kAll ? tile.start : row / length * inner + tile.start % inner);
+
+  for (int64_t left = tile.rows, position = row % length; left > 0; position = 0) {
+    int64_t rows = std::min(left, length - position);
+    left -= rows;
+    if (position == 0) {
+      for (int64_t j = 0; j < width; ++j) out[j] = *next++;
+      --rows;
+    } else {
+      out -= advance;
+    }
+    if (width == 1) {
+      for (T running = *out; rows > 0; --rows)
+        *(out += advance) = running = combined<kOp>(running, *next++);
+    }
+    for (; rows > 0; --rows, out += advance, next += width) {
+      for (int64_t j = 0; j < width; ++j) out[advance + j] = combined<kOp>(out[j], next[j]);
+    }
+    out += inner;
+  }
+}
+
+}  // namespace
+
+void accumulate(const Program& program, ScalarOp op, DType dtype, const Series& series, Keep keep,
+                std::byte* output) {
+  const auto loop = with_combination<AccumulateLoop>(
+      op, dtype, []<ScalarOp kOp, class T>() { return &accumulate_tile<kOp, T>; });
+  const int64_t rows_at_once = std::max<int64_t>(kBlock / series.inner, 1);
+  // Seen as a matrix, the starts of the series have a tile for each task.
+  const Tiling tasks(series.outer * series.inner, series.inner,
+                     std::max<int64_t>(rows_at_once / series.length, 1), kBlock);
+  const int64_t size = series.outer * series.length * series.inner;
+  parallel_for(threads_for(size * (program.cost() + kStepCost)), tasks.count(),
+               [&](int64_t begin, int64_t end, int) {
+                 Evaluator evaluator(program, std::min(size, kBlock));
+                 tasks.for_each(begin, end, [&](const Tile& task) {
+                   const int64_t first_row = task.start / series.inner * series.length;
+                   const int64_t end_row = first_row + task.rows * series.length;
+                   for (int64_t row = first_row; row < end_row; row += rows_at_once) {
+                     const Tile tile = {row * series.inner + task.start % series.inner,
+                                        std::min(rows_at_once, end_row - row), task.columns,
+                                        series.inner};
+                     evaluator.run(tile);
+                     loop(evaluator.result(), tile, series, keep, output);
+                   }
+                 });
+               });
+}
+
+void run(const Scan& scan, const Kernel& kernel, Buffers buffers, Buffer& output) {
+  const Shape& domain = kernel.domain;
+  const Series series = {element_count(sub_shape(domain, 0, scan.axis)), domain[scan.axis],
+                         element_count(sub_shape(domain, scan.axis + 1, domain.size()))};
+  accumulate(Program(kernel, buffers), scalar_op_of(scan.reduction), kernel.output.dtype, series,
+             Keep::kAll, output.data());
+}
+
+}  // namespace weft::detail::cpu

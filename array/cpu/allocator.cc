@@ -1,0 +1,148 @@
+#include "weft/array/cpu/allocator.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <deque>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "weft/array/core/counters.h"
+#include "weft/array/core/message.h"
+#include "weft/array/core/process_mutex.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kHugePage = size_t{2} << 20;
+constexpr int64_t kLargestUnpooled = 32 << 10;
+constexpr size_t kPoolBytes = size_t{512} << 20;
+constexpr size_t kPoolBlocks = 256;
+
+[[noreturn]] void out_of_memory(int64_t bytes) {
+  throw MemoryError(message("cannot allocate {} bytes on the CPU", bytes));
+}
+
+// Rounds up to one of eight sizes an octave, so that arrays of nearly one size share blocks.
+size_t block_size(size_t bytes) {
+  const size_t granule = std::bit_floor(bytes) / 8;
+  return (bytes + granule - 1) / granule * granule;
+}
+
+struct Free {
+  void operator()(std::byte* data) const { std::free(data); }
+};
+
+struct Block {
+  std::unique_ptr<std::byte, Free> data;
+  size_t size;
+};
+
+Block fresh_block(size_t size) {
+  const bool huge = size >= kHugePage;
+  void* data = nullptr;
+  if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return {nullptr, size};
+#ifdef MADV_HUGEPAGE
+  if (huge) madvise(data, size, MADV_HUGEPAGE);
+#endif
+  return {std::unique_ptr<std::byte, Free>(static_cast<std::byte*>(data)), size};
+}
+
+// Freed blocks, oldest first.
+class Pool {
+ public:
+  static Pool& instance() {
+    static auto* const pool = new Pool;
+    return *pool;
+  }
+
+  // Null if the system has no memory left, even with the pool emptied.
+  Block take(size_t size) {
+    {
+      const std::lock_guard lock(process_mutex<Pool>());
+      // The newest is the likeliest to be in a cache still.
+      const auto match = std::ranges::find(blocks_.rbegin(), blocks_.rend(), size, &Block::size);
+      if (match != blocks_.rend()) return remove(std::prev(match.base()));
+    }
+    if (Block block = fresh_block(size); block.data) return block;
+    shrink_to(0);
+    return fresh_block(size);
+  }
+
+  void give(Block block) {
+    if (block.size > kPoolBytes) return;
+    {
+      const std::lock_guard lock(process_mutex<Pool>());
+      counters.pooled_bytes.add(static_cast<int64_t>(block.size));
+      blocks_.push_back(std::move(block));
+      if (within(kPoolBytes)) return;
+    }
+    shrink_to(kPoolBytes);
+  }
+
+ private:
+  bool within(size_t bytes) const {
+    return blocks_.size() <= kPoolBlocks &&
+           static_cast<size_t>(counters.pooled_bytes.get()) <= bytes;
+  }
+
+  Block remove(const std::deque<Block>::iterator& position) {
+    Block block = std::move(*position);
+    blocks_.erase(position);
+    counters.pooled_bytes.add(-static_cast<int64_t>(block.size));
+    return block;
+  }
+
+  void shrink_to(size_t bytes) {
+    std::vector<Block> evicted;  // Outlives the lock: unmapping is slow.
+    const std::lock_guard lock(process_mutex<Pool>());
+    while (!within(bytes)) evicted.push_back(remove(blocks_.begin()));
+  }
+
+  std::deque<Block> blocks_;
+};
+
+class PooledBuffer final : public Buffer {
+ public:
+  PooledBuffer(Block block, int64_t bytes)
+      : Buffer(block.data.get(), bytes, Owner::kWeft), block_(std::move(block)) {}
+  ~PooledBuffer() override { Pool::instance().give(std::move(block_)); }
+
+ private:
+  Block block_;
+};
+
+// Shares one allocation with its elements, which follow it.
+class SmallBuffer final : public Buffer {
+ public:
+  static SmallBuffer* make(int64_t bytes) {
+    void* memory = std::malloc(sizeof(SmallBuffer) + kCacheLine + bytes);
+    if (memory == nullptr) out_of_memory(bytes);
+    void* elements = static_cast<SmallBuffer*>(memory) + 1;
+    size_t room = kCacheLine + bytes;
+    std::align(kCacheLine, bytes, elements, room);
+    return new (memory) SmallBuffer(static_cast<std::byte*>(elements), bytes, Owner::kWeft);
+  }
+
+  // NOLINTNEXTLINE(misc-new-delete-overloads): `make` is the matching allocation.
+  static void operator delete(void* memory) { std::free(memory); }
+
+ private:
+  using Buffer::Buffer;
+};
+
+}  // namespace
+
+BufferRef allocate(int64_t bytes) {
+  if (bytes <= kLargestUnpooled) return BufferRef::adopt(SmallBuffer::make(bytes));
+  if (bytes > PTRDIFF_MAX / 2) out_of_memory(bytes);
+  Block block = Pool::instance().take(block_size(bytes));
+  if (!block.data) out_of_memory(bytes);
+  return BufferRef::adopt(new PooledBuffer(std::move(block), bytes));
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/array/core/buffer.h"
+
+namespace weft::detail::cpu {
+
+// Uninitialised host memory, aligned to a cache line, or a MemoryError. Large buffers come from a
+// bounded pool, because touching fresh pages costs more than most kernels do.
+BufferRef allocate(int64_t bytes);
+
+}  // namespace weft::detail::cpu

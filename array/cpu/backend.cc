@@ -1,0 +1,71 @@
+#include "weft/array/cpu/backend.h"
+
+#include <array>
+#include <stdexcept>
+
+#include "weft/array/core/error.h"
+#include "weft/array/core/node.h"
+#include "weft/array/cpu/allocator.h"
+#include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/cpu/runtime/simd_target.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// The primitives that lowering turns into others.
+template <class P>
+concept Lowered = std::same_as<P, Iota> || std::same_as<P, View> || std::same_as<P, UpdateSlice> ||
+                  std::same_as<P, Concatenate>;
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend() {
+    try {
+      select_simd_target();
+    } catch (const std::invalid_argument& error) {
+      throw ValueError(error.what());
+    }
+  }
+
+  std::string_view name() const override { return "CPU"; }
+
+  BufferRef allocate(int64_t bytes) override { return cpu::allocate(bytes); }
+
+  void run(const Kernel& kernel, Buffers buffers, Buffer& output) override {
+    const StandardFloatMode mode;
+    std::visit(
+        [&]<class P>(const P& primitive) {
+          if constexpr (!Lowered<P>) cpu::run(primitive, kernel, buffers, output);
+        },
+        kernel.primitive);
+  }
+
+  int64_t eager_limit() const override { return 8 * kBlock; }
+
+  // If each operand is one block or one element already, a map is a single inner loop.
+  bool run_directly(const Map& map, Operands operands, const Node& result,
+                    Buffer& output) override {
+    std::array<Values, kMaxArity> values;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      const Node& operand = *operands[i];
+      const bool is_block = operand.size == result.size && operand.layout.contiguous();
+      if (!is_block && operand.size != 1) return false;
+      values[i] = {operand.data(), !is_block};
+    }
+    const Loop loop = find_loop(map.op, operands.back()->dtype, result.dtype);
+    if (loop == nullptr || map.check) return false;
+    const StandardFloatMode mode;
+    loop(values.data(), output.data(), result.size);
+    return true;
+  }
+};
+
+}  // namespace
+
+Backend& backend() {
+  static CpuBackend instance;
+  return instance;
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "weft/array/core/backend.h"
+
+namespace weft::detail::cpu {
+
+// The CPU back end. A malformed WEFT_SIMD is a ValueError.
+Backend& backend();
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <type_traits>
+
+#include "weft/array/core/element.h"
+#include "weft/array/core/scalar_op.h"
+
+// The associative ops on single elements, for kernels that must apply them in a given order.
+namespace weft::detail::cpu {
+
+// kCopy takes the second. Integers must be unsigned for kAdd and kMultiply, and wrap.
+template <ScalarOp kOp, class T>
+T combined(T a, T b) {
+  using Wide = std::conditional_t<std::integral<T>, uint64_t, T>;
+  if constexpr (kOp == ScalarOp::kCopy) return b;
+  if constexpr (kOp == ScalarOp::kAdd) return static_cast<T>(static_cast<Wide>(a) + b);
+  if constexpr (kOp == ScalarOp::kMultiply) return static_cast<T>(static_cast<Wide>(a) * b);
+  return (kOp == ScalarOp::kMaximum ? a > b : a < b) || a != a ? a : b;
+}
+
+// Returns `find.operator()<op, T>()` for the `T` in which to combine elements of `dtype`, which is
+// not a half float. `op` is kAdd, kMultiply, kMinimum or kMaximum.
+template <class Result, class Find>
+Result with_combination(ScalarOp op, DType dtype, const Find& find) {
+  return with_element_type(dtype, [&]<class Element>() -> Result {
+    if constexpr (Half<Element>) {
+      return nullptr;
+    } else {
+      using T = std::conditional_t<std::same_as<Element, bool>, uint8_t, Element>;
+      using Wrapping = typename std::conditional_t<std::integral<T>, std::make_unsigned<T>,
+                                                   std::type_identity<T>>::type;
+      switch (op) {
+        case ScalarOp::kAdd:
+          return find.template operator()<ScalarOp::kAdd, Wrapping>();
+        case ScalarOp::kMultiply:
+          return find.template operator()<ScalarOp::kMultiply, Wrapping>();
+        case ScalarOp::kMinimum:
+          return find.template operator()<ScalarOp::kMinimum, T>();
+        default:
+          return find.template operator()<ScalarOp::kMaximum, T>();
+      }
+    }
+  });
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,157 @@
+// Division with a remainder, and the integer ops that iterate.
+
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "weft/array/cpu/loops/families.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "array/cpu/loops/division.cc"
+#include "hwy/foreach_target.h"  // IWYU pragma: keep
+#include "hwy/highway.h"
+#include "weft/array/cpu/loops/elementwise-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+template <class T>
+struct Division {
+  T quotient;
+  T remainder;
+};
+
+// Rounds toward zero. As in NumPy, dividing by zero gives zeros, and the lowest value over -1
+// wraps.
+template <std::integral T>
+HWY_INLINE Division<T> divide_truncating(T a, T b) {
+  using Unsigned = std::make_unsigned_t<T>;
+  const bool negates = std::signed_integral<T> && b == static_cast<T>(-1);
+  const T divisor = b == 0 || negates ? T{1} : b;
+  T quotient;
+  if constexpr (sizeof(T) == 8) {
+    quotient = a / divisor;
+  } else {
+    // A float of twice the width never rounds a quotient up to the next integer, and vectorises.
+    using Float = std::conditional_t<sizeof(T) == 4, double, float>;
+    quotient = static_cast<T>(static_cast<Float>(a) / static_cast<Float>(divisor));
+  }
+  const auto remainder = static_cast<T>(a - quotient * divisor);
+  if (negates) quotient = static_cast<T>(Unsigned{0} - static_cast<Unsigned>(quotient));
+  return {b == 0 ? T{0} : quotient, remainder};
+}
+
+template <std::integral T>
+HWY_INLINE Division<T> divide_flooring(T a, T b) {
+  const auto [quotient, remainder] = divide_truncating(a, b);
+  const bool rounded_up = remainder != 0 && (remainder < T{0}) != (b < T{0});
+  return {static_cast<T>(quotient - rounded_up), static_cast<T>(remainder + (rounded_up ? b : 0))};
+}
+
+// C's fmod, which is exact but takes a step for each bit of the quotient. While the quotient is an
+// exact integer, a fused multiply-add gives the same, corrected if the division rounded up.
+template <std::floating_point T>
+HWY_INLINE T exact_remainder(T a, T b) {
+  const T x = std::abs(a);
+  const T y = std::abs(b);
+  const T quotient = std::trunc(x / y);
+  if (!HWY_NATIVE_FMA || !(quotient < 1 / std::numeric_limits<T>::epsilon()) || std::isinf(y)) {
+    return std::fmod(a, b);
+  }
+  const T remainder = std::fma(-quotient, y, x);
+  return std::copysign(remainder < 0 ? remainder + y : remainder, a);
+}
+
+// Python's divmod.
+template <std::floating_point T>
+HWY_INLINE Division<T> divide_flooring(T a, T b) {
+  const T truncated = exact_remainder(a, b);
+  if (b == 0) return {a / b, truncated};
+  const bool rounded_up = truncated != 0 && (b < 0) != (truncated < 0);
+  const T remainder = truncated == 0 ? std::copysign(T{0}, b) : truncated + (rounded_up ? b : 0);
+  const T nearly_whole = (a - truncated) / b - (rounded_up ? 1 : 0);
+  if (nearly_whole == 0) return {std::copysign(T{0}, a / b), remainder};
+  const T below = std::floor(nearly_whole);
+  return {nearly_whole - below > T{0.5} ? below + 1 : below, remainder};
+}
+
+struct FloorDivide {
+  template <class T>
+  HWY_INLINE static T apply(T a, T b) {
+    return divide_flooring(a, b).quotient;
+  }
+};
+
+struct Remainder {
+  template <class T>
+  HWY_INLINE static T apply(T a, T b) {
+    return divide_flooring(a, b).remainder;
+  }
+};
+
+struct Fmod {
+  template <class T>
+  HWY_INLINE static T apply(T a, T b) {
+    if constexpr (std::integral<T>) {
+      return divide_truncating(a, b).remainder;
+    } else {
+      return exact_remainder(a, b);
+    }
+  }
+};
+
+struct Gcd {
+  template <class T>
+  HWY_INLINE static T apply(T a, T b) {
+    return static_cast<T>(std::gcd(magnitude(a), magnitude(b)));
+  }
+
+  template <class T>
+  HWY_INLINE static uint64_t magnitude(T x) {
+    return x < T{0} ? -static_cast<uint64_t>(x) : static_cast<uint64_t>(x);
+  }
+};
+
+struct Power {
+  template <class T>
+  HWY_INLINE static T apply(T base, T exponent) {
+    uint64_t result = 1;
+    for (uint64_t square = base; exponent != 0; exponent >>= 1, square *= square) {
+      if (exponent & 1) result *= square;
+    }
+    return static_cast<T>(result);
+  }
+};
+
+template <class Op, class T>
+constexpr Loop kLoop = &ElementLoop<Op, T, T, T>::run;
+
+Loop division_loop(ScalarOp op, DType dtype) {
+  return with_lane_type(dtype, [&]<class T>() -> Loop {
+    if (op == ScalarOp::kFloorDivide) return kLoop<FloorDivide, T>;
+    if (op == ScalarOp::kRemainder) return kLoop<Remainder, T>;
+    if (op == ScalarOp::kFmod) return kLoop<Fmod, T>;
+    if constexpr (std::integral<T>) {
+      if (op == ScalarOp::kGcd) return kLoop<Gcd, T>;
+      if (op == ScalarOp::kPower) return kLoop<Power, Wrapping<T>>;
+    }
+    return nullptr;
+  });
+}
+
+}  // namespace
+}  // namespace weft::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft::detail::cpu {
+
+HWY_EXPORT(division_loop);
+
+Loop find_division_loop(ScalarOp op, DType dtype) {
+  return HWY_DYNAMIC_DISPATCH(division_loop)(op, dtype);
+}
+
+}  // namespace weft::detail::cpu
+#endif

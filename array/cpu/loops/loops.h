@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/array/core/dtype.h"
+#include "weft/array/core/reduction.h"
+#include "weft/array/core/scalar_op.h"
+
+// The inner loops, each over a block that is meant to stay in L1. They are compiled for several
+// instruction sets, and the finders return the best one that the processor has.
+namespace weft::detail::cpu {
+
+// A block of elements, or one element that stands for all of them.
+struct Values {
+  const void* data;
+  bool uniform;
+};
+
+// Applies a scalar op to `count` elements. `result` may be an operand only for kAdd, kMultiply,
+// kMinimum and kMaximum.
+using Loop = void (*)(const Values* operands, void* result, int64_t count);
+
+// `operand` is the dtype of the op's last operand. Null if the op would need arithmetic on half
+// floats, which is done in float32.
+Loop find_loop(ScalarOp op, DType operand, DType result);
+
+// Folds each of `rows` consecutive rows of `length` elements into `values`. The arg forms also
+// write each winner's position in its row.
+using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
+                         int64_t* positions);
+RowLoop find_row_loop(Reduction reduction, DType dtype);
+
+// For an arg form: where one of `count` candidates strictly beats `best`, replaces that, and notes
+// `position`.
+using ContestLoop = void (*)(const void* candidates, int64_t count, int64_t position, void* best,
+                             int64_t* positions);
+ContestLoop find_contest_loop(Reduction reduction, DType dtype);
+
+// A rectangle of elements, with strides in elements.
+struct Patch {
+  int64_t rows;
+  int64_t columns;
+  int64_t row_stride;
+  int64_t column_stride;
+
+  friend bool operator==(const Patch& a, const Patch& b) = default;
+};
+
+// Copy between a patch and a dense block of its shape.
+using PackLoop = void (*)(const Patch& patch, const void* strided, void* dense);
+using UnpackLoop = void (*)(const Patch& patch, const void* dense, void* strided);
+PackLoop find_pack_loop(int64_t itemsize);
+UnpackLoop find_unpack_loop(int64_t itemsize);
+
+// `memcpy` that bypasses the caches, which saves reading lines that are about to be overwritten.
+// A thread calls `finish_streaming` before it lets another read what it wrote.
+void stream(void* destination, const void* source, int64_t bytes);
+void finish_streaming();
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,190 @@
+// The inner loops that only move elements.
+
+#include <cstring>
+
+#include "hwy/cache_control.h"
+#include "weft/array/cpu/loops/loops.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "array/cpu/loops/move.cc"
+#include "hwy/foreach_target.h"  // IWYU pragma: keep
+#include "hwy/highway.h"
+#include "weft/array/cpu/loops/elementwise-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+// Writes `count` elements; `source(d, i)` gives the vector from element `i` on. A row that does not
+// fill its last vector overlaps the one before, and a row shorter than a vector takes narrower
+// ones.
+template <class D, class T, class Source>
+HWY_INLINE void write_row(D d, T* row, int64_t count, const Source& source) {
+  constexpr int64_t kLanes = hn::MaxLanes(D());
+  if constexpr (kLanes > 1) {
+    if (count < kLanes) return write_row(hn::Half<D>(), row, count, source);
+  }
+  for (int64_t i = 0; i < count - kLanes; i += kLanes) hn::StoreU(source(d, i), d, row + i);
+  hn::StoreU(source(d, count - kLanes), d, row + count - kLanes);
+}
+
+template <class T>
+struct Forward {
+  template <class D>
+  HWY_INLINE hn::Vec<D> operator()(D d, int64_t i) const {
+    return hn::LoadU(d, first + i);
+  }
+  const T* first;
+};
+
+template <class T>
+struct Backward {
+  template <class D>
+  HWY_INLINE hn::Vec<D> operator()(D d, int64_t i) const {
+    return hn::Reverse(d, hn::LoadU(d, first - i - (hn::MaxLanes(d) - 1)));
+  }
+  const T* first;
+};
+
+template <class T>
+struct Repeated {
+  template <class D>
+  HWY_INLINE hn::Vec<D> operator()(D d, int64_t) const {
+    return hn::Set(d, *first);
+  }
+  const T* first;
+};
+
+template <template <class> class Source, class T>
+void copy_rows(const Patch& patch, const T* from, int64_t from_stride, T* to, int64_t to_stride) {
+  const int64_t columns = patch.columns;
+  for (int64_t row = patch.rows; row > 0; --row, from += from_stride, to += to_stride) {
+    write_row(hn::ScalableTag<T>(), to, columns, Source<T>{from});
+  }
+}
+
+// Transposes a square of 16-byte vectors by perfect shuffles.
+template <class T>
+HWY_INLINE void transpose_square(const T* from, int64_t from_stride, T* to, int64_t to_stride) {
+  const hn::Full128<T> d;
+  constexpr int kSide = 16 / sizeof(T);
+  hn::Vec<decltype(d)> lines[kSide];
+  for (int i = 0; i < kSide; ++i) lines[i] = hn::LoadU(d, from + i * from_stride);
+  for (int round = 1; round < kSide; round *= 2) {
+    hn::Vec<decltype(d)> shuffled[kSide];
+    for (int i = 0; i < kSide / 2; ++i) {
+      shuffled[2 * i] = hn::InterleaveLower(d, lines[i], lines[i + kSide / 2]);
+      shuffled[2 * i + 1] = hn::InterleaveUpper(d, lines[i], lines[i + kSide / 2]);
+    }
+    for (int i = 0; i < kSide; ++i) lines[i] = shuffled[i];
+  }
+  for (int i = 0; i < kSide; ++i) hn::StoreU(lines[i], d, to + i * to_stride);
+}
+
+// For a patch whose columns are contiguous. Each is read to its end before the next, because
+// columns a power of two apart evict each other.
+template <class T>
+void pack_transposing(const Patch patch, const T* from, T* to) {
+  constexpr int64_t kSide = 16 / sizeof(T);
+  for (int64_t j = 0; j < patch.columns; j += kSide) {
+    const int64_t column = std::min(j, patch.columns - kSide);
+    for (int64_t i = 0; i < patch.rows; i += kSide) {
+      const int64_t row = std::min(i, patch.rows - kSide);
+      transpose_square(from + column * patch.column_stride + row, patch.column_stride,
+                       to + row * patch.columns + column, patch.columns);
+    }
+  }
+}
+
+// Calls `move(dense index, strided index)` for each element, along the longer side.
+template <class Move>
+HWY_INLINE void for_each_element(const Patch patch, const Move& move) {
+  if (patch.columns >= patch.rows) {
+    for (int64_t i = 0; i < patch.rows; ++i) {
+      for (int64_t j = 0; j < patch.columns; ++j) {
+        move(i * patch.columns + j, i * patch.row_stride + j * patch.column_stride);
+      }
+    }
+  } else {
+    for (int64_t j = 0; j < patch.columns; ++j) {
+      for (int64_t i = 0; i < patch.rows; ++i) {
+        move(i * patch.columns + j, i * patch.row_stride + j * patch.column_stride);
+      }
+    }
+  }
+}
+
+template <class T>
+void pack(const Patch& patch, const void* strided, void* dense) {
+  const T* HWY_RESTRICT from = static_cast<const T*>(strided);
+  T* HWY_RESTRICT to = static_cast<T*>(dense);
+  switch (patch.column_stride) {
+    case 1:
+      return copy_rows<Forward>(patch, from, patch.row_stride, to, patch.columns);
+    case 0:
+      return copy_rows<Repeated>(patch, from, patch.row_stride, to, patch.columns);
+    case -1:
+      return copy_rows<Backward>(patch, from, patch.row_stride, to, patch.columns);
+    default:
+      if (patch.row_stride == 1 && std::min(patch.rows, patch.columns) >= int64_t{16 / sizeof(T)}) {
+        return pack_transposing(patch, from, to);
+      }
+      for_each_element(patch, [=](int64_t i, int64_t place) { to[i] = from[place]; });
+  }
+}
+
+template <class T>
+void unpack(const Patch& patch, const void* dense, void* strided) {
+  const T* HWY_RESTRICT from = static_cast<const T*>(dense);
+  T* HWY_RESTRICT to = static_cast<T*>(strided);
+  if (patch.column_stride == 1) {
+    return copy_rows<Forward>(patch, from, patch.columns, to, patch.row_stride);
+  }
+  for_each_element(patch, [=](int64_t i, int64_t place) { to[place] = from[i]; });
+}
+
+PackLoop pack_loop(int64_t itemsize) {
+  return with_word_type(itemsize, []<class T>() -> PackLoop { return &pack<T>; });
+}
+
+UnpackLoop unpack_loop(int64_t itemsize) {
+  return with_word_type(itemsize, []<class T>() -> UnpackLoop { return &unpack<T>; });
+}
+
+// Only whole cache lines are streamed: a partial one would have to be read after all.
+void stream_bytes(uint8_t* to, const uint8_t* from, size_t bytes) {
+  constexpr size_t kLine = 64;
+  const hn::CappedTag<uint8_t, kLine> d;
+  const size_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % kLine);
+  const size_t end = bytes - (bytes - head) % kLine;
+  if (head > 0) std::memcpy(to, from, head);
+  for (size_t i = head; i < end; i += hn::Lanes(d)) hn::Stream(hn::LoadU(d, from + i), d, to + i);
+  if (end < bytes) std::memcpy(to + end, from + end, bytes - end);
+}
+
+}  // namespace
+}  // namespace weft::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft::detail::cpu {
+
+HWY_EXPORT(pack_loop);
+HWY_EXPORT(unpack_loop);
+HWY_EXPORT(stream_bytes);
+
+PackLoop find_pack_loop(int64_t itemsize) { return HWY_DYNAMIC_DISPATCH(pack_loop)(itemsize); }
+
+UnpackLoop find_unpack_loop(int64_t itemsize) {
+  return HWY_DYNAMIC_DISPATCH(unpack_loop)(itemsize);
+}
+
+void stream(void* destination, const void* source, int64_t bytes) {
+  HWY_DYNAMIC_DISPATCH(stream_bytes)(static_cast<uint8_t*>(destination),
+                                     static_cast<const uint8_t*>(source), bytes);
+}
+
+void finish_streaming() { hwy::FlushStream(); }
+
+}  // namespace weft::detail::cpu
+#endif

@@ -1,0 +1,44 @@
+#include <algorithm>
+
+#include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/threads.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// Of a square tile for a transpose: whole cache lines both ways, for items of any size.
+constexpr int64_t kSquareSide = 64;
+
+// Tiles follow the shortest run of any argument, so that as few as possible need copying.
+Tiling choose_tiling(const Program& program, const Sink& sink, int64_t size) {
+  if (const int64_t pitch = program.transposing_pitch(); pitch >= kSquareSide) {
+    return {size, pitch, kSquareSide, kSquareSide};
+  }
+  int64_t run = sink.locator().run_length();
+  for (const Source& source : program.sources()) run = std::min(run, source.locator().run_length());
+  // A run of a few hundred elements pays for its own calls, and is read where it lies.
+  if (run > kBlock / 4) return {size, run, 1, run < kBlock * 5 / 4 ? run : kBlock};
+  return {size, run, kBlock / run, run};
+}
+
+}  // namespace
+
+void run(const Map&, const Kernel& kernel, Buffers buffers, Buffer& output) {
+  const Program program(kernel, buffers);
+  const Sink sink(kernel.output, output);
+  const int64_t size = element_count(kernel.domain);
+  const Tiling tiling = choose_tiling(program, sink, size);
+  parallel_for(threads_for(size * program.cost()), tiling.count(),
+               [&](int64_t begin, int64_t end, int) {
+                 Evaluator evaluator(program, tiling.capacity());
+                 tiling.for_each(begin, end, [&](const Tile& tile) {
+                   std::byte* destination = sink.in_place(tile);
+                   evaluator.run(tile, destination);
+                   if (destination == nullptr) sink.write(tile, evaluator.result());
+                 });
+                 sink.finish();
+               });
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "weft/array/cpu/program.h"
+
+namespace weft::detail::cpu {
+
+// What a gather or scatter picks from an array: for each place along the outer axes and each point
+// of the index, one slab of the inner axes.
+class Picks {
+ public:
+  Picks(const Kernel& kernel, const Layout& array, int axis)
+      : outer(array.axes(0, axis).collapsed()),
+        indexed(array.axes(axis, axis + kernel.results.size())),
+        slab(array.axes(axis + kernel.results.size(), array.shape.size())),
+        outer_count(element_count(outer.shape)),
+        index_count(element_count(kernel.domain)),
+        slab_size(element_count(slab.shape)),
+        tile_size(std::min(index_count, std::max<int64_t>(kBlock / slab_size, 1))) {
+    outer.offset = array.offset;
+  }
+
+  int64_t tile_count() const { return ceil_divide(index_count, tile_size); }
+
+  // Some indices, whose slabs together make about a block.
+  Tile tile(int64_t number) const {
+    return Tile::range(number * tile_size, std::min(tile_size, index_count - number * tile_size));
+  }
+
+  // Computes the tile's indices, and writes where their slabs start within one outer place.
+  void locate(const Tile& tile, Evaluator& evaluator, int64_t* places) const {
+    evaluator.run(tile);
+    const int64_t count = tile.size();
+    for (int axis = 0; axis < indexed.shape.size(); ++axis) {
+      const int64_t* indices = evaluator.result<int64_t>(axis);
+      const int64_t extent = indexed.shape[axis];
+      const int64_t stride = indexed.strides[axis];
+      for (int64_t i = 0; i < count; ++i) {
+        const int64_t index = indices[i] + (indices[i] < 0 ? extent : 0);
+        places[i] = (axis == 0 ? 0 : places[i]) + index * stride;
+      }
+    }
+  }
+
+  Layout outer;
+  const Layout indexed;
+  const Layout slab;
+  const int64_t outer_count;
+  const int64_t index_count;
+  const int64_t slab_size;
+  const int64_t tile_size;
+};
+
+}  // namespace weft::detail::cpu

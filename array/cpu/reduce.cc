@@ -1,0 +1,213 @@
+// A reduction is a series of passes. Each folds fixed-length chunks of the reduced elements into
+// partial results, which the next pass reduces in turn. The chunks follow from the logical shape
+// alone, so any thread may take any of them, and rounding errors grow only with the tree's depth.
+
+#include <algorithm>
+#include <cstring>
+
+#include "weft/array/cpu/accumulate.h"
+#include "weft/array/cpu/allocator.h"
+#include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/threads.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// Rows shorter than this do not fill the lanes, and are folded side by side instead.
+constexpr int64_t kShortestRow = 16;
+// How many values one accumulator takes in sequence when folding side by side.
+constexpr int64_t kDepth = 128;
+// The rows of a tile of a transposed source: a cache line of floats.
+constexpr int64_t kTransposedRows = 16;
+
+// Where a pass writes. For the arg forms, `positions` count the pass's own reduced elements.
+struct Partials {
+  std::byte* values;
+  int64_t* positions;
+};
+
+// A pass over a domain of `kept` x `reduced` elements, which leaves `kept` x `chunks()`.
+class RowPass {
+ public:
+  RowPass(Reduction reduction, DType dtype, int64_t kept, int64_t reduced)
+      : loop_(find_row_loop(reduction, dtype)),
+        itemsize_(dtype.itemsize()),
+        kept_(kept),
+        reduced_(reduced) {}
+
+  int64_t chunks() const { return ceil_divide(reduced_, kBlock); }
+  int64_t place(int64_t kept, int64_t chunk) const { return kept * chunks() + chunk; }
+
+  void run(const Program& program, const Partials& out) const {
+    const int64_t size = kept_ * reduced_;
+    const int64_t fewest_rows = program.transposing_pitch() == reduced_ ? kTransposedRows : 1;
+    const Tiling tiling(size, reduced_, std::max(kBlock / reduced_, fewest_rows), kBlock);
+    parallel_for(threads_for(size * program.cost()), tiling.count(),
+                 [&](int64_t begin, int64_t end, int) {
+                   Evaluator evaluator(program, tiling.capacity());
+                   tiling.for_each(begin, end, [&](const Tile& tile) {
+                     evaluator.run(tile);
+                     fold(tile, evaluator.result(), out);
+                   });
+                 });
+  }
+
+ private:
+  void fold(const Tile& tile, const std::byte* block, const Partials& out) const {
+    const int64_t first_row = tile.start / reduced_;
+    const int64_t column = tile.start % reduced_;
+    // The rows' partial results are adjacent only if each row has one.
+    const int64_t at_once = chunks() == 1 ? tile.rows : 1;
+    for (int64_t row = 0; row < tile.rows; row += at_once) {
+      const int64_t first = place(first_row + row, column / kBlock);
+      int64_t* positions = out.positions != nullptr ? out.positions + first : nullptr;
+      loop_(block + row * tile.columns * itemsize_, at_once, tile.columns,
+            out.values + first * itemsize_, positions);
+      if (positions != nullptr) *positions += column;
+    }
+  }
+
+  RowLoop loop_;
+  int64_t itemsize_;
+  int64_t kept_;
+  int64_t reduced_;
+};
+
+// A pass over a domain of `reduced` x `kept` elements, which leaves `chunks()` x `kept`. Rows that
+// are too narrow for a vector loop are taken several at a time, and those folded in halves at the
+// end. The arg forms go row by row, so that the first winner stays.
+class ColumnPass {
+ public:
+  ColumnPass(Reduction reduction, DType dtype, int64_t kept, int64_t reduced)
+      : combine_(finds_position(reduction) ? nullptr
+                                           : find_loop(scalar_op_of(reduction), dtype, dtype)),
+        contest_(finds_position(reduction) ? find_contest_loop(reduction, dtype) : nullptr),
+        starts_from_zero_(reduction == Reduction::kSum),
+        itemsize_(dtype.itemsize()),
+        kept_(kept),
+        reduced_(reduced),
+        rows_at_once_(std::max<int64_t>(kBlock / kept, 1)),
+        chunk_rows_(kDepth * rows_at_once_) {}
+
+  int64_t chunks() const { return ceil_divide(reduced_, chunk_rows_); }
+  int64_t place(int64_t kept, int64_t chunk) const { return chunk * kept_ + kept; }
+
+  void run(const Program& program, const Partials& out) const {
+    // Seen as a matrix, the partial results have a tile for each task.
+    const Tiling tasks(chunks() * kept_, kept_, 1, kBlock);
+    parallel_for(threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
+                 [&](int64_t begin, int64_t end, int) {
+                   const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
+                   Evaluator evaluator(program, capacity);
+                   const Scratch scratch(1, capacity * itemsize_);
+                   tasks.for_each(begin, end, [&](const Tile& task) {
+                     fold(task, evaluator, scratch.block(0), out);
+                   });
+                 });
+  }
+
+ private:
+  void fold(const Tile& task, Evaluator& evaluator, std::byte* totals, const Partials& out) const {
+    const int64_t first = task.start / kept_ * chunk_rows_;
+    const int64_t end = std::min(first + chunk_rows_, reduced_);
+    const int64_t width = task.columns;
+    for (int64_t row = first; row < end; row += rows_at_once_) {
+      const Tile tile = {row * kept_ + task.start % kept_, std::min(rows_at_once_, end - row),
+                         width, kept_};
+      evaluator.run(tile, row == first ? totals : nullptr);
+      if (contest_ != nullptr) {
+        int64_t* positions = out.positions + task.start;
+        if (row == first) std::fill_n(positions, width, first);
+        for (int64_t i = row == first ? 1 : 0; i < tile.rows; ++i) {
+          contest_(evaluator.result() + i * width * itemsize_, width, row + i, totals, positions);
+        }
+      } else if (row != first) {
+        combine(totals, {evaluator.result(), false}, tile.size());
+      }
+    }
+    if (contest_ == nullptr) fold_halves(totals, std::min(rows_at_once_, end - first), width);
+    std::memcpy(out.values + task.start * itemsize_, totals, width * itemsize_);
+  }
+
+  void fold_halves(std::byte* totals, int64_t rows, int64_t width) const {
+    while (rows > 1) {
+      const int64_t lower = ceil_divide(rows, 2);
+      combine(totals, {totals + lower * width * itemsize_, false}, (rows - lower) * width);
+      rows = lower;
+    }
+    // As in NumPy and along rows, a sum of negative zeros is +0.
+    constexpr int64_t kZero = 0;
+    if (starts_from_zero_) combine(totals, {&kZero, true}, width);
+  }
+
+  void combine(std::byte* totals, const Values& more, int64_t count) const {
+    const Values operands[] = {{totals, false}, more};
+    combine_(operands, totals, count);
+  }
+
+  Loop combine_;
+  ContestLoop contest_;
+  bool starts_from_zero_;
+  int64_t itemsize_;
+  int64_t kept_;
+  int64_t reduced_;
+  int64_t rows_at_once_;
+  int64_t chunk_rows_;
+};
+
+// Recurses once for each pass, and every pass shrinks the work at least a hundredfold.
+template <class Pass>
+void reduce_in_passes(Reduction reduction, DType dtype, const Program& program, int64_t kept,
+                      int64_t reduced, const Partials& out) {
+  const Pass pass(reduction, dtype, kept, reduced);
+  if (pass.chunks() == 1) return pass.run(program, out);
+
+  const int64_t count = kept * pass.chunks();
+  const BufferRef values = allocate(count * dtype.itemsize());
+  const BufferRef positions =
+      out.positions != nullptr ? allocate(count * int64.itemsize()) : BufferRef();
+  const Partials partials = {values->data(),
+                             positions ? reinterpret_cast<int64_t*>(positions->data()) : nullptr};
+  pass.run(program, partials);
+  reduce_in_passes<Pass>(reduction, dtype, Program(*values, dtype, count), kept, pass.chunks(),
+                         out);
+  if (out.positions == nullptr) return;
+  for (int64_t i = 0; i < kept; ++i)
+    out.positions[i] = partials.positions[pass.place(i, out.positions[i])];
+}
+
+}  // namespace
+
+void run(const Reduce& reduce, const Kernel& kernel, Buffers buffers, Buffer& output) {
+  Dims kept_axes;
+  bool ends_in_reduced_axis = true;
+  for (int axis = 0; axis < kernel.domain.size(); ++axis) {
+    const bool is_reduced = reduce.axes.contains(axis);
+    if (!is_reduced) kept_axes.push_back(axis);
+    if (kernel.domain[axis] > 1) ends_in_reduced_axis = is_reduced;
+  }
+  const int64_t kept = element_count(kernel.output.layout.shape);
+  const int64_t reduced = element_count(kernel.domain) / kept;
+  const bool along_rows = ends_in_reduced_axis && (reduced >= kShortestRow || kept == 1);
+  Dims order = along_rows ? kept_axes : reduce.axes;
+  order.append(along_rows ? reduce.axes : kept_axes);
+
+  const DType dtype = kernel.program[kernel.results[0]].dtype;
+  const Program program(kernel, buffers, order);
+  // Regrouped, a product could overflow in one part and meet a zero in another, and give NaN.
+  if (reduce.reduction == Reduction::kProd && is_float(dtype)) {
+    const Series series = {along_rows ? kept : 1, reduced, along_rows ? 1 : kept};
+    return accumulate(program, ScalarOp::kMultiply, dtype, series, Keep::kLast, output.data());
+  }
+  Partials out = {output.data(), nullptr};
+  BufferRef winners;
+  if (finds_position(reduce.reduction)) {
+    winners = allocate(kept * dtype.itemsize());
+    out = {winners->data(), reinterpret_cast<int64_t*>(output.data())};
+  }
+  const auto passes = along_rows ? &reduce_in_passes<RowPass> : &reduce_in_passes<ColumnPass>;
+  passes(reduce.reduction, dtype, program, kept, reduced, out);
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,73 @@
+#include <algorithm>
+
+#include "weft/array/core/element.h"
+#include "weft/array/cpu/combination.h"
+#include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/picks.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// Combines `count` dense pieces of `length` updates into `base`, at `places`.
+using ScatterLoop = void (*)(std::byte* base, const int64_t* places, int64_t count, int64_t length,
+                             const std::byte* updates);
+
+template <ScalarOp kOp, class T>
+void scatter_pieces(std::byte* base, const int64_t* places, int64_t count, int64_t length,
+                    const std::byte* updates) {
+  T* __restrict to = reinterpret_cast<T*>(base);
+  const T* __restrict from = reinterpret_cast<const T*>(updates);
+  if (length == 1) {
+    for (int64_t i = 0; i < count; ++i) to[places[i]] = combined<kOp>(to[places[i]], from[i]);
+    return;
+  }
+  for (int64_t i = 0; i < count; ++i, from += length) {
+    T* piece = to + places[i];
+    for (int64_t j = 0; j < length; ++j) piece[j] = combined<kOp>(piece[j], from[j]);
+  }
+}
+
+ScatterLoop find_scatter_loop(Combine combine, DType dtype) {
+  if (combine == Combine::kSet) {
+    return with_word_type(dtype.itemsize(), []<class T>() -> ScatterLoop {
+      return &scatter_pieces<ScalarOp::kCopy, T>;
+    });
+  }
+  const ScalarOp op = combine == Combine::kAdd   ? ScalarOp::kAdd
+                      : combine == Combine::kMin ? ScalarOp::kMinimum
+                                                 : ScalarOp::kMaximum;
+  return with_combination<ScatterLoop>(
+      op, dtype, []<ScalarOp kOp, class T>() { return &scatter_pieces<kOp, T>; });
+}
+
+}  // namespace
+
+// On one thread, so that duplicates apply in index order.
+void run(const Scatter& scatter, const Kernel& kernel, Buffers buffers, Buffer& output) {
+  const Picks picks(kernel, kernel.output.layout, scatter.axis);
+  const Program program(kernel, buffers);
+  const int64_t itemsize = kernel.output.dtype.itemsize();
+  const ScatterLoop loop = find_scatter_loop(scatter.combine, kernel.output.dtype);
+  const Source updates(kernel.arguments[0].layout, itemsize, buffers[0]->data());
+
+  Evaluator evaluator(program, picks.tile_size);
+  const int64_t longest_piece = std::min(picks.slab_size, kBlock);
+  const Scratch scratch(2, picks.tile_size * longest_piece * std::max(itemsize, int64.itemsize()));
+  auto* places = scratch.block<int64_t>(0);
+  ReadCache cache = {scratch.block(1)};
+  for (int64_t number = 0; number < picks.tile_count(); ++number) {
+    const Tile tile = picks.tile(number);
+    picks.locate(tile, evaluator, places);
+    for (int64_t outer = 0; outer < picks.outer_count; ++outer) {
+      const int64_t first = (outer * picks.index_count + tile.start) * picks.slab_size;
+      // A tile of several indices has slabs of one piece each.
+      for (int64_t done = 0; done < picks.slab_size; done += longest_piece) {
+        const int64_t length = std::min(longest_piece, picks.slab_size - done);
+        loop(output.data() + (picks.outer.locate(outer) + done) * itemsize, places, tile.size(),
+             length, updates.read_dense(Tile::range(first + done, tile.size() * length), cache));
+      }
+    }
+  }
+}
+
+}  // namespace weft::detail::cpu

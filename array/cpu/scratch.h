@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "weft/array/core/shape.h"
+
+namespace weft::detail::cpu {
+
+// A thread's working memory for one kernel: some blocks of one size, each aligned to a cache line.
+// It is no array's, so `stats()` does not count it.
+class Scratch {
+ public:
+  Scratch(int64_t blocks, int64_t block_bytes)
+      // An odd number of lines apart, so that the blocks do not compete for cache sets.
+      : spacing_((ceil_divide(block_bytes, kLine) | 1) * kLine),
+        memory_(std::make_unique_for_overwrite<std::byte[]>(blocks * spacing_ + kLine)),
+        first_(memory_.get() + -reinterpret_cast<uintptr_t>(memory_.get()) % kLine) {}
+
+  template <class T = std::byte>
+  T* block(int64_t index) const {
+    return reinterpret_cast<T*>(first_ + index * spacing_);
+  }
+
+ private:
+  static constexpr int64_t kLine = 64;
+
+  int64_t spacing_;
+  std::unique_ptr<std::byte[]> memory_;
+  std::byte* first_;
+};
+
+}  // namespace weft::detail::cpu

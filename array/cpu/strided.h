@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "weft/array/core/buffer.h"
+#include "weft/array/core/kernel.h"
+#include "weft/array/cpu/loops/loops.h"
+#include "weft/array/cpu/tile.h"
+
+namespace weft::detail::cpu {
+
+// What a thread remembers of the last tile that it read from one source.
+struct ReadCache {
+  std::byte* block;  // Room for a tile.
+  int64_t place = 0;
+  Patch patch = {};
+};
+
+// Presents tiles of an array of any layout as dense blocks.
+class Source {
+ public:
+  // With null `data`, each element is its own place: an Iota.
+  Source(const Layout& layout, int64_t itemsize, const std::byte* data)
+      : locator_(layout), itemsize_(itemsize), data_(data), pack_(find_pack_loop(itemsize)) {}
+
+  const Locator& locator() const { return locator_; }
+
+  // Points into the array where it can, and else into the cache, which a broadcast often lets it
+  // leave as it is.
+  Values read(const Tile& tile, ReadCache& cache) const;
+
+  // The same, but never uniform.
+  const std::byte* read_dense(const Tile& tile, ReadCache& cache) const;
+
+  // Copies the tile to `block`, as if the array began `shift` elements further on.
+  void copy(const Tile& tile, std::byte* block, int64_t shift = 0) const;
+
+ private:
+  void pack(int64_t place, const Patch& patch, std::byte* block) const;
+
+  Locator locator_;
+  int64_t itemsize_;
+  const std::byte* data_;
+  PackLoop pack_;
+};
+
+// Writes dense blocks to tiles of an array of any layout.
+class Sink {
+ public:
+  Sink(const Argument& output, Buffer& buffer);
+
+  const Locator& locator() const { return locator_; }
+
+  // Where to compute the tile so that it needs no `write`, or null.
+  std::byte* in_place(const Tile& tile) const;
+
+  void write(const Tile& tile, const std::byte* block) const;
+
+  // Each thread calls this after its last write.
+  void finish() const;
+
+ private:
+  Locator locator_;
+  int64_t itemsize_;
+  std::byte* data_;
+  UnpackLoop unpack_;
+  bool streams_;
+};
+
+}  // namespace weft::detail::cpu
