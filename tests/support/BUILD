@@ -10,3 +10,15 @@ weft_library(
     srcs = ["data.cc"],
     hdrs = ["data.h"],
 )
+
+weft_library(
+    name = "matchers",
+    testonly = True,
+    srcs = ["matchers.cc"],
+    hdrs = ["matchers.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = [
+        "//array",
+        "//third_party:gtest",
+    ],
+)

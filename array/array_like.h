@@ -1,0 +1,102 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+#include <optional>
+#include <vector>
+
+#include "weft/array/core/concepts.h"
+#include "weft/array/core/scalar.h"
+#include "weft/array/handle.h"
+#include "weft/array/host.h"
+#include "weft/array/operators.h"
+
+namespace weft {
+namespace detail {
+
+// A container of containers, to any depth, of numbers.
+template <class Range>
+inline constexpr bool kIsNested = false;
+template <class Range>
+  requires(!std::same_as<Element<Range>, Range>)
+inline constexpr bool kIsNested<Range> = Numbers<Element<Range>> || kIsNested<Element<Range>>;
+
+}  // namespace detail
+
+// Whatever can stand for an array argument: an Array; a number, which is weak, so that `x * 0.5`
+// keeps the dtype of a float `x`; nested braces; or a container, which has its elements' dtype.
+class ArrayLike : public detail::Operators {
+ public:
+  ArrayLike(Array array) : array_(std::move(array)) {}
+  template <detail::Number N>
+  ArrayLike(N number) : kind_(Kind::kScalar), scalar_(number) {}
+  template <std::same_as<detail::Scalar> S>
+  ArrayLike(S scalar) : kind_(Kind::kScalar), scalar_(scalar) {}
+  // Copies the list, which dies before a named options struct does.
+  ArrayLike(std::initializer_list<ArrayLike> rows) : kind_(Kind::kList), rows_(rows) {}
+  explicit ArrayLike(std::vector<ArrayLike> rows) : kind_(Kind::kList), rows_(std::move(rows)) {}
+  template <class Range>
+    requires detail::kIsNested<Range>
+  ArrayLike(const Range& rows) : kind_(Kind::kList), rows_(rows.begin(), rows.end()) {}
+  template <detail::Numbers Range>
+  ArrayLike(const Range& values) {
+    using Value = detail::Element<Range>;
+    auto [array, bytes] = detail::allocate_host({std::distance(values.begin(), values.end())},
+                                                detail::dtype_of<Value>());
+    auto* next = reinterpret_cast<Value*>(bytes.data());
+    for (const Value value : values) *next++ = value;
+    array_ = std::move(array);
+  }
+
+  // Numbers and braces take the default dtypes of the current precision.
+  Array array() const;
+  // Numbers go straight to `dtype`, and one that it cannot hold is a ValueError. Arrays are cast.
+  Array array(DType dtype) const;
+  Array array(std::optional<DType> dtype) const { return dtype ? array(*dtype) : array(); }
+
+  // What was given, or null if it was something else.
+  const Array* if_array() const { return kind_ == Kind::kArray ? &array_ : nullptr; }
+  const detail::Scalar* if_scalar() const { return kind_ == Kind::kScalar ? &scalar_ : nullptr; }
+  const std::vector<ArrayLike>* if_list() const { return kind_ == Kind::kList ? &rows_ : nullptr; }
+
+ private:
+  enum class Kind : uint8_t { kArray, kScalar, kList };
+
+  Kind kind_ = Kind::kArray;
+  Array array_;
+  detail::Scalar scalar_ = false;
+  std::vector<ArrayLike> rows_;
+};
+
+// An array argument that may be `none`. A std::optional would refuse `{.weights = {1, 2}}`.
+class OptionalArray : public ArrayLike {
+ public:
+  using ArrayLike::ArrayLike;
+  OptionalArray(const ArrayLike& value) : ArrayLike(value) {}
+  OptionalArray(std::nullopt_t) : ArrayLike(Array()), has_value_(false) {}
+
+  bool has_value() const { return has_value_; }
+
+ private:
+  bool has_value_ = true;
+};
+
+// A list of array arguments: `{a, b}`, or a container of them.
+class Arrays {
+ public:
+  Arrays(std::initializer_list<ArrayLike> items) : items_(items) {}
+  template <class Range>
+    requires std::convertible_to<detail::Element<Range>, ArrayLike>
+  Arrays(const Range& items) : items_(items.begin(), items.end()) {}
+
+  const std::vector<ArrayLike>& items() const { return items_; }
+  // `array()` of each item.
+  std::vector<Array> arrays() const;
+
+ private:
+  std::vector<ArrayLike> items_;
+};
+
+}  // namespace weft

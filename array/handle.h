@@ -1,0 +1,158 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <initializer_list>
+#include <iosfwd>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "weft/array/core/dtype.h"
+#include "weft/array/core/node_ref.h"
+#include "weft/array/core/shape.h"
+#include "weft/array/device.h"
+#include "weft/array/operators.h"
+#include "weft/array/parameters.h"
+
+namespace weft {
+
+class Index;
+class Writer;
+
+namespace detail {
+
+// The node behind an array.
+Node* node_of(const Array& array);
+
+// The array's own reference to that node, for a write to replace.
+NodeRef& handle_of(Array& array);
+
+// `array` computed and in C order: itself if it can be, else a copy.
+Array contiguous(const Array& array);
+
+}  // namespace detail
+
+// An n-dimensional array with a run-time dtype.
+//
+// Arrays are values: a copy or a slice shares memory, but a write to one never shows in another.
+// Any number of threads may read one array.
+class Array : public detail::Operators {
+ public:
+  // An empty float32 vector, which is also what an array that was moved from holds.
+  Array() = default;
+  explicit Array(detail::NodeRef node) : node_(std::move(node)) {}
+  Array(const Array&) = default;
+  Array(Array&&) noexcept = default;
+
+  const Shape& shape() const;
+  int64_t shape(Int axis) const;
+  int ndim() const { return shape().size(); }
+  int64_t size() const;
+  DType dtype() const;
+  Device device() const;
+
+  // The array with its axes reversed.
+  Array T() const;
+  // One extent may be -1, and is then inferred.
+  Array reshape(const Ints& shape) const;
+  Array astype(DType dtype) const;
+  // The same bytes as another dtype. If the item size differs, so does the last extent.
+  Array view(DType dtype) const;
+  Array to(Device device) const;
+
+  // NumPy's indexing: `x(1, slice(0, none, 2), newaxis, ellipsis)`, `x(mask)`, `x({0, 2}, cols)`.
+  template <std::convertible_to<Index>... Indices>
+  Array operator()(const Indices&... indices) const {
+    return read({indices...});
+  }
+  // A pack cannot deduce a braced list, hence these.
+  Array operator()(const Index& i) const;
+  Array operator()(const Index& i, const Index& j) const;
+  Array operator()(const Index& i, const Index& j, const Index& k) const;
+  Array operator()(const Index& i, const Index& j, const Index& k, const Index& l) const;
+
+  // Selects the same elements for writing: `x.at(mask) = 0`, `x.at(slice(1, 3), 0) += y`.
+  template <std::convertible_to<Index>... Indices>
+  Writer at(const Indices&... indices) &;
+  Writer at(const Index& i) &;
+  Writer at(const Index& i, const Index& j) &;
+  Writer at(const Index& i, const Index& j, const Index& k) &;
+  Writer at(const Index& i, const Index& j, const Index& k, const Index& l) &;
+
+  // Every mutator needs an lvalue, so that `x(0) = 1` and `x(0) += 1`, which would change only a
+  // temporary, do not compile. The compound forms keep the shape and dtype, as NumPy's do.
+  Array& operator=(Array other) & noexcept {
+    node_ = std::move(other.node_);
+    return *this;
+  }
+  Array& operator+=(const ArrayLike& other) &;
+  Array& operator-=(const ArrayLike& other) &;
+  Array& operator*=(const ArrayLike& other) &;
+  Array& operator/=(const ArrayLike& other) &;
+  Array& operator%=(const ArrayLike& other) &;
+  Array& operator&=(const ArrayLike& other) &;
+  Array& operator|=(const ArrayLike& other) &;
+  Array& operator^=(const ArrayLike& other) &;
+  Array& operator<<=(const ArrayLike& other) &;
+  Array& operator>>=(const ArrayLike& other) &;
+
+  // Needs exactly one element.
+  explicit operator bool() const { return item<bool>(); }
+
+  // One element, converted to `Value`: the only one, the one at a position in C order, or the one
+  // at an index for each axis.
+  template <detail::Storable Value, std::convertible_to<Int>... Indices>
+  Value item(Indices... indices) const {
+    Value value;
+    read_item({Int(indices)...}, detail::dtype_of<Value>(), &value);
+    return value;
+  }
+
+  // The elements in C order, converted to `Value`.
+  template <detail::Storable Value>
+  std::vector<Value> to_vector() const {
+    const Array converted = detail::contiguous(astype(detail::dtype_of<Value>()));
+    const std::span<const Value> values = converted.span<Value>();
+    return {values.begin(), values.end()};
+  }
+
+  // The elements in C order, valid while this array lives unchanged. `Value` must match the dtype.
+  template <detail::Storable Value>
+  std::span<const Value> span() const {
+    return {static_cast<const Value*>(readable_data(detail::dtype_of<Value>())),
+            static_cast<size_t>(size())};
+  }
+
+  // Calls `function` with a `std::span<Value>` of the elements in C order, for it to change.
+  // `Value` must match the dtype, and the span ends with the call.
+  template <detail::Storable Value, std::invocable<std::span<Value>> Function>
+  void edit(Function&& function) & {
+    auto* data = static_cast<Value*>(writable_data(detail::dtype_of<Value>()));
+    std::forward<Function>(function)(std::span<Value>(data, static_cast<size_t>(size())));
+  }
+
+  // Writes what NumPy's `print` does.
+  friend std::ostream& operator<<(std::ostream& stream, const Array& array);
+
+ private:
+  friend detail::Node* detail::node_of(const Array& array);
+  friend detail::NodeRef& detail::handle_of(Array& array);
+
+  Array read(std::initializer_list<Index> indices) const;
+  void read_item(std::initializer_list<Int> indices, DType dtype, void* value) const;
+  const void* readable_data(DType dtype) const;
+  void* writable_data(DType dtype);
+
+  detail::NodeRef node_;
+};
+
+// Computes the arrays now, and waits for them.
+void eval(std::span<const Array> arrays);
+template <std::same_as<Array>... Arrays>
+void eval(const Array& first, const Arrays&... rest) {
+  const Array arrays[] = {first, rest...};
+  eval(arrays);
+}
+
+}  // namespace weft

@@ -1,0 +1,118 @@
+#include "weft/array/host.h"
+
+#include "weft/array/core/apply.h"
+#include "weft/array/core/element.h"
+#include "weft/array/core/evaluate.h"
+#include "weft/array/core/message.h"
+#include "weft/array/core/node.h"
+#include "weft/array/core/op_scope.h"
+#include "weft/array/cpu/backend.h"
+#include "weft/array/prim/map.h"
+
+namespace weft {
+
+using detail::message;
+using detail::Node;
+using detail::node_of;
+using detail::OpScope;
+
+namespace {
+
+void check_element_type(DType actual, DType requested) {
+  if (actual != requested) {
+    throw DTypeError(message("the array is {}, not {}; convert it with astype", actual, requested));
+  }
+}
+
+// The place in the buffer of the element that `item` was asked for.
+int64_t place_of_item(const Node& node, std::initializer_list<Int> indices) {
+  const auto count = static_cast<int>(indices.size());
+  if (count == 0) {
+    if (node.size != 1) {
+      throw ValueError(message("needs an array of one element, got shape {}", node.shape()));
+    }
+    return node.layout.offset;
+  }
+  if (count == 1)
+    return node.layout.locate(detail::normalize_index(*indices.begin(), 0, node.size));
+  if (count != node.shape().size()) {
+    throw ValueError(message("got {} indices for an array of shape {}", count, node.shape()));
+  }
+  int64_t place = node.layout.offset;
+  for (int axis = 0; const Int index : indices) {
+    place += detail::normalize_index(index, axis, node.shape()[axis]) * node.layout.strides[axis];
+    ++axis;
+  }
+  return place;
+}
+
+}  // namespace
+
+Array detail::contiguous(const Array& array) {
+  Array result = prim::in_c_order(array);
+  evaluate(node_of(result));
+  return result;
+}
+
+detail::Unwritten detail::allocate_host(const Shape& shape, DType dtype) {
+  NodeRef node = make_uninitialized(dtype, shape, cpu::backend());
+  const std::span bytes(node->data(), static_cast<size_t>(node->bytes()));
+  return {Array(std::move(node)), bytes};
+}
+
+std::span<const std::byte> detail::bytes_of(const Array& contiguous) {
+  const Node& node = *node_of(contiguous);
+  return {node.data(), static_cast<size_t>(node.bytes())};
+}
+
+const char* detail::pending_function(const Array& array) {
+  const Node& node = *node_of(array);
+  const std::lock_guard lock(graph_mutex());
+  return node.computed() ? nullptr : node.recipe->function();
+}
+
+bool detail::is_tracked(const Array& array) { return node_of(array)->tracked(); }
+
+void Array::read_item(std::initializer_list<Int> indices, DType dtype, void* value) const {
+  const OpScope scope("item");
+  Node* node = node_of(*this);
+  const int64_t place = place_of_item(*node, indices);
+  detail::evaluate(node);
+  detail::with_element_type(node->dtype, [&]<class From>() {
+    const From element = reinterpret_cast<const From*>(node->buffer()->data())[place];
+    detail::with_element_type(
+        dtype, [&]<class To>() { *static_cast<To*>(value) = detail::convert<To>(element); });
+  });
+}
+
+const void* Array::readable_data(DType dtype) const {
+  const OpScope scope("span");
+  Node* node = node_of(*this);
+  check_element_type(node->dtype, dtype);
+  detail::evaluate(node);
+  if (node->layout.contiguous()) return node->data();
+
+  std::unique_lock lock(detail::graph_mutex());
+  if (!node->contiguous_copy) {
+    lock.unlock();
+    const Array copy = detail::contiguous(*this);
+    const std::lock_guard publishing(detail::graph_mutex());
+    if (!node->contiguous_copy) node->contiguous_copy = node_of(copy)->buffer();
+  }
+  return node->contiguous_copy->data();
+}
+
+void* Array::writable_data(DType dtype) {
+  const OpScope scope("edit");
+  check_element_type(this->dtype(), dtype);
+  if (detail::is_tracked(*this)) {
+    throw TraceError("a transform is tracking this array and cannot see raw writes; use at()");
+  }
+  detail::evaluate(node_of(*this));
+  if (!detail::is_exclusive(*detail::handle_of(*this))) {
+    *this = detail::contiguous(detail::prim::copy(*this));
+  }
+  return node_->data();
+}
+
+}  // namespace weft

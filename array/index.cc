@@ -1,0 +1,106 @@
+#include "weft/array/index.h"
+
+#include "weft/array/core/node.h"
+#include "weft/array/core/op_scope.h"
+#include "weft/array/prim/map.h"
+#include "weft/array/prim/move.h"
+#include "weft/array/selection.h"
+
+namespace weft {
+
+using detail::OpScope;
+using detail::ScalarOp;
+using detail::Selection;
+namespace prim = detail::prim;
+
+namespace {
+
+// While a slice shares the buffer, a write has to copy all of it. An array that is being written
+// piece by piece therefore hands out copies of its pieces, and such a loop takes linear time.
+Array detach_if_being_written(Array part, const Array& whole) {
+  const detail::Node& node = *detail::node_of(part);
+  const bool shares_written_buffer = node.computed() && node.buffer()->written();
+  if (!shares_written_buffer || 2 * part.size() >= whole.size()) return part;
+  return detail::contiguous(prim::copy(part));
+}
+
+// One value under a mask is a `select`, which fuses and has no shape that depends on data.
+const Array* mask_to_select_with(const Array& target, std::span<const Index> indices,
+                                 const ArrayLike& value) {
+  const bool is_0d = value.if_scalar() != nullptr ||
+                     (value.if_array() != nullptr && value.if_array()->ndim() == 0);
+  return is_0d ? Selection::sole_mask(target.shape(), indices) : nullptr;
+}
+
+}  // namespace
+
+Array Index::from_list(const ArrayLike& list) {
+  const OpScope scope("index");
+  const Array array = list.array();
+  return array.size() == 0 && detail::is_float(array.dtype()) ? prim::cast(array, int64) : array;
+}
+
+Array detail::index(const Array& array, std::span<const Index> indices) {
+  const OpScope scope("index");
+  if (const Array* mask = Selection::sole_mask(array.shape(), indices)) {
+    return prim::compress(array, *mask);
+  }
+  return detach_if_being_written(Selection(array.shape(), indices).read(array), array);
+}
+
+Array Array::read(std::initializer_list<Index> indices) const {
+  return detail::index(*this, indices);
+}
+
+Array Array::operator()(const Index& i) const { return read({i}); }
+Array Array::operator()(const Index& i, const Index& j) const { return read({i, j}); }
+Array Array::operator()(const Index& i, const Index& j, const Index& k) const {
+  return read({i, j, k});
+}
+Array Array::operator()(const Index& i, const Index& j, const Index& k, const Index& l) const {
+  return read({i, j, k, l});
+}
+
+Writer Array::at(const Index& i) & { return {*this, {i}}; }
+Writer Array::at(const Index& i, const Index& j) & { return {*this, {i, j}}; }
+Writer Array::at(const Index& i, const Index& j, const Index& k) & { return {*this, {i, j, k}}; }
+Writer Array::at(const Index& i, const Index& j, const Index& k, const Index& l) & {
+  return {*this, {i, j, k, l}};
+}
+
+Writer detail::at(Array& array, std::span<const Index> indices) { return {array, indices}; }
+
+void Writer::operator=(const ArrayLike& value) && {
+  const OpScope scope("at");
+  const Array converted = value.array(target_.dtype());
+  if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
+    target_ = prim::select(*mask, converted, target_);
+  } else {
+    Selection(target_.shape(), indices_).write(target_, converted);
+  }
+}
+
+void Writer::update(ScalarOp op, const ArrayLike& value) {
+  const OpScope scope("at");
+  if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
+    target_ = prim::select(*mask, prim::map_onto(op, target_, value), target_);
+    return;
+  }
+  const Selection selection(target_.shape(), indices_);
+  // A statement of its own, so that the slice that was read is gone before the write.
+  const Array updated = prim::map_onto(op, selection.read(target_), value);
+  selection.write(target_, updated);
+}
+
+void Writer::operator+=(const ArrayLike& value) && { update(ScalarOp::kAdd, value); }
+void Writer::operator-=(const ArrayLike& value) && { update(ScalarOp::kSubtract, value); }
+void Writer::operator*=(const ArrayLike& value) && { update(ScalarOp::kMultiply, value); }
+void Writer::operator/=(const ArrayLike& value) && { update(ScalarOp::kDivide, value); }
+void Writer::operator%=(const ArrayLike& value) && { update(ScalarOp::kRemainder, value); }
+void Writer::operator&=(const ArrayLike& value) && { update(ScalarOp::kBitwiseAnd, value); }
+void Writer::operator|=(const ArrayLike& value) && { update(ScalarOp::kBitwiseOr, value); }
+void Writer::operator^=(const ArrayLike& value) && { update(ScalarOp::kBitwiseXor, value); }
+void Writer::operator<<=(const ArrayLike& value) && { update(ScalarOp::kLeftShift, value); }
+void Writer::operator>>=(const ArrayLike& value) && { update(ScalarOp::kRightShift, value); }
+
+}  // namespace weft

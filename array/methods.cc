@@ -1,0 +1,61 @@
+// The methods of Array that give another array.
+
+#include "weft/array/core/message.h"
+#include "weft/array/core/op_scope.h"
+#include "weft/array/handle.h"
+#include "weft/array/prim/map.h"
+#include "weft/array/prim/view.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+Array Array::T() const {
+  const OpScope scope("transpose");
+  detail::Dims order;
+  for (int axis = ndim() - 1; axis >= 0; --axis) order.push_back(axis);
+  return prim::transpose(*this, order);
+}
+
+Array Array::reshape(const Ints& shape) const {
+  const OpScope scope("reshape");
+  Shape target = shape.values();
+  int64_t* unknown = nullptr;
+  for (int64_t& extent : target) {
+    if (extent >= 0) continue;
+    if (unknown != nullptr) {
+      throw ShapeError(message("can only infer one extent, got {}", shape.values()));
+    }
+    unknown = &extent;
+    extent = 1;
+  }
+  const int64_t known = detail::checked_size(target, dtype().itemsize());
+  if (unknown != nullptr ? known == 0 || size() % known != 0 : known != size()) {
+    throw ShapeError(
+        message("cannot reshape array of size {} into shape {}", size(), shape.values()));
+  }
+  if (unknown != nullptr) *unknown = size() / known;
+  return prim::reshape(*this, target);
+}
+
+Array Array::astype(DType dtype) const {
+  const OpScope scope("astype");
+  return prim::cast(*this, dtype);
+}
+
+Array Array::view(DType dtype) const {
+  const OpScope scope("view");
+  return prim::bitcast(*this, dtype);
+}
+
+Array Array::to(Device device) const {
+  const OpScope scope("to");
+  if (device != this->device()) {
+    throw DeviceError(message("cannot copy from {} to {}", this->device().name(), device.name()));
+  }
+  return *this;
+}
+
+}  // namespace weft

@@ -1,0 +1,38 @@
+#pragma once
+
+namespace weft {
+
+class Array;
+class ArrayLike;
+
+namespace detail {
+
+// NumPy's operators. They are friends of this base of Array and ArrayLike, so they are found only
+// when one of those is an operand, and never capture an expression on plain containers.
+struct Operators {
+  friend Array operator+(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator-(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator*(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator/(const ArrayLike& a, const ArrayLike& b);  // Integers give floats.
+  friend Array operator%(const ArrayLike& a, const ArrayLike& b);  // Has the sign of `b`.
+  friend Array operator&(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator|(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator^(const ArrayLike& a, const ArrayLike& b);  // Xor, not power.
+  friend Array operator<<(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator>>(const ArrayLike& a, const ArrayLike& b);
+
+  friend Array operator==(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator!=(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator<(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator<=(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator>(const ArrayLike& a, const ArrayLike& b);
+  friend Array operator>=(const ArrayLike& a, const ArrayLike& b);
+
+  friend Array operator+(const ArrayLike& a);
+  friend Array operator-(const ArrayLike& a);
+  friend Array operator~(const ArrayLike& a);
+  friend Array operator!(const ArrayLike& a);  // logical_not
+};
+
+}  // namespace detail
+}  // namespace weft

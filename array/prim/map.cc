@@ -1,0 +1,222 @@
+#include "weft/array/prim/map.h"
+
+#include <array>
+#include <limits>
+
+#include "weft/array/context.h"
+#include "weft/array/core/apply.h"
+#include "weft/array/core/message.h"
+#include "weft/array/core/op_scope.h"
+
+namespace weft::detail::prim {
+namespace {
+
+using enum ScalarOp;
+
+// The node for operands that have the right dtypes already.
+template <class... Rest>
+Array emit(const Map& map, DType dtype, const Array& first, const Rest&... rest) {
+  const std::array operands = {node_of(first), node_of(rest)...};
+  const Shape* shape = &operands[0]->shape();
+  Shape widened;
+  for (const Node* operand : std::span(operands).subspan(1)) {
+    if (operand->shape().empty() || operand->shape() == *shape) continue;
+    widened = broadcast_shapes(*shape, operand->shape());
+    shape = &widened;
+  }
+  return Array(apply(map, operands, dtype, *shape));
+}
+
+// An operand on its way to the dtype that the op computes in. It borrows an array where it can.
+class Operand {
+ public:
+  explicit Operand(const ArrayLike& given) : scalar_(given.if_scalar()), array_(given.if_array()) {
+    if (given.if_list() != nullptr) own(given.array());
+  }
+  Operand(const Operand&) = delete;
+
+  const Scalar* scalar() const { return scalar_; }
+  const Array* array() const { return array_; }
+
+  Promotion& include_in(Promotion& promotion) const {
+    return scalar_ != nullptr ? promotion.add(*scalar_) : promotion.add(array_->dtype());
+  }
+
+  // A number is placed on the device of `peer`.
+  const Array& as(DType dtype, const Operand& peer) {
+    if (array_ == nullptr) {
+      own(constant(*scalar_, dtype,
+                   peer.array_ != nullptr ? peer.array_->device() : current_device()));
+    } else if (array_->dtype() != dtype) {
+      own(cast(*array_, dtype));
+    }
+    return *array_;
+  }
+
+ private:
+  void own(Array array) {
+    owned_ = std::move(array);
+    array_ = &owned_;
+  }
+
+  const Scalar* scalar_;
+  const Array* array_;
+  Array owned_;
+};
+
+DType computing_dtype(ScalarOp op, std::initializer_list<const Operand*> operands,
+                      std::optional<DType> requested) {
+  Promotion promotion;
+  for (const Operand* operand : operands) operand->include_in(promotion);
+  if (!requested) return promotion.result_for(op);
+
+  const bool is_comparison = info(op).rule == TypeRule::kComparison;
+  if (*requested != (is_comparison ? bool_ : Promotion().add(*requested).result_for(op))) {
+    throw DTypeError(message("cannot give a result of dtype {}", *requested));
+  }
+  if (is_comparison) return promotion.result();
+  for (const Operand* operand : operands) {
+    Promotion with_request = Promotion().add(*requested);
+    check_same_kind(operand->array() != nullptr ? operand->array()->dtype()
+                                                : operand->include_in(with_request).result(),
+                    *requested);
+  }
+  return *requested;
+}
+
+// NumPy compares integers exactly even where no integer dtype holds both sides.
+std::optional<Array> compare_distant_integers(ScalarOp op, Operand& a, Operand& b, DType common) {
+  for (const bool flipped : {false, true}) {
+    Operand& one = flipped ? b : a;
+    Operand& other = flipped ? a : b;
+    const auto compare = [&](const ArrayLike& x, const ArrayLike& y) {
+      return flipped ? map(op, y, x) : map(op, x, y);
+    };
+    if (other.array() == nullptr || !is_integer(other.array()->dtype())) continue;
+    if (one.scalar() != nullptr && !one.scalar()->fits(common)) {
+      // Past the dtype's range, a number is as far away as infinity.
+      const double infinity = std::numeric_limits<double>::infinity();
+      return compare(one.scalar()->as<double>() * infinity, cast(*other.array(), float32));
+    }
+    if (one.array() != nullptr && is_signed(one.array()->dtype()) && is_float(common)) {
+      const bool if_negative = op == kNotEqual || (op != kEqual && !flipped);
+      return select(map(kLess, *one.array(), 0), if_negative,
+                    compare(cast(*one.array(), uint64), *other.array()));
+    }
+  }
+  return std::nullopt;
+}
+
+Array integer_power(const Array& base, const Array& exponent) {
+  const DType dtype = base.dtype();
+  if (is_unsigned(dtype) || base.size() == 0) return emit({kPower}, dtype, base, exponent);
+  const Array checked =
+      check_range(exponent, {0, INT64_MAX, RangeCheck::Kind::kValueError,
+                             "integers to negative integer powers are not allowed, got {value}"});
+  return emit({kPower}, dtype, base, cast(checked, dtype));
+}
+
+// So that no back end or derivative rule needs arithmetic on bool.
+ScalarOp logical_equivalent(ScalarOp op) {
+  if (op == kAdd || op == kMaximum) return kBitwiseOr;
+  return op == kMultiply || op == kMinimum ? kBitwiseAnd : op;
+}
+
+}  // namespace
+
+Array constant(const Scalar& value, DType dtype, Device device) {
+  NodeRef node = make_uninitialized(dtype, Shape(), backend_of(device));
+  value.store(dtype, node->data());
+  return Array(std::move(node));
+}
+
+Array iota(int64_t count, Device device) { return Array(apply_iota(count, backend_of(device))); }
+
+Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
+  Operand operand(x);
+  const DType computed = computing_dtype(op, {&operand}, dtype);
+  const Array& array = operand.as(computed, operand);
+  const bool changes_nothing = op == kAbsolute
+                                   ? !is_signed(computed) && !is_float(computed)
+                                   : info(op).rule == TypeRule::kRounding && !is_float(computed);
+  if (changes_nothing) return array;
+  if (op == kInvert && computed == bool_) return map(kBitwiseXor, array, true);
+  return emit({op}, computed, array);
+}
+
+Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DType> dtype) {
+  Operand left(a);
+  Operand right(b);
+  const DType computed = computing_dtype(op, {&left, &right}, dtype);
+  const bool is_comparison = info(op).rule == TypeRule::kComparison;
+  if (is_comparison) {
+    if (auto exact = compare_distant_integers(op, left, right, computed)) return *std::move(exact);
+  }
+  const Array& x = left.as(computed, right);
+  const Array& y = right.as(computed, left);
+  if (op == kPower && !is_float(computed)) return integer_power(x, y);
+  return emit({computed == bool_ ? logical_equivalent(op) : op}, is_comparison ? bool_ : computed,
+              x, y);
+}
+
+Array map_onto(ScalarOp op, const Array& target, const ArrayLike& other) {
+  const Array result = map(op, target, other);
+  check_same_kind(result.dtype(), target.dtype());
+  if (result.shape() != target.shape()) {
+    throw ShapeError(message("a result of shape {} cannot be written to an array of shape {}",
+                             result.shape(), target.shape()));
+  }
+  return cast(result, target.dtype());
+}
+
+Array select(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y) {
+  Operand mask(condition);
+  Operand chosen(x);
+  Operand otherwise(y);
+  const DType dtype = computing_dtype(kSelect, {&chosen, &otherwise}, none);
+  const Array& where = mask.as(bool_, chosen.array() != nullptr ? chosen : otherwise);
+  return emit({kSelect}, dtype, where, chosen.as(dtype, mask), otherwise.as(dtype, mask));
+}
+
+Array copy(const Array& x) { return emit({kCopy}, x.dtype(), x); }
+
+Array in_c_order(const Array& x) { return node_of(x)->layout.contiguous() ? x : copy(x); }
+
+Array cast(const Array& x, DType dtype) { return x.dtype() == dtype ? x : emit({kCast}, dtype, x); }
+
+Array bitcast(const Array& x, DType dtype) {
+  if (x.dtype() == dtype) return x;
+  // A bool is always byte 0 or 1.
+  if (dtype == bool_) return cast(bitcast(x, uint8), bool_);
+  if (x.dtype().itemsize() == dtype.itemsize()) return emit({kBitcast}, dtype, x);
+
+  Shape shape = x.shape();
+  if (shape.empty() || shape.back() * x.dtype().itemsize() % dtype.itemsize() != 0) {
+    throw ValueError(message("the last axis of a {} array of shape {} does not divide into {}",
+                             x.dtype(), shape, dtype));
+  }
+  shape.back() = shape.back() * x.dtype().itemsize() / dtype.itemsize();
+  const Array bytes = contiguous(copy(x));
+  const Node& node = *node_of(bytes);
+  return Array(make_constant(dtype, Layout(shape), node.buffer(), node.backend));
+}
+
+Array check_range(const Array& x, RangeCheck check) {
+  check.function = OpScope::current();
+  return emit({kCheckRange, std::make_shared<const RangeCheck>(check)}, int64, cast(x, int64));
+}
+
+Array check_index(const Array& index, int axis, int64_t extent) {
+  return check_range(index,
+                     {-extent, extent - 1, RangeCheck::Kind::kIndexError, kIndexOutOfBounds, axis});
+}
+
+Array threefry(const Array& key, const Array& counter) {
+  return emit({kThreefry}, uint64, cast(key, uint64), cast(counter, uint64));
+}
+
+Promotion& include(Promotion& promotion, const ArrayLike& operand) {
+  return Operand(operand).include_in(promotion);
+}
+
+}  // namespace weft::detail::prim

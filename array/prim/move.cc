@@ -1,0 +1,121 @@
+#include "weft/array/prim/move.h"
+
+#include "weft/array/core/apply.h"
+#include "weft/array/core/message.h"
+#include "weft/array/prim/map.h"
+#include "weft/array/prim/reduce.h"
+#include "weft/array/prim/view.h"
+
+namespace weft::detail::prim {
+namespace {
+
+using ArrayList = SmallVector<Array, 4>;
+
+SmallVector<Node*, 4> nodes_of(const ArrayList& arrays) {
+  SmallVector<Node*, 4> nodes;
+  for (const Array& array : arrays) nodes.push_back(node_of(array));
+  return nodes;
+}
+
+// The indices of a gather or scatter, and the shape of the elements that they pick.
+struct Picked {
+  Picked(const Shape& source, std::span<const Array> given, int axis)
+      : shape(sub_shape(source, 0, axis)) {
+    Shape common;
+    for (const Array& index : given) common = broadcast_shapes(common, index.shape());
+    for (const Array& index : given) indices.push_back(broadcast(cast(index, int64), common));
+    shape.append(common);
+    shape.append(sub_shape(source, axis + indices.size(), source.size()));
+  }
+
+  ArrayList indices;
+  Shape shape;
+};
+
+// A mask in memory, and how many elements it keeps.
+struct CountedMask {
+  explicit CountedMask(const Array& given)
+      : mask(contiguous(given)),
+        count(reduce(Reduction::kSum, cast(mask, int64), normalize_axes(none, mask.ndim()))
+                  .item<int64_t>()) {}
+
+  Array keep(const Array& values) const {
+    Node* const operands[] = {node_of(values), node_of(mask)};
+    return Array(apply(Compress(), operands, values.dtype(), {count}));
+  }
+
+  Array mask;
+  int64_t count;
+};
+
+}  // namespace
+
+Array concatenate(std::span<const Array> arrays, int axis) {
+  const Shape& first = arrays[0].shape();
+  Promotion promotion;
+  int64_t extent = 0;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    Shape others = arrays[i].shape();
+    if (others.size() == first.size()) {
+      extent = checked_add(extent, std::exchange(others[axis], first[axis]));
+    }
+    if (others != first) {
+      throw ShapeError(
+          message("shapes must match except along axis {}, but array 0 has {} and "
+                  "array {} has {}",
+                  axis, first, i, arrays[i].shape()));
+    }
+    promotion.add(arrays[i].dtype());
+  }
+  const DType dtype = promotion.result();
+  ArrayList parts;
+  for (const Array& array : arrays) {
+    if (array.shape()[axis] > 0) parts.push_back(cast(array, dtype));
+  }
+  if (parts.size() <= 1) return parts.empty() ? cast(arrays[0], dtype) : parts[0];
+  Shape shape = first;
+  shape[axis] = extent;
+  return Array(apply(Concatenate{axis}, nodes_of(parts), dtype, shape));
+}
+
+void update_slice(Array& base, const Subarray& region, const Array& update) {
+  Node* const rest[] = {node_of(update)};
+  apply_write(handle_of(base), UpdateSlice{region}, rest);
+}
+
+Array gather(const Array& source, std::span<const Array> indices, int axis) {
+  Picked picked(source.shape(), indices, axis);
+  picked.indices.insert_at(0, source);
+  return Array(apply(Gather{axis}, nodes_of(picked.indices), source.dtype(), picked.shape));
+}
+
+void scatter(Array& base, std::span<const Array> indices, int axis, const Array& updates,
+             Combine combine) {
+  const DType dtype = base.dtype();
+  if (combine != Combine::kSet && is_half(dtype)) {
+    Array wide = cast(base, float32);
+    scatter(wide, indices, axis, cast(updates, dtype), combine);
+    base = cast(wide, dtype);
+    return;
+  }
+  if (combine == Combine::kAdd && dtype == bool_) combine = Combine::kMax;
+  Picked picked(base.shape(), indices, axis);
+  picked.indices.insert_at(0, broadcast(cast(updates, dtype), picked.shape));
+  apply_write(handle_of(base), Scatter{axis, combine}, nodes_of(picked.indices));
+}
+
+Array compress(const Array& values, const Array& mask) { return CountedMask(mask).keep(values); }
+
+std::vector<Array> nonzero(const Array& mask) {
+  const CountedMask counted(mask);
+  std::vector<Array> coordinates;
+  for (int axis = 0; axis < mask.ndim(); ++axis) {
+    Shape column = {mask.shape()[axis]};
+    column.resize(mask.ndim() - axis, 1);
+    const Array along_axis = reshape(iota(column[0], mask.device()), column);
+    coordinates.push_back(counted.keep(broadcast(along_axis, mask.shape())));
+  }
+  return coordinates;
+}
+
+}  // namespace weft::detail::prim

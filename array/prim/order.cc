@@ -1,0 +1,36 @@
+#include "weft/array/prim/order.h"
+
+#include "weft/array/core/apply.h"
+#include "weft/array/prim/map.h"
+#include "weft/array/prim/view.h"
+
+namespace weft::detail::prim {
+namespace {
+
+// Sort kernels take no bytes and no half floats.
+Array sort_along(const Array& x, int axis, Sort primitive) {
+  const int last = x.ndim() - 1;
+  const Array rows =
+      move_axis(x.dtype().itemsize() == 1 ? cast(x, int16) : widen_half(x), axis, last);
+  Node* const operands[] = {node_of(rows)};
+  const DType dtype = primitive.positions ? int64 : rows.dtype();
+  return move_axis(Array(apply(primitive, operands, dtype, rows.shape())), last, axis);
+}
+
+}  // namespace
+
+Array sort(const Array& x, int axis) {
+  return cast(sort_along(x, axis, {.positions = false}), x.dtype());
+}
+
+Array argsort(const Array& x, int axis) { return sort_along(x, axis, {.positions = true}); }
+
+Array search_sorted(const Array& sorted, const Array& values, bool right) {
+  const DType dtype = promote(sorted.dtype(), values.dtype());
+  const Array haystack = in_c_order(widen_half(cast(sorted, dtype)));
+  const Array needles = widen_half(cast(values, dtype));
+  Node* const operands[] = {node_of(haystack), node_of(needles)};
+  return Array(apply(SearchSorted{right}, operands, int64, values.shape()));
+}
+
+}  // namespace weft::detail::prim

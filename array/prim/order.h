@@ -1,0 +1,19 @@
+#pragma once
+
+#include "weft/array/handle.h"
+
+// Primitives that compare elements. The order is NumPy's: NaN comes last, and the two zeros are
+// equal. Axes are counted from the front, and must be in range.
+namespace weft::detail::prim {
+
+// Ascending along `axis`. Of the zeros, the negative ones come first.
+Array sort(const Array& x, int axis);
+
+// The int64 positions that sort `x` along `axis`, equal elements in their original order.
+Array argsort(const Array& x, int axis);
+
+// For each of `values`, how many elements of the ascending vector `sorted` are less than it, or,
+// with `right`, not greater. The two are promoted, and the result is int64.
+Array search_sorted(const Array& sorted, const Array& values, bool right);
+
+}  // namespace weft::detail::prim
