@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weft/array/core/scalar.h"
+#include "weft/array/handle.h"
+#include "weft/array/print/print.h"
+
+// The text of elements: the only part of printing that knows about dtypes.
+namespace weft::detail {
+
+// The elements of a small array, from any device, in C order.
+std::vector<Scalar> read_scalars(const Array& array);
+
+// NumPy's `str` of a scalar of `dtype`.
+std::string format_scalar(const Scalar& value, DType dtype);
+
+// A word for each element, in C order, padded so that the words line up in columns.
+std::vector<std::string> format_elements(const Array& array, const PrintOptions& options);
+
+}  // namespace weft::detail

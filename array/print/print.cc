@@ -1,0 +1,53 @@
+#include "weft/array/print/print.h"
+
+#include <atomic>
+#include <ostream>
+
+#include "weft/array/core/message.h"
+#include "weft/array/core/op_scope.h"
+#include "weft/array/print/brackets.h"
+#include "weft/array/print/elements.h"
+#include "weft/array/print/snapshot.h"
+
+namespace weft {
+namespace {
+
+using detail::Printer;
+
+constinit std::atomic<Printer> process_printer = nullptr;
+
+void*& printer_slot(std::ostream& stream) {
+  static const int index = std::ios_base::xalloc();
+  return stream.pword(index);
+}
+
+}  // namespace
+
+std::string detail::format_array(const Array& array, const PrintOptions& options) {
+  if (options.precision < 0) {
+    throw ValueError(message("precision must not be negative, got {}", options.precision));
+  }
+  if (array.size() == 0) return "[]";
+  const Array shown = snapshot_of_edges(array);
+  if (array.ndim() == 0) return format_scalar(read_scalars(shown)[0], array.dtype());
+  return arrange_in_brackets(format_elements(shown, options), array.shape(),
+                             options.max_line_width);
+}
+
+void detail::set_stream_printer(std::ostream& stream, Printer printer) {
+  printer_slot(stream) = reinterpret_cast<void*>(printer);
+}
+
+void detail::set_process_printer(Printer printer) { process_printer = printer; }
+
+std::ostream& operator<<(std::ostream& stream, const Array& array) {
+  const detail::OpScope scope("print");
+  auto printer = reinterpret_cast<Printer>(printer_slot(stream));
+  if (printer == nullptr) printer = process_printer;
+  const std::string text = printer != nullptr ? printer(array) : detail::format_array(array);
+  // A field width is used up, as by any other value, but pads nothing.
+  if (stream.width() != 0) stream.width(0);
+  return stream << text;
+}
+
+}  // namespace weft

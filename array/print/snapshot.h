@@ -1,0 +1,17 @@
+#pragma once
+
+#include "weft/array/handle.h"
+
+// Views for looking at an array. Each computes its argument and shares its memory, but no trace
+// follows the view, so work on it leaves no mark on a graph or a gradient.
+namespace weft::detail {
+
+Array snapshot(const Array& array);
+
+// The elements that printing shows, in C order but under another shape.
+Array snapshot_of_edges(const Array& array);
+
+// Each axis along which the array was broadcast is cut to one entry.
+Array snapshot_without_repeats(const Array& array);
+
+}  // namespace weft::detail
