@@ -1,0 +1,75 @@
+load("//tools/build:defs.bzl", "weft_binary", "weft_library", "weft_py_test")
+
+package(default_testonly = True)
+
+_HARNESS = glob(["harness/*.py"])
+
+_CASES = glob(["*/*_test.py"])
+
+_THEMES = [path.removesuffix("_test.py") for path in _CASES]
+
+# Rows that only these tests need: operators, indexing, and functions that take callbacks.
+_EXTRA_ROWS = [path.removesuffix("_rows.cc") for path in glob(["*/*_rows.cc"])]
+
+weft_library(
+    name = "runner",
+    srcs = glob(["runner/*.cc"]),
+    hdrs = ["runner/wire.h"],
+    deps = [
+        "//array",
+        "//array:prim",
+        "//array/core:types",
+        "//ops/registry:table",
+    ],
+)
+
+[
+    weft_library(
+        name = theme + "_rows",
+        srcs = [theme + "_rows.cc"],
+        deps = [
+            "//ops/registry:table",
+            "//array" if theme.startswith("array/") else "//ops/" + theme.split("/")[0],
+        ],
+        alwayslink = True,
+    )
+    for theme in _EXTRA_ROWS
+]
+
+# A theme's runner links that theme alone, so that a change repeats only the tests it can affect.
+[
+    weft_binary(
+        name = theme + "_runner",
+        deps = [":runner"] + [
+            theme + "_rows" if theme in _EXTRA_ROWS else "//ops/registry:" + theme,
+        ],
+    )
+    for theme in _THEMES
+]
+
+[
+    weft_py_test(
+        name = theme + "_test",
+        srcs = [theme + "_test.py"] + _HARNESS + glob(
+            [theme.split("/")[0] + "/*.py"],
+            allow_empty = True,
+            exclude = _CASES,
+        ),
+        data = [theme + "_runner"],
+    )
+    for theme in _THEMES
+]
+
+weft_binary(
+    name = "coverage_runner",
+    deps = [
+        ":runner",
+        "//ops/registry",
+    ] + [theme + "_rows" for theme in _EXTRA_ROWS],
+)
+
+weft_py_test(
+    name = "coverage_test",
+    srcs = glob(["**/*.py"]),
+    data = [":coverage_runner"],
+)

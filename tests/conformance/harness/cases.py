@@ -1,0 +1,149 @@
+"""Turns generators of calls into tests."""
+
+import functools
+import os
+import unittest
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from tests.conformance.harness.call import Call, show
+from tests.conformance.harness.compare import Compare, differences, finite_magnitudes
+from tests.conformance.harness.inputs import Inputs
+from tests.conformance.harness.oracle import (
+    Oracle,
+    Variant,
+    as_bfloat16,
+    as_numpy,
+    as_single,
+    consult,
+    mentions,
+    weft_errors,
+)
+from tests.conformance.harness.runner import Function, Raised, runner
+
+SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
+SHOWN = 6  # Failures that a group prints.
+
+Generator = Callable[[Inputs], Iterable[Call]]
+
+
+@dataclass(frozen=True)
+class Group:
+    """The cases that one generator makes for one function. `cases` describes the fields."""
+
+    name: str
+    generator: Generator
+    oracle: Oracle
+    compare: Compare
+    check: Callable[..., None] | None = None
+    raises: str | None = None
+    single: Oracle | None = None
+    bfloat16: bool = True
+    sample: int = SAMPLE
+
+    def calls(self) -> Iterator[Call]:
+        return iter(self.generator(Inputs(self.name, self.generator.__name__)))
+
+    def succeeds(self, call: Call) -> bool:
+        return not self.raises and not isinstance(consult(self.oracle, call), Exception)
+
+    def failures(self, function: Function, call: Call, spell_out: bool) -> Iterator[str]:
+        for variant in self._variants(function, call, spell_out):
+            got = runner().call(self.name, variant.weft, variant.precision)
+            with np.errstate(all="ignore"):
+                problem = self._problem(variant, got)
+            if problem:
+                yield f"{self.name}{variant.weft} in {variant.precision} precision:\n    {problem}"
+
+    def _variants(self, function: Function, call: Call, spell_out: bool) -> Iterator[Variant]:
+        yield (plain := as_numpy(self.oracle, call))
+        if spell_out:  # Every parameter by name, which checks the defaults that the row states.
+            defaults = {p.name: p.default for p in function.parameters if not p.required}
+            yield replace(plain, weft=Call((), defaults | function.named(call)))
+        yield as_single(self.oracle, function, call, self.single)
+        if self.bfloat16 and mentions((call.args, call.kwargs), "float16"):
+            yield as_bfloat16(self.oracle, function, call)
+
+    def _problem(self, variant: Variant, got: Any) -> str | None:
+        want = variant.expected(self.oracle)
+        if self.raises or isinstance(want, Exception):
+            allowed = (self.raises,) if self.raises else weft_errors(want)
+            if isinstance(got, Raised) and got.error in allowed:
+                return None
+            return f"got {show(got)}, expected {self.raises or repr(want)}"
+        if isinstance(got, Raised):
+            return f"got {got}, expected {show(want)}"
+
+        problem = next(differences(got, want, self.compare), None)
+        if problem and self.compare is Compare.CLOSE:
+            scale = _typical_size(variant.numpy)
+            for reference in (want, variant.expected_from_float64(self.oracle)):
+                if not any(differences(got, reference, self.compare, scale)):
+                    problem = None
+        if self.check and not problem:
+            try:
+                self.check(got, *variant.numpy.args, **variant.numpy.kwargs)
+            except AssertionError as error:
+                return f"{self.check.__name__} failed for {show(got)}: {error}"
+        return problem
+
+    def run(self, test: unittest.TestCase) -> None:
+        test.assertIn(self.name, list(runner().functions), "the function has no row")
+        function = runner().functions[self.name]
+        calls = list(enumerate(self.calls()))
+        test.assertTrue(calls, "the generator made no case")
+        if os.environ.get("WEFT_FULL") != "1" and len(calls) > self.sample:
+            chosen = Inputs(self.name, "sample").rng.choice(len(calls), self.sample, replace=False)
+            calls = [calls[i] for i in sorted(chosen)]
+        failures = [
+            failure
+            for number, call in calls
+            for failure in self.failures(function, call, spell_out=number % 4 == 0)
+        ]
+        if failures:
+            shortest = sorted(failures, key=len)[:SHOWN]
+            test.fail("\n".join([f"{len(failures)} failures in {len(calls)} cases", *shortest]))
+
+
+def _typical_size(call: Call) -> float:
+    """The largest median magnitude of an array argument."""
+    arrays = (leaf for leaf in call.leaves() if isinstance(leaf, np.ndarray))
+    sizes = (finite_magnitudes(a) for a in arrays if a.dtype.kind == "f")
+    return max((float(np.median(size)) for size in sizes if size.size), default=0)
+
+
+GROUPS: list[Group] = []
+
+
+def cases(
+    *names: str, oracle: Oracle | None = None, compare: Compare | None = None, **options: Any
+) -> Callable[[Generator], type[unittest.TestCase]]:
+    """Makes a test for each function in `names` from a generator of calls.
+
+    Every call runs in both precisions, and again with bfloat16 if it mentions float16.
+
+    oracle:   Stands in for the NumPy function of the same name.
+    compare:  By default ELEMENTWISE if the oracle is an elementwise ufunc, and otherwise CLOSE.
+    check:    A property, `check(result, *args, **kwargs)`, that fails by an AssertionError.
+    raises:   The class of error that weft raises by design, whatever NumPy does.
+    single:   `single(*args, **kwargs)` gives the result's dtype under Precision::single, or None
+              where the rule of `as_single` holds.
+    bfloat16: False if bfloat16 cannot be derived from float16, as for a view of the bits.
+    sample:   How many of the cases run without WEFT_FULL.
+    """
+
+    def decorate(generator: Generator) -> type[unittest.TestCase]:
+        tests = {}
+        for name in names:
+            reference = oracle or functools.reduce(getattr, name.split("."), np)
+            elementwise = isinstance(reference, np.ufunc) and reference.signature is None
+            how = compare or (Compare.ELEMENTWISE if elementwise else Compare.CLOSE)
+            GROUPS.append(group := Group(name, generator, reference, how, **options))
+            tests[f"test_{name}_"] = lambda test, group=group: group.run(test)
+        members = {"__module__": generator.__module__, **tests}
+        return type(generator.__name__, (unittest.TestCase,), members)
+
+    return decorate

@@ -1,0 +1,84 @@
+"""The C++ process that makes weft's side of every call."""
+
+import argparse
+import atexit
+import functools
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from tests.conformance.harness import wire
+from tests.conformance.harness.call import Call
+
+
+class Parameter(NamedTuple):
+    name: str
+    takes_arrays: bool
+    keyword_only: bool
+    differentiable: bool
+    required: bool
+    default: Any
+
+
+@dataclass(frozen=True)
+class Function:
+    """A row of the registry."""
+
+    name: str
+    parameters: list[Parameter]
+    is_view: bool
+    shape_depends_on_data: bool
+
+    def named(self, call: Call) -> dict[str, Any]:
+        """The arguments of `call`, each under its parameter's name."""
+        names = (parameter.name for parameter in self.parameters)
+        return dict(zip(names, call.args, strict=False)) | call.kwargs
+
+
+@dataclass(frozen=True)
+class Raised:
+    """The outcome of a call that raised an error, of a class that weft has."""
+
+    error: str
+    message: str
+
+
+class Runner:
+    def __init__(self, program: Path, device: str) -> None:
+        self._command = [str(program), device]
+        self._start()
+        atexit.register(lambda: self._process.communicate())
+
+    def _start(self) -> None:
+        self._process = subprocess.Popen(
+            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        )
+        self.functions = {
+            name: Function(name, [Parameter(*fields) for fields in parameters], *traits)
+            for name, parameters, *traits in wire.decode(self._process.stdout)
+        }
+
+    def call(self, name: str, call: Call, precision: str = "numpy") -> Any:
+        """Returns the result, or Raised. A crash fails this call alone."""
+        request = b"".join(wire.encode([name, precision, call.args, call.kwargs]))
+        try:
+            self._process.stdin.write(request)
+            self._process.stdin.flush()
+            error, content = wire.decode(self._process.stdout)
+        except (EOFError, BrokenPipeError):
+            self._process.communicate()
+            error, content = "UnexpectedError", f"crashed with status {self._process.returncode}"
+            self._start()
+        return Raised(error, content) if error else content
+
+
+@functools.cache
+def runner() -> Runner:
+    """The runner of the test in progress: `x_runner` for `x_test.py`."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--device", default="CPU")
+    program = Path(os.environ["PYTHONPATH"], sys.argv[0].removesuffix("test.py") + "runner")
+    return Runner(program, parser.parse_args().device)
