@@ -15,11 +15,41 @@ weft_library(
 )
 
 weft_library(
+    name = "require",
+    hdrs = ["require.h"],
+    deps = ["//array:prim"],
+)
+
+weft_library(
     name = "statistics",
-    srcs = ["statistics.cc"],
+    srcs = [
+        "quantile.cc",
+        "statistics.cc",
+    ],
     hdrs = ["statistics.h"],
     implementation_deps = [
         ":convert",
+        ":require",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "literal",
+    hdrs = ["literal.h"],
+    deps = [":convert"],
+)
+
+weft_library(
+    name = "histogram",
+    srcs = ["histogram.cc"],
+    hdrs = ["histogram.h"],
+    implementation_deps = [
+        ":convert",
+        ":literal",
+        ":require",
+        ":statistics",
         "//array:prim",
     ],
     deps = ["//array"],

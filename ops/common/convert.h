@@ -11,9 +11,6 @@ inline Array array_beside(const ArrayLike& peer, const ArrayLike& value, DType d
   return prim::constant(*value.if_scalar(), dtype, peer.if_array()->device());
 }
 
-// A half float as float32, so that several steps round only once; anything else as it is.
-inline Array widen_half(const Array& x) { return is_half(x.dtype()) ? prim::cast(x, float32) : x; }
-
 // `dtype` if it is a float, and otherwise the default one.
 inline DType float_or_default(DType dtype) { return is_float(dtype) ? dtype : default_float(); }
 

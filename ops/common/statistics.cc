@@ -20,7 +20,7 @@ Array divide_total(const Array& total, const ArrayLike& count) {
 
 Array mean_along(const Array& x, const Dims& axes, bool keepdims, std::optional<DType> dtype) {
   const DType result = dtype.value_or(float_or_default(x.dtype()));
-  const Array terms = dtype ? prim::cast(x, result) : widen_half(prim::cast(x, result));
+  const Array terms = dtype ? prim::cast(x, result) : prim::widen_half(prim::cast(x, result));
   const Array total = prim::reduce(Reduction::kSum, terms, axes, keepdims);
   return prim::cast(divide_total(total, count_along(x, axes)), result);
 }

@@ -29,4 +29,9 @@ Array median_along(const Array& x, const Dims& axes, bool keepdims = false);
 Array quantile_along(const Array& x, const ArrayLike& q, const Dims& axes, bool keepdims = false,
                      std::string_view method = "linear");
 
+// By the inverted distribution function, with a weight for each element: `weights` broadcast to
+// `x`.
+Array weighted_quantile_along(const Array& x, const ArrayLike& q, const Array& weights,
+                              const Dims& axes, bool keepdims = false);
+
 }  // namespace weft::detail

@@ -7,10 +7,12 @@ weft_library(
     deps = [
         ":arithmetic",
         ":bitwise",
+        ":covariance",
         ":cumulative",
         ":exponential",
         ":piecewise",
         ":promotion",
+        ":quantile",
         ":reduce",
         ":rounding",
         ":statistics",
@@ -58,10 +60,7 @@ weft_library(
     name = "exponential",
     srcs = ["exponential.cc"],
     hdrs = ["exponential.h"],
-    implementation_deps = [
-        ":ufunc",
-        "//ops/common:convert",
-    ],
+    implementation_deps = [":ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -88,10 +87,7 @@ weft_library(
     name = "trigonometric",
     srcs = ["trigonometric.cc"],
     hdrs = ["trigonometric.h"],
-    implementation_deps = [
-        ":ufunc",
-        "//ops/common:convert",
-    ],
+    implementation_deps = [":ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -144,10 +140,42 @@ weft_library(
         ":weights",
         "//array:prim",
         "//ops/common:convert",
+        "//ops/common:require",
         "//ops/common:statistics",
     ],
     visibility = ["//visibility:public"],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "covariance",
+    srcs = ["covariance.cc"],
+    hdrs = ["covariance.h"],
+    implementation_deps = [
+        ":piecewise",
+        ":reduce",
+        ":statistics",
+        "//array:prim",
+        "//ops/common:require",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "quantile",
+    srcs = ["quantile.cc"],
+    hdrs = ["quantile.h"],
+    implementation_deps = [
+        ":weights",
+        "//array:prim",
+        "//ops/common:statistics",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
 )
 
 weft_library(
@@ -171,17 +199,132 @@ weft_library(
     name = "weights",
     srcs = ["weights.cc"],
     hdrs = ["weights.h"],
-    deps = ["//array:prim"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
 )
 
 weft_library(
     name = "products",
     srcs = ["products.cc"],
     hdrs = ["products.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:literal",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "einsum",
+    srcs = ["einsum.cc"],
+    hdrs = ["einsum.h"],
+    implementation_deps = [
+        ":subscripts",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "norm",
+    srcs = ["norm.cc"],
+    hdrs = ["norm.h"],
     implementation_deps = ["//array:prim"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
         "//ops/common:options",
     ],
+)
+
+weft_library(
+    name = "convolve",
+    srcs = ["convolve.cc"],
+    hdrs = ["convolve.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:literal",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "calculus",
+    srcs = ["calculus.cc"],
+    hdrs = ["calculus.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:convert",
+        "//ops/common:literal",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":per_axis",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "polynomial",
+    srcs = ["polynomial.cc"],
+    hdrs = ["polynomial.h"],
+    implementation_deps = [
+        ":convolve",
+        "//array:prim",
+        "//ops/common:literal",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "search",
+    srcs = ["search.cc"],
+    hdrs = ["search.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:literal",
+        "//ops/common:require",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":per_axis",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "histogram",
+    srcs = ["histogram.cc"],
+    hdrs = ["histogram.h"],
+    implementation_deps = [
+        ":calculus",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":per_axis",
+        "//array",
+        "//ops/common:histogram",
+    ],
+)
+
+weft_library(
+    name = "per_axis",
+    hdrs = ["per_axis.h"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "subscripts",
+    srcs = ["subscripts.cc"],
+    hdrs = ["subscripts.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
 )

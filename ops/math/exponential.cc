@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "weft/ops/common/convert.h"
 #include "weft/ops/math/ufunc.h"
 
 namespace weft {
@@ -15,8 +14,8 @@ using enum ScalarOp;
 template <ScalarOp kRaise>
 Array log_of_sum(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
   const auto [first, second] = operands_for(kRaise, x1, x2, dtype);
-  const Array a = widen_half(first);
-  const Array b = widen_half(second);
+  const Array a = prim::widen_half(first);
+  const Array b = prim::widen_half(second);
   // One mask picks both, so every derivative is right at a tie too.
   const Array a_leads = a > b;
   const Array larger = prim::select(a_leads, a, b);

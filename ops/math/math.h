@@ -4,10 +4,12 @@
 
 #include "weft/ops/math/arithmetic.h"     // IWYU pragma: export
 #include "weft/ops/math/bitwise.h"        // IWYU pragma: export
+#include "weft/ops/math/covariance.h"     // IWYU pragma: export
 #include "weft/ops/math/cumulative.h"     // IWYU pragma: export
 #include "weft/ops/math/exponential.h"    // IWYU pragma: export
 #include "weft/ops/math/piecewise.h"      // IWYU pragma: export
 #include "weft/ops/math/promotion.h"      // IWYU pragma: export
+#include "weft/ops/math/quantile.h"       // IWYU pragma: export
 #include "weft/ops/math/reduce.h"         // IWYU pragma: export
 #include "weft/ops/math/rounding.h"       // IWYU pragma: export
 #include "weft/ops/math/statistics.h"     // IWYU pragma: export

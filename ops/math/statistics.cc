@@ -2,6 +2,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/require.h"
 #include "weft/ops/common/statistics.h"
 #include "weft/ops/math/reduce.h"
 #include "weft/ops/math/weights.h"
@@ -27,9 +28,9 @@ Array mean_at_numbers(const Array& x, const Array& terms, const Axes& axis,
     throw DTypeError(
         message("dtype must be a float for {} input, not {}", x.dtype(), *options.dtype));
   }
-  const Array is_number = x == x;
-  const Array count = count_nonzero(is_number, axis, {.keepdims = options.keepdims}) - ddof;
-  const Array total = sum(prim::select(is_number, terms, 0), axis,
+  // A mask that both passes shared would be stored.
+  const Array count = count_nonzero(x == x, axis, {.keepdims = options.keepdims}) - ddof;
+  const Array total = sum(prim::select(x == x, terms, 0), axis,
                           {.dtype = options.dtype, .keepdims = options.keepdims});
   return prim::select(count > 0, divide_total(total, count), nan);
 }
@@ -98,7 +99,7 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
   const Array total = sum(weights, axis, {.dtype = dtype, .keepdims = options.keepdims});
   const Array weighted = prim::map(ScalarOp::kMultiply, x, weights, dtype);
   const Array result = sum(weighted, axis, {.keepdims = options.keepdims}) /
-                       require(total != 0, total, "the weights sum to zero");
+                       require(total != 0, "the weights sum to zero", total);
   return {result, prim::broadcast(total, result.shape())};
 }
 

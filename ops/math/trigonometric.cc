@@ -1,6 +1,5 @@
 #include "weft/ops/math/trigonometric.h"
 
-#include "weft/ops/common/convert.h"
 #include "weft/ops/math/ufunc.h"
 
 namespace weft {
@@ -12,7 +11,7 @@ using enum ScalarOp;
 auto scaled_by(double factor) {
   return [factor](const ArrayLike& x, std::optional<DType> dtype) {
     const Array angle = operand_for(kSin, x, dtype);
-    return prim::cast(widen_half(angle) * factor, angle.dtype());
+    return prim::cast(prim::widen_half(angle) * factor, angle.dtype());
   };
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "weft/array/prim.h"
+
 namespace weft::detail {
 
 Array align_weights(const Array& weights, const Array& x, const Axes& axis) {
@@ -23,11 +25,6 @@ Array align_weights(const Array& weights, const Array& x, const Axes& axis) {
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](int64_t i) { return axes[i]; });
   return prim::reshape(prim::transpose(weights, order), aligned);
-}
-
-Array require(const Array& condition, const Array& value, const char* rule) {
-  const Array checked = prim::check_range(condition, {1, 1, RangeCheck::Kind::kValueError, rule});
-  return prim::select(checked, value, false);
 }
 
 }  // namespace weft::detail

@@ -1,0 +1,173 @@
+#include <bit>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+#include "weft/ops/common/require.h"
+#include "weft/ops/common/statistics.h"
+
+namespace weft::detail {
+namespace {
+
+using enum ScalarOp;
+
+// Where a quantile lies among sorted values: at an index, or a fraction of the way to the next.
+struct Place {
+  Array index;
+  std::optional<Array> fraction = none;
+};
+
+Place between(const Array& position) {
+  const Array index = prim::map(kFloor, position);
+  return {index, position - index};
+}
+
+// Hyndman and Fan's family, in which value k of n is the quantile (k - alpha) / (n + 1 - alpha -
+// beta).
+Place plotting_position(const Array& q, int64_t n, double alpha, double beta) {
+  return between(n * q + (alpha + q * (1 - alpha - beta)) - 1);
+}
+
+Place locate(std::string_view method, const Array& q, int64_t n) {
+  if (method == "linear") return between((n - 1) * q);
+  if (method == "lower") return {prim::map(kFloor, (n - 1) * q)};
+  if (method == "higher") return {prim::map(kCeil, (n - 1) * q)};
+  if (method == "nearest") return {prim::map(kRint, (n - 1) * q)};
+  if (method == "midpoint") {
+    return between((locate("lower", q, n).index + locate("higher", q, n).index) / 2);
+  }
+  if (method == "inverted_cdf") return {prim::map(kCeil, n * q - 1)};
+  if (method == "averaged_inverted_cdf") {
+    const auto [index, fraction] = between(n * q - 1);
+    return {index, prim::cast(prim::select(*fraction == 0, 0.5, 1.0), q.dtype())};
+  }
+  if (method == "closest_observation") {
+    const auto [index, fraction] = between(n * q - 1 - 0.5);
+    return {prim::select((*fraction == 0) & (index % 2 == 1), index, index + 1)};
+  }
+  if (method == "interpolated_inverted_cdf") return plotting_position(q, n, 0, 1);
+  if (method == "hazen") return plotting_position(q, n, 0.5, 0.5);
+  if (method == "weibull") return plotting_position(q, n, 0, 0);
+  if (method == "median_unbiased") return plotting_position(q, n, 1.0 / 3, 1.0 / 3);
+  if (method == "normal_unbiased") return plotting_position(q, n, 3.0 / 8, 3.0 / 8);
+  throw ValueError(
+      message("'{}' is not one of the methods: linear, lower, higher, nearest, midpoint, "
+              "inverted_cdf, averaged_inverted_cdf, closest_observation, "
+              "interpolated_inverted_cdf, hazen, weibull, median_unbiased, normal_unbiased",
+              method));
+}
+
+// `q` as checked floats. Numbers and braces stay float64 on the host whatever the precision, since
+// rounding them could select a different element.
+Array probabilities(const ArrayLike& q) {
+  const ScopedContext host({.device = Device::cpu()});
+  const Array* given = q.if_array();
+  const Array p = q.array(given != nullptr ? float_or_default(given->dtype()) : float64);
+  if (p.ndim() > 2) throw ValueError(message("q of shape {} has more than two axes", p.shape()));
+  return require((p >= 0) & (p <= 1), "q must be in [0, 1], or for a percentile in [0, 100]", p);
+}
+
+// `x` as a matrix with one column for each result, which holds the elements along `axes`.
+Array as_columns(const Array& x, const Dims& axes) {
+  Dims order;
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    if (!axes.contains(axis)) order.push_back(axis);
+  }
+  const int64_t columns = count_along(x, order);
+  order.append(axes);
+  return prim::reshape(prim::transpose(x, order), {columns, count_along(x, axes)}).T();
+}
+
+// Gives the last axis of `values`, which runs over those columns, the shape of a reduction.
+Array from_columns(const Array& values, const Array& x, const Dims& axes, bool keepdims) {
+  Shape shape = sub_shape(values.shape(), 0, values.ndim() - 1);
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    if (keepdims || !axes.contains(axis))
+      shape.push_back(axes.contains(axis) ? 1 : x.shape()[axis]);
+  }
+  return prim::reshape(values, shape);
+}
+
+Array nonempty_columns(const Array& x, const Dims& axes) {
+  if (count_along(x, axes) == 0) {
+    throw IndexError(message("cannot take a quantile along an empty axis of shape {}", x.shape()));
+  }
+  return as_columns(x, axes);
+}
+
+// From each column, the element whose row is in that position of the last axis of `rows`.
+Array pick(const Array& columns, const Array& rows) {
+  const Array indices[] = {rows, prim::iota(columns.shape(1), columns.device())};
+  return prim::gather(columns, indices, 0);
+}
+
+// A NaN sorts last in its column, and makes every statistic of that column NaN.
+Array spread_nan(const Array& last_row, const Array& statistic) {
+  if (!is_float(last_row.dtype())) return statistic;
+  return prim::select(last_row == last_row, statistic, last_row);
+}
+
+}  // namespace
+
+Array median_along(const Array& x, const Dims& axes, bool keepdims) {
+  const int64_t n = count_along(x, axes);
+  if (n == 0) return mean_along(x, axes, keepdims);
+  const Array sorted = prim::sort(as_columns(x, axes), 0);
+  const Array middle = mean_along(prim::slice_axis(sorted, 0, (n - 1) / 2, n / 2 + 1), {0});
+  return from_columns(spread_nan(sorted(-1), middle), x, axes, keepdims);
+}
+
+Array quantile_along(const Array& x, const ArrayLike& q, const Dims& axes, bool keepdims,
+                     std::string_view method) {
+  const int64_t n = count_along(x, axes);
+  const auto [index, fraction] = locate(method, probabilities(q), n);
+  const Array sorted = prim::sort(nonempty_columns(x, axes), 0);
+  const auto rows_at = [&](const Array& position) {
+    const Array row = prim::map(kMinimum, prim::map(kMaximum, position.astype(int64), 0), n - 1);
+    return sorted(row.to(x.device()));
+  };
+
+  Array result = rows_at(index);
+  const bool is_exact = !fraction || (method == "linear" && !is_float(q.array().dtype()));
+  if (!is_exact) {
+    Promotion promotion = Promotion().add(x.dtype()).add(Scalar(0.0));
+    const DType dtype = prim::include(promotion, q).result();
+    const auto beside_rows = [&](const Array& value) {
+      return prim::insert_axis(value, value.ndim()).to(x.device());
+    };
+    // Stepping from the nearer end keeps the result monotonic, and exact at both ends.
+    const Array is_late = *fraction >= 0.5;
+    const Array step = prim::cast(prim::select(is_late, *fraction - 1, *fraction), dtype);
+    const Array next = rows_at(index + 1);
+    result = prim::select(beside_rows(is_late), next, result) + (next - result) * beside_rows(step);
+  }
+  return from_columns(spread_nan(sorted(-1), result), x, axes, keepdims);
+}
+
+Array weighted_quantile_along(const Array& x, const ArrayLike& q, const Array& weights,
+                              const Dims& axes, bool keepdims) {
+  const Array values = nonempty_columns(x, axes);
+  const int64_t n = values.shape(0);
+  const Array order = prim::argsort(values, 0);
+  const Array masses = require(weights >= 0, "weights must not be negative",
+                               prim::cast(weights, promote(weights.dtype(), default_float())));
+  const Array running = prim::scan(
+      Reduction::kSum, pick(as_columns(prim::broadcast(masses, x.shape()), axes), order), 0);
+  const Array total = running(-1);
+  const Array cdf = running / require((total > 0) & (total < inf),
+                                      "weights must be finite, and not all zero", total);
+
+  // A binary search in every column at once, for the first row that has weight and reaches q.
+  const Array p = probabilities(q);
+  const DType dtype = p.dtype().itemsize() < cdf.dtype().itemsize() ? p.dtype() : cdf.dtype();
+  const Array target = prim::insert_axis(prim::cast(p, dtype), p.ndim()).to(x.device());
+  Array row = prim::constant(0, int64, x.device());
+  for (auto stride = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(n))); stride > 0;
+       stride /= 2) {
+    const Array reached = prim::cast(pick(cdf, prim::map(kMinimum, row + stride, n) - 1), dtype);
+    row = prim::select((reached < target) | (reached == 0), row + stride, row);
+  }
+  const Array last = pick(values, order(-1));
+  return from_columns(spread_nan(last, pick(values, pick(order, row))), x, axes, keepdims);
+}
+
+}  // namespace weft::detail

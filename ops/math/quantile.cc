@@ -1,0 +1,64 @@
+#include "weft/ops/math/quantile.h"
+
+#include <vector>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/statistics.h"
+#include "weft/ops/math/weights.h"
+
+namespace weft {
+namespace {
+
+using namespace detail;
+
+// Numbers stay numbers, and so keep their precision and leave the result's dtype alone.
+ArrayLike hundredths(const ArrayLike& q) {
+  if (q.if_scalar() != nullptr) return q.if_scalar()->as<double>() / 100;
+  if (q.if_array() != nullptr) return q / 100;
+  std::vector<ArrayLike> rows;
+  for (const ArrayLike& row : *q.if_list()) rows.push_back(hundredths(row));
+  return ArrayLike(std::move(rows));
+}
+
+}  // namespace
+
+Array median(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const OpScope scope("median");
+  const Array x = a.array();
+  return median_along(x, normalize_axes(axis, x.ndim()), options.keepdims);
+}
+
+Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
+               const QuantileOptions& options) {
+  const OpScope scope("quantile");
+  const Array x = a.array();
+  const Dims axes = normalize_axes(axis, x.ndim());
+  if (!options.weights.has_value()) {
+    return quantile_along(x, q, axes, options.keepdims, options.method);
+  }
+  if (options.method != "inverted_cdf") {
+    throw ValueError(message("weights need the method 'inverted_cdf', not '{}'", options.method));
+  }
+  return weighted_quantile_along(x, q, align_weights(options.weights.array(), x, axis), axes,
+                                 options.keepdims);
+}
+
+Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
+                 const QuantileOptions& options) {
+  const OpScope scope("percentile");
+  return quantile(a, hundredths(q), axis, options);
+}
+
+Array median(const ArrayLike& a, const KeepDimsOptions& options) {
+  return median(a, none, options);
+}
+
+Array quantile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
+  return quantile(a, q, none, options);
+}
+
+Array percentile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
+  return percentile(a, q, none, options);
+}
+
+}  // namespace weft
