@@ -1,0 +1,126 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# One-line summaries and the other text forms, with their options.
+weft_library(
+    name = "summary",
+    srcs = ["summary.cc"],
+    hdrs = ["summary.h"],
+    implementation_deps = [
+        ":summary_line",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":display",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "summary_line",
+    srcs = [
+        "statistics.cc",
+        "summary_line.cc",
+    ],
+    hdrs = [
+        "statistics.h",
+        "summary_line.h",
+    ],
+    implementation_deps = [
+        "//array:prim",
+        "//third_party:fmt",
+    ],
+    deps = [
+        ":display",
+        "//array",
+        "//array/core:types",
+    ],
+)
+
+weft_library(
+    name = "display",
+    srcs = ["display.cc"],
+    hdrs = ["display.h"],
+    implementation_deps = [
+        "//array/core",
+        "//array/core:types",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "io",
+    hdrs = ["io.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":digest",
+        ":npy",
+        ":npz",
+        ":summary",
+    ],
+)
+
+weft_library(
+    name = "npy",
+    srcs = ["npy.cc"],
+    hdrs = ["npy.h"],
+    implementation_deps = [
+        "//array/core:types",
+        "//io/bytes",
+        "//io/format:npy",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":endpoints",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "npz",
+    srcs = ["npz.cc"],
+    hdrs = ["npz.h"],
+    implementation_deps = [
+        "//array/core:types",
+        "//io/bytes",
+        "//io/format:npy",
+        "//io/format:npz",
+        "//io/format:signature",
+        "//io/format:zip",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":endpoints",
+        ":members",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "digest",
+    srcs = ["digest.cc"],
+    hdrs = ["digest.h"],
+    implementation_deps = [
+        "//array/core:types",
+        "//io/codec:sha256",
+        "//io/format:npz",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":members",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "endpoints",
+    hdrs = ["endpoints.h"],
+    visibility = ["//io:__subpackages__"],
+)
+
+weft_library(
+    name = "members",
+    srcs = ["members.cc"],
+    hdrs = ["members.h"],
+    deps = ["//array"],
+)

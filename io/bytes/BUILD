@@ -1,0 +1,32 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# Moves bytes to and from files, streams and memory, whatever their format.
+weft_library(
+    name = "bytes",
+    srcs = [
+        "file.cc",
+        "input.cc",
+        "output.cc",
+        "reader.cc",
+        "unicode.cc",
+    ],
+    hdrs = [
+        "bytes.h",
+        "fault.h",
+        "file.h",
+        "input.h",
+        "output.h",
+        "reader.h",
+        "unicode.h",
+    ],
+    implementation_deps = [
+        "//array:borrow",
+        "//array/core",
+    ],
+    visibility = ["//io:__subpackages__"],
+    deps = [
+        "//array",
+        "//array/core:types",
+        "//io:endpoints",
+    ],
+)

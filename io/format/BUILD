@@ -1,0 +1,66 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+package(default_visibility = ["//io:__pkg__"])
+
+weft_library(
+    name = "signature",
+    hdrs = ["signature.h"],
+    deps = ["//io/bytes"],
+)
+
+weft_library(
+    name = "npy",
+    srcs = [
+        "descr.cc",
+        "literal.cc",
+        "npy_data.cc",
+        "npy_header.cc",
+    ],
+    hdrs = [
+        "descr.h",
+        "literal.h",
+        "npy_data.h",
+        "npy_header.h",
+    ],
+    implementation_deps = [
+        ":signature",
+        "//array:prim",
+    ],
+    deps = [
+        "//array",
+        "//io/bytes",
+    ],
+)
+
+weft_library(
+    name = "zip",
+    srcs = [
+        "zip_directory.cc",
+        "zip_member.cc",
+        "zip_writer.cc",
+    ],
+    hdrs = [
+        "zip.h",
+        "zip_directory.h",
+        "zip_member.h",
+        "zip_writer.h",
+    ],
+    implementation_deps = [
+        ":signature",
+        "//io/codec:crc32",
+        "//io/codec:deflate",
+    ],
+    deps = ["//io/bytes"],
+)
+
+weft_library(
+    name = "npz",
+    srcs = ["npz_image.cc"],
+    hdrs = ["npz_image.h"],
+    implementation_deps = ["//array/core:types"],
+    deps = [
+        ":npy",
+        ":zip",
+        "//array",
+    ],
+)

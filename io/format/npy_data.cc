@@ -1,0 +1,50 @@
+#include "weft/io/format/npy_data.h"
+
+#include <algorithm>
+
+#include "weft/array/prim/view.h"
+
+namespace weft::detail::io {
+namespace {
+
+constexpr int64_t kPieceSize = 4 << 20;
+
+int64_t size_in_bytes(const Array& array) { return array.size() * array.dtype().itemsize(); }
+
+// Cuts the array into views, of which only those that are not in C order get copied. The axes
+// before `axis` have extent one.
+void write_pieces(const Array& array, int axis, const Sink& sink) {
+  const int64_t size = size_in_bytes(array);
+  if (size <= kPieceSize) return sink(bytes_of(contiguous(array.to(Device::cpu()))));
+  const int64_t extent = array.shape()[axis];
+  const int64_t step = std::max<int64_t>(kPieceSize / (size / extent), 1);
+  for (int64_t start = 0; start < extent; start += step) {
+    const int64_t stop = start + std::min(step, extent - start);
+    write_pieces(prim::slice_axis(array, axis, start, stop), axis + 1, sink);
+  }
+}
+
+}  // namespace
+
+NpyImage::NpyImage(Array array, std::string_view subject)
+    : array_(std::move(array)),
+      header_(format_npy_header(descr_of(array_.dtype(), subject), array_.shape())) {
+  eval(array_);
+}
+
+int64_t NpyImage::size() const { return checked_add(std::ssize(header_), size_in_bytes(array_)); }
+
+void NpyImage::write(const Sink& sink) const {
+  sink(as_bytes(header_));
+  write_pieces(array_, 0, sink);
+}
+
+Array read_npy_data(Reader& reader, const NpyHeader& header) {
+  Shape stored = header.shape;
+  if (header.fortran_order) std::ranges::reverse(stored);
+  const auto [array, bytes] = reader.read_array(stored, header.descr.dtype);
+  header.descr.decode(bytes);
+  return header.fortran_order ? array.T() : array;
+}
+
+}  // namespace weft::detail::io

@@ -1,0 +1,8 @@
+#pragma once
+
+// Arrays in files, their checksums, and summaries of them.
+
+#include "weft/io/digest.h"   // IWYU pragma: export
+#include "weft/io/npy.h"      // IWYU pragma: export
+#include "weft/io/npz.h"      // IWYU pragma: export
+#include "weft/io/summary.h"  // IWYU pragma: export

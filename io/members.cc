@@ -1,0 +1,17 @@
+#include "weft/io/members.h"
+
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace weft {
+
+Named Members::numbered(const Arrays& arrays) {
+  std::vector<NamedArray> entries;
+  for (const ArrayLike& array : arrays.items()) {
+    entries.push_back({"arr_" + std::to_string(entries.size()), array});
+  }
+  return {std::move(entries)};
+}
+
+}  // namespace weft

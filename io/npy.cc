@@ -1,0 +1,51 @@
+#include "weft/io/npy.h"
+
+#include "weft/array/core/op_scope.h"
+#include "weft/io/bytes/fault.h"
+#include "weft/io/bytes/input.h"
+#include "weft/io/bytes/output.h"
+#include "weft/io/format/npy_data.h"
+
+namespace weft {
+
+using detail::OpScope;
+namespace io = detail::io;
+
+void save(const Output& file, const ArrayLike& arr) {
+  const OpScope scope("save");
+  save_sequence(file, Arrays({arr}));
+}
+
+Array load(const Input& file, const LoadOptions& options) {
+  const OpScope scope("load");
+  return io::blaming(io::name_of(file), [&] {
+    const auto reader = options.mmap ? io::open_mapped(file) : io::open_reader(file);
+    return io::read_npy_data(*reader, io::read_npy_header(*reader));
+  });
+}
+
+void save_sequence(const Output& file, const Arrays& arrays) {
+  const OpScope scope("save_sequence");
+  std::vector<io::NpyImage> images;
+  int64_t size = 0;
+  for (const Array& array : arrays.arrays()) {
+    size = detail::checked_add(size, images.emplace_back(array, "the array").size());
+  }
+  io::write_output(file, size, [&](const io::Sink& sink) {
+    for (const io::NpyImage& image : images) image.write(sink);
+  });
+}
+
+std::vector<Array> load_sequence(const Input& file) {
+  const OpScope scope("load_sequence");
+  return io::blaming(io::name_of(file), [&] {
+    const auto reader = io::open_reader(file);
+    std::vector<Array> arrays;
+    while (const auto header = io::next_npy_header(*reader)) {
+      arrays.push_back(io::read_npy_data(*reader, *header));
+    }
+    return arrays;
+  });
+}
+
+}  // namespace weft

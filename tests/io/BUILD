@@ -1,0 +1,65 @@
+load("//tools/build:defs.bzl", "weft_binary", "weft_library", "weft_py_test", "weft_test")
+
+weft_test(
+    name = "summary_test",
+    size = "small",
+    srcs = ["summary_test.cc"],
+    deps = [
+        "//array:prim",
+        "//array/core",
+        "//io:npy",
+        "//io:summary",
+        "//tests/support:data",
+    ],
+)
+
+weft_library(
+    name = "files",
+    testonly = True,
+    hdrs = ["files.h"],
+    deps = [
+        "//io:npy",
+        "//io:npz",
+        "//third_party:gtest",
+    ],
+)
+
+weft_test(
+    name = "files_test",
+    size = "medium",
+    srcs = ["files_test.cc"],
+    deps = [
+        ":files",
+        "//io:digest",
+        "//io/codec:sha256",
+        "//tests/support:data",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "faults_test",
+    size = "small",
+    srcs = ["faults_test.cc"],
+    deps = [
+        ":files",
+        "//array:borrow",
+    ],
+)
+
+weft_binary(
+    name = "rewrite",
+    testonly = True,
+    srcs = ["rewrite.cc"],
+    deps = [
+        "//io:npy",
+        "//io:npz",
+    ],
+)
+
+weft_py_test(
+    name = "numpy_test",
+    size = "small",
+    srcs = ["numpy_test.py"],
+    data = [":rewrite"],
+)
