@@ -6,14 +6,31 @@ weft_library(
     name = "manipulation",
     hdrs = ["manipulation.h"],
     deps = [
+        ":apply",
         ":broadcast",
         ":join",
+        ":rearrange",
+        ":repeat",
         ":reshape",
+        ":sort",
         ":split",
         ":take",
+        ":text",
         ":transpose",
+        ":unique",
         ":where",
     ],
+)
+
+weft_library(
+    name = "apply",
+    srcs = ["apply.cc"],
+    hdrs = ["apply.h"],
+    implementation_deps = [
+        ":join",
+        "//array:prim",
+    ],
+    deps = ["//array"],
 )
 
 weft_library(
@@ -39,6 +56,28 @@ weft_library(
 )
 
 weft_library(
+    name = "rearrange",
+    srcs = ["rearrange.cc"],
+    hdrs = ["rearrange.h"],
+    implementation_deps = [
+        ":arguments",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "repeat",
+    srcs = ["repeat.cc"],
+    hdrs = ["repeat.h"],
+    implementation_deps = [
+        ":arguments",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
     name = "reshape",
     srcs = ["reshape.cc"],
     hdrs = ["reshape.h"],
@@ -47,10 +86,25 @@ weft_library(
 )
 
 weft_library(
+    name = "sort",
+    srcs = ["sort.cc"],
+    hdrs = ["sort.h"],
+    implementation_deps = [
+        ":arguments",
+        ":take",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
     name = "split",
     srcs = ["split.cc"],
     hdrs = ["split.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":arguments",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
@@ -66,10 +120,29 @@ weft_library(
 )
 
 weft_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
     name = "transpose",
     srcs = ["transpose.cc"],
     hdrs = ["transpose.h"],
     implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "unique",
+    srcs = ["unique.cc"],
+    hdrs = ["unique.h"],
+    implementation_deps = [
+        ":join",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 

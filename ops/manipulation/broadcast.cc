@@ -4,6 +4,7 @@
 
 namespace weft {
 
+using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
 
@@ -19,6 +20,26 @@ std::vector<Array> broadcast_arrays(const Arrays& args) {
   for (const Array& x : arrays) shape = detail::broadcast_shapes(shape, x.shape());
   for (Array& x : arrays) x = prim::broadcast(x, shape);
   return arrays;
+}
+
+Array sliding_window_view(const ArrayLike& x, const Ints& window_shape, const Axes& axis) {
+  const OpScope scope("sliding_window_view");
+  Array windows = x.array();
+  const int ndim = windows.ndim();
+  const Shape& sizes = window_shape.values();
+  const Shape axes = axis.is_none() ? Shape(detail::normalize_axes(none, ndim)) : axis.values();
+  if (sizes.size() != axes.size()) {
+    throw ValueError(message("window shape {} needs an extent for each of axes {}", sizes, axes));
+  }
+  for (int i = 0; i < axes.size(); ++i) {
+    const int dim = detail::normalize_axis(axes[i], ndim);
+    if (sizes[i] < 0 || sizes[i] > windows.shape()[dim]) {
+      throw ShapeError(message("a window of {} does not fit axis {} with size {}", sizes[i], dim,
+                               windows.shape()[dim]));
+    }
+    windows = prim::window(windows, {.axis = dim}, sizes[i]);
+  }
+  return windows;
 }
 
 }  // namespace weft

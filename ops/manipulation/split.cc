@@ -3,11 +3,13 @@
 #include <cstdint>
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/arguments.h"
 
 namespace weft {
 
 using detail::message;
 using detail::OpScope;
+using detail::with_rank_at_least;
 namespace prim = detail::prim;
 
 namespace {
@@ -40,14 +42,6 @@ std::vector<Array> split_at(const Array& x, Shape cuts, int axis) {
     start = stop;
   }
   return parts;
-}
-
-Array with_rank_at_least(const ArrayLike& ary, int ndim) {
-  Array x = ary.array();
-  if (x.ndim() < ndim) {
-    throw ShapeError(message("needs {} or more dimensions, got shape {}", ndim, x.shape()));
-  }
-  return x;
 }
 
 }  // namespace

@@ -1,0 +1,101 @@
+#include "weft/ops/manipulation/apply.h"
+
+#include <cstddef>
+#include <cstdint>
+
+#include "weft/array/prim.h"
+#include "weft/ops/manipulation/join.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+using detail::sub_shape;
+namespace prim = detail::prim;
+
+namespace {
+
+ArrayLike call_back(const auto& function, const auto&... arguments) {
+  const OpScope::Suspension users_own_calls;
+  return function(arguments...);
+}
+
+// As a mask does in an index, a condition covers the leading axes of `shape`.
+Array as_mask(const ArrayLike& condition, const Shape& shape) {
+  const Array mask = condition.array(bool_);
+  if (mask.ndim() > shape.size() || mask.shape() != sub_shape(shape, 0, mask.ndim())) {
+    throw IndexError(message("a condition of shape {} does not match an array of shape {}",
+                             mask.shape(), shape));
+  }
+  Shape padded = mask.shape();
+  padded.resize(shape.size(), 1);
+  return prim::reshape(mask, padded);
+}
+
+}  // namespace
+
+Array apply_along_axis(const std::function<ArrayLike(const Array&)>& func1d, Int axis,
+                       const ArrayLike& arr) {
+  const OpScope scope("apply_along_axis");
+  const Array x = arr.array();
+  const int dim = detail::normalize_axis(axis, x.ndim());
+  const Shape before = sub_shape(x.shape(), 0, dim);
+  const Shape after = sub_shape(x.shape(), dim + 1, x.ndim());
+  const int64_t outer = detail::element_count(before);
+  const int64_t inner = detail::element_count(after);
+  if (outer * inner == 0) {
+    throw ValueError(message("shape {} has no line along axis {}", x.shape(), dim));
+  }
+  const Array lines = prim::reshape(x, {outer, x.shape()[dim], inner});
+  std::vector<Array> results;
+  for (int64_t i = 0; i < outer * inner; ++i) {
+    const ArrayLike result = call_back(func1d, lines(i / inner, slice(), i % inner));
+    results.push_back(i == 0
+                          ? result.array()
+                          : prim::broadcast(result.array(results[0].dtype()), results[0].shape()));
+  }
+  Shape shape = before;
+  shape.append(results[0].shape());
+  shape.append(after);
+  const Array stacked = prim::reshape(stack(results), {outer, inner, results[0].size()});
+  return prim::reshape(prim::swap_axes(stacked, 1, 2), shape);
+}
+
+Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, const ArrayLike& a,
+                      const Ints& axes) {
+  const OpScope scope("apply_over_axes");
+  Array x = a.array();
+  for (const int64_t axis : axes.values()) {
+    const int dim = detail::normalize_axis(axis, x.ndim());
+    const Array result = call_back(func, x, dim).array();
+    if (result.ndim() != x.ndim() && result.ndim() != x.ndim() - 1) {
+      throw ShapeError(message("func must keep the rank or drop one axis, but gave {} for {}",
+                               result.shape(), x.shape()));
+    }
+    x = result.ndim() == x.ndim() ? result : prim::insert_axis(result, dim);
+  }
+  return x;
+}
+
+Array piecewise(const ArrayLike& x, const Arrays& condlist, const std::vector<Piece>& funclist) {
+  const OpScope scope("piecewise");
+  const size_t count = condlist.items().size();
+  if (count == 0 || (funclist.size() != count && funclist.size() != count + 1)) {
+    throw ValueError(
+        message("need a piece for each of one or more conditions, and at most one "
+                "more; got {} for {}",
+                funclist.size(), count));
+  }
+  const Array input = x.array();
+  const auto evaluate = [&](const Piece& piece) {
+    return prim::broadcast(call_back(piece, input).array(input.dtype()), input.shape());
+  };
+  Array result = evaluate(funclist.size() > count ? funclist[count] : Piece(0));
+  for (size_t i = 0; i < count; ++i) {
+    const Array mask = as_mask(condlist.items()[i], input.shape());
+    result = prim::select(mask, evaluate(funclist[i]), result);
+  }
+  return result;
+}
+
+}  // namespace weft

@@ -1,0 +1,77 @@
+#include "weft/ops/manipulation/sort.h"
+
+#include "weft/array/prim.h"
+#include "weft/ops/manipulation/arguments.h"
+#include "weft/ops/manipulation/take.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+namespace {
+
+// The options that `kind` stands for, if there is one.
+SortOptions resolve(std::optional<std::string_view> kind, const SortOptions& options) {
+  if (!kind) return options;
+  if (options.stable || options.descending) {
+    throw ValueError("kind cannot be given together with stable or descending");
+  }
+  const bool stable = kind == "stable" || kind == "mergesort";
+  if (!stable && kind != "quicksort" && kind != "heapsort") {
+    throw ValueError(
+        message("kind must be 'quicksort', 'heapsort', 'mergesort' or 'stable', got '{}'", *kind));
+  }
+  return {.stable = stable};
+}
+
+// For a descending sort, reverses the order of all values but NaN. This is its own inverse.
+Array orient(const Array& x, const SortOptions& options) {
+  if (!options.descending) return x;
+  return detail::is_float(x.dtype()) ? -x : ~x;
+}
+
+}  // namespace
+
+template <class>
+Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
+           const SortOptions& options) {
+  const OpScope scope("sort");
+  const SortOptions order = resolve(kind, options);
+  const Array x = axis ? a.array() : prim::ravel(a.array());
+  const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
+  // Only floats have equal values that can be told apart.
+  if (order.stable && detail::is_float(x.dtype())) {
+    return take_along_axis(x, argsort(x, dim, order), dim);
+  }
+  return orient(prim::sort(orient(x, order), dim), order);
+}
+template Array sort<>(const ArrayLike&, std::optional<Int>, std::optional<std::string_view>,
+                      const SortOptions&);
+
+Array sort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options) {
+  return sort(a, axis, none, options);
+}
+
+Array sort(const ArrayLike& a, const SortOptions& options) { return sort(a, -1, none, options); }
+
+template <class>
+Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
+              const SortOptions& options) {
+  const OpScope scope("argsort");
+  const auto [x, dim] = detail::along(a, axis);
+  return prim::argsort(orient(x, resolve(kind, options)), dim);
+}
+template Array argsort<>(const ArrayLike&, std::optional<Int>, std::optional<std::string_view>,
+                         const SortOptions&);
+
+Array argsort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options) {
+  return argsort(a, axis, none, options);
+}
+
+Array argsort(const ArrayLike& a, const SortOptions& options) {
+  return argsort(a, -1, none, options);
+}
+
+}  // namespace weft
