@@ -1,6 +1,7 @@
 #include "weft/array/print/snapshot.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "weft/array/core/evaluate.h"
 #include "weft/array/core/node.h"
@@ -9,7 +10,7 @@
 namespace weft::detail {
 namespace {
 
-Array snapshot_as(const Array& array, Layout layout) {
+Array view_of(const Array& array, Layout layout) {
   Node* node = node_of(array);
   evaluate(node);
   return Array(make_constant(node->dtype, std::move(layout), node->buffer(), node->backend));
@@ -17,7 +18,7 @@ Array snapshot_as(const Array& array, Layout layout) {
 
 }  // namespace
 
-Array snapshot(const Array& array) { return snapshot_as(array, node_of(array)->layout); }
+Array snapshot(const Array& array) { return view_of(array, node_of(array)->layout); }
 
 Array snapshot_of_edges(const Array& array) {
   const Layout& whole = node_of(array)->layout;
@@ -37,15 +38,18 @@ Array snapshot_of_edges(const Array& array) {
     if (abridged) add_axis(2, (extent - kEdgeItems) * stride);
     add_axis(abridged ? kEdgeItems : extent, stride);
   }
-  return snapshot_as(array, std::move(edges));
+  return view_of(array, std::move(edges));
 }
 
-Array snapshot_without_repeats(const Array& array) {
+Array snapshot_as_stored(const Array& array) {
   Layout layout = node_of(array)->layout;
   for (int axis = 0; axis < array.ndim(); ++axis) {
     if (layout.strides[axis] == 0) layout.shape[axis] = std::min<int64_t>(layout.shape[axis], 1);
   }
-  return snapshot_as(array, std::move(layout));
+  Dims order = normalize_axes(none, array.ndim());
+  std::ranges::stable_sort(order, {},
+                           [&](int64_t axis) { return -std::abs(layout.strides[axis]); });
+  return view_of(array, layout.transposed(order));
 }
 
 }  // namespace weft::detail

@@ -11,7 +11,8 @@ Array snapshot(const Array& array);
 // The elements that printing shows, in C order but under another shape.
 Array snapshot_of_edges(const Array& array);
 
-// Each axis along which the array was broadcast is cut to one entry.
-Array snapshot_without_repeats(const Array& array);
+// The elements in the order that is quickest to read: axes are sorted by stride, and each along
+// which the array was broadcast is cut to one entry.
+Array snapshot_as_stored(const Array& array);
 
 }  // namespace weft::detail

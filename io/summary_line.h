@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "weft/array/handle.h"
+#include "weft/io/display.h"
+
+namespace weft::detail {
+
+// The summary of `array`, which is computed unless the display says otherwise.
+std::string summary_line(const Array& array, const Display& display);
+
+// The summary of a slice of `array` that has this `shape`, when `array` must stay deferred.
+std::string deferred_slice_line(const Array& array, const Shape& shape);
+
+}  // namespace weft::detail
