@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/literal.h"
 
 namespace weft {
 
@@ -143,16 +144,16 @@ Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& optio
 
 Array dot(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("dot");
-  const Array x = a.array();
-  const Array y = b.array();
+  const Array x = detail::literal_beside(b, a);
+  const Array y = detail::literal_beside(a, b);
   if (x.ndim() == 0 || y.ndim() == 0) return x * y;
   return y.ndim() <= 2 ? multiply_matrices(x, y) : contract(x, {x.ndim() - 1}, y, {row_axis(y)});
 }
 
 Array inner(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("inner");
-  const Array x = a.array();
-  const Array y = b.array();
+  const Array x = detail::literal_beside(b, a);
+  const Array y = detail::literal_beside(a, b);
   if (x.ndim() == 0 || y.ndim() == 0) return x * y;
   return contract(x, {x.ndim() - 1}, y, {y.ndim() - 1});
 }

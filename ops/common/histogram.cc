@@ -1,0 +1,235 @@
+#include "weft/ops/common/histogram.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+#include "weft/ops/common/literal.h"
+#include "weft/ops/common/require.h"
+#include "weft/ops/common/statistics.h"
+
+namespace weft::detail {
+namespace {
+
+using enum Reduction;
+using enum ScalarOp;
+
+Array all_of(const Array& conditions) { return prim::reduce(kProd, conditions, {0}); }
+Array lower_edges(const Array& edges) { return edges(slice(none, -1)); }
+Array upper_edges(const Array& edges) { return edges(slice(1, none)); }
+
+// The outermost edges of equal bins for a vector, in the dtype that NumPy steps between them in.
+struct Interval {
+  Interval(const Array& values, const BinRange& range) {
+    if (range.bounds() || values.size() == 0) {
+      const auto [low, high] = range.bounds().value_or(BinRange::Bounds{0, 1});
+      if (!(std::isfinite(low) && std::isfinite(high) && low <= high)) {
+        throw ValueError(message("range must be finite and ascend, got [{}, {}]", low, high));
+      }
+      first = prim::constant(low, float64, values.device());
+      last = prim::constant(high, float64, values.device());
+    } else {
+      const DType dtype = is_float(values.dtype()) ? values.dtype() : float64;
+      first = prim::cast(prim::reduce(kMin, values, {0}), dtype);
+      last = prim::cast(prim::reduce(kMax, values, {0}), dtype);
+      first = require((first > -inf) & (last < inf), "the range of the data is not finite", first);
+    }
+    const Array margin = prim::cast(first == last, first.dtype()) / 2;
+    first = first - margin;
+    last = last + margin;
+  }
+
+  Array divide(int64_t count, DType dtype) const {
+    if (count < 1) throw ValueError(message("the number of bins must be positive, got {}", count));
+    const Array index = prim::iota(checked_add(count, 1), first.device());
+    const Array even = prim::cast(index, first.dtype()) * ((last - first) / count) + first;
+    return prim::cast(prim::select(index == count, last, even), dtype);
+  }
+
+  Array first;
+  Array last;
+};
+
+// The rules give a width of bin for two or more values, which are floats and not all equal. They
+// round where NumPy's do, since a count is often within one rounding of an integer.
+class WidthRules {
+ public:
+  using Rule = Array (WidthRules::*)() const;
+
+  static Rule named(std::string_view name) {
+    static constexpr std::pair<std::string_view, Rule> kRules[] = {
+        {"auto", &WidthRules::automatic},  {"fd", &WidthRules::freedman_diaconis},
+        {"doane", &WidthRules::doane},     {"scott", &WidthRules::scott},
+        {"stone", &WidthRules::stone},     {"rice", &WidthRules::rice},
+        {"sturges", &WidthRules::sturges}, {"sqrt", &WidthRules::square_root}};
+    for (const auto& [known, rule] : kRules) {
+      if (known == name) return rule;
+    }
+    throw ValueError(message(
+        "a rule for bins is auto, fd, doane, scott, stone, rice, sturges or sqrt, got {:?}", name));
+  }
+
+  WidthRules(Array values, Interval interval)
+      : values_(std::move(values)),
+        interval_(std::move(interval)),
+        count_(static_cast<double>(values_.size())),
+        spread_(prim::reduce(kMax, values_, {0}) - prim::reduce(kMin, values_, {0})) {}
+
+  bool has_spread() const { return static_cast<bool>(spread_ > 0); }
+
+ private:
+  Array wide_spread() const { return prim::cast(spread_, float64); }
+  Array deviation() const { return prim::map(kSqrt, variance_along(values_, {0})); }
+
+  Array square_root() const { return wide_spread() / std::sqrt(count_); }
+  Array sturges() const { return wide_spread() / (std::log2(count_) + 1); }
+  Array rice() const { return spread_ / (2 * std::pow(count_, 1.0 / 3)); }
+  Array scott() const { return std::pow(24 * std::sqrt(pi) / count_, 1.0 / 3) * deviation(); }
+
+  Array freedman_diaconis() const {
+    const Array quartiles = quantile_along(values_, array({0.25, 0.75}, float64), {0});
+    return 2 * (quartiles(1) - quartiles(0)) * std::pow(count_, -1.0 / 3);
+  }
+
+  Array automatic() const {
+    return prim::map(kMinimum, prim::map(kMaximum, freedman_diaconis(), square_root() / 2),
+                     sturges());
+  }
+
+  Array doane() const {
+    const Array z = (values_ - mean_along(values_, {0})) / deviation();
+    const Array skew = prim::cast(prim::map(kAbsolute, mean_along(z * z * z, {0})), float64);
+    const double noise = std::sqrt(6 * (count_ - 2) / ((count_ + 1) * (count_ + 3)));
+    const Array width = spread_ / (1 + std::log2(count_) + prim::map(kLog2, 1 + skew / noise));
+    return prim::select(width == width, width, 0);
+  }
+
+  // The width with the least leave-one-out error. One sort serves every candidate.
+  Array stone() const {
+    const Array sorted = prim::sort(values_, 0);
+    const int64_t most = std::max<int64_t>(100, static_cast<int64_t>(std::sqrt(count_)));
+    std::pair<double, int64_t> best = {inf, 1};
+    for (int64_t bins = 1; bins <= most; ++bins) {
+      const Array starts = lower_edges(interval_.divide(bins, values_.dtype()));
+      const Array parts[] = {prim::search_sorted(sorted, starts, false),
+                             array({sorted.size()}, int64).to(sorted.device())};
+      const Array ranks = prim::concatenate(parts, 0);
+      const Array shares = prim::cast(upper_edges(ranks) - lower_edges(ranks), float64) / count_;
+      const Array squares = prim::reduce(kSum, shares * shares, {0});
+      const Array error = (2 - (count_ + 1) * squares) / (spread_ / bins);
+      best = std::min(best, {error.item<double>(), bins});
+    }
+    return spread_ / best.second;
+  }
+
+  Array values_;
+  Interval interval_;
+  double count_;
+  Array spread_;
+};
+
+int64_t count_by_rule(WidthRules::Rule rule, const Array& given, const BinRange& range) {
+  const Interval interval(given, range);
+  const bool is_whole = !is_float(given.dtype());
+  Array values = is_whole ? prim::cast(given, float64) : given;
+  if (range.bounds()) {
+    const auto [low, high] = *range.bounds();
+    values = prim::compress(values, (values >= low) & (values <= high));
+  }
+  if (values.size() < 2) return 1;
+  const WidthRules rules(values, interval);
+  if (!rules.has_spread()) return 1;
+  const Array width = (rules.*rule)();
+  if (width == 0) return 1;
+  const Array usable = is_whole ? prim::map(kMaximum, width, 1) : width;
+  const double count = std::ceil(((interval.last - interval.first) / usable).item<double>());
+  if (!(count < 0x1p63)) throw ValueError(message("the rule asks for {} bins", count));
+  return static_cast<int64_t>(count);
+}
+
+void check_weights(const Array& a, const OptionalArray& weights) {
+  if (!weights.has_value() || weights.array().shape() == a.shape()) return;
+  throw ShapeError(
+      message("weights must have shape {}, got {}", a.shape(), weights.array().shape()));
+}
+
+// For each value, its bin counted from one, or zero if it is in none.
+Array bin_numbers(const Array& values, const Array& edges) {
+  return prim::select(values <= edges(-1), prim::search_sorted(lower_edges(edges), values, true),
+                      0);
+}
+
+}  // namespace
+
+Array bin_edges(const Array& a, const Bins& bins, const BinRange& range,
+                const OptionalArray& weights) {
+  const Array values = prim::ravel(a);
+  check_weights(a, weights);
+  if (bins.rule() && weights.has_value()) throw DTypeError("a rule for bins cannot take weights");
+  const ArrayLike chosen =
+      bins.rule() ? count_by_rule(WidthRules::named(*bins.rule()), values, range) : ArrayLike(bins);
+  Array edges = bin_edges(values, chosen, range, float_or_default(a.dtype()));
+  if (chosen.array().ndim() > 0) return edges;
+  return require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
+                 "too many bins: the dtype cannot tell their edges apart", edges);
+}
+
+Array bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype) {
+  const Array given = literal_beside(a, bins);
+  if (given.ndim() == 0) {
+    if (is_float(given.dtype())) throw DTypeError("the number of bins must be an integer");
+    const int64_t count =
+        bins.if_scalar() != nullptr ? bins.if_scalar()->as<int64_t>() : given.item<int64_t>();
+    return Interval(a, range).divide(count, dtype);
+  }
+  if (given.ndim() > 1 || given.size() == 0) {
+    throw ShapeError(message("edges must be a vector, not empty, got shape {}", given.shape()));
+  }
+  return require(all_of(~(lower_edges(given) > upper_edges(given))), "edges must ascend", given);
+}
+
+Array weights_for(const Array& a, const OptionalArray& weights, DType dtype) {
+  check_weights(a, weights);
+  return weights.has_value() ? prim::ravel(weights.array(dtype))
+                             : prim::constant(1, dtype, a.device());
+}
+
+Array tally(const Array& index, const Array& weights, int64_t size) {
+  const Array addends = prim::widen_half(weights);
+  // A running float32 total drifts and then stalls, so each run of elements gets totals of its
+  // own. Runs are long enough that these take little memory.
+  const int run_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(size) | 255)) + 4;
+  const int64_t runs =
+      addends.dtype() == float32 && run_bits < 63 ? (index.size() >> run_bits) + 1 : 1;
+  const Array zero = prim::constant(false, addends.dtype(), index.device());
+  Array totals = prim::copy(prim::broadcast(zero, {runs, size}));
+  const Array places[] = {runs > 1 ? prim::iota(index.size(), index.device()) >> run_bits
+                                   : prim::constant(0, int64, index.device()),
+                          index};
+  prim::scatter(totals, places, 0, addends, Combine::kAdd);
+  return prim::cast(runs > 1 ? prim::reduce(kSum, totals, {0}) : prim::ravel(totals),
+                    weights.dtype());
+}
+
+Array bin_totals(std::span<const Array> coordinates, std::span<const Array> edges,
+                 const Array& weights) {
+  // The grid has one more cell at the start of each axis, for the points that lie outside.
+  Shape grid;
+  Shape inside;
+  for (const Array& along_axis : edges) {
+    grid.push_back(along_axis.size());
+    inside.push_back(along_axis.size() - 1);
+  }
+  const int64_t size = checked_size(grid, weights.dtype().itemsize());
+  Array cell = bin_numbers(coordinates[0], edges[0]);
+  for (int axis = 1; axis < grid.size(); ++axis) {
+    cell = cell * grid[axis] + bin_numbers(coordinates[axis], edges[axis]);
+  }
+  const Dims ones(grid.size(), 1);
+  return prim::subarray(prim::reshape(tally(cell, weights, size), grid), {ones, ones}, inside);
+}
+
+}  // namespace weft::detail

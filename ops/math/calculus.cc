@@ -1,0 +1,272 @@
+#include "weft/ops/math/calculus.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+#include "weft/ops/common/literal.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+using enum detail::ScalarOp;
+namespace prim = detail::prim;
+
+namespace {
+
+// `x` along `axis` without its `first` and its `last` elements; nothing, if it is too short.
+Array trim(const Array& x, int axis, int64_t first, int64_t last) {
+  const int64_t length = x.shape(axis) - first - last;
+  return length > 0 ? prim::slice_axis(x, axis, first, first + length)
+                    : prim::slice_axis(x, axis, 0, 0);
+}
+
+Array element(const Array& x, int axis, int64_t i) { return prim::slice_axis(x, axis, i, i + 1); }
+
+Array steps(const Array& x, int axis) { return trim(x, axis, 1, 0) - trim(x, axis, 0, 1); }
+
+Array join(std::initializer_list<Array> parts, int axis) { return prim::concatenate(parts, axis); }
+
+// A vector, shaped to broadcast along `axis` of an array of rank `ndim`.
+Array along(const Array& vector, int axis, int ndim) {
+  detail::Dims shape(ndim, 1);
+  shape[axis] = vector.size();
+  return prim::reshape(vector, shape);
+}
+
+Array as_float(const Array& x) {
+  return detail::is_integer(x.dtype()) ? prim::cast(x, detail::default_float()) : x;
+}
+
+// The slope at the first sample, from `order + 1` samples that are `h` apart.
+Array first_slope(const Array& f, const Array& h, int axis, int64_t order) {
+  const auto secant = [&](int64_t i) {
+    return (element(f, axis, i + 1) - element(f, axis, i)) / element(h, axis, i);
+  };
+  Array near = secant(0);
+  if (order == 1) return near;
+  const Array h0 = element(h, axis, 0);
+  return near + (near - secant(1)) * (h0 / (h0 + element(h, axis, 1)));
+}
+
+// The slopes at the inner samples of the parabolas through their neighbours.
+Array inner_slopes(const Array& f, const Array& h, int axis) {
+  const Array before = trim(h, axis, 0, 1);
+  const Array after = trim(h, axis, 1, 0);
+  const Array span = before + after;
+  const Array previous = trim(f, axis, 0, 2);
+  const Array next = trim(f, axis, 2, 0);
+  const Array weighted = -after / (before * span) * previous +
+                         (after - before) / (before * after) * trim(f, axis, 1, 1) +
+                         before / (after * span) * next;
+  // Between even steps a sample has no part in its own slope, even if it is NaN.
+  const Array is_even =
+      prim::reduce(detail::Reduction::kProd, prim::ravel(h == element(h, axis, 0)), {0});
+  return prim::select(is_even, (next - previous) / span, weighted);
+}
+
+Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_order) {
+  const int64_t count = f.shape(axis);
+  if (count <= edge_order) {
+    throw ShapeError(message("axis {} of shape {} is too short for an edge_order of {}", axis,
+                             f.shape(), edge_order));
+  }
+  const Array given = spacing.if_scalar() != nullptr
+                          ? detail::array_beside(f, spacing, detail::float_or_default(f.dtype()))
+                          : as_float(detail::literal_beside(f, spacing));
+  if (given.ndim() > 0 && given.shape() != Shape{count}) {
+    throw ShapeError(
+        message("spacing must be a step or {} coordinates, got shape {}", count, given.shape()));
+  }
+  const bool is_step = given.ndim() == 0;
+  const Array h =
+      along(is_step ? prim::broadcast(given, {count - 1}) : steps(given, 0), axis, f.ndim());
+  const Array inner = is_step ? (trim(f, axis, 2, 0) - trim(f, axis, 0, 2)) / (2 * given)
+                              : inner_slopes(f, h, axis);
+  const Array first = first_slope(f, h, axis, edge_order);
+  const Array last =
+      -first_slope(prim::flip_axis(f, axis), prim::flip_axis(h, axis), axis, edge_order);
+  return join({first, inner, last}, axis);
+}
+
+// Interpolates between at least two points, and carries on in a straight line beyond them.
+Array between(const Array& x, const Array& xp, const Array& fp) {
+  const Array segment[] = {prim::search_sorted(trim(xp, 0, 1, 1), x, true)};
+  const auto at = [&](const Array& points, int end) {
+    return prim::gather(trim(points, 0, end, 1 - end), segment, 0);
+  };
+  const Array x0 = at(xp, 0);
+  const Array x1 = at(xp, 1);
+  const Array y0 = at(fp, 0);
+  const Array y1 = at(fp, 1);
+  const Array slope = (y1 - y0) / (x1 - x0);
+  const Array forward = slope * (x - x0) + y0;
+  // An infinite end makes NaN of the line drawn from it, but maybe not of that from the other.
+  const Array is_flat = (x == x0) | ((y0 == y1) & (x == x));
+  const Array backward = prim::select(is_flat, y0, slope * (x - x1) + y1);
+  return prim::select(forward == forward, forward, backward);
+}
+
+Array interpolate(const Array& x, const Array& xp, const Array& fp, const InterpOptions& options) {
+  const auto beyond = [&](const OptionalArray& given, int end) {
+    if (!given.has_value()) return fp(end);
+    const Array value = detail::array_beside(fp, given, fp.dtype());
+    if (value.ndim() == 0) return value;
+    throw DTypeError(message("left and right must be scalars, got shape {}", value.shape()));
+  };
+  const Array inside =
+      xp.size() == 1 ? fp(0) : prim::select(x == xp(-1), fp(-1), between(x, xp, fp));
+  return prim::select(x < xp(0), beyond(options.left, 0),
+                      prim::select(x > xp(-1), beyond(options.right, -1), inside));
+}
+
+}  // namespace
+
+template <class>
+Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
+  const OpScope scope("diff");
+  Array x = a.array();
+  if (n == 0) return x;
+  if (n < 0) throw ValueError(message("n must not be negative, got {}", n.value));
+  if (x.ndim() == 0) throw ShapeError("expected at least one axis, got shape ()");
+  const int dim = detail::normalize_axis(axis, x.ndim());
+  Shape one_slice = x.shape();
+  one_slice[dim] = 1;
+  const auto border = [&](const OptionalArray& given) {
+    if (!given.has_value()) return prim::slice_axis(x, dim, 0, 0);
+    const Array values = detail::literal_beside(x, given);
+    if (values.ndim() == 0) return prim::broadcast(values, one_slice);
+    if (values.ndim() == x.ndim()) return values;
+    throw ShapeError(message("cannot join shape {} to shape {}", values.shape(), x.shape()));
+  };
+  x = join({border(options.prepend), x, border(options.append)}, dim);
+  const detail::ScalarOp op = x.dtype() == bool_ ? kNotEqual : kSubtract;
+  for (int64_t order = 0; order < n && x.shape(dim) > 0; ++order) {
+    x = prim::map(op, trim(x, dim, 1, 0), trim(x, dim, 0, 1));
+  }
+  return x;
+}
+template Array diff<>(const ArrayLike&, Int, Int, const DiffOptions&);
+
+Array diff(const ArrayLike& a, Int n, const DiffOptions& options) {
+  return diff(a, n, -1, options);
+}
+
+Array diff(const ArrayLike& a, const DiffOptions& options) { return diff(a, 1, -1, options); }
+
+Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
+  const OpScope scope("ediff1d");
+  const Array differences = steps(prim::ravel(ary.array()), 0);
+  const auto border = [&](const OptionalArray& given) {
+    if (!given.has_value()) return prim::slice_axis(differences, 0, 0, 0);
+    detail::check_same_kind(given.array().dtype(), differences.dtype());
+    return prim::ravel(given.array(differences.dtype()));
+  };
+  return join({border(options.to_begin), differences, border(options.to_end)}, 0);
+}
+
+template <class>
+std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
+                            const GradientOptions& options) {
+  const OpScope scope("gradient");
+  const Array given = f.array();
+  const Array values = as_float(given);
+  const detail::Dims axes = detail::normalize_axes(options.axis, values.ndim());
+  if (options.edge_order != 1 && options.edge_order != 2) {
+    throw ValueError(message("edge_order must be 1 or 2, got {}", options.edge_order.value));
+  }
+  // For one axis, a list of several numbers can only be its coordinates.
+  const bool is_list = spacing.if_list() != nullptr && (axes.size() != 1 || spacing.size() == 1);
+  if (is_list && spacing.size() != axes.size()) {
+    throw DTypeError(message("expected {} spacings, got {}", axes.size(), spacing.size()));
+  }
+  std::vector<Array> results;
+  results.reserve(axes.size());
+  for (int i = 0; i < axes.size(); ++i) {
+    const Array result = slopes(values, is_list ? spacing[i] : ArrayLike(spacing),
+                                static_cast<int>(axes[i]), options.edge_order);
+    results.push_back(detail::is_float(given.dtype()) ? prim::cast(result, given.dtype()) : result);
+  }
+  return results;
+}
+template std::vector<Array> gradient<>(const ArrayLike&, const PerAxis&, const GradientOptions&);
+
+std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) {
+  return gradient(f, 1, options);
+}
+
+template <class>
+Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
+  const OpScope scope("trapz");
+  const Array heights = y.array();
+  const int axis = detail::normalize_axis(options.axis, heights.ndim());
+  ArrayLike widths = options.dx;
+  if (x.has_value()) {
+    const Array places = detail::literal_beside(y, x);
+    widths = places.ndim() == 1 ? along(diff(places), axis, heights.ndim())
+                                : diff(places, 1, options.axis);
+  }
+  const Array areas = widths * (trim(heights, axis, 1, 0) + trim(heights, axis, 0, 1)) / 2.0;
+  return prim::reduce(detail::Reduction::kSum, areas,
+                      {detail::normalize_axis(options.axis, areas.ndim())});
+}
+template Array trapz<>(const ArrayLike&, const OptionalArray&, const TrapzOptions&);
+
+Array trapz(const ArrayLike& y, const TrapzOptions& options) { return trapz(y, none, options); }
+
+Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
+  const OpScope scope("unwrap");
+  const Array phase = p.array();
+  const Array jumps = diff(phase, 1, options.axis);
+  const int axis = detail::normalize_axis(options.axis, phase.ndim());
+  detail::Promotion promotion;
+  const DType dtype = prim::include(promotion.add(phase.dtype()), options.period).result();
+  if (detail::is_unsigned(dtype)) {
+    throw ValueError(message("{} cannot hold a step back; give a float period", dtype));
+  }
+  const Array period = detail::array_beside(phase, options.period, dtype);
+  const Array half = detail::is_float(dtype) ? period / 2 : prim::map(kFloorDivide, period, 2);
+  const Array wrapped = (jumps + half) % period - half;
+  // A jump of exactly half a period keeps its direction.
+  const Array is_tie = (wrapped == -half) & (jumps > 0) & (half + half == period);
+  const Array is_small =
+      prim::map(kAbsolute, jumps) <
+      (options.discont.has_value() ? ArrayLike(options.discont) : ArrayLike(period - half));
+  const Array corrections = prim::select(is_small, 0, prim::select(is_tie, half, wrapped) - jumps);
+  const Array start = prim::slice_axis(phase, axis, 0, std::min<int64_t>(phase.shape(axis), 1));
+  const Array rest =
+      trim(phase, axis, 1, 0) + prim::scan(detail::Reduction::kSum, corrections, axis);
+  return join({start, rest}, axis);
+}
+
+Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
+             const InterpOptions& options) {
+  const OpScope scope("interp");
+  detail::Promotion promotion;
+  for (const ArrayLike* operand : {&x, &xp, &fp}) prim::include(promotion, *operand);
+  const DType dtype = promotion.add(detail::default_float()).result();
+  const Array places = xp.array(dtype);
+  const Array values = fp.array(dtype);
+  if (places.ndim() != 1 || places.size() == 0 || places.shape() != values.shape()) {
+    throw ShapeError(message("xp and fp must be vectors of one length, not 0, got shapes {} and {}",
+                             places.shape(), values.shape()));
+  }
+  const Array queries = detail::array_beside(places, x, dtype);
+  if (!options.period) return interpolate(queries, places, values, options);
+
+  const double period = std::abs(*options.period);
+  if (period == 0) throw ValueError("period cannot be zero");
+  const Array phases = places % period;
+  const Array order[] = {prim::argsort(phases, 0)};
+  // One more point at each end, from the neighbouring periods.
+  const auto cyclic = [&](const Array& points, double shift) {
+    const Array sorted = prim::gather(points, order, 0);
+    const Array last = element(sorted, 0, sorted.size() - 1);
+    return join({last - shift, sorted, element(sorted, 0, 0) + shift}, 0);
+  };
+  return interpolate(queries % period, cyclic(phases, period), cyclic(values, 0), {});
+}
+
+}  // namespace weft

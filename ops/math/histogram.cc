@@ -1,0 +1,165 @@
+#include "weft/ops/math/histogram.h"
+
+#include <algorithm>
+
+#include "weft/array/prim.h"
+#include "weft/ops/math/calculus.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+using enum detail::Reduction;
+namespace prim = detail::prim;
+
+namespace {
+
+// The default float, unless one of the operands is wider.
+DType float_for(DType dtype, const OptionalArray& weights) {
+  detail::Promotion promotion;
+  if (weights.has_value()) prim::include(promotion, weights);
+  return promotion.add(dtype).add(detail::default_float()).result();
+}
+
+// `counts` over the volume of each cell and over their total.
+Array density(const Array& counts, std::span<const Array> edges, DType dtype) {
+  Array result = prim::cast(counts, dtype);
+  const Array total = prim::reduce(kSum, prim::ravel(result), {0});
+  for (int axis = 0; axis < counts.ndim(); ++axis) {
+    Shape column = {counts.shape(axis)};
+    column.resize(counts.ndim() - axis, 1);
+    result = result / prim::reshape(prim::cast(diff(edges[axis]), dtype), column);
+  }
+  return result / total;
+}
+
+// A vector for each coordinate of the points, all of one dtype.
+std::vector<Array> coordinates_of(const PerAxis& sample) {
+  std::vector<Array> coordinates;
+  const bool lists_vectors =
+      sample.if_list() != nullptr && sample.size() > 0 && sample[0].array().ndim() > 0;
+  if (lists_vectors) {
+    coordinates = Arrays(*sample.if_list()).arrays();
+  } else {
+    const Array columns = array(sample.array().T(), {.ndmin = 2});
+    for (int64_t i = 0; i < columns.shape(0) && i <= detail::kMaxRank; ++i) {
+      coordinates.push_back(columns(i));
+    }
+  }
+  if (coordinates.empty() || std::ssize(coordinates) > detail::kMaxRank) {
+    throw ShapeError(message("points need from 1 to {} coordinates", detail::kMaxRank));
+  }
+  detail::Promotion promotion;
+  for (const Array& x : coordinates) {
+    if (x.ndim() != 1 || x.shape() != coordinates[0].shape()) {
+      throw ShapeError(message("coordinates must be vectors of one length, got shapes {} and {}",
+                               coordinates[0].shape(), x.shape()));
+    }
+    promotion.add(x.dtype());
+  }
+  for (Array& x : coordinates) x = prim::cast(x, promotion.result());
+  return coordinates;
+}
+
+std::vector<Array> grid_edges(std::span<const Array> coordinates, const PerAxis& bins,
+                              const BinRanges& range) {
+  const int64_t count = std::ssize(coordinates);
+  const std::vector<BinRange> ranges =
+      range.ranges().value_or(std::vector<BinRange>(coordinates.size(), none));
+  if (std::ssize(ranges) != count || (!bins.is_scalar() && bins.size() != count)) {
+    throw ValueError(message("bins and range need an entry for each of {} coordinates", count));
+  }
+  std::vector<Array> edges;
+  edges.reserve(coordinates.size());
+  for (int64_t axis = 0; axis < count; ++axis) {
+    const Array& x = coordinates[axis];
+    const bool spans_data = detail::is_float(x.dtype()) && x.size() > 0 && !ranges[axis].bounds();
+    edges.push_back(detail::bin_edges(x, bins.is_scalar() ? ArrayLike(bins) : bins[axis],
+                                      ranges[axis],
+                                      spans_data ? x.dtype() : float_for(x.dtype(), none)));
+  }
+  return edges;
+}
+
+}  // namespace
+
+Array bincount(const ArrayLike& x, const BincountOptions& options) {
+  const OpScope scope("bincount");
+  const Array values = x.array();
+  if (values.ndim() != 1)
+    throw ShapeError(message("expected a vector, got shape {}", values.shape()));
+  if (detail::is_float(values.dtype()) && (values.size() > 0 || x.if_list() == nullptr)) {
+    throw DTypeError(message("can only count integers, got {}", values.dtype()));
+  }
+  if (options.minlength < 0) {
+    throw ValueError(message("minlength must not be negative, got {}", options.minlength.value));
+  }
+  int64_t length = options.minlength;
+  if (values.size() > 0) {
+    const auto smallest = prim::reduce(kMin, values, {0}).item<int64_t>();
+    const auto largest = prim::reduce(kMax, values, {0}).item<int64_t>();
+    if (std::min(smallest, largest) < 0) {
+      throw ValueError(message("cannot count the negative value {}", std::min(smallest, largest)));
+    }
+    length = std::max(length, detail::checked_add(largest, 1));
+  }
+  const DType dtype = options.weights.has_value() ? float_for(bool_, options.weights) : int64;
+  return detail::tally(values, detail::weights_for(values, options.weights, dtype), length);
+}
+
+template <class>
+Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions& options) {
+  const OpScope scope("histogram");
+  const Array values = a.array();
+  const Array edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
+  const Array coordinates[] = {prim::ravel(values)};
+  const DType dtype = options.weights.has_value() ? options.weights.array().dtype() : int64;
+  const Array counts =
+      detail::bin_totals(coordinates, edges, detail::weights_for(values, options.weights, dtype));
+  if (!options.density) return {counts, edges[0]};
+  const DType widest = detail::promote(values.dtype(), edges[0].dtype());
+  return {density(counts, edges, float_for(widest, options.weights)), edges[0]};
+}
+template Histogram histogram<>(const ArrayLike&, const Bins&, const HistogramOptions&);
+
+Histogram histogram(const ArrayLike& a, const HistogramOptions& options) {
+  return histogram(a, 10, options);
+}
+
+template <class>
+Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& bins,
+                        const HistogramddOptions& options) {
+  const OpScope scope("histogram2d");
+  const bool shares_edges = !bins.is_scalar() && bins.size() > 2;
+  const auto [hist, edges] =
+      histogramdd({array(x, {.ndmin = 1}), y}, shares_edges ? PerAxis{bins, bins} : bins, options);
+  return {hist, edges[0], edges[1]};
+}
+template Histogram2d histogram2d<>(const ArrayLike&, const ArrayLike&, const PerAxis&,
+                                   const HistogramddOptions&);
+
+Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const HistogramddOptions& options) {
+  return histogram2d(x, y, 10, options);
+}
+
+template <class>
+Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
+                        const HistogramddOptions& options) {
+  const OpScope scope("histogramdd");
+  const std::vector<Array> coordinates = coordinates_of(sample);
+  const std::vector<Array> edges = grid_edges(coordinates, bins, options.range);
+  DType dtype = float_for(coordinates[0].dtype(), options.weights);
+  for (const Array& along_axis : edges) dtype = detail::promote(dtype, along_axis.dtype());
+  // Counting in integers stays exact where a float32 would stop growing.
+  const Array weights = detail::weights_for(coordinates[0], options.weights,
+                                            options.weights.has_value() ? dtype : int64);
+  const Array counts = prim::cast(detail::bin_totals(coordinates, edges, weights), dtype);
+  return {options.density ? density(counts, edges, dtype) : counts, edges};
+}
+template Histogramdd histogramdd<>(const PerAxis&, const PerAxis&, const HistogramddOptions&);
+
+Histogramdd histogramdd(const PerAxis& sample, const HistogramddOptions& options) {
+  return histogramdd(sample, 10, options);
+}
+
+}  // namespace weft

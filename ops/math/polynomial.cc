@@ -1,0 +1,117 @@
+#include "weft/ops/math/polynomial.h"
+
+#include <algorithm>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/literal.h"
+#include "weft/ops/math/convolve.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+namespace {
+
+Array coefficients(const ArrayLike& p) {
+  Array result = p.array();
+  if (result.ndim() == 0) throw DTypeError("expected a sequence of coefficients, got a scalar");
+  return result;
+}
+
+Array zeros_beside(const Array& x, const Shape& shape) {
+  return prim::broadcast(prim::constant(false, x.dtype(), x.device()), shape);
+}
+
+// `p` with leading zeros, so that it has at least `count` coefficients.
+Array padded(const Array& p, int64_t count) {
+  if (p.shape(0) >= count) return p;
+  const Array parts[] = {zeros_beside(p, {count - p.shape(0)}), p};
+  return prim::concatenate(parts, 0);
+}
+
+Array combine(detail::ScalarOp op, const ArrayLike& a1, const ArrayLike& a2) {
+  const Array p = array(a1, {.ndmin = 1});
+  const Array q = array(a2, {.ndmin = 1});
+  return prim::map(op, padded(p, q.shape(0)), padded(q, p.shape(0)));
+}
+
+// Leaves one zero of a polynomial that has nothing else.
+Array without_leading_zeros(const ArrayLike& given) {
+  const Array p = array(given, {.ndmin = 1});
+  if (p.ndim() > 1) throw ShapeError(message("expected a vector, got shape {}", p.shape()));
+  const Array all = padded(p, 1);
+  const Array leads = (all != 0) | (prim::iota(all.size(), all.device()) == all.size() - 1);
+  const auto first = prim::reduce(detail::Reduction::kArgMax, leads, {0}).item<int64_t>();
+  return prim::slice_axis(all, 0, first, all.size());
+}
+
+// count, count - 1, ..., 1.
+Array countdown(int64_t count, Device device) {
+  return prim::cast(count - prim::iota(count, device), detail::default_int());
+}
+
+void check_order(Int m) {
+  if (m < 0) throw ValueError(message("m must not be negative, got {}", m.value));
+}
+
+}  // namespace
+
+Array polyadd(const ArrayLike& a1, const ArrayLike& a2) {
+  const OpScope scope("polyadd");
+  return combine(detail::ScalarOp::kAdd, a1, a2);
+}
+
+Array polysub(const ArrayLike& a1, const ArrayLike& a2) {
+  const OpScope scope("polysub");
+  return combine(detail::ScalarOp::kSubtract, a1, a2);
+}
+
+Array polymul(const ArrayLike& a1, const ArrayLike& a2) {
+  const OpScope scope("polymul");
+  return convolve(without_leading_zeros(a1), without_leading_zeros(a2));
+}
+
+Array polyder(const ArrayLike& p, Int m) {
+  const OpScope scope("polyder");
+  check_order(m);
+  Array result = coefficients(p);
+  for (int64_t order = 0; order < m; ++order) {
+    const int64_t degree = std::max<int64_t>(result.shape(0) - 1, 0);
+    result = prim::slice_axis(result, 0, 0, degree) * countdown(degree, result.device());
+    if (degree == 0) break;
+  }
+  return result;
+}
+
+Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
+  const OpScope scope("polyint");
+  check_order(m);
+  if (m == 0) return p.array();
+  Array result = coefficients(p);
+  const Array constants =
+      k.has_value() ? array(detail::literal_beside(p, k), {.ndmin = 1}) : zeros_beside(result, {1});
+  if (constants.shape(0) != 1 && constants.shape(0) < m) {
+    throw ValueError(
+        message("k needs one constant or at least {}, got {}", m.value, constants.shape(0)));
+  }
+  for (int64_t order = 0; order < m; ++order) {
+    const int64_t which = constants.shape(0) == 1 ? 0 : order;
+    const Array parts[] = {result / countdown(result.shape(0), result.device()),
+                           prim::slice_axis(constants, 0, which, which + 1)};
+    result = prim::concatenate(parts, 0);
+  }
+  return result;
+}
+
+Array polyval(const ArrayLike& p, const ArrayLike& x) {
+  const OpScope scope("polyval");
+  const Array terms = coefficients(detail::literal_beside(x, p));
+  const Array places = detail::literal_beside(p, x);
+  Array value = zeros_beside(places, places.shape());
+  for (int64_t i = 0; i < terms.shape(0); ++i) value = value * places + terms(i);
+  return value;
+}
+
+}  // namespace weft

@@ -1,0 +1,104 @@
+#include "weft/ops/math/search.h"
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/literal.h"
+#include "weft/ops/common/require.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+using Failure = detail::RangeCheck::Kind;
+using enum detail::ScalarOp;
+namespace prim = detail::prim;
+
+namespace {
+
+Array as_vector(const ArrayLike& given) {
+  Array x = given.array();
+  if (x.ndim() != 1) throw ShapeError(message("can only search a vector, got shape {}", x.shape()));
+  return x;
+}
+
+Array sorted_by(const Array& a, const Array& sorter) {
+  if (!detail::is_integer(sorter.dtype()) || sorter.ndim() != 1) {
+    throw DTypeError(message("sorter must be a vector of integers, got {} of shape {}",
+                             sorter.dtype(), sorter.shape()));
+  }
+  if (sorter.size() != a.size()) {
+    throw ShapeError(message("sorter must have {} elements, got {}", a.size(), sorter.size()));
+  }
+  const Array order[] = {prim::check_range(
+      sorter, {0, a.size() - 1, Failure::kValueError, "sorter index {value} is out of range"})};
+  return prim::gather(a, order, 0);
+}
+
+// `index` as int64 in [0, extent).
+Array confine(const Array& index, int axis, int64_t extent, std::string_view mode) {
+  if (detail::is_float(index.dtype())) {
+    throw DTypeError(message("indices must be integers, got {}", index.dtype()));
+  }
+  const Array wide = prim::cast(index, int64);
+  if (mode == "wrap") return wide % extent;
+  if (mode == "clip") return prim::map(kMinimum, prim::map(kMaximum, wide, 0), extent - 1);
+  if (mode != "raise") {
+    throw ValueError(message("mode must be \"raise\", \"wrap\" or \"clip\", got {:?}", mode));
+  }
+  return prim::check_range(wide,
+                           {0, extent - 1, Failure::kValueError, detail::kIndexOutOfBounds, axis});
+}
+
+}  // namespace
+
+Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side,
+                   const SearchSortedOptions& options) {
+  const OpScope scope("searchsorted");
+  if (side != "left" && side != "right") {
+    throw ValueError(message("side must be \"left\" or \"right\", got {:?}", side));
+  }
+  Array sorted = as_vector(a);
+  if (options.sorter.has_value()) sorted = sorted_by(sorted, options.sorter.array());
+  return prim::search_sorted(sorted, detail::literal_beside(sorted, v), side == "right");
+}
+
+Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOptions& options) {
+  return searchsorted(a, v, "left", options);
+}
+
+Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions& options) {
+  const OpScope scope("digitize");
+  const Array edges = as_vector(detail::literal_beside(x, bins));
+  const Array earlier = edges(slice(none, -1));
+  const Array later = edges(slice(1, none));
+  const Array rises = prim::reduce(detail::Reduction::kSum, earlier < later, {0});
+  const Array falls = prim::reduce(detail::Reduction::kSum, earlier > later, {0});
+  const Array ascending = detail::require(~(rises & falls), "bins must ascend or descend",
+                                          prim::select(falls, prim::flip_axis(edges, 0), edges));
+  const Array below =
+      prim::search_sorted(ascending, detail::literal_beside(edges, x), !options.right);
+  return prim::select(falls, edges.size() - below, below);
+}
+
+Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims, const IndexModes& mode) {
+  const OpScope scope("ravel_multi_index");
+  const Shape& shape = dims.values();
+  if (multi_index.is_scalar() || multi_index.size() != shape.size()) {
+    throw ValueError(message("expected an array of indices for each axis of shape {}", shape));
+  }
+  if (!mode.is_scalar() && std::ssize(mode.names()) != shape.size()) {
+    throw ValueError(message("expected {} modes, got {}", shape.size(), mode.names().size()));
+  }
+  const int64_t size = detail::checked_size(shape, 1);
+  Array position = shape.empty() ? array(0, int64) : Array();
+  for (int axis = 0; axis < shape.size(); ++axis) {
+    const Array index = confine(multi_index[axis].array(), axis, shape[axis],
+                                mode.names()[mode.is_scalar() ? 0 : axis]);
+    position = axis == 0 ? index : position * shape[axis] + index;
+  }
+  if (size == 0 && position.size() > 0) {
+    throw ValueError(message("shape {} has no elements to index", shape));
+  }
+  return position;
+}
+
+}  // namespace weft
