@@ -1,0 +1,6 @@
+#pragma once
+
+// Trees and the transforms.
+
+#include "weft/graph/autodiff.h"  // IWYU pragma: export
+#include "weft/graph/tree.h"      // IWYU pragma: export

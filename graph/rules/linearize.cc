@@ -1,0 +1,118 @@
+#include "weft/graph/rules/linearize.h"
+
+#include "weft/array/prim.h"
+#include "weft/graph/rules/partials.h"
+
+namespace weft::detail {
+namespace {
+
+// 1 where `x` is the minimum or maximum `winner`, else 0. NaN always is.
+Array wins(const Array& x, const Array& winner) {
+  return prim::cast((x == winner) | (x != x), prim::widen_half(winner).dtype());
+}
+
+// The positions along one axis, shaped to broadcast against `x`.
+Array coordinates(const Array& x, int axis) {
+  Shape column = {x.shape()[axis]};
+  column.resize(x.ndim() - axis, 1);
+  return prim::reshape(prim::iota(column[0], x.device()), column);
+}
+
+std::vector<Array> along_axis(const Array& positions, int axis) {
+  std::vector<Array> indices(positions.ndim());
+  for (int i = 0; i < positions.ndim(); ++i)
+    indices[i] = i == axis ? positions : coordinates(positions, i);
+  return indices;
+}
+
+Array product_of_others(const Array& x, const Dims& axes) {
+  Dims order;
+  Shape rows;
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    if (axes.contains(axis)) continue;
+    order.push_back(axis);
+    rows.push_back(x.shape()[axis]);
+  }
+  order.append(axes);
+  const Array moved = prim::transpose(x, order);
+  const int last = rows.size();
+  rows.push_back(element_count(sub_shape(moved.shape(), last, x.ndim())));
+  const Array flat = prim::reshape(moved, rows);
+  const Array after = prim::flip_axis(product_before(prim::flip_axis(flat, last), last), last);
+  const Array others = prim::reshape(mul_zero(product_before(flat, last), after), moved.shape());
+  return prim::transpose(others, inverse_permutation(order));
+}
+
+}  // namespace
+
+Array zeros_like(const Array& x) {
+  return prim::broadcast(prim::constant(0, x.dtype(), x.device()), x.shape());
+}
+
+Dims inverse_permutation(const Dims& order) {
+  Dims inverse = order;
+  for (int axis = 0; axis < order.size(); ++axis) inverse[order[axis]] = axis;
+  return inverse;
+}
+
+Array reduction_weights(const Reduce& reduce, const Operation& operation) {
+  const Array& x = operation.operands[0];
+  if (reduce.reduction == Reduction::kProd) return product_of_others(x, reduce.axes);
+  const Array winners = wins(x, operation.result);
+  return winners / prim::reduce(Reduction::kSum, winners, reduce.axes, /*keepdims=*/true);
+}
+
+ScatterWeights scatter_weights(const Scatter& scatter, const Operation& operation) {
+  const Array& base = operation.operands[0];
+  const Array& updates = operation.operands[1];
+  const auto indices = operation.operands_from(2);
+  const auto at_targets = [&](const Array& x) { return prim::gather(x, indices, scatter.axis); };
+
+  if (scatter.combine == Combine::kSet) {
+    const Array numbers =
+        prim::reshape(prim::iota(updates.size(), updates.device()), updates.shape());
+    Array last_writer = prim::broadcast(prim::constant(-1, int64, base.device()), base.shape());
+    prim::scatter(last_writer, indices, scatter.axis, numbers, Combine::kMax);
+    return {prim::cast(last_writer < 0, base.dtype()),
+            prim::cast(at_targets(last_writer) == numbers, base.dtype())};
+  }
+  const Array base_wins = wins(base, operation.result);
+  const Array update_wins = wins(updates, at_targets(operation.result));
+  Array ties = base_wins;
+  prim::scatter(ties, indices, scatter.axis, update_wins, Combine::kAdd);
+  return {base_wins / ties, update_wins / at_targets(ties)};
+}
+
+std::vector<Array> origins(const Sort&, const Operation& operation) {
+  const Array& x = operation.operands[0];
+  return along_axis(prim::argsort(x, x.ndim() - 1), x.ndim() - 1);
+}
+
+std::vector<Array> origins(const Scan& scan, const Operation& operation) {
+  const Array& x = operation.operands[0];
+  const Array candidates = prim::select(wins(x, operation.result), coordinates(x, scan.axis), 0);
+  return along_axis(prim::scan(Reduction::kMax, candidates, scan.axis), scan.axis);
+}
+
+Array product_before(const Array& x, int axis) {
+  return prim::scan(Reduction::kProd, shifted(x, axis, 1, 1), axis);
+}
+
+// Each round doubles the number of terms that an element has taken in.
+Array solve_recurrence(Array factors, Array terms, int axis) {
+  for (int64_t reach = 1; reach < terms.shape()[axis]; reach *= 2) {
+    terms = terms + mul_zero(factors, shifted(terms, axis, reach, 0));
+    factors = mul_zero(factors, shifted(factors, axis, reach, 1));
+  }
+  return terms;
+}
+
+Array shifted(const Array& x, int axis, int64_t steps, int fill) {
+  Shape gap = x.shape();
+  gap[axis] = std::min(steps, gap[axis]);
+  const Array parts[] = {prim::broadcast(prim::constant(fill, x.dtype(), x.device()), gap),
+                         prim::slice_axis(x, axis, 0, x.shape()[axis] - gap[axis])};
+  return prim::concatenate(parts, axis);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/array/core/primitive.h"
+#include "weft/graph/rules/operation.h"
+
+// The coefficients of the primitives that are not linear, in a form that either mode can apply.
+namespace weft::detail {
+
+Array zeros_like(const Array& x);
+Dims inverse_permutation(const Dims& order);
+
+// The derivative of a product, minimum or maximum by each element of its operand. Ties share.
+Array reduction_weights(const Reduce& reduce, const Operation& operation);
+
+// For a scatter that does not add: how much of each element of the result is due to the base, and
+// how much of the element that it lands on is due to each update.
+struct ScatterWeights {
+  Array base;
+  Array updates;
+};
+ScatterWeights scatter_weights(const Scatter& scatter, const Operation& operation);
+
+// For a sort, and a running minimum or maximum: the indices with which a gather from axis 0 on
+// would give the result.
+std::vector<Array> origins(const Sort& sort, const Operation& operation);
+std::vector<Array> origins(const Scan& scan, const Operation& operation);
+
+// The product of the elements before each one along `axis`.
+Array product_before(const Array& x, int axis);
+
+// Solves `s[i] = factors[i] * s[i - 1] + terms[i]` along `axis`, from `s[0] = terms[0]`. It
+// divides by nothing, so zeros among the factors are safe.
+Array solve_recurrence(Array factors, Array terms, int axis);
+
+// `x` moved `steps` further along `axis`, with `fill` in the places that it leaves.
+Array shifted(const Array& x, int axis, int64_t steps, int fill);
+
+}  // namespace weft::detail

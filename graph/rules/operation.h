@@ -1,0 +1,33 @@
+#pragma once
+
+#include "weft/array/array.h"
+#include "weft/array/core/trace.h"
+
+namespace weft::detail {
+
+// A recorded node as the rules see it, in Arrays.
+struct Operation {
+  explicit Operation(const TapeEntry& entry) : result(entry.node) {
+    for (Node* operand : entry.recipe->operands()) operands.emplace_back(NodeRef::share(operand));
+  }
+
+  std::span<const Array> operands_from(int first) const {
+    return {operands.begin() + first, operands.end()};
+  }
+
+  // Where an operand of a Concatenate begins along `axis`.
+  int64_t start_of(int operand, int axis) const {
+    while (starts_.size() <= operand) {
+      starts_.push_back(starts_.back() + operands[starts_.size() - 1].shape()[axis]);
+    }
+    return starts_[operand];
+  }
+
+  Array result;
+  SmallVector<Array, kMaxArity> operands;
+
+ private:
+  mutable Dims starts_ = {0};
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,162 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <map>
+#include <span>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weft/array/array.h"
+
+// A tree is an Array; a vector, array, tuple, pair or string-keyed map of trees; or a struct whose
+// `fields()` returns a `std::tie` of trees. Transforms take and return trees.
+namespace weft {
+namespace detail {
+
+template <class T>
+concept HasFields = requires(T& tree) { tree.fields(); };
+template <class T>
+concept TupleLike = requires { std::tuple_size<T>::value; };
+template <class T>
+concept StringMap =
+    requires { typename T::key_compare; } && std::same_as<typename T::key_type, std::string>;
+template <class T>
+concept Sequence = std::same_as<T, std::vector<typename T::value_type>>;
+
+template <class T>
+constexpr bool is_tree() {
+  if constexpr (HasFields<T>) {
+    return true;
+  } else if constexpr (TupleLike<T>) {
+    return []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      return (is_tree<std::remove_cvref_t<std::tuple_element_t<kIndex, T>>>() && ...);
+    }(std::make_index_sequence<std::tuple_size_v<T>>());
+  } else if constexpr (StringMap<T>) {
+    return is_tree<typename T::mapped_type>();
+  } else if constexpr (Sequence<T>) {
+    return is_tree<typename T::value_type>();
+  } else {
+    return std::same_as<T, Array>;
+  }
+}
+
+template <class T>
+concept Tree = is_tree<T>();
+
+// The way from a tree's root to one of its parts. Each link lives on the stack of the visit.
+struct TreePath {
+  // Keys and positions, joined by dots.
+  std::string name() const;
+
+  const TreePath* parent = nullptr;  // Null for the root.
+  const std::string* key = nullptr;  // Null for a position.
+  size_t position = 0;
+};
+
+// Calls `visit(array, path)` on each leaf, in order.
+template <class T, class Visit>
+void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {}) {
+  static_assert(Tree<T>, "expected an Array, or containers or a struct with fields() of them");
+  size_t position = 0;
+  if constexpr (HasFields<T>) {
+    // A struct need not spell `fields()` twice; nothing is written through it here.
+    for_each_leaf(const_cast<T&>(tree).fields(), visit, path);
+  } else if constexpr (TupleLike<T>) {
+    std::apply(
+        [&](const auto&... parts) {
+          (for_each_leaf(parts, visit, {&path, nullptr, position++}), ...);
+        },
+        tree);
+  } else if constexpr (StringMap<T>) {
+    for (const auto& [key, part] : tree) for_each_leaf(part, visit, {&path, &key});
+  } else if constexpr (Sequence<T>) {
+    for (const auto& part : tree) for_each_leaf(part, visit, {&path, nullptr, position++});
+  } else {
+    visit(tree, path);
+  }
+}
+
+// `tree` with each leaf replaced by `replace(array, path)`.
+template <class T, class Replace>
+T map_leaves(T tree, const Replace& replace) {
+  for_each_leaf(tree, [&](const Array& leaf, const TreePath& path) {
+    const_cast<Array&>(leaf) = replace(leaf, path);
+  });
+  return tree;
+}
+
+template <class T>
+std::vector<Array> leaves_of(const T& tree) {
+  std::vector<Array> leaves;
+  for_each_leaf(tree, [&](const Array& leaf, const TreePath&) { leaves.push_back(leaf); });
+  return leaves;
+}
+
+// `like` with `leaves`, of which it must have as many, in place of its own.
+template <class T>
+T with_leaves(T like, std::span<const Array> leaves) {
+  size_t next = 0;
+  return map_leaves(std::move(like), [&](const Array&, const TreePath&) { return leaves[next++]; });
+}
+
+// Arrays by the name of their place in a tree. Every failure is a ValueError that gives the name.
+class NamedLeaves {
+ public:
+  NamedLeaves(const char* function, const Named& named);
+  template <Tree T>
+  NamedLeaves(const char* function, const T& tree) : function_(function) {
+    for_each_leaf(tree, [&](const Array& leaf, const TreePath& path) { add(path.name(), leaf); });
+  }
+
+  // Removes the array for `path`.
+  Array take(const TreePath& path);
+  void check_all_taken() const;
+
+  std::map<std::string, Array> arrays() && { return std::move(arrays_); }
+
+ private:
+  void add(const std::string& name, const Array& array);
+
+  const char* function_;
+  std::map<std::string, Array> arrays_;
+};
+
+}  // namespace detail
+
+// A tree like `tree` whose leaves are `function(leaf, leaves in the same place of the others...)`.
+// Trees that differ in their keys or lengths are a ValueError.
+template <class Function, detail::Tree Tree, std::same_as<Tree>... Others>
+Tree tree_map(const Function& function, const Tree& tree, const Others&... others) {
+  const auto map_with = [&](auto... rest) {
+    Tree result = detail::map_leaves(
+        tree, [&](const Array& leaf, [[maybe_unused]] const detail::TreePath& path) {
+          return Array(function(leaf, rest.take(path)...));
+        });
+    (rest.check_all_taken(), ...);
+    return result;
+  };
+  return map_with(detail::NamedLeaves("tree_map", others)...);
+}
+
+// The leaves by name: map keys and positions, joined by dots. `savez` takes the result.
+template <detail::Tree Tree>
+std::map<std::string, Array> flatten_tree(const Tree& tree) {
+  return detail::NamedLeaves("flatten_tree", tree).arrays();
+}
+
+// The inverse: a tree like `like`, with its leaves from `named`. A name that is missing or left
+// over is a ValueError.
+template <detail::Tree Tree>
+Tree unflatten_tree(const Tree& like, const Named& named) {
+  detail::NamedLeaves leaves("unflatten_tree", named);
+  Tree tree = detail::map_leaves(
+      like, [&](const Array&, const detail::TreePath& path) { return leaves.take(path); });
+  leaves.check_all_taken();
+  return tree;
+}
+
+}  // namespace weft
