@@ -25,13 +25,12 @@ std::string_view without_order(std::string_view type) {
 // A record is a list of fields, each a tuple whose second item is a type.
 bool holds_objects(const Literal& type) {
   if (type.kind() == Kind::kString) return without_order(type.string()).starts_with('O');
-  bool found = false;
-  type.for_each([&](const Literal& field, int64_t) {
-    field.for_each([&](const Literal& part, int64_t position) {
-      found = found || (position == 1 && holds_objects(part));
-    });
-  });
-  return found;
+  for (const Literal& field : type) {
+    for (int position = 0; const Literal& part : field) {
+      if (position++ == 1 && holds_objects(part)) return true;
+    }
+  }
+  return false;
 }
 
 template <int kWidth>

@@ -11,6 +11,8 @@ namespace {
 
 // Records nest 64 deep, each a tuple in a list. The dict and a field's shape make two more.
 constexpr int kMaxDepth = 2 * 64 + 2;
+// Enough for the largest header to be all fields.
+constexpr size_t kMaxValues = 1 << 22;
 
 // Removes the escape after a backslash from `text`, and appends what it stands for.
 void unescape(std::string_view& text, std::string& result) {
@@ -39,19 +41,25 @@ void unescape(std::string_view& text, std::string& result) {
 
 }  // namespace
 
-class Literal::Parser {
+class LiteralTree::Parser {
  public:
-  explicit Parser(std::string_view source) : rest_(source) {}
+  Parser(std::string_view source, std::vector<Literal>& nodes) : rest_(source), nodes_(nodes) {}
 
-  // `visit`, unless null, sees the items of this value, but not theirs.
-  Literal value(int depth, const Visitor* visit = nullptr) {
+  void value(int depth) {
+    if (nodes_.size() == kMaxValues) fail("the header has more than {} values", kMaxValues);
     skip_space();
     const char* start = rest_.data();
-    if (take("(")) return container(Kind::kTuple, start, ")", depth + 1, visit);
-    if (take("[")) return container(Kind::kList, start, "]", depth + 1, visit);
-    if (take("{")) return container(Kind::kDict, start, "}", depth + 1, visit);
-    const Kind kind = atom();
-    return {kind, {start, rest_.data()}};
+    const size_t index = nodes_.size();
+    nodes_.emplace_back();
+    const Kind kind = take("(")   ? items(Kind::kTuple, ")", index, depth + 1)
+                      : take("[") ? items(Kind::kList, "]", index, depth + 1)
+                      : take("{") ? items(Kind::kDict, "}", index, depth + 1)
+                                  : atom();
+    Literal& node = nodes_[index];
+    node.kind_ = kind;
+    node.start_ = start;
+    node.length_ = rest_.data() - start;
+    node.descendants_ = nodes_.size() - index - 1;
   }
 
   void expect_end() {
@@ -60,25 +68,24 @@ class Literal::Parser {
   }
 
  private:
-  Literal container(Kind kind, const char* start, std::string_view closer, int depth,
-                    const Visitor* visit) {
+  using Kind = Literal::Kind;
+
+  Kind items(Kind kind, std::string_view closer, size_t index, int depth) {
     if (depth > kMaxDepth) {
       fail("the header nests more than {} brackets, or 64 records, deep", kMaxDepth);
     }
-    for (int64_t position = 0;; ++position) {
-      const bool follows_key = kind == Kind::kDict && position % 2 == 1;
-      if (!follows_key && take_token(closer)) break;
-      const Literal item = value(depth);
-      if (visit != nullptr) (*visit)(item, position);
-      if (kind == Kind::kDict && !follows_key) {
+    for (bool is_first = true; !take_token(closer); is_first = false) {
+      value(depth);
+      if (kind == Kind::kDict) {
         if (!take_token(":")) unexpected("a colon");
-      } else if (!take_token(",")) {
-        if (!take_token(closer)) unexpected("a comma or a closing bracket");
-        if (kind == Kind::kTuple && position == 0) return item;  // `(3)` is just 3.
-        break;
+        value(depth);
       }
+      if (take_token(",")) continue;
+      if (!take_token(closer)) unexpected("a comma or a closing bracket");
+      nodes_[index].only_groups_ = kind == Kind::kTuple && is_first;
+      break;
     }
-    return {kind, {start, rest_.data()}};
+    return kind;
   }
 
   Kind atom() {
@@ -130,17 +137,24 @@ class Literal::Parser {
   }
 
   std::string_view rest_;
+  std::vector<Literal>& nodes_;
 };
 
-Literal Literal::parse(std::string_view source) {
-  Parser parser(source);
-  const Literal literal = parser.value(0);
+LiteralTree::LiteralTree(std::string_view source) {
+  nodes_.reserve(std::min(source.size(), kMaxValues));
+  Parser parser(source, nodes_);
+  parser.value(0);
   parser.expect_end();
-  return literal;
+}
+
+const Literal& Literal::Iterator::operator*() const {
+  const Literal* node = node_;
+  while (node->only_groups_) ++node;
+  return *node;
 }
 
 std::string Literal::string() const {
-  std::string_view text = source_.substr(source_[0] == 'u' ? 2 : 1);
+  std::string_view text = source().substr(*start_ == 'u' ? 2 : 1);
   text.remove_suffix(1);
   std::string result;
   while (!text.empty()) {
@@ -157,10 +171,8 @@ std::string Literal::string() const {
 
 std::optional<int64_t> Literal::integer() const {
   int64_t value = 0;
-  const auto result = std::from_chars(source_.data(), source_.data() + source_.size(), value);
+  const auto result = std::from_chars(start_, start_ + length_, value);
   return result.ec == std::errc() ? std::optional(value) : std::nullopt;
 }
-
-void Literal::for_each(const Visitor& visit) const { Parser(source_).value(0, &visit); }
 
 }  // namespace weft::detail::io

@@ -21,26 +21,23 @@ constexpr size_t kGrowthDigits = 21;  // NumPy leaves room to append along the f
 constexpr int length_width(int major_version) { return major_version == 1 ? 2 : 4; }
 
 // The values of 'descr', 'fortran_order' and 'shape'.
-std::array<Literal, 3> entries_of(const Literal& dict) {
+std::array<const Literal*, 3> entries_of(const Literal& dict) {
   constexpr std::array<std::string_view, 3> kKeys = {"descr", "fortran_order", "shape"};
   if (dict.kind() != Kind::kDict) fail("the header is not a dict: {}", escape(dict.source()));
-  std::optional<Literal> values[kKeys.size()];
-  size_t slot = 0;
-  dict.for_each([&](const Literal& item, int64_t position) {
-    if (position % 2 == 1) {
-      values[slot] = item;
-      return;
+  std::array<const Literal*, 3> values = {};
+  for (auto item = dict.begin(); item != dict.end(); ++item) {
+    const Literal& key = *item;
+    const std::string name = key.kind() == Kind::kString ? key.string() : "";
+    const size_t slot = std::ranges::find(kKeys, name) - kKeys.begin();
+    if (slot == kKeys.size() || values[slot] != nullptr) {
+      fail("the header has an extra key {}", escape(key.source()));
     }
-    const std::string key = item.kind() == Kind::kString ? item.string() : "";
-    slot = std::ranges::find(kKeys, key) - kKeys.begin();
-    if (slot == kKeys.size() || values[slot]) {
-      fail("the header has an extra key {}", escape(item.source()));
-    }
-  });
-  for (size_t i = 0; i < kKeys.size(); ++i) {
-    if (!values[i]) fail("the header lacks the key '{}'", kKeys[i]);
+    values[slot] = &*++item;
   }
-  return {*values[0], *values[1], *values[2]};
+  for (size_t i = 0; i < kKeys.size(); ++i) {
+    if (values[i] == nullptr) fail("the header lacks the key '{}'", kKeys[i]);
+  }
+  return values;
 }
 
 Shape parse_shape(const Literal& tuple, int64_t itemsize) {
@@ -49,12 +46,12 @@ Shape parse_shape(const Literal& tuple, int64_t itemsize) {
   };
   if (tuple.kind() != Kind::kTuple) refuse("is not a tuple");
   int64_t rank = 0;
-  tuple.for_each([&](const Literal&, int64_t) { ++rank; });
+  for (auto item = tuple.begin(); item != tuple.end(); ++item) ++rank;
   if (rank > kMaxRank) fail("the shape has {} axes, and the limit is {}", rank, kMaxRank);
 
   Shape shape;
   int64_t bytes = itemsize;
-  tuple.for_each([&](const Literal& item, int64_t) {
+  for (const Literal& item : tuple) {
     if (item.kind() != Kind::kInteger) refuse("has an extent that is not an integer");
     const std::optional<int64_t> extent = item.integer();
     if (extent && *extent < 0) refuse("has a negative extent");
@@ -62,17 +59,18 @@ Shape parse_shape(const Literal& tuple, int64_t itemsize) {
       refuse("is too big: its bytes do not fit 63 bits");
     }
     shape.push_back(*extent);
-  });
+  }
   return shape;
 }
 
 NpyHeader parse_header(std::string_view text) {
-  const auto [type, order, shape] = entries_of(Literal::parse(text));
-  if (order.kind() != Kind::kBool) {
-    fail("fortran_order is {}, not True or False", escape(order.source()));
+  const LiteralTree tree(text);
+  const auto [type, order, shape] = entries_of(tree.root());
+  if (order->kind() != Kind::kBool) {
+    fail("fortran_order is {}, not True or False", escape(order->source()));
   }
-  const Descr descr = Descr::parse(type);
-  return {descr, order.boolean(), parse_shape(shape, descr.dtype.itemsize())};
+  const Descr descr = Descr::parse(*type);
+  return {descr, order->boolean(), parse_shape(*shape, descr.dtype.itemsize())};
 }
 
 }  // namespace

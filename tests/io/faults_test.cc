@@ -76,6 +76,7 @@ TEST_F(FaultsTest, ABadNpyIsRefusedWithItsCauseBeforeAnyAllocation) {
       {shaped("(" + repeat("1,", 65) + ")"), "65 axes, and the limit is 64"},
       {shaped("(1000000000000,)"), "8000000000000 bytes expected, 0 present"},
       {typed(repeat("[", 60000)), "nests more than"},
+      {npy_file("[" + repeat("0,", 1 << 22) + "]", "", 2), "more than 4194304 values"},
       {typed("'\\x4'"), "malformed escape"},
       {typed("'<f3'"), "type '<f3' is not supported"},
       {typed("'|O'"), "object"},
@@ -172,6 +173,25 @@ TEST_F(FaultsTest, DamageGivesAnIoErrorOrTheSoundArray) {
       ASSERT_EQ(npy_of(load_npz(bytes(file))["a"]), npy_of(original)) << round;
     } catch (const IoError& error) {
       ASSERT_THAT(error.what(), HasSubstr("load_npz: the bytes"));
+    }
+  }
+}
+
+TEST_F(FaultsTest, AGarbledHeaderGivesAnIoErrorOrAnArrayThatTheDataCanHold) {
+  const std::string tokens[] = {"(", ")", "[",  "]", "{", "}", ",",
+                                ":", "'", "\\", "-", "9", "u", "L"};
+  std::mt19937 random(2);
+  for (int round = 0; round < 4000; ++round) {
+    std::string text = header(round % 2 == 0 ? "'<i2'" : "[('a', [('b', '<i2', (2,))])]", "(2, 3)");
+    for (int i = 0; i <= round % 3; ++i) {
+      const size_t place = random() % text.size();
+      const size_t dropped = random() % 2;
+      text.replace(place, dropped, tokens[random() % std::size(tokens)]);
+    }
+    try {
+      ASSERT_LE(load(bytes(npy_file(text, std::string(64, 'x')))).size(), 32) << text;
+    } catch (const IoError& error) {
+      ASSERT_THAT(error.what(), HasSubstr("load: the bytes"));
     }
   }
 }
