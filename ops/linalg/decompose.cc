@@ -1,0 +1,139 @@
+#include "weft/ops/linalg/decompose.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "weft/array/prim.h"
+#include "weft/ops/linalg/matrices.h"
+
+namespace weft::linalg {
+
+using detail::as_floats;
+using detail::as_matrices;
+using detail::as_square_matrices;
+using detail::for_each_matrix;
+using detail::message;
+using detail::OpScope;
+using detail::ScalarOp;
+using detail::transposed;
+namespace kernels = detail::kernels;
+namespace prim = detail::prim;
+
+namespace {
+
+constexpr char kEighFailure[] = "eigenvalues did not converge; is there a NaN or an infinity?";
+constexpr char kSvdFailure[] = "SVD did not converge; is there a NaN or an infinity?";
+
+int64_t diagonal_length(const Array& x) { return std::min(x.shape(-2), x.shape(-1)); }
+
+// The first `rows` rows of the R that `h` holds.
+Array unpack_r(const Array& h, int64_t rows) {
+  const Array top = transposed(h)(ellipsis, slice(rows), slice());
+  return prim::select(detail::diagonal_offsets(top) >= 0, top, 0);
+}
+
+// `a`, with the triangle that `uplo` names as its lower one.
+Array lower_side(const ArrayLike& a, std::string_view uplo) {
+  const Array x = as_floats(as_square_matrices(a.array()));
+  if (uplo == "U" || uplo == "u") return transposed(x);
+  if (uplo == "L" || uplo == "l") return x;
+  throw ValueError(message("UPLO must be 'L' or 'U', got '{}'", uplo));
+}
+
+// Of a symmetric matrix, the singular values are the magnitudes of the eigenvalues.
+SvdResult symmetric_svd(const ArrayLike& a) {
+  const auto [values, vectors] = eigh(a);
+  const int last = values.ndim() - 1;
+  const Array order =
+      prim::flip_axis(prim::argsort(prim::map(ScalarOp::kAbsolute, values), last), last);
+  // Where each chosen eigenvalue lies in the whole stack.
+  const Array all = prim::reshape(prim::iota(values.size(), values.device()), values.shape());
+  const Array positions[] = {all(ellipsis, slice(1)) + order};
+  const Array chosen = prim::gather(prim::ravel(values), positions, 0);
+  const Array rows = prim::reshape(transposed(vectors), {values.size(), values.shape(-1)});
+  const Array vh = prim::gather(rows, positions, 0);
+  return {.U = transposed(vh),
+          .S = prim::map(ScalarOp::kAbsolute, chosen),
+          .Vh = prim::select(chosen(ellipsis, newaxis) < 0, -vh, vh)};
+}
+
+}  // namespace
+
+Array cholesky(const ArrayLike& a, const CholeskyOptions& options) {
+  const OpScope scope("cholesky");
+  const Array x = lower_side(a, options.upper ? "U" : "L");
+  const int64_t n = x.shape(-1);
+  const Array lower =
+      for_each_matrix(kernels::cholesky, {x}, {{n, n}}, "matrix is not positive definite")[0];
+  return options.upper ? transposed(lower) : lower;
+}
+
+QrResult qr(const ArrayLike& a, std::string_view mode) {
+  const OpScope scope("qr");
+  if (mode != "reduced" && mode != "complete") {
+    throw ValueError(
+        message("mode must be 'reduced' or 'complete', got '{}'; see also qr_r and qr_raw", mode));
+  }
+  const auto [h, tau] = qr_raw(a);
+  const int64_t m = h.shape(-1);
+  const int64_t k = mode == "complete" ? m : diagonal_length(h);
+  const std::vector<Array> q = for_each_matrix(kernels::householder_product,
+                                               {transposed(h), tau(ellipsis, newaxis)}, {{m, k}});
+  return {q[0], unpack_r(h, k)};
+}
+
+Array qr_r(const ArrayLike& a) {
+  const OpScope scope("qr_r");
+  const Array h = qr_raw(a).h;
+  return unpack_r(h, diagonal_length(h));
+}
+
+QrRawResult qr_raw(const ArrayLike& a) {
+  const OpScope scope("qr_raw");
+  const Array x = as_floats(as_matrices(a.array()));
+  const std::vector<Array> results = for_each_matrix(
+      kernels::householder, {x}, {{x.shape(-2), x.shape(-1)}, {diagonal_length(x)}});
+  return {transposed(results[0]), results[1]};
+}
+
+EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
+  const OpScope scope("eigh");
+  const Array x = lower_side(a, UPLO);
+  const int64_t n = x.shape(-1);
+  const std::vector<Array> results =
+      for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, kEighFailure);
+  return {results[0], results[1]};
+}
+
+Array eigvalsh(const ArrayLike& a, std::string_view UPLO) {
+  const OpScope scope("eigvalsh");
+  const Array x = lower_side(a, UPLO);
+  return for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}}, kEighFailure)[0];
+}
+
+SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
+  const OpScope scope("svd");
+  if (options.hermitian) return symmetric_svd(a);
+  const Array x = as_floats(as_matrices(a.array()));
+  const int64_t m = x.shape(-2);
+  const int64_t n = x.shape(-1);
+  const int64_t k = diagonal_length(x);
+  const Shape u = {m, options.full_matrices ? m : k};
+  const Shape vh = {options.full_matrices ? n : k, n};
+  const std::vector<Array> results = for_each_matrix(kernels::svd, {x}, {{k}, u, vh}, kSvdFailure);
+  return {.U = results[1], .S = results[0], .Vh = results[2]};
+}
+
+Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
+  const OpScope scope("svdvals");
+  if (options.hermitian) {
+    const Array magnitudes = prim::map(ScalarOp::kAbsolute, eigvalsh(x));
+    const int last = magnitudes.ndim() - 1;
+    return prim::flip_axis(prim::sort(magnitudes, last), last);
+  }
+  const Array a = as_floats(as_matrices(x.array()));
+  return for_each_matrix(kernels::svd, {a}, {Shape{diagonal_length(a)}}, kSvdFailure)[0];
+}
+
+}  // namespace weft::linalg

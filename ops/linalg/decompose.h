@@ -1,0 +1,75 @@
+#pragma once
+
+#include <string_view>
+
+#include "weft/array/array.h"
+
+// Factorisations of a matrix, or of each in a stack. Integers give the default float dtype.
+namespace weft::linalg {
+
+struct CholeskyOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  bool upper = false;  // Reads the upper triangle, and gives the transposed factor.
+};
+
+struct SvdOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  bool full_matrices = true;  // If false, `U` and `Vh` have only one vector for each of `S`.
+  bool hermitian = false;     // The matrix is symmetric, and only its lower triangle is read.
+};
+
+struct HermitianOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  bool hermitian = false;  // The matrix is symmetric, and only its lower triangle is read.
+};
+
+struct QrResult {
+  Array Q;
+  Array R;
+};
+
+struct QrRawResult {
+  Array h;
+  Array tau;
+};
+
+struct EighResult {
+  Array eigenvalues;
+  Array eigenvectors;
+};
+
+struct SvdResult {
+  Array U;
+  Array S;
+  Array Vh;
+};
+
+// The lower triangular L with L L^T = a, from the lower triangle of `a`. A matrix that is not
+// positive definite is a ValueError.
+Array cholesky(const ArrayLike& a, const CholeskyOptions& options = {});
+
+// Orthonormal columns Q and upper triangular R with Q R = a, with NumPy's signs. Q is square in
+// mode "complete", and no wider than `a` in mode "reduced".
+QrResult qr(const ArrayLike& a, std::string_view mode = "reduced");
+
+// R alone: NumPy's mode "r".
+Array qr_r(const ArrayLike& a);
+
+// R and the Householder reflectors, packed and transposed, and their scales: NumPy's mode "raw".
+QrRawResult qr_raw(const ArrayLike& a);
+
+// The ascending eigenvalues of a symmetric matrix, and a unit column of either sign for each. Only
+// the triangle "L" or "U" is read; NaN or infinity there is a ValueError.
+EighResult eigh(const ArrayLike& a, std::string_view UPLO = "L");
+
+// The eigenvalues of `eigh` alone, which is faster.
+Array eigvalsh(const ArrayLike& a, std::string_view UPLO = "L");
+
+// Orthonormal U and Vh and descending S with U diag(S) Vh = a. A pair of singular vectors may have
+// either sign. NaN or infinity is a ValueError.
+SvdResult svd(const ArrayLike& a, const SvdOptions& options = {});
+
+// The singular values alone, which is faster: NumPy's `compute_uv=False`.
+Array svdvals(const ArrayLike& x, const HermitianOptions& options = {});
+
+}  // namespace weft::linalg

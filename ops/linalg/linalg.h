@@ -1,0 +1,8 @@
+#pragma once
+
+// NumPy's `linalg`, for one matrix or a stack of them along the leading axes.
+
+#include "weft/ops/linalg/decompose.h"      // IWYU pragma: export
+#include "weft/ops/linalg/least_squares.h"  // IWYU pragma: export
+#include "weft/ops/linalg/norm.h"           // IWYU pragma: export
+#include "weft/ops/linalg/solve.h"          // IWYU pragma: export

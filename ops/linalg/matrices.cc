@@ -1,0 +1,106 @@
+#include "weft/ops/linalg/matrices.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "weft/array/prim.h"
+
+namespace weft::detail {
+namespace {
+
+Shape leading_shape(const Array& x) { return sub_shape(x.shape(), 0, x.ndim() - 2); }
+
+Shape joined(Shape leading, const Shape& trailing) {
+  leading.append(trailing);
+  return leading;
+}
+
+// Matrix number `index` of each of `stacks`, whose matrices have `shapes`.
+template <class Void, class Byte>
+SmallVector<kernels::HostMatrix<Void>, 3> matrices_at(int64_t index, std::span<Byte* const> stacks,
+                                                      const std::vector<Shape>& shapes,
+                                                      DType dtype) {
+  SmallVector<kernels::HostMatrix<Void>, 3> matrices;
+  for (size_t i = 0; i < stacks.size(); ++i) {
+    const int64_t rows = shapes[i].size() > 0 ? shapes[i][0] : 1;
+    const int64_t cols = shapes[i].size() > 1 ? shapes[i][1] : 1;
+    Byte* const data = stacks[i] + index * rows * cols * dtype.itemsize();
+    matrices.push_back({data, dtype == float32, rows, cols});
+  }
+  return matrices;
+}
+
+}  // namespace
+
+Array as_floats(const Array& x) {
+  if (is_half(x.dtype())) {
+    throw DTypeError(message("{} is not supported in linalg; call astype first", x.dtype()));
+  }
+  return is_float(x.dtype()) ? x : prim::cast(x, default_float());
+}
+
+Array as_matrices(const Array& x) {
+  if (x.ndim() < 2) throw ShapeError(message("needs matrices, got shape {}", x.shape()));
+  return x;
+}
+
+Array as_square_matrices(const Array& x) {
+  if (x.ndim() < 2 || x.shape(-2) != x.shape(-1)) {
+    throw ShapeError(message("needs square matrices, got shape {}", x.shape()));
+  }
+  return x;
+}
+
+Array as_right_hand_sides(const Array& b, const Array& a) {
+  Array columns = b.ndim() == 1 ? prim::insert_axis(b, 1) : b;
+  if (columns.ndim() == 0 || columns.shape(-2) != a.shape(-2)) {
+    throw ShapeError(message("a of shape {} and b of shape {} must have the same number of rows",
+                             a.shape(), b.shape()));
+  }
+  return columns;
+}
+
+Array transposed(const Array& x) { return prim::swap_axes(x, x.ndim() - 2, x.ndim() - 1); }
+
+Array diagonal_offsets(const Array& x) {
+  const Array rows = prim::insert_axis(prim::iota(x.shape(-2), x.device()), 1);
+  return prim::iota(x.shape(-1), x.device()) - rows;
+}
+
+Array largest(const Array& x, int axis) {
+  return prim::reduce(x.shape()[axis] > 0 ? Reduction::kMax : Reduction::kSum, x, {axis}, true);
+}
+
+std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
+                                   const std::vector<Shape>& shapes, const char* failure) {
+  Shape leading;
+  DType dtype = float32;
+  for (const Array& input : inputs) {
+    leading = broadcast_shapes(leading, leading_shape(input));
+    dtype = promote(dtype, input.dtype());
+  }
+  std::vector<Shape> input_shapes;
+  for (Array& input : inputs) {
+    input_shapes.push_back({input.shape(-2), input.shape(-1)});
+    input = prim::broadcast(prim::cast(input, dtype), joined(leading, input_shapes.back()));
+  }
+  std::vector<Shape> stacked_shapes = shapes;
+  for (Shape& shape : stacked_shapes) shape = joined(leading, shape);
+
+  const auto run = [=, name = OpScope::current()](std::span<const std::byte* const> given,
+                                                  std::span<std::byte* const> results) {
+    const OpScope scope(name);  // A plan runs long after the call.
+    kernels::pin_block_sizes();
+    for (int64_t i = 0, count = element_count(leading); i < count; ++i) {
+      const auto in = matrices_at<const void>(i, given, input_shapes, dtype);
+      const auto out = matrices_at<void>(i, results, shapes, dtype);
+      if (kernel(in, out)) continue;
+      if (leading.empty()) throw ValueError(failure);
+      throw ValueError(message("{} (matrix {} of {})", failure, i, count));
+    }
+  };
+  return prim::host_call(run, inputs, dtype, stacked_shapes);
+}
+
+}  // namespace weft::detail

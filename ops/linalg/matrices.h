@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/array/array.h"
+#include "weft/ops/linalg/kernels/kernels.h"
+
+// Stacks of matrices: arrays whose last two axes are the rows and the columns.
+namespace weft::detail {
+
+// `x` as float32 or float64. Integers take the default float dtype; half floats are a DTypeError.
+Array as_floats(const Array& x);
+
+// `x`, or a ShapeError if it is not such a stack.
+Array as_matrices(const Array& x);
+Array as_square_matrices(const Array& x);
+
+// A vector `b` as one column, or matrices as they are. It must have as many rows as `a`.
+Array as_right_hand_sides(const Array& b, const Array& a);
+
+// Each matrix transposed.
+Array transposed(const Array& x);
+
+// For each matrix of `x`, how far each element lies to the right of the diagonal.
+Array diagonal_offsets(const Array& x);
+
+// The largest of the non-negative `x` along `axis`, which is kept. Of no elements, it is 0.
+Array largest(const Array& x, int axis);
+
+// Runs `kernel` on each set of matrices of `inputs`, which are floats and whose leading axes
+// broadcast. Each result has those axes and then one of `shapes`. If the kernel fails, the
+// ValueError says `failure`.
+std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
+                                   const std::vector<Shape>& shapes, const char* failure = "");
+
+}  // namespace weft::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "weft/array/array.h"
+
+// Inverses and determinants of a square matrix, or of each in a stack. Integers give the default
+// float dtype, and to invert a singular matrix is a ValueError.
+namespace weft::linalg {
+
+struct SlogdetResult {
+  Array sign;
+  Array logabsdet;
+};
+
+// The x with a x = b. `b` is one vector, or matrices whose leading axes broadcast with those of
+// `a`.
+Array solve(const ArrayLike& a, const ArrayLike& b);
+
+// The inverse. To apply it, `solve` is faster and more accurate.
+Array inv(const ArrayLike& a);
+
+// The determinant.
+Array det(const ArrayLike& a);
+
+// The determinant as a sign and the logarithm of its magnitude, which does not overflow. A singular
+// matrix gives 0 and -inf.
+SlogdetResult slogdet(const ArrayLike& a);
+
+// The product of `n` copies of `a`, in its dtype, or of its inverse if `n` is negative.
+Array matrix_power(const ArrayLike& a, Int n);
+
+}  // namespace weft::linalg
