@@ -3,17 +3,65 @@ load("//tools/build:defs.bzl", "weft_library")
 package(default_visibility = ["//visibility:public"])
 
 weft_library(
-    name = "random",
-    srcs = [
-        "distributions.cc",
-        "random.cc",
-        "sampling.cc",
+    name = "generation",
+    hdrs = ["generation.h"],
+    deps = [
+        ":bin_edges",
+        ":convert",
+        ":diagonal",
+        ":fill",
+        ":grid",
+        ":pad",
+        ":random",
+        ":spacing",
+        ":triangle",
+        ":vander",
+        ":window",
+        "//array",
     ],
-    hdrs = ["random.h"],
+)
+
+weft_library(
+    name = "bin_edges",
+    srcs = ["bin_edges.cc"],
+    hdrs = ["bin_edges.h"],
+    implementation_deps = ["//array:prim"],
+    deps = [
+        "//array",
+        "//ops/common:histogram",
+    ],
+)
+
+weft_library(
+    name = "convert",
+    srcs = ["convert.cc"],
+    hdrs = ["convert.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "diagonal",
+    srcs = ["diagonal.cc"],
+    hdrs = ["diagonal.h"],
     implementation_deps = [
-        ":require",
         "//array:prim",
         "//array/core",
+        "//ops/common:convert",
+    ],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "fill",
+    srcs = ["fill.cc"],
+    hdrs = ["fill.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:convert",
     ],
     deps = [
         ":optional_shape",
@@ -22,15 +70,87 @@ weft_library(
 )
 
 weft_library(
-    name = "optional_shape",
-    hdrs = ["optional_shape.h"],
-    visibility = ["//visibility:private"],
+    name = "grid",
+    srcs = ["grid.cc"],
+    hdrs = ["grid.h"],
+    implementation_deps = [
+        ":spacing",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
 weft_library(
-    name = "require",
-    hdrs = ["require.h"],
+    name = "pad",
+    srcs = ["pad.cc"],
+    hdrs = ["pad.h"],
+    implementation_deps = [
+        ":spacing",
+        "//array:prim",
+        "//ops/common:convert",
+        "//ops/common:statistics",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "random",
+    srcs = [
+        "distributions.cc",
+        "random.cc",
+        "sampling.cc",
+    ],
+    hdrs = ["random.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/core",
+        "//ops/common:require",
+    ],
+    deps = [
+        ":optional_shape",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "spacing",
+    srcs = ["spacing.cc"],
+    hdrs = ["spacing.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:convert",
+        "//ops/common:require",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "triangle",
+    srcs = ["triangle.cc"],
+    hdrs = ["triangle.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "vander",
+    srcs = ["vander.cc"],
+    hdrs = ["vander.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "window",
+    srcs = ["window.cc"],
+    hdrs = ["window.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "optional_shape",
+    hdrs = ["optional_shape.h"],
     visibility = ["//visibility:private"],
-    deps = ["//array:prim"],
+    deps = ["//array"],
 )

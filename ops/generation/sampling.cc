@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/require.h"
 #include "weft/ops/generation/random.h"
-#include "weft/ops/generation/require.h"
 
 namespace weft::random {
 

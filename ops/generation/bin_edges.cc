@@ -1,0 +1,19 @@
+#include "weft/ops/generation/bin_edges.h"
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+template <class>
+Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOptions& options) {
+  const detail::OpScope scope("histogram_bin_edges");
+  return detail::bin_edges(a.array(), bins, options.range, options.weights);
+}
+
+template Array histogram_bin_edges<>(const ArrayLike&, const Bins&, const BinEdgesOptions&);
+
+Array histogram_bin_edges(const ArrayLike& a, const BinEdgesOptions& options) {
+  return histogram_bin_edges<>(a, 10, options);
+}
+
+}  // namespace weft

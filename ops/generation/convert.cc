@@ -1,0 +1,25 @@
+#include "weft/ops/generation/convert.h"
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+using detail::OpScope;
+
+Array asarray(const ArrayLike& a, std::optional<DType> dtype) {
+  const OpScope scope("asarray");
+  return a.array(dtype);
+}
+
+Array asfarray(const ArrayLike& a, std::optional<DType> dtype) {
+  const OpScope scope("asfarray");
+  if (dtype && detail::is_float(*dtype)) return a.array(dtype);
+  return a.array(detail::promote(a.array().dtype(), detail::default_float()));
+}
+
+Array copy(const ArrayLike& a) {
+  const OpScope scope("copy");
+  return detail::prim::copy(a.array());
+}
+
+}  // namespace weft

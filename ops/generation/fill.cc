@@ -1,0 +1,55 @@
+#include "weft/ops/generation/fill.h"
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+
+namespace weft {
+
+using detail::OpScope;
+
+Array empty(const Ints& shape, std::optional<DType> dtype) {
+  const OpScope scope("empty");
+  return zeros(shape, dtype);
+}
+
+Array empty_like(const ArrayLike& prototype, std::optional<DType> dtype,
+                 const LikeOptions& options) {
+  const OpScope scope("empty_like");
+  return full_like(prototype, 0, dtype, options);
+}
+
+Array empty_like(const ArrayLike& prototype, const LikeOptions& options) {
+  return empty_like(prototype, none, options);
+}
+
+Array zeros_like(const ArrayLike& a, std::optional<DType> dtype, const LikeOptions& options) {
+  const OpScope scope("zeros_like");
+  return full_like(a, 0, dtype, options);
+}
+
+Array zeros_like(const ArrayLike& a, const LikeOptions& options) {
+  return zeros_like(a, none, options);
+}
+
+Array ones_like(const ArrayLike& a, std::optional<DType> dtype, const LikeOptions& options) {
+  const OpScope scope("ones_like");
+  return full_like(a, 1, dtype, options);
+}
+
+Array ones_like(const ArrayLike& a, const LikeOptions& options) {
+  return ones_like(a, none, options);
+}
+
+Array full_like(const ArrayLike& a, const ArrayLike& fill_value, std::optional<DType> dtype,
+                const LikeOptions& options) {
+  const OpScope scope("full_like");
+  const Array model = a.array();
+  return full(options.shape.is_none() ? model.shape() : options.shape.values(),
+              detail::array_beside(model, fill_value, dtype.value_or(model.dtype())));
+}
+
+Array full_like(const ArrayLike& a, const ArrayLike& fill_value, const LikeOptions& options) {
+  return full_like(a, fill_value, none, options);
+}
+
+}  // namespace weft

@@ -1,0 +1,126 @@
+#include "weft/ops/generation/grid.h"
+
+#include <cmath>
+#include <utility>
+
+#include "weft/array/prim.h"
+#include "weft/ops/generation/spacing.h"
+
+namespace weft {
+
+using detail::message;
+using detail::OpScope;
+namespace prim = detail::prim;
+
+namespace {
+
+// Lays the elements of each array along an axis of its own.
+std::vector<Array> sparse_grid(std::vector<Array> lines) {
+  for (int axis = 0; axis < std::ssize(lines); ++axis) {
+    Shape shape;
+    shape.resize(static_cast<int>(lines.size()), 1);
+    shape[axis] = lines[axis].size();
+    lines[axis] = prim::reshape(lines[axis], shape);
+  }
+  return lines;
+}
+
+std::vector<Array> densify(std::vector<Array> grid) {
+  Shape shape;
+  for (const Array& line : grid) shape = detail::broadcast_shapes(shape, line.shape());
+  for (Array& line : grid) line = prim::broadcast(line, shape);
+  return grid;
+}
+
+Array stack(std::vector<Array> grid, DType dtype) {
+  if (grid.empty()) return zeros(0, dtype);
+  for (Array& line : grid) line = prim::insert_axis(line, 0);
+  return prim::concatenate(densify(std::move(grid)), 0);
+}
+
+DType grid_dtype(const std::vector<GridRange>& ranges) {
+  DType dtype = detail::default_int();
+  for (const GridRange& range : ranges) {
+    for (const ArrayLike* number : {&range.start, &range.stop, &range.step}) {
+      dtype = detail::promote(dtype, number->array().dtype());
+    }
+    if (range.count) dtype = detail::promote(dtype, detail::default_float());
+  }
+  return dtype;
+}
+
+// As in NumPy, a range that runs backwards is empty in a sparse grid, and an error in a dense one.
+Array points(const GridRange& range, DType dtype, bool sparse) {
+  if (range.count) return linspace(range.start, range.stop, *range.count, dtype);
+  const DType wide = detail::is_float(dtype) ? float64 : int64;
+  const Array start = range.start.array(wide);
+  const Array step = range.step.array(wide);
+  if (step.item<double>() == 0) throw ValueError("step cannot be zero");
+  const double length =
+      std::ceil((range.stop.array(wide) - start).item<double>() / step.item<double>());
+  if (length < 0 && !sparse) throw ValueError(message("a range has {} points", length));
+  return prim::cast(arange(length, wide) * step + start, dtype);
+}
+
+std::vector<Array> range_grid(const std::vector<GridRange>& ranges, bool sparse) {
+  const DType dtype = grid_dtype(ranges);
+  std::vector<Array> lines;
+  lines.reserve(ranges.size());
+  for (const GridRange& range : ranges) lines.push_back(points(range, dtype, sparse));
+  return sparse_grid(std::move(lines));
+}
+
+Array cross_index(const ArrayLike& given) {
+  const Array line = given.array();
+  if (line.ndim() != 1) {
+    throw ShapeError(message("a cross index must be a vector, got shape {}", line.shape()));
+  }
+  if (line.dtype() == bool_) return prim::nonzero(line)[0];
+  return given.if_list() != nullptr && line.size() == 0 ? prim::cast(line, int64) : line;
+}
+
+}  // namespace
+
+std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
+  const OpScope scope("meshgrid");
+  if (options.indexing != "xy" && options.indexing != "ij") {
+    throw ValueError(message("indexing must be 'xy' or 'ij', got '{}'", options.indexing));
+  }
+  std::vector<Array> grid = sparse_grid(xi.arrays());
+  if (options.indexing == "xy" && grid.size() > 1) {
+    for (Array& line : grid) line = prim::swap_axes(line, 0, 1);
+  }
+  return options.sparse ? grid : densify(std::move(grid));
+}
+
+Array mgrid(const std::vector<GridRange>& ranges) {
+  const OpScope scope("mgrid");
+  return stack(range_grid(ranges, /*sparse=*/false), detail::default_int());
+}
+
+std::vector<Array> ogrid(const std::vector<GridRange>& ranges) {
+  const OpScope scope("ogrid");
+  return range_grid(ranges, /*sparse=*/true);
+}
+
+Array indices(const Ints& dimensions, DType dtype) {
+  const OpScope scope("indices");
+  detail::checked_size(dimensions.values(), dtype.itemsize());
+  return stack(sparse_indices(dimensions, dtype), dtype);
+}
+
+std::vector<Array> sparse_indices(const Ints& dimensions, DType dtype) {
+  const OpScope scope("sparse_indices");
+  std::vector<Array> lines;
+  for (const int64_t extent : dimensions.values()) lines.push_back(arange(extent, dtype));
+  return sparse_grid(std::move(lines));
+}
+
+std::vector<Array> ix_(const Arrays& args) {
+  const OpScope scope("ix_");
+  std::vector<Array> lines;
+  for (const ArrayLike& line : args.items()) lines.push_back(cross_index(line));
+  return sparse_grid(std::move(lines));
+}
+
+}  // namespace weft

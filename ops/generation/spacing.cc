@@ -1,0 +1,183 @@
+#include "weft/ops/generation/spacing.h"
+
+#include <algorithm>
+
+#include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+#include "weft/ops/common/require.h"
+
+namespace weft {
+
+using detail::OpScope;
+using enum detail::ScalarOp;
+namespace prim = detail::prim;
+
+namespace {
+
+// The two ends of a sequence in float64, and the float dtype that they promote to.
+struct Bounds {
+  Bounds(const ArrayLike& from, const ArrayLike& to)
+      : start(detail::array_beside(to, from, float64)),
+        stop(detail::array_beside(start, to, float64)) {
+    detail::Promotion promotion;
+    dtype = prim::include(prim::include(promotion, from), to).result_for(kDivide);
+  }
+
+  int ndim() const { return std::max(start.ndim(), stop.ndim()); }
+
+  Array start;
+  Array stop;
+  DType dtype = float64;
+};
+
+// `num` places along a new first axis, in front of bounds that have `ndim` axes.
+class Ruler {
+ public:
+  Ruler(Int num, bool endpoint, int ndim, Device device)
+      : intervals_(endpoint ? num - 1 : num.value), endpoint_(endpoint) {
+    if (num < 0) throw ValueError(detail::message("num must not be negative, got {}", num.value));
+    Shape column = {num};
+    column.resize(1 + ndim, 1);
+    index_ = prim::reshape(prim::iota(num, device), column);
+  }
+
+  Array step(const Array& start, const Array& stop) const {
+    return intervals_ > 0 ? (stop - start) / intervals_ : detail::array_beside(start, nan, float64);
+  }
+
+  Array interpolate(const Array& start, const Array& stop) const {
+    const Array index = prim::cast(index_, float64);
+    const Array distance = stop - start;
+    if (intervals_ <= 0) return index * distance + start;
+    // A step may underflow where the distance does not. As in NumPy, one such step makes every
+    // sample divide the index instead, which decides how integers round.
+    const Array stride = distance / intervals_;
+    const Array vanishes = prim::reduce(detail::Reduction::kSum, stride == 0,
+                                        detail::normalize_axes(none, stride.ndim()));
+    const Array divisor =
+        prim::select(vanishes, detail::array_beside(start, intervals_, float64), 1);
+    return ending_at(stop, index / divisor * prim::select(vanishes, distance, stride) + start);
+  }
+
+  // These put the exact bounds in place of what rounding made of them.
+  Array starting_at(const Array& start, const Array& samples) const {
+    return prim::select(index_ == 0, start, samples);
+  }
+  Array ending_at(const Array& stop, const Array& samples) const {
+    return endpoint_ && intervals_ > 0 ? prim::select(index_ == intervals_, stop, samples)
+                                       : samples;
+  }
+
+ private:
+  int64_t intervals_;
+  bool endpoint_;
+  Array index_;
+};
+
+Array deliver(const Array& samples, DType dtype, Int axis) {
+  return prim::move_axis(prim::cast(samples, dtype), 0,
+                         detail::normalize_axis(axis, samples.ndim()));
+}
+
+}  // namespace
+
+template <class>
+SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num,
+                                  std::optional<DType> dtype, const SpacingOptions& options) {
+  const OpScope scope("linspace_with_step");
+  const Bounds bounds(start, stop);
+  const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
+  Array samples = ruler.interpolate(bounds.start, bounds.stop);
+  if (dtype && detail::is_integer(*dtype)) samples = prim::map(kFloor, samples);
+  return {deliver(samples, dtype.value_or(bounds.dtype), options.axis),
+          prim::cast(ruler.step(bounds.start, bounds.stop), bounds.dtype)};
+}
+
+template SamplesAndStep linspace_with_step<>(const ArrayLike&, const ArrayLike&, Int,
+                                             std::optional<DType>, const SpacingOptions&);
+
+SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num,
+                                  const SpacingOptions& options) {
+  return linspace_with_step(start, stop, num, none, options);
+}
+
+SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
+                                  const SpacingOptions& options) {
+  return linspace_with_step(start, stop, 50, none, options);
+}
+
+template <class>
+Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
+               const SpacingOptions& options) {
+  const OpScope scope("linspace");
+  return linspace_with_step(start, stop, num, dtype, options).samples;
+}
+
+template Array linspace<>(const ArrayLike&, const ArrayLike&, Int, std::optional<DType>,
+                          const SpacingOptions&);
+
+Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num,
+               const SpacingOptions& options) {
+  return linspace(start, stop, num, none, options);
+}
+
+Array linspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
+  return linspace(start, stop, 50, none, options);
+}
+
+template <class>
+Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
+               const LogspaceOptions& options) {
+  const OpScope scope("logspace");
+  const Bounds bounds(start, stop);
+  const Array base = detail::array_beside(bounds.start, options.base, float64);
+  const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
+  detail::Promotion promotion;
+  prim::include(promotion.add(bounds.dtype), options.base);
+  return deliver(prim::map(kPower, base, ruler.interpolate(bounds.start, bounds.stop)),
+                 dtype.value_or(promotion.result()), options.axis);
+}
+
+template Array logspace<>(const ArrayLike&, const ArrayLike&, Int, std::optional<DType>,
+                          const LogspaceOptions&);
+
+Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num,
+               const LogspaceOptions& options) {
+  return logspace(start, stop, num, none, options);
+}
+
+Array logspace(const ArrayLike& start, const ArrayLike& stop, const LogspaceOptions& options) {
+  return logspace(start, stop, 50, none, options);
+}
+
+template <class>
+Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
+                const SpacingOptions& options) {
+  const OpScope scope("geomspace");
+  const Bounds bounds(start, stop);
+  const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
+  const Array sign =
+      detail::require((bounds.start != 0) & (bounds.stop != 0),
+                      "a geometric sequence cannot include zero", prim::map(kSign, bounds.start));
+  const Array first = bounds.start * sign;
+  const Array last = bounds.stop * sign;
+  const Array powers =
+      prim::map(kPower, 10, ruler.interpolate(prim::map(kLog10, first), prim::map(kLog10, last)));
+  return deliver(ruler.starting_at(first, ruler.ending_at(last, powers)) * sign,
+                 dtype.value_or(detail::promote(bounds.dtype, detail::default_float())),
+                 options.axis);
+}
+
+template Array geomspace<>(const ArrayLike&, const ArrayLike&, Int, std::optional<DType>,
+                           const SpacingOptions&);
+
+Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num,
+                const SpacingOptions& options) {
+  return geomspace(start, stop, num, none, options);
+}
+
+Array geomspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
+  return geomspace(start, stop, 50, none, options);
+}
+
+}  // namespace weft

@@ -1,0 +1,25 @@
+#include "weft/ops/generation/vander.h"
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+namespace prim = detail::prim;
+
+Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& options) {
+  const detail::OpScope scope("vander");
+  const Array points = x.array();
+  if (points.ndim() != 1) {
+    throw ShapeError(detail::message("x must be a vector, got shape {}", points.shape()));
+  }
+  const Array column = prim::cast(prim::insert_axis(points, 1),
+                                  detail::promote(points.dtype(), detail::default_int()));
+  const Array exponents = prim::iota(N.value_or(points.size()), points.device());
+  const Array powers =
+      prim::scan(detail::Reduction::kProd, prim::select(exponents == 0, 1, column), 1);
+  return options.increasing ? powers : prim::flip_axis(powers, 1);
+}
+
+Array vander(const ArrayLike& x, const VanderOptions& options) { return vander(x, none, options); }
+
+}  // namespace weft

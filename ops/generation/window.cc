@@ -1,0 +1,46 @@
+#include "weft/ops/generation/window.h"
+
+#include <algorithm>
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+using detail::OpScope;
+using enum detail::ScalarOp;
+namespace prim = detail::prim;
+
+namespace {
+
+// Samples `profile` at `count` points from -1 to 1. One point alone is the peak.
+Array taper(int64_t count, Array (*profile)(const Array&)) {
+  if (count <= 1) return ones(std::max<int64_t>(count, 0));
+  const Array index = prim::cast(prim::iota(count, detail::current_device()), float64);
+  return prim::cast(profile((index * 2 - (count - 1)) / (count - 1)), detail::default_float());
+}
+
+}  // namespace
+
+Array bartlett(Int M) {
+  const OpScope scope("bartlett");
+  return taper(M, [](const Array& t) { return 1 - prim::map(kAbsolute, t); });
+}
+
+Array blackman(Int M) {
+  const OpScope scope("blackman");
+  return taper(M, [](const Array& t) {
+    return 0.42 + 0.5 * prim::map(kCos, pi * t) + 0.08 * prim::map(kCos, 2 * pi * t);
+  });
+}
+
+Array hamming(Int M) {
+  const OpScope scope("hamming");
+  return taper(M, [](const Array& t) { return 0.54 + 0.46 * prim::map(kCos, pi * t); });
+}
+
+Array hanning(Int M) {
+  const OpScope scope("hanning");
+  return taper(M, [](const Array& t) { return 0.5 + 0.5 * prim::map(kCos, pi * t); });
+}
+
+}  // namespace weft

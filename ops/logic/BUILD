@@ -1,0 +1,103 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+package(default_visibility = ["//visibility:public"])
+
+weft_library(
+    name = "logic",
+    hdrs = ["logic.h"],
+    deps = [
+        ":classify",
+        ":compare",
+        ":connective",
+        ":equality",
+        ":membership",
+        ":truth",
+    ],
+)
+
+weft_library(
+    name = "classify",
+    srcs = ["classify.cc"],
+    hdrs = ["classify.h"],
+    implementation_deps = [
+        ":predicate",
+        "//array:prim",
+        "//ops/common:convert",
+    ],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "compare",
+    srcs = ["compare.cc"],
+    hdrs = ["compare.h"],
+    implementation_deps = ["//array:prim"],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "connective",
+    srcs = ["connective.cc"],
+    hdrs = ["connective.h"],
+    implementation_deps = [
+        ":predicate",
+        "//array:prim",
+        "//ops/common:convert",
+    ],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "equality",
+    srcs = ["equality.cc"],
+    hdrs = ["equality.h"],
+    implementation_deps = [
+        ":classify",
+        ":truth",
+        "//array:prim",
+        "//ops/common:convert",
+        "//ops/common:literal",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "membership",
+    srcs = ["membership.cc"],
+    hdrs = ["membership.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:literal",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "truth",
+    srcs = ["truth.cc"],
+    hdrs = ["truth.h"],
+    implementation_deps = ["//array:prim"],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "predicate",
+    hdrs = ["predicate.h"],
+    visibility = ["//visibility:private"],
+    deps = [
+        "//array:prim",
+        "//ops/common:options",
+    ],
+)

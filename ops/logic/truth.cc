@@ -1,0 +1,56 @@
+#include "weft/ops/logic/truth.h"
+
+#include "weft/array/prim.h"
+
+namespace weft {
+
+using detail::OpScope;
+using detail::Reduction;
+
+namespace {
+
+Array fold(Reduction reduction, const ArrayLike& a, const Axes& axis, bool keepdims) {
+  const Array truth = a.array(bool_);
+  // As in NumPy, a 0-d array takes one axis as a vector would.
+  if (truth.ndim() == 0 && axis.values().size() == 1) {
+    return fold(reduction, detail::prim::ravel(truth), axis, /*keepdims=*/false);
+  }
+  return detail::prim::reduce(reduction, truth, detail::normalize_axes(axis, truth.ndim()),
+                              keepdims);
+}
+
+}  // namespace
+
+template <class>
+Array all(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const OpScope scope("all");
+  return fold(Reduction::kProd, a, axis, options.keepdims);
+}
+
+template Array all<>(const ArrayLike&, const Axes&, const KeepDimsOptions&);
+
+Array all(const ArrayLike& a, const KeepDimsOptions& options) { return all(a, none, options); }
+
+template <class>
+Array any(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const OpScope scope("any");
+  return fold(Reduction::kSum, a, axis, options.keepdims);
+}
+
+template Array any<>(const ArrayLike&, const Axes&, const KeepDimsOptions&);
+
+Array any(const ArrayLike& a, const KeepDimsOptions& options) { return any(a, none, options); }
+
+template <class>
+Array sometrue(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const OpScope scope("sometrue");
+  return any(a, axis, options);
+}
+
+template Array sometrue<>(const ArrayLike&, const Axes&, const KeepDimsOptions&);
+
+Array sometrue(const ArrayLike& a, const KeepDimsOptions& options) {
+  return sometrue(a, none, options);
+}
+
+}  // namespace weft
