@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 
+from tests.conformance.harness import bfloat16
 from tests.conformance.harness.call import Call, call
 from tests.conformance.harness.inputs import DTYPES, Inputs, special_values
 
@@ -34,4 +35,7 @@ def binary_calls(g: Inputs, low: float = -9, high: float = 9) -> Iterator[Call]:
 def with_dtype(g: Inputs, arity: int, low: float = -9, high: float = 9) -> Iterator[Call]:
     """Every `dtype=` for operands of every dtype."""
     for source, target in itertools.product(DTYPES, repeat=2):
-        yield call(*(g.array(5, source, low, high) for _ in range(arity)), dtype=target)
+        operands = [g.array(5, source, low, high) for _ in range(arity)]
+        if target == "float16":  # The stand-in for bfloat16 would not round them.
+            operands = [bfloat16.nearest(a).astype(source) for a in operands]
+        yield call(*operands, dtype=target)
