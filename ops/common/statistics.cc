@@ -29,9 +29,9 @@ Array variance_along(const Array& x, const Dims& axes, bool keepdims, int64_t dd
                      std::optional<DType> dtype, const OptionalArray& center) {
   const Array deviation =
       center.has_value() ? x - center : x - mean_along(x, axes, /*keepdims=*/true, dtype);
-  const Array squares =
-      prim::cast(deviation * deviation,
-                 dtype.value_or(is_float(x.dtype()) ? deviation.dtype() : default_float()));
+  const DType natural =
+      is_float(x.dtype()) ? deviation.dtype() : promote(deviation.dtype(), default_float());
+  const Array squares = prim::cast(deviation * deviation, dtype.value_or(natural));
   const double freedom = static_cast<double>(count_along(x, axes)) - static_cast<double>(ddof);
   return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
                       std::max(freedom, 0.0));

@@ -12,8 +12,8 @@ using enum ScalarOp;
 std::optional<Array> simple_power(const Array& base, double exponent) {
   if (exponent == 1) return base;
   if (exponent == 2) return base * base;
-  // Of the floats, NumPy's half alone keeps pow's answers for the root of -0 and of -inf.
-  if (!is_float(base.dtype()) || is_half(base.dtype())) return none;
+  // Of the floats, NumPy's float16 alone keeps pow's answers for the root of -0 and of -inf.
+  if (!is_float(base.dtype()) || base.dtype() == float16) return none;
   if (exponent == 0.5) return sqrt(base);
   if (exponent == -1) return 1 / base;
   return none;

@@ -72,7 +72,8 @@ template <class>
 Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
   const OpScope scope("cov");
   const Array x = variables_of(m.array(), y, options);
-  if (x.shape(0) == 0) return prim::reshape(prim::cast(x, default_float()), {0, 0});
+  if (x.shape(0) == 0)
+    return prim::reshape(prim::cast(x, promote(x.dtype(), default_float())), {0, 0});
   const int64_t ddof = options.ddof.value_or(options.bias ? 0 : 1);
   const Array result = options.fweights.has_value() || options.aweights.has_value()
                            ? weighted_covariance(x, ddof, options)

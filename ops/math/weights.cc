@@ -10,7 +10,7 @@ namespace weft::detail {
 Array align_weights(const Array& weights, const Array& x, const Axes& axis) {
   if (weights.shape() == x.shape()) return weights;
   if (axis.is_none()) {
-    throw ShapeError(message("weights of shape {} for an array of shape {} need an axis",
+    throw DTypeError(message("weights of shape {} for an array of shape {} need an axis",
                              weights.shape(), x.shape()));
   }
   const Dims axes = normalize_axes(axis, x.ndim());

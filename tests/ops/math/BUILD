@@ -48,3 +48,19 @@ weft_library(
         "avx512",
     ]
 ]
+
+weft_test(
+    name = "products_and_samples_test",
+    size = "small",
+    srcs = ["products_and_samples_test.cc"],
+    deps = [
+        "//ops/math:calculus",
+        "//ops/math:convolve",
+        "//ops/math:einsum",
+        "//ops/math:histogram",
+        "//ops/math:norm",
+        "//ops/math:products",
+        "//ops/math:search",
+        "//tests/support:matchers",
+    ],
+)

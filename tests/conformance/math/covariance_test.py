@@ -1,0 +1,51 @@
+"""Covariance and correlation."""
+
+import itertools
+
+from tests.conformance.harness import DTYPES, FLOATS, Calls, Inputs, call, cases
+
+
+@cases("cov", "corrcoef")
+def variables(g: Inputs) -> Calls:
+    shapes = [(), (7,), (1, 7), (7, 1), (3, 5), (0,), (0, 3), (2, 0), (2, 3, 4)]
+    for dtype, shape, rowvar in itertools.product(DTYPES, shapes, (True, False)):
+        m = g.array(shape, dtype, layout=g.pick(["contiguous", "transposed", "reversed"]))
+        yield call(m, rowvar=rowvar)
+        yield call(m, g.array(shape, g.pick(DTYPES), layout="strided"), rowvar=rowvar)
+    for dtype in FLOATS:
+        yield call(g.array((4, 9), dtype, special=True, layout="contiguous"))
+        yield call(g.array((33, 4099), dtype, layout="transposed"))
+    for dtype in ("int32", *FLOATS):
+        yield call(g.array((3, 9), "int16", layout="contiguous"), dtype=dtype)
+    yield call(g.array((2, 5)), g.array(4))
+
+
+@cases("cov")
+def divisors_and_weights(g: Inputs) -> Calls:
+    for bias, ddof, counted, weighted in itertools.product(
+        (False, True), (None, 0, 2, 99), (False, True), (False, True)
+    ):
+        yield call(
+            g.array((3, 9), g.pick(DTYPES), layout="transposed"),
+            bias=bias,
+            ddof=ddof,
+            fweights=g.array(9, "int64", 1, 4) if counted else None,
+            aweights=g.array(9, "float32", 0.5, 2) if weighted else None,
+        )
+    yield call(g.array((2, 3), "int16"), aweights=[1, 2, 3], dtype="float32")
+    for weights in ([1, -1, 1], [0, 0, 0]):
+        yield call(g.array((2, 3)), fweights=weights)
+        yield call(g.array((2, 3)), aweights=weights)
+
+
+# NumPy raises a RuntimeError, for which weft has no class.
+@cases("cov", raises="ShapeError")
+def weights_of_the_wrong_shape(g: Inputs) -> Calls:
+    yield call(g.array((2, 3)), fweights=[1, 2])
+    yield call(g.array((2, 3)), aweights=[[1, 2, 3]])
+
+
+# NumPy raises a TypeError, but it is the values that are wrong.
+@cases("cov", raises="ValueError")
+def fractional_counts(g: Inputs) -> Calls:
+    yield call(g.array((2, 3)), fweights=[1, 1.5, 2])

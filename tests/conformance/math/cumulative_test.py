@@ -1,0 +1,36 @@
+"""Running totals."""
+
+import itertools
+from collections.abc import Iterable
+
+import numpy as np
+
+from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, Calls, Inputs, call, cases
+
+
+def along_an_axis(g: Inputs, arrays: Iterable[np.ndarray]) -> Calls:
+    for a in arrays:
+        yield call(a)
+        yield call(a, g.axis(a.ndim))
+
+
+@cases("cumsum", "nancumsum")
+def sums(g: Inputs) -> Calls:
+    yield from along_an_axis(g, g.arrays())
+
+
+@cases("cumprod")
+def products(g: Inputs) -> Calls:
+    yield from along_an_axis(g, g.arrays(("bool", *INTEGERS)))
+    yield from along_an_axis(g, (a for a in g.arrays(FLOATS, 0.5, 1.5) if a.size < 100))
+    for dtype in FLOATS:  # Powers of two keep a long product exact.
+        a = g.rng.choice([1, -1, 2, 0.5], (331, 409), p=[0.5, 0.4998, 0.0001, 0.0001])
+        yield from along_an_axis(g, [g.arrange(a.astype(dtype), "transposed")])
+
+
+@cases("cumsum", "nancumsum", "cumprod")
+def in_another_dtype(g: Inputs) -> Calls:
+    for source, target in itertools.product(DTYPES, repeat=2):
+        yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0, -1]), dtype=target)
+    yield call(g.array((2, 3)), 2)
+    yield call(g.array(()), 1)

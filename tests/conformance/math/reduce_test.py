@@ -1,0 +1,58 @@
+"""Sums, products and extremes."""
+
+import itertools
+
+import numpy as np
+
+from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, Calls, Compare, Inputs, call, cases
+from tests.conformance.math.along_axes import along_axes, with_missing_values
+
+EXTREMES = ("max", "min", "amax", "amin", "nanmax", "nanmin")
+
+
+@cases("sum", "nansum", "ptp", "count_nonzero", *EXTREMES)
+def every_axis(g: Inputs) -> Calls:
+    yield from along_axes(g, g.arrays())
+    yield from map(call, (3, 0.5, [[1, 2], [3, 4]]))
+
+
+@cases("prod")
+def products(g: Inputs) -> Calls:
+    yield from along_axes(g, g.arrays(("bool", *INTEGERS)))
+    yield from along_axes(g, (a for a in g.arrays(FLOATS, 0.5, 1.5) if a.size < 100))
+    for dtype in FLOATS:  # Powers of two keep a long product exact.
+        a = g.rng.choice([1, -1, 2, 0.5], (331, 409), p=[0.5, 0.4998, 0.0001, 0.0001])
+        yield from along_axes(g, [g.arrange(a.astype(dtype), "transposed")])
+
+
+@cases("sum", "nansum", "prod")
+def in_another_dtype(g: Inputs) -> Calls:
+    for source, target in itertools.product(DTYPES, repeat=2):
+        yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0]), dtype=target)
+
+
+@cases("sum", "nansum", "prod", *EXTREMES)
+def initial_values(g: Inputs) -> Calls:
+    for dtype, shape in itertools.product(DTYPES, [(), (2, 3), (0, 3), (2, 0)]):
+        for initial in (2, g.pick([-1, 1.5, 300, np.float32(3)])):
+            a = g.array(shape, dtype, -3, 3)
+            yield call(a, g.pick([None, 0, -1]), keepdims=g.pick([False, True]), initial=initial)
+    yield call(g.array(3), initial=[1, 2])
+
+
+@cases("nansum", "nanmax", "nanmin")
+def missing_values(g: Inputs) -> Calls:
+    for dtype in FLOATS:
+        yield from along_axes(g, [with_missing_values(g, dtype) for _ in range(3)])
+        for initial in (0, np.nan, np.inf, -np.inf):
+            yield call(with_missing_values(g, dtype), 1, initial=initial)
+        yield call(np.array([[np.nan, np.inf], [np.nan, -np.inf]], dtype), 1)
+
+
+@cases("argmax", "argmin", compare=Compare.EXACT)
+def positions(g: Inputs) -> Calls:
+    for a in g.arrays():
+        for axis in (None, g.axis(a.ndim)):
+            yield call(a, axis, keepdims=g.pick([False, True]))
+    yield from (call(with_missing_values(g, dtype), axis) for dtype in FLOATS for axis in (0, 1))
+    yield call(g.array((2, 3)), 2)

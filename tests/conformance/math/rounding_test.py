@@ -1,0 +1,49 @@
+"""Rounding."""
+
+import numpy as np
+
+from tests.conformance.harness import (
+    FLOATS,
+    INTEGERS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    unary_calls,
+    with_dtype,
+)
+
+
+def halves() -> Calls:
+    yield from (call((np.arange(-9, 10) / 2).astype(dtype)) for dtype in FLOATS)
+
+
+@cases("floor", "ceil", "trunc", "rint", compare=Compare.EXACT)
+def to_whole_numbers(g: Inputs) -> Calls:
+    yield from unary_calls(g)
+    yield from with_dtype(g, 1)
+    yield from halves()
+
+
+@cases("fix", oracle=lambda x: np.trunc(x), compare=Compare.EXACT)
+def toward_zero(g: Inputs) -> Calls:
+    yield from unary_calls(g)
+
+
+@cases("around", "round", compare=Compare.EXACT)
+def to_no_places(g: Inputs) -> Calls:
+    yield from unary_calls(g)
+    yield from halves()
+
+
+# Scaling rounds too, so bfloat16 may fall on the other side of a tie from its float32 stand-in.
+@cases("around", "round", compare=Compare.EXACT, bfloat16=False)
+def to_decimal_places(g: Inputs) -> Calls:
+    for a in g.arrays(("bool", *FLOATS), -99, 99):
+        for decimals in (-2, -1, 1, 3):
+            yield call(a, decimals)
+    for a in g.arrays(INTEGERS, -120, 120, special=False):
+        yield call(a, g.integer(-3, 2))
+    yield call(np.array([2**31 - 99, 123_456_785, -123_456_795], "int32"), -1)
+    yield from (call(g.array(9), decimals) for decimals in (-400, -30, 12, 30, 400))

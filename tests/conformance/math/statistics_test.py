@@ -1,0 +1,69 @@
+"""Means and spreads."""
+
+import functools
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+
+from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, Calls, Inputs, call, cases
+from tests.conformance.math.along_axes import along_axes, with_missing_values
+
+SPREADS = ("var", "std", "nanvar", "nanstd")
+
+
+def arrays(g: Inputs) -> Iterator[np.ndarray]:
+    """The usual sweep, but with large integers of one sign: opposite limits cancel to noise."""
+    yield from g.arrays(FLOATS)
+    yield from g.arrays(("bool", *INTEGERS), special=False)
+    for dtype in INTEGERS:
+        yield g.array((3, 5), dtype, 0, min(np.iinfo(dtype).max, 2**60), layout="contiguous")
+
+
+@cases("mean", "nanmean", *SPREADS)
+def every_axis(g: Inputs) -> Calls:
+    yield from along_axes(g, arrays(g))
+    yield from map(call, (3, 0.5, [[1, 2], [3, 4]]))
+
+
+# Deviations round in the input's dtype, which a float32 stand-in for bfloat16 cannot show.
+@cases("mean", "nanmean", *SPREADS, bfloat16=False)
+def in_another_dtype(g: Inputs) -> Calls:
+    for source, target in itertools.product(DTYPES, repeat=2):
+        yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0]), dtype=target)
+
+
+@cases(*SPREADS)
+def degrees_of_freedom_and_known_means(g: Inputs) -> Calls:
+    for dtype in DTYPES:
+        a = g.array((3, 4), dtype, layout="transposed")
+        yield from (call(a, 0, ddof=ddof) for ddof in (-1, 1, 3, 4))
+        yield call(a, 1, mean=np.mean(a, 1, keepdims=True))
+        yield call(a, mean=0.5)
+        yield call(a, mean=g.array(5))
+
+
+@cases("nanmean", "nanvar", "nanstd")
+def missing_values(g: Inputs) -> Calls:
+    for dtype in FLOATS:
+        yield from along_axes(g, [with_missing_values(g, dtype) for _ in range(3)])
+        if g.name != "nanmean":
+            yield call(with_missing_values(g, dtype), 1, ddof=1)
+
+
+def averages(g: Inputs) -> Calls:
+    yield from along_axes(g, (a for a in arrays(g) if a.size))
+    for a in arrays(g):
+        axes = g.axes(a.ndim)
+        for axis, shape in ((g.pick([None, axes]), a.shape), (axes, [a.shape[i] for i in axes])):
+            weights = g.array(shape, g.pick([a.dtype.name, *DTYPES]), 1, 3)
+            yield call(a, axis, weights=weights, keepdims=g.pick([False, True]))
+    yield call(g.array((2, 3)), 1, weights=[1, 0, -1])
+    yield call(g.array((2, 3)), 0, weights=[1, 2, 3])
+    yield call(g.array((2, 3)), weights=[1, 2, 3])
+
+
+weighted = cases("average")(averages)
+with_weights = cases("average_with_weights", oracle=functools.partial(np.average, returned=True))(
+    averages
+)
