@@ -2,7 +2,9 @@
 
 #include "weft/array/context.h"
 #include "weft/array/core/message.h"
+#include "weft/array/core/node.h"
 #include "weft/array/core/promotion.h"
+#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/view.h"
@@ -28,14 +30,14 @@ class Literal {
 
   DType natural_dtype() const {
     if (leaves_.empty()) return detail::default_float();
-    // In a list, numbers are not weak: together they take a default dtype first.
-    detail::Promotion numbers;
+    // In a list, numbers are not weak: each takes a default dtype first.
     detail::Promotion all;
     for (const ArrayLike* leaf : leaves_) {
-      if (leaf->if_scalar() != nullptr) numbers.add(*leaf->if_scalar());
-      if (leaf->if_array() != nullptr) all.add(leaf->if_array()->dtype());
+      const detail::Scalar* number = leaf->if_scalar();
+      all.add(number != nullptr ? detail::Promotion().add(*number).result()
+                                : leaf->if_array()->dtype());
     }
-    return all.add(numbers.result()).result();
+    return all.result();
   }
 
   Array build(DType dtype) const {
@@ -46,6 +48,7 @@ class Literal {
       return prim::reshape(prim::concatenate(parts, 0), shape_);
     }
     const auto [array, bytes] = detail::allocate_host(shape_, dtype);
+    const detail::cpu::StandardFloatMode mode;
     for (size_t i = 0; i < leaves_.size(); ++i) {
       leaves_[i]->if_scalar()->store(dtype, &bytes[i * dtype.itemsize()]);
     }
@@ -82,7 +85,7 @@ class Literal {
 }  // namespace
 
 Array ArrayLike::array() const {
-  if (kind_ == Kind::kArray) return array_;
+  if (kind_ == Kind::kArray) return detail::node_of(array_)->weak ? array(detail::default_float()) : array_;
   if (kind_ == Kind::kScalar) return array(detail::Promotion().add(scalar_).result());
   const Literal literal(*this);
   return literal.build(literal.natural_dtype());

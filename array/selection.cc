@@ -160,8 +160,9 @@ std::vector<Array> Selection::block_indices() const {
   std::vector<Array> indices;
   for (const int64_t axis : axes_used(Use::kGathered)) {
     const Array& given = gathered_[indices.size()];
-    // NumPy does not look at indices that broadcasting leaves unused.
-    const Array used = element_count(block_) == 0 ? prim::broadcast(given, block_) : given;
+    // NumPy does not look at indices that broadcasting leaves unused, except 0-d ones.
+    const bool unused = element_count(block_) == 0 && given.ndim() > 0;
+    const Array used = unused ? prim::broadcast(given, block_) : given;
     indices.push_back(prim::broadcast(prim::check_index(used, axis, source_[axis]), block_));
   }
   return indices;
