@@ -67,12 +67,10 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const Array kept = significant(factors.S, rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2);
   const Array x = back_substitute(factors, kept, prim::matmul(transposed(factors.U), columns));
 
-  Array residuals = prim::broadcast(prim::constant(0, dtype, x.device()), {0});
-  if (matrix.shape(-2) > matrix.shape(-1) &&
-      prim::reduce(Reduction::kProd, prim::ravel(kept), {0})) {
-    const Array error = columns - prim::matmul(matrix, x);
-    residuals = prim::reduce(Reduction::kSum, error * error, {error.ndim() - 2});
-  }
+  const bool has_residuals = matrix.shape(-2) > matrix.shape(-1) &&
+                             prim::reduce(Reduction::kProd, prim::ravel(kept), {0}).item<bool>();
+  const Array error = has_residuals ? columns - prim::matmul(matrix, x) : x(ellipsis, slice(0));
+  const Array residuals = prim::reduce(Reduction::kSum, error * error, {error.ndim() - 2});
   return {.x = prim::cast(given_b.ndim() == 1 ? x(ellipsis, 0) : x, dtype),
           .residuals = prim::cast(residuals, dtype),
           .rank = prim::cast(count(kept), int32),

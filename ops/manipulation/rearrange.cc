@@ -1,5 +1,6 @@
 #include "weft/ops/manipulation/rearrange.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "weft/array/prim.h"
@@ -45,10 +46,11 @@ Array flipud(const ArrayLike& m) {
 
 Array rot90(const ArrayLike& m, Int k, const Ints& axes) {
   const OpScope scope("rot90");
-  if (axes.values().size() != 2) {
-    throw ValueError(message("a rotation needs two axes, got {}", axes.values()));
-  }
   Array x = m.array();
+  const auto exists = [&](int64_t axis) { return -x.ndim() <= axis && axis < x.ndim(); };
+  if (axes.values().size() != 2 || !std::ranges::all_of(axes.values(), exists)) {
+    throw ValueError(message("{} are not two axes of shape {}", axes.values(), x.shape()));
+  }
   const detail::Dims plane = detail::normalize_axes(axes.values(), x.ndim());
   const auto from = static_cast<int>(plane[0]);
   const auto toward = static_cast<int>(plane[1]);

@@ -41,11 +41,14 @@ Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis
   const auto [x, dim] = detail::along(a, axis);
   const int64_t extent = x.shape()[dim];
   const Array given = detail::as_int64(indices);
-  if (extent == 0 && given.size() > 0) {
+  // As in NumPy, no index is wrong where an earlier axis leaves nothing to take from.
+  const bool is_moot = detail::sub_shape(x.shape(), 0, dim).contains(0);
+  if (extent == 0 && given.size() > 0 && !is_moot) {
     throw IndexError(message("cannot take from axis {} of shape {}: it is empty", dim, x.shape()));
   }
-  const Array index[] = {mode == "raise" ? prim::check_index(given, dim, extent)
-                                         : confine(given, extent, mode)};
+  const Array index[] = {mode != "raise" ? confine(given, extent, mode)
+                         : is_moot       ? given
+                                         : prim::check_index(given, dim, extent)};
   return prim::gather(x, index, dim);
 }
 

@@ -20,14 +20,20 @@ struct WideNumber {
   int exponent;
 };
 
+WideNumber widen(double value) {
+  WideNumber wide = {value, 0};
+  if (std::isfinite(value)) wide.fraction = std::frexp(value, &wide.exponent);
+  return wide;
+}
+
 WideNumber determinant(const Matrix& a) {
   const Lu lu(a);
   if (is_singular(lu)) return {0, 0};
   WideNumber product = {static_cast<double>(lu.permutationP().determinant()), 0};
   for (const double pivot : lu.matrixLU().diagonal()) {
-    int shift = 0;
-    product.fraction = std::frexp(product.fraction * pivot, &shift);
-    product.exponent += shift;
+    const WideNumber factor = widen(pivot);
+    const WideNumber fractions = widen(product.fraction * factor.fraction);
+    product = {fractions.fraction, product.exponent + factor.exponent + fractions.exponent};
   }
   return product;
 }
