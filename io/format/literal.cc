@@ -11,8 +11,8 @@ namespace {
 
 // Records nest 64 deep, each a tuple in a list. The dict and a field's shape make two more.
 constexpr int kMaxDepth = 2 * 64 + 2;
-// Enough for the largest header to be all fields.
-constexpr size_t kMaxValues = 1 << 22;
+// Enough for a million fields, while the tree stays under 50 MB.
+constexpr size_t kMaxValues = 3'000'000;
 
 // Removes the escape after a backslash from `text`, and appends what it stands for.
 void unescape(std::string_view& text, std::string& result) {

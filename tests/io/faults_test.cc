@@ -76,7 +76,7 @@ TEST_F(FaultsTest, ABadNpyIsRefusedWithItsCauseBeforeAnyAllocation) {
       {shaped("(" + repeat("1,", 65) + ")"), "65 axes, and the limit is 64"},
       {shaped("(1000000000000,)"), "8000000000000 bytes expected, 0 present"},
       {typed(repeat("[", 60000)), "nests more than"},
-      {npy_file("[" + repeat("0,", 1 << 22) + "]", "", 2), "more than 4194304 values"},
+      {npy_file("[" + repeat("0,", 3'000'000) + "]", "", 2), "more than 3000000 values"},
       {typed("'\\x4'"), "malformed escape"},
       {typed("'<f3'"), "type '<f3' is not supported"},
       {typed("'|O'"), "object"},

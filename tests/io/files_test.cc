@@ -39,8 +39,8 @@ std::string from_hex(std::string_view hex) {
 }
 
 TEST_F(FilesTest, EveryKindOfOutputGetsNumpysBytes) {
-  std::vector<Array> eleven;
-  for (int i = 0; i < 11; ++i) eleven.push_back(array({i}, int64));
+  std::vector<Array> eleven(11);
+  for (int i = 0; i < 11; ++i) eleven[i] = array({i}, int64);
   std::map<std::string, Array> many;
   for (int i = 0; i < 65536; ++i)
     many["k" + std::to_string(100000 + i).substr(1)] = zeros({}, uint8);
