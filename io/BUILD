@@ -57,6 +57,7 @@ weft_library(
         ":npy",
         ":npz",
         ":summary",
+        ":text",
     ],
 )
 
@@ -122,5 +123,28 @@ weft_library(
     name = "members",
     srcs = ["members.cc"],
     hdrs = ["members.h"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "text",
+    srcs = ["text.cc"],
+    hdrs = ["text.h"],
+    implementation_deps = [
+        "//array/core:types",
+        "//io/table:read",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":endpoints",
+        ":text_options",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "text_options",
+    hdrs = ["text_options.h"],
+    visibility = ["//:internal"],
     deps = ["//array"],
 )

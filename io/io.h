@@ -6,3 +6,4 @@
 #include "weft/io/npy.h"      // IWYU pragma: export
 #include "weft/io/npz.h"      // IWYU pragma: export
 #include "weft/io/summary.h"  // IWYU pragma: export
+#include "weft/io/text.h"     // IWYU pragma: export

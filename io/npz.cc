@@ -1,13 +1,12 @@
 #include "weft/io/npz.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <unordered_map>
 
 #include "weft/array/core/op_scope.h"
 #include "weft/io/bytes/fault.h"
 #include "weft/io/bytes/input.h"
+#include "weft/io/bytes/limit.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/bytes/unicode.h"
 #include "weft/io/format/npy_data.h"
@@ -28,8 +27,6 @@ void write_archive(const Output& file, const Members& members, io::ZipMethod met
   const io::NpzImage image(members.named(), method);
   io::write_output(file, image.expected_size(), [&](const io::Sink& sink) { image.write(sink); });
 }
-
-int64_t physical_memory() { return int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE); }
 
 std::string key_of(const io::ZipEntry& entry) {
   std::string key = entry.decoded_name();
@@ -97,8 +94,7 @@ void savez_compressed(const Output& file, const Members& members) {
 
 Npz load_npz(const Input& file, const LoadNpzOptions& options) {
   const OpScope scope("load_npz");
-  const int64_t max_bytes = options.max_bytes.value_or(physical_memory());
-  if (max_bytes < 0) throw ValueError(message("max_bytes must not be negative, got {}", max_bytes));
+  const int64_t max_bytes = io::byte_limit(options.max_bytes);
   return io::blaming(io::name_of(file),
                      [&] { return Npz(std::make_shared<Npz::Contents>(file, max_bytes)); });
 }

@@ -15,6 +15,7 @@ weft_library(
         "fault.h",
         "file.h",
         "input.h",
+        "limit.h",
         "output.h",
         "reader.h",
         "unicode.h",

@@ -17,6 +17,19 @@ auto own(State* state, void (*free)(State*)) {
   return std::unique_ptr<State, decltype(free)>(state, free);
 }
 
+Inflated outcome_of(libdeflate_result result) {
+  switch (result) {
+    case LIBDEFLATE_SUCCESS:
+      return Inflated::kExactly;
+    case LIBDEFLATE_SHORT_OUTPUT:
+      return Inflated::kTooShort;
+    case LIBDEFLATE_INSUFFICIENT_SPACE:
+      return Inflated::kTooLong;
+    default:
+      return Inflated::kCorrupt;
+  }
+}
+
 }  // namespace
 
 size_t deflate_bound(size_t size) { return libdeflate_deflate_compress_bound(nullptr, size); }
@@ -29,17 +42,17 @@ std::span<std::byte> deflate(std::span<const std::byte> input, std::span<std::by
 
 Inflated inflate(std::span<const std::byte> input, std::span<std::byte> output) {
   const auto state = own(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  switch (libdeflate_deflate_decompress(state.get(), input.data(), input.size(), output.data(),
-                                        output.size(), nullptr)) {
-    case LIBDEFLATE_SUCCESS:
-      return Inflated::kExactly;
-    case LIBDEFLATE_SHORT_OUTPUT:
-      return Inflated::kTooShort;
-    case LIBDEFLATE_INSUFFICIENT_SPACE:
-      return Inflated::kTooLong;
-    default:
-      return Inflated::kCorrupt;
-  }
+  return outcome_of(libdeflate_deflate_decompress(state.get(), input.data(), input.size(),
+                                                  output.data(), output.size(), nullptr));
+}
+
+GzipMember inflate_gzip_member(std::span<const std::byte> input, std::span<std::byte> room) {
+  const auto state = own(libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  GzipMember member = {};
+  member.outcome =
+      outcome_of(libdeflate_gzip_decompress_ex(state.get(), input.data(), input.size(), room.data(),
+                                               room.size(), &member.stored_size, &member.size));
+  return member;
 }
 
 }  // namespace weft::detail::io

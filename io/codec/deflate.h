@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 
-// Raw DEFLATE, with input and output whole in memory.
+// DEFLATE, with input and output whole in memory.
 namespace weft::detail::io {
 
 // The most that `size` bytes can take once compressed.
@@ -20,5 +21,17 @@ Inflated inflate(std::span<const std::byte> input, std::span<std::byte> output);
 
 // The longest unit of DEFLATE, an uncompressed block, is copied whole or not at all.
 inline constexpr int kInflateSlack = 1 << 16;
+
+// DEFLATE needs at least two bits for a match, which has at most 258 bytes.
+inline constexpr int64_t kMaxInflation = 1032;
+
+struct GzipMember {
+  Inflated outcome;  // Never kTooShort. The sizes are set only with kExactly.
+  size_t stored_size = 0;
+  size_t size = 0;
+};
+
+// Inflates the gzip member that starts `input` into the start of `room`, and checks its CRC.
+GzipMember inflate_gzip_member(std::span<const std::byte> input, std::span<std::byte> room);
 
 }  // namespace weft::detail::io

@@ -5,6 +5,7 @@ package(default_visibility = ["//io:__pkg__"])
 weft_library(
     name = "signature",
     hdrs = ["signature.h"],
+    visibility = ["//io:__subpackages__"],
     deps = ["//io/bytes"],
 )
 

@@ -10,9 +10,6 @@
 namespace weft::detail::io {
 namespace {
 
-// DEFLATE needs at least two bits for a match, which has at most 258 bytes.
-constexpr int64_t kMaxInflation = 1032;
-
 void check_crc(const ZipEntry& entry, uint32_t crc) {
   if (crc != entry.crc) fail("bad CRC: {:08x} expected, {:08x} found", entry.crc, crc);
 }

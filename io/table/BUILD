@@ -1,0 +1,38 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# Text tables, for loadtxt and for the command line.
+weft_library(
+    name = "read",
+    srcs = [
+        "cells.cc",
+        "layout.cc",
+        "numbers.cc",
+        "parse.cc",
+        "read.cc",
+        "rows.cc",
+        "source.cc",
+    ],
+    hdrs = [
+        "cells.h",
+        "layout.h",
+        "numbers.h",
+        "parse.h",
+        "read.h",
+        "rows.h",
+        "source.h",
+    ],
+    implementation_deps = [
+        "//array/core:types",
+        "//array/cpu/runtime",
+        "//io/bytes",
+        "//io/codec:deflate",
+        "//io/format:signature",
+        "//third_party:fast_float",
+    ],
+    visibility = ["//:internal"],
+    deps = [
+        "//array",
+        "//io:endpoints",
+        "//io:text_options",
+    ],
+)

@@ -1,0 +1,118 @@
+#include "weft/io/table/cells.h"
+
+#include <algorithm>
+
+#include "weft/array/core/message.h"
+#include "weft/io/table/numbers.h"
+
+namespace weft::detail::io {
+namespace {
+
+constexpr std::string_view kSpreadsheetErrors[] = {
+    "#N/A",    "#DIV/0!", "#VALUE!", "#REF!",   "#NAME?",    "#NUM!",         "#NULL!",
+    "#SPILL!", "#CALC!",  "#ERROR!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#UNKNOWN!"};
+constexpr std::string_view kMissingMarks[] = {"NA", "N/A", "n/a", "<NA>", "NULL", "null", "None"};
+
+constexpr std::string_view kUnicodeMinuses[] = {"\u2212", "\u2010", "\u2011", "\u2012",
+                                                "\u2013", "\u2014", "\uff0d"};
+constexpr std::string_view kCurrencies[] = {"$", "€", "£", "¥", "₹"};
+constexpr std::string_view kLeadIns[] = {"+", "-", "(", ".", ",", " ", "\"", "'", "=", "<", ">"};
+constexpr std::string_view kThousandsMarks[] = {",",      ".",      " ",      "'",     "_",
+                                                "\u2019", "\u00a0", "\u2009", "\u202f"};
+// Arabic, Persian, Devanagari, Bengali, Thai and full-width. Each is followed by its one to nine.
+constexpr std::string_view kUnicodeZeros[] = {"\u0660", "\u06f0", "\u0966",
+                                              "\u09e6", "\u0e50", "\uff10"};
+
+bool contains_any(std::string_view text, Words words) {
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+}
+
+bool starts_with_unicode_digit(std::string_view text) {
+  return std::ranges::any_of(kUnicodeZeros, [&](std::string_view zero) {
+    const size_t last = zero.size() - 1;
+    return text.size() > last && text.starts_with(zero.substr(0, last)) &&
+           static_cast<uint8_t>(text[last] - zero[last]) <= 9;
+  });
+}
+
+// The cell without whatever people put before the first digit.
+std::string_view from_first_digit(std::string_view cell) {
+  while (const size_t length = prefix_length(cell, kLeadIns) + prefix_length(cell, kCurrencies) +
+                               prefix_length(cell, kUnicodeMinuses)) {
+    cell.remove_prefix(length);
+  }
+  return cell;
+}
+
+// Whether the cell is a number once marks that precede three digits are taken out of it.
+bool has_thousands_marks(std::string_view cell) {
+  std::string plain;
+  std::string_view mark;
+  while (!cell.empty()) {
+    const size_t length = prefix_length(cell, kThousandsMarks);
+    const std::string_view group = cell.substr(length, 4);
+    if (length > 0 && (mark.empty() || cell.starts_with(mark)) &&
+        std::ranges::find_if_not(group, is_digit) - group.begin() == 3) {
+      mark = cell.substr(0, length);
+      cell.remove_prefix(length);
+    }
+    plain += cell.front();
+    cell.remove_prefix(1);
+  }
+  return !mark.empty() && (is_number(plain, '.') || is_number(plain, ','));
+}
+
+// The name of the spreadsheet's number format that shows in the cell, or null.
+const char* format_in(std::string_view cell) {
+  if (starts_with_unicode_digit(from_first_digit(cell))) return "Unicode digits";
+  if (contains_any(cell, kCurrencies)) return "a currency sign";
+  if (prefix_length(cell, kUnicodeMinuses) > 0) return "a Unicode minus";
+  if (cell.ends_with('%')) return "a percent sign";
+  if (cell.starts_with('(') && cell.ends_with(')')) return "parentheses for a minus";
+  if (cell.ends_with('-')) return "a trailing minus";
+  return has_thousands_marks(cell) ? "thousands marks" : nullptr;
+}
+
+}  // namespace
+
+size_t prefix_length(std::string_view text, Words words) {
+  for (const std::string_view word : words) {
+    if (text.starts_with(word)) return word.size();
+  }
+  return 0;
+}
+
+size_t spreadsheet_error_length(std::string_view text) {
+  return text.starts_with('#') ? prefix_length(text, kSpreadsheetErrors) : 0;
+}
+
+bool is_missing_mark(std::string_view cell) {
+  return std::ranges::count(kMissingMarks, cell) + std::ranges::count(kSpreadsheetErrors, cell) > 0;
+}
+
+bool starts_like_number(std::string_view cell) {
+  const std::string_view rest = from_first_digit(cell);
+  if (rest.empty()) return false;
+  return is_digit(rest.front()) || starts_with_unicode_digit(rest) || is_number(cell, '.');
+}
+
+std::optional<std::string> explain_number(std::string_view cell, char decimal, DType dtype) {
+  if (!starts_like_number(cell)) return std::nullopt;
+  if (as_integer_text(cell, decimal)) return message("is out of bounds for {}", dtype);
+  if (is_number(cell, decimal)) return message("is not an integer, which {} needs", dtype);
+
+  if (const char other = decimal == '.' ? ',' : '.'; is_number(cell, other)) {
+    if (has_thousands_marks(cell)) {
+      return message("has a thousands mark or a decimal mark; set decimal to \"{}\", or {}", other,
+                     kExportAdvice);
+    }
+    return message(
+        "has '{0}' for a decimal mark, not '{1}'; set decimal to \"{0}\" if every cell does", other,
+        decimal);
+  }
+  if (const char* format = format_in(cell)) return message("has {}; {}", format, kExportAdvice);
+  return std::nullopt;
+}
+
+}  // namespace weft::detail::io

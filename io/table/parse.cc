@@ -1,0 +1,230 @@
+#include "weft/io/table/parse.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/io/bytes/fault.h"
+#include "weft/io/bytes/unicode.h"
+#include "weft/io/table/cells.h"
+#include "weft/io/table/numbers.h"
+
+namespace weft::detail::io {
+namespace {
+
+// Whole lines, which one thread turns into consecutive rows of the result.
+struct Chunk {
+  std::string_view text;
+  int64_t first_row = 0;
+  int64_t rows = 0;  // At most, until the chunk is read.
+};
+
+// Whether a number could run into a mark of the dialect, as in `1-2` with "-" for a delimiter.
+bool marks_resemble_numbers(const Dialect& dialect, char decimal) {
+  const auto resembles = [&](const std::string& mark) {
+    return !mark.empty() && (mark[0] == decimal || is_digit(mark[0]) ||
+                             std::strchr("+-(eEnNaAiIfFtTyY", mark[0]) != nullptr);
+  };
+  return resembles(dialect.delimiter) || resembles(dialect.quote) ||
+         std::ranges::any_of(dialect.comments, resembles);
+}
+
+class Parser {
+ public:
+  Parser(const TableLayout& layout, const LoadtxtOptions& options)
+      : layout_(layout), options_(options) {
+    Rows rows(layout.data, layout.dialect);
+    const int64_t width = rows.next() ? std::ssize(cells_of(rows)) : 1;
+    columns_ = options.usecols ? options.usecols->values().size() : width;
+    may_be_plain_ = !options.usecols && layout.dialect.delimiter.size() <= 1 &&
+                    !marks_resemble_numbers(layout.dialect, layout.decimal);
+    if (options.filling_values.has_value()) {
+      fillings_ = contiguous(options.filling_values.array(options.dtype));
+      filling_bytes_ = bytes_of(fillings_);
+    }
+  }
+
+  Array parse() const {
+    const int64_t row_bytes = columns_ * options_.dtype.itemsize();
+    check_first_row();
+
+    std::vector<Chunk> chunks = split();
+    for_each(chunks, [&](Chunk& chunk) { chunk.rows = most_rows(chunk.text); });
+    int64_t room = 0;
+    for (Chunk& chunk : chunks) chunk.first_row = std::exchange(room, room + chunk.rows);
+    const Unwritten result = allocate_host({room, columns_}, options_.dtype);
+    const auto row = [&](int64_t index) { return result.bytes.data() + index * row_bytes; };
+    for_each(chunks,
+             [&](Chunk& chunk) { chunk.rows = read_chunk(chunk.text, row(chunk.first_row)); });
+
+    // Blank lines and comments have left gaps.
+    int64_t rows = 0;
+    for (const Chunk& chunk : chunks) {
+      if (rows < chunk.first_row)
+        std::copy_n(row(chunk.first_row), chunk.rows * row_bytes, row(rows));
+      rows += chunk.rows;
+    }
+    return rows == room ? result.array : result.array(slice(0, rows));
+  }
+
+ private:
+  static void for_each(std::vector<Chunk>& chunks, cpu::FunctionRef<void(Chunk&)> work) {
+    cpu::parallel_for(get_context().threads, std::ssize(chunks),
+                      [&](int64_t begin, int64_t end, int) {
+                        for (int64_t i = begin; i < end; ++i) work(chunks[i]);
+                      });
+  }
+
+  // A wrong guess fails here, before anything large is counted or allocated.
+  void check_first_row() const {
+    Rows rows(layout_.data, layout_.dialect);
+    if (!rows.next()) return;
+    const Unwritten scratch = allocate_host({columns_}, options_.dtype);
+    read_chunk({rows.start(), rows.position()}, scratch.bytes.data());
+    if (fillings_.size() > 1 && fillings_.size() != columns_) {
+      fail("filling_values has {} values, and the table has {} columns", fillings_.size(),
+           columns_);
+    }
+  }
+
+  std::vector<Chunk> split() const {
+    constexpr int64_t kChunkBytes = 256 << 10;
+    const std::string& quote = layout_.dialect.quote;
+    // Between quotes, a line end need not end a row.
+    if (!quote.empty() && layout_.data.find(quote) != std::string_view::npos)
+      return {{layout_.data}};
+    std::vector<Chunk> chunks;
+    const char* const end = layout_.data.data() + layout_.data.size();
+    for (const char* begin = layout_.data.data(); begin != end;) {
+      const char* cut =
+          next_line(begin + std::min<int64_t>(kChunkBytes + columns_, end - begin), end);
+      chunks.push_back({{std::exchange(begin, cut), cut}});
+    }
+    return chunks;
+  }
+
+  // A cell takes at least a byte, so many blank lines under a wide row reserve nothing.
+  int64_t most_rows(std::string_view text) const {
+    return std::min<int64_t>(count_lines(text),
+                             std::ssize(text) / (options_.usecols ? 1 : columns_) + 1);
+  }
+
+  // Returns the number of rows written.
+  int64_t read_chunk(std::string_view text, std::byte* output) const {
+    return with_element_type(options_.dtype, [&]<class T>() {
+      const char* const end = text.data() + text.size();
+      Rows rows(text, layout_.dialect);
+      int64_t count = 0;
+      for (; rows.position() != end; ++count) {
+        T* const row = reinterpret_cast<T*>(output) + count * columns_;
+        if (const char* next =
+                may_be_plain_ ? read_plain_row(rows.position(), end, row) : nullptr) {
+          rows.seek(next);
+        } else if (rows.next()) {
+          read_row(rows, row);
+        } else {
+          break;
+        }
+      }
+      return count;
+    });
+  }
+
+  // The common case in one pass: a line of the right count of bare numbers. Returns the start of
+  // the next line, or null for any other, which is left to `read_row`.
+  template <class T>
+  const char* read_plain_row(const char* next, const char* end, T* row) const {
+    const bool is_spaced = layout_.dialect.delimiter.empty();
+    const char delimiter = layout_.dialect.delimiter[0];
+    const char decimal = layout_.decimal;
+    const auto skip_spaces = [&] {
+      while (next != end && (*next == ' ' || *next == '\t') && *next != delimiter) ++next;
+    };
+    const auto take_delimiter = [&] {
+      const char* const number_end = next;
+      skip_spaces();
+      return is_spaced ? next != number_end : next != end && *next++ == delimiter;
+    };
+    for (T* const last = row + columns_ - 1;; ++row) {
+      skip_spaces();
+      next = scan_number(next, end, decimal, *row);
+      if (next == nullptr) return nullptr;
+      if (row == last) break;
+      if (!take_delimiter()) return nullptr;
+    }
+    if (layout_.has_final_separator && !take_delimiter()) return nullptr;
+    skip_spaces();
+    return next == end || is_line_end(*next) ? next_line(next, end) : nullptr;
+  }
+
+  template <class T>
+  void read_row(const Rows& rows, T* row) const {
+    const auto cells = cells_of(rows);
+    if (!options_.usecols && std::ssize(cells) != columns_) refuse_width(rows);
+    for (int64_t column = 0; column < columns_; ++column) {
+      const int64_t index = options_.usecols ? locate(rows, column) : column;
+      if (!parse_number(cells[index], layout_.decimal, row[column])) {
+        std::memcpy(&row[column], filling(rows, index, column), sizeof(T));
+      }
+    }
+  }
+
+  Words cells_of(const Rows& rows) const {
+    return rows.cells().first(rows.cells().size() - layout_.has_final_separator);
+  }
+
+  int64_t locate(const Rows& rows, int64_t column) const {
+    const int64_t wanted = options_.usecols->values()[static_cast<int>(column)];
+    const int64_t count = std::ssize(cells_of(rows));
+    if (const auto index = locate_column(wanted, count)) return *index;
+    fail("usecols has the index {}, but line {} ends at column {}", wanted,
+         layout_.line_at(rows.start()), count);
+  }
+
+  // The element for a cell that is not a number, unless that is an error.
+  const std::byte* filling(const Rows& rows, int64_t index, int64_t column) const {
+    const std::string_view cell = rows.cells()[index];
+    const bool is_missing = cell.empty() || is_missing_mark(cell);
+    if (is_missing && !filling_bytes_.empty()) {
+      return &filling_bytes_[column * options_.dtype.itemsize() % filling_bytes_.size()];
+    }
+    const auto refuse = [&](std::string_view problem) {
+      return message("line {}, column {}: {} {}", layout_.line_at(rows.start()), index + 1,
+                     quote(cell), problem);
+    };
+    if (is_missing) {
+      throw Fault(
+          refuse("is a missing value; set filling_values, or leave the column out with usecols"));
+    }
+    if (const auto problem = explain_number(cell, layout_.decimal, options_.dtype))
+      throw Fault(refuse(*problem));
+    throw Fault(refuse(rows.start() == layout_.data.data()
+                           ? "is not a number, so the row is a header or damaged data; pass over a "
+                             "header with skiprows, or leave a column of text out with usecols"
+                           : "is not a number; leave a column of text out with usecols, or a "
+                             "footer with max_rows"));
+  }
+
+  [[noreturn]] void refuse_width(const Rows& rows) const {
+    fail(
+        "the number of columns changes from {} in line {} to {} in line {}; choose columns with "
+        "usecols, or rows with skiprows and max_rows",
+        columns_, layout_.line_at(layout_.data.data()), cells_of(rows).size(),
+        layout_.line_at(rows.start()));
+  }
+
+  const TableLayout& layout_;
+  const LoadtxtOptions& options_;
+  int64_t columns_;
+  bool may_be_plain_;
+  Array fillings_;  // One for all columns, or one for each.
+  std::span<const std::byte> filling_bytes_;
+};
+
+}  // namespace
+
+Array parse_table(const TableLayout& layout, const LoadtxtOptions& options) {
+  return Parser(layout, options).parse();
+}
+
+}  // namespace weft::detail::io

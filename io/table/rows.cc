@@ -1,0 +1,163 @@
+#include "weft/io/table/rows.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "weft/io/table/cells.h"
+
+namespace weft::detail::io {
+namespace {
+
+// What Python counts as white space, apart from line ends.
+constexpr std::string_view kAsciiSpaces = " \t\v\f\x1c\x1d\x1e\x1f";
+constexpr std::string_view kUnicodeSpaces[] = {
+    "\u0085", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004", "\u2005",
+    "\u2006", "\u2008", "\u2009", "\u200a", "\u2028", "\u2029", "\u205f", "\u3000"};
+// These pad a cell but never end one, since spreadsheets put them between thousands.
+constexpr std::string_view kNoBreakSpaces[] = {"\u00a0", "\u2007", "\u202f"};
+
+// The length of the space that starts `text`, which is not empty, or 0.
+size_t space_length(std::string_view text) {
+  if (static_cast<uint8_t>(text[0]) >= 0x80) {
+    return prefix_length(text, kUnicodeSpaces) + prefix_length(text, kNoBreakSpaces);
+  }
+  return std::ranges::find(kAsciiSpaces, text[0]) != kAsciiSpaces.end() ? 1 : 0;
+}
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && space_length(text) > 0) text.remove_prefix(space_length(text));
+  // A space takes up to three bytes.
+  for (size_t length = 1; length <= std::min<size_t>(3, text.size()); ++length) {
+    if (space_length(text.substr(text.size() - length)) == length) {
+      text.remove_suffix(std::exchange(length, 0));
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+int64_t count_lines(std::string_view text) {
+  if (text.empty()) return 0;
+  int64_t count = 1;
+  // Short runs with a narrow count, which vectorise well.
+  constexpr size_t kRun = 128;
+  for (size_t begin = 0; begin + 1 < text.size(); begin += kRun) {
+    const size_t end = std::min(begin + kRun, text.size() - 1);
+    uint8_t ends = 0;
+    for (size_t i = begin; i < end; ++i) {
+      ends += text[i] == (text[i + 1] == '\n' || text[i] != '\r' ? '\n' : '\r');
+    }
+    count += ends;
+  }
+  return count;
+}
+
+Rows::Rows(std::string_view text, const Dialect& dialect)
+    : dialect_(dialect), start_(text.data()), position_(start_), end_(start_ + text.size()) {
+  const auto mark = [&](std::string_view word) {
+    if (!word.empty()) is_special_[static_cast<uint8_t>(word[0])] = true;
+  };
+  std::fill_n(is_special_.begin(), ' ' + 1, true);
+  std::fill(is_special_.begin() + 0x80, is_special_.end(), true);
+  std::ranges::for_each(dialect.comments, mark);
+  mark(dialect.delimiter);
+  mark(dialect.quote);
+}
+
+bool Rows::next() {
+  cells_.clear();
+  while (cells_.empty() && position_ != end_) split_line();
+  return !cells_.empty();
+}
+
+bool Rows::has_only_separators() const {
+  return std::ranges::all_of(cells_, [](std::string_view cell) { return cell.empty(); });
+}
+
+bool Rows::at_delimiter(const char* at) const {
+  const std::string& delimiter = dialect_.delimiter;
+  if (at == end_) return false;
+  if (delimiter.empty()) {
+    return space_length(rest(at)) > 0 && prefix_length(rest(at), kNoBreakSpaces) == 0;
+  }
+  return *at == delimiter[0] && (delimiter.size() == 1 || rest(at).starts_with(delimiter));
+}
+
+bool Rows::at_row_end(const char* at) const {
+  if (at == end_ || is_line_end(*at)) return true;
+  if (!is_special(*at)) return false;
+  return std::ranges::any_of(dialect_.comments,
+                             [&](const std::string& mark) { return rest(at).starts_with(mark); });
+}
+
+bool Rows::at_cell_end(const char* at) const {
+  if (at_delimiter(at)) return true;
+  at = skip_padding(at);
+  return at_delimiter(at) || at_row_end(at);
+}
+
+// The length of the spreadsheet error that fills the cell at `at`, or 0.
+size_t Rows::error_length(const char* at) const {
+  const size_t length = dialect_.errors_are_cells ? spreadsheet_error_length(rest(at)) : 0;
+  return length > 0 && at_cell_end(at + length) ? length : 0;
+}
+
+const char* Rows::skip_padding(const char* from) const {
+  while (from != end_ && is_special(*from) && (dialect_.delimiter.empty() || !at_delimiter(from))) {
+    const size_t length = space_length(rest(from));
+    if (length == 0) break;
+    from += length;
+  }
+  return from;
+}
+
+// Null for a stray quote, which must not swallow the rows below it.
+const char* Rows::closing_quote(const char* opening) const {
+  const char* closing = std::find(opening + 1, end_, *opening);
+  while (end_ - closing > 1 && closing[1] == *opening) {
+    closing = std::find(closing + 2, end_, *opening);
+  }
+  if (closing == end_) return nullptr;
+  return at_cell_end(closing + 1) || std::none_of(opening, closing, is_line_end) ? closing
+                                                                                 : nullptr;
+}
+
+std::string_view Rows::take_cell() {
+  const char* const first = position_;
+  const char* next = first;
+  bool is_padded = false;
+  if (first != end_ && is_special(*first)) {
+    next += error_length(first);
+    if (const char* closing = dialect_.quote.starts_with(*first) ? closing_quote(first) : nullptr) {
+      next = position_ = closing + 1;
+      if (at_cell_end(next)) return trim({first + 1, closing});
+    }
+  }
+  for (;; ++next) {
+    while (next != end_ && !is_special(*next)) ++next;
+    if (at_delimiter(next) || at_row_end(next)) break;
+    is_padded = true;
+  }
+  position_ = next;
+  return is_padded ? trim({first, next}) : std::string_view(first, next);
+}
+
+void Rows::split_line() {
+  start_ = position_;
+  position_ = skip_padding(position_);
+  const auto at_cell = [&] { return !at_row_end(position_) || error_length(position_) > 0; };
+  for (bool has_cell = at_cell(); has_cell;) {
+    cells_.push_back(take_cell());
+    position_ = skip_padding(position_);
+    if (dialect_.delimiter.empty()) {
+      has_cell = at_cell();
+    } else {
+      has_cell = at_delimiter(position_);
+      if (has_cell) position_ = skip_padding(position_ + dialect_.delimiter.size());
+    }
+  }
+  position_ = next_line(position_, end_);
+}
+
+}  // namespace weft::detail::io

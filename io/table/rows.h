@@ -1,0 +1,72 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::detail::io {
+
+// Lines end with LF, CRLF or CR.
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+// The start of the line after the one that `position` is in, or `end`.
+inline const char* next_line(const char* position, const char* end) {
+  while (position != end && !is_line_end(*position)) ++position;
+  if (position != end && *position++ == '\r' && position != end && *position == '\n') ++position;
+  return position;
+}
+
+// The last line need not be ended.
+int64_t count_lines(std::string_view text);
+
+// The marks that divide text into cells.
+struct Dialect {
+  std::string delimiter;  // Empty for runs of white space.
+  std::string quote;      // One byte or none.
+  std::vector<std::string> comments;
+  bool errors_are_cells = false;  // Whether #N/A is a cell although # starts a comment.
+};
+
+// Splits text into rows of cells, passing over blank lines and comments.
+class Rows {
+ public:
+  // Both must outlive the object.
+  Rows(std::string_view text, const Dialect& dialect);
+
+  // Moves to the next row, if there is one.
+  bool next();
+
+  // Without the spaces and quotes around them. There is at least one.
+  std::span<const std::string_view> cells() const { return cells_; }
+  bool has_only_separators() const;
+
+  // Where the row starts, and where the line after it does.
+  const char* start() const { return start_; }
+  const char* position() const { return position_; }
+  void seek(const char* line) { position_ = line; }
+
+ private:
+  std::string_view rest(const char* from) const { return {from, end_}; }
+  bool is_special(char c) const { return is_special_[static_cast<uint8_t>(c)]; }
+  bool at_delimiter(const char* at) const;
+  bool at_row_end(const char* at) const;
+  bool at_cell_end(const char* at) const;
+  size_t error_length(const char* at) const;
+  const char* skip_padding(const char* from) const;
+  const char* closing_quote(const char* opening) const;
+  std::string_view take_cell();
+  void split_line();
+
+  const Dialect& dialect_;
+  // Bytes that could be more than a part of a cell. All others are passed over at once.
+  std::array<bool, 256> is_special_ = {};
+  const char* start_;
+  const char* position_;
+  const char* end_;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace weft::detail::io

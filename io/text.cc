@@ -1,0 +1,26 @@
+#include "weft/io/text.h"
+
+#include "weft/array/core/message.h"
+#include "weft/array/core/op_scope.h"
+#include "weft/io/table/read.h"
+
+namespace weft {
+
+using detail::OpScope;
+namespace io = detail::io;
+
+Array loadtxt(const Input& fname, const LoadtxtOptions& options) {
+  const OpScope scope("loadtxt");
+  if (options.ndmin < 0 || options.ndmin > 2) {
+    throw ValueError(detail::message("ndmin must be 0, 1 or 2, got {}", options.ndmin.value));
+  }
+  const Array table = io::read_table(fname, options).values;
+  Shape shape;
+  for (const int64_t extent : table.shape()) {
+    if (extent != 1 || options.ndmin == 2) shape.push_back(extent);
+  }
+  if (shape.size() < options.ndmin) shape.push_back(1);
+  return options.unpack ? table.reshape(shape).T() : table.reshape(shape);
+}
+
+}  // namespace weft

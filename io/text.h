@@ -1,0 +1,16 @@
+#pragma once
+
+// Tables of numbers as text: CSV, and columns set apart by white space.
+
+#include "weft/array/array.h"
+#include "weft/io/endpoints.h"
+#include "weft/io/text_options.h"  // IWYU pragma: export
+
+namespace weft {
+
+// Reads what NumPy's `loadtxt` does, and also tables as spreadsheets save them, plain or gzipped.
+// Whatever could mean two things is an IoError that gives the line, the column and the option that
+// settles it. A stream is read to its end.
+Array loadtxt(const Input& fname, const LoadtxtOptions& options = {});
+
+}  // namespace weft

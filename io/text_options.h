@@ -1,0 +1,72 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "weft/array/array.h"
+
+namespace weft {
+
+// One string, a list of them, or `none` for an empty list. `{}` stands for the option's default.
+class TextList {
+ public:
+  TextList() = default;
+  TextList(std::nullopt_t) : values_(std::in_place) {}
+  template <std::convertible_to<std::string_view> Text>
+  TextList(const Text& text) : values_(std::vector{std::string(text)}) {}
+  TextList(std::initializer_list<std::string> list) : values_(list) {}
+  TextList(const std::vector<std::string>& list) : values_(list) {}
+
+  // Nothing for the default.
+  const std::optional<std::vector<std::string>>& values() const { return values_; }
+
+ private:
+  std::optional<std::vector<std::string>> values_;
+};
+
+// An option that is given acts as NumPy's, and turns off the guess that would take its place.
+struct LoadtxtOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  DType dtype = float64;
+  // What starts a comment. By default "#", unless it starts a spreadsheet error such as #N/A.
+  TextList comments = {};
+  // One character, or "" for runs of white space. Guessed by default.
+  std::optional<std::string> delimiter = none;
+  // Lines to pass over, comments and blank ones included. By default, leading rows of text.
+  std::optional<Int> skiprows = none;
+  // Columns to read, counted from 0, or if negative from the end of each row.
+  std::optional<Ints> usecols = none;
+  // Transposes the result.
+  bool unpack = false;
+  // 0, 1 or 2. Below 2, axes of length one are dropped, down to this many.
+  Int ndmin = 0;
+  // Rows of data to read.
+  std::optional<Int> max_rows = none;
+  // One ASCII character, or "" for no quoting.
+  std::string quotechar = "\"";
+  // "." or ",". Guessed by default.
+  std::optional<std::string> decimal = none;
+  // Stands for empty cells and marks such as NA: a number, or one for each column that is read.
+  OptionalArray filling_values = none;
+  // Longer text is refused, compressed or not. The default is the size of physical memory.
+  std::optional<Int> max_bytes = none;
+};
+
+struct SavetxtOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  // A conversion of Python's % operator, one for each column, or a whole row, which then holds its
+  // own delimiters. By default "%.18e", or "%d" for integers that a float64 might round.
+  TextList fmt = {};
+  std::string delimiter = " ";
+  std::string newline = "\n";
+  std::string header = "";
+  std::string footer = "";
+  // Starts each line of the header and the footer.
+  std::string comments = "# ";
+};
+
+}  // namespace weft
