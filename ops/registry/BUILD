@@ -29,6 +29,35 @@ weft_library(
     ],
 )
 
+weft_library(
+    name = "common/bins",
+    hdrs = ["rows/common/bins.h"],
+    deps = [
+        ":table",
+        "//ops/common:histogram",
+    ],
+)
+
+weft_library(
+    name = "common/per_axis",
+    hdrs = ["rows/common/per_axis.h"],
+    deps = [
+        ":table",
+        "//ops/math:per_axis",
+    ],
+)
+
+# The readers of parameter types that several themes take.
+_SHARED_READERS = {
+    "generation/bin_edges": [":common/bins"],
+    "math/calculus": [":common/per_axis"],
+    "math/histogram": [
+        ":common/bins",
+        ":common/per_axis",
+    ],
+    "math/search": [":common/per_axis"],
+}
+
 # ":math/reduce" adds the rows in rows/math/reduce.cc, those of //ops/math:reduce, to the table.
 [
     weft_library(
@@ -40,7 +69,7 @@ weft_library(
         implementation_deps = [
             ":table",
             "//array" if theme == "array/make" else "//ops/" + theme.replace("/", ":"),
-        ],
+        ] + _SHARED_READERS.get(theme, []),
         alwayslink = True,
     )
     for theme in _THEMES

@@ -20,10 +20,14 @@ Value& Value::operator=(Value other) noexcept {
 Value Value::list(std::vector<Value> items, std::vector<std::string> names) {
   Value list;
   for (const Value& item : items) list.depth_ = std::max(list.depth_, item.depth_);
-  if (++list.depth_ > kMaxDepth) throw ValueError(message("lists nest at most {} deep", kMaxDepth));
+  check_depth(++list.depth_);
   list.content_ = std::move(items);
   list.names_ = std::move(names);
   return list;
+}
+
+void Value::check_depth(int depth) {
+  if (depth > kMaxRank) throw ValueError(message("lists nest at most {} deep", kMaxRank));
 }
 
 const Value& Value::operator[](std::string_view name) const {

@@ -14,9 +14,6 @@ namespace weft::detail::registry {
 // an array or a list. A list whose items have names is a record.
 class Value {
  public:
-  // Lists nest no deeper than this, so code may recurse over a value.
-  static constexpr int kMaxDepth = kMaxRank;
-
   Value(std::nullopt_t = none) {}
   template <Number N>
   Value(N number) : content_(Scalar(number)) {}
@@ -25,10 +22,14 @@ class Value {
   Value(DType dtype) : content_(dtype) {}
   Value(Array array) : content_(std::move(array)) {}
 
-  // `names` is empty, or has one for each item. Nesting past kMaxDepth is a ValueError.
+  // `names` is empty, or has one for each item.
   static Value list(std::vector<Value> items, std::vector<std::string> names = {});
 
-  // Out of line, which halves the time that rows take to compile.
+  // Lists nest at most 64 deep, so code may recurse over a value. More is a ValueError. `list`
+  // checks this, and a converter that recurses over outside data does on its way down.
+  static void check_depth(int depth);
+
+  // Out of line, so that rows compile quickly.
   Value(const Value& other);
   Value(Value&& other) noexcept;
   Value& operator=(Value other) noexcept;

@@ -73,3 +73,17 @@ weft_py_test(
     srcs = glob(["**/*.py"]),
     data = [":coverage_runner"],
 )
+
+weft_binary(
+    name = "harness_runner",
+    deps = [
+        ":runner",
+        "//ops/registry:array/make",
+    ],
+)
+
+weft_py_test(
+    name = "harness_test",
+    srcs = ["harness_test.py"] + _HARNESS,
+    data = [":harness_runner"],
+)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tests.conformance.harness.call import Call, call
-from tests.conformance.harness.cases import cases
+from tests.conformance.harness.cases import FULL, cases
 from tests.conformance.harness.compare import TOLERANCE, Compare
 from tests.conformance.harness.inputs import (
     DTYPES,
@@ -26,7 +26,8 @@ from tests.conformance.harness.ufuncs import binary_calls, unary_calls, with_dty
 type Calls = Iterator[Call]
 
 __all__ = [
-    "DTYPES", "EMPTY_SHAPES", "FLOATS", "INTEGERS", "LARGE_SHAPES", "LAYOUTS", "NUMBERS", "SHAPES",
-    "SIGNED", "TOLERANCE", "UNSIGNED", "Call", "Calls", "Compare", "Inputs", "binary_calls", "call",
-    "cases", "dtype_name", "runner", "special_values", "unary_calls", "with_dtype",
+    "DTYPES", "EMPTY_SHAPES", "FLOATS", "FULL", "INTEGERS", "LARGE_SHAPES", "LAYOUTS", "NUMBERS",
+    "SHAPES", "SIGNED", "TOLERANCE", "UNSIGNED", "Call", "Calls", "Compare", "Inputs",
+    "binary_calls", "call", "cases", "dtype_name", "runner", "special_values", "unary_calls",
+    "with_dtype",
 ]  # fmt: skip

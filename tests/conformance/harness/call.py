@@ -33,7 +33,7 @@ def show(value: Any) -> str:
     def show_leaf(leaf: Any) -> Any:
         if not isinstance(leaf, np.ndarray | np.generic):
             return leaf
-        values = " ".join(np.array2string(np.asarray(leaf), threshold=12, edgeitems=2).split())
+        values = " ".join(np.array2string(np.ravel(leaf), threshold=12).split())
         strides = "" if leaf.flags.c_contiguous else f" strides {leaf.strides}"
         return _Verbatim(f"<{bfloat16.name_of(leaf.dtype)}{list(leaf.shape)}{strides} {values}>")
 

@@ -24,6 +24,7 @@ from tests.conformance.harness.oracle import (
 )
 from tests.conformance.harness.runner import Function, Raised, runner
 
+FULL = os.environ.get("WEFT_FULL") == "1"
 SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
 SHOWN = 6  # Failures that a group prints.
 
@@ -95,7 +96,7 @@ class Group:
         function = runner().functions[self.name]
         calls = list(enumerate(self.calls()))
         test.assertTrue(calls, "the generator made no case")
-        if os.environ.get("WEFT_FULL") != "1" and len(calls) > self.sample:
+        if not FULL and len(calls) > self.sample:
             chosen = Inputs(self.name, "sample").rng.choice(len(calls), self.sample, replace=False)
             calls = [calls[i] for i in sorted(chosen)]
         failures = [
@@ -119,13 +120,16 @@ GROUPS: list[Group] = []
 
 
 def cases(
-    *names: str, oracle: Oracle | None = None, compare: Compare | None = None, **options: Any
+    *names: str,
+    oracle: Oracle | dict[str, Oracle] | None = None,
+    compare: Compare | None = None,
+    **options: Any,
 ) -> Callable[[Generator], type[unittest.TestCase]]:
     """Makes a test for each function in `names` from a generator of calls.
 
     Every call runs in both precisions, and again with bfloat16 if it mentions float16.
 
-    oracle:   Stands in for the NumPy function of the same name.
+    oracle:   Stands in for the NumPy function of the same name. A dict gives names and oracles.
     compare:  By default ELEMENTWISE if the oracle is an elementwise ufunc, and otherwise CLOSE.
     check:    A property, `check(result, *args, **kwargs)`, that fails by an AssertionError.
     raises:   The class of error that weft raises by design, whatever NumPy does.
@@ -137,8 +141,9 @@ def cases(
 
     def decorate(generator: Generator) -> type[unittest.TestCase]:
         tests = {}
-        for name in names:
-            reference = oracle or functools.reduce(getattr, name.split("."), np)
+        oracles = oracle if isinstance(oracle, dict) else dict.fromkeys(names, oracle)
+        for name, given in oracles.items():
+            reference = given or functools.reduce(getattr, name.split("."), np)
             elementwise = isinstance(reference, np.ufunc) and reference.signature is None
             how = compare or (Compare.ELEMENTWISE if elementwise else Compare.CLOSE)
             GROUPS.append(group := Group(name, generator, reference, how, **options))
