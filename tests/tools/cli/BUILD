@@ -1,0 +1,8 @@
+load("//tools/build:defs.bzl", "weft_py_test")
+
+weft_py_test(
+    name = "cli_test",
+    size = "small",
+    srcs = ["cli_test.py"],
+    data = ["//tools/cli:weft"],
+)
