@@ -1,0 +1,5 @@
+filegroup(
+    name = "reference",
+    srcs = glob(["*.md"]),
+    visibility = ["//tests/tools/docs:__pkg__"],
+)

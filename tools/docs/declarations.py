@@ -1,0 +1,148 @@
+"""Reads the public declarations and their comments from a header that clang-format has laid out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+# Matches comments and literals too, so that the brackets in them do not count.
+_TOKEN = re.compile(r"""//.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[{}();]""")
+_TEMPLATE = r"(?:template <.*?>\s*?\n\s*(?:requires.*\n\s*)?)?"
+_TYPE = re.compile(_TEMPLATE + r"(class|struct|enum class) (?:\[\[\w+\]\] )?(\w+)")
+_NAME = re.compile(_TEMPLATE + r"[^(={;]*?(\w+)(?:\[\])?\s*(?:[({;]| =)")
+# A forward declaration, or the definition of a member outside its class.
+_REPEATED = re.compile(r"(class|struct) \w+;|" + _TEMPLATE + r"\w+ \w+::\w+\(")
+_ACCESS = re.compile(r"(public|protected|private):")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Adjacent declarations under one comment."""
+
+    names: tuple[str, ...]
+    comment: str
+    code: str
+
+
+@dataclass(frozen=True)
+class Header:
+    summary: str
+    exports: tuple[str, ...]  # Paths from the root of the headers whose names it passes on.
+    entries: tuple[Entry, ...]
+
+
+def parse(text: str) -> Header:
+    preamble, _, _ = text.partition("\nnamespace ")
+    summary = "\n".join(re.findall(r"^// ?(.*)", preamble, re.MULTILINE))
+    exports = re.findall(r'#include "weft/(\S+)" +// IWYU pragma: export', text)
+    return Header(summary, tuple(exports), tuple(_entries(text[len(preamble) :], "")))
+
+
+def _statements(text: str) -> Iterator[str]:
+    """Splits code into declarations, comment lines, labels and blank lines, with their indents."""
+    lines: list[str] = []
+    depth = 0
+    for line in text.splitlines():
+        lines.append(line)
+        tokens = [token for token in _TOKEN.findall(line) if token in "{}();"]
+        depth += sum((token in "{(") - (token in "})") for token in tokens)
+        code = _TOKEN.sub(lambda m: "" if m[0].startswith("//") else m[0], line).strip()
+        is_alone = len(lines) == 1 and (not code or code[0] == "#" or _ACCESS.fullmatch(code))
+        if is_alone or (depth == 0 and code.endswith((";", "}"))):
+            yield "\n".join(lines)
+            lines = []
+
+
+def _inside(block: str) -> str:
+    """The lines between those of a block's braces."""
+    return block[block.index("{\n") + 2 : block.rindex("\n") + 1]
+
+
+def _entries(text: str, scope: str) -> Iterator[Entry]:
+    comment: list[str] = []
+    code: list[str] = []
+
+    def finish() -> Iterator[Entry]:
+        if code:
+            names = dict.fromkeys(scope + _name(declaration) for declaration in code)
+            yield Entry(tuple(names), "\n".join(comment), "\n".join(code))
+        comment.clear()
+        code.clear()
+
+    for statement in _statements(text):
+        if namespace := re.match(r"namespace ([\w:]+) \{", statement):
+            yield from finish()
+            inner = f"{scope}{namespace[1]}::".removeprefix("weft::")
+            nested = _entries(_inside(statement), inner)
+            yield from _operators(nested) if inner.endswith("detail::") else nested
+        elif statement.startswith("//"):
+            if code:
+                yield from finish()
+            comment.append(statement.removeprefix("//").removeprefix(" "))
+        elif not statement or statement.startswith("#"):
+            yield from finish()
+        elif not _REPEATED.match(statement):
+            code.append(_declaration(statement))
+    yield from finish()
+
+
+def _operators(internal: Iterator[Entry]) -> Iterator[Entry]:
+    """All that is public in `detail`: a struct of nothing but friends, which lookup finds."""
+    for entry in internal:
+        lines = [line.strip() for line in entry.code.splitlines()[1:-1]]
+        if lines and all(line.startswith("friend ") for line in lines if line):
+            code = "\n".join(line.removeprefix("friend ") for line in lines)
+            yield Entry(("operators",), entry.comment, code)
+
+
+def _name(declaration: str) -> str:
+    if match := _TYPE.match(declaration):
+        return match[2]
+    if match := _NAME.match(declaration):
+        return match[1]
+    raise ValueError(f"cannot find the name in {declaration!r}")
+
+
+def _declaration(statement: str) -> str:
+    """What a caller needs of a statement: no body, nothing private, no device for a compiler."""
+    statement = re.sub(r" *template <class = void>\n", "", statement)
+    statement = re.sub(r"^(\w+) ?\((\w+)\)\(", r"\1 \2(", statement)
+    if not (match := _TYPE.match(statement.lstrip())):
+        return _without_body(statement)
+    if match[1] == "enum class" or "{\n" not in statement:
+        return statement
+    head = re.sub(r" : public detail::\w+", "", statement[: statement.index("{\n") + 1])
+    members = "\n".join(_public_members(_inside(statement), is_public=match[1] == "struct"))
+    members = re.sub(r"(\n\n|:\n)\n+", r"\1", members).strip("\n")
+    return "\n".join([head, members, statement.rpartition("\n")[2]])
+
+
+def _public_members(body: str, is_public: bool) -> Iterator[str]:
+    """Leaves out the members that show an internal name, with their comments."""
+    comment: list[str] = []
+    for statement in _statements(body):
+        if access := _ACCESS.fullmatch(statement.strip()):
+            is_public = access[1] == "public"
+        if not is_public:
+            continue
+        if statement.lstrip().startswith("//"):
+            comment.append(statement)
+            continue
+        member = _declaration(statement)
+        signature = re.sub(r"^ *(template <|requires).*\n", "", member, flags=re.MULTILINE)
+        if not re.search(r"\bdetail::|KeywordsOnly _", signature):
+            yield from (*comment, member)
+        comment.clear()
+
+
+def _without_body(statement: str) -> str:
+    """Ends a function's definition before its initializers and body."""
+    if statement.partition("  //")[0].endswith(";"):
+        return statement
+    statement = re.sub(r"(?s) *requires requires.*?\n    }\n", "", statement)
+    depth = 0
+    for token in _TOKEN.finditer(statement):
+        depth += (token[0] == "(") - (token[0] == ")")
+        initializers = token[0] == ")" and re.match(r"\s+: ", statement[token.end() :])
+        if depth == 0 and (initializers or token[0] == "{"):
+            return statement[: token.end()].removesuffix("{").rstrip() + ";"
+    return statement

@@ -1,0 +1,93 @@
+"""Writes docs/reference from the public headers.
+
+Usage: tools/bazel run //tools/docs:reference
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tools.docs.declarations import Entry, Header, parse
+
+FOLDER = Path("docs/reference")
+
+# A page covers its headers and those that they export, except any that an earlier page has.
+ROOTS = {
+    "array": [
+        "array/array.h",
+        "array/operators.h",
+        "array/core/settings.h",
+        "array/wrap.h",
+        "array/dlpack.h",
+    ],
+    "random": ["ops/generation/random.h"],
+    "generation": ["ops/generation/generation.h"],
+    "manipulation": ["ops/manipulation/manipulation.h"],
+    "logic": ["ops/logic/logic.h"],
+    "math": ["ops/math/math.h"],
+    "linalg": ["ops/linalg/linalg.h"],
+}
+
+
+def _collect(paths: Sequence[str], seen: set[str]) -> Iterator[tuple[str, Header]]:
+    for path in paths:
+        if path not in seen:
+            seen.add(path)
+            yield path, (header := parse(Path(path).read_text()))
+            yield from _collect(header.exports, seen)
+
+
+def _prose(comment: str) -> str:
+    """Markdown: indented lines are code, and `*` and `<` outside backquotes stand for themselves."""
+    parts = re.split(r"((?:^  .*\n?)+)", comment, flags=re.MULTILINE)
+    for i, part in enumerate(parts):
+        if i % 2:
+            parts[i] = f"```cpp\n{re.sub(r'(?m)^  ', '', part).rstrip()}\n```\n"
+        else:
+            parts[i] = re.sub(r"`[^`]*`|([*<])", lambda m: f"\\{m[1]}" if m[1] else m[0], part)
+    return "".join(parts).strip()
+
+
+def _section(entry: Entry) -> Iterator[str]:
+    yield f"### {', '.join(f'`{name}`' for name in entry.names)}"
+    yield _prose(entry.comment)
+    yield f"```cpp\n{entry.code}\n```"
+
+
+def _page(title: str, headers: dict[str, Header]) -> Iterator[str]:
+    root, *_ = headers
+    yield "<!-- Generated from the headers by `tools/bazel run //tools/docs:reference`. -->"
+    yield f"# {title}"
+    yield f'Names are in namespace `weft`. Include a header by its path, as in `"weft/{root}"`.'
+    yield _prose(headers[root].summary)
+
+    themes = {path: header for path, header in headers.items() if header.entries}
+    rows = ["| header | declares |", "|---|---|"]
+    for path, header in themes.items():
+        names = dict.fromkeys(name for entry in header.entries for name in entry.names)
+        listed = ", ".join(f"`{name}`" for name in names if not name.endswith("Options"))
+        rows.append(f"| [{path}](#{re.sub(r'[/.]', '', path)}) | {listed} |")
+    yield "\n".join(rows)
+
+    for path, header in themes.items():
+        yield f"## {path}"
+        yield _prose(header.summary) if path != root else ""
+        for entry in header.entries:
+            yield from _section(entry)
+
+
+def pages() -> dict[Path, str]:
+    """The text of each page, from the headers under the current directory."""
+    seen: set[str] = set()
+    blocks = {title: _page(title, dict(_collect(roots, seen))) for title, roots in ROOTS.items()}
+    return {
+        FOLDER / f"{title}.md": "\n\n".join(filter(None, page)) + "\n"
+        for title, page in blocks.items()
+    }
+
+
+if __name__ == "__main__":
+    os.chdir(os.environ["BUILD_WORKSPACE_DIRECTORY"])
+    for file, text in pages().items():
+        file.write_text(text)
