@@ -89,8 +89,10 @@ SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
   const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
   Array samples = ruler.interpolate(bounds.start, bounds.stop);
   if (dtype && detail::is_integer(*dtype)) samples = prim::map(kFloor, samples);
+  // Single precision does not narrow the step between samples that were asked for in float64.
+  const bool wide = dtype == float64 && bounds.dtype == detail::default_float();
   return {deliver(samples, dtype.value_or(bounds.dtype), options.axis),
-          prim::cast(ruler.step(bounds.start, bounds.stop), bounds.dtype)};
+          prim::cast(ruler.step(bounds.start, bounds.stop), wide ? float64 : bounds.dtype)};
 }
 
 template SamplesAndStep linspace_with_step<>(const ArrayLike&, const ArrayLike&, Int,
@@ -134,6 +136,8 @@ Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opti
   const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
   detail::Promotion promotion;
   prim::include(promotion.add(bounds.dtype), options.base);
+  // Beside several bases, NumPy's bounds are not weak.
+  if (base.ndim() > 0) promotion.add(start.array().dtype()).add(stop.array().dtype());
   return deliver(prim::map(kPower, base, ruler.interpolate(bounds.start, bounds.stop)),
                  dtype.value_or(promotion.result()), options.axis);
 }

@@ -1,0 +1,26 @@
+"""histogram_bin_edges."""
+
+import itertools
+
+import numpy as np
+
+from tests.conformance.harness import NUMBERS, Calls, Inputs, call, cases
+
+RULES = ("auto", "fd", "doane", "scott", "stone", "rice", "sturges", "sqrt")
+
+
+@cases("histogram_bin_edges")
+def bin_edges(g: Inputs) -> Calls:
+    for a in g.arrays(NUMBERS, special=False):
+        yield call(a)
+        yield call(a, g.integer(1, 7), range=g.pick([None, (-2, 3), (1.5, 1.5)]))
+    for rule, dtype in itertools.product(RULES, ("int32", "float64")):
+        yield call(g.array(200, dtype, -90, 90, layout="strided"), rule)
+        yield call(g.array(200, dtype, -90, 90, layout="contiguous"), rule, range=(-50, 20))
+    x = g.array(5)
+    yield call(x, weights=g.array(5))
+    yield call(x, weights=g.array(4))
+    yield call(x, "auto", weights=g.array(5))
+    yield from (call(x, bins) for bins in (0, 2.5, "best", [0.0, 1.5, 4.0], [1, 0], [[0, 1]]))
+    yield from (call(x, range=bounds) for bounds in ((1, 0), (0, np.inf)))
+    yield call(np.array([0, np.nan]))
