@@ -66,7 +66,7 @@ Array clip(const ArrayLike& a, const UfuncOptions& options) { return clip(a, non
 
 Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
   const OpScope scope("nan_to_num");
-  const Array values = x.array();
+  Array values = x.array();
   const DType dtype = values.dtype();
   if (!is_float(dtype)) return values;
   const auto replace = [&](const Array& mask, const ArrayLike& substitute, const Array& rest) {

@@ -21,7 +21,7 @@ Array fix(const ArrayLike& x) {
 
 Array around(const ArrayLike& a, Int decimals) {
   const OpScope scope("around");
-  const Array x = a.array();
+  Array x = a.array();
   if (is_integer(x.dtype()) && decimals >= 0) return x;
   if (decimals == 0) return rint(x);
   if (x.dtype() == bool_) throw DTypeError("bool has no decimal places");
