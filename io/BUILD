@@ -133,6 +133,7 @@ weft_library(
     implementation_deps = [
         "//array/core:types",
         "//io/table:read",
+        "//io/table:write",
     ],
     visibility = ["//visibility:public"],
     deps = [

@@ -3,6 +3,7 @@
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/io/table/read.h"
+#include "weft/io/table/write.h"
 
 namespace weft {
 
@@ -21,6 +22,15 @@ Array loadtxt(const Input& fname, const LoadtxtOptions& options) {
   }
   if (shape.size() < options.ndmin) shape.push_back(1);
   return options.unpack ? table.reshape(shape).T() : table.reshape(shape);
+}
+
+void savetxt(const Output& fname, const ArrayLike& x, const SavetxtOptions& options) {
+  const OpScope scope("savetxt");
+  const Array array = x.array();
+  if (array.ndim() != 1 && array.ndim() != 2) {
+    throw ShapeError(detail::message("a table has one or two axes, got shape {}", array.shape()));
+  }
+  io::write_table(fname, array.ndim() == 1 ? array.reshape({array.size(), 1}) : array, options);
 }
 
 }  // namespace weft

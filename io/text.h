@@ -13,4 +13,8 @@ namespace weft {
 // settles it. A stream is read to its end.
 Array loadtxt(const Input& fname, const LoadtxtOptions& options = {});
 
+// Writes a vector as one column, or a matrix. With the default `fmt`, the text reads back with the
+// same bits, except that every NaN is `nan`.
+void savetxt(const Output& fname, const ArrayLike& x, const SavetxtOptions& options = {});
+
 }  // namespace weft

@@ -39,7 +39,7 @@ struct LoadtxtOptions {
   // Lines to pass over, comments and blank ones included. By default, leading rows of text.
   std::optional<Int> skiprows = none;
   // Columns to read, counted from 0, or if negative from the end of each row.
-  std::optional<Ints> usecols = none;
+  Axes usecols = none;
   // Transposes the result.
   bool unpack = false;
   // 0, 1 or 2. Below 2, axes of length one are dropped, down to this many.

@@ -8,6 +8,7 @@ weft_library(
         "layout.cc",
         "numbers.cc",
         "parse.cc",
+        "plain_rows.cc",
         "read.cc",
         "rows.cc",
         "source.cc",
@@ -17,6 +18,7 @@ weft_library(
         "layout.h",
         "numbers.h",
         "parse.h",
+        "plain_rows.h",
         "read.h",
         "rows.h",
         "source.h",
@@ -32,6 +34,30 @@ weft_library(
     visibility = ["//:internal"],
     deps = [
         "//array",
+        "//io:endpoints",
+        "//io:text_options",
+    ],
+)
+
+weft_library(
+    name = "write",
+    srcs = [
+        "row_format.cc",
+        "write.cc",
+    ],
+    hdrs = [
+        "row_format.h",
+        "write.h",
+    ],
+    implementation_deps = [
+        "//array:prim",
+        "//array/cpu/runtime",
+        "//io/bytes",
+    ],
+    visibility = ["//:internal"],
+    deps = [
+        "//array",
+        "//array/core:types",
         "//io:endpoints",
         "//io:text_options",
     ],

@@ -71,7 +71,7 @@ const char* format_in(std::string_view cell) {
   if (cell.ends_with('%')) return "a percent sign";
   if (cell.starts_with('(') && cell.ends_with(')')) return "parentheses for a minus";
   if (cell.ends_with('-')) return "a trailing minus";
-  return has_thousands_marks(cell) ? "thousands marks" : nullptr;
+  return has_thousands_marks(cell) ? "thousands marks, which no choice of decimal reads" : nullptr;
 }
 
 }  // namespace

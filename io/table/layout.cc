@@ -104,7 +104,8 @@ std::string_view trim_data(std::string_view data, const Dialect& dialect,
 bool has_final_separator(const Head& head, std::string_view data, const LoadtxtOptions& options) {
   // With a title, it is an empty column. NumPy counts it in `usecols`, and can read any other.
   if (head.titled_width == head.width) return false;
-  if (options.usecols && std::ranges::count(options.usecols->values(), -1) == 0) return false;
+  if (!options.usecols.is_none() && std::ranges::count(options.usecols.values(), -1) == 0)
+    return false;
   for (Rows rows(data, head.dialect); rows.next();) {
     if (rows.cells().size() < 2 || !rows.cells().back().empty()) return false;
   }
@@ -119,15 +120,16 @@ bool has_decimal_comma(const TableLayout& layout, const LoadtxtOptions& options)
   bool has_point = false;
   bool is_proven = false;
   const auto inspect = [&](std::string_view cell) {
-    has_point |= contains(cell, ".");
+    // Beside a comma, a point marks thousands, and that cell has the clearer error.
+    has_point |= contains(cell, ".") && !contains(cell, ",");
     if (is_proven || !contains(cell, ",")) return;
     const std::string_view after = cell.substr(cell.find(',') + 1);
     is_proven = std::ranges::find_if_not(after, is_digit) - after.begin() != 3;
   };
   for (Rows rows(layout.data, layout.dialect); rows.next();) {
     const auto cells = rows.cells().first(rows.cells().size() - layout.has_final_separator);
-    if (options.usecols) {
-      for (const int64_t column : options.usecols->values()) {
+    if (!options.usecols.is_none()) {
+      for (const int64_t column : options.usecols.values()) {
         if (const auto index = locate_column(column, std::ssize(cells))) inspect(cells[*index]);
       }
     } else {

@@ -7,12 +7,12 @@
 namespace weft::detail::io {
 
 // Flattening lets the compiler drop the formats that are not asked for.
-[[gnu::flatten]] const char* scan_double(const char* first, const char* last, char decimal,
-                                         double& value) {
+[[gnu::flatten]] const char* scan_any_double(const char* first, const char* last, char decimal,
+                                             double& value) {
   using fast_float::chars_format;
   const fast_float::parse_options options(chars_format::general | chars_format::allow_leading_plus,
                                           decimal);
-  const auto [end, error] = fast_float::from_chars_advanced(first, last, value, options);
+  const auto [end, error] = fast_float::from_chars_float_advanced(first, last, value, options);
   // A range error comes with the infinity or the zero that NumPy gives.
   return error == std::errc::invalid_argument ? nullptr : end;
 }
@@ -20,7 +20,7 @@ namespace weft::detail::io {
 bool is_number(std::string_view cell, char decimal) {
   double value = 0;
   const char* last = cell.data() + cell.size();
-  return !cell.empty() && scan_double(cell.data(), last, decimal, value) == last;
+  return !cell.empty() && scan_any_double(cell.data(), last, decimal, value) == last;
 }
 
 std::optional<std::string> as_integer_text(std::string_view cell, char decimal) {

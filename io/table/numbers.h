@@ -1,6 +1,8 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <limits>
 #include <optional>
 #include <string>
@@ -13,28 +15,86 @@ namespace weft::detail::io {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+// Most cells are short, and their sign and length are as good as random. A branch on either would
+// cost more than the rest of the work, so the next two functions have none.
+
+// Passes over a sign, if the character at `next` is one, and returns whether it is a minus.
+inline bool take_sign(const char*& next) {
+  const char sign = *next;
+  next += static_cast<int>(sign == '-') + static_cast<int>(sign == '+');
+  return sign == '-';
+}
+
+struct Digits {
+  uint64_t value;
+  int count;
+};
+
+// The digits that start the eight bytes at `first`.
+inline Digits leading_digits(const char* first) {
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  uint64_t word = 0;
+  std::memcpy(&word, first, sizeof(word));
+  word ^= '0' * kEachByte;
+  const uint64_t above_nine = ((word + 0x76 * kEachByte) | word) & 0x80 * kEachByte;
+  const int count = std::countr_zero(above_nine) / 8;
+  // Drops the other bytes, in two shifts since there may be eight, and joins ever longer groups.
+  word = word << (32 - 4 * count) << (32 - 4 * count);
+  word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+  word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+  return {(word * 10000 + (word >> 32)) & 0xffffffff, count};
+}
+
 // Each `scan_` function reads the number that starts [first, last), and returns its end, or null.
 
 // Beyond the range of a double are infinity and zero.
-const char* scan_double(const char* first, const char* last, char decimal, double& value);
+const char* scan_any_double(const char* first, const char* last, char decimal, double& value);
+
+// The same. With under eight digits on each side of the mark and no exponent, a number is the
+// quotient of two exact doubles, which one division rounds correctly.
+inline const char* scan_double(const char* first, const char* last, char decimal, double& value) {
+  static constexpr int64_t kPowersOfTen[] = {1,      10,      100,       1000,
+                                             10'000, 100'000, 1'000'000, 10'000'000};
+  constexpr int kLookahead = 1 + 8 + 1 + 8;
+  if (last - first < kLookahead) return scan_any_double(first, last, decimal, value);
+  const char* next = first;
+  const bool is_negative = take_sign(next);
+  const Digits whole = leading_digits(next);
+  next += whole.count;
+  Digits fraction = {0, 0};
+  if (*next == decimal) {
+    fraction = leading_digits(++next);
+    next += fraction.count;
+  }
+  if (whole.count == 0 || whole.count == 8 || fraction.count == 8 || *next == 'e' || *next == 'E') {
+    return scan_any_double(first, last, decimal, value);
+  }
+  const int64_t scale = kPowersOfTen[fraction.count];
+  const auto digits = static_cast<int64_t>(whole.value * scale + fraction.value);
+  const double magnitude = static_cast<double>(digits) / static_cast<double>(scale);
+  value = std::bit_cast<double>(std::bit_cast<uint64_t>(magnitude) | uint64_t{is_negative} << 63);
+  return next;
+}
 
 // Null also if `T` cannot hold the value.
 template <Integer T>
 const char* scan_integer(const char* first, const char* last, T& value) {
-  const bool is_negative = first != last && *first == '-';
-  if (is_negative || (first != last && *first == '+')) ++first;
-  uint64_t magnitude = 0;
-  const char* next = first;
+  const bool is_negative = first != last && take_sign(first);
+  const Digits start = last - first >= 8 ? leading_digits(first) : Digits{0, 0};
+  uint64_t magnitude = start.value;
+  const char* next = first + start.count;
   for (; next != last && is_digit(*next); ++next) {
     if (__builtin_mul_overflow(magnitude, 10, &magnitude) ||
         __builtin_add_overflow(magnitude, *next - '0', &magnitude)) {
       return nullptr;
     }
   }
-  using Limits = std::numeric_limits<T>;
-  const uint64_t limit = is_negative ? -static_cast<uint64_t>(Limits::min()) : Limits::max();
+  const uint64_t sign = -uint64_t{is_negative};
+  constexpr uint64_t kMax = std::numeric_limits<T>::max();
+  const uint64_t limit = std::signed_integral<T> ? kMax + is_negative : kMax & ~sign;
   if (next == first || magnitude > limit) return nullptr;
-  value = static_cast<T>(is_negative ? -magnitude : magnitude);
+  value = static_cast<T>((magnitude ^ sign) - sign);
   return next;
 }
 

@@ -8,6 +8,7 @@
 #include "weft/io/bytes/unicode.h"
 #include "weft/io/table/cells.h"
 #include "weft/io/table/numbers.h"
+#include "weft/io/table/plain_rows.h"
 
 namespace weft::detail::io {
 namespace {
@@ -19,25 +20,14 @@ struct Chunk {
   int64_t rows = 0;  // At most, until the chunk is read.
 };
 
-// Whether a number could run into a mark of the dialect, as in `1-2` with "-" for a delimiter.
-bool marks_resemble_numbers(const Dialect& dialect, char decimal) {
-  const auto resembles = [&](const std::string& mark) {
-    return !mark.empty() && (mark[0] == decimal || is_digit(mark[0]) ||
-                             std::strchr("+-(eEnNaAiIfFtTyY", mark[0]) != nullptr);
-  };
-  return resembles(dialect.delimiter) || resembles(dialect.quote) ||
-         std::ranges::any_of(dialect.comments, resembles);
-}
-
 class Parser {
  public:
   Parser(const TableLayout& layout, const LoadtxtOptions& options)
       : layout_(layout), options_(options) {
     Rows rows(layout.data, layout.dialect);
     const int64_t width = rows.next() ? std::ssize(cells_of(rows)) : 1;
-    columns_ = options.usecols ? options.usecols->values().size() : width;
-    may_be_plain_ = !options.usecols && layout.dialect.delimiter.size() <= 1 &&
-                    !marks_resemble_numbers(layout.dialect, layout.decimal);
+    columns_ = options.usecols.is_none() ? width : options.usecols.values().size();
+    plain_ = PlainRows::of(layout, options.usecols, width);
     if (options.filling_values.has_value()) {
       fillings_ = contiguous(options.filling_values.array(options.dtype));
       filling_bytes_ = bytes_of(fillings_);
@@ -106,7 +96,7 @@ class Parser {
   // A cell takes at least a byte, so many blank lines under a wide row reserve nothing.
   int64_t most_rows(std::string_view text) const {
     return std::min<int64_t>(count_lines(text),
-                             std::ssize(text) / (options_.usecols ? 1 : columns_) + 1);
+                             std::ssize(text) / (options_.usecols.is_none() ? columns_ : 1) + 1);
   }
 
   // Returns the number of rows written.
@@ -117,8 +107,7 @@ class Parser {
       int64_t count = 0;
       for (; rows.position() != end; ++count) {
         T* const row = reinterpret_cast<T*>(output) + count * columns_;
-        if (const char* next =
-                may_be_plain_ ? read_plain_row(rows.position(), end, row) : nullptr) {
+        if (const char* next = plain_ ? plain_->read(rows, end, row) : nullptr) {
           rows.seek(next);
         } else if (rows.next()) {
           read_row(rows, row);
@@ -130,39 +119,12 @@ class Parser {
     });
   }
 
-  // The common case in one pass: a line of the right count of bare numbers. Returns the start of
-  // the next line, or null for any other, which is left to `read_row`.
-  template <class T>
-  const char* read_plain_row(const char* next, const char* end, T* row) const {
-    const bool is_spaced = layout_.dialect.delimiter.empty();
-    const char delimiter = layout_.dialect.delimiter[0];
-    const char decimal = layout_.decimal;
-    const auto skip_spaces = [&] {
-      while (next != end && (*next == ' ' || *next == '\t') && *next != delimiter) ++next;
-    };
-    const auto take_delimiter = [&] {
-      const char* const number_end = next;
-      skip_spaces();
-      return is_spaced ? next != number_end : next != end && *next++ == delimiter;
-    };
-    for (T* const last = row + columns_ - 1;; ++row) {
-      skip_spaces();
-      next = scan_number(next, end, decimal, *row);
-      if (next == nullptr) return nullptr;
-      if (row == last) break;
-      if (!take_delimiter()) return nullptr;
-    }
-    if (layout_.has_final_separator && !take_delimiter()) return nullptr;
-    skip_spaces();
-    return next == end || is_line_end(*next) ? next_line(next, end) : nullptr;
-  }
-
   template <class T>
   void read_row(const Rows& rows, T* row) const {
     const auto cells = cells_of(rows);
-    if (!options_.usecols && std::ssize(cells) != columns_) refuse_width(rows);
+    if (options_.usecols.is_none() && std::ssize(cells) != columns_) refuse_width(rows);
     for (int64_t column = 0; column < columns_; ++column) {
-      const int64_t index = options_.usecols ? locate(rows, column) : column;
+      const int64_t index = options_.usecols.is_none() ? column : locate(rows, column);
       if (!parse_number(cells[index], layout_.decimal, row[column])) {
         std::memcpy(&row[column], filling(rows, index, column), sizeof(T));
       }
@@ -174,7 +136,7 @@ class Parser {
   }
 
   int64_t locate(const Rows& rows, int64_t column) const {
-    const int64_t wanted = options_.usecols->values()[static_cast<int>(column)];
+    const int64_t wanted = options_.usecols.values()[static_cast<int>(column)];
     const int64_t count = std::ssize(cells_of(rows));
     if (const auto index = locate_column(wanted, count)) return *index;
     fail("usecols has the index {}, but line {} ends at column {}", wanted,
@@ -216,7 +178,7 @@ class Parser {
   const TableLayout& layout_;
   const LoadtxtOptions& options_;
   int64_t columns_;
-  bool may_be_plain_;
+  std::optional<PlainRows> plain_;
   Array fillings_;  // One for all columns, or one for each.
   std::span<const std::byte> filling_bytes_;
 };

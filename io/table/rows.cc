@@ -41,12 +41,13 @@ int64_t count_lines(std::string_view text) {
   if (text.empty()) return 0;
   int64_t count = 1;
   // Short runs with a narrow count, which vectorise well.
-  constexpr size_t kRun = 128;
+  constexpr size_t kRun = 224;
   for (size_t begin = 0; begin + 1 < text.size(); begin += kRun) {
     const size_t end = std::min(begin + kRun, text.size() - 1);
     uint8_t ends = 0;
     for (size_t i = begin; i < end; ++i) {
-      ends += text[i] == (text[i + 1] == '\n' || text[i] != '\r' ? '\n' : '\r');
+      const bool is_lone_return = (text[i] == '\r') > (text[i + 1] == '\n');
+      ends += static_cast<uint8_t>((text[i] == '\n') + is_lone_return);
     }
     count += ends;
   }
@@ -135,7 +136,7 @@ std::string_view Rows::take_cell() {
     }
   }
   for (;; ++next) {
-    while (next != end_ && !is_special(*next)) ++next;
+    next = skip_ordinary(next);
     if (at_delimiter(next) || at_row_end(next)) break;
     is_padded = true;
   }

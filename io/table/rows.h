@@ -48,6 +48,12 @@ class Rows {
   const char* position() const { return position_; }
   void seek(const char* line) { position_ = line; }
 
+  // Passes over bytes that can only be a part of a cell.
+  const char* skip_ordinary(const char* from) const {
+    while (from != end_ && !is_special(*from)) ++from;
+    return from;
+  }
+
  private:
   std::string_view rest(const char* from) const { return {from, end_}; }
   bool is_special(char c) const { return is_special_[static_cast<uint8_t>(c)]; }

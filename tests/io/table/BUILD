@@ -1,4 +1,17 @@
-load("//tools/build:defs.bzl", "weft_binary")
+load("//tools/build:defs.bzl", "weft_binary", "weft_py_test", "weft_test")
+
+weft_test(
+    name = "text_test",
+    size = "small",
+    srcs = ["text_test.cc"],
+    deps = [
+        "//array",
+        "//io:text",
+        "//io/table:read",
+        "//io/table:write",
+        "//tests/support:matchers",
+    ],
+)
 
 weft_binary(
     name = "driver",
@@ -8,4 +21,11 @@ weft_binary(
         "//io:npy",
         "//io:text",
     ],
+)
+
+weft_py_test(
+    name = "numpy_test",
+    size = "small",
+    srcs = ["numpy_test.py"],
+    data = [":driver"],
 )

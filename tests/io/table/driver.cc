@@ -43,8 +43,22 @@ void run_load(const std::string& from, const std::string& to) {
     if (name == "ndmin") options.ndmin = read_integer();
     if (name == "max_rows") options.max_rows = read_integer();
     if (name == "quotechar") options.quotechar = read_string();
+    if (name == "max_bytes") options.max_bytes = read_integer();
   }
   save(to, loadtxt(from, options));
+}
+
+void run_save(const std::string& from, const std::string& to) {
+  SavetxtOptions options;
+  for (std::string name; std::cin >> name && name != "end";) {
+    if (name == "fmt") options.fmt = read_list(read_string);
+    if (name == "delimiter") options.delimiter = read_string();
+    if (name == "newline") options.newline = read_string();
+    if (name == "header") options.header = read_string();
+    if (name == "footer") options.footer = read_string();
+    if (name == "comments") options.comments = read_string();
+  }
+  savetxt(to, load(from), options);
 }
 
 }  // namespace
@@ -55,7 +69,7 @@ int main() {
     const std::string from = weft::read_string();
     const std::string to = weft::read_string();
     try {
-      weft::run_load(from, to);
+      (verb == "load" ? weft::run_load : weft::run_save)(from, to);
       std::cout << "ok" << std::endl;
     } catch (const weft::Error& error) {
       std::cout << error.what() << std::endl;

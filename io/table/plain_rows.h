@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "weft/io/table/layout.h"
+#include "weft/io/table/numbers.h"
+#include "weft/io/table/rows.h"
+
+namespace weft::detail::io {
+
+// Reads the common row in one pass, without first splitting it: a line as wide as the first, with a
+// number in each wanted column and one word in any other.
+class PlainRows {
+ public:
+  // Nothing if the layout or `usecols` rules such rows out. `width` is that of the first row.
+  static std::optional<PlainRows> of(const TableLayout& layout, const Axes& usecols, int64_t width);
+
+  // Reads the line at `rows.position()` and returns the start of the next. For any other kind of
+  // line it returns null, and may have written to `row`.
+  template <class T>
+  const char* read(const Rows& rows, const char* end, T* row) const {
+    // A copy, which the compiler knows that no write to `row` can change.
+    const Marks marks = marks_;
+    const char* next = rows.position();
+    const auto take = [&](int mark) { return next != end && *next == mark && (++next, true); };
+    const auto skip_spaces = [&] {
+      while (next != end && (*next == ' ' || *next == '\t') && *next != marks.delimiter) ++next;
+    };
+    const auto take_delimiter = [&] {
+      if (take(marks.delimiter)) return true;
+      const char* const cell_end = next;
+      skip_spaces();
+      return marks.delimiter == kNone ? next != cell_end : take(marks.delimiter);
+    };
+    for (const int64_t *target = targets_.data(), *last = &targets_.back();; ++target) {
+      skip_spaces();
+      const bool is_quoted = take(marks.quote);
+      const char* const first = next;
+      next = *target == kNone ? rows.skip_ordinary(first)
+                              : scan_number(first, end, marks.decimal, row[*target]);
+      if (next == nullptr || next == first || (is_quoted && !take(marks.quote))) return nullptr;
+      if (target == last) break;
+      if (!take_delimiter()) return nullptr;
+    }
+    if (marks.has_final_separator && !take_delimiter()) return nullptr;
+    if (take('\n')) return next;
+    skip_spaces();
+    return next == end || is_line_end(*next) ? next_line(next, end) : nullptr;
+  }
+
+ private:
+  // Neither a character nor a column.
+  static constexpr int kNone = -256;
+
+  struct Marks {
+    int delimiter;
+    int quote;
+    char decimal;
+    bool has_final_separator;
+  };
+
+  Marks marks_;
+  std::vector<int64_t> targets_;  // For each cell, its column in the result.
+};
+
+}  // namespace weft::detail::io
