@@ -35,7 +35,7 @@ Array unpack_r(const Array& h, int64_t rows) {
 
 // `a`, with the triangle that `uplo` names as its lower one.
 Array lower_side(const ArrayLike& a, std::string_view uplo) {
-  const Array x = as_floats(as_square_matrices(a.array()));
+  Array x = as_floats(as_square_matrices(a.array()));
   if (uplo == "U" || uplo == "u") return transposed(x);
   if (uplo == "L" || uplo == "l") return x;
   throw ValueError(message("UPLO must be 'L' or 'U', got '{}'", uplo));

@@ -67,6 +67,7 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const Array kept = significant(factors.S, rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2);
   const Array x = back_substitute(factors, kept, prim::matmul(transposed(factors.U), columns));
 
+  // Where NumPy gives no residuals, the error has no columns.
   const bool has_residuals = matrix.shape(-2) > matrix.shape(-1) &&
                              prim::reduce(Reduction::kProd, prim::ravel(kept), {0}).item<bool>();
   const Array error = has_residuals ? columns - prim::matmul(matrix, x) : x(ellipsis, slice(0));

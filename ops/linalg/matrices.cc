@@ -23,7 +23,7 @@ SmallVector<kernels::HostMatrix<Void>, 3> matrices_at(int64_t index, std::span<B
                                                       DType dtype) {
   SmallVector<kernels::HostMatrix<Void>, 3> matrices;
   for (size_t i = 0; i < stacks.size(); ++i) {
-    const int64_t rows = shapes[i].size() > 0 ? shapes[i][0] : 1;
+    const int64_t rows = shapes[i].empty() ? 1 : shapes[i][0];
     const int64_t cols = shapes[i].size() > 1 ? shapes[i][1] : 1;
     Byte* const data = stacks[i] + index * rows * cols * dtype.itemsize();
     matrices.push_back({data, dtype == float32, rows, cols});

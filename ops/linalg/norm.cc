@@ -15,9 +15,9 @@ using detail::Reduction;
 using detail::ScalarOp;
 namespace prim = detail::prim;
 
-// Each function here keeps the axes that it reduces.
 namespace {
 
+// This and the functions built on it keep the axes that they reduce.
 Array sum(const Array& x, const Dims& axes) { return prim::reduce(Reduction::kSum, x, axes, true); }
 
 Array euclidean_norm(const Array& x, const Dims& axes) {

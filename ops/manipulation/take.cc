@@ -40,16 +40,16 @@ Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis
   const OpScope scope("take");
   const auto [x, dim] = detail::along(a, axis);
   const int64_t extent = x.shape()[dim];
-  const Array given = detail::as_int64(indices);
+  Array index = detail::as_int64(indices);
+  if (mode != "raise") index = confine(index, extent, mode);
   // As in NumPy, no index is wrong where an earlier axis leaves nothing to take from.
-  const bool is_moot = detail::sub_shape(x.shape(), 0, dim).contains(0);
-  if (extent == 0 && given.size() > 0 && !is_moot) {
-    throw IndexError(message("cannot take from axis {} of shape {}: it is empty", dim, x.shape()));
+  if (!detail::sub_shape(x.shape(), 0, dim).contains(0)) {
+    if (extent == 0 && index.size() > 0) {
+      throw IndexError(message("cannot take from the empty axis {} of shape {}", dim, x.shape()));
+    }
+    if (mode == "raise") index = prim::check_index(index, dim, extent);
   }
-  const Array index[] = {mode != "raise" ? confine(given, extent, mode)
-                         : is_moot       ? given
-                                         : prim::check_index(given, dim, extent)};
-  return prim::gather(x, index, dim);
+  return prim::gather(x, {&index, 1}, dim);
 }
 
 Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optional<Int> axis) {

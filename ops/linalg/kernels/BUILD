@@ -4,16 +4,19 @@ load("//tools/build:defs.bzl", "weft_library")
 weft_library(
     name = "kernels",
     srcs = [
-        "eigen.h",
         "orthogonal.cc",
         "triangular.cc",
     ],
-    hdrs = ["kernels.h"],
+    hdrs = [
+        "eigen.h",
+        "kernels.h",
+    ],
     implementation_deps = ["//third_party:eigen"],
     local_defines = [
         # A namespace of its own keeps this copy's symbols and cache sizes apart from those of a
         # program that uses Eigen too, perhaps another version or with other vector flags.
         "Eigen=WeftEigen",
+        # For the one use in `svd`.
         "EIGEN_NO_DEPRECATED_WARNING",
     ],
     visibility = ["//ops/linalg:__pkg__"],

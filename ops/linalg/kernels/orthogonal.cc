@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "eigen.h"
+#include "weft/ops/linalg/kernels/eigen.h"
 
 namespace weft::detail::kernels {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "eigen.h"
+#include "weft/ops/linalg/kernels/eigen.h"
 
 namespace weft::detail::kernels {
 namespace {

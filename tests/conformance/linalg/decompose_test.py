@@ -41,10 +41,19 @@ def svdvals(x: np.ndarray, hermitian: bool = False) -> np.ndarray:
 
 
 def awkward(g: Inputs) -> list[np.ndarray]:
-    """Square matrices with repeated or zero singular values, or far from unit scale."""
+    """Square matrices with repeated, zero or spread singular values, or far from unit scale."""
     flat = [make((n, n)) for make in (np.zeros, np.ones) for n in (3, 40)]
     scaled = [dominant(g, (n, n)) * scale for n in (4, 20) for scale in (1e-200, 1e200)]
-    return [*flat, *scaled, np.eye(40), np.eye(40)[::-1], np.eye(33, k=1), of_rank(g, (50, 50), 7)]
+    spread = [g.array((100, 100), layout="contiguous"), 1 / (1 + sum(np.indices((60, 60))))]
+    return [
+        *flat,
+        *scaled,
+        *spread,
+        np.eye(40),
+        np.eye(40)[::-1],
+        np.eye(33, k=1),
+        of_rank(g, (50, 50), 7),
+    ]
 
 
 @cases("linalg.cholesky")
