@@ -1,5 +1,6 @@
 """Lists what a program that depends on a library hands to the linker."""
 
+# buildifier: disable=native-cc-info
 def _linked_libraries(ctx):
     inputs = ctx.attr.library[CcInfo].linking_context.linker_inputs.to_list()
     listing = ctx.actions.declare_file(ctx.label.name + ".txt")
@@ -11,6 +12,7 @@ def _linked_libraries(ctx):
     return DefaultInfo(files = depset([listing]))
 
 # Writes NAME.txt, with a line for each target that adds code or flags to the link.
+# buildifier: disable=native-cc-info
 linked_libraries = rule(
     implementation = _linked_libraries,
     attrs = {"library": attr.label(providers = [CcInfo])},
