@@ -63,8 +63,8 @@ struct SavetxtOptions {
   TextList fmt = {};
   std::string delimiter = " ";
   std::string newline = "\n";
-  std::string header = "";
-  std::string footer = "";
+  std::string header = {};
+  std::string footer = {};
   // Starts each line of the header and the footer.
   std::string comments = "# ";
 };

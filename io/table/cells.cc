@@ -108,8 +108,9 @@ std::optional<std::string> explain_number(std::string_view cell, char decimal, D
                      kExportAdvice);
     }
     return message(
-        "has '{0}' for a decimal mark, not '{1}'; set decimal to \"{0}\" if every cell does", other,
-        decimal);
+        "has '{0}' for a decimal mark, not '{1}'; set decimal to \"{0}\", and see that no cell has "
+        "'{1}', even between thousands",
+        other, decimal);
   }
   if (const char* format = format_in(cell)) return message("has {}; {}", format, kExportAdvice);
   return std::nullopt;

@@ -233,8 +233,10 @@ std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOp
         {message("cells are separated by {}, as line 1 says (delimiter)", quote(*mark))})};
   }
 
-  const Head spaced = find_head(body, "", options);
+  const auto spaced = [&] { return lay_out(text, find_head(body, "", options), options); };
   for (const auto& [mark, name] : kSeparators) {
+    // Under a wrong delimiter, the search for the end of the header can cover the whole text.
+    if (!contains(body, mark)) continue;
     const Head head = find_head(body, mark, options);
     if (head.width < 2) continue;
     // Only quotes can tell a separator from a decimal mark that is the same character.
@@ -242,11 +244,12 @@ std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOp
     TableLayout separated =
         lay_out(text, head, options, {message("cells are separated by {} (delimiter)", name)});
     // Split on white space, a first row such as `a,1` would pass for a header.
-    const bool loses_rows = spaced.data.size() < head.data.size();
+    const bool loses_rows =
+        find_head({body.data(), end_of(head.first_row)}, "", options).data.empty();
     if (loses_rows || (mark == "\t" && has_shifting_gaps(separated))) return {std::move(separated)};
-    return {lay_out(text, spaced, options), std::move(separated)};
+    return {spaced(), std::move(separated)};
   }
-  return {lay_out(text, spaced, options)};
+  return {spaced()};
 }
 
 }  // namespace weft::detail::io

@@ -24,7 +24,11 @@ class PlainRows {
     // A copy, which the compiler knows that no write to `row` can change.
     const Marks marks = marks_;
     const char* next = rows.position();
-    const auto take = [&](int mark) { return next != end && *next == mark && (++next, true); };
+    const auto take = [&](int mark) {
+      if (next == end || *next != mark) return false;
+      ++next;
+      return true;
+    };
     const auto skip_spaces = [&] {
       while (next != end && (*next == ' ' || *next == '\t') && *next != marks.delimiter) ++next;
     };

@@ -15,8 +15,8 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 // The start of the line after the one that `position` is in, or `end`.
 inline const char* next_line(const char* position, const char* end) {
   while (position != end && !is_line_end(*position)) ++position;
-  if (position != end && *position++ == '\r' && position != end && *position == '\n') ++position;
-  return position;
+  if (position == end) return end;
+  return position + (std::string_view(position, end).starts_with("\r\n") ? 2 : 1);
 }
 
 // The last line need not be ended.

@@ -70,9 +70,9 @@ int main() {
     const std::string to = weft::read_string();
     try {
       (verb == "load" ? weft::run_load : weft::run_save)(from, to);
-      std::cout << "ok" << std::endl;
+      std::cout << "ok\n";
     } catch (const weft::Error& error) {
-      std::cout << error.what() << std::endl;
+      std::cout << error.what() << '\n';
     }
   }
 }

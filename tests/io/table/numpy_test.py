@@ -17,7 +17,8 @@ FLOATS = ["float16", "float32", "float64"]
 INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
 DTYPES = ["bool", *INTEGERS, *FLOATS]
 ROUNDS = 20000 if os.environ.get("WEFT_FULL") == "1" else 600
-SPELLINGS = "+1.5 .5 5. 1E5 -0 1e400 -1e-400 nan -nan NaN inf -Infinity +inf 007 4.9e-324".split()
+NON_FINITE = ["nan", "-nan", "NaN", "inf", "+inf", "-Infinity", "1e400"]
+SPELLINGS = ["+1.5", ".5", "5.", "1E5", "-0", "007", "4.9e-324", "-1e-400", *NON_FINITE]
 
 
 def encode(value: Any) -> str:

@@ -58,8 +58,7 @@ TEST(LoadtxtTest, EveryFormOfATableGivesTheCleanResultInEveryDType) {
            "1,0\n3,40",
            "1;0\n3;40\n",
            "1\t0\n3\t40\n",
-           "\xef\xbb\xbf"
-           "1,0\r\n3,40\r\n",
+           "\ufeff1,0\r\n3,40\r\n",
            "1,0\r3,40\r",
            "\n1,0\n\n  \n3,40\n \t\n",
            ",\n,,\n1,0\n3,40\n,\n\"\",\"\"\n# end\n,",
@@ -70,7 +69,7 @@ TEST(LoadtxtTest, EveryFormOfATableGivesTheCleanResultInEveryDType) {
            "a;b;\n1;0;\n3;40;\n;;\n",
            "1\t0\t\n3\t40\t\n",
            "sep=|\na|b\n1|0\n3|40\n",
-           "\xef\xbb\xbfsep=;\r\n1;0\r\n3;40\r\n",
+           "\ufeffsep=;\r\n1;0\r\n3;40\r\n",
            "Results of 2024,\n\nsensor 1,sensor 2\n\xb0"
            "C,(m)\n1,0\n3,40\n",
            "Results, 2024\na;b\n1;0\n3;40\n",
