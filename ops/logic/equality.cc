@@ -15,7 +15,7 @@ namespace prim = detail::prim;
 namespace {
 
 Array same(const ArrayLike& x, const ArrayLike& y, bool equal_nan) {
-  const Array equal = x == y;
+  Array equal = x == y;
   if (!equal_nan) return equal;
   const auto is_nan = [&](const ArrayLike& z) { return isnan(detail::literal_beside(equal, z)); };
   return equal | (is_nan(x) & is_nan(y));
