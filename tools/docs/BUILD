@@ -19,7 +19,6 @@ headers(
     deps = [
         "//array",
         "//array:dlpack",
-        "//array:wrap",
         "//ops/generation",
         "//ops/linalg",
         "//ops/logic",

@@ -5,6 +5,7 @@ Usage: tools/bazel run //tools/docs:reference
 
 import os
 import re
+import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,7 +19,6 @@ ROOTS = {
         "array/array.h",
         "array/operators.h",
         "array/core/settings.h",
-        "array/wrap.h",
         "array/dlpack.h",
     ],
     "random": ["ops/generation/random.h"],
@@ -38,14 +38,15 @@ def _collect(paths: Sequence[str], seen: set[str]) -> Iterator[tuple[str, Header
             yield from _collect(header.exports, seen)
 
 
+def _escape(match: re.Match[str]) -> str:
+    return match[0] if match[0].startswith("`") else "\\" + match[0]
+
+
 def _prose(comment: str) -> str:
-    """Markdown: indented lines are code, and `*` and `<` outside backquotes stand for themselves."""
-    parts = re.split(r"((?:^  .*\n?)+)", comment, flags=re.MULTILINE)
-    for i, part in enumerate(parts):
-        if i % 2:
-            parts[i] = f"```cpp\n{re.sub(r'(?m)^  ', '', part).rstrip()}\n```\n"
-        else:
-            parts[i] = re.sub(r"`[^`]*`|([*<])", lambda m: f"\\{m[1]}" if m[1] else m[0], part)
+    """Markdown: indented lines are code, and `*` and `<` outside backquotes are literal."""
+    parts: list[str] = re.split(r"((?:^  .*\n?)+)", comment, flags=re.MULTILINE)
+    parts[1::2] = [f"```cpp\n{textwrap.dedent(code).rstrip()}\n```\n" for code in parts[1::2]]
+    parts[::2] = [re.sub(r"`[^`]*`|[*<]", _escape, text) for text in parts[::2]]
     return "".join(parts).strip()
 
 

@@ -17,7 +17,7 @@ _SMALLEST_NORMAL["bfloat16"] = _SMALLEST_NORMAL["float32"]
 
 
 class Compare(enum.Enum):
-    """How floats compare. Dtype and shape always must match, and NaN and infinities in all but SHAPE."""
+    """How floats compare. Dtype and shape must match, and but for SHAPE, NaN and infinities."""
 
     # Equal, with the signs of zeros: for functions that only move or choose elements.
     EXACT = enum.auto()
@@ -59,7 +59,8 @@ def differences(got: Any, want: Any, how: Compare, scale: float = 0) -> Iterator
             yield f"got {show(got)}, expected {show(want)}"
         elif how is not Compare.SHAPE and (wrong := ~_agree(got, want, how, scale)).any():
             at = tuple(np.argwhere(wrong)[0].tolist())
-            yield f"{wrong.sum()} of {wrong.size} differ; at {at} got {got[at]}, expected {want[at]}"
+            first = f"at {at} got {got[at]}, expected {want[at]}"
+            yield f"{wrong.sum()} of {wrong.size} differ; {first}"
     elif _plain(got) != _plain(want):
         yield f"got {show(got)}, expected {show(want)}"
 

@@ -24,7 +24,7 @@ Shape = int | Sequence[int]
 
 
 class Inputs:
-    """Makes the arguments for the cases of the function `name`. `rng` is there for anything else."""
+    """Makes the arguments for the cases of the function `name`. `rng` serves for the rest."""
 
     def __init__(self, name: str, seed: str) -> None:
         self.name = name
@@ -49,8 +49,8 @@ class Inputs:
     ) -> np.ndarray:
         """Uniform values from `low` (zero at least, if unsigned) to `high`, in a random layout.
 
-        With `special`, about a third are NaN, infinities, zeros of both signs and +-1, or an integer
-        dtype's limits. The broadcast layout repeats values; name another if that matters.
+        With `special`, about a third are NaN, infinities, zeros of both signs and +-1, or an
+        integer dtype's limits. The broadcast layout repeats values; name another if that matters.
         """
         if dtype == "bool":
             values = self.rng.random(shape) < 0.5

@@ -125,7 +125,7 @@ def as_numpy(oracle: Oracle, call: Call) -> Variant:
 
 
 def as_bfloat16(oracle: Oracle, function: Function, call: Call) -> Variant:
-    """bfloat16 in place of float16. Values are NumPy's in float32, for inputs that bfloat16 holds."""
+    """bfloat16 for float16. Values are NumPy's in float32, for inputs that bfloat16 holds."""
     call = _map_array_arguments(
         function, call, lambda x: bfloat16.nearest(x).item() if type(x) is float else x
     )
