@@ -9,6 +9,8 @@
 namespace weft::detail::cpu {
 namespace {
 
+constexpr int64_t kSearches = kBlock / 4;  // The most that run together.
+
 // The order of `sort`, in which NaN is greatest.
 template <class T>
 bool precedes(T a, T b) {
@@ -23,9 +25,11 @@ void search(const T* sorted, int64_t length, const T* values, int64_t count,
   // Each answer lies in [found, found + length].
   while (length > 0) {
     const int64_t step = length - length / 2;
+    // Apart from the loads, the comparisons vectorise. In one loop, Clang makes branches of them.
+    T probes[kSearches];
+    for (int64_t i = 0; i < count; ++i) probes[i] = sorted[found[i] + step - 1];
     for (int64_t i = 0; i < count; ++i) {
-      const T probe = sorted[found[i] + step - 1];
-      const bool beyond = kRight ? !precedes(values[i], probe) : precedes(probe, values[i]);
+      const bool beyond = kRight ? !precedes(values[i], probes[i]) : precedes(probes[i], values[i]);
       found[i] += -static_cast<int64_t>(beyond) & step;
     }
     length /= 2;
@@ -39,7 +43,7 @@ void run(const SearchSorted& primitive, const Kernel& kernel, Buffers buffers, B
   const int64_t length = kernel.arguments[0].layout.shape[0];
   const int64_t size = element_count(kernel.domain);
   const int64_t cost = program.cost() + 8 * std::bit_width(static_cast<uint64_t>(length));
-  const Tiling tiling(size, size, 1, kBlock / 4);
+  const Tiling tiling(size, size, 1, kSearches);
   parallel_for(threads_for(size * cost), tiling.count(), [&](int64_t begin, int64_t end, int) {
     Evaluator evaluator(program, tiling.capacity());
     tiling.for_each(begin, end, [&](const Tile& tile) {
