@@ -14,10 +14,9 @@
 namespace weft::detail {
 namespace {
 
-using enum Reduction;
 using enum ScalarOp;
 
-Array all_of(const Array& conditions) { return prim::reduce(kProd, conditions, {0}); }
+Array all_of(const Array& conditions) { return prim::reduce(Reduction::kProd, conditions, {0}); }
 Array lower_edges(const Array& edges) { return edges(slice(none, -1)); }
 Array upper_edges(const Array& edges) { return edges(slice(1, none)); }
 
@@ -33,8 +32,8 @@ struct Interval {
       last = prim::constant(high, float64, values.device());
     } else {
       const DType dtype = is_float(values.dtype()) ? values.dtype() : float64;
-      first = prim::cast(prim::reduce(kMin, values, {0}), dtype);
-      last = prim::cast(prim::reduce(kMax, values, {0}), dtype);
+      first = prim::cast(prim::reduce(Reduction::kMin, values, {0}), dtype);
+      last = prim::cast(prim::reduce(Reduction::kMax, values, {0}), dtype);
       first = require((first > -inf) & (last < inf), "the range of the data is not finite", first);
     }
     const Array margin = prim::cast(first == last, first.dtype()) / 2;
@@ -76,7 +75,8 @@ class WidthRules {
       : values_(std::move(values)),
         interval_(std::move(interval)),
         count_(static_cast<double>(values_.size())),
-        spread_(prim::reduce(kMax, values_, {0}) - prim::reduce(kMin, values_, {0})) {}
+        spread_(prim::reduce(Reduction::kMax, values_, {0}) -
+                prim::reduce(Reduction::kMin, values_, {0})) {}
 
   bool has_spread() const { return static_cast<bool>(spread_ > 0); }
 
@@ -118,7 +118,7 @@ class WidthRules {
                              array({sorted.size()}, int64).to(sorted.device())};
       const Array ranks = prim::concatenate(parts, 0);
       const Array shares = prim::cast(upper_edges(ranks) - lower_edges(ranks), float64) / count_;
-      const Array squares = prim::reduce(kSum, shares * shares, {0});
+      const Array squares = prim::reduce(Reduction::kSum, shares * shares, {0});
       const Array error = (2 - (count_ + 1) * squares) / (spread_ / bins);
       best = std::min(best, {error.item<double>(), bins});
     }
@@ -154,6 +154,13 @@ void check_weights(const Array& a, const OptionalArray& weights) {
   if (!weights.has_value() || weights.array().shape() == a.shape()) return;
   throw ShapeError(
       message("weights must have shape {}, got {}", a.shape(), weights.array().shape()));
+}
+
+Array add_up(const Array& index, const Array& addends, int64_t size) {
+  const Array zero = prim::constant(false, addends.dtype(), index.device());
+  Array totals = prim::copy(prim::broadcast(zero, {size}));
+  prim::scatter(totals, std::span(&index, 1), 0, addends, Combine::kAdd);
+  return totals;
 }
 
 // For each value, its bin counted from one, or zero if it is in none.
@@ -199,18 +206,16 @@ Array weights_for(const Array& a, const OptionalArray& weights, DType dtype) {
 
 Array tally(const Array& index, const Array& weights, int64_t size) {
   const Array addends = prim::widen_half(weights);
+  if (addends.dtype() != float32 || size >= index.size()) {
+    return prim::cast(add_up(index, addends, size), weights.dtype());
+  }
   // A running float32 total drifts and then stalls, so each run of elements gets totals of its
   // own. Runs are long enough that these take little memory.
   const int run_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(size) | 255)) + 4;
-  const int64_t runs =
-      addends.dtype() == float32 && run_bits < 63 ? (index.size() >> run_bits) + 1 : 1;
-  const Array zero = prim::constant(false, addends.dtype(), index.device());
-  Array totals = prim::copy(prim::broadcast(zero, {runs, size}));
-  const Array places[] = {runs > 1 ? prim::iota(index.size(), index.device()) >> run_bits
-                                   : prim::constant(0, int64, index.device()),
-                          index};
-  prim::scatter(totals, places, 0, addends, Combine::kAdd);
-  return prim::cast(runs > 1 ? prim::reduce(kSum, totals, {0}) : prim::ravel(totals),
+  const int64_t runs = (index.size() >> run_bits) + 1;
+  const Array run = prim::iota(index.size(), index.device()) >> run_bits;
+  const Array totals = add_up(run * size + prim::cast(index, int64), addends, runs * size);
+  return prim::cast(prim::reduce(Reduction::kSum, prim::reshape(totals, {runs, size}), {0}),
                     weights.dtype());
 }
 

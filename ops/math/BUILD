@@ -326,6 +326,7 @@ weft_library(
 weft_library(
     name = "per_axis",
     hdrs = ["per_axis.h"],
+    visibility = ["//:internal"],
     deps = ["//array"],
 )
 

@@ -36,8 +36,13 @@ Array along(const Array& vector, int axis, int ndim) {
   return prim::reshape(vector, shape);
 }
 
-Array as_float(const Array& x) {
-  return detail::is_integer(x.dtype()) ? prim::cast(x, detail::default_float()) : x;
+// A step or coordinates as floats. A number is weak, and integers are as precise as `f`.
+Array spacing_for(const Array& f, const ArrayLike& spacing) {
+  const DType dtype = detail::float_or_default(f.dtype());
+  if (spacing.if_scalar() != nullptr) return detail::array_beside(f, spacing, dtype);
+  const Array given = detail::literal_beside(f, spacing);
+  if (detail::is_float(given.dtype())) return given;
+  return prim::cast(given, detail::promote(dtype, detail::default_float()));
 }
 
 // The slope at the first sample, from `order + 1` samples that are `h` apart.
@@ -73,9 +78,7 @@ Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_or
     throw ShapeError(message("axis {} of shape {} is too short for an edge_order of {}", axis,
                              f.shape(), edge_order));
   }
-  const Array given = spacing.if_scalar() != nullptr
-                          ? detail::array_beside(f, spacing, detail::float_or_default(f.dtype()))
-                          : as_float(detail::literal_beside(f, spacing));
+  const Array given = spacing_for(f, spacing);
   if (given.ndim() > 0 && given.shape() != Shape{count}) {
     throw ShapeError(
         message("spacing must be a step or {} coordinates, got shape {}", count, given.shape()));
@@ -172,8 +175,7 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
                             const GradientOptions& options) {
   const OpScope scope("gradient");
   const Array given = f.array();
-  const Array values = as_float(given);
-  const detail::Dims axes = detail::normalize_axes(options.axis, values.ndim());
+  const detail::Dims axes = detail::normalize_axes(options.axis, given.ndim());
   if (options.edge_order != 1 && options.edge_order != 2) {
     throw ValueError(message("edge_order must be 1 or 2, got {}", options.edge_order.value));
   }
@@ -182,12 +184,18 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
   if (is_list && spacing.size() != axes.size()) {
     throw DTypeError(message("expected {} spacings, got {}", axes.size(), spacing.size()));
   }
+  const auto spacing_at = [&](int i) { return is_list ? spacing[i] : ArrayLike(spacing); };
+  detail::Promotion for_integers;
+  for (int i = 0; i < axes.size(); ++i) prim::include(for_integers, spacing_at(i));
+  const Array values = detail::is_integer(given.dtype())
+                           ? prim::cast(given, for_integers.add(detail::default_float()).result())
+                           : given;
   std::vector<Array> results;
   results.reserve(axes.size());
   for (int i = 0; i < axes.size(); ++i) {
-    const Array result = slopes(values, is_list ? spacing[i] : ArrayLike(spacing),
-                                static_cast<int>(axes[i]), options.edge_order);
-    results.push_back(detail::is_float(given.dtype()) ? prim::cast(result, given.dtype()) : result);
+    const Array result =
+        slopes(values, spacing_at(i), static_cast<int>(axes[i]), options.edge_order);
+    results.push_back(prim::cast(result, values.dtype()));
   }
   return results;
 }
@@ -200,13 +208,17 @@ std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) 
 template <class>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
   const OpScope scope("trapz");
-  const Array heights = y.array();
+  Array heights = y.array();
   const int axis = detail::normalize_axis(options.axis, heights.ndim());
   ArrayLike widths = options.dx;
   if (x.has_value()) {
     const Array places = detail::literal_beside(y, x);
     widths = places.ndim() == 1 ? along(diff(places), axis, heights.ndim())
                                 : diff(places, 1, options.axis);
+  }
+  if (detail::is_float(heights.dtype())) {
+    detail::Promotion promotion;
+    heights = prim::cast(heights, prim::include(promotion.add(heights.dtype()), widths).result());
   }
   const Array areas = widths * (trim(heights, axis, 1, 0) + trim(heights, axis, 0, 1)) / 2.0;
   return prim::reduce(detail::Reduction::kSum, areas,

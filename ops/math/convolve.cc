@@ -13,6 +13,16 @@ namespace {
 
 Array reversed(const Array& x) { return prim::flip_axis(x, 0); }
 
+// The overlaps in which all of `kernel` lies over `signal`.
+Array overlapping(const Array& signal, const Array& kernel) {
+  // Dots shorter than this are slower than adding up a shifted signal for each tap.
+  constexpr int64_t kShortestDot = 20;
+  const Array windows = prim::window(signal, {0}, kernel.size());
+  const Array column = prim::insert_axis(kernel, 1);
+  if (kernel.size() >= kShortestDot) return prim::ravel(prim::matmul(windows, column));
+  return prim::reduce(detail::Reduction::kSum, windows.T() * column, {0});
+}
+
 // The `count` overlaps in which `kernel` hangs over the start of `signal`, the shortest first.
 // The overhang is masked: padding alone would turn an infinite tap into NaN.
 Array overhanging(const Array& signal, const Array& kernel, int64_t count) {
@@ -37,8 +47,7 @@ Array slide(const Array& long_one, const Array& short_one, std::string_view mode
   const Array signal = prim::widen_half(prim::cast(long_one, dtype));
   const Array kernel = prim::cast(short_one, signal.dtype());
   const int64_t taps = kernel.size();
-  const Array complete =
-      prim::ravel(prim::matmul(prim::window(signal, {0}, taps), prim::insert_axis(kernel, 1)));
+  const Array complete = overlapping(signal, kernel);
   if (mode == "valid") return prim::cast(complete, dtype);
 
   const int64_t before = mode == "full" ? taps - 1 : taps / 2;

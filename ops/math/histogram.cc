@@ -94,15 +94,14 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
   if (options.minlength < 0) {
     throw ValueError(message("minlength must not be negative, got {}", options.minlength.value));
   }
-  int64_t length = options.minlength;
-  if (values.size() > 0) {
-    const auto smallest = prim::reduce(kMin, values, {0}).item<int64_t>();
-    const auto largest = prim::reduce(kMax, values, {0}).item<int64_t>();
-    if (std::min(smallest, largest) < 0) {
-      throw ValueError(message("cannot count the negative value {}", std::min(smallest, largest)));
-    }
-    length = std::max(length, detail::checked_add(largest, 1));
+  if (values.size() == 0) return zeros(options.minlength, int64).to(values.device());
+  const auto smallest = prim::reduce(kMin, values, {0}).item<int64_t>();
+  const auto largest = prim::reduce(kMax, values, {0}).item<int64_t>();
+  if (std::min(smallest, largest) < 0) {
+    throw ValueError(
+        message("values must be from 0 to 2^63 - 1, got {}", std::min(smallest, largest)));
   }
+  const int64_t length = std::max<int64_t>(options.minlength, detail::checked_add(largest, 1));
   const DType dtype = options.weights.has_value() ? float_for(bool_, options.weights) : int64;
   return detail::tally(values, detail::weights_for(values, options.weights, dtype), length);
 }
@@ -114,6 +113,9 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   const Array edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
   const Array coordinates[] = {prim::ravel(values)};
   const DType dtype = options.weights.has_value() ? options.weights.array().dtype() : int64;
+  if (dtype == bool_ && bins.array().ndim() > 0) {
+    throw DTypeError("weights cannot be bool when the edges are given");
+  }
   const Array counts =
       detail::bin_totals(coordinates, edges, detail::weights_for(values, options.weights, dtype));
   if (!options.density) return {counts, edges[0]};

@@ -8,7 +8,7 @@ namespace weft {
 
 using detail::Dims;
 using detail::message;
-using enum detail::Reduction;
+using detail::Reduction;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
@@ -16,12 +16,14 @@ namespace {
 
 // The functions here keep the axes that they reduce.
 
-Array total(const Array& x, const Dims& axes) { return prim::reduce(kSum, x, axes, true); }
+Array total(const Array& x, const Dims& axes) {
+  return prim::reduce(Reduction::kSum, x, axes, true);
+}
 
 // The largest of the magnitudes, or with a negative `order` the smallest. The largest of none is 0.
 Array extreme(const Array& magnitudes, int64_t axis, double order) {
   if (order > 0 && magnitudes.shape(axis) == 0) return total(magnitudes, {axis});
-  return prim::reduce(order > 0 ? kMax : kMin, magnitudes, {axis}, true);
+  return prim::reduce(order > 0 ? Reduction::kMax : Reduction::kMin, magnitudes, {axis}, true);
 }
 
 // A root has an infinite slope at zero. Stepping around it gives the norm a gradient of 0 there.

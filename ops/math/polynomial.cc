@@ -48,9 +48,7 @@ Array without_leading_zeros(const ArrayLike& given) {
 }
 
 // count, count - 1, ..., 1.
-Array countdown(int64_t count, Device device) {
-  return prim::cast(count - prim::iota(count, device), detail::default_int());
-}
+Array countdown(int64_t count, Device device) { return count - prim::iota(count, device); }
 
 void check_order(Int m) {
   if (m < 0) throw ValueError(message("m must not be negative, got {}", m.value));

@@ -67,6 +67,7 @@ Array contract(const Array& a, const Dims& axes_a, const Array& b, const Dims& a
 // The three components of the vectors along `axis`, each with a last axis of extent one.
 struct Components {
   Components(const Array& vectors, int64_t axis) {
+    if (vectors.ndim() == 0) throw ShapeError("vectors must have 3 elements, got shape ()");
     const int from = detail::normalize_axis(axis, vectors.ndim());
     if (vectors.shape()[from] != 3) {
       throw ShapeError(message("vectors must have 3 elements, got shape {} with axis {}",

@@ -1,0 +1,117 @@
+"""Differences, integrals and interpolation."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from tests.conformance.harness import DTYPES, FLOATS, NUMBERS, Calls, Inputs, call, cases
+
+
+def coordinates(g: Inputs, length: int, dtype: str = "float64") -> np.ndarray:
+    """Uneven and strictly ascending."""
+    values = np.cumsum(g.array(length, "int64", 1, 3, layout="contiguous")).astype(dtype)
+    return g.arrange(values, g.pick(["contiguous", "reversed", "strided"]))
+
+
+@cases("diff")
+def differences(g: Inputs) -> Calls:
+    for a in g.arrays():
+        yield call(a, g.pick([0, 1, 1, 2, 5]), g.axis(a.ndim))
+    for dtype in DTYPES:
+        a = g.array((3, 4), dtype)
+        yield call(a, prepend=g.pick([0, 0.1]))
+        yield call(a, 2, 0, prepend=g.array((2, 4), dtype), append=g.array((), g.pick(DTYPES)))
+    yield call(g.array(3), -1)
+    yield call(g.array(3), 1, 1)
+    yield call(g.array((2, 3)), append=[1, 2])
+    yield call(g.array((2, 3)), append=[[1, 2]])
+
+
+@cases("ediff1d")
+def flat_differences(g: Inputs) -> Calls:
+    for a in g.arrays():
+        yield call(a)
+    for dtype, other in itertools.product(DTYPES, ("uint8", "int64", "float32")):
+        ends = {"to_begin": g.array((2, 2), other), "to_end": g.array((), dtype)}
+        yield call(g.array(g.pick([0, 1, 5]), dtype), **ends)
+    yield call([1, 2, 4], to_begin=-99, to_end=[88, 99])
+    yield call([1, 2, 4], to_end=0.5)
+
+
+def gradient(f: np.ndarray, spacing: Any = 1, **options: Any) -> list[np.ndarray]:
+    result = np.gradient(f, *(spacing if isinstance(spacing, list) else [spacing]), **options)
+    return list(result) if isinstance(result, tuple) else [result]
+
+
+@cases("gradient", oracle=gradient)
+def slopes(g: Inputs) -> Calls:
+    for f in g.arrays():
+        yield call(f, g.pick([1, 0.5, -2]), axis=g.axes(f.ndim), edge_order=g.pick([1, 2]))
+    for dtype, edge_order in itertools.product(NUMBERS, (1, 2)):
+        f = g.array((3, 7), dtype, layout=g.pick(["transposed", "reversed", "strided"]))
+        yield call(f, edge_order=edge_order)
+        yield call(f, [0.5, coordinates(g, 7, g.pick(NUMBERS))], edge_order=edge_order)
+        yield call(f, coordinates(g, 3, dtype), axis=0, edge_order=edge_order)
+    for dtype in FLOATS:
+        yield call(g.array(67, dtype, special=True), np.arange(67) * 2)
+        yield call(g.array(67, dtype, special=True), coordinates(g, 67), edge_order=2)
+    yield call(g.array(140_003), coordinates(g, 140_003), edge_order=2)
+    yield call(g.array(2), [[0, 0.1]])
+    yield call(g.array((3, 3)), [1, 2, 3])
+    yield call(g.array(3), coordinates(g, 4))
+    yield call(g.array(3), g.array((3, 1)))
+    yield call(g.array(9), edge_order=3)
+    yield call(g.array(9), axis=1)
+
+
+@cases("trapz", oracle=np.trapezoid)
+def areas(g: Inputs) -> Calls:
+    for y in g.arrays(low=0, high=3):
+        if y.dtype != np.float16 or y.size < 1000:  # NumPy's float16 totals stall.
+            yield call(y, dx=g.pick([1.0, 2, 0.25]), axis=g.axis(y.ndim))
+    for dtype in DTYPES:
+        y = g.array((3, 5), dtype)
+        yield call(y)
+        yield call(y, coordinates(g, 3, g.pick(NUMBERS)), axis=0)
+        yield call(y, g.array((3, 5), dtype))
+        yield call(y, dx=g.array(4, "float32"))
+    yield call(g.array(3), [0, 0.1, 0.3])
+    yield call(g.array((3, 5)), g.array((2, 3, 5)))
+    yield call(g.array(5), g.array(4))
+
+
+@cases("unwrap")
+def phases(g: Inputs) -> Calls:
+    for p in g.arrays(special=False):
+        # In a narrow float, rounding decides which way a jump near half a period goes.
+        if p.size < 1000 or p.dtype == np.float64:
+            yield call(np.round(p) if p.dtype == np.float16 else p, axis=g.axis(p.ndim))
+    for dtype, period in itertools.product(DTYPES, (4, 5, 6.0)):
+        p = g.array((3, 67), "int64").astype(dtype)
+        yield call(p % 9, period=period, discont=g.pick([None, 1, 4.5]))
+    yield call(g.array(140_003, "int32"), period=8)
+    yield call(np.array([0, 7, np.nan, 1]))
+    yield call(np.array([0, 7, np.inf, 1]))
+
+
+@cases("interp")
+def lines(g: Inputs) -> Calls:
+    for x in g.arrays(low=-3, high=20):
+        length = g.pick([1, 2, 9])
+        xp = coordinates(g, length, g.pick(NUMBERS))
+        ends = g.pick([{}, {"left": -1}, {"left": 0.5, "right": np.nan}])
+        yield call(x, xp, g.array(length, g.pick(DTYPES)), **ends)
+    for dtype in FLOATS:
+        x = np.append(np.arange(-2, 140, 0.5), [np.nan, np.inf]).astype(dtype)
+        yield call(x, coordinates(g, 67, dtype), g.array(67, dtype, special=True))
+    for period in (7.5, -360):
+        xp = g.array(9, low=-400, high=400, layout="strided")
+        yield call(g.array((3, 5), low=-999, high=999), xp, g.array(9), period=period, left=3)
+    yield call(g.array(140_003, low=0, high=2e4), coordinates(g, 9001), g.array(9001))
+    yield call([0, 1, 1.5, 2, 3], [1, 1, 2, 2], [0, 1, 2, 3])
+    yield call(2.5, [1, 2, 3], [3, 2, 0])
+    yield call(1, [1, 2], [1, 2], period=0)
+    yield call(1, [1, 2], [1])
+    yield call(1, [], [])
+    yield call(1, [[1, 2]], [[1, 2]])

@@ -1,0 +1,49 @@
+"""Polynomials."""
+
+import itertools
+
+import numpy as np
+
+from tests.conformance.harness import DTYPES, FLOATS, Calls, Inputs, call, cases
+
+
+@cases("polyadd", "polysub", "polymul")
+def arithmetic(g: Inputs) -> Calls:
+    for dtype, (n, m) in itertools.product(
+        DTYPES, [(3, 3), (2, 5), (7, 1), (0, 2), (0, 0), ((), 2)]
+    ):
+        yield call(g.array(n, dtype, -2, 2), g.array(m, g.pick([dtype, g.pick(DTYPES)]), -2, 2))
+    for dtype in FLOATS:
+        yield call(g.array(7, dtype, special=True), g.array(4, dtype, special=True))
+    yield call(g.array(140_003, "float32"), g.array(5, "float32"))
+    yield call([0, 0, 1, 2, 0], [0, 3])
+    yield call([0.0, -0.0], [1, 2])
+    yield call(g.array((2, 3)), g.array((2, 3)))
+
+
+@cases("polyder", "polyint")
+def orders(g: Inputs) -> Calls:
+    for dtype, length in itertools.product(DTYPES, (0, 1, 2, 7)):
+        yield call(g.array(length, dtype, special=dtype in FLOATS), g.pick([0, 1, 2, 3]))
+    yield call([1, 2, 3])
+    yield call(g.array(140_003, "float32"), 2)
+    yield call(g.array(3), 9)
+    yield call(g.array(3), -1)
+    yield call(np.float64(3))
+
+
+@cases("polyint")
+def constants(g: Inputs) -> Calls:
+    for m, k in itertools.product((0, 1, 2, 3), (4, 0.1, [5], [1, 2], [1.5, 2, 3, 4], [])):
+        yield call(g.array(4, g.pick(DTYPES)), m, k)
+
+
+@cases("polyval")
+def values(g: Inputs) -> Calls:
+    for x in g.arrays(low=-2, high=2):
+        dtype = g.pick([x.dtype.name, "float64"])
+        yield call(g.array(g.pick([0, 1, 2, 4]), dtype, -2, 2), x)
+    yield call([3, 0, 1], 5)
+    yield call(g.array(40), 0.9)
+    yield call(g.array((3, 2)), g.array((4, 1)))
+    yield call(2, g.array(3))
