@@ -1,0 +1,15 @@
+#include "weft/array/wrap.h"
+
+#include "weft/array/borrow.h"
+#include "weft/array/core/op_scope.h"
+
+namespace weft::detail {
+
+Array wrap_bytes(std::span<const std::byte> bytes, DType dtype, const Ints& shape,
+                 std::function<void()> release) {
+  const OpScope scope("wrap");
+  const int64_t count = std::ssize(bytes) / dtype.itemsize();
+  return borrow_host(bytes.data(), {count}, {1}, dtype, std::move(release)).reshape(shape);
+}
+
+}  // namespace weft::detail
