@@ -12,9 +12,14 @@ _PUBLIC_HEADERS = [
     "named.h",
     "operators.h",
     "parameters.h",
+    "state.h",
+    "wrap.h",
 ]
 
-_PRIM_HEADERS = ["prim.h"] + glob([
+_PRIM_HEADERS = [
+    "borrow.h",
+    "prim.h",
+] + glob([
     "prim/*.h",
     "print/*.h",
 ])
@@ -47,6 +52,7 @@ weft_library(
     name = "implementation",
     srcs = [
         "array_like.cc",
+        "borrow.cc",
         "context.cc",
         "device.cc",
         "handle.cc",
@@ -57,6 +63,8 @@ weft_library(
         "operators.cc",
         "parameters.cc",
         "selection.cc",
+        "state.cc",
+        "wrap.cc",
     ] + glob([
         "prim/*.cc",
         "print/*.cc",
@@ -66,20 +74,24 @@ weft_library(
         "//array/core",
         "//array/core:types",
         "//array/cpu",
+        "//array/cpu/runtime",
         "//third_party:fmt",
     ],
 )
 
-# Arrays over memory that weft does not own.
+# Exchange with other libraries.
 weft_library(
-    name = "borrow",
-    srcs = ["borrow.cc"],
-    hdrs = ["borrow.h"],
+    name = "dlpack",
+    srcs = ["dlpack.cc"],
+    hdrs = ["dlpack.h"],
     implementation_deps = [
+        ":prim",
         "//array/core",
         "//array/core:types",
-        "//array/cpu",
     ],
-    visibility = ["//:internal"],
-    deps = [":array"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":array",
+        "//third_party:dlpack",
+    ],
 )

@@ -14,3 +14,4 @@
 #include "weft/array/make.h"        // IWYU pragma: export
 #include "weft/array/named.h"       // IWYU pragma: export
 #include "weft/array/parameters.h"  // IWYU pragma: export
+#include "weft/array/wrap.h"        // IWYU pragma: export

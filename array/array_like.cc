@@ -85,7 +85,8 @@ class Literal {
 }  // namespace
 
 Array ArrayLike::array() const {
-  if (kind_ == Kind::kArray) return detail::node_of(array_)->weak ? array(detail::default_float()) : array_;
+  if (kind_ == Kind::kArray)
+    return detail::node_of(array_)->weak ? array(detail::default_float()) : array_;
   if (kind_ == Kind::kScalar) return array(detail::Promotion().add(scalar_).result());
   const Literal literal(*this);
   return literal.build(literal.natural_dtype());

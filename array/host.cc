@@ -68,7 +68,7 @@ std::span<const std::byte> detail::bytes_of(const Array& contiguous) {
 const char* detail::pending_function(const Array& array) {
   const Node& node = *node_of(array);
   const std::lock_guard lock(graph_mutex());
-  return node.computed() ? nullptr : node.recipe->function();
+  return node.computed() || !node.recipe ? nullptr : node.recipe->function();
 }
 
 bool detail::is_tracked(const Array& array) { return node_of(array)->tracked(); }

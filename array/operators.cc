@@ -21,6 +21,15 @@ Array call(ScalarOp op, const Operands&... operands) {
   return call(info(op).name, op, operands...);
 }
 
+Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
+  const OpScope scope(info(op).name);
+  Array result = prim::arithmetic(op, a, b);
+  // Parameters live to the end of the caller's statement, which may have a use for their memory.
+  a = Array();
+  b = Array();
+  return result;
+}
+
 Array& assign(ScalarOp op, Array& target, const ArrayLike& other) {
   const OpScope scope(info(op).name);
   return target = prim::map_onto(op, target, other);
@@ -30,10 +39,10 @@ Array& assign(ScalarOp op, Array& target, const ArrayLike& other) {
 
 using enum ScalarOp;
 
-Array operator+(const ArrayLike& a, const ArrayLike& b) { return call(kAdd, a, b); }
-Array operator-(const ArrayLike& a, const ArrayLike& b) { return call(kSubtract, a, b); }
-Array operator*(const ArrayLike& a, const ArrayLike& b) { return call(kMultiply, a, b); }
-Array operator/(const ArrayLike& a, const ArrayLike& b) { return call(kDivide, a, b); }
+Array operator+(ArrayLike a, ArrayLike b) { return consume(kAdd, a, b); }
+Array operator-(ArrayLike a, ArrayLike b) { return consume(kSubtract, a, b); }
+Array operator*(ArrayLike a, ArrayLike b) { return consume(kMultiply, a, b); }
+Array operator/(ArrayLike a, ArrayLike b) { return consume(kDivide, a, b); }
 Array operator%(const ArrayLike& a, const ArrayLike& b) { return call(kRemainder, a, b); }
 Array operator&(const ArrayLike& a, const ArrayLike& b) { return call(kBitwiseAnd, a, b); }
 Array operator|(const ArrayLike& a, const ArrayLike& b) { return call(kBitwiseOr, a, b); }
@@ -58,6 +67,7 @@ Array operator+(const ArrayLike& a) {
 }
 Array operator-(const ArrayLike& a) { return call(kNegative, a); }
 Array operator~(const ArrayLike& a) { return call(kInvert, a); }
+Array operator!(const Array& a) { return !ArrayLike(a); }
 Array operator!(const ArrayLike& a) { return call("logical_not", kEqual, a, false); }
 
 }  // namespace detail

@@ -10,10 +10,11 @@ namespace detail {
 // NumPy's operators. They are friends of this base of Array and ArrayLike, so they are found only
 // when one of those is an operand, and never capture an expression on plain containers.
 struct Operators {
-  friend Array operator+(const ArrayLike& a, const ArrayLike& b);
-  friend Array operator-(const ArrayLike& a, const ArrayLike& b);
-  friend Array operator*(const ArrayLike& a, const ArrayLike& b);
-  friend Array operator/(const ArrayLike& a, const ArrayLike& b);  // Integers give floats.
+  // By value, so that the result can take over the memory of a temporary.
+  friend Array operator+(ArrayLike a, ArrayLike b);
+  friend Array operator-(ArrayLike a, ArrayLike b);
+  friend Array operator*(ArrayLike a, ArrayLike b);
+  friend Array operator/(ArrayLike a, ArrayLike b);                // Integers give floats.
   friend Array operator%(const ArrayLike& a, const ArrayLike& b);  // Has the sign of `b`.
   friend Array operator&(const ArrayLike& a, const ArrayLike& b);
   friend Array operator|(const ArrayLike& a, const ArrayLike& b);
@@ -31,7 +32,9 @@ struct Operators {
   friend Array operator+(const ArrayLike& a);
   friend Array operator-(const ArrayLike& a);
   friend Array operator~(const ArrayLike& a);
-  friend Array operator!(const ArrayLike& a);  // logical_not
+  // logical_not. For an Array, the second form is needed to beat the conversion to bool.
+  friend Array operator!(const ArrayLike& a);
+  friend Array operator!(const Array& a);
 };
 
 }  // namespace detail

@@ -22,10 +22,18 @@ Backend& common_backend(Operands operands) {
   return backend;
 }
 
-void inherit_traces(Node& node, Operands operands) {
+void inherit_traces(Node& node, const Primitive& primitive, Operands operands) {
   for (const Node* operand : operands) {
+    if (operand->traces.empty()) [[likely]]
+      continue;
+    check_not_escaped(*operand);
+    node.abstract |= operand->abstract;
+    const CustomRule* custom = std::get_if<CustomRule>(&primitive);
+    const bool stops_gradient = custom != nullptr && !custom->rule;
     for (const std::shared_ptr<Trace>& trace : operand->traces) {
-      if (trace->open() && !node.traces.contains(trace)) node.traces.push_back(trace);
+      const bool follows =
+          trace->open() && (!stops_gradient || trace->kind() == Trace::Kind::kAbstract);
+      if (follows && !node.traces.contains(trace)) node.traces.push_back(trace);
     }
   }
 }
@@ -45,20 +53,29 @@ BufferRef compute_now(const Node& node, const Primitive& primitive, Operands ope
 
 // Completes a node that no other thread can see yet.
 void schedule(Node& node, const Primitive& primitive, Operands operands) {
-  inherit_traces(node, operands);
+  inherit_traces(node, primitive, operands);
   const bool ready = std::ranges::all_of(operands, &Node::computed);
   const bool defer = std::holds_alternative<View>(primitive)
                          ? !ready
                          : is_fusible(primitive) && node.size > node.backend.eager_limit();
-  if (defer) {
+  if (node.abstract) {
+    // Nothing happens until the transform has seen the whole function.
+  } else if (std::holds_alternative<CustomRule>(primitive)) {
+    evaluate(operands[0]);
+    node.publish(operands[0]->buffer());
+  } else if (defer) {
     node.backlog = limit_backlog(operands);
   } else if (ready) {
     node.publish(compute_now(node, primitive, operands));
-    if (node.traces.empty()) return;
   }
+  if (node.computed() && node.traces.empty()) return;
   node.recipe = std::make_shared<Recipe>(primitive, operands);
-  if (!defer) evaluate(&node);
+  if (!node.abstract && !defer) evaluate(&node);
   for (const std::shared_ptr<Trace>& trace : node.traces) trace->record(node);
+}
+
+NodeRef make_alias(const Node& node) {
+  return NodeRef::adopt(new Node(node.dtype, Layout(node.layout), node.backend));
 }
 
 }  // namespace
@@ -82,32 +99,60 @@ NodeRef apply_iota(int64_t count, Backend& backend) {
   return node;
 }
 
+NodeRef apply_custom_rule(const CustomRule& rule, Operands operands) {
+  NodeRef node = make_alias(*operands[0]);
+  schedule(*node, rule, operands);
+  return node;
+}
+
+bool map_in_place(const Map& map, Operands operands, Node& donor) {
+  const auto allows = [&](const Node* operand) {
+    const bool fits = operand->shape().empty() || operand->shape() == donor.shape();
+    return fits && operand->computed() && operand->traces.empty() &&
+           &operand->backend == &donor.backend;
+  };
+  const bool done = donor.size <= donor.backend.eager_limit() && is_exclusive(donor) &&
+                    !donor.weak && std::ranges::all_of(operands, allows) &&
+                    donor.backend.run_directly(map, operands, donor, *donor.buffer());
+  if (done) counters.kernels.add(1);
+  return done;
+}
+
 bool is_exclusive(const Node& node) {
   return node.references() == 1 && node.computed() && node.buffer()->writable() &&
          node.layout.offset == 0 && node.layout.contiguous() && !node.tracked();
 }
 
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
-  // The right side goes first: it may hold on to `base`, and it may throw.
-  evaluate(rest);
   SmallVector<Node*, 4> operands = {base.get()};
   operands.append(rest);
+  // The right side goes first: it may hold on to `base`, and it may throw.
+  if (std::ranges::none_of(operands, &Node::abstract)) evaluate(rest);
   // The caller's reference to `base` may be what `rest` borrows.
-  const auto forbids = [&](const Node* node) { return node == base.get() || node->tracked(); };
+  const auto forbids = [&](const Node* node) {
+    return node == base.get() || node->tracked() || node->abstract;
+  };
   if (is_exclusive(*base) && std::ranges::none_of(rest, forbids)) {
     run_steps(lower(*base, primitive, operands, {}, /*first_pass=*/1), common_backend(operands),
               *base->buffer());
   } else {
     base = apply(primitive, operands, base->dtype, base->shape());
   }
-  base->buffer()->mark_written();
+  if (base->computed()) base->buffer()->mark_written();
 }
 
 NodeRef start_tracking(Node* argument, const std::shared_ptr<Trace>& trace) {
-  NodeRef node =
-      NodeRef::adopt(new Node(argument->dtype, Layout(argument->layout), argument->backend));
+  NodeRef node = make_alias(*argument);
   node->traces.push_back(trace);
   schedule(*node, View{Broadcast()}, {&argument, 1});
+  return node;
+}
+
+NodeRef make_placeholder(DType dtype, const Shape& shape, Backend& backend,
+                         const std::shared_ptr<Trace>& trace) {
+  NodeRef node = NodeRef::adopt(new Node(dtype, shape, backend));
+  node->traces.push_back(trace);
+  node->abstract = true;
   return node;
 }
 

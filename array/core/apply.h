@@ -8,14 +8,20 @@
 // the primitive already; only their devices are checked here.
 namespace weft::detail {
 
-// A node for `primitive`, which is neither a View nor an Iota. A large map stays pending, to be
-// fused into whatever consumes it. Everything else is computed now.
+// A node for `primitive`, which has no function of its own below. A large map stays pending, to be
+// fused into whatever consumes it. Everything else is computed now, unless it is abstract.
 NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape);
 
 // A view, which is pending for as long as its operand is.
 NodeRef apply_view(View view, Node* operand, const Shape& shape);
 
 NodeRef apply_iota(int64_t count, Backend& backend);
+
+NodeRef apply_custom_rule(const CustomRule& rule, Operands operands);
+
+// Overwrites `donor`, one of the operands, with a small add, subtract, multiply or divide, if its
+// holder has no more use for it and nothing else can see it. Returns whether it did.
+bool map_in_place(const Map& map, Operands operands, Node& donor);
 
 // Replaces `base` with an UpdateSlice or Scatter of it, whose other operands are `rest`. This
 // writes in place if nothing else can see `base`. An exception leaves its value as it was.
@@ -27,5 +33,9 @@ bool is_exclusive(const Node& node);
 
 // A fresh node with the value of `argument`, which `trace` tracks.
 NodeRef start_tracking(Node* argument, const std::shared_ptr<Trace>& trace);
+
+// A contiguous node without a value, from which an abstract trace starts.
+NodeRef make_placeholder(DType dtype, const Shape& shape, Backend& backend,
+                         const std::shared_ptr<Trace>& trace);
 
 }  // namespace weft::detail

@@ -6,6 +6,7 @@
 
 #include "weft/array/core/buffer.h"
 #include "weft/array/core/kernel.h"
+#include "weft/array/core/stage.h"
 
 namespace weft::detail {
 
@@ -24,12 +25,15 @@ class Backend {
   virtual void run(const Kernel& kernel, std::span<const Buffer* const> buffers,
                    Buffer& output) = 0;
 
+  // `buffers` is by slot, and null for an output that only these passes read.
+  virtual void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) = 0;
+
   // Results of at most this many elements are computed at the call, since deferring them would
   // cost more than fusing them could save.
   virtual int64_t eager_limit() const = 0;
 
   // May compute such a result from computed operands without being given a kernel. Returns
-  // whether it did.
+  // whether it did. For the four arithmetic ops, `output` may be an operand's buffer.
   virtual bool run_directly(const Map& map, std::span<Node* const> operands, const Node& result,
                             Buffer& output) = 0;
 

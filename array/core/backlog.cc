@@ -8,8 +8,6 @@
 namespace weft::detail {
 namespace {
 
-// Past these, one more trip through memory costs little beside the kernel itself.
-constexpr int64_t kMaxOperations = 96;
 constexpr int64_t kMaxInputs = 24;
 
 // Pending work may be all that keeps its inputs alive. It may hold this many times the largest of

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "weft/array/core/counters.h"
+#include "weft/array/core/error.h"
 #include "weft/array/core/planner.h"
+#include "weft/array/core/trace.h"
 
 namespace weft::detail {
 namespace {
@@ -39,6 +41,14 @@ void run_steps(const Steps& steps, Backend& backend, Buffer& output) {
 
 void evaluate(Operands nodes) {
   if (std::ranges::all_of(nodes, &Node::computed)) return;
+  for (const Node* node : nodes) {
+    if (!node->abstract) continue;
+    check_not_escaped(*node);
+    throw TraceError(
+        "an array has no value inside jit or vmap, so it cannot be read, printed or decide a "
+        "shape; "
+        "use where in place of `if` and masks, or return it and read it outside");
+  }
   std::vector<Job> jobs;
   {
     const std::lock_guard lock(graph_mutex());

@@ -99,6 +99,7 @@ class Lowering {
   void operator()(const Iota&) { compute_elementwise(); }
   void operator()(const Map&) { compute_elementwise(); }
   void operator()(const View&) {}
+  void operator()(const CustomRule&) {}
   void operator()(const UpdateSlice& update) {
     copy(operands_[0], result_.layout);
     const auto& [start, step] = update.region;
@@ -183,6 +184,7 @@ int pass_that_streams(const Primitive& primitive, int operand) {
           [](const Iota&) { return 0; },
           [](const Map&) { return 0; },
           [](const View&) { return kReadWhole; },
+          [](const CustomRule&) { return kReadWhole; },
           [&](const UpdateSlice&) { return operand; },
           [&](const Concatenate&) { return operand; },
           [&](const Gather&) { return operand == 0 ? kReadWhole : 0; },

@@ -24,19 +24,23 @@ bool Node::any_trace_open() const {
 
 void retain(Node* node) { node->references_.increment(); }
 
-// Takes each dying recipe's operands from it, so that a chain of any length is freed in a loop.
+// Freeing a node releases its operands. Those join the outermost call's list rather than being
+// freed there and then, so a chain of any length needs no stack.
 void release(Node* node) {
   if (!node->references_.decrement()) return;
+  if (!node->recipe) {
+    delete node;
+    return;
+  }
+  static constinit thread_local SmallVector<Node*, 8>* waiting = nullptr;
+  if (waiting != nullptr) return waiting->push_back(node);
   SmallVector<Node*, 8> dying = {node};
+  waiting = &dying;
   while (!dying.empty()) {
     const std::unique_ptr<Node> next(dying.back());
     dying.pop_back();
-    if (next->recipe.use_count() != 1) continue;
-    for (Node* operand : next->recipe->operands_) {
-      if (operand->references_.decrement()) dying.push_back(operand);
-    }
-    next->recipe->operands_.clear();
   }
+  waiting = nullptr;
 }
 
 std::mutex& graph_mutex() { return process_mutex<Node>(); }

@@ -18,6 +18,7 @@
 namespace weft::detail {
 
 class Trace;
+struct Call;
 
 using Operands = std::span<Node* const>;
 
@@ -35,8 +36,6 @@ class Recipe {
   const char* function() const { return function_; }
 
  private:
-  friend void release(Node* node);
-
   Primitive primitive_;
   SmallVector<Node*, kMaxArity> operands_;
   const char* function_;
@@ -92,7 +91,10 @@ class Node {
 
   // Set before any other thread can see the node.
   SmallVector<std::shared_ptr<Trace>, 1> traces;
+  std::shared_ptr<Call> call;  // The user's call that made it, if it descends from a variable.
   Backlog backlog;
+  bool abstract = false;  // It descends from a placeholder, and is never computed.
+  bool weak = false;      // A float64 that stands for a C++ number, and promotes like one.
 
   // Guarded by `graph_mutex`.
   std::shared_ptr<Recipe> recipe;

@@ -1,40 +1,54 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 
 namespace weft::detail {
+
+// One call of a public function on a `variable`, as the graph shows it. See array/prim/call.h.
+struct Call;
 
 // Names the function that the user called, for the errors and nodes made while it lives. Every
 // public function opens one, and the outermost wins, so a composition never shows its parts.
 class OpScope {
  public:
   // `name` must be a string literal.
-  explicit OpScope(const char* name) : outer_(current_) {
-    if (outer_ == nullptr) current_ = name;
+  explicit OpScope(const char* name) : name_(name), outer_(outermost_) {
+    if (outer_ == nullptr) outermost_ = this;
+  }
+  // Also gives the function's operands and attributes, in case a graph is being recorded.
+  template <class... Arguments>
+  OpScope(const char* name, const Arguments&... arguments) : OpScope(name) {
+    if (outer_ == nullptr) call_ = describe_call(*this, arguments...);
   }
   OpScope(const OpScope&) = delete;
   OpScope& operator=(const OpScope&) = delete;
-  ~OpScope() { current_ = outer_; }
+  ~OpScope() { outermost_ = outer_; }
 
   // Sets the enclosing scopes aside while it lives: around a user's callback, whose calls are
   // their own.
   class Suspension {
    public:
-    Suspension() : outer_(std::exchange(current_, nullptr)) {}
+    Suspension() : outer_(std::exchange(outermost_, nullptr)) {}
     Suspension(const Suspension&) = delete;
     Suspension& operator=(const Suspension&) = delete;
-    ~Suspension() { current_ = outer_; }
+    ~Suspension() { outermost_ = outer_; }
 
    private:
-    const char* outer_;
+    const OpScope* outer_;
   };
 
-  // Null outside any scope.
-  static const char* current() { return current_; }
+  // Both are null outside any scope, and the second also where no variable is involved.
+  static const char* current() { return outermost_ != nullptr ? outermost_->name_ : nullptr; }
+  static std::shared_ptr<Call> current_call() {
+    return outermost_ != nullptr ? outermost_->call_ : nullptr;
+  }
 
  private:
-  static constinit inline thread_local const char* current_ = nullptr;
-  const char* outer_;
+  static constinit inline thread_local const OpScope* outermost_ = nullptr;
+  const char* name_;
+  const OpScope* outer_;
+  std::shared_ptr<Call> call_;
 };
 
 }  // namespace weft::detail

@@ -4,6 +4,7 @@
 #include <optional>
 #include <tuple>
 
+#include "weft/array/core/backlog.h"
 #include "weft/array/core/pending_graph.h"
 
 namespace weft::detail {
@@ -28,6 +29,7 @@ struct Facts {
   bool stored = false;
   std::optional<Site> site;  // Where its consumers want it.
   Fused fused = {};
+  int fused_into_it = 0;
 };
 
 bool is_reshape(const Primitive& primitive) {
@@ -95,6 +97,7 @@ class Planner {
 
     facts.reachable |= node.references() > facts.references;
     facts.stored |= !is_fusible(primitive) || (node.was_fused && facts.reachable);
+    if (!facts.stored) facts.stored = ++facts_[facts.site->owner].fused_into_it > kMaxOperations;
     if (!facts.stored) {
       facts.fused = {&node, facts.site->pass, facts.site->through};
       node.was_fused = !is_view;

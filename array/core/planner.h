@@ -22,7 +22,8 @@ struct Job {
 //   - it would be computed more than once here: it has consumers in two kernels or behind two
 //     different views, or one that broadcasts it;
 //   - an earlier kernel has computed it already and something could still ask for it a third time;
-//   - its consumer is a reshape that the strides of its inputs cannot express.
+//   - its consumer is a reshape that the strides of its inputs cannot express;
+//   - the kernel is full.
 std::vector<Job> plan(Operands roots);
 
 }  // namespace weft::detail

@@ -17,7 +17,9 @@
 namespace weft::detail {
 
 // 0, 1, 2, ... as int64, along one axis.
-struct Iota {};
+struct Iota {
+  bool operator==(const Iota&) const = default;
+};
 
 // The range that kCheckRange allows, and the error for a value outside it.
 struct RangeCheck {
@@ -37,22 +39,30 @@ struct RangeCheck {
 struct Map {
   ScalarOp op;
   std::shared_ptr<const RangeCheck> check = nullptr;  // For kCheckRange.
+  bool operator==(const Map&) const = default;
 };
 
-struct Reshape {};
-struct Broadcast {};
+struct Reshape {
+  bool operator==(const Reshape&) const = default;
+};
+struct Broadcast {
+  bool operator==(const Broadcast&) const = default;
+};
 struct Transpose {
   Dims order;
+  bool operator==(const Transpose&) const = default;
 };
 struct Subarray {
   Dims start;
   Dims step;
+  bool operator==(const Subarray&) const = default;
 };
 // Element (..., i, ..., j) is the operand's element `i * step + j * dilation` along `axis`.
 struct Window {
   int axis;
   int64_t step = 1;
   int64_t dilation = 1;
+  bool operator==(const Window&) const = default;
 };
 
 // Rearranges its operand without moving an element.
@@ -61,16 +71,19 @@ struct View {
   Layout apply(const Layout& operand, const Shape& result) const;
 
   std::variant<Reshape, Broadcast, Transpose, Subarray, Window> kind;
+  bool operator==(const View&) const = default;
 };
 
 // (base, update): `base`, with `update` in place of the part that `region` selects.
 struct UpdateSlice {
   Subarray region;
+  bool operator==(const UpdateSlice&) const = default;
 };
 
 // Joins any number of operands.
 struct Concatenate {
   int axis;
+  bool operator==(const Concatenate&) const = default;
 };
 
 // (source, index...): one int64 index for each of the source's axes from `axis` on, all of one
@@ -78,6 +91,7 @@ struct Concatenate {
 // [-n, n).
 struct Gather {
   int axis;
+  bool operator==(const Gather&) const = default;
 };
 
 enum class Combine : uint8_t { kSet, kAdd, kMin, kMax };
@@ -87,33 +101,40 @@ enum class Combine : uint8_t { kSet, kAdd, kMin, kMax };
 struct Scatter {
   int axis;
   Combine combine;
+  bool operator==(const Scatter&) const = default;
 };
 
 // (values, mask): the values, in C order, where a contiguous mask of the same shape is true.
-struct Compress {};
+struct Compress {
+  bool operator==(const Compress&) const = default;
+};
 
 // Folds the ascending `axes`, none of them empty, to extent one. NaN wins a min or max, and the
 // arg forms give the first winner's position in C order over those axes.
 struct Reduce {
   Reduction reduction;
   Dims axes;
+  bool operator==(const Reduce&) const = default;
 };
 
 // The running sum, product, minimum or maximum along `axis`.
 struct Scan {
   Reduction reduction;
   int axis;
+  bool operator==(const Scan&) const = default;
 };
 
 // Sorts the last axis, NaN last: the values, or the positions that sort it stably.
 struct Sort {
   bool positions;
+  bool operator==(const Sort&) const = default;
 };
 
 // (sorted, values): how many elements of the contiguous vector `sorted` are less than each value,
 // or, with `right`, not greater.
 struct SearchSorted {
   bool right;
+  bool operator==(const SearchSorted&) const = default;
 };
 
 using HostFunction = std::function<void(std::span<const std::byte* const> inputs,
@@ -123,13 +144,24 @@ using HostFunction = std::function<void(std::span<const std::byte* const> inputs
 // it.
 struct HostCall {
   std::shared_ptr<const HostFunction> function;
+  bool operator==(const HostCall&) const = default;
 };
 
 // (a, b): (..., m, k) by (..., k, n), with equal leading shapes.
-struct Matmul {};
+struct Matmul {
+  bool operator==(const Matmul&) const = default;
+};
+
+struct DerivativeRule;
+
+// Has the value of its first operand, but the derivative of `rule`, or none if that is null.
+struct CustomRule {
+  std::shared_ptr<const DerivativeRule> rule = nullptr;
+  bool operator==(const CustomRule&) const = default;
+};
 
 using Primitive = std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress,
-                               Reduce, Scan, Sort, SearchSorted, HostCall, Matmul>;
+                               Reduce, Scan, Sort, SearchSorted, HostCall, Matmul, CustomRule>;
 
 // Makes one visitor for `std::visit` out of a lambda for each alternative.
 template <class... Cases>

@@ -6,7 +6,16 @@
 
 namespace weft::detail {
 
-enum class Reduction : uint8_t { kSum, kProd, kMin, kMax, kArgMin, kArgMax };
+enum class Reduction : uint8_t {
+  kSum,
+  kProd,
+  kMin,
+  kMax,
+  kFmin,  // These two pass over NaN, and are for `reduce` alone.
+  kFmax,
+  kArgMin,
+  kArgMax,
+};
 
 constexpr bool finds_position(Reduction reduction) {
   return reduction == Reduction::kArgMin || reduction == Reduction::kArgMax;
@@ -19,6 +28,10 @@ constexpr ScalarOp scalar_op_of(Reduction reduction) {
       return ScalarOp::kAdd;
     case Reduction::kProd:
       return ScalarOp::kMultiply;
+    case Reduction::kFmin:
+      return ScalarOp::kFmin;
+    case Reduction::kFmax:
+      return ScalarOp::kFmax;
     case Reduction::kMin:
     case Reduction::kArgMin:
       return ScalarOp::kMinimum;

@@ -55,6 +55,8 @@ enum class ScalarOp : uint8_t {
   kPower,  // An integer exponent must not be negative.
   kMaximum,
   kMinimum,
+  kFmax,
+  kFmin,
   kArctan2,
   kHypot,
   kCopysign,
@@ -142,6 +144,8 @@ inline constexpr ScalarOpInfo kScalarOps[] = {
     {ScalarOp::kPower, "power", 2, TypeRule::kBoolAsInt8},
     {ScalarOp::kMaximum, "maximum", 2, TypeRule::kAny},
     {ScalarOp::kMinimum, "minimum", 2, TypeRule::kAny},
+    {ScalarOp::kFmax, "fmax", 2, TypeRule::kAny},
+    {ScalarOp::kFmin, "fmin", 2, TypeRule::kAny},
     {ScalarOp::kArctan2, "arctan2", 2, TypeRule::kFloat},
     {ScalarOp::kHypot, "hypot", 2, TypeRule::kFloat},
     {ScalarOp::kCopysign, "copysign", 2, TypeRule::kFloat},

@@ -57,7 +57,7 @@ class SmallVector {
   template <class... Arguments>
   T& emplace_back(Arguments&&... arguments) {
     if (size_ == capacity_) grow();
-    T* element = new (data_ + size_) T(std::forward<Arguments>(arguments)...);
+    T* element = new (static_cast<void*>(data_ + size_)) T(std::forward<Arguments>(arguments)...);
     ++size_;
     return *element;
   }
@@ -107,7 +107,7 @@ class SmallVector {
 
   void move_elements_to(T* destination) {
     for (int i = 0; i < size_; ++i) {
-      new (destination + i) T(std::move(data_[i]));
+      new (static_cast<void*>(destination + i)) T(std::move(data_[i]));
       data_[i].~T();
     }
   }

@@ -7,16 +7,12 @@
 #include "weft/array/core/node.h"
 #include "weft/array/cpu/allocator.h"
 #include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/row_passes.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/simd_target.h"
 
 namespace weft::detail::cpu {
 namespace {
-
-// The primitives that lowering turns into others.
-template <class P>
-concept Lowered = std::same_as<P, Iota> || std::same_as<P, View> || std::same_as<P, UpdateSlice> ||
-                  std::same_as<P, Concatenate>;
 
 class CpuBackend final : public Backend {
  public:
@@ -34,11 +30,11 @@ class CpuBackend final : public Backend {
 
   void run(const Kernel& kernel, Buffers buffers, Buffer& output) override {
     const StandardFloatMode mode;
-    std::visit(
-        [&]<class P>(const P& primitive) {
-          if constexpr (!Lowered<P>) cpu::run(primitive, kernel, buffers, output);
-        },
-        kernel.primitive);
+    run_kernel(kernel, buffers, output);
+  }
+
+  void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) override {
+    cpu::run_rows(passes, buffers);
   }
 
   int64_t eager_limit() const override { return 8 * kBlock; }

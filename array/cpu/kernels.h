@@ -14,6 +14,9 @@ const T* whole_operand(const Kernel& kernel, Buffers buffers, int index) {
   return reinterpret_cast<const T*>(buffers[index]->data() + layout.offset * dtype.itemsize());
 }
 
+// Calls the one of those below that suits the kernel.
+void run_kernel(const Kernel& kernel, Buffers buffers, Buffer& output);
+
 void run(const Map&, const Kernel& kernel, Buffers buffers, Buffer& output);
 void run(const Reduce& reduce, const Kernel& kernel, Buffers buffers, Buffer& output);
 void run(const Scan& scan, const Kernel& kernel, Buffers buffers, Buffer& output);

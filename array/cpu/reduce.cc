@@ -14,7 +14,8 @@
 namespace weft::detail::cpu {
 namespace {
 
-// Rows shorter than this do not fill the lanes, and are folded side by side instead.
+// Rows shorter than this do not fill the lanes, and are folded side by side instead, in order.
+// So the result for a row never depends on how many other rows there are.
 constexpr int64_t kShortestRow = 16;
 // How many values one accumulator takes in sequence when folding side by side.
 constexpr int64_t kDepth = 128;
@@ -87,7 +88,7 @@ class ColumnPass {
         itemsize_(dtype.itemsize()),
         kept_(kept),
         reduced_(reduced),
-        rows_at_once_(std::max<int64_t>(kBlock / kept, 1)),
+        rows_at_once_(reduced < kShortestRow ? 1 : std::max<int64_t>(kBlock / kept, 1)),
         chunk_rows_(kDepth * rows_at_once_) {}
 
   int64_t chunks() const { return ceil_divide(reduced_, chunk_rows_); }
@@ -189,7 +190,7 @@ void run(const Reduce& reduce, const Kernel& kernel, Buffers buffers, Buffer& ou
   }
   const int64_t kept = element_count(kernel.output.layout.shape);
   const int64_t reduced = element_count(kernel.domain) / kept;
-  const bool along_rows = ends_in_reduced_axis && (reduced >= kShortestRow || kept == 1);
+  const bool along_rows = ends_in_reduced_axis && reduced >= kShortestRow;
   Dims order = along_rows ? kept_axes : reduce.axes;
   order.append(along_rows ? reduce.axes : kept_axes);
 

@@ -7,6 +7,7 @@
 #include "weft/array/core/apply.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
+#include "weft/array/cpu/runtime/float_mode.h"
 
 namespace weft::detail::prim {
 namespace {
@@ -38,9 +39,8 @@ class Operand {
   const Scalar* scalar() const { return scalar_; }
   const Array* array() const { return array_; }
 
-  Promotion& include_in(Promotion& promotion) const {
-    return scalar_ != nullptr ? promotion.add(*scalar_) : promotion.add(array_->dtype());
-  }
+  bool is_weak_array() const { return array_ != nullptr && node_of(*array_)->weak; }
+  bool is_weak() const { return scalar_ != nullptr || is_weak_array(); }
 
   // A number is placed on the device of `peer`.
   const Array& as(DType dtype, const Operand& peer) {
@@ -63,26 +63,6 @@ class Operand {
   const Array* array_;
   Array owned_;
 };
-
-DType computing_dtype(ScalarOp op, std::initializer_list<const Operand*> operands,
-                      std::optional<DType> requested) {
-  Promotion promotion;
-  for (const Operand* operand : operands) operand->include_in(promotion);
-  if (!requested) return promotion.result_for(op);
-
-  const bool is_comparison = info(op).rule == TypeRule::kComparison;
-  if (*requested != (is_comparison ? bool_ : Promotion().add(*requested).result_for(op))) {
-    throw DTypeError(message("cannot give a result of dtype {}", *requested));
-  }
-  if (is_comparison) return promotion.result();
-  for (const Operand* operand : operands) {
-    Promotion with_request = Promotion().add(*requested);
-    check_same_kind(operand->array() != nullptr ? operand->array()->dtype()
-                                                : operand->include_in(with_request).result(),
-                    *requested);
-  }
-  return *requested;
-}
 
 // NumPy compares integers exactly even where no integer dtype holds both sides.
 std::optional<Array> compare_distant_integers(ScalarOp op, Operand& a, Operand& b, DType common) {
@@ -118,14 +98,15 @@ Array integer_power(const Array& base, const Array& exponent) {
 
 // So that no back end or derivative rule needs arithmetic on bool.
 ScalarOp logical_equivalent(ScalarOp op) {
-  if (op == kAdd || op == kMaximum) return kBitwiseOr;
-  return op == kMultiply || op == kMinimum ? kBitwiseAnd : op;
+  if (op == kAdd || op == kMaximum || op == kFmax) return kBitwiseOr;
+  return op == kMultiply || op == kMinimum || op == kFmin ? kBitwiseAnd : op;
 }
 
 }  // namespace
 
 Array constant(const Scalar& value, DType dtype, Device device) {
   NodeRef node = make_uninitialized(dtype, Shape(), backend_of(device));
+  const cpu::StandardFloatMode mode;
   value.store(dtype, node->data());
   return Array(std::move(node));
 }
@@ -134,7 +115,7 @@ Array iota(int64_t count, Device device) { return Array(apply_iota(count, backen
 
 Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
   Operand operand(x);
-  const DType computed = computing_dtype(op, {&operand}, dtype);
+  const DType computed = computing_dtype(op, {&x}, dtype);
   const Array& array = operand.as(computed, operand);
   const bool changes_nothing = op == kAbsolute
                                    ? !is_signed(computed) && !is_float(computed)
@@ -147,7 +128,7 @@ Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
 Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DType> dtype) {
   Operand left(a);
   Operand right(b);
-  const DType computed = computing_dtype(op, {&left, &right}, dtype);
+  const DType computed = computing_dtype(op, {&a, &b}, dtype);
   const bool is_comparison = info(op).rule == TypeRule::kComparison;
   if (is_comparison) {
     if (auto exact = compare_distant_integers(op, left, right, computed)) return *std::move(exact);
@@ -157,6 +138,24 @@ Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DTy
   if (op == kPower && !is_float(computed)) return integer_power(x, y);
   return emit({computed == bool_ ? logical_equivalent(op) : op}, is_comparison ? bool_ : computed,
               x, y);
+}
+
+Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
+  Operand left(a);
+  Operand right(b);
+  // Between numbers, C++ would have computed in double, and given another number.
+  const bool stays_weak =
+      left.is_weak() && right.is_weak() && (left.is_weak_array() || right.is_weak_array());
+  const DType computed = stays_weak ? float64 : computing_dtype(op, {&a, &b}, none);
+  const Array& x = left.as(computed, right);
+  const Array& y = right.as(computed, left);
+  const Map primitive = {computed == bool_ ? logical_equivalent(op) : op};
+  Node* const operands[] = {node_of(x), node_of(y)};
+  if (map_in_place(primitive, operands, *operands[0])) return x;
+  if (map_in_place(primitive, operands, *operands[1])) return y;
+  Array result = emit(primitive, computed, x, y);
+  if (stays_weak) node_of(result)->weak = true;
+  return result;
 }
 
 Array map_onto(ScalarOp op, const Array& target, const ArrayLike& other) {
@@ -173,7 +172,7 @@ Array select(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y)
   Operand mask(condition);
   Operand chosen(x);
   Operand otherwise(y);
-  const DType dtype = computing_dtype(kSelect, {&chosen, &otherwise}, none);
+  const DType dtype = computing_dtype(kSelect, {&x, &y}, none);
   const Array& where = mask.as(bool_, chosen.array() != nullptr ? chosen : otherwise);
   return emit({kSelect}, dtype, where, chosen.as(dtype, mask), otherwise.as(dtype, mask));
 }
@@ -216,7 +215,30 @@ Array threefry(const Array& key, const Array& counter) {
 }
 
 Promotion& include(Promotion& promotion, const ArrayLike& operand) {
-  return Operand(operand).include_in(promotion);
+  if (operand.if_scalar() != nullptr) return promotion.add(*operand.if_scalar());
+  if (operand.if_array() == nullptr) return promotion.add(operand.array().dtype());
+  const Node& node = *node_of(*operand.if_array());
+  return node.weak ? promotion.add(Scalar(0.0)) : promotion.add(node.dtype);
+}
+
+DType computing_dtype(ScalarOp op, std::initializer_list<const ArrayLike*> operands,
+                      std::optional<DType> requested) {
+  Promotion promotion;
+  for (const ArrayLike* operand : operands) include(promotion, *operand);
+  if (!requested) return promotion.result_for(op);
+
+  const bool is_comparison = info(op).rule == TypeRule::kComparison;
+  if (*requested != (is_comparison ? bool_ : Promotion().add(*requested).result_for(op))) {
+    throw DTypeError(message("cannot give a result of dtype {}", *requested));
+  }
+  if (is_comparison) return promotion.result();
+  for (const ArrayLike* operand : operands) {
+    const Scalar* weak = operand->if_scalar();
+    check_same_kind(weak != nullptr ? Promotion().add(*requested).add(*weak).result()
+                                    : operand->array().dtype(),
+                    *requested);
+  }
+  return *requested;
 }
 
 }  // namespace weft::detail::prim

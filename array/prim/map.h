@@ -20,6 +20,9 @@ Array iota(int64_t count, Device device);
 Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype = none);
 Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DType> dtype = none);
 
+// `map` for add, subtract, multiply and divide, which may spoil operands that nothing else holds.
+Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b);
+
 // What NumPy's `target op= other` leaves in `target`, whose shape and dtype cannot change.
 Array map_onto(ScalarOp op, const Array& target, const ArrayLike& other);
 
@@ -51,5 +54,9 @@ Array threefry(const Array& key, const Array& counter);
 
 // Adds an operand to a promotion, as a weak scalar if it is one.
 Promotion& include(Promotion& promotion, const ArrayLike& operand);
+
+// The dtype that `op` computes in for these operands, given a ufunc's `dtype` argument.
+DType computing_dtype(ScalarOp op, std::initializer_list<const ArrayLike*> operands,
+                      std::optional<DType> requested);
 
 }  // namespace weft::detail::prim

@@ -21,7 +21,7 @@ weft_library(
         "unicode.h",
     ],
     implementation_deps = [
-        "//array:borrow",
+        "//array:prim",
         "//array/core",
     ],
     visibility = ["//io:__subpackages__"],

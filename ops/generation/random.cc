@@ -1,10 +1,8 @@
 #include "weft/ops/generation/random.h"
 
 #include <array>
-#include <mutex>
 #include <utility>
 
-#include "weft/array/core/process_mutex.h"
 #include "weft/array/prim.h"
 
 namespace weft {
@@ -14,19 +12,10 @@ using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace random {
-namespace {
-
-// Guards the state of every generator, for just as long as it takes to copy or swap a handle.
-std::mutex& state_mutex() { return detail::process_mutex<Generator>(); }
-
-}  // namespace
 
 Generator::Generator(uint64_t seed) : state_(ArrayLike(std::array{seed, uint64_t{0}}).array()) {}
 
-Array Generator::state() const {
-  const std::lock_guard lock(state_mutex());
-  return state_;
-}
+Array Generator::state() const { return state_.get(); }
 
 void Generator::load_state(const Array& state) {
   const OpScope scope("load_state");
@@ -36,9 +25,7 @@ void Generator::load_state(const Array& state) {
   if (state.shape() != Shape{2}) {
     throw ShapeError(message("a generator's state has shape (2,), got {}", state.shape()));
   }
-  Array replaced = state;
-  const std::lock_guard lock(state_mutex());
-  std::swap(state_, replaced);
+  state_.set(state);
 }
 
 // Each draw has a key of its own, and numbers its elements from zero. So the state moves by one
@@ -47,18 +34,9 @@ Array Generator::bits(const Shape& shape) {
   const Device device = detail::current_device();
   const Array counters = prim::iota(detail::checked_size(shape, uint64.itemsize()), device);
   const Array step = prim::cast(prim::iota(2, device), uint64);
-  // Arithmetic takes locks of its own, so it runs outside ours, and again if another thread won.
-  while (true) {
-    const Array seen = state();
-    const Array current = seen.to(device);
-    const Array key = prim::threefry(current(0), current(1));
-    Array next = current + step;
-    std::unique_lock lock(state_mutex());
-    if (detail::node_of(state_) != detail::node_of(seen)) continue;
-    std::swap(state_, next);
-    lock.unlock();
-    return prim::threefry(key, prim::reshape(counters, shape));
-  }
+  const Array drawn =
+      state_.exchange([&](const Array& state) { return state.to(device) + step; }).to(device);
+  return prim::threefry(prim::threefry(drawn(0), drawn(1)), prim::reshape(counters, shape));
 }
 
 void seed(uint64_t seed) { detail::global_generator().load_state(Generator(seed).state()); }

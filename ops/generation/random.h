@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "weft/array/array.h"
+#include "weft/array/state.h"
 #include "weft/ops/generation/optional_shape.h"
 
 // Random numbers from Threefry, a counter-based generator. Integers and uniforms have the same bits
@@ -79,7 +80,7 @@ class Generator {
   Array bits(const Shape& shape);
   Array sample(const ArrayLike& a, const OptionalShape& size, const ChoiceOptions& options);
 
-  Array state_;
+  detail::State state_;
 };
 
 // Restarts the generator behind `rand`, `randn` and `randint`, which begins with a seed of 0.

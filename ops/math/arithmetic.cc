@@ -22,7 +22,7 @@ std::optional<Array> simple_power(const Array& base, double exponent) {
 Array to_the_power(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
   const Scalar* exponent = x2.if_scalar();
   if (exponent == nullptr) return prim::map(kPower, x1, x2, dtype);
-  const Array base = x1.array(ufunc_dtype(kPower, {&x1, &x2}, dtype));
+  const Array base = x1.array(prim::computing_dtype(kPower, {&x1, &x2}, dtype));
   if (auto simple = simple_power(base, exponent->as<double>())) return *std::move(simple);
   return prim::map(kPower, base, x2);
 }

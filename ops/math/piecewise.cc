@@ -11,13 +11,6 @@ namespace {
 using namespace detail;
 using enum ScalarOp;
 
-template <ScalarOp kExtremum>
-Array ignoring_nan(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
-  const auto [a, b] = operands_for(kExtremum, x1, x2, dtype);
-  if (!is_float(a.dtype())) return prim::map(kExtremum, a, b);
-  return prim::map(kExtremum, prim::select(a == a, a, b), prim::select(b == b, b, a));
-}
-
 Array step(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
   const auto [x, at_zero] = operands_for(kCopysign, x1, x2, dtype);
   return prim::select(x == 0, at_zero, maximum(prim::map(kSign, x), 0));
@@ -40,8 +33,8 @@ double largest_finite(DType dtype) {
 
 WEFT_BINARY_UFUNC(maximum, kMaximum)
 WEFT_BINARY_UFUNC(minimum, kMinimum)
-WEFT_BINARY_UFUNC(fmax, ignoring_nan<kMaximum>)
-WEFT_BINARY_UFUNC(fmin, ignoring_nan<kMinimum>)
+WEFT_BINARY_UFUNC(fmax, kFmax)
+WEFT_BINARY_UFUNC(fmin, kFmin)
 WEFT_BINARY_UFUNC(heaviside, step)
 
 Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& a_max,
@@ -54,7 +47,8 @@ Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& 
   if (!has_min && !has_max) return operand_for(kNegative, x, options.dtype);
   if (!has_min) return minimum(x, a_max, options);
   if (!has_max) return maximum(x, a_min, options);
-  const UfuncOptions common = {.dtype = ufunc_dtype(kMaximum, {&x, &a_min, &a_max}, options.dtype)};
+  const UfuncOptions common = {
+      .dtype = prim::computing_dtype(kMaximum, {&x, &a_min, &a_max}, options.dtype)};
   return minimum(maximum(x, a_min, common), a_max, common);
 }
 

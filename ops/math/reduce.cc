@@ -31,21 +31,6 @@ Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
   return prim::map(scalar_op_of(reduction), start, prim::reduce(reduction, x, axes, keepdims));
 }
 
-Array extremum_ignoring_nan(Reduction reduction, const Array& x, const Axes& axis,
-                            const ExtremumOptions& options) {
-  if (!is_float(x.dtype())) return fold(reduction, x, axis, options.keepdims, options.initial);
-  const double loser = reduction == kMax ? -inf : inf;
-  Array has_number = fold(kSum, x == x, axis, options.keepdims);
-  OptionalArray initial = none;
-  if (options.initial.has_value()) {
-    const Array start = initial_value(options.initial, x);
-    has_number = has_number | (start == start);
-    initial = replace_nan(start, loser);
-  }
-  const Array best = fold(reduction, replace_nan(x, loser), axis, options.keepdims, initial);
-  return prim::select(has_number, best, nan);
-}
-
 Axes as_axes(std::optional<Int> axis) { return axis ? Axes(axis->value) : Axes(none); }
 
 }  // namespace
@@ -87,12 +72,12 @@ Array amin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options)
 
 Array nanmax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
   const OpScope scope("nanmax");
-  return extremum_ignoring_nan(kMax, a.array(), axis, options);
+  return fold(kFmax, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
   const OpScope scope("nanmin");
-  return extremum_ignoring_nan(kMin, a.array(), axis, options);
+  return fold(kFmin, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <initializer_list>
 #include <optional>
 
 #include "weft/array/prim.h"
@@ -9,10 +8,6 @@
 
 // What the elementwise functions are defined with.
 namespace weft::detail {
-
-// The dtype that `op` would compute in for these operands, given a ufunc's `dtype` argument.
-DType ufunc_dtype(ScalarOp op, std::initializer_list<const ArrayLike*> operands,
-                  std::optional<DType> requested);
 
 // Operands as `op` would receive them: for a composition that has the dtype rule of that op.
 Array operand_for(ScalarOp op, const ArrayLike& x, std::optional<DType> requested);

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weft_binary", "weft_py_test")
+load("//tools/build:defs.bzl", "weft_binary", "weft_py_test", "weft_test")
 
 weft_binary(
     name = "print_driver",
@@ -15,4 +15,70 @@ weft_py_test(
     size = "small",
     srcs = ["print_test.py"],
     data = [":print_driver"],
+)
+
+weft_test(
+    name = "array_test",
+    srcs = ["array_test.cc"],
+    deps = [
+        "//array",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "engine_test",
+    srcs = ["engine_test.cc"],
+    deps = [
+        "//array",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "examples_test",
+    srcs = ["examples_test.cc"],
+    deps = ["//:weft"],
+)
+
+weft_test(
+    name = "same_bits_test",
+    srcs = ["same_bits_test.cc"],
+    deps = [
+        "//array",
+        "//array:prim",
+        "//ops/generation:random",
+        "//tests/support:matchers",
+        "//third_party:highway",
+    ],
+)
+
+weft_test(
+    name = "exchange_test",
+    size = "small",
+    srcs = ["exchange_test.cc"],
+    deps = [
+        "//array",
+        "//array:dlpack",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_binary(
+    name = "dlpack_plugin",
+    testonly = True,
+    srcs = ["dlpack_plugin.cc"],
+    linkshared = True,
+    deps = [
+        "//array",
+        "//array:dlpack",
+    ],
+)
+
+weft_py_test(
+    name = "dlpack_test",
+    size = "small",
+    srcs = ["dlpack_test.py"],
+    data = [":dlpack_plugin"],
 )

@@ -43,7 +43,7 @@ weft_test(
     srcs = ["faults_test.cc"],
     deps = [
         ":files",
-        "//array:borrow",
+        "//array:prim",
     ],
 )
 

@@ -93,6 +93,10 @@ Loop arithmetic_loop(ScalarOp op, DType dtype) {
         return kBinaryLoop<Subtract, Wrapping<T>>;
       case ScalarOp::kMultiply:
         return kBinaryLoop<Multiply, Wrapping<T>>;
+      case ScalarOp::kFmax:
+        return kBinaryLoop<Fmax<T>, T>;
+      case ScalarOp::kFmin:
+        return kBinaryLoop<Fmin<T>, T>;
       case ScalarOp::kMaximum:
         return kBinaryLoop<Maximum, T>;
       case ScalarOp::kMinimum:

@@ -27,14 +27,14 @@ class RowFold {
     size_t done = 0;
     for (; done + 2 * kVectors * kLanes <= length; done += 2 * kVectors * kLanes) {
       for (size_t v = 0; v < 2 * kVectors; ++v) {
-        lanes[v] = Op::apply(D(), lanes[v], hn::LoadU(D(), row + done + v * kLanes));
+        lanes[v] = Op::apply(D(), hn::LoadU(D(), row + done + v * kLanes), lanes[v]);
       }
     }
     // Combining with the identity changes no bit, so vectors past the end can be left out.
     for (size_t v = 0; v < 2 * kVectors; ++v) {
       const size_t start = done + v * kLanes;
       if (start >= length) break;
-      lanes[v] = Op::apply(D(), lanes[v], hn::LoadNOr(identity, D(), row + start, length - start));
+      lanes[v] = Op::apply(D(), hn::LoadNOr(identity, D(), row + start, length - start), lanes[v]);
     }
     for (size_t half = kVectors; half > 0; half /= 2) {
       for (size_t v = 0; v < half; ++v) lanes[v] = Op::apply(D(), lanes[v], lanes[v + half]);
@@ -117,6 +117,10 @@ RowLoop row_loop(Reduction reduction, DType dtype) {
         return &fold_rows<Minimum, T>;
       case Reduction::kMax:
         return &fold_rows<Maximum, T>;
+      case Reduction::kFmin:
+        return &fold_rows<Fmin<T>, T>;
+      case Reduction::kFmax:
+        return &fold_rows<Fmax<T>, T>;
       case Reduction::kArgMin:
         return &locate_in_rows<Minimum, T>;
       case Reduction::kArgMax:

@@ -31,6 +31,8 @@ Loop find_loop(ScalarOp op, DType operand, DType result) {
     case kDivide:
     case kMaximum:
     case kMinimum:
+    case kFmax:
+    case kFmin:
     case kCopysign:
       return find_arithmetic_loop(op, operand);
 

@@ -16,8 +16,8 @@ struct Values {
   bool uniform;
 };
 
-// Applies a scalar op to `count` elements. `result` may be an operand only for kAdd, kMultiply,
-// kMinimum and kMaximum.
+// Applies a scalar op to `count` elements. `result` may be an operand only for the four
+// arithmetic ops, the minima and maxima, and their equivalents on bool.
 using Loop = void (*)(const Values* operands, void* result, int64_t count);
 
 // `operand` is the dtype of the op's last operand. Null if the op would need arithmetic on half

@@ -1,0 +1,159 @@
+#include "weft/array/core/plan.h"
+
+#include <unordered_map>
+
+#include "weft/array/core/counters.h"
+#include "weft/array/core/planner.h"
+#include "weft/array/core/row_fusion.h"
+#include "weft/array/core/simplify.h"
+
+namespace weft::detail {
+namespace {
+
+// The end of a buffer, from some offset on.
+class BufferTail final : public Buffer {
+ public:
+  explicit BufferTail(const Node& node)
+      : Buffer(node.data(), node.bytes(), Owner::kOther), whole_(node.buffer()) {}
+
+ private:
+  BufferRef whole_;
+};
+
+std::span<const Launch> launches_in(const std::variant<Launch, RowPasses>& work) {
+  if (const Launch* launch = std::get_if<Launch>(&work)) return {launch, 1};
+  return std::get<RowPasses>(work).passes;
+}
+
+}  // namespace
+
+// Turns the planner's jobs, which refer to nodes, into stages, which refer to slots.
+class PlanBuilder {
+ public:
+  explicit PlanBuilder(Plan& plan) : plan_(plan) {}
+
+  void build(const StandInGraph& graph) {
+    for (const NodeRef& input : graph.inputs) add_slot(*input, BufferRef());
+    SmallVector<Node*, 8> roots;
+    for (const NodeRef& output : graph.outputs) roots.push_back(output.get());
+    std::vector<Job> jobs;
+    {
+      const std::lock_guard lock(graph_mutex());
+      jobs = plan(roots);
+    }
+    for (Job& job : jobs) add_launches(job);
+    for (const Node* root : roots) {
+      plan_.outputs_.push_back({slot_of(root), {root->dtype, root->layout}, &root->backend});
+    }
+    make_stages();
+    decide_lifetimes();
+  }
+
+ private:
+  Slot add_slot(const Node& node, BufferRef constant) {
+    plan_.constants_.push_back(std::move(constant));
+    owners_.push_back(&node);
+    return slots_[&node] = static_cast<Slot>(owners_.size()) - 1;
+  }
+
+  // A node that is neither an input nor the work of an earlier job is a constant.
+  Slot slot_of(const Node* node) {
+    if (node == nullptr) return kNoSlot;
+    const auto known = slots_.find(node);
+    return known != slots_.end() ? known->second : add_slot(*node, node->buffer());
+  }
+
+  void add_launches(Job& job) {
+    if (job.viewed) {
+      const Slot slot = slot_of(job.viewed.get());
+      slots_[job.node.get()] = slot;
+      return;
+    }
+    const Slot output =
+        add_slot(*job.node, job.steps.empty() ? job.node->backend.allocate(0) : BufferRef());
+    for (Step& step : job.steps) {
+      Launch launch = {std::move(step.kernel), {}, output, job.steps.size() == 1};
+      for (const NodeRef& source : step.sources) launch.arguments.push_back(slot_of(source.get()));
+      launches_.push_back(std::move(launch));
+    }
+  }
+
+  void make_stages() {
+    std::vector<RowGroup> groups = find_row_groups(launches_);
+    auto group = groups.begin();
+    for (size_t next = 0; next < launches_.size();) {
+      Backend* backend = &owners_[launches_[next].output]->backend;
+      if (group != groups.end() && group->begin == next) {
+        plan_.stages_.push_back({backend, {}, std::move(group->passes), {}});
+        next = group++->end;
+      } else {
+        plan_.stages_.push_back({backend, {}, std::move(launches_[next++]), {}});
+      }
+    }
+  }
+
+  void decide_lifetimes() {
+    const size_t never = plan_.stages_.size();
+    std::vector<size_t> first_write(owners_.size(), never);
+    std::vector<size_t> last_use(owners_.size(), never);
+    for (size_t stage = 0; stage < never; ++stage) {
+      for (const Launch& launch : launches_in(plan_.stages_[stage].work)) {
+        first_write[launch.output] = std::min(first_write[launch.output], stage);
+        last_use[launch.output] = stage;
+        for (const Slot slot : launch.arguments) {
+          if (slot != kNoSlot) last_use[slot] = stage;
+        }
+      }
+    }
+    for (const Plan::Output& output : plan_.outputs_) last_use[output.slot] = never;
+    for (Slot slot = 0; slot < std::ssize(owners_); ++slot) {
+      if (first_write[slot] == never) continue;
+      Plan::Stage& writer = plan_.stages_[first_write[slot]];
+      if (last_use[slot] == first_write[slot] && std::holds_alternative<RowPasses>(writer.work))
+        continue;
+      writer.allocations.push_back({slot, owners_[slot]->bytes()});
+      if (last_use[slot] != never) plan_.stages_[last_use[slot]].releases.push_back(slot);
+    }
+  }
+
+  Plan& plan_;
+  std::unordered_map<const Node*, Slot> slots_;
+  std::vector<const Node*> owners_;  // Of each slot.
+  std::vector<Launch> launches_;
+};
+
+Plan::Plan(const Tape& tape, Operands inputs, Operands outputs) {
+  PlanBuilder(*this).build(simplify(tape, inputs, outputs));
+  counters.compilations.add(1);
+}
+
+std::vector<NodeRef> Plan::run(Operands inputs) const {
+  std::vector<BufferRef> buffers = constants_;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Node& input = *inputs[i];
+    buffers[i] =
+        input.layout.offset == 0 ? input.buffer() : BufferRef::adopt(new BufferTail(input));
+  }
+  for (const Stage& stage : stages_) {
+    for (const auto& [slot, bytes] : stage.allocations)
+      buffers[slot] = stage.backend->allocate(bytes);
+    counters.kernels.add(1);
+    if (const Launch* launch = std::get_if<Launch>(&stage.work)) {
+      SmallVector<const Buffer*, 8> arguments;
+      for (const Slot slot : launch->arguments)
+        arguments.push_back(slot == kNoSlot ? nullptr : buffers[slot].get());
+      stage.backend->run(launch->kernel, arguments, *buffers[launch->output]);
+    } else {
+      stage.backend->run_rows(std::get<RowPasses>(stage.work), buffers);
+    }
+    for (const Slot slot : stage.releases) buffers[slot] = BufferRef();
+  }
+  std::vector<NodeRef> results;
+  results.reserve(outputs_.size());
+  for (const auto& [slot, view, backend] : outputs_) {
+    results.push_back(make_constant(view.dtype, view.layout, buffers[slot], *backend));
+  }
+  return results;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "weft/array/handle.h"
+
+// What a function under `jit` may use and change besides its arguments: a cell's parameters and
+// training flag, an optimizer's moments, a generator's counter. A captured array is a constant of
+// the plan, but these are read afresh by each run of it, and written back.
+namespace weft::detail {
+
+// An array that plans treat as a hidden input and output. A copy is a new one with the same value.
+class State {
+ public:
+  struct Cell {
+    Array value;
+    // Held by a plan that writes the value, and by a trace, during which it is a placeholder.
+    std::recursive_mutex mutex;
+  };
+
+  explicit State(Array value = Array());
+  State(const State& other) : State(other.get()) {}
+  State& operator=(const State& other);
+
+  Array get() const;
+  void set(Array value);
+
+  // Replaces the value with `change(value)`, atomically, and returns the old one.
+  template <class Change>
+  Array exchange(const Change& change) {
+    const std::lock_guard lock(expose().mutex);
+    return std::exchange(cell_->value, change(cell_->value));
+  }
+
+  // Declares that the calling thread is about to use the value, and returns where it lives. That
+  // address never changes, so a reference may be kept, as long as each use is declared again.
+  Cell& expose() const;
+
+ private:
+  std::shared_ptr<Cell> cell_;
+};
+
+// A bool that decides what a traced function does. A plan is used only while the flags that its
+// trace read still have the values that they had.
+class Flag {
+ public:
+  explicit Flag(bool value) : value_(std::make_shared<bool>(value)) {}
+  Flag(const Flag& other) : Flag(*other.value_) {}
+  Flag& operator=(const Flag&) = delete;
+
+  bool get() const;
+  void set(bool value) { *value_ = value; }
+
+ private:
+  std::shared_ptr<bool> value_;
+};
+
+// While it lives, hears of the states and flags that this thread uses.
+class StateObserver {
+ public:
+  StateObserver();
+  StateObserver(const StateObserver&) = delete;
+  StateObserver& operator=(const StateObserver&) = delete;
+
+  virtual void on_state(const std::shared_ptr<State::Cell>& cell) = 0;
+  virtual void on_flag(const std::shared_ptr<bool>& flag) = 0;
+
+ protected:
+  ~StateObserver();
+
+ private:
+  StateObserver* outer_;
+};
+
+}  // namespace weft::detail
