@@ -6,7 +6,9 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":autodiff",
+        ":jit",
         ":tree",
+        ":vmap",
     ],
 )
 
@@ -21,8 +23,19 @@ weft_library(
 
 weft_library(
     name = "autodiff",
-    srcs = ["autodiff.cc"],
-    hdrs = ["autodiff.h"],
+    srcs = [
+        "custom.cc",
+        "derivation.cc",
+        "grad_operation.cc",
+    ],
+    hdrs = [
+        "autodiff.h",
+        "custom.h",
+        "derivation.h",
+        "grad.h",
+        "grad_operation.h",
+        "products.h",
+    ],
     implementation_deps = [
         ":rules",
         "//array:prim",
@@ -35,7 +48,41 @@ weft_library(
     ],
 )
 
-# The derivative of each primitive and scalar op.
+weft_library(
+    name = "jit",
+    srcs = [
+        "jit.cc",
+        "specialization.cc",
+    ],
+    hdrs = [
+        "jit.h",
+        "specialization.h",
+    ],
+    implementation_deps = ["//array:prim"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":tree",
+        "//array",
+        "//array/core",
+    ],
+)
+
+weft_library(
+    name = "vmap",
+    srcs = ["vmap.cc"],
+    hdrs = ["vmap.h"],
+    implementation_deps = [
+        ":rules",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":tree",
+        "//array",
+    ],
+)
+
+# The derivative and the batched form of each primitive.
 weft_library(
     name = "rules",
     srcs = glob(["rules/*.cc"]),

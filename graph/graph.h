@@ -3,4 +3,6 @@
 // Trees and the transforms.
 
 #include "weft/graph/autodiff.h"  // IWYU pragma: export
+#include "weft/graph/jit.h"       // IWYU pragma: export
 #include "weft/graph/tree.h"      // IWYU pragma: export
+#include "weft/graph/vmap.h"      // IWYU pragma: export

@@ -60,7 +60,6 @@ struct TreePath {
 // Calls `visit(array, path)` on each leaf, in order.
 template <class T, class Visit>
 void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {}) {
-  static_assert(Tree<T>, "expected an Array, or containers or a struct with fields() of them");
   size_t position = 0;
   if constexpr (HasFields<T>) {
     // A struct need not spell `fields()` twice; nothing is written through it here.
@@ -89,19 +88,43 @@ T map_leaves(T tree, const Replace& replace) {
   return tree;
 }
 
+// An argument that is not a tree has no leaves.
+template <class T>
+void append_leaves(const T& argument, std::vector<Array>& leaves) {
+  if constexpr (Tree<T>) {
+    for_each_leaf(argument, [&](const Array& leaf, const TreePath&) { leaves.push_back(leaf); });
+  }
+}
+
 template <class T>
 std::vector<Array> leaves_of(const T& tree) {
+  static_assert(Tree<T>, "expected an Array, or containers or a struct with fields() of them");
   std::vector<Array> leaves;
-  for_each_leaf(tree, [&](const Array& leaf, const TreePath&) { leaves.push_back(leaf); });
+  append_leaves(tree, leaves);
   return leaves;
 }
 
-// `like` with `leaves`, of which it must have as many, in place of its own.
+// The form of a tree, without the arrays, which may keep much else alive.
+template <class T>
+T form_of(T tree) {
+  return map_leaves(std::move(tree), [](const Array&, const TreePath&) { return Array(); });
+}
+
+// `like` with the first of `leaves` in place of its own. Those are taken off the span.
+template <class T>
+T take_leaves(T like, std::span<const Array>& leaves) {
+  return map_leaves(std::move(like), [&](const Array&, const TreePath&) {
+    return std::exchange(leaves, leaves.subspan(1)).front();
+  });
+}
+
 template <class T>
 T with_leaves(T like, std::span<const Array> leaves) {
-  size_t next = 0;
-  return map_leaves(std::move(like), [&](const Array&, const TreePath&) { return leaves[next++]; });
+  return take_leaves(std::move(like), leaves);
 }
+
+// The default type of a transform's function. It lets an overloaded name such as `np::tanh` be one.
+using Ufunc = Array (*)(const ArrayLike&);
 
 // Arrays by the name of their place in a tree. Every failure is a ValueError that gives the name.
 class NamedLeaves {

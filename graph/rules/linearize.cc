@@ -6,9 +6,10 @@
 namespace weft::detail {
 namespace {
 
-// 1 where `x` is the minimum or maximum `winner`, else 0. NaN always is.
+// 1 where `x` is the minimum or maximum `winner`, else 0.
 Array wins(const Array& x, const Array& winner) {
-  return prim::cast((x == winner) | (x != x), prim::widen_half(winner).dtype());
+  return prim::cast((x == winner) | ((x != x) & (winner != winner)),
+                    prim::widen_half(winner).dtype());
 }
 
 // The positions along one axis, shaped to broadcast against `x`.

@@ -55,6 +55,10 @@ std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int 
       return share_if(x > other);
     case kMinimum:
       return share_if(x < other);
+    case kFmax:
+      return share_if((x > other) | (other != other));
+    case kFmin:
+      return share_if((x < other) | (other != other));
     case kSelect:
       return operand == 1 ? prim::select(a, change, 0) : prim::select(a, 0, change);
 

@@ -142,6 +142,9 @@ class Transposition {
 
   void operator()(const HostCall&) const { throw TraceError("this function has no derivative"); }
 
+  // `pull_back` applies the rule, to all the operands at once.
+  void operator()(const CustomRule&) const {}
+
   // These give integers, to which nothing flows.
   void operator()(const Iota&) const {}
   void operator()(const SearchSorted&) const {}
@@ -184,6 +187,15 @@ std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
     const OpScope::Suspension transform;
     const OpScope scope(entry.recipe->function());
     const Operation operation(entry);
+    if (const auto* custom = std::get_if<CustomRule>(&entry.recipe->primitive())) {
+      // Without a rule the node would not be on this tape.
+      const std::vector<Array> parts =
+          custom->rule->backward(operation.operands, operation.result, flow.mapped().sum());
+      for (int i = 0; i < custom->rule->inputs; ++i) {
+        if (Cotangent* target = flow_of(operation.operands[1 + i])) target->add(parts[i]);
+      }
+      continue;
+    }
     for (int i = 0; i < operation.operands.size(); ++i) {
       if (Cotangent* target = flow_of(operation.operands[i])) {
         std::visit(Transposition(operation, i, flow.mapped().sum(), *target),

@@ -1,0 +1,157 @@
+#include "weft/graph/derivation.h"
+
+#include "weft/array/core/apply.h"
+#include "weft/array/core/trace.h"
+#include "weft/array/prim.h"
+#include "weft/graph/rules/batching.h"
+#include "weft/graph/rules/linearize.h"
+#include "weft/graph/rules/reverse.h"
+
+namespace weft::detail {
+
+struct Derivative::Record {
+  const char* function;
+  Tape tape;
+  std::vector<Array> inputs;
+  std::vector<Array> outputs;
+};
+
+namespace {
+
+void check_changes(const char* what, std::span<const Array> changes, std::span<const Array> of) {
+  if (changes.size() != of.size()) {
+    throw ValueError(
+        message("expected a {} for each of {} arrays, got {}", what, of.size(), changes.size()));
+  }
+  for (size_t i = 0; i < of.size(); ++i) {
+    if (changes[i].shape() != of[i].shape()) {
+      throw ShapeError(message("the {} for an array of shape {} has shape {}", what, of[i].shape(),
+                               changes[i].shape()));
+    }
+  }
+}
+
+int64_t total_size(std::span<const Array> arrays) {
+  int64_t size = 0;
+  for (const Array& array : arrays) size += array.size();
+  return size;
+}
+
+// Applies a linear map to each unit change of `from[varied]`. The results have a first axis for
+// that.
+template <class Linear>
+std::vector<Array> on_unit_changes(const Linear& linear, std::span<const Array> from,
+                                   size_t varied) {
+  const auto with_one_change = [&](std::span<const Array> change) {
+    std::vector<Array> changes;
+    for (const Array& array : from) changes.push_back(zeros_like(array));
+    changes[varied] = change[0];
+    return linear(changes);
+  };
+  const Array& array = from[varied];
+  const Array positions = prim::iota(array.size(), array.device());
+  const Array units = prim::cast(positions == prim::insert_axis(positions, 1), array.dtype());
+  const Array batch = prim::reshape(units, prepended(array.size(), array.shape()));
+  if (array.size() != 1) return map_over_first_axis(with_one_change, {&batch, 1});
+  const Array only = prim::reshape(batch, array.shape());
+  std::vector<Array> results = with_one_change({&only, 1});
+  for (Array& result : results) result = prim::insert_axis(result, 0);
+  return results;
+}
+
+}  // namespace
+
+std::vector<Array> Derivative::pull(std::span<const Array> cotangents) const& {
+  return Derivative(std::make_shared<Record>(*record_)).pull(cotangents);
+}
+
+std::vector<Array> Derivative::pull(std::span<const Array> cotangents) && {
+  if (record_.use_count() > 1) return std::as_const(*this).pull(cotangents);
+  const OpScope scope(record_->function);
+  check_changes("cotangent", cotangents, record_->outputs);
+  return pull_back(std::move(record_->tape), record_->inputs, record_->outputs, cotangents);
+}
+
+std::vector<Array> Derivative::gradient() && {
+  const OpScope scope(record_->function);
+  const Array& result = record_->outputs[0];
+  if (result.ndim() != 0) {
+    throw ShapeError(message("the function must return a scalar, got shape {}", result.shape()));
+  }
+  if (!is_float(result.dtype())) {
+    throw DTypeError(message("the function must return a float, got {}", result.dtype()));
+  }
+  const Array seed = prim::constant(1, result.dtype(), result.device());
+  return std::move(*this).pull({&seed, 1});
+}
+
+// `pull` is linear, so its own derivative is the same everywhere, and is its transpose: pulling
+// back through `pull` pushes forward. Forward mode therefore needs no rules. The values of the
+// first pass are not used, and `jit` drops them.
+std::vector<Array> Derivative::push(std::span<const Array> tangents) const {
+  const OpScope scope(record_->function);
+  check_changes("tangent", tangents, record_->inputs);
+  Derivation derivation(record_->function);
+  std::vector<Array> anywhere;
+  for (const Array& output : record_->outputs) {
+    anywhere.push_back(is_float(output.dtype()) ? derivation.track(zeros_like(output))
+                                                : zeros_like(output));
+  }
+  const std::vector<Array> pushed = derivation.finish(pull(anywhere)).pull(tangents);
+  for (auto next = pushed.begin(); Array& tangent : anywhere) {
+    if (is_float(tangent.dtype())) tangent = *next++;
+  }
+  return anywhere;
+}
+
+std::vector<std::vector<Array>> Derivative::jacobians() const {
+  const OpScope scope(record_->function);
+  const std::vector<Array>& inputs = record_->inputs;
+  const std::vector<Array>& outputs = record_->outputs;
+  std::vector<std::vector<Array>> blocks(outputs.size(), std::vector<Array>(inputs.size()));
+  const auto set = [&](size_t output, size_t input, const Array& block) {
+    Shape shape = outputs[output].shape();
+    shape.append(inputs[input].shape());
+    blocks[output][input] = prim::reshape(block, shape);
+  };
+  // The work grows with the number of unit changes, so they are made on the smaller side.
+  if (total_size(inputs) < total_size(outputs)) {
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      const auto columns =
+          on_unit_changes([&](const auto& changes) { return push(changes); }, inputs, i);
+      for (size_t o = 0; o < outputs.size(); ++o)
+        set(o, i, prim::move_axis(columns[o], 0, outputs[o].ndim()));
+    }
+  } else {
+    for (size_t o = 0; o < outputs.size(); ++o) {
+      const auto rows =
+          on_unit_changes([&](const auto& changes) { return pull(changes); }, outputs, o);
+      for (size_t i = 0; i < inputs.size(); ++i) set(o, i, rows[i]);
+    }
+  }
+  return blocks;
+}
+
+Derivation::Derivation(const char* function)
+    : function_(function), trace_(std::make_unique<ScopedTrace>(Trace::Kind::kConcrete)) {}
+
+Derivation::~Derivation() = default;
+
+Array Derivation::track_leaf(const Array& leaf) {
+  const OpScope scope(function_);
+  if (!is_float(leaf.dtype())) {
+    throw DTypeError(
+        message("can only differentiate with respect to floats, got {}; convert it with astype",
+                leaf.dtype()));
+  }
+  // A number that came through `jit` takes the default dtype, as one given directly does.
+  const Array argument = ArrayLike(leaf).array();
+  return inputs_.emplace_back(start_tracking(node_of(argument), trace_->trace()));
+}
+
+Derivative Derivation::finish(std::vector<Array> outputs) {
+  return Derivative(std::make_shared<Derivative::Record>(
+      Derivative::Record{function_, trace_->close(), std::move(inputs_), std::move(outputs)}));
+}
+
+}  // namespace weft::detail

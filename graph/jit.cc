@@ -1,0 +1,108 @@
+#include "weft/graph/jit.h"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+#include "weft/array/core/node.h"
+#include "weft/array/core/trace.h"
+#include "weft/array/prim.h"
+#include "weft/graph/specialization.h"
+
+namespace weft::detail {
+
+JitArguments::JitArguments(const void* types) {
+  add_integer(reinterpret_cast<intptr_t>(types));
+  add_integer(reinterpret_cast<intptr_t>(&backend_of(current_device())));
+  add_integer(static_cast<int64_t>(current_precision()));
+}
+
+void JitArguments::add_leaf(const Array& leaf, const TreePath& path) {
+  for (const TreePath* link = &path; link->parent != nullptr; link = link->parent) {
+    link->key != nullptr ? add_text(*link->key) : add_integer(static_cast<int64_t>(link->position));
+  }
+  const Node& node = *node_of(leaf);
+  key_ += node.weak ? 'w' : 'a';
+  key_ += node.dtype.name();
+  add_integer(reinterpret_cast<intptr_t>(&node.backend));
+  for (const int64_t extent : node.shape()) add_integer(extent);
+  key_ += ',';
+  inputs_.push_back(leaf);
+}
+
+void JitArguments::add_number(double number) {
+  node_of(inputs_.emplace_back(prim::constant(number, float64, current_device())))->weak = true;
+}
+
+// Each part of a key starts with its kind and has a known length, so two keys cannot run together.
+void JitArguments::add_text(std::string_view text) {
+  key_ += 't';
+  add_integer(std::ssize(text));
+  key_ += text;
+}
+
+void JitArguments::add_integer(int64_t integer) {
+  key_ += 'i';
+  key_.append(reinterpret_cast<const char*>(&integer), sizeof integer);
+}
+
+class PlanCache {
+ public:
+  using Found = SmallVector<std::shared_ptr<const Specialization>, 2>;
+
+  // The plans for a key differ in the hidden states and flags that they assume.
+  Found find(const std::string& key) {
+    const std::lock_guard lock(mutex_);
+    Found found;
+    for (auto [match, end] = index_.equal_range(key); match != end; ++match) {
+      entries_.splice(entries_.begin(), entries_, match->second);
+      found.push_back(match->second->plan);
+    }
+    return found;
+  }
+
+  void add(const std::string& key, std::shared_ptr<const Specialization> plan) {
+    Entries evicted;  // Outlives the lock.
+    const std::lock_guard lock(mutex_);
+    entries_.push_front({key, std::move(plan)});
+    index_.emplace(entries_.front().key, entries_.begin());
+    if (entries_.size() <= kCapacity) return;
+    const auto oldest = std::prev(entries_.end());
+    const auto [first, end] = index_.equal_range(oldest->key);
+    index_.erase(
+        std::find_if(first, end, [&](const auto& match) { return match.second == oldest; }));
+    evicted.splice(evicted.begin(), entries_, oldest);
+  }
+
+ private:
+  static constexpr size_t kCapacity = 256;
+
+  struct Entry {
+    std::string key;
+    std::shared_ptr<const Specialization> plan;
+  };
+  using Entries = std::list<Entry>;
+
+  std::mutex mutex_;
+  Entries entries_;  // The most recently used first.
+  std::unordered_multimap<std::string_view, Entries::iterator> index_;
+};
+
+std::shared_ptr<PlanCache> make_plan_cache() { return std::make_shared<PlanCache>(); }
+
+JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const JitBody& body) {
+  const std::vector<Array>& inputs = arguments.inputs();
+  if (ScopedTrace::any_open() || std::ranges::any_of(inputs, is_tracked)) return body(inputs);
+  for (const auto& plan : cache.find(arguments.key())) {
+    if (std::optional<JitResult> result = plan->try_run(inputs)) return *std::move(result);
+  }
+  const std::shared_ptr<const Specialization> plan = Specialization::trace(inputs, body);
+  if (plan == nullptr) return body(inputs);
+  cache.add(arguments.key(), plan);
+  // The plan is stale already if the function set a flag that it had read.
+  std::optional<JitResult> result = plan->try_run(inputs);
+  return result ? *std::move(result) : body(inputs);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,154 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weft/array/array.h"
+#include "weft/graph/tree.h"
+
+namespace weft {
+namespace detail {
+
+// The arguments of one call: the arrays that a plan takes, and a key for all that it assumes.
+class JitArguments {
+ public:
+  // Starts with the context. `types` is an address that stands for the arguments' C++ types.
+  explicit JitArguments(const void* types);
+
+  template <class T>
+  void add(const T& argument) {
+    if constexpr (Tree<T>) {
+      for_each_leaf(argument,
+                    [&](const Array& leaf, const TreePath& path) { add_leaf(leaf, path); });
+    } else if constexpr (std::floating_point<T>) {
+      add_number(argument);
+    } else if constexpr (std::convertible_to<T, std::string_view>) {
+      add_text(argument);
+    } else if constexpr (std::same_as<T, DType>) {
+      add_text(argument.name());
+    } else if constexpr (Integers<T>) {
+      for (const auto integer : argument) add_integer(static_cast<int64_t>(integer));
+    } else {
+      static_assert(
+          std::integral<T> || std::is_enum_v<T>,
+          "jit takes trees of arrays, numbers, strings, enums, dtypes and lists of integers");
+      add_integer(static_cast<int64_t>(argument));
+    }
+    key_ += ';';
+  }
+
+  const std::string& key() const { return key_; }
+  const std::vector<Array>& inputs() const { return inputs_; }
+
+ private:
+  void add_leaf(const Array& leaf, const TreePath& path);
+  void add_number(double number);
+  void add_text(std::string_view text);
+  void add_integer(int64_t integer);
+
+  std::string key_;
+  std::vector<Array> inputs_;
+};
+
+// A function's result, taken apart.
+struct JitResult {
+  std::vector<Array> leaves;
+  std::shared_ptr<const void> form;
+};
+
+// Calls the function with the given arrays in place of those in its arguments.
+using JitBody = std::function<JitResult(std::span<const Array>)>;
+
+// The plans of one function.
+class PlanCache;
+std::shared_ptr<PlanCache> make_plan_cache();
+
+// Runs the plan for these arguments, after tracing `body` if there is none.
+JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const JitBody& body);
+
+template <class T>
+using JitPassed =
+    std::conditional_t<std::floating_point<T>, Array, std::conditional_t<Tree<T>, T, const T&>>;
+
+template <class Function, class... Arguments>
+using JitReturned =
+    std::remove_cvref_t<std::invoke_result_t<const Function&, const JitPassed<Arguments>&...>>;
+
+template <class T>
+JitPassed<T> substitute_inputs(const T& argument, std::span<const Array>& inputs) {
+  if constexpr (std::floating_point<T>) {
+    return take_leaves(Array(), inputs);
+  } else if constexpr (Tree<T>) {
+    return take_leaves(argument, inputs);
+  } else {
+    return argument;
+  }
+}
+
+// `function(arguments...)`, through `cache`, which serves no other function.
+template <class Function, class... Arguments>
+JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function& function,
+                                                const Arguments&... arguments) {
+  using Result = JitReturned<Function, Arguments...>;
+  static char types;
+  JitArguments given(&types);
+  (given.add(arguments), ...);
+  const JitResult result =
+      call_planned(cache, given, [&]([[maybe_unused]] std::span<const Array> inputs) {
+        const std::tuple<JitPassed<Arguments>...> passed{substitute_inputs(arguments, inputs)...};
+        if constexpr (std::is_void_v<Result>) {
+          std::apply(function, passed);
+          return JitResult();
+        } else {
+          const Result returned = std::apply(function, passed);
+          return JitResult{leaves_of(returned), std::make_shared<const Result>(form_of(returned))};
+        }
+      });
+  if constexpr (!std::is_void_v<Result>) {
+    return with_leaves(*static_cast<const Result*>(result.form.get()), result.leaves);
+  }
+}
+
+// Copies share their plans.
+template <class Function>
+class Jitted {
+ public:
+  explicit Jitted(Function function) : function_(std::move(function)) {}
+
+  template <class... Arguments>
+  JitReturned<Function, Arguments...> operator()(const Arguments&... arguments) const {
+    return call_jitted(*cache_, function_, arguments...);
+  }
+
+ private:
+  Function function_;
+  std::shared_ptr<PlanCache> cache_ = make_plan_cache();
+};
+
+}  // namespace detail
+
+// A function with the same results, bit for bit, that runs as one plan: without dead code or
+// repeated work, with row-wise passes fused, and without running `function` again. Threads may
+// share it.
+//
+// It keeps up to 256 plans, one for each set of shapes, dtypes, devices, precision, cells' training
+// flags, and arguments that are neither arrays nor floats. A float is an input of the plan: take it
+// as `const Array&` or `auto`. Whatever `function` captures is a constant of the plan, except the
+// parameters of cells and the state of optimizers and generators.
+//
+// While it is traced, arrays have no values, and reading one is a TraceError. Inside another
+// transform, or given a variable, this just calls `function`.
+template <class Function = detail::Ufunc>
+detail::Jitted<Function> jit(Function function) {
+  return detail::Jitted<Function>(std::move(function));
+}
+
+}  // namespace weft

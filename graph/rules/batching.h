@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "weft/array/array.h"
+
+namespace weft::detail {
+
+using LeafFunction = std::function<std::vector<Array>(std::span<const Array>)>;
+
+// The results of `function` for each position along the first axis of `batches`, stacked along a
+// first axis. `batches` is not empty, and those axes have one extent.
+//
+// The function runs once, on placeholders. Its record is then replayed with a rule for each
+// primitive, which builds ordinary nodes, so an enclosing transform can trace this.
+std::vector<Array> map_over_first_axis(const LeafFunction& function,
+                                       std::span<const Array> batches);
+
+Shape prepended(int64_t extent, Shape shape);
+
+}  // namespace weft::detail

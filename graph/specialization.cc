@@ -1,0 +1,159 @@
+#include "weft/graph/specialization.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+
+#include "weft/array/core/apply.h"
+#include "weft/array/prim.h"
+
+namespace weft::detail {
+namespace {
+
+using HiddenState = Specialization::HiddenState;
+using StateLock = std::unique_lock<std::recursive_mutex>;
+
+Array placeholder_for(const Array& array, const ScopedTrace& trace) {
+  const Node& node = *node_of(array);
+  NodeRef placeholder = make_placeholder(node.dtype, node.shape(), node.backend, trace.trace());
+  placeholder->weak = node.weak;
+  return Array(std::move(placeholder));
+}
+
+std::vector<Node*> nodes_of(std::span<const Array> arrays) {
+  std::vector<Node*> nodes(arrays.size());
+  std::ranges::transform(arrays, nodes.begin(), node_of);
+  return nodes;
+}
+
+// Puts a placeholder in each state as the function comes to it, and keeps other threads out of it
+// until the value is back.
+class StateSwapper final : public StateObserver {
+ public:
+  explicit StateSwapper(const ScopedTrace& trace) : trace_(trace) {}
+  ~StateSwapper() {
+    for (Swap& swap : swaps_) swap.cell->value = std::move(swap.original);
+  }
+
+  void on_state(const std::shared_ptr<State::Cell>& cell) override {
+    if (seen_.contains(cell.get())) return;
+    // States are met in no fixed order, so two traces that each held some could wait for each
+    // other.
+    static auto* const one_at_a_time = new std::mutex;
+    if (!turn_) turn_ = std::unique_lock(*one_at_a_time);
+    StateLock lock(cell->mutex);
+    // A state that the function made from traced values is its own business.
+    if (node_of(cell->value)->abstract) return;
+    const Array placeholder = placeholder_for(cell->value, trace_);
+    swaps_.push_back({cell, std::move(lock), std::exchange(cell->value, placeholder), placeholder});
+    seen_.insert(cell.get());
+  }
+
+  void on_flag(const std::shared_ptr<bool>& flag) override {
+    if (seen_.insert(flag.get()).second) assumptions.push_back({flag, *flag});
+  }
+
+  // Adds the states to a plan's inputs, and those that have changed to its outputs.
+  std::vector<HiddenState> collect(std::vector<Array>& inputs, std::vector<Array>& outputs) const {
+    std::vector<HiddenState> states;
+    for (const Swap& swap : swaps_) {
+      // One that died with the call would be made anew by the next, and so keeps its first value.
+      const bool written =
+          swap.cell.use_count() > 1 && node_of(swap.cell->value) != node_of(swap.placeholder);
+      inputs.push_back(swap.placeholder);
+      if (written) outputs.push_back(swap.cell->value);
+      states.push_back({swap.cell, swap.placeholder, written});
+    }
+    return states;
+  }
+
+  bool any_tracked() const { return std::ranges::any_of(swaps_, is_tracked, &Swap::original); }
+
+  std::vector<Specialization::Assumption> assumptions;
+
+ private:
+  struct Swap {
+    std::shared_ptr<State::Cell> cell;
+    StateLock lock;
+    Array original;
+    Array placeholder;
+  };
+
+  const ScopedTrace& trace_;
+  std::unique_lock<std::mutex> turn_;
+  std::vector<Swap> swaps_;
+  std::unordered_set<const void*> seen_;
+};
+
+// Never waits while it holds a lock, since a trace may be waiting for that one.
+std::vector<StateLock> lock_all(std::span<const HiddenState> states) {
+  std::vector<StateLock> locks;
+  locks.reserve(states.size());
+  while (locks.size() < states.size()) {
+    std::recursive_mutex& next = states[locks.size()].cell->mutex;
+    if (locks.emplace_back(next, std::try_to_lock)) continue;
+    locks.clear();
+    const std::lock_guard wait(next);
+  }
+  return locks;
+}
+
+bool still_fits(const HiddenState& state) {
+  const Array& value = state.cell->value;
+  return value.shape() == state.placeholder.shape() && value.dtype() == state.placeholder.dtype() &&
+         value.device() == state.placeholder.device() && !is_tracked(value);
+}
+
+}  // namespace
+
+std::shared_ptr<const Specialization> Specialization::trace(std::span<const Array> inputs,
+                                                            const JitBody& body) {
+  ScopedTrace trace(Trace::Kind::kAbstract);
+  StateSwapper swapper(trace);
+  std::vector<Array> placeholders;
+  for (const Array& input : inputs) placeholders.push_back(placeholder_for(input, trace));
+  auto [outputs, form] = body(placeholders);
+
+  const OpScope scope("jit");
+  std::vector<HiddenState> states = swapper.collect(placeholders, outputs);
+  const std::vector<Node*> output_nodes = nodes_of(outputs);
+  const Tape tape = trace.close();
+  if (swapper.any_tracked() || std::ranges::any_of(outputs, is_tracked)) return nullptr;
+  return std::make_shared<const Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
+                                                std::move(states), std::move(swapper.assumptions),
+                                                std::move(form));
+}
+
+Specialization::Specialization(Plan plan, std::vector<HiddenState> states,
+                               std::vector<Assumption> assumptions,
+                               std::shared_ptr<const void> form)
+    : plan_(std::move(plan)),
+      states_(std::move(states)),
+      assumptions_(std::move(assumptions)),
+      form_(std::move(form)) {}
+
+std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) const {
+  const OpScope scope("jit");
+  for (const auto& [flag, value] : assumptions_) {
+    if (*flag != value) return std::nullopt;
+  }
+  std::vector<StateLock> locks = lock_all(states_);
+  if (!std::ranges::all_of(states_, still_fits)) return std::nullopt;
+  std::vector<Array> given;
+  given.reserve(inputs.size() + states_.size());
+  for (const Array& input : inputs) given.push_back(contiguous(input));
+  for (const HiddenState& state : states_) given.push_back(contiguous(state.cell->value));
+  const auto written = std::ranges::count_if(states_, &HiddenState::written);
+  if (written == 0) locks.clear();
+
+  std::vector<NodeRef> outputs = plan_.run(nodes_of(given));
+  JitResult result = {{}, form_};
+  auto next = outputs.begin();
+  while (next != outputs.end() - written) result.leaves.emplace_back(std::move(*next++));
+  for (const HiddenState& state : states_) {
+    if (state.written) state.cell->value = Array(std::move(*next++));
+  }
+  return result;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "weft/array/core/plan.h"
+#include "weft/array/state.h"
+#include "weft/graph/jit.h"
+
+namespace weft::detail {
+
+// The plan of a function for one key, with the hidden states that it reads and writes.
+class Specialization {
+ public:
+  struct HiddenState {
+    std::shared_ptr<State::Cell> cell;
+    Array placeholder;
+    bool written = false;
+  };
+  struct Assumption {
+    std::shared_ptr<bool> flag;
+    bool value;
+  };
+
+  // Runs `body` on placeholders, and leaves every state as it found it. Returns null if the
+  // function captured a tracked array, whose history a plan would lose.
+  static std::shared_ptr<const Specialization> trace(std::span<const Array> inputs,
+                                                     const JitBody& body);
+
+  // The plan's inputs are the arguments and then the states; its outputs are the results and then
+  // the states that it writes.
+  Specialization(Plan plan, std::vector<HiddenState> states, std::vector<Assumption> assumptions,
+                 std::shared_ptr<const void> form);
+
+  // Does nothing if a flag has changed since the trace, or a state's shape, dtype or device. If it
+  // throws, no state has changed.
+  std::optional<JitResult> try_run(std::span<const Array> inputs) const;
+
+ private:
+  Plan plan_;
+  std::vector<HiddenState> states_;
+  std::vector<Assumption> assumptions_;
+  std::shared_ptr<const void> form_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,227 @@
+#include "weft/graph/jit.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <pthread.h>
+
+#include <functional>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "weft/graph/autodiff.h"
+#include "weft/ops/generation/random.h"
+#include "weft/ops/math/math.h"
+#include "weft/tests/support/matchers.h"
+
+namespace np = weft;
+
+namespace weft::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+using ::testing::ThrowsMessage;
+
+Array normal(const Shape& shape) {
+  return detail::contiguous(np::random::Generator(0).normal(shape));
+}
+
+// The statistics of one run of a plan that exists already.
+template <class Function>
+Stats replayed(const Function& function, const Array& x) {
+  const auto jitted = np::jit(function);
+  EXPECT_THAT(jitted(x), HasBitsOf(function(x)));
+  np::reset_stats();
+  jitted(x);
+  return np::stats();
+}
+
+Array softmax(const Array& x) {
+  const Array exps = np::exp(x - np::max(x, -1, {.keepdims = true}));
+  return exps / np::sum(exps, -1, {.keepdims = true});
+}
+
+TEST(PlanTest, ASoftmaxIsOneKernel) {
+  for (const Shape& shape :
+       {Shape{512, 1000}, Shape{4097, 10}, Shape{3, 5, 70}, Shape{2, 100'000}, Shape{50}}) {
+    EXPECT_EQ(replayed(softmax, normal(shape)).kernels, 1) << shape;
+  }
+}
+
+TEST(PlanTest, RowWisePassesKeepTheirIntermediatesSmall) {
+  const Array x = normal({2048, 1000});
+  const np::ScopedContext scope({.threads = 1});
+  EXPECT_LT(replayed(softmax, x).allocated_bytes, 1.1 * x.size() * 4);
+}
+
+TEST(PlanTest, APassThatReadsOtherRowsWaitsForThem) {
+  const auto f = [](const Array& x) {
+    return x - np::sum(x, 1) + np::max(x, 1, {.keepdims = true})(np::slice(none, none, -1));
+  };
+  EXPECT_GT(replayed(f, normal({300, 300})).kernels, 1);
+}
+
+TEST(PlanTest, ARepeatedSubexpressionIsComputedOnce) {
+  const auto f = [](const Array& x) { return np::matmul(x + 1, x) * np::matmul(x + 1, x); };
+  EXPECT_EQ(replayed(f, normal({8, 8})).kernels, 3);
+}
+
+TEST(PlanTest, DeadCodeRunsNothing) {
+  const auto f = [](const Array& x) {
+    np::matmul(x, x);
+    return x.T();
+  };
+  EXPECT_EQ(replayed(f, normal({8, 8})).kernels, 0);
+}
+
+TEST(PlanTest, ABufferIsLetGoAfterItsLastUse) {
+  const auto f = [](Array x) {
+    for (int i = 0; i < 20; ++i) x = np::matmul(x, x.T()) / 100;
+    return x;
+  };
+  const Array x = normal({100, 100});
+  const int64_t before = np::stats().live_bytes;
+  EXPECT_LE(replayed(f, x).peak_bytes - before, 3 * x.size() * 4);
+}
+
+TEST(JitTest, TakesInputsOfAnyLayout) {
+  const Array x = normal({40, 30});
+  const auto f = np::jit(softmax);
+  for (const Array& view : {x(np::slice(10, none)), x(np::slice(30)).T(), x(np::slice(30)) * 2}) {
+    EXPECT_THAT(f(view), HasBitsOf(softmax(view)));
+  }
+}
+
+TEST(JitTest, ResultsOfEarlierCallsStayAsTheyWere) {
+  const auto f = np::jit([](const Array& x) { return std::pair(x * 2, np::zeros(1)); });
+  std::vector<Array> results;
+  for (const double value : {1.0, 2.0, 3.0, 4.0}) {
+    auto [doubled, constant] = f(np::array({value}));
+    constant.at(0) += value;
+    results.push_back(doubled + constant);
+  }
+  EXPECT_THAT(results, ::testing::ElementsAre(IsArray({3.0}), IsArray({6.0}), IsArray({9.0}),
+                                              IsArray({12.0})));
+}
+
+TEST(JitTest, PlansOnceForEachKey) {
+  const auto f = np::jit([](const std::map<std::string, Array>& tree, int n,
+                            const std::string& text, const auto& scale) {
+    return tree.begin()->second * n * text.size() * tree.begin()->first.size() * scale;
+  });
+  const auto plans = [&](const std::string& key, const Array& x, int n, const std::string& text,
+                         double scale) {
+    np::reset_stats();
+    EXPECT_THAT(f(std::map{std::pair(key, x)}, n, text, scale),
+                HasBitsOf(x * n * text.size() * key.size() * scale));
+    return np::stats().compilations;
+  };
+  EXPECT_EQ(plans("k", np::ones(2), 1, "a", 0.1), 1);
+  EXPECT_EQ(plans("k", np::zeros(2) + 3, 1, "a", 0.7), 0);
+  EXPECT_EQ(plans("kk", np::ones(2), 1, "a", 0.1), 1);
+  EXPECT_EQ(plans("k", np::ones(3), 1, "a", 0.1), 1);
+  EXPECT_EQ(plans("k", np::ones(2, np::float64), 1, "a", 0.1), 1);
+  EXPECT_EQ(plans("k", np::ones(2, np::float16), 1, "a", 0.1), 1);
+  EXPECT_EQ(plans("k", np::ones(2), 2, "a", 0.1), 1);
+  EXPECT_EQ(plans("k", np::ones(2), 1, "ab", 0.1), 1);
+  const np::ScopedContext scope({.precision = np::Precision::numpy});
+  EXPECT_EQ(plans("k", np::ones(2, np::float32), 1, "a", 0.1), 1);
+}
+
+TEST(JitTest, TheLeastRecentlyUsedOf256PlansGoes) {
+  const auto f = np::jit([](const Array& x, int n) { return x + n; });
+  const Array x = np::array(0);
+  for (int n = 0; n < 256; ++n) f(x, n);
+  f(x, 0);
+  f(x, 256);
+  np::reset_stats();
+  f(x, 0);
+  f(x, 2);
+  EXPECT_EQ(np::stats().compilations, 0);
+  EXPECT_THAT(f(x, 1), IsArray(1));
+  EXPECT_EQ(np::stats().compilations, 1);
+}
+
+TEST(JitTest, ACapturedGeneratorDrawsAsItWouldWithout) {
+  np::random::Generator plain(1);
+  np::random::Generator captured(1);
+  const auto f =
+      np::jit([&] { return captured.uniform({3}) + np::random::Generator(2).uniform({3}); });
+  for (int call = 0; call < 3; ++call) {
+    EXPECT_THAT(f(), HasBitsOf(plain.uniform({3}) + np::random::Generator(2).uniform({3})));
+  }
+  EXPECT_THAT(captured.state(), IsArray(plain.state()));
+}
+
+TEST(JitTest, ReadingOrKeepingATracedArrayIsATraceError) {
+  EXPECT_THAT([] { np::jit([](const Array& x) { return x > 0 ? x : -x; })(np::array(1)); },
+              ThrowsMessage<TraceError>(HasSubstr("use where")));
+  Array escaped;
+  np::jit([&](const Array& x) { escaped = x + 1; })(np::array(1));
+  EXPECT_THAT([&] { escaped + 1; }, ThrowsMessage<TraceError>(HasSubstr("return it")));
+  EXPECT_THAT([&] { escaped.item<int>(); }, ThrowsMessage<TraceError>(HasSubstr("escaped")));
+}
+
+TEST(JitTest, AnExceptionCachesNothingAndChangesNoState) {
+  np::random::Generator rng(0);
+  bool fails = true;
+  const auto f = np::jit([&](const Array& index) {
+    const Array drawn = rng.uniform({2});
+    if (fails) throw std::out_of_range("mine");
+    return drawn(index);
+  });
+  EXPECT_THROW(f(np::array(0)), std::out_of_range);
+  fails = false;
+  EXPECT_THAT([&] { f(np::array(2)); },
+              ThrowsMessage<IndexError>(StartsWith("index: index 2 is out of bounds")));
+  EXPECT_THAT(f(np::array(1)), IsArray(np::random::Generator(0).uniform({2})(1)));
+}
+
+TEST(JitTest, ThreadsShareAFunctionAndItsGenerator) {
+  np::random::Generator rng(0);
+  const auto f = np::jit([&](const Array& x) { return np::floor(rng.uniform(x.shape())) + x; });
+  {
+    std::vector<std::jthread> callers;
+    callers.reserve(4);
+    for (int id = 0; id < 4; ++id) {
+      callers.emplace_back([&, id] {
+        for (int call = 0; call < 200; ++call) {
+          const Array x = np::full(1 + call % 5, id + 0.5);
+          EXPECT_THAT(f(x), IsArray(x));
+        }
+      });
+    }
+  }
+  EXPECT_EQ(rng.state().item<int>(1), 800);
+}
+
+void on_a_64_kib_stack(std::function<void()> work) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 64 << 10), 0);
+  pthread_t thread;
+  const auto start = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  ASSERT_EQ(pthread_create(&thread, &attributes, start, &work), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
+TEST(DepthTest, ALongChainIsPlannedDifferentiatedAndFreedOnASmallStack) {
+  on_a_64_kib_stack([] {
+    const auto chain = [](Array y, int length) {
+      for (int i = 0; i < length; ++i) y = y + 0.5;
+      return y;
+    };
+    EXPECT_THAT(np::grad(chain)(1.0, 1'000'000), IsArray(1.0));
+    EXPECT_THAT(np::jit(chain)(np::array(1.0), 200'000), IsArray(100'001.0));
+  });
+}
+
+}  // namespace
+}  // namespace weft::testing

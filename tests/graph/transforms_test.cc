@@ -1,0 +1,201 @@
+// The transforms beyond `grad`, and how they nest.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "weft/graph/autodiff.h"
+#include "weft/graph/jit.h"
+#include "weft/graph/vmap.h"
+#include "weft/ops/math/math.h"
+#include "weft/tests/support/matchers.h"
+
+namespace np = weft;
+
+namespace weft::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+Array product(const Array& a, const Array& b) { return a * b; }
+Array cubes(const Array& x) { return np::sum(x * x * x); }
+
+TEST(VjpTest, APullbackServesManyCotangents) {
+  const auto [value, pullback] = np::vjp(product, np::array({1.0, 2.0}), 3.0);
+  EXPECT_THAT(value, IsArray({3.0, 6.0}));
+  for (const double scale : {1.0, 2.0}) {
+    const auto [by_a, by_b] = pullback(np::array({scale, 0.0}));
+    EXPECT_THAT(by_a, IsArray({3 * scale, 0.0}));
+    EXPECT_THAT(by_b, IsArray(scale));
+  }
+  EXPECT_THAT([&] { pullback(np::ones(3)); },
+              ThrowsMessage<ShapeError>(HasSubstr("vjp: the cotangent")));
+}
+
+TEST(JvpTest, PushesTangentsToEveryResult) {
+  const auto f = [](const Array& a, const Array& b) {
+    return std::tuple(a * b, a > 1, np::ones(1));
+  };
+  const auto [value, tangent] =
+      np::jvp(f, std::tuple(np::array({1.0, 2.0}), 3.0), std::tuple(np::ones(2), 10.0));
+  EXPECT_THAT(std::get<0>(value), IsArray({3.0, 6.0}));
+  EXPECT_THAT(std::get<0>(tangent), IsArray({13.0, 23.0}));
+  EXPECT_THAT(std::get<1>(tangent), IsArray({false, false}));
+  EXPECT_THAT(std::get<2>(tangent), IsArray({0.0}));
+}
+
+TEST(JacobianTest, HasTheResultsShapeThenTheArguments) {
+  const Array tall = np::arange(6.0).reshape({3, 2});
+  for (const Array& matrix : {tall, tall.T()}) {
+    const auto f = [&](const Array& x) { return np::matmul(matrix, x); };
+    EXPECT_THAT(np::jacobian(f)(np::ones(matrix.shape(1))), IsArray(matrix));
+  }
+  EXPECT_THAT(np::hessian(cubes)(np::array({1.0, 2.0})), IsArray({{6.0, 0.0}, {0.0, 12.0}}));
+}
+
+TEST(JacobianTest, TreesOnBothSidesGiveBlocksByName) {
+  const auto f = [](const std::pair<Array, Array>& p) { return p.first * p.first * p.second; };
+  const auto blocks = np::hessian(f)(std::pair(np::array(3.0), np::array(5.0)));
+  EXPECT_THAT(blocks.at("0").first, IsArray(10.0));
+  EXPECT_THAT(blocks.at("0").second, IsArray(6.0));
+  EXPECT_THAT(blocks.at("1").second, IsArray(0.0));
+}
+
+TEST(StopGradientTest, HoldsUnderEveryTransform) {
+  const auto f = [](const Array& x) { return x * np::stop_gradient(x * x); };
+  const Array x = np::array({2.0, 3.0});
+  EXPECT_THAT(np::jit(np::grad(f))(2.0), IsArray(4.0));
+  EXPECT_THAT(np::vmap(np::grad(f))(x), IsArray({4.0, 9.0}));
+  EXPECT_THAT(np::grad([&](const Array& y) { return np::sum(np::vmap(f)(y)); })(x),
+              IsArray({4.0, 9.0}));
+  EXPECT_THAT(np::grad(np::grad(f))(2.0), IsArray(0.0));
+}
+
+// a * b, with a derivative by `a` that is deliberately a * a * b.
+auto odd_product() {
+  return np::custom_vjp(
+      [](const Array& a, const Array& b) { return std::pair(a * b, std::pair(a, b)); },
+      [](const std::pair<Array, Array>& saved, const Array& g) {
+        const auto& [a, b] = saved;
+        return std::tuple(g * a * a * b, g * a);
+      });
+}
+
+TEST(CustomVjpTest, TheRuleServesBothModesAndHigherOrders) {
+  const auto f = odd_product();
+  EXPECT_THAT(np::grad(f)(3.0, np::array(2.0)), IsArray(18.0));
+  EXPECT_THAT(np::jit(np::grad(f))(3.0, np::array(2.0)), IsArray(18.0));
+  EXPECT_THAT(np::jvp(f, std::tuple(3.0, 2.0), std::tuple(1.0, 1.0)).second, IsArray(21.0));
+  EXPECT_THAT(np::grad(np::grad(f))(3.0, np::array(2.0)), IsArray(12.0));
+}
+
+TEST(CustomVjpTest, TheRuleSurvivesVmap) {
+  const auto total = [](const Array& a, const Array& b) {
+    return np::sum(np::vmap(odd_product(), {.in_axes = {0, np::none}})(a, b));
+  };
+  const auto [by_a, by_b] = np::grad<0, 1>(total)(np::array({1.0, 3.0}), 2.0);
+  EXPECT_THAT(by_a, IsArray({2.0, 18.0}));
+  EXPECT_THAT(by_b, IsArray(4.0));
+}
+
+TEST(CustomVjpTest, SeveralResultsShareOneBackwardCall) {
+  int calls = 0;
+  const auto f = np::custom_vjp(
+      [](const Array& x) { return std::pair(std::tuple(x, x > 0, x * np::ones(2)), x); },
+      [&](const Array&, const auto& g) {
+        ++calls;
+        return 10 * std::get<0>(g) + np::sum(std::get<2>(g));
+      });
+  const auto total = [&](const Array& x) {
+    const auto [a, positive, b] = f(x);
+    return a * positive + np::sum(b);
+  };
+  EXPECT_THAT(np::grad(total)(1.0), IsArray(12.0));
+  EXPECT_EQ(calls, 1);
+}
+
+TEST(CustomVjpTest, AWrongCotangentIsNamed) {
+  const auto f = np::custom_vjp([](const Array& x) { return std::pair(x, x); },
+                                [](const Array&, const Array&) { return np::ones(2); });
+  EXPECT_THAT([&] { np::grad(f)(1.0); },
+              ThrowsMessage<ShapeError>(HasSubstr("backward returned shape (2,)")));
+}
+
+TEST(GradOperationTest, DifferentiatesTheThreeLayerNetwork) {
+  const auto forward = [](const Array& x, const Array& w1, const Array& b1, const Array& w2,
+                          const Array& b2, const Array& w3, const Array& b3) {
+    return np::dot(np::dot(np::dot(x, w1) + b1, w2) + b2, w3) + b3;
+  };
+  const std::tuple arguments(np::arange(8, np::float32).reshape({2, 4}), np::ones({4, 8}),
+                             np::zeros(8), np::ones({8, 16}), np::zeros(16), np::ones({16, 4}),
+                             np::zeros(4));
+  const Array result = np::full({2, 4}, {{768.0}, {2816.0}});
+  EXPECT_THAT(std::apply(forward, arguments), IsArray(result));
+  EXPECT_THAT(std::apply(np::jit(forward), arguments), IsArray(result));
+
+  const auto all = np::GradOperation({.get_all = true});
+  const auto expected = ::testing::ElementsAre(
+      IsArray(np::full({2, 4}, 512.0)),
+      IsArray(np::full({4, 8}, {{256.0}, {384.0}, {512.0}, {640.0}})), IsArray(np::full(8, 128.0)),
+      IsArray(np::full({8, 16}, 112.0)), IsArray(np::full(16, 8.0)),
+      IsArray(np::full({16, 4}, 224.0)), IsArray(np::full(4, 2.0)));
+  EXPECT_THAT(std::apply(all(forward), arguments), expected);
+  EXPECT_THAT(std::apply(np::jit(all(forward)), arguments), expected);
+  EXPECT_THAT(std::apply(all(np::jit(forward)), arguments), expected);
+}
+
+TEST(GradOperationTest, TakesASeedAndDefaultsToTheFirstArgument) {
+  const Array a = np::array({1.0, 2.0});
+  EXPECT_THAT(np::GradOperation()(product)(a, np::arange(2)),
+              ::testing::ElementsAre(IsArray({0.0, 1.0})));
+  EXPECT_THAT(np::GradOperation({.sens_param = true})(product)(a, a, a * 10),
+              ::testing::ElementsAre(IsArray({10.0, 40.0})));
+  EXPECT_THROW(np::GradOperation({.sens_param = true})(product)(a, a), ValueError);
+}
+
+TEST(VmapTest, MapsTheAxesThatItIsToldTo) {
+  const Array x = np::arange(6).reshape({2, 3});
+  const auto f = [](const Array& column, const Array& whole, int n) {
+    return std::pair(column * n + whole, whole);
+  };
+  const auto [sums, wholes] =
+      np::vmap(f, {.in_axes = {-1, np::none, np::none}, .out_axes = 1})(x, np::array({10, 20}), 2);
+  EXPECT_THAT(sums, IsArray({{10, 12, 14}, {26, 28, 30}}));
+  EXPECT_THAT(wholes, IsArray({{10, 10, 10}, {20, 20, 20}}));
+}
+
+TEST(VmapTest, NestsIntoAnOuterProduct) {
+  const auto outer =
+      np::vmap(np::vmap(product, {.in_axes = {np::none, 0}}), {.in_axes = {0, np::none}});
+  EXPECT_THAT(np::jit(outer)(np::array({1, 2}), np::array({3, 4, 5})),
+              IsArray({{3, 4, 5}, {6, 8, 10}}));
+}
+
+TEST(VmapTest, MisuseIsNamed) {
+  EXPECT_THROW(np::vmap(product)(np::ones(2), np::ones(3)), ShapeError);
+  EXPECT_THROW(np::vmap(product, {.in_axes = {0}})(np::ones(2), np::ones(2)), ValueError);
+  EXPECT_THROW(np::vmap(product, {.in_axes = {np::none, np::none}})(np::ones(2), np::ones(2)),
+               ValueError);
+  EXPECT_THROW(np::vmap(np::tanh)(np::array(1.0)), IndexError);
+  EXPECT_THROW(np::vmap([](const Array& x) { return x(x > 0); })(np::ones({2, 2})), TraceError);
+}
+
+TEST(NestingTest, EveryOrderAgrees) {
+  const Array x = np::array({{1.0, 2.0}, {3.0, 4.0}});
+  const auto summed = [](auto f) { return [f](const Array& y) { return np::sum(f(y)); }; };
+  const auto expected = IsArray(3 * x * x);
+  EXPECT_THAT(np::jit(np::vmap(np::grad(cubes)))(x), expected);
+  EXPECT_THAT(np::vmap(np::jit(np::grad(cubes)))(x), expected);
+  EXPECT_THAT(np::vmap(np::grad(np::jit(cubes)))(x), expected);
+  EXPECT_THAT(np::grad(summed(np::jit(np::vmap(cubes))))(x), expected);
+  EXPECT_THAT(np::jit(np::grad(summed(np::vmap(cubes))))(x), expected);
+  EXPECT_THAT(np::jit(np::vmap(np::hessian(cubes)))(x)(1), IsArray({{18.0, 0.0}, {0.0, 24.0}}));
+}
+
+}  // namespace
+}  // namespace weft::testing
