@@ -1,3 +1,5 @@
+load("//tools/build:defs.bzl", "weft_library")
+
 exports_files(
     [".clang-tidy"],
     visibility = ["//tools/build:__pkg__"],
@@ -8,4 +10,19 @@ exports_files(
 package_group(
     name = "internal",
     packages = ["//..."],
+)
+
+weft_library(
+    name = "weft",
+    hdrs = ["weft.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//array",
+        "//graph",
+        "//io",
+        "//ops/generation",
+        "//ops/logic",
+        "//ops/manipulation",
+        "//ops/math",
+    ],
 )
