@@ -1,0 +1,62 @@
+load("//tools/build:defs.bzl", "weft_binary", "weft_kernels", "weft_library", "weft_py_binary")
+
+weft_binary(
+    name = "cpu",
+    srcs = ["cpu.cc"],
+    deps = [
+        ":limits",
+        ":rows",
+        "//array/cpu/runtime",
+        "//io:npz",
+        "//third_party:benchmark",
+    ],
+)
+
+weft_library(
+    name = "rows",
+    srcs = ["rows.cc"],
+    hdrs = ["rows.h"],
+    deps = [
+        "//:weft",
+        "//array",
+    ],
+)
+
+weft_kernels(
+    name = "limits",
+    srcs = ["limits.cc"],
+    hdrs = ["limits.h"],
+    deps = [
+        "//array",
+        "//array/cpu/runtime",
+        "//third_party:benchmark",
+    ],
+)
+
+_PEER = [
+    "peer.py",
+    "workloads.py",
+]
+
+weft_py_binary(
+    name = "compare",
+    srcs = ["compare.py"] + _PEER,
+    data = [
+        ":cpu",
+        ":framework_peer",
+        ":numpy_peer",
+    ],
+    tags = ["manual"],
+)
+
+weft_py_binary(
+    name = "numpy_peer",
+    srcs = _PEER,
+)
+
+weft_py_binary(
+    name = "framework_peer",
+    srcs = _PEER,
+    environment = "peers",
+    tags = ["manual"],
+)

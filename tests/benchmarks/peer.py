@@ -1,0 +1,72 @@
+"""Times one row in one peer, after checking that it agrees with weft.
+
+Usage: peer.py PEER DIR/ROW.npz. Prints the peer's version and the median time, as JSON.
+"""
+
+import functools
+import json
+import statistics
+import sys
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from tests.benchmarks.workloads import WORKLOADS
+
+REPEATS = 7
+SECONDS_PER_REPEAT = 0.1
+# Of the largest value. Sums of 16M floats in different orders agree no better.
+TOLERANCE = 1e-3
+
+Prepared = tuple[str, Callable[[], Any]]
+
+
+def prepare_numpy(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
+    return np.__version__, functools.partial(work, np, *inputs)
+
+
+def prepare_pytorch(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
+    import torch
+
+    spellings = {
+        "ascontiguousarray": torch.Tensor.contiguous,
+        "sort": lambda x: torch.sort(x).values,
+    }
+    xp = SimpleNamespace(**vars(torch) | spellings)
+    return torch.__version__, functools.partial(work, xp, *map(torch.tensor, inputs))
+
+
+def prepare_jax(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
+    import jax
+
+    xp = SimpleNamespace(**vars(jax.numpy) | {"ascontiguousarray": jax.numpy.copy})
+    compiled = jax.jit(functools.partial(work, xp))
+    arrays = [jax.numpy.array(array) for array in inputs]
+    return jax.__version__, lambda: compiled(*arrays).block_until_ready()
+
+
+PEERS = {"NumPy": prepare_numpy, "PyTorch": prepare_pytorch, "JAX": prepare_jax}
+
+
+def median_seconds(call: Callable[[], Any]) -> float:
+    timer = timeit.Timer(call)
+    count = 1
+    while timer.timeit(count) < SECONDS_PER_REPEAT:
+        count *= 2
+    return statistics.median(timer.repeat(REPEATS, count)) / count
+
+
+def main(peer: str, record: Path) -> None:
+    *inputs, expected = np.load(record).values()
+    version, call = PEERS[peer](WORKLOADS[record.stem].work, inputs)
+    slack = TOLERANCE * np.abs(expected).max() if expected.dtype.kind == "f" else 0
+    np.testing.assert_allclose(np.asarray(call()), expected, rtol=0, atol=slack)
+    json.dump({"version": version, "microseconds": median_seconds(call) * 1e6}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Path(sys.argv[2]))

@@ -1,0 +1,85 @@
+#include "weft/tests/benchmarks/rows.h"
+
+#include <utility>
+
+#include "weft/weft.h"
+
+namespace np = weft;
+
+namespace weft::benchmarks {
+namespace {
+
+constexpr int64_t kM = 1 << 20;
+
+// A row whose work takes `kInputs` arrays of one shape.
+template <int kInputs, class Work>
+Row row(std::string name, const Shape& shape, Work work) {
+  return {std::move(name), std::vector<Shape>(kInputs, shape),
+          [work](const std::vector<Array>& inputs) {
+            return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
+              return work(inputs[kIndex]...);
+            }(std::make_index_sequence<kInputs>());
+          }};
+}
+
+Array plus(const Array& a, const Array& b) { return a + b; }
+
+Array chain(const Array& a, const Array& b, const Array& c) { return a * b + c * a - 2 * b; }
+
+Array gelu(const Array& x) {
+  return 0.5 * x * (1 + np::tanh(0.7978846 * (x + 0.044715 * x * x * x)));
+}
+
+Array softmax(const Array& x) {
+  const Array exps = np::exp(x - np::amax(x, 1, {.keepdims = true}));
+  return exps / np::sum(exps, 1, {.keepdims = true});
+}
+
+Array stencil(const Array& x) {
+  const Slice before = slice(-2);
+  const Slice middle = slice(1, -1);
+  const Slice after = slice(2, none);
+  return (x(before, middle) + x(after, middle) + x(middle, before) + x(middle, after)) * 0.25;
+}
+
+Array pairwise(const Array& x) {
+  return np::sum(np::square(x(slice(), newaxis, slice()) - x(newaxis, slice(), slice())), 2);
+}
+
+Array product(const Array& a, const Array& b) { return np::matmul(a, b); }
+
+}  // namespace
+
+std::vector<Array> Row::make_inputs() const {
+  np::random::Generator rng(0);
+  std::vector<Array> arrays;
+  arrays.reserve(inputs.size());
+  for (const Shape& shape : inputs) np::eval(arrays.emplace_back(rng.normal(shape)));
+  return arrays;
+}
+
+const std::vector<Row>& rows() {
+  static const std::vector<Row> all = {
+      row<2>("add_16", {16}, plus),
+      row<2>("add_16M", {16 * kM}, plus),
+      row<3>("chain_64K", {64 << 10}, chain),
+      row<3>("chain_16M", {16 * kM}, chain),
+      row<1>("exp_1M", {kM}, [](const Array& x) { return np::exp(x); }),
+      row<1>("gelu_16M", {16 * kM}, gelu),
+      row<1>("sum_16M", {16 * kM}, [](const Array& x) { return np::sum(x); }),
+      row<1>("sum_axis0", {4096, 4096}, [](const Array& x) { return np::sum(x, 0); }),
+      row<1>("std_axis1", {4096, 4096}, [](const Array& x) { return np::std(x, 1); }),
+      row<1>("argmax_16M", {16 * kM}, [](const Array& x) { return np::argmax(x); }),
+      row<1>("softmax", {4096, 1024}, softmax),
+      row<1>("stencil", {2048, 2048}, stencil),
+      row<1>("pairwise", {1024, 64}, pairwise),
+      row<1>("transpose", {4096, 4096}, [](const Array& x) { return np::copy(x.T()); }),
+      row<1>("cumsum_16M", {16 * kM}, [](const Array& x) { return np::cumsum(x); }),
+      row<1>("sort_1M", {kM}, [](const Array& x) { return np::sort(x); }),
+      row<2>("matmul_64", {64, 64}, product),
+      row<2>("matmul_1024", {1024, 1024}, product),
+  };
+  return all;
+}
+
+}  // namespace weft::benchmarks

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "weft/array/array.h"
+
+namespace weft::benchmarks {
+
+// One workload. `workloads.py` has the same ones for the peers.
+struct Row {
+  // Standard normal float32, the same on every run.
+  std::vector<Array> make_inputs() const;
+
+  std::string name;
+  std::vector<Shape> inputs;
+  std::function<Array(const std::vector<Array>&)> work;
+};
+
+const std::vector<Row>& rows();
+
+}  // namespace weft::benchmarks

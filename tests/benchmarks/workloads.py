@@ -1,0 +1,52 @@
+"""The rows of rows.cc for the peers, written once against a NumPy-like module `xp`."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+
+class Workload(NamedTuple):
+    work: Callable[..., Any]
+    limit: str | None = None  # The benchmark that does only what this row cannot avoid.
+
+
+def chain(xp: Any, a: Any, b: Any, c: Any) -> Any:
+    return a * b + c * a - 2 * b
+
+
+def gelu(xp: Any, x: Any) -> Any:
+    return 0.5 * x * (1 + xp.tanh(0.7978846 * (x + 0.044715 * x * x * x)))
+
+
+def softmax(xp: Any, x: Any) -> Any:
+    exps = xp.exp(x - xp.amax(x, 1, keepdims=True))
+    return exps / xp.sum(exps, 1, keepdims=True)
+
+
+def stencil(xp: Any, x: Any) -> Any:
+    return (x[:-2, 1:-1] + x[2:, 1:-1] + x[1:-1, :-2] + x[1:-1, 2:]) * 0.25
+
+
+def pairwise(xp: Any, x: Any) -> Any:
+    return xp.sum(xp.square(x[:, None, :] - x[None, :, :]), 2)
+
+
+WORKLOADS = {
+    "add_16": Workload(lambda xp, a, b: a + b),
+    "add_16M": Workload(lambda xp, a, b: a + b, "limit_write_2"),
+    "chain_64K": Workload(chain),
+    "chain_16M": Workload(chain, "limit_write_3"),
+    "exp_1M": Workload(lambda xp, x: xp.exp(x)),
+    "gelu_16M": Workload(gelu, "limit_write_1"),
+    "sum_16M": Workload(lambda xp, x: xp.sum(x), "limit_read_1"),
+    "sum_axis0": Workload(lambda xp, x: xp.sum(x, 0), "limit_read_1"),
+    "std_axis1": Workload(lambda xp, x: xp.std(x, 1, correction=0), "limit_read_1"),
+    "argmax_16M": Workload(lambda xp, x: xp.argmax(x), "limit_read_1"),
+    "softmax": Workload(softmax),
+    "stencil": Workload(stencil),
+    "pairwise": Workload(pairwise),
+    "transpose": Workload(lambda xp, x: xp.ascontiguousarray(x.T), "limit_write_1"),
+    "cumsum_16M": Workload(lambda xp, x: xp.cumsum(x, 0), "limit_write_1"),
+    "sort_1M": Workload(lambda xp, x: xp.sort(x)),
+    "matmul_64": Workload(lambda xp, a, b: a @ b),
+    "matmul_1024": Workload(lambda xp, a, b: a @ b, "limit_fma"),
+}
