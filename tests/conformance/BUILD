@@ -11,13 +11,31 @@ _THEMES = [path.removesuffix("_test.py") for path in _CASES]
 # Rows that only these tests need: operators, indexing, and functions that take callbacks.
 _EXTRA_ROWS = [path.removesuffix("_rows.cc") for path in glob(["*/*_rows.cc"])]
 
+filegroup(
+    name = "harness_sources",
+    srcs = _HARNESS,
+    visibility = ["//tests:__subpackages__"],
+)
+
 weft_library(
-    name = "runner",
-    srcs = glob(["runner/*.cc"]),
+    name = "wire",
+    srcs = ["runner/wire.cc"],
     hdrs = ["runner/wire.h"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//array",
         "//array:prim",
+        "//array/core:types",
+        "//ops/registry:table",
+    ],
+)
+
+weft_library(
+    name = "runner",
+    srcs = ["runner/main.cc"],
+    deps = [
+        ":wire",
+        "//array",
         "//array/core:types",
         "//ops/registry:table",
     ],

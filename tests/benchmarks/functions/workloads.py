@@ -1,0 +1,237 @@
+"""A typical call of every function, with about a given number of elements in or out."""
+
+import functools
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tests.conformance.harness import Call, call
+
+
+class Data:
+    """Seeded inputs. Vectors have `n` elements, and matrices as many in `side` rows."""
+
+    def __init__(self, n: int) -> None:
+        self.n, self.side = n, math.isqrt(n)
+        self.shape = (self.side, self.side)
+        self._rng = np.random.default_rng(0)
+        self.x, self.y = self._rng.standard_normal((2, n), np.float32)
+        self.a, self.b = (v[: self.side**2].reshape(self.shape) for v in (self.x, self.y))
+        self.short = self.y[: self.side]
+        self.unit = self._rng.random(n, np.float32)
+        self.positive = self.unit * 9 + 1
+        self.gappy = np.where(self.unit < 0.05, np.nan, self.x)
+        self.indices = self.integers(n)
+        self.labels = self.integers(1000)
+        self.p, self.q = self.x > 0, self.y > 0
+        self.knots = np.sort(self.short)
+
+    def integers(self, high: int) -> np.ndarray:
+        return self._rng.integers(high, size=self.n)
+
+    def triples(self, values: np.ndarray) -> np.ndarray:
+        return values[: self.n // 3 * 3].reshape(-1, 3)
+
+    @functools.cached_property
+    def definite(self) -> np.ndarray:
+        """A symmetric, positive definite matrix, whose determinant is near 1."""
+        return (self.a + self.a.T) / (4 * self.side) + np.eye(self.side, dtype=np.float32)
+
+
+def whole(result: Any) -> Any:
+    return result
+
+
+def nothing(result: np.ndarray) -> np.ndarray:
+    """For values that are arbitrary. Dtype and shape remain."""
+    return np.zeros_like(result)
+
+
+def magnitudes(factors: Any) -> Any:
+    """For factors whose signs are arbitrary."""
+    return [np.abs(factor) for factor in factors]
+
+
+class Workload(NamedTuple):
+    make: Callable[[Data], Call]
+    numpy: Callable[..., Any]
+    compared: Callable[[Any], Any]  # What must agree in the two results.
+
+
+# A label is a function's name. Further words tell several workloads of one function apart.
+WORKLOADS: dict[str, Workload] = {}
+
+
+def add(
+    labels: str,
+    make: Callable[[Data], Call],
+    numpy: Callable[..., Any] | None = None,
+    compared: Callable[[Any], Any] = whole,
+) -> None:
+    """`labels` are separated by commas. By default the peer is NumPy's function of that name."""
+    for label in map(str.strip, labels.split(",")):
+        peer = numpy or functools.reduce(getattr, label.split()[0].split("."), np)
+        WORKLOADS[label] = Workload(make, peer, compared)
+
+
+def grid(kind: Any) -> Callable[..., Any]:
+    return lambda ranges: kind[tuple(slice(*bounds) for bounds in ranges)]
+
+
+def erf(x: np.ndarray) -> np.ndarray:
+    """NumPy has none, so this is formula 7.1.26 of Abramowitz and Stegun."""
+    t = 1 / (1 + 0.3275911 * np.abs(x))
+    series = 0.254829592 + t * (
+        -0.284496736 + t * (1.421413741 + t * (t * 1.061405429 - 1.453152027))
+    )
+    return np.copysign(1 - t * series * np.exp(-x * x), x)
+
+
+RANDOM = np.random.default_rng(1)
+
+add("arange, bartlett, blackman, hamming, hanning, diag_indices", lambda d: call(d.n))
+add("array, copy", lambda d: call(d.x))
+add("asfarray", lambda d: call(d.labels), lambda a: np.asarray(a, float))
+add("zeros, ones", lambda d: call(d.n, "float32"))
+add("full", lambda d: call(d.n, 1.5, "float32"))
+add("empty", lambda d: call(d.n, "float32"), compared=nothing)
+add("zeros_like, ones_like", lambda d: call(d.x))
+add("full_like", lambda d: call(d.x, 1.5))
+add("empty_like", lambda d: call(d.x), compared=nothing)
+add("eye, identity, tri", lambda d: call(d.side, dtype="float32"))
+add("diag, diagflat", lambda d: call(d.short))
+add("trace, tril, triu, tril_indices_from, triu_indices_from", lambda d: call(d.a))
+add("tril_indices, triu_indices", lambda d: call(d.side))
+add("indices", lambda d: call(d.shape))
+add("sparse_indices", lambda d: call((d.n, 2)), functools.partial(np.indices, sparse=True))
+add("mgrid", lambda d: call([[0, d.side], [0, d.side]]), grid(np.mgrid))
+add("ogrid", lambda d: call([[0, d.n], [0, 2]]), grid(np.ogrid))
+add("linspace, logspace, geomspace", lambda d: call(1.0, 5.0, d.n))
+add(
+    "linspace_with_step",
+    lambda d: call(1.0, 5.0, d.n),
+    functools.partial(np.linspace, retstep=True),
+)
+add("vander", lambda d: call(d.unit[: d.n // 8], 8))
+add("pad", lambda d: call(d.a, 8))
+for mode in ("edge", "reflect", "wrap", "linear_ramp", "mean"):
+    add(f"pad {mode}", lambda d, mode=mode: call(d.a, 8, mode))
+add("rand", lambda d: call(d.n, "float32"), RANDOM.random, nothing)
+add("randn", lambda d: call(d.n, "float32"), RANDOM.standard_normal, nothing)
+add("randint", lambda d: call(0, 1000, d.n), RANDOM.integers, nothing)
+
+add("isfinite, isinf, isnan, signbit, isneginf, isposinf, nan_to_num", lambda d: call(d.gappy))
+add("equal, not_equal, less, less_equal, greater, greater_equal", lambda d: call(d.x, d.y))
+add("logical_and, logical_or, logical_xor", lambda d: call(d.p, d.q))
+add("logical_not, all, any, count_nonzero, nonzero, flatnonzero", lambda d: call(d.p))
+add("all throughout", lambda d: call(d.positive > 0))
+add("sometrue", lambda d: call(d.positive < 0), np.any)
+add("allclose, isclose, array_equal, array_equiv", lambda d: call(d.x, d.x.copy()))
+add("isin", lambda d: call(d.indices, d.integers(d.n)))
+add("isin floats", lambda d: call(d.x, d.x[::100].copy()))
+add("isin few", lambda d: call(d.labels, [3, 141, 592, 653]))
+add("in1d", lambda d: call(d.indices, d.indices[: d.side]), np.isin)
+
+add("append", lambda d: call(d.x, d.y))
+add("concatenate, stack, hstack, vstack, dstack, column_stack", lambda d: call([d.x, d.y]))
+add("roll", lambda d: call(d.a, 5, 1))
+add("repeat", lambda d: call(d.x[: d.n // 4], 4))
+add("repeat counts", lambda d: call(d.x, d.integers(3)))
+add("tile", lambda d: call(d.short, d.side))
+add("size, array_str", lambda d: call(d.x))
+add("sort, median", lambda d: call(d.x))
+add("sort rows", lambda d: call(d.a))
+add("argsort", lambda d: call(np.argsort(d.x).astype(np.float32)))
+add("take", lambda d: call(d.x, d.indices))
+add("take wrap", lambda d: call(d.x, d.indices - d.side, mode="wrap"))
+add("take_along_axis", lambda d: call(d.a, d.integers(d.side)[: d.a.size].reshape(d.shape)))
+add("choose", lambda d: call(d.integers(3), [d.x, d.y, d.unit]))
+add("unravel_index", lambda d: call(d.integers(d.a.size), d.shape))
+add("ravel_multi_index", lambda d: call([d.integers(d.side), d.integers(d.side)], d.shape))
+add("unique", lambda d: call(d.x))
+add("unique labels, unique_all, unique_counts, unique_inverse", lambda d: call(d.labels))
+add("unique rows", lambda d: call(d.labels[: d.n // 8 * 8].reshape(-1, 8) % 3, axis=0))
+add("argwhere", lambda d: call(d.a > 0))
+add("where", lambda d: call(d.p, d.x, d.y))
+add("select", lambda d: call([d.p, d.q], [d.x, d.y]))
+
+add("add, subtract, multiply, copysign, arctan2, hypot", lambda d: call(d.x, d.y))
+add("logaddexp, logaddexp2, maximum, minimum, fmax, fmin, heaviside", lambda d: call(d.x, d.y))
+add("divide, true_divide", lambda d: call(d.x, d.positive))
+add("floor_divide, remainder, fmod, divmod", lambda d: call(d.x * 100, d.positive))
+add("floor_divide integers, remainder integers", lambda d: call(d.indices, 7))
+add("power, float_power", lambda d: call(d.positive, d.x))
+add("negative, positive, absolute, abs, sign, square, cbrt", lambda d: call(d.x))
+add("exp, exp2, expm1, sin, cos, arctan, sinh, cosh, tanh, arcsinh", lambda d: call(d.x))
+add("deg2rad, radians, rad2deg, floor, ceil, trunc, rint", lambda d: call(d.x))
+add("fix", lambda d: call(d.x), np.trunc)
+add("erf", lambda d: call(d.x), erf)
+add("reciprocal, sqrt, log, log2, log10, log1p, arccosh", lambda d: call(d.positive))
+add("tan, arcsin, arccos, arctanh", lambda d: call(d.unit))
+add("around, round", lambda d: call(d.x, 2))
+add("clip", lambda d: call(d.x, -1, 1))
+add("gcd, lcm, bitwise_and, bitwise_or, bitwise_xor", lambda d: call(d.indices, d.labels))
+add("left_shift, right_shift", lambda d: call(d.indices, d.integers(16)))
+add("invert", lambda d: call(d.indices))
+
+add("sum, mean, var, std, max, min, amax, amin, ptp, argmax, argmin", lambda d: call(d.positive))
+add("nansum, nanmean, nanvar, nanstd, nanmax, nanmin, nancumsum", lambda d: call(d.gappy))
+add("prod, cumprod", lambda d: call(1 + d.x / d.side))
+add("cumsum, diff, ediff1d, gradient", lambda d: call(d.x))
+add("unwrap", lambda d: call(d.positive * 3 // 1))
+add("trapz", lambda d: call(d.positive), np.trapezoid)
+add("norm", lambda d: call(d.x), np.linalg.norm)
+add("average", lambda d: call(d.positive, weights=d.unit))
+add(
+    "average_with_weights",
+    lambda d: call(d.positive, weights=d.unit),
+    functools.partial(np.average, returned=True),
+)
+add("quantile", lambda d: call(d.x, [0.25, 0.5, 0.75]))
+add("percentile", lambda d: call(d.x, 90))
+add("cov, corrcoef", lambda d: call(d.x[: d.n // 16 * 16].reshape(16, -1)))
+add("bincount", lambda d: call(d.labels))
+add("histogram, histogram_bin_edges", lambda d: call(d.x, 100))
+add("histogram edges", lambda d: call(d.x, d.knots))
+add("histogram_bin_edges auto", lambda d: call(d.x, "auto"))
+add("histogram2d", lambda d: call(d.x, d.y, 32))
+add("histogramdd", lambda d: call(d.triples(d.x)))
+add("searchsorted", lambda d: call(d.knots, d.x))
+add("digitize", lambda d: call(d.x, d.knots))
+add("interp", lambda d: call(d.x, d.knots, np.sin(d.knots)))
+add("interp sorted", lambda d: call(np.sort(d.x), d.knots, np.sin(d.knots)))
+add("convolve, correlate", lambda d: call(d.x, d.y[:64]))
+add("convolve short", lambda d: call(d.x, d.y[:5]))
+add("polyadd, polysub", lambda d: call(d.x, d.y))
+add("polymul", lambda d: call(d.x, d.y[:16]))
+add("polyder, polyint", lambda d: call(d.x))
+add("polyval", lambda d: call(d.y[:8], d.x))
+add("matmul, dot, inner", lambda d: call(d.a, d.b))
+add("tensordot", lambda d: call(d.a, d.a))
+add("dot vectors", lambda d: call(d.unit, d.positive))
+add("outer", lambda d: call(d.short, d.short))
+add("kron", lambda d: call(d.a[: d.side // 16, : d.side // 16].copy(), d.b[:16, :16].copy()))
+add("cross", lambda d: call(d.triples(d.x), d.triples(d.y)))
+add("einsum", lambda d: call("ij,ij->i", [d.a, d.b]), lambda text, arrays: np.einsum(text, *arrays))
+add("matrix_power", lambda d: call(d.a, 3), np.linalg.matrix_power)
+add("multi_dot", lambda d: call([d.a, d.b, d.short]), np.linalg.multi_dot)
+add("promote_types", lambda d: call("int32", "float32"))
+add("result_type", lambda d: call([d.x, d.labels]), lambda arrays: np.result_type(*arrays))
+
+add("linalg.cholesky, linalg.det, linalg.slogdet, linalg.inv", lambda d: call(d.definite))
+add("linalg.eigvalsh, linalg.matrix_rank, linalg.pinv", lambda d: call(d.definite))
+add("linalg.solve, linalg.lstsq", lambda d: call(d.definite, d.short))
+add("linalg.norm, linalg.svdvals", lambda d: call(d.a))
+add("linalg.matrix_power", lambda d: call(d.a, 3))
+add("linalg.qr", lambda d: call(d.definite), compared=magnitudes)
+add("linalg.qr_r", lambda d: call(d.definite), functools.partial(np.linalg.qr, mode="r"), np.abs)
+add(
+    "linalg.qr_raw",
+    lambda d: call(d.definite),
+    functools.partial(np.linalg.qr, mode="raw"),
+    magnitudes,
+)
+add("linalg.eigh", lambda d: call(d.definite), compared=lambda result: result[0])
+add("linalg.svd", lambda d: call(d.a), compared=lambda result: result[1])
