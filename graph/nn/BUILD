@@ -1,0 +1,35 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+weft_library(
+    name = "nn",
+    srcs = [
+        "cell.cc",
+        "functions.cc",
+        "images.cc",
+        "layers.cc",
+        "optimizers.cc",
+        "support.cc",
+    ],
+    hdrs = [
+        "cell.h",
+        "functions.h",
+        "images.h",
+        "layers.h",
+        "nn.h",
+        "optimizers.h",
+        "support.h",
+        "train.h",
+    ],
+    implementation_deps = [
+        "//array:prim",
+        "//array/core",
+        "//ops/generation:random",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//array",
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:tree",
+    ],
+)

@@ -1,0 +1,68 @@
+#include "weft/graph/nn/cell.h"
+
+#include "weft/array/prim.h"
+#include "weft/graph/nn/support.h"
+
+namespace weft::detail {
+
+CellBase::CellBase() : training_(std::make_unique<Flag>(true)), plans_(make_plan_cache()) {}
+
+nn::Parameters CellBase::parameters() const {
+  nn::Parameters values;
+  collect("", values);
+  return values;
+}
+
+void CellBase::load_parameters(const Named& named) {
+  const OpScope scope("load_parameters");
+  assign("", conform(named, parameters()));
+}
+
+void CellBase::train(bool training) {
+  training_->set(training);
+  for (const auto& [name, child] : children_) child->train(training);
+}
+
+Array& CellBase::parameter(const std::string& name, Array initial) {
+  const OpScope scope("parameter");
+  check_unused(name);
+  if (!is_float(initial.dtype())) {
+    throw DTypeError(message("{:?} must hold floats, got {}", name, initial.dtype()));
+  }
+  return parameters_.try_emplace(name, std::move(initial)).first->second.expose().value;
+}
+
+void CellBase::check_unused(const std::string& name) const {
+  const OpScope scope("add");
+  if (name.empty() || name.find('.') != std::string::npos) {
+    throw ValueError(message("a name must not be empty or hold a dot, got {:?}", name));
+  }
+  if (parameters_.contains(name) || children_.contains(name)) {
+    throw ValueError(message("the cell already has a part named {:?}", name));
+  }
+}
+
+// A cell may read the parameters of those within it without calling them.
+void CellBase::expose() const {
+  for (const auto& [name, state] : parameters_) state.expose();
+  for (const auto& [name, child] : children_) child->expose();
+}
+
+void CellBase::collect(const std::string& prefix, nn::Parameters& values) const {
+  for (const auto& [name, state] : parameters_) values.emplace(prefix + name, state.get());
+  for (const auto& [name, child] : children_) child->collect(prefix + name + '.', values);
+}
+
+void CellBase::assign(const std::string& prefix, const nn::Parameters& values) {
+  for (auto& [name, state] : parameters_) state.set(values.at(prefix + name));
+  for (const auto& [name, child] : children_) child->assign(prefix + name + '.', values);
+}
+
+ParameterSwap::ParameterSwap(CellBase& cell, const nn::Parameters& values)
+    : cell_(cell), originals_(cell.parameters()) {
+  cell_.assign("", values);
+}
+
+ParameterSwap::~ParameterSwap() { cell_.assign("", originals_); }
+
+}  // namespace weft::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "weft/array/array.h"
+#include "weft/array/state.h"
+#include "weft/graph/jit.h"
+
+namespace weft {
+namespace nn {
+
+// Arrays by dotted name, such as "hidden.weight": a cell's parameters, or their gradients.
+using Parameters = std::map<std::string, Array>;
+
+template <class Derived>
+class Cell;
+
+}  // namespace nn
+
+namespace detail {
+
+// All of a cell that does not depend on its type. What it owns lives on the heap, so a move leaves
+// references and plans valid.
+class CellBase {
+ public:
+  CellBase();
+  CellBase(CellBase&&) = default;  // No copy: its reference members would alias the original.
+
+  // The parameters of this cell and of all within it. `savez` takes the result.
+  nn::Parameters parameters() const;
+
+  // Replaces every parameter, keeping its dtype and device. A name that is missing or left over is
+  // a ValueError and another shape a ShapeError, and then nothing has changed.
+  void load_parameters(const Named& named);
+
+  // Puts this cell and all within it in training mode, in which they start, or takes them out.
+  void train(bool training = true);
+  bool training() const { return training_->get(); }
+
+ protected:
+  ~CellBase() = default;
+
+  // Makes a `Child` of the arguments, and owns it. Names are unique in a cell, and have no dots.
+  template <class Child, class... Arguments>
+  Child& add(const std::string& name, Arguments&&... arguments) {
+    return adopt<Child>(name, std::forward<Arguments>(arguments)...);
+  }
+  // A pack cannot deduce braced options, hence these.
+  template <class Child, class A, class Options = typename Child::Options>
+  Child& add(const std::string& name, A&& a, Options&& options) {
+    return adopt<Child>(name, std::forward<A>(a), std::forward<Options>(options));
+  }
+  template <class Child, class A, class B, class Options = typename Child::Options>
+  Child& add(const std::string& name, A&& a, B&& b, Options&& options) {
+    return adopt<Child>(name, std::forward<A>(a), std::forward<B>(b),
+                        std::forward<Options>(options));
+  }
+  template <class Child, class A, class B, class C = Ints, class Options = typename Child::Options>
+  Child& add(const std::string& name, A&& a, B&& b, C&& c, Options&& options) {
+    return adopt<Child>(name, std::forward<A>(a), std::forward<B>(b), std::forward<C>(c),
+                        std::forward<Options>(options));
+  }
+
+  // Makes a float parameter. The reference lasts as long as the cell, and is for `construct` to
+  // read: under `jit`, any other method must call `parameters()` first, or it reads a constant.
+  Array& parameter(const std::string& name, Array initial);
+
+ private:
+  template <class>
+  friend class nn::Cell;
+  friend class ParameterSwap;
+
+  template <class Child, class... Arguments>
+  Child& adopt(const std::string& name, Arguments&&... arguments) {
+    check_unused(name);
+    const auto child = std::make_shared<Child>(std::forward<Arguments>(arguments)...);
+    children_.emplace(name, child);
+    return *child;
+  }
+
+  void check_unused(const std::string& name) const;
+  void expose() const;
+  void collect(const std::string& prefix, nn::Parameters& values) const;
+  void assign(const std::string& prefix, const nn::Parameters& values);
+
+  std::map<std::string, State> parameters_;
+  std::map<std::string, std::shared_ptr<CellBase>> children_;
+  std::unique_ptr<Flag> training_;
+  std::shared_ptr<PlanCache> plans_;
+};
+
+// Gives a cell other parameters until the end of the scope.
+class ParameterSwap {
+ public:
+  ParameterSwap(CellBase& cell, const nn::Parameters& values);
+  ParameterSwap(const ParameterSwap&) = delete;
+  ParameterSwap& operator=(const ParameterSwap&) = delete;
+  ~ParameterSwap();
+
+ private:
+  CellBase& cell_;
+  nn::Parameters originals_;
+};
+
+}  // namespace detail
+
+namespace nn {
+
+// A function with parameters. Derive from `Cell<Derived>`, initialise reference members with `add`
+// and `parameter`, and define a const `construct`, which takes and returns what `jit` does.
+//
+// Threads may call one cell at once, if they are in the same mode and none trains or changes it.
+template <class Derived>
+class Cell : public detail::CellBase {
+ public:
+  // Calls `construct`. In graph mode the outermost cell does so through `jit`, unless `construct`
+  // takes a float as a C++ number, which no plan can be given.
+  template <class... Arguments, class Self = Derived>  // Derived is incomplete here.
+  auto operator()(const Arguments&... arguments) const
+      -> decltype(std::declval<const Self&>().construct(arguments...)) {
+    const Self& self = static_cast<const Self&>(*this);
+    const auto body = [&](const auto&... passed) -> decltype(auto) {
+      expose();
+      return self.construct(passed...);
+    };
+    if constexpr (requires(const detail::JitPassed<Arguments>&... passed) {
+                    self.construct(passed...);
+                  }) {
+      if (get_context().mode == Mode::graph)
+        return detail::call_jitted(*plans_, body, arguments...);
+    }
+    return body(arguments...);
+  }
+};
+
+}  // namespace nn
+}  // namespace weft

@@ -1,0 +1,144 @@
+#include "weft/graph/nn/functions.h"
+
+#include <numbers>
+
+#include "weft/array/prim.h"
+#include "weft/graph/nn/support.h"
+
+namespace weft::nn {
+namespace {
+
+using namespace detail;
+using enum ScalarOp;
+using prim::map;
+
+Array sum_over(const Array& x, const Dims& axes) {
+  return prim::reduce(Reduction::kSum, x, axes, /*keepdims=*/true);
+}
+
+// What to take from `x` so that no exponential overflows. It cancels out of every result, so it has
+// no gradient.
+Array peak_of(const Array& x, const Dims& axes) {
+  if (x.size() == 0) return sum_over(x, axes);
+  return prim::stop_gradient(prim::reduce(Reduction::kMax, x, axes, /*keepdims=*/true));
+}
+
+Array log_of_total(const Array& shifted, const Dims& axes) {
+  return map(kLog, sum_over(map(kExp, shifted), axes));
+}
+
+Array is_class(const Array& indices, int64_t classes) {
+  return prim::insert_axis(checked_indices(indices, classes), indices.ndim()) ==
+         prim::iota(classes, indices.device());
+}
+
+}  // namespace
+
+Array relu(const ArrayLike& x) {
+  const OpScope scope("relu", x);
+  const Array values = x.array();
+  return prim::select(values <= false, false, values);  // `false` is a zero of any dtype.
+}
+
+Array gelu(const ArrayLike& x) { return gelu(x, {}); }
+
+Array gelu(const ArrayLike& x, const GeluOptions& options) {
+  const OpScope scope("gelu", x, Attribute("approximate", options.approximate));
+  if (options.approximate != "none" && options.approximate != "tanh") {
+    throw ValueError(
+        message(R"(approximate must be "none" or "tanh", got {:?})", options.approximate));
+  }
+  using std::numbers::inv_sqrtpi;
+  using std::numbers::sqrt2;
+  const Widened wide(x);
+  const Array& v = *wide;
+  const Array odd = options.approximate == "none"
+                        ? map(kErf, v * (sqrt2 / 2))
+                        : map(kTanh, (v + 0.044715 * v * v * v) * (sqrt2 * inv_sqrtpi));
+  return wide.narrow(map(kMulZero, v, 0.5 + 0.5 * odd));
+}
+
+Array sigmoid(const ArrayLike& x) {
+  const OpScope scope("sigmoid", x);
+  const Widened wide(x);
+  const Array negative = *wide < 0;
+  // Not `absolute`, whose gradient at zero is zero.
+  const Array small = map(kExp, prim::select(negative, *wide, -*wide));
+  return wide.narrow(prim::select(negative, small, 1) / (1 + small));
+}
+
+Array softmax(const ArrayLike& x, const Axes& axis) {
+  const OpScope scope("softmax", x, Attribute("axis", axis));
+  const Widened wide(x);
+  const Dims axes = normalize_axes(axis, wide->ndim());
+  const Array weights = map(kExp, *wide - peak_of(*wide, axes));
+  return wide.narrow(weights / sum_over(weights, axes));
+}
+
+Array log_softmax(const ArrayLike& x, const Axes& axis) {
+  const OpScope scope("log_softmax", x, Attribute("axis", axis));
+  const Widened wide(x);
+  const Dims axes = normalize_axes(axis, wide->ndim());
+  const Array shifted = *wide - peak_of(*wide, axes);
+  return wide.narrow(shifted - log_of_total(shifted, axes));
+}
+
+Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& options) {
+  const OpScope scope("logsumexp", x, Attribute("axis", axis),
+                      Attribute("keepdims", options.keepdims));
+  const Widened wide(x);
+  const Dims axes = normalize_axes(axis, wide->ndim());
+  const Array peak = peak_of(*wide, axes);
+  const Array shift = prim::select(map(kAbsolute, peak) < inf, peak, 0);
+  const Array result = wide.narrow(log_of_total(*wide - shift, axes) + shift);
+  return options.keepdims ? result : prim::drop_axes(result, axes);
+}
+
+Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options) {
+  return logsumexp(x, -1, options);
+}
+
+Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dtype) {
+  const OpScope scope("one_hot");
+  return prim::cast(is_class(indices.array(), at_least(1, "num_classes", num_classes)),
+                    dtype.value_or(default_float()));
+}
+
+Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
+  const OpScope scope("mse_loss", input, target);
+  const Widened predicted(input);
+  const Array wanted = target.array(predicted->dtype());
+  if (predicted->shape() != wanted.shape()) {
+    throw ShapeError(
+        message("the input has shape {}, but the target {}", predicted->shape(), wanted.shape()));
+  }
+  const Array error = *predicted - wanted;
+  return predicted.narrow(mean_over(error * error, axes_from(0, error)));
+}
+
+Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
+  const OpScope scope("softmax_cross_entropy", logits, labels);
+  const Widened scores(logits);
+  const Array given = labels.array();
+  const Dims last = {normalize_axis(-1, scores->ndim())};
+  const Shape batch = sub_shape(scores->shape(), 0, scores->ndim() - 1);
+  if (given.shape() != batch && given.shape() != scores->shape()) {
+    throw ShapeError(message("labels must be indices of shape {} or rows of shape {}, got {}",
+                             batch, scores->shape(), given.shape()));
+  }
+  const Array peak = peak_of(*scores, last);
+  const Array shifted = *scores - peak;
+  Array losses = log_of_total(shifted, last);
+  if (given.shape() == batch) {
+    const Array chosen = is_class(given, scores->shape().back());
+    losses = losses - sum_over(prim::select(chosen, shifted, 0), last);
+  } else {
+    // The peak cancels only from a row that sums to one.
+    const Array rows = prim::cast(given, scores->dtype());
+    losses =
+        losses - sum_over(map(kMulZero, rows, shifted), last) + peak * (1 - sum_over(rows, last));
+  }
+  return scores.narrow(mean_over(losses, axes_from(0, losses)));
+}
+
+}  // namespace weft::nn

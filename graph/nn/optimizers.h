@@ -1,0 +1,126 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "weft/array/array.h"
+#include "weft/array/state.h"
+#include "weft/graph/jit.h"
+#include "weft/graph/nn/cell.h"
+
+namespace weft {
+namespace nn {
+
+template <class Loss>
+class TrainStep;
+
+}  // namespace nn
+
+namespace detail {
+
+// One parameter's share of an update, all in one float dtype.
+struct ParameterUpdate {
+  Array parameter;
+  Array gradient;
+  Array learning_rate;
+  Array step;                // Counted from one.
+  std::span<Array> moments;  // To be replaced. They start as zeros.
+};
+
+// What all optimizers offer. Each serves one cell.
+class Optimizer {
+ public:
+  Optimizer(Optimizer&&) = default;
+
+  // Moves each parameter of `cell` against its gradient. Gradients with other names or shapes than
+  // the parameters are an error, and then nothing has changed.
+  void update(CellBase& cell, const Named& gradients);
+
+  // A new rate takes effect at the next update, and plans nothing.
+  void set_learning_rate(double learning_rate);
+  double learning_rate() const;
+
+  // All that decides the updates to come, besides the options: "step", "learning_rate" and, from
+  // the first update or TrainStep on, moments such as "exp_avg.hidden.weight". `savez` takes the
+  // result.
+  std::map<std::string, Array> state() const;
+
+  // Resumes from what `state` returned. If that fails, nothing has changed.
+  void load_state(const Named& named);
+
+ protected:
+  // Gives the parameter's next value.
+  using Rule = std::function<Array(const ParameterUpdate&)>;
+
+  Optimizer(double learning_rate, std::vector<std::string> moments, Rule rule);
+  ~Optimizer() = default;
+
+ private:
+  template <class>
+  friend class nn::TrainStep;
+
+  // Makes the moments for these parameters, or checks those that there are.
+  void prepare(const nn::Parameters& parameters);
+  bool has_moments() const;
+  nn::Parameters advance(const nn::Parameters& parameters, const nn::Parameters& gradients);
+
+  std::vector<std::string> moments_;
+  Rule rule_;
+  std::map<std::string, State> state_;
+  std::shared_ptr<PlanCache> plans_ = make_plan_cache();
+};
+
+}  // namespace detail
+
+namespace nn {
+
+struct SgdOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  double learning_rate = 1e-3;
+  double momentum = 0;
+  double dampening = 0;     // The share of each gradient that the momentum leaves out.
+  double weight_decay = 0;  // This times the parameter is added to its gradient.
+  bool nesterov = false;    // Needs momentum, and no dampening.
+};
+
+// Gradient descent, with momentum if asked. Its moment is "momentum_buffer".
+class Sgd : public detail::Optimizer {
+ public:
+  explicit Sgd(const SgdOptions& options = {});
+};
+
+struct AdamOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  double learning_rate = 1e-3;
+  std::pair<double, double> betas = {0.9, 0.999};  // The decay of each moment.
+  double eps = 1e-8;
+  double weight_decay = 0;  // This times the parameter is added to its gradient.
+};
+
+// Adam (Kingma and Ba, 2015). Its moments are "exp_avg" and "exp_avg_sq".
+class Adam : public detail::Optimizer {
+ public:
+  explicit Adam(const AdamOptions& options = {});
+};
+
+struct AdamWOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  double learning_rate = 1e-3;
+  std::pair<double, double> betas = {0.9, 0.999};
+  double eps = 1e-8;
+  double weight_decay = 1e-2;  // Each step takes this times the learning rate off the parameter.
+};
+
+// Adam with a weight decay that bypasses the moments (Loshchilov and Hutter, 2019).
+class AdamW : public detail::Optimizer {
+ public:
+  explicit AdamW(const AdamWOptions& options = {});
+};
+
+}  // namespace nn
+}  // namespace weft

@@ -1,0 +1,37 @@
+load("//tools/build:defs.bzl", "weft_py_binary", "weft_test")
+
+weft_test(
+    name = "pytorch_test",
+    srcs = ["pytorch_test.cc"],
+    data = ["pytorch.npz"],
+    deps = [
+        "//array",
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph/nn",
+        "//io:npz",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "nn_test",
+    srcs = ["nn_test.cc"],
+    deps = [
+        "//array",
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph/nn",
+        "//ops/generation:random",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+# tools/bazel run //tests/graph/nn:record_pytorch -- "$PWD/tests/graph/nn/pytorch.npz"
+weft_py_binary(
+    name = "record_pytorch",
+    srcs = ["record_pytorch.py"],
+    environment = "peers",
+    tags = ["manual"],
+)
