@@ -1,13 +1,15 @@
 #include "weft/array/index.h"
 
 #include "weft/array/core/node.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/selection.h"
 
 namespace weft {
 
+using detail::Attribute;
+using detail::IndexList;
 using detail::OpScope;
 using detail::ScalarOp;
 using detail::Selection;
@@ -41,7 +43,7 @@ Array Index::from_list(const ArrayLike& list) {
 }
 
 Array detail::index(const Array& array, std::span<const Index> indices) {
-  const OpScope scope("index");
+  const OpScope scope("index", array, IndexList{indices});
   if (const Array* mask = Selection::sole_mask(array.shape(), indices)) {
     return prim::compress(array, *mask);
   }
@@ -71,7 +73,7 @@ Writer Array::at(const Index& i, const Index& j, const Index& k, const Index& l)
 Writer detail::at(Array& array, std::span<const Index> indices) { return {array, indices}; }
 
 void Writer::operator=(const ArrayLike& value) && {
-  const OpScope scope("at");
+  const OpScope scope("at", target_, IndexList{indices_}, value);
   const Array converted = value.array(target_.dtype());
   if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
     target_ = prim::select(*mask, converted, target_);
@@ -81,7 +83,7 @@ void Writer::operator=(const ArrayLike& value) && {
 }
 
 void Writer::update(ScalarOp op, const ArrayLike& value) {
-  const OpScope scope("at");
+  const OpScope scope("at", target_, IndexList{indices_}, value, Attribute("op", info(op).name));
   if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
     target_ = prim::select(*mask, prim::map_onto(op, target_, value), target_);
     return;

@@ -7,11 +7,13 @@
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/core/promotion.h"
+#include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using detail::Scalar;
@@ -91,7 +93,8 @@ Array range_values(const Scalar& start, const Scalar& step, int64_t length, DTyp
 }  // namespace
 
 Array array(const ArrayLike& object, std::optional<DType> dtype, const ArrayOptions& options) {
-  const OpScope scope("array");
+  const OpScope scope("array", object, Attribute("dtype", dtype),
+                      Attribute("ndmin", options.ndmin));
   if (options.ndmin > detail::kMaxRank) {
     throw ValueError(message("ndmin is at most {}, got {}", detail::kMaxRank, options.ndmin.value));
   }
@@ -116,7 +119,7 @@ Array ones(const Ints& shape, std::optional<DType> dtype) {
 }
 
 Array full(const Ints& shape, const ArrayLike& fill_value, std::optional<DType> dtype) {
-  const OpScope scope("full");
+  const OpScope scope("full", Attribute("shape", shape), fill_value, Attribute("dtype", dtype));
   return prim::copy(prim::broadcast(fill_value.array(dtype), shape.values()));
 }
 

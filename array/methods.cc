@@ -1,26 +1,27 @@
 // The methods of Array that give another array.
 
 #include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
 #include "weft/array/handle.h"
+#include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
 
 Array Array::T() const {
-  const OpScope scope("transpose");
+  const OpScope scope("transpose", *this, Attribute("axes", Axes(none)));
   detail::Dims order;
   for (int axis = ndim() - 1; axis >= 0; --axis) order.push_back(axis);
   return prim::transpose(*this, order);
 }
 
 Array Array::reshape(const Ints& shape) const {
-  const OpScope scope("reshape");
+  const OpScope scope("reshape", *this, Attribute("shape", shape));
   Shape target = shape.values();
   int64_t* unknown = nullptr;
   for (int64_t& extent : target) {
@@ -41,17 +42,17 @@ Array Array::reshape(const Ints& shape) const {
 }
 
 Array Array::astype(DType dtype) const {
-  const OpScope scope("astype");
+  const OpScope scope("astype", *this, Attribute("dtype", dtype));
   return prim::cast(*this, dtype);
 }
 
 Array Array::view(DType dtype) const {
-  const OpScope scope("view");
+  const OpScope scope("view", *this, Attribute("dtype", dtype));
   return prim::bitcast(*this, dtype);
 }
 
 Array Array::to(Device device) const {
-  const OpScope scope("to");
+  const OpScope scope("to", *this);
   if (device != this->device()) {
     throw DeviceError(message("cannot copy from {} to {}", this->device().name(), device.name()));
   }

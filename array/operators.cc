@@ -2,27 +2,27 @@
 
 #include "weft/array/array_like.h"
 #include "weft/array/core/error.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 
 namespace weft {
 namespace detail {
 namespace {
 
-template <class... Operands>
-Array call(const char* function, ScalarOp op, const Operands&... operands) {
-  const OpScope scope(function);
-  return prim::map(op, operands...);
-}
-
 // For an op that has the name of NumPy's function.
 template <class... Operands>
 Array call(ScalarOp op, const Operands&... operands) {
-  return call(info(op).name, op, operands...);
+  const OpScope scope(info(op).name, operands...);
+  return prim::map(op, operands...);
+}
+
+Array call_mirrored(const char* function, ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
+  const OpScope scope(function, a, b);
+  return prim::map(op, b, a);
 }
 
 Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
-  const OpScope scope(info(op).name);
+  const OpScope scope(info(op).name, a, b);
   Array result = prim::arithmetic(op, a, b);
   // Parameters live to the end of the caller's statement, which may have a use for their memory.
   a = Array();
@@ -31,7 +31,7 @@ Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
 }
 
 Array& assign(ScalarOp op, Array& target, const ArrayLike& other) {
-  const OpScope scope(info(op).name);
+  const OpScope scope(info(op).name, target, other);
   return target = prim::map_onto(op, target, other);
 }
 
@@ -54,13 +54,15 @@ Array operator==(const ArrayLike& a, const ArrayLike& b) { return call(kEqual, a
 Array operator!=(const ArrayLike& a, const ArrayLike& b) { return call(kNotEqual, a, b); }
 Array operator<(const ArrayLike& a, const ArrayLike& b) { return call(kLess, a, b); }
 Array operator<=(const ArrayLike& a, const ArrayLike& b) { return call(kLessEqual, a, b); }
-Array operator>(const ArrayLike& a, const ArrayLike& b) { return call("greater", kLess, b, a); }
+Array operator>(const ArrayLike& a, const ArrayLike& b) {
+  return call_mirrored("greater", kLess, a, b);
+}
 Array operator>=(const ArrayLike& a, const ArrayLike& b) {
-  return call("greater_equal", kLessEqual, b, a);
+  return call_mirrored("greater_equal", kLessEqual, a, b);
 }
 
 Array operator+(const ArrayLike& a) {
-  const OpScope scope("positive");
+  const OpScope scope("positive", a);
   const Array array = a.array();
   if (array.dtype() == bool_) throw DTypeError("not supported for bool operands");
   return array;
@@ -68,7 +70,10 @@ Array operator+(const ArrayLike& a) {
 Array operator-(const ArrayLike& a) { return call(kNegative, a); }
 Array operator~(const ArrayLike& a) { return call(kInvert, a); }
 Array operator!(const Array& a) { return !ArrayLike(a); }
-Array operator!(const ArrayLike& a) { return call("logical_not", kEqual, a, false); }
+Array operator!(const ArrayLike& a) {
+  const OpScope scope("logical_not", a);
+  return prim::map(kEqual, a, false);
+}
 
 }  // namespace detail
 

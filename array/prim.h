@@ -6,6 +6,7 @@
 #include "weft/array/core/message.h"      // IWYU pragma: export
 #include "weft/array/core/op_scope.h"     // IWYU pragma: export
 #include "weft/array/core/promotion.h"    // IWYU pragma: export
+#include "weft/array/prim/call.h"         // IWYU pragma: export
 #include "weft/array/prim/custom_rule.h"  // IWYU pragma: export
 #include "weft/array/prim/host_call.h"    // IWYU pragma: export
 #include "weft/array/prim/map.h"          // IWYU pragma: export

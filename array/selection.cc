@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/core/message.h"
+#include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/view.h"
@@ -232,6 +233,38 @@ void Selection::scatter(Array& target, const Array& updates) const {
   const Array arranged = move_axes(prim::reshape(updates, without_new_axes), sliced_before_block_,
                                    block_.size(), begin);
   prim::scatter(target, indices, begin, arranged, Combine::kSet);
+}
+
+const Array* Selection::array_in(const Index& index) {
+  return index.kind_ == Index::Kind::kArray ? &index.array_ : nullptr;
+}
+
+std::string Selection::text_of(const Index& index) {
+  if (index.kind_ == Index::Kind::kInteger) return std::to_string(index.integer_);
+  if (index.kind_ == Index::Kind::kNewAxis) return "newaxis";
+  if (index.kind_ == Index::Kind::kEllipsis) return "...";
+  if (index.kind_ == Index::Kind::kArray) return "array";
+  const auto text = [](std::optional<Int> bound) {
+    return bound ? std::to_string(bound->value) : "";
+  };
+  const auto& [start, stop, step] = index.slice_;
+  return message("{}:{}{}{}", text(start), text(stop), step ? ":" : "", text(step));
+}
+
+bool involves_variable(const IndexList& list) {
+  return std::ranges::any_of(list.indices, [](const Index& index) {
+    const Array* array = Selection::array_in(index);
+    return array != nullptr && involves_variable(*array);
+  });
+}
+
+void add_argument(Call& call, const IndexList& list) {
+  std::string text;
+  for (const Index& index : list.indices) {
+    text += (text.empty() ? "" : ", ") + Selection::text_of(index);
+    if (const Array* array = Selection::array_in(index)) add_argument(call, *array);
+  }
+  add_text(call, "index", text);
 }
 
 }  // namespace weft::detail

@@ -1,12 +1,23 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "weft/array/core/primitive.h"
 #include "weft/array/index.h"
 
 namespace weft::detail {
+
+struct Call;
+
+// An index, as an argument of an OpScope. Its arrays are operands, and the attribute "index" is all
+// of it as Python writes it: "0, 1:, array".
+struct IndexList {
+  std::span<const Index> indices;
+};
+bool involves_variable(const IndexList& list);
+void add_argument(Call& call, const IndexList& list);
 
 // NumPy's indexing rules, applied to one shape.
 //
@@ -19,6 +30,10 @@ class Selection {
 
   // The mask, if that is all that `indices` holds and it has the shape `source`.
   static const Array* sole_mask(const Shape& source, std::span<const Index> indices);
+
+  // The array that `index` is, or null.
+  static const Array* array_in(const Index& index);
+  static std::string text_of(const Index& index);
 
   const Shape& shape() const { return shape_; }
 

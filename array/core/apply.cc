@@ -120,7 +120,7 @@ bool map_in_place(const Map& map, Operands operands, Node& donor) {
 
 bool is_exclusive(const Node& node) {
   return node.references() == 1 && node.computed() && node.buffer()->writable() &&
-         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked();
+         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() && !node.call;
 }
 
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {

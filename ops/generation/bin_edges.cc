@@ -4,9 +4,12 @@
 
 namespace weft {
 
+using detail::Attribute;
+
 template <class>
 Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOptions& options) {
-  const detail::OpScope scope("histogram_bin_edges");
+  const detail::OpScope scope("histogram_bin_edges", a, Attribute("bins", bins.rule()),
+                              Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
   return detail::bin_edges(a.array(), bins, options.range, options.weights);
 }
 

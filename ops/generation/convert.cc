@@ -4,21 +4,22 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::OpScope;
 
 Array asarray(const ArrayLike& a, std::optional<DType> dtype) {
-  const OpScope scope("asarray");
+  const OpScope scope("asarray", a, Attribute("dtype", dtype));
   return a.array(dtype);
 }
 
 Array asfarray(const ArrayLike& a, std::optional<DType> dtype) {
-  const OpScope scope("asfarray");
+  const OpScope scope("asfarray", a, Attribute("dtype", dtype));
   if (dtype && detail::is_float(*dtype)) return a.array(dtype);
   return a.array(detail::promote(a.array().dtype(), detail::default_float()));
 }
 
 Array copy(const ArrayLike& a) {
-  const OpScope scope("copy");
+  const OpScope scope("copy", a);
   return detail::prim::copy(a.array());
 }
 

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -83,7 +84,7 @@ Array identity(Int n, std::optional<DType> dtype) {
 }
 
 Array diag(const ArrayLike& v, Int k) {
-  const OpScope scope("diag");
+  const OpScope scope("diag", v, Attribute("k", k));
   const Array x = v.array();
   if (x.ndim() == 1) return diagflat(x, k);
   if (x.ndim() == 2) return diagonal(x, k);
@@ -91,14 +92,15 @@ Array diag(const ArrayLike& v, Int k) {
 }
 
 Array diagflat(const ArrayLike& v, Int k) {
-  const OpScope scope("diagflat");
+  const OpScope scope("diagflat", v, Attribute("k", k));
   const Array values = prim::ravel(v.array());
   const int64_t n = detail::checked_add(values.size(), detail::checked_multiply(k, k < 0 ? -1 : 1));
   return embed(values, n, n, k);
 }
 
 Array diagonal(const ArrayLike& a, Int offset, Int axis1, Int axis2) {
-  const OpScope scope("diagonal");
+  const OpScope scope("diagonal", a, Attribute("offset", offset), Attribute("axis1", axis1),
+                      Attribute("axis2", axis2));
   const Array x = a.array();
   if (x.ndim() < 2) throw ShapeError(message("needs at least two axes, got shape {}", x.shape()));
   const detail::Dims pair = detail::normalize_axes({axis1.value, axis2.value}, x.ndim());
@@ -117,7 +119,8 @@ Array diagonal(const ArrayLike& a, Int offset, Int axis1, Int axis2) {
 }
 
 Array trace(const ArrayLike& a, Int offset, Int axis1, Int axis2, const DTypeOptions& options) {
-  const OpScope scope("trace");
+  const OpScope scope("trace", a, Attribute("offset", offset), Attribute("axis1", axis1),
+                      Attribute("axis2", axis2), Attribute("dtype", options.dtype));
   const Array line = diagonal(a, offset, axis1, axis2);
   const DType given = line.dtype();
   const DType wide = detail::is_float(given) ? given : detail::is_unsigned(given) ? uint64 : int64;

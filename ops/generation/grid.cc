@@ -8,6 +8,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -82,7 +83,8 @@ Array cross_index(const ArrayLike& given) {
 }  // namespace
 
 std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
-  const OpScope scope("meshgrid");
+  const OpScope scope("meshgrid", xi, Attribute("sparse", options.sparse),
+                      Attribute("indexing", options.indexing));
   if (options.indexing != "xy" && options.indexing != "ij") {
     throw ValueError(message("indexing must be 'xy' or 'ij', got '{}'", options.indexing));
   }
@@ -117,7 +119,7 @@ std::vector<Array> sparse_indices(const Ints& dimensions, DType dtype) {
 }
 
 std::vector<Array> ix_(const Arrays& args) {
-  const OpScope scope("ix_");
+  const OpScope scope("ix_", args);
   std::vector<Array> lines;
   for (const ArrayLike& line : args.items()) lines.push_back(cross_index(line));
   return sparse_grid(std::move(lines));

@@ -4,10 +4,13 @@
 
 namespace weft {
 
+using detail::Attribute;
+
 namespace prim = detail::prim;
 
 Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& options) {
-  const detail::OpScope scope("vander");
+  const detail::OpScope scope("vander", x, Attribute("N", N),
+                              Attribute("increasing", options.increasing));
   const Array points = x.array();
   if (points.ndim() != 1) {
     throw ShapeError(detail::message("x must be a vector, got shape {}", points.shape()));

@@ -8,6 +8,7 @@
 
 namespace weft::linalg {
 
+using detail::Attribute;
 using detail::Dims;
 using detail::message;
 using detail::OpScope;
@@ -72,7 +73,8 @@ Array norm_over(const Array& x, const NormOrder& ord, const Dims& axes) {
 template <class>
 Array norm(const ArrayLike& x, const NormOrder& ord, const Axes& axis,
            const KeepDimsOptions& options) {
-  const OpScope scope("norm");
+  const OpScope scope("norm", x, Attribute("ord", ord.number()), Attribute("ord", ord.name()),
+                      Attribute("axis", axis), Attribute("keepdims", options.keepdims));
   const Array given = x.array();
   const Dims axes = detail::normalize_axes(axis, given.ndim());
   if ((ord.number() || ord.name() || !axis.is_none()) && axes.size() != 1 && axes.size() != 2) {

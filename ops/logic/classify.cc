@@ -6,6 +6,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::check_gives_bool;
 using detail::OpScope;
 using enum detail::ScalarOp;
@@ -25,7 +26,7 @@ Array classify(const ArrayLike& given, Array (*test)(const Array&)) {
 Array isfinite(const ArrayLike& x) { return isfinite(x, {}); }
 
 Array isfinite(const ArrayLike& x, const UfuncOptions& options) {
-  const OpScope scope("isfinite");
+  const OpScope scope("isfinite", x, Attribute("dtype", options.dtype));
   check_gives_bool(options);
   return classify(x, [](const Array& y) { return prim::map(kAbsolute, y) < inf; });
 }
@@ -33,7 +34,7 @@ Array isfinite(const ArrayLike& x, const UfuncOptions& options) {
 Array isinf(const ArrayLike& x) { return isinf(x, {}); }
 
 Array isinf(const ArrayLike& x, const UfuncOptions& options) {
-  const OpScope scope("isinf");
+  const OpScope scope("isinf", x, Attribute("dtype", options.dtype));
   check_gives_bool(options);
   return classify(x, [](const Array& y) { return prim::map(kAbsolute, y) == inf; });
 }
@@ -41,7 +42,7 @@ Array isinf(const ArrayLike& x, const UfuncOptions& options) {
 Array isnan(const ArrayLike& x) { return isnan(x, {}); }
 
 Array isnan(const ArrayLike& x, const UfuncOptions& options) {
-  const OpScope scope("isnan");
+  const OpScope scope("isnan", x, Attribute("dtype", options.dtype));
   check_gives_bool(options);
   return classify(x, [](const Array& y) { return prim::map(kNotEqual, y, y); });
 }
@@ -49,7 +50,7 @@ Array isnan(const ArrayLike& x, const UfuncOptions& options) {
 Array signbit(const ArrayLike& x) { return signbit(x, {}); }
 
 Array signbit(const ArrayLike& x, const UfuncOptions& options) {
-  const OpScope scope("signbit");
+  const OpScope scope("signbit", x, Attribute("dtype", options.dtype));
   check_gives_bool(options);
   const Array y = x.array();
   if (!detail::is_float(y.dtype())) return y < 0;
@@ -57,12 +58,12 @@ Array signbit(const ArrayLike& x, const UfuncOptions& options) {
 }
 
 Array isposinf(const ArrayLike& x) {
-  const OpScope scope("isposinf");
+  const OpScope scope("isposinf", x);
   return classify(x, [](const Array& y) { return y == inf; });
 }
 
 Array isneginf(const ArrayLike& x) {
-  const OpScope scope("isneginf");
+  const OpScope scope("isneginf", x);
   return classify(x, [](const Array& y) { return y == -inf; });
 }
 

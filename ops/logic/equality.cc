@@ -8,6 +8,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::OpScope;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
@@ -37,7 +38,8 @@ bool broadcastable(const Shape& a, const Shape& b) {
 }  // namespace
 
 Array isclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& options) {
-  const OpScope scope("isclose");
+  const OpScope scope("isclose", a, b, Attribute("rtol", options.rtol),
+                      Attribute("atol", options.atol), Attribute("equal_nan", options.equal_nan));
   const Array y = reference(a, b);
   const Array magnitude = prim::map(kAbsolute, y);
   const Array within = prim::map(kAbsolute, a - y) <= options.atol + options.rtol * magnitude;

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -52,7 +53,8 @@ Array join_flattened(const Arrays& arrays, std::optional<DType> dtype) {
 
 template <class>
 Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("concatenate");
+  const OpScope scope("concatenate", arrays, Attribute("axis", axis),
+                      Attribute("dtype", options.dtype));
   if (!axis) return join_flattened(arrays, options.dtype);
   return join(parts_of(arrays, as_given), *axis, options.dtype);
 }
@@ -63,7 +65,7 @@ Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
 }
 
 Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
-  const OpScope scope("stack");
+  const OpScope scope("stack", arrays, Attribute("axis", axis), Attribute("dtype", options.dtype));
   std::vector<Array> parts = parts_of(arrays, as_given);
   const Shape shape = parts[0].shape();
   for (const Array& part : parts) {
@@ -80,24 +82,24 @@ Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
 Array stack(const Arrays& arrays, const DTypeOptions& options) { return stack(arrays, 0, options); }
 
 Array hstack(const Arrays& tup, const DTypeOptions& options) {
-  const OpScope scope("hstack");
+  const OpScope scope("hstack", tup, Attribute("dtype", options.dtype));
   std::vector<Array> parts = parts_of(tup, [](const ArrayLike& x) { return atleast_1d(x); });
   const int axis = parts[0].ndim() == 1 ? 0 : 1;
   return join(std::move(parts), axis, options.dtype);
 }
 
 Array vstack(const Arrays& tup, const DTypeOptions& options) {
-  const OpScope scope("vstack");
+  const OpScope scope("vstack", tup, Attribute("dtype", options.dtype));
   return join(parts_of(tup, [](const ArrayLike& x) { return atleast_2d(x); }), 0, options.dtype);
 }
 
 Array dstack(const Arrays& tup) {
-  const OpScope scope("dstack");
+  const OpScope scope("dstack", tup);
   return join(parts_of(tup, [](const ArrayLike& x) { return atleast_3d(x); }), 2);
 }
 
 Array column_stack(const Arrays& tup) {
-  const OpScope scope("column_stack");
+  const OpScope scope("column_stack", tup);
   const auto as_columns = [](const ArrayLike& item) {
     const Array x = item.array();
     return x.ndim() < 2 ? prim::reshape(x, {x.size(), 1}) : x;
@@ -106,7 +108,7 @@ Array column_stack(const Arrays& tup) {
 }
 
 Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis) {
-  const OpScope scope("append");
+  const OpScope scope("append", arr, values, Attribute("axis", axis));
   // As in NumPy, a number is not weak here.
   return concatenate({arr.array(), values.array()}, axis);
 }

@@ -7,6 +7,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using detail::RangeCheck;
@@ -53,7 +54,7 @@ Array repeated_positions(const Array& counts) {
 }  // namespace
 
 Array tile(const ArrayLike& A, const Ints& reps) {
-  const OpScope scope("tile");
+  const OpScope scope("tile", A, Attribute("reps", reps));
   const Shape& counts = reps.values();
   Array x = array(A, {.ndmin = counts.size()});
   const int first = x.ndim() - counts.size();
@@ -70,7 +71,7 @@ Array tile(const ArrayLike& A, const Ints& reps) {
 }
 
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis) {
-  const OpScope scope("repeat");
+  const OpScope scope("repeat", a, Attribute("repeats", repeats), Attribute("axis", axis));
   const auto [x, dim] = detail::along(a, axis);
   // A number is read as it is, so that it never visits a device.
   if (const detail::Scalar* count = repeats.if_scalar(); count != nullptr && count->fits(int64)) {

@@ -6,6 +6,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -37,7 +38,9 @@ Array orient(const Array& x, const SortOptions& options) {
 template <class>
 Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
            const SortOptions& options) {
-  const OpScope scope("sort");
+  const OpScope scope("sort", a, Attribute("axis", axis), Attribute("kind", kind),
+                      Attribute("stable", options.stable),
+                      Attribute("descending", options.descending));
   const SortOptions order = resolve(kind, options);
   const Array x = axis ? a.array() : prim::ravel(a.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
@@ -59,7 +62,9 @@ Array sort(const ArrayLike& a, const SortOptions& options) { return sort(a, -1, 
 template <class>
 Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
               const SortOptions& options) {
-  const OpScope scope("argsort");
+  const OpScope scope("argsort", a, Attribute("axis", axis), Attribute("kind", kind),
+                      Attribute("stable", options.stable),
+                      Attribute("descending", options.descending));
   const auto [x, dim] = detail::along(a, axis);
   return prim::argsort(orient(x, resolve(kind, options)), dim);
 }

@@ -3,6 +3,9 @@
 #include "weft/ops/math/ufunc.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -87,7 +90,7 @@ WEFT_BINARY_UFUNC(lcm, least_common_multiple)
 DivMod divmod(const ArrayLike& x1, const ArrayLike& x2) { return divmod(x1, x2, {}); }
 
 DivMod divmod(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("divmod");
+  const OpScope scope("divmod", x1, x2, Attribute("dtype", options.dtype));
   return {floor_divide(x1, x2, options), remainder(x1, x2, options)};
 }
 

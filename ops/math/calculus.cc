@@ -9,6 +9,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using enum detail::ScalarOp;
@@ -129,7 +130,8 @@ Array interpolate(const Array& x, const Array& xp, const Array& fp, const Interp
 
 template <class>
 Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
-  const OpScope scope("diff");
+  const OpScope scope("diff", a, Attribute("n", n), Attribute("axis", axis), options.prepend,
+                      options.append);
   Array x = a.array();
   if (n == 0) return x;
   if (n < 0) throw ValueError(message("n must not be negative, got {}", n.value));
@@ -160,7 +162,7 @@ Array diff(const ArrayLike& a, Int n, const DiffOptions& options) {
 Array diff(const ArrayLike& a, const DiffOptions& options) { return diff(a, 1, -1, options); }
 
 Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
-  const OpScope scope("ediff1d");
+  const OpScope scope("ediff1d", ary, options.to_end, options.to_begin);
   const Array differences = steps(prim::ravel(ary.array()), 0);
   const auto border = [&](const OptionalArray& given) {
     if (!given.has_value()) return prim::slice_axis(differences, 0, 0, 0);
@@ -173,7 +175,8 @@ Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
 template <class>
 std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
                             const GradientOptions& options) {
-  const OpScope scope("gradient");
+  const OpScope scope("gradient", f, Attribute("spacing", spacing), Attribute("axis", options.axis),
+                      Attribute("edge_order", options.edge_order));
   const Array given = f.array();
   const detail::Dims axes = detail::normalize_axes(options.axis, given.ndim());
   if (options.edge_order != 1 && options.edge_order != 2) {
@@ -207,7 +210,7 @@ std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) 
 
 template <class>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
-  const OpScope scope("trapz");
+  const OpScope scope("trapz", y, x, Attribute("dx", options.dx), Attribute("axis", options.axis));
   Array heights = y.array();
   const int axis = detail::normalize_axis(options.axis, heights.ndim());
   ArrayLike widths = options.dx;
@@ -229,7 +232,8 @@ template Array trapz<>(const ArrayLike&, const OptionalArray&, const TrapzOption
 Array trapz(const ArrayLike& y, const TrapzOptions& options) { return trapz(y, none, options); }
 
 Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
-  const OpScope scope("unwrap");
+  const OpScope scope("unwrap", p, Attribute("discont", options.discont),
+                      Attribute("axis", options.axis), Attribute("period", options.period));
   const Array phase = p.array();
   const Array jumps = diff(phase, 1, options.axis);
   const int axis = detail::normalize_axis(options.axis, phase.ndim());
@@ -255,7 +259,8 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
 
 Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
              const InterpOptions& options) {
-  const OpScope scope("interp");
+  const OpScope scope("interp", x, xp, fp, Attribute("left", options.left),
+                      Attribute("right", options.right), Attribute("period", options.period));
   detail::Promotion promotion;
   for (const ArrayLike* operand : {&x, &xp, &fp}) prim::include(promotion, *operand);
   const DType dtype = promotion.add(detail::default_float()).result();

@@ -5,6 +5,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -66,7 +67,7 @@ void check_vectors(const Array& a, const Array& v) {
 }  // namespace
 
 Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
-  const OpScope scope("convolve");
+  const OpScope scope("convolve", a, v, Attribute("mode", mode));
   const Array x = array(detail::literal_beside(v, a), {.ndmin = 1});
   const Array y = array(detail::literal_beside(a, v), {.ndmin = 1});
   check_vectors(x, y);
@@ -74,7 +75,7 @@ Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
 }
 
 Array correlate(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
-  const OpScope scope("correlate");
+  const OpScope scope("correlate", a, v, Attribute("mode", mode));
   const Array x = detail::literal_beside(v, a);
   const Array y = detail::literal_beside(a, v);
   check_vectors(x, y);

@@ -7,6 +7,9 @@
 #include "weft/ops/math/statistics.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -70,7 +73,9 @@ Array weighted_covariance(const Array& x, int64_t ddof, const CovOptions& option
 
 template <class>
 Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
-  const OpScope scope("cov");
+  const OpScope scope("cov", m, y, Attribute("rowvar", options.rowvar),
+                      Attribute("bias", options.bias), Attribute("ddof", options.ddof),
+                      options.fweights, options.aweights, Attribute("dtype", options.dtype));
   const Array x = variables_of(m.array(), y, options);
   if (x.shape(0) == 0)
     return prim::reshape(prim::cast(x, promote(x.dtype(), default_float())), {0, 0});
@@ -87,7 +92,8 @@ Array cov(const ArrayLike& m, const CovOptions& options) { return cov(m, none, o
 
 template <class>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions& options) {
-  const OpScope scope("corrcoef");
+  const OpScope scope("corrcoef", x, y, Attribute("rowvar", options.rowvar),
+                      Attribute("dtype", options.dtype));
   const Array c = cov(x, y, {.rowvar = options.rowvar, .dtype = options.dtype});
   if (c.ndim() == 0) return c / c;
   const Array deviation =

@@ -3,6 +3,9 @@
 #include "weft/ops/math/fold.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -16,17 +19,17 @@ Array accumulate(Reduction reduction, const Array& x, std::optional<Int> axis,
 }  // namespace
 
 Array cumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("cumsum");
+  const OpScope scope("cumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
   return accumulate(Reduction::kSum, a.array(), axis, options.dtype);
 }
 
 Array nancumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("nancumsum");
+  const OpScope scope("nancumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
   return cumsum(replace_nan(a.array(), 0), axis, options);
 }
 
 Array cumprod(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("cumprod");
+  const OpScope scope("cumprod", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
   return accumulate(Reduction::kProd, a.array(), axis, options.dtype);
 }
 

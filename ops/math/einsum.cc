@@ -9,6 +9,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::Dims;
 using detail::Labels;
 using detail::message;
@@ -191,7 +192,7 @@ class Network {
 }  // namespace
 
 Array einsum(std::string_view subscripts, const Arrays& operands) {
-  const detail::OpScope scope("einsum");
+  const detail::OpScope scope("einsum", Attribute("subscripts", subscripts), operands);
   const std::vector<Array> arrays = operands.arrays();
   const detail::Subscripts labels = detail::parse_subscripts(subscripts, arrays);
   detail::Promotion promotion;

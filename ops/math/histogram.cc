@@ -7,6 +7,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using enum detail::Reduction;
@@ -84,7 +85,7 @@ std::vector<Array> grid_edges(std::span<const Array> coordinates, const PerAxis&
 }  // namespace
 
 Array bincount(const ArrayLike& x, const BincountOptions& options) {
-  const OpScope scope("bincount");
+  const OpScope scope("bincount", x, options.weights, Attribute("minlength", options.minlength));
   const Array values = x.array();
   if (values.ndim() != 1)
     throw ShapeError(message("expected a vector, got shape {}", values.shape()));
@@ -108,7 +109,9 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
 
 template <class>
 Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions& options) {
-  const OpScope scope("histogram");
+  const OpScope scope("histogram", a, Attribute("bins", bins.rule()),
+                      Attribute("bins", bins.rule() ? nullptr : &bins),
+                      Attribute("density", options.density), options.weights);
   const Array values = a.array();
   const Array edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
   const Array coordinates[] = {prim::ravel(values)};
@@ -131,7 +134,8 @@ Histogram histogram(const ArrayLike& a, const HistogramOptions& options) {
 template <class>
 Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& bins,
                         const HistogramddOptions& options) {
-  const OpScope scope("histogram2d");
+  const OpScope scope("histogram2d", x, y, Attribute("bins", bins),
+                      Attribute("density", options.density), options.weights);
   const bool shares_edges = !bins.is_scalar() && bins.size() > 2;
   const auto [hist, edges] =
       histogramdd({array(x, {.ndmin = 1}), y}, shares_edges ? PerAxis{bins, bins} : bins, options);
@@ -147,7 +151,8 @@ Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const Histogramd
 template <class>
 Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
                         const HistogramddOptions& options) {
-  const OpScope scope("histogramdd");
+  const OpScope scope("histogramdd", sample, Attribute("bins", bins),
+                      Attribute("density", options.density), options.weights);
   const std::vector<Array> coordinates = coordinates_of(sample);
   const std::vector<Array> edges = grid_edges(coordinates, bins, options.range);
   DType dtype = float_for(coordinates[0].dtype(), options.weights);

@@ -6,6 +6,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::Dims;
 using detail::message;
 using detail::Reduction;
@@ -70,7 +71,9 @@ Array matrix_norm(const Array& x, const NormOrder& ord, const Dims& axes) {
 template <class>
 Array norm(const ArrayLike& x, const NormOrder& ord, const Axes& axis,
            const KeepDimsOptions& options) {
-  const detail::OpScope scope("norm");
+  const detail::OpScope scope("norm", x, Attribute("ord", ord.if_number()),
+                              Attribute("ord", ord.if_name()), Attribute("axis", axis),
+                              Attribute("keepdims", options.keepdims));
   Array values = x.array();
   if (!detail::is_float(values.dtype())) values = prim::cast(values, detail::default_float());
   const Dims axes = detail::normalize_axes(axis, values.ndim());

@@ -6,6 +6,9 @@
 #include "weft/ops/math/ufunc.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -39,7 +42,7 @@ WEFT_BINARY_UFUNC(heaviside, step)
 
 Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& a_max,
            const UfuncOptions& options) {
-  const OpScope scope("clip");
+  const OpScope scope("clip", a, a_min, a_max, Attribute("dtype", options.dtype));
   const ArrayLike x = a.array();
   const DType given = x.array().dtype();
   const bool has_min = applies(a_min, given, /*is_lower=*/true);
@@ -59,7 +62,8 @@ Array clip(const ArrayLike& a, const OptionalArray& a_min, const UfuncOptions& o
 Array clip(const ArrayLike& a, const UfuncOptions& options) { return clip(a, none, none, options); }
 
 Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
-  const OpScope scope("nan_to_num");
+  const OpScope scope("nan_to_num", x, Attribute("nan", options.nan),
+                      Attribute("posinf", options.posinf), Attribute("neginf", options.neginf));
   Array values = x.array();
   const DType dtype = values.dtype();
   if (!is_float(dtype)) return values;

@@ -8,6 +8,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -57,22 +58,22 @@ void check_order(Int m) {
 }  // namespace
 
 Array polyadd(const ArrayLike& a1, const ArrayLike& a2) {
-  const OpScope scope("polyadd");
+  const OpScope scope("polyadd", a1, a2);
   return combine(detail::ScalarOp::kAdd, a1, a2);
 }
 
 Array polysub(const ArrayLike& a1, const ArrayLike& a2) {
-  const OpScope scope("polysub");
+  const OpScope scope("polysub", a1, a2);
   return combine(detail::ScalarOp::kSubtract, a1, a2);
 }
 
 Array polymul(const ArrayLike& a1, const ArrayLike& a2) {
-  const OpScope scope("polymul");
+  const OpScope scope("polymul", a1, a2);
   return convolve(without_leading_zeros(a1), without_leading_zeros(a2));
 }
 
 Array polyder(const ArrayLike& p, Int m) {
-  const OpScope scope("polyder");
+  const OpScope scope("polyder", p, Attribute("m", m));
   check_order(m);
   Array result = coefficients(p);
   for (int64_t order = 0; order < m; ++order) {
@@ -84,7 +85,7 @@ Array polyder(const ArrayLike& p, Int m) {
 }
 
 Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
-  const OpScope scope("polyint");
+  const OpScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
   check_order(m);
   if (m == 0) return p.array();
   Array result = coefficients(p);
@@ -104,7 +105,7 @@ Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
 }
 
 Array polyval(const ArrayLike& p, const ArrayLike& x) {
-  const OpScope scope("polyval");
+  const OpScope scope("polyval", p, x);
   const Array terms = coefficients(detail::literal_beside(x, p));
   const Array places = detail::literal_beside(p, x);
   Array value = zeros_beside(places, places.shape());

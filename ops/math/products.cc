@@ -9,6 +9,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::Dims;
 using detail::message;
 using detail::OpScope;
@@ -134,7 +135,7 @@ class Chain {
 Array matmul(const ArrayLike& x1, const ArrayLike& x2) { return matmul(x1, x2, {}); }
 
 Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("matmul");
+  const OpScope scope("matmul", x1, x2, Attribute("dtype", options.dtype));
   const auto operand = [&](const ArrayLike& given) {
     const Array x = given.array();
     if (options.dtype) detail::check_same_kind(x.dtype(), *options.dtype);
@@ -144,7 +145,7 @@ Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& optio
 }
 
 Array dot(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("dot");
+  const OpScope scope("dot", a, b);
   const Array x = detail::literal_beside(b, a);
   const Array y = detail::literal_beside(a, b);
   if (x.ndim() == 0 || y.ndim() == 0) return x * y;
@@ -152,7 +153,7 @@ Array dot(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array inner(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("inner");
+  const OpScope scope("inner", a, b);
   const Array x = detail::literal_beside(b, a);
   const Array y = detail::literal_beside(a, b);
   if (x.ndim() == 0 || y.ndim() == 0) return x * y;
@@ -160,12 +161,12 @@ Array inner(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array outer(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("outer");
+  const OpScope scope("outer", a, b);
   return prim::insert_axis(prim::ravel(a.array()), 1) * prim::ravel(b.array());
 }
 
 Array kron(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("kron");
+  const OpScope scope("kron", a, b);
   const Array y = b.array();
   const Array x = array(a, {.ndmin = y.ndim()});
   const Shape block = array(y, {.ndmin = x.ndim()}).shape();
@@ -182,7 +183,9 @@ Array kron(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options) {
-  const OpScope scope("cross");
+  const OpScope scope("cross", a, b, Attribute("axisa", options.axisa),
+                      Attribute("axisb", options.axisb), Attribute("axisc", options.axisc),
+                      Attribute("axis", options.axis));
   const Components u(a.array(), options.axis.value_or(options.axisa));
   const Components v(b.array(), options.axis.value_or(options.axisb));
   const Array parts[] = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
@@ -192,7 +195,8 @@ Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options)
 }
 
 Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
-  const OpScope scope("tensordot");
+  const OpScope scope("tensordot", a, b, Attribute("count", axes.count_),
+                      Attribute("axes_a", Ints(axes.of_a_)), Attribute("axes_b", Ints(axes.of_b_)));
   const Array x = a.array();
   const Array y = b.array();
   Dims axes_a = detail::normalize_axes(axes.of_a_, x.ndim());
@@ -208,7 +212,7 @@ Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
-  const OpScope scope("matrix_power");
+  const OpScope scope("matrix_power", a, Attribute("n", n));
   Array square = a.array();
   if (square.ndim() < 2 || square.shape(-1) != square.shape(-2)) {
     throw ShapeError(message("expected square matrices, got shape {}", square.shape()));
@@ -229,7 +233,7 @@ Array matrix_power(const ArrayLike& a, Int n) {
 }
 
 Array multi_dot(const Arrays& arrays) {
-  const OpScope scope("multi_dot");
+  const OpScope scope("multi_dot", arrays);
   const std::vector<Array> factors = arrays.arrays();
   if (factors.size() < 2) {
     throw ValueError(message("expected at least two arrays, got {}", factors.size()));

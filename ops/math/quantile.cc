@@ -7,6 +7,9 @@
 #include "weft/ops/math/weights.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -23,14 +26,17 @@ ArrayLike hundredths(const ArrayLike& q) {
 }  // namespace
 
 Array median(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("median");
+  const OpScope scope("median", a, Attribute("axis", axis),
+                      Attribute("keepdims", options.keepdims));
   const Array x = a.array();
   return median_along(x, normalize_axes(axis, x.ndim()), options.keepdims);
 }
 
 Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                const QuantileOptions& options) {
-  const OpScope scope("quantile");
+  const OpScope scope("quantile", a, Attribute("q", q), Attribute("axis", axis),
+                      Attribute("method", options.method), Attribute("keepdims", options.keepdims),
+                      options.weights);
   const Array x = a.array();
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
@@ -45,7 +51,9 @@ Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
 
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                  const QuantileOptions& options) {
-  const OpScope scope("percentile");
+  const OpScope scope("percentile", a, Attribute("q", q), Attribute("axis", axis),
+                      Attribute("method", options.method), Attribute("keepdims", options.keepdims),
+                      options.weights);
   return quantile(a, hundredths(q), axis, options);
 }
 

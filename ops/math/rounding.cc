@@ -6,6 +6,8 @@
 
 namespace weft {
 
+using detail::Attribute;
+
 using namespace detail;
 using enum ScalarOp;
 
@@ -15,12 +17,12 @@ WEFT_UNARY_UFUNC(trunc, kTrunc)
 WEFT_UNARY_UFUNC(rint, kRint)
 
 Array fix(const ArrayLike& x) {
-  const OpScope scope("fix");
+  const OpScope scope("fix", x);
   return trunc(x);
 }
 
 Array around(const ArrayLike& a, Int decimals) {
-  const OpScope scope("around");
+  const OpScope scope("around", a, Attribute("decimals", decimals));
   Array x = a.array();
   if (is_integer(x.dtype()) && decimals >= 0) return x;
   if (decimals == 0) return rint(x);
@@ -34,7 +36,7 @@ Array around(const ArrayLike& a, Int decimals) {
 }
 
 Array round(const ArrayLike& a, Int decimals) {
-  const OpScope scope("round");
+  const OpScope scope("round", a, Attribute("decimals", decimals));
   return around(a, decimals);
 }
 

@@ -6,6 +6,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using Failure = detail::RangeCheck::Kind;
@@ -52,7 +53,7 @@ Array confine(const Array& index, int axis, int64_t extent, std::string_view mod
 
 Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side,
                    const SearchSortedOptions& options) {
-  const OpScope scope("searchsorted");
+  const OpScope scope("searchsorted", a, v, Attribute("side", side), options.sorter);
   if (side != "left" && side != "right") {
     throw ValueError(message("side must be \"left\" or \"right\", got {:?}", side));
   }
@@ -66,7 +67,7 @@ Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOpt
 }
 
 Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions& options) {
-  const OpScope scope("digitize");
+  const OpScope scope("digitize", x, bins, Attribute("right", options.right));
   const Array edges = as_vector(detail::literal_beside(x, bins));
   const Array earlier = edges(slice(none, -1));
   const Array later = edges(slice(1, none));
@@ -80,7 +81,8 @@ Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions&
 }
 
 Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims, const IndexModes& mode) {
-  const OpScope scope("ravel_multi_index");
+  const OpScope scope("ravel_multi_index", multi_index, Attribute("dims", dims),
+                      Attribute("mode", mode.names()));
   const Shape& shape = dims.values();
   if (multi_index.is_scalar() || multi_index.size() != shape.size()) {
     throw ValueError(message("expected an array of indices for each axis of shape {}", shape));

@@ -15,13 +15,14 @@ std::array<Array, 2> operands_for(ScalarOp op, const ArrayLike& x1, const ArrayL
                                   std::optional<DType> requested);
 
 // A ufunc's rule is a scalar op, or a function of the operands and the `dtype` argument.
-template <class Rule, class... Arguments>
-Array call_ufunc(const char* name, Rule rule, const Arguments&... arguments) {
-  const OpScope scope(name);
+template <class Rule, class... Operands>
+Array call_ufunc(const char* name, Rule rule, std::optional<DType> dtype,
+                 const Operands&... operands) {
+  const OpScope scope(name, operands..., Attribute("dtype", dtype));
   if constexpr (std::same_as<Rule, ScalarOp>) {
-    return prim::map(rule, arguments...);
+    return prim::map(rule, operands..., dtype);
   } else {
-    return rule(arguments...);
+    return rule(operands..., dtype);
   }
 }
 
@@ -32,11 +33,11 @@ Array call_ufunc(const char* name, Rule rule, const Arguments&... arguments) {
 #define WEFT_UNARY_UFUNC(name, rule)                            \
   Array name(const ArrayLike& x) { return name(x, {}); }        \
   Array name(const ArrayLike& x, const UfuncOptions& options) { \
-    return detail::call_ufunc(#name, rule, x, options.dtype);   \
+    return detail::call_ufunc(#name, rule, options.dtype, x);   \
   }
 
 #define WEFT_BINARY_UFUNC(name, rule)                                                 \
   Array name(const ArrayLike& x1, const ArrayLike& x2) { return name(x1, x2, {}); }   \
   Array name(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) { \
-    return detail::call_ufunc(#name, rule, x1, x2, options.dtype);                    \
+    return detail::call_ufunc(#name, rule, options.dtype, x1, x2);                    \
   }

@@ -1,0 +1,185 @@
+#include "weft/array/prim/call.h"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+
+#include "weft/array/core/apply.h"
+#include "weft/array/core/message.h"
+#include "weft/array/core/process_mutex.h"
+#include "weft/array/core/trace.h"
+
+namespace weft::detail {
+namespace {
+
+// Guards the counters, `Call::renamed`, and `Node::call` of what descends from a variable.
+using Lock = std::lock_guard<std::mutex>;
+std::mutex& calls_mutex() { return process_mutex<Call>(); }
+
+bool descends_from_variable(const Node& node) {
+  return std::ranges::any_of(
+      node.traces, [](const auto& trace) { return trace->kind() == Trace::Kind::kVariables; });
+}
+
+// Without a name of its own, the call gets the next that starts with `stem`.
+std::shared_ptr<Call> enrol(const Lock&, Call call, std::string_view stem) {
+  static int64_t next_order = 0;
+  static auto* const counters = new std::map<std::string_view, int64_t>;
+  call.order = next_order++;
+  if (call.name.empty()) call.name = message("{}_{}", stem, (*counters)[stem]++);
+  return std::make_shared<Call>(std::move(call));
+}
+
+Array make_leaf(NodeRef node, const char* function, std::string_view stem, std::string_view name) {
+  Call call;
+  call.function = function;
+  call.name = name;
+  node->call = enrol(Lock(calls_mutex()), std::move(call), stem);
+  return Array(std::move(node));
+}
+
+// Transforms make nodes outside any call. Such a node stands for all of them behind it, back to
+// those that have one.
+Call describe_transform(const Node& result) {
+  Call call;
+  call.function = "transform";
+  std::unordered_set<const Node*> seen;
+  for (std::vector<const Node*> waiting = {&result}; !waiting.empty();) {
+    const Operands operands = waiting.back()->recipe->operands();
+    waiting.pop_back();
+    for (Node* operand : operands) {
+      if (!seen.insert(operand).second) continue;
+      if (operand->call) {
+        call.operands.emplace_back(NodeRef::share(operand));
+      } else if (descends_from_variable(*operand)) {
+        waiting.push_back(operand);
+      }
+    }
+  }
+  return call;
+}
+
+// Recurses as deep as the braces that the caller wrote.
+bool holds_array(const ArrayLike& x) {
+  return x.if_list() != nullptr ? std::ranges::any_of(*x.if_list(), holds_array)
+                                : x.if_array() != nullptr;
+}
+
+template <class Items, class Text>
+std::string tuple_text(const Items& items, const Text& text_of_item) {
+  std::string text;
+  for (const auto& item : items) text += (text.empty() ? "" : ", ") + text_of_item(item);
+  return message("({}{})", text, items.size() == 1 ? "," : "");
+}
+
+std::string text_of(const ArrayLike& numbers) {
+  const Scalar* number = numbers.if_scalar();
+  if (number == nullptr) return tuple_text(*numbers.if_list(), text_of);
+  if (number->kind() == Scalar::Kind::kBool) return message("{}", number->as<bool>());
+  if (number->kind() == Scalar::Kind::kInteger) return message("{}", number->as<int64_t>());
+  return message("{}", number->as<double>());
+}
+
+}  // namespace
+
+Array make_variable(const Array& value, std::string_view name) {
+  static const auto* const trace = new auto(std::make_shared<Trace>(Trace::Kind::kVariables));
+  return make_leaf(start_tracking(node_of(value), *trace), "variable", "", name);
+}
+
+Array make_graph_constant(const Array& value, std::string_view name) {
+  // A view, since other threads may be reading the node of `value`.
+  return make_leaf(apply_view(View{Broadcast()}, node_of(value), value.shape()), "constant",
+                   "const", name);
+}
+
+Array in_graph(const Array& x) {
+  Node& node = *node_of(x);
+  if (!descends_from_variable(node)) return node.call ? x : make_graph_constant(x, "");
+  const Lock lock(calls_mutex());
+  if (!node.call) node.call = enrol(lock, describe_transform(node), "transform");
+  return x;
+}
+
+const Call& call_of(const Array& x) { return *node_of(x)->call; }
+
+std::string name_of(const Array& x) {
+  const Call& call = call_of(x);
+  const Lock lock(calls_mutex());
+  for (const auto& [node, name] : call.renamed) {
+    if (node == node_of(x)) return name;
+  }
+  return call.name;
+}
+
+void rename(const Array& x, std::string_view name) {
+  const Node* node = node_of(x);
+  const Lock lock(calls_mutex());
+  std::erase_if(node->call->renamed, [&](const auto& entry) { return entry.first == node; });
+  if (!name.empty()) node->call->renamed.emplace_back(node, name);
+}
+
+bool involves_variable(const Array& x) { return descends_from_variable(*node_of(x)); }
+
+bool involves_variable(const ArrayLike& x) {
+  if (x.if_array() != nullptr) return involves_variable(*x.if_array());
+  return x.if_list() != nullptr && std::ranges::any_of(*x.if_list(), [](const ArrayLike& item) {
+           return involves_variable(item);
+         });
+}
+
+bool involves_variable(const Arrays& list) {
+  return std::ranges::any_of(list.items(),
+                             [](const ArrayLike& item) { return involves_variable(item); });
+}
+
+void add_argument(Call& call, const Array& x) { call.operands.push_back(in_graph(x)); }
+
+void add_argument(Call& call, const ArrayLike& x) {
+  if (x.if_list() == nullptr || !holds_array(x)) return add_argument(call, x.array());
+  for (const ArrayLike& item : *x.if_list()) add_argument(call, item);
+}
+
+void add_argument(Call& call, const OptionalArray& x) {
+  if (x.has_value()) add_argument(call, static_cast<const ArrayLike&>(x));
+}
+
+void add_argument(Call& call, const Arrays& list) {
+  for (const ArrayLike& item : list.items()) add_argument(call, item);
+}
+
+void add_attribute(Call& call, const char* name, const ArrayLike& value) {
+  holds_array(value) ? add_argument(call, value) : add_text(call, name, text_of(value));
+}
+
+void add_attribute(Call& call, const char* name, const OptionalArray& value) {
+  value.has_value() ? add_attribute(call, name, static_cast<const ArrayLike&>(value))
+                    : add_text(call, name, none);
+}
+
+void add_attribute(Call& call, const char* name, const Ints& value) {
+  add_text(call, name, value.is_scalar() ? text_of(value.values()[0]) : to_string(value.values()));
+}
+
+void add_attribute(Call& call, const char* name, const Axes& value) {
+  if (value.is_none()) return add_text(call, name, none);
+  const Shape& axes = value.values();
+  add_attribute(call, name, axes.size() == 1 ? Ints(axes[0]) : Ints(axes));
+}
+
+void add_attribute(Call& call, const char* name, const std::vector<std::string>& value) {
+  add_text(call, name, value.size() == 1 ? value[0] : tuple_text(value, std::identity()));
+}
+
+void add_text(Call& call, const char* name, std::optional<std::string_view> value) {
+  std::string& text = call.attributes.try_emplace(name, "none").first->second;
+  if (value) text = *value;
+}
+
+std::shared_ptr<Call> finish_call(Call call) {
+  const char* function = OpScope::current();
+  call.function = function;
+  return enrol(Lock(calls_mutex()), std::move(call), function);
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "weft/array/array_like.h"
+#include "weft/array/core/op_scope.h"
+
+// The graph that users see has a node for each function that they called on a variable, however
+// many primitives that took. A function describes its call by passing its arguments to its scope:
+//
+//   const OpScope scope("mean", a, Attribute("axis", axis));
+namespace weft::detail {
+
+// Every node that the call made points to it. A variable or a constant has one without operands.
+struct Call {
+  const char* function = nullptr;
+  int64_t order = 0;
+  std::string name;
+  std::vector<Array> operands;  // Each has a call of its own.
+  std::map<std::string, std::string> attributes;
+  std::vector<std::pair<const Node*, std::string>> renamed;  // Results that have another name.
+};
+
+// Both take an array without history. An empty `name` is generated.
+Array make_variable(const Array& value, std::string_view name);
+Array make_graph_constant(const Array& value, std::string_view name);
+
+// `x` if it is part of a graph, and else a new constant. The result has a call.
+Array in_graph(const Array& x);
+
+// These take what `in_graph` returned.
+const Call& call_of(const Array& x);
+std::string name_of(const Array& x);
+void rename(const Array& x, std::string_view name);
+
+// An argument that is shown as text. If it is or holds an array, it is an operand instead. A
+// parameter of two types gives its name twice, and the value that is not `none` counts.
+template <class T>
+struct Attribute {
+  Attribute(const char* name, const T& value) : name(name), value(value) {}
+
+  const char* name;
+  const T& value;
+};
+
+bool involves_variable(const Array& x);
+bool involves_variable(const ArrayLike& x);
+bool involves_variable(const Arrays& list);
+
+void add_argument(Call& call, const Array& x);
+void add_argument(Call& call, const ArrayLike& x);
+void add_argument(Call& call, const OptionalArray& x);
+void add_argument(Call& call, const Arrays& list);
+
+void add_attribute(Call& call, const char* name, const ArrayLike& value);
+void add_attribute(Call& call, const char* name, const OptionalArray& value);
+void add_attribute(Call& call, const char* name, const Ints& value);
+void add_attribute(Call& call, const char* name, const Axes& value);
+void add_attribute(Call& call, const char* name, const std::vector<std::string>& value);
+void add_text(Call& call, const char* name, std::optional<std::string_view> value);
+
+template <class T>
+bool involves_variable(const Attribute<T>& attribute) {
+  if constexpr (std::derived_from<T, ArrayLike>) {
+    return involves_variable(attribute.value);
+  } else if constexpr (std::convertible_to<T, const ArrayLike*> && std::is_pointer_v<T>) {
+    return attribute.value != nullptr && involves_variable(*attribute.value);
+  } else {
+    return false;
+  }
+}
+
+template <class T>
+void add_argument(Call& call, const Attribute<T>& attribute) {
+  const auto& [name, value] = attribute;
+  if constexpr (std::convertible_to<T, std::string_view>) {
+    add_text(call, name, value);
+  } else if constexpr (std::same_as<T, DType>) {
+    add_text(call, name, value.name());
+  } else if constexpr (std::same_as<T, Int>) {
+    add_attribute(call, name, Ints(value));
+  } else if constexpr (Number<T>) {
+    add_attribute(call, name, ArrayLike(value));
+  } else if constexpr (std::derived_from<T, ArrayLike> || !requires { *value; }) {
+    add_attribute(call, name, value);
+  } else if (value) {
+    add_argument(call, Attribute(name, *value));
+  } else {
+    add_text(call, name, none);
+  }
+}
+
+// Gives `call` its place in the order and its name, as a call of the current scope's function.
+std::shared_ptr<Call> finish_call(Call call);
+
+// For OpScope. Null, with nothing allocated, unless an argument descends from a variable.
+template <class... Arguments>
+std::shared_ptr<Call> describe_call(const OpScope&, const Arguments&... arguments) {
+  if (!(involves_variable(arguments) || ...)) [[likely]] {
+    return nullptr;
+  }
+  Call call;
+  (add_argument(call, arguments), ...);
+  return finish_call(std::move(call));
+}
+
+}  // namespace weft::detail
