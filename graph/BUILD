@@ -6,6 +6,8 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":autodiff",
+        ":draw",
+        ":inspect",
         ":jit",
         ":tree",
         ":vmap",
@@ -19,6 +21,42 @@ weft_library(
     implementation_deps = ["//array:prim"],
     visibility = ["//visibility:public"],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "inspect",
+    srcs = [
+        "gradients.cc",
+        "inspect.cc",
+    ],
+    hdrs = ["inspect.h"],
+    implementation_deps = [
+        ":rules",
+        "//array:prim",
+        "//array/core",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "draw",
+    srcs = ["draw.cc"],
+    hdrs = ["draw.h"],
+    implementation_deps = [
+        ":graphviz",
+        ":inspect",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "graphviz",
+    srcs = ["graphviz.cc"],
+    hdrs = ["graphviz.h"],
+    implementation_deps = ["//array/core:types"],
 )
 
 weft_library(

@@ -1,8 +1,10 @@
 #pragma once
 
-// Trees and the transforms.
+// Computation graphs, trees and the transforms.
 
 #include "weft/graph/autodiff.h"  // IWYU pragma: export
+#include "weft/graph/draw.h"      // IWYU pragma: export
+#include "weft/graph/inspect.h"   // IWYU pragma: export
 #include "weft/graph/jit.h"       // IWYU pragma: export
 #include "weft/graph/tree.h"      // IWYU pragma: export
 #include "weft/graph/vmap.h"      // IWYU pragma: export
