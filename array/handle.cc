@@ -7,12 +7,18 @@
 
 namespace weft {
 
-detail::Node* detail::node_of(const Array& array) {
-  if (array.node_) [[likely]] {
-    return array.node_.get();
-  }
-  static const auto* const empty = new NodeRef(make_uninitialized(float32, {0}, cpu::backend()));
+namespace {
+
+[[gnu::noinline]] detail::Node* empty_node() {
+  static const auto* const empty =
+      new detail::NodeRef(detail::make_uninitialized(float32, {0}, detail::cpu::backend()));
   return empty->get();
+}
+
+}  // namespace
+
+detail::Node* detail::node_of(const Array& array) {
+  return array.node_ ? array.node_.get() : empty_node();
 }
 
 detail::NodeRef& detail::handle_of(Array& array) {
@@ -34,10 +40,13 @@ DType Array::dtype() const { return detail::node_of(*this)->dtype; }
 Device Array::device() const { return Device(detail::node_of(*this)->backend); }
 
 void eval(std::span<const Array> arrays) {
+  detail::SmallVector<detail::Node*, 8> pending;
+  for (const Array& array : arrays) {
+    if (detail::Node* node = detail::node_of(array); !node->computed()) pending.push_back(node);
+  }
+  if (pending.empty()) return;
   const detail::OpScope scope("eval");
-  detail::SmallVector<detail::Node*, 8> nodes;
-  for (const Array& array : arrays) nodes.push_back(detail::node_of(array));
-  detail::evaluate(nodes);
+  detail::evaluate(pending);
 }
 
 }  // namespace weft

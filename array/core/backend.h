@@ -30,7 +30,7 @@ class Backend {
 
   // Results of at most this many elements are computed at the call, since deferring them would
   // cost more than fusing them could save.
-  virtual int64_t eager_limit() const = 0;
+  int64_t eager_limit() const { return eager_limit_; }
 
   // May compute such a result from computed operands without being given a kernel. Returns
   // whether it did. For the four arithmetic ops, `output` may be an operand's buffer.
@@ -38,7 +38,11 @@ class Backend {
                             Buffer& output) = 0;
 
  protected:
+  explicit Backend(int64_t eager_limit) : eager_limit_(eager_limit) {}
   ~Backend() = default;
+
+ private:
+  int64_t eager_limit_;
 };
 
 }  // namespace weft::detail

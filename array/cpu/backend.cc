@@ -16,7 +16,7 @@ namespace {
 
 class CpuBackend final : public Backend {
  public:
-  CpuBackend() {
+  CpuBackend() : Backend(/*eager_limit=*/8 * kBlock) {
     try {
       select_simd_target();
     } catch (const std::invalid_argument& error) {
@@ -36,8 +36,6 @@ class CpuBackend final : public Backend {
   void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) override {
     cpu::run_rows(passes, buffers);
   }
-
-  int64_t eager_limit() const override { return 8 * kBlock; }
 
   // If each operand is one block or one element already, a map is a single inner loop.
   bool run_directly(const Map& map, Operands operands, const Node& result,

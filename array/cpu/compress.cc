@@ -1,21 +1,12 @@
+#include <cstring>
 #include <numeric>
 #include <vector>
 
-#include "weft/array/core/element.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
 
 namespace weft::detail::cpu {
-namespace {
-
-// Stores every value and advances past the kept ones, so a random mask mispredicts nothing.
-template <class T>
-void keep(const T* __restrict values, const uint8_t* mask, int64_t kept, T* __restrict result) {
-  for (int64_t i = 0, next = 0; next < kept; next += mask[i++]) result[next] = values[i];
-}
-
-}  // namespace
 
 void run(const Compress&, const Kernel& kernel, Buffers buffers, Buffer& output) {
   const Program program(kernel, buffers);
@@ -28,21 +19,25 @@ void run(const Compress&, const Kernel& kernel, Buffers buffers, Buffer& output)
   parallel_for(threads_for(size / 4), tiling.count(), [&](int64_t begin, int64_t end, int) {
     tiling.for_each(begin, end, [&](const Tile& tile) {
       const uint8_t* first = mask + tile.start;
-      starts[tile.start / kBlock + 1] = std::accumulate(first, first + tile.size(), 0);
+      starts[tile.start / kBlock + 1] =
+          std::accumulate(first, first + tile.size(), uint16_t{0},
+                          [](uint16_t sum, uint8_t bit) -> uint16_t { return sum + bit; });
     });
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
-  parallel_for(threads_for(size * (program.cost() + 4)), tiling.count(),
+  const int64_t itemsize = kernel.output.dtype.itemsize();
+  const CompressLoop loop = find_compress_loop(itemsize);
+  parallel_for(threads_for(size * (program.cost() + 2)), tiling.count(),
                [&](int64_t begin, int64_t end, int) {
                  Evaluator evaluator(program, tiling.capacity());
+                 const Scratch kept(1, tiling.capacity() * itemsize + kLongestVector);
                  tiling.for_each(begin, end, [&](const Tile& tile) {
                    const int64_t* start = &starts[tile.start / kBlock];
                    evaluator.run(tile);
-                   with_word_type(kernel.output.dtype.itemsize(), [&]<class T>() {
-                     keep(evaluator.result<T>(), mask + tile.start, start[1] - start[0],
-                          reinterpret_cast<T*>(output.data()) + start[0]);
-                   });
+                   loop(evaluator.result(), mask + tile.start, tile.size(), kept.block(0));
+                   std::memcpy(output.data() + start[0] * itemsize, kept.block(0),
+                               (start[1] - start[0]) * itemsize);
                  });
                });
 }

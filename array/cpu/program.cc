@@ -1,15 +1,63 @@
 #include "weft/array/cpu/program.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace weft::detail::cpu {
 namespace {
+
+constexpr int64_t kFarBytes = 8 << 20;
+constexpr uintptr_t kCacheLine = 64;
 
 // Roughly, in additions.
 int64_t cost_of(ScalarOp op) {
   const TypeRule rule = info(op).rule;
   return rule == TypeRule::kFloat || rule == TypeRule::kBoolAsInt8 || op == ScalarOp::kThreefry ? 6
                                                                                                 : 1;
+}
+
+// Whether the instruction leaves the bits of its operand as they are.
+bool only_renames(const Instruction& instruction, DType operand) {
+  const bool same_width = instruction.dtype.itemsize() == operand.itemsize();
+  const bool wraps = is_integer(instruction.dtype) && !is_float(operand);
+  return instruction.map.op == ScalarOp::kBitcast ||
+         (instruction.map.op == ScalarOp::kCast && same_width && wraps);
+}
+
+// How an instruction shares a loop with another.
+struct Pairing {
+  int uses = 0;
+  bool is_inner = false;
+  Loop loop = nullptr;    // For the outer one,
+  int inner_operand = 0;  // with the place of the inner among its operands.
+};
+
+// Pairs ops from the end, each with an operand that nothing else needs.
+SmallVector<Pairing, 16> find_pairs(const Kernel& kernel) {
+  const auto& program = kernel.program;
+  SmallVector<Pairing, 16> pairings(program.size(), Pairing());
+  const auto operands_of = [](const Instruction& instruction) {
+    const bool maps = instruction.kind == Instruction::Kind::kMap;
+    return std::span(instruction.operands).first(maps ? info(instruction.map.op).arity : 0);
+  };
+  for (const Instruction& instruction : program) {
+    for (const int operand : operands_of(instruction)) ++pairings[operand].uses;
+  }
+  for (const int result : kernel.results) ++pairings[result].uses;
+
+  for (int i = program.size() - 1; i >= 0; --i) {
+    Pairing& outer = pairings[i];
+    if (outer.is_inner || operands_of(program[i]).size() != 2) continue;
+    for (int k = 1; k >= 0 && outer.loop == nullptr; --k) {
+      const int inner = program[i].operands[k];
+      if (pairings[inner].uses > 1 || operands_of(program[inner]).size() != 2) continue;
+      outer.loop =
+          find_pair_loop({program[inner].map.op, program[i].map.op, k == 0}, program[i].dtype);
+      outer.inner_operand = k;
+      pairings[inner].is_inner = outer.loop != nullptr;
+    }
+  }
+  return pairings;
 }
 
 void verify(const RangeCheck& check, const int64_t* values, int64_t count) {
@@ -38,19 +86,31 @@ Program::Program(const Kernel& kernel, Buffers buffers, const Dims& order) {
     const bool loads = instruction.kind == Instruction::Kind::kLoad;
     const std::byte* data = loads ? buffers[instruction.operands[0]]->data() : nullptr;
     value_of[i] = sources_.size();
+    if (loads && buffers[instruction.operands[0]]->bytes() >= kFarBytes)
+      far_sources_.push_back(value_of[i]);
     const Source& source =
         order.empty() ? sources_.emplace_back(layout, dtype.itemsize(), data)
                       : sources_.emplace_back(layout.transposed(order), dtype.itemsize(), data);
     cost_ += std::min<int64_t>(std::abs(source.locator().run_stride()), 4);
   }
+  const SmallVector<Pairing, 16> pairings = find_pairs(kernel);
   for (int i = 0; i < kernel.program.size(); ++i) {
     const auto& [kind, dtype, operands, map] = kernel.program[i];
-    if (kind != Instruction::Kind::kMap) continue;
+    if (kind != Instruction::Kind::kMap || pairings[i].is_inner) continue;
     const int arity = info(map.op).arity;
+    const DType operand = kernel.program[operands[arity - 1]].dtype;
     std::array<int, kMaxArity> values = {};
     for (int k = 0; k < arity; ++k) values[k] = value_of[operands[k]];
-    value_of[i] = add_step(map.op, kernel.program[operands[arity - 1]].dtype, dtype, values);
-    steps_.back().check = map.check.get();
+    if (const int k = pairings[i].inner_operand; pairings[i].loop != nullptr) {
+      const auto& inner = kernel.program[operands[k]].operands;
+      value_of[i] = add_step(
+          {pairings[i].loop, 3, {value_of[inner[0]], value_of[inner[1]], values[1 - k]}}, 1);
+    } else if (only_renames(kernel.program[i], operand)) {
+      value_of[i] = values[0];
+    } else {
+      value_of[i] = add_op(map.op, operand, dtype, values);
+      steps_.back().check = map.check.get();
+    }
   }
   for (const int result : kernel.results) {
     results_.push_back({value_of[result], kernel.program[result].dtype.itemsize()});
@@ -63,21 +123,25 @@ Program::Program(const Buffer& buffer, DType dtype, int64_t size) : widest_item_
   results_.push_back({0, dtype.itemsize()});
 }
 
-int Program::add_step(ScalarOp op, DType operand, DType result,
-                      const std::array<int, kMaxArity>& operands) {
+int Program::add_step(const Step& step, int64_t cost) {
+  steps_.push_back(step);
+  cost_ += cost;
+  return sources_.size() + steps_.size() - 1;
+}
+
+int Program::add_op(ScalarOp op, DType operand, DType result,
+                    const std::array<int, kMaxArity>& operands) {
   const int arity = info(op).arity;
   if (const Loop loop = find_loop(op, operand, result)) {
-    steps_.push_back({loop, arity, operands});
-    cost_ += cost_of(op);
-    return sources_.size() + steps_.size() - 1;
+    return add_step({loop, arity, operands}, cost_of(op));
   }
   // Half floats compute in float32, and round after every op, fused or not.
   widest_item_ = std::max(widest_item_, float32.itemsize());
   std::array<int, kMaxArity> widened = {};
   for (int k = 0; k < arity; ++k)
-    widened[k] = add_step(ScalarOp::kCast, operand, float32, {operands[k]});
-  if (!is_half(result)) return add_step(op, float32, result, widened);
-  return add_step(ScalarOp::kCast, float32, result, {add_step(op, float32, float32, widened)});
+    widened[k] = add_op(ScalarOp::kCast, operand, float32, {operands[k]});
+  if (!is_half(result)) return add_op(op, float32, result, widened);
+  return add_op(ScalarOp::kCast, float32, result, {add_op(op, float32, float32, widened)});
 }
 
 void Program::assign_blocks() {
@@ -102,6 +166,10 @@ void Program::assign_blocks() {
   }
 }
 
+bool Program::can_fail() const {
+  return std::ranges::any_of(steps_, [](const Step& step) { return step.check != nullptr; });
+}
+
 int64_t Program::transposing_pitch() const {
   for (const Source& source : sources_) {
     if (const int64_t pitch = source.locator().transposing_pitch()) return pitch;
@@ -120,12 +188,39 @@ Evaluator::Evaluator(const Program& program, int64_t capacity)
   }
 }
 
+// It is taken to lie as far beyond this tile as this one does beyond the last.
+SmallVector<Evaluator::Wanted, 4> Evaluator::predict_next_tile(int64_t count) {
+  SmallVector<Wanted, 4> wanted;
+  for (const int source : program_.far_sources_) {
+    const Values& tile = values_[source];
+    if (tile.uniform || tile.data == caches_[source].block) continue;
+    const auto address = reinterpret_cast<uintptr_t>(tile.data);
+    const uintptr_t next = 2 * address - std::exchange(caches_[source].address, address);
+    const uintptr_t bytes = count * program_.sources_[source].itemsize();
+    wanted.push_back({next, next + bytes, bytes / (program_.steps_.size() + 1) + 1});
+  }
+  return wanted;
+}
+
+// A program reads memory in only some of its steps. Asking for a share of the next tile between
+// every two keeps the memory busy during the others.
+void Evaluator::prefetch_a_share(std::span<Wanted> wanted) {
+  for (auto& [next, end, share] : wanted) {
+    for (const uintptr_t stop = std::min(next + share, end); next < stop; next += kCacheLine) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): a guess, which need not point into anything.
+      __builtin_prefetch(reinterpret_cast<const void*>(next), /*write=*/0, /*locality=*/2);
+    }
+  }
+}
+
 void Evaluator::run(const Tile& tile, std::byte* destination) {
   const int64_t count = tile.size();
   const Values* const first_result = &values_[program_.results_[0].value];
   Values* value = values_.data();
   for (int i = 0; i < caches_.size(); ++i) *value++ = program_.sources_[i].read(tile, caches_[i]);
 
+  SmallVector<Wanted, 4> wanted = predict_next_tile(count);
+  prefetch_a_share(wanted);
   for (const Program::Step& step : program_.steps_) {
     std::array<Values, kMaxArity> operands;
     bool uniform = true;
@@ -141,6 +236,7 @@ void Evaluator::run(const Tile& tile, std::byte* destination) {
     std::byte* block = delivers ? destination : scratch_.block(step.block);
     step.loop(operands.data(), block, computed);
     *value++ = {block, uniform};
+    prefetch_a_share(wanted);
   }
 
   for (int i = 0; i < results_.size(); ++i) {

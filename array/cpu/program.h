@@ -28,6 +28,9 @@ class Program {
   // The cost of an element, in the units of `threads_for`.
   int64_t cost() const { return cost_; }
 
+  // Whether it checks values, and so must see them all.
+  bool can_fail() const;
+
   // The distance in C order at which some source's neighbours in memory lie, or zero if each is
   // best read along the last axis.
   int64_t transposing_pitch() const;
@@ -48,11 +51,13 @@ class Program {
     int64_t itemsize;
   };
 
-  int add_step(ScalarOp op, DType operand, DType result,
-               const std::array<int, kMaxArity>& operands);
+  // Both return the number of the value.
+  int add_step(const Step& step, int64_t cost);
+  int add_op(ScalarOp op, DType operand, DType result, const std::array<int, kMaxArity>& operands);
   void assign_blocks();
 
   SmallVector<Source, 4> sources_;
+  SmallVector<int, 4> far_sources_;  // Those too large to be in a cache already.
   SmallVector<Step, 8> steps_;
   SmallVector<Result, 2> results_;
   int blocks_ = 0;
@@ -75,6 +80,16 @@ class Evaluator {
   }
 
  private:
+  // Cache lines that the next tile will probably want.
+  struct Wanted {
+    uintptr_t next;
+    uintptr_t end;
+    uintptr_t share;  // Bytes to ask for at a time.
+  };
+
+  SmallVector<Wanted, 4> predict_next_tile(int64_t count);
+  static void prefetch_a_share(std::span<Wanted> wanted);
+
   const Program& program_;
   Scratch scratch_;  // The steps' blocks, then one for each source and each result.
   SmallVector<ReadCache, 4> caches_;

@@ -3,6 +3,7 @@
 // alone, so any thread may take any of them, and rounding errors grow only with the tree's depth.
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
 
 #include "weft/array/cpu/accumulate.h"
@@ -157,6 +158,25 @@ class ColumnPass {
   int64_t chunk_rows_;
 };
 
+// Whether a bool program gives `wanted` anywhere. It stops at the first sight of it, and wakes no
+// thread if that comes early.
+bool gives_anywhere(const Program& program, int64_t size, bool wanted) {
+  const Tiling tiling(size, size, 1, kBlock);
+  std::atomic<bool> seen = false;
+  const auto search = [&](int64_t begin, int64_t end, int) {
+    Evaluator evaluator(program, tiling.capacity());
+    for (int64_t i = begin; i < end && !seen.load(std::memory_order_relaxed); ++i) {
+      const Tile tile = Tile::range(i * kBlock, std::min(kBlock, size - i * kBlock));
+      evaluator.run(tile);
+      if (std::memchr(evaluator.result(), wanted, tile.size()) != nullptr) seen = true;
+    }
+  };
+  search(0, 1, 0);
+  if (!seen && tiling.count() > 1)
+    parallel_for(threads_for(size * program.cost() / 2), tiling.count(), search);
+  return seen;
+}
+
 // Recurses once for each pass, and every pass shrinks the work at least a hundredfold.
 template <class Pass>
 void reduce_in_passes(Reduction reduction, DType dtype, const Program& program, int64_t kept,
@@ -196,6 +216,11 @@ void run(const Reduce& reduce, const Kernel& kernel, Buffers buffers, Buffer& ou
 
   const DType dtype = kernel.program[kernel.results[0]].dtype;
   const Program program(kernel, buffers, order);
+  if (dtype == bool_ && kept == 1 && !finds_position(reduce.reduction) && !program.can_fail()) {
+    const bool is_any = reduce.reduction == Reduction::kMax || reduce.reduction == Reduction::kFmax;
+    *output.data() = static_cast<std::byte>(gives_anywhere(program, reduced, is_any) == is_any);
+    return;
+  }
   // Regrouped, a product could overflow in one part and meet a zero in another, and give NaN.
   if (reduce.reduction == Reduction::kProd && is_float(dtype)) {
     const Series series = {along_rows ? kept : 1, reduced, along_rows ? 1 : kept};

@@ -8,32 +8,7 @@ constexpr int64_t kStreamingBytes = 24 << 20;
 // Shorter rows would leave too many cache lines half written.
 constexpr int64_t kStreamingRowBytes = 256;
 
-bool is_dense(const Patch& patch) {
-  return patch.column_stride == 1 && (patch.rows == 1 || patch.row_stride == patch.columns);
-}
-
-bool is_uniform(const Patch& patch) {
-  return (patch.column_stride == 0 || patch.columns == 1) &&
-         (patch.rows == 1 || patch.row_stride == 0);
-}
-
 }  // namespace
-
-Values Source::read(const Tile& tile, ReadCache& cache) const {
-  int64_t place = 0;
-  Patch patch;
-  if (!locator_.as_patch(tile, place, patch)) {
-    cache.patch = {};
-    copy(tile, cache.block);
-  } else if (data_ != nullptr && (is_dense(patch) || is_uniform(patch))) {
-    return {data_ + place * itemsize_, !is_dense(patch)};
-  } else if (place != cache.place || patch != cache.patch) {
-    pack(place, patch, cache.block);
-    cache.place = place;
-    cache.patch = patch;
-  }
-  return {cache.block, false};
-}
 
 const std::byte* Source::read_dense(const Tile& tile, ReadCache& cache) const {
   const Values values = read(tile, cache);
@@ -52,11 +27,7 @@ void Source::copy(const Tile& tile, std::byte* block, int64_t shift) const {
 
 void Source::pack(int64_t place, const Patch& patch, std::byte* block) const {
   if (data_ != nullptr) return pack_(patch, data_ + place * itemsize_, block);
-  auto* next = reinterpret_cast<int64_t*>(block);
-  const auto [rows, columns, row_stride, column_stride] = patch;
-  for (int64_t i = 0; i < rows; ++i) {
-    for (int64_t j = 0; j < columns; ++j) *next++ = place + i * row_stride + j * column_stride;
-  }
+  write_places(patch, place, reinterpret_cast<int64_t*>(block));
 }
 
 Sink::Sink(const Argument& output, Buffer& buffer)
@@ -70,7 +41,7 @@ Sink::Sink(const Argument& output, Buffer& buffer)
 std::byte* Sink::in_place(const Tile& tile) const {
   int64_t place = 0;
   Patch patch;
-  const bool direct = !streams_ && locator_.as_patch(tile, place, patch) && is_dense(patch);
+  const bool direct = !streams_ && locator_.as_patch(tile, place, patch) && patch.is_dense();
   return direct ? data_ + place * itemsize_ : nullptr;
 }
 

@@ -15,6 +15,7 @@ struct ReadCache {
   std::byte* block;  // Room for a tile.
   int64_t place = 0;
   Patch patch = {};
+  uintptr_t address = 0;  // Of the last tile, if that was read where it lay.
 };
 
 // Presents tiles of an array of any layout as dense blocks.
@@ -25,10 +26,25 @@ class Source {
       : locator_(layout), itemsize_(itemsize), data_(data), pack_(find_pack_loop(itemsize)) {}
 
   const Locator& locator() const { return locator_; }
+  int64_t itemsize() const { return itemsize_; }
 
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
   // leave as it is.
-  Values read(const Tile& tile, ReadCache& cache) const;
+  Values read(const Tile& tile, ReadCache& cache) const {
+    int64_t place = 0;
+    Patch patch;
+    if (!locator_.as_patch(tile, place, patch)) {
+      cache.patch = {};
+      copy(tile, cache.block);
+    } else if (data_ != nullptr && (patch.is_dense() || patch.is_uniform())) {
+      return {data_ + place * itemsize_, !patch.is_dense()};
+    } else if (place != cache.place || patch != cache.patch) {
+      pack(place, patch, cache.block);
+      cache.place = place;
+      cache.patch = patch;
+    }
+    return {cache.block, false};
+  }
 
   // The same, but never uniform.
   const std::byte* read_dense(const Tile& tile, ReadCache& cache) const;

@@ -30,9 +30,9 @@ Patch Locator::first_patch(int64_t start, int64_t count) const {
           run_stride()};
 }
 
-bool Locator::as_patch(const Tile& tile, int64_t& place, Patch& patch) const {
+bool Locator::find_patch(const Tile& tile, int64_t& place, Patch& patch) const {
   place = runs_.locate(tile.start);
-  if (tile.rows == 1 || tile.columns == tile.pitch) {
+  if (tile.is_range()) {
     patch = first_patch(tile.start, tile.size());
     return patch.rows * patch.columns == tile.size();
   }

@@ -18,6 +18,7 @@ struct Tile {
   static Tile range(int64_t start, int64_t count) { return {start, 1, count, count}; }
 
   int64_t size() const { return rows * columns; }
+  bool is_range() const { return rows == 1 || columns == pitch; }
 
   int64_t start;
   int64_t rows;
@@ -76,7 +77,12 @@ class Locator {
   int64_t transposing_pitch() const;
 
   // The tile as one patch, which starts at `place`, if it is one.
-  bool as_patch(const Tile& tile, int64_t& place, Patch& patch) const;
+  bool as_patch(const Tile& tile, int64_t& place, Patch& patch) const {
+    if (runs_.shape.size() > 1 || !tile.is_range()) return find_patch(tile, place, patch);
+    place = runs_.offset + tile.start * runs_.strides[0];
+    patch = {1, tile.size(), 0, runs_.strides[0]};
+    return true;
+  }
 
   // Covers the tile, in order, with calls of `visit(place, patch)`.
   template <class Visit>
@@ -96,6 +102,8 @@ class Locator {
   }
 
  private:
+  bool find_patch(const Tile& tile, int64_t& place, Patch& patch) const;
+
   // The largest patch at the front of a range: part of a run, or whole runs.
   Patch first_patch(int64_t start, int64_t count) const;
 

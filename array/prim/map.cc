@@ -15,17 +15,31 @@ namespace {
 using enum ScalarOp;
 
 // The node for operands that have the right dtypes already.
-template <class... Rest>
-Array emit(const Map& map, DType dtype, const Array& first, const Rest&... rest) {
-  const std::array operands = {node_of(first), node_of(rest)...};
+Array emit_nodes(const Map& map, DType dtype, Operands operands) {
   const Shape* shape = &operands[0]->shape();
   Shape widened;
-  for (const Node* operand : std::span(operands).subspan(1)) {
+  for (const Node* operand : operands.subspan(1)) {
     if (operand->shape().empty() || operand->shape() == *shape) continue;
     widened = broadcast_shapes(*shape, operand->shape());
     shape = &widened;
   }
   return Array(apply(map, operands, dtype, *shape));
+}
+
+template <class... Arrays>
+Array emit(const Map& map, DType dtype, const Arrays&... operands) {
+  return emit_nodes(map, dtype, std::array{node_of(operands)...});
+}
+
+// An arithmetic op on operands of one dtype, in the memory of either if nothing else holds it.
+Array emit_consuming(ScalarOp op, Node* a, Node* b) {
+  const Map map = {op};
+  Node* const operands[] = {a, b};
+  for (Node* donor : operands) {
+    if (donor->references() == 1 && map_in_place(map, operands, *donor))
+      return Array(NodeRef::share(donor));
+  }
+  return emit_nodes(map, a->dtype, operands);
 }
 
 // An operand on its way to the dtype that the op computes in. It borrows an array where it can.
@@ -141,19 +155,22 @@ Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DTy
 }
 
 Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
+  // Two float arrays of one dtype, the commonest case, have nothing to promote.
+  if (a.if_array() != nullptr && b.if_array() != nullptr) {
+    Node* x = node_of(*a.if_array());
+    Node* y = node_of(*b.if_array());
+    if (x->dtype == y->dtype && is_float(x->dtype) && !x->weak && !y->weak)
+      return emit_consuming(op, x, y);
+  }
   Operand left(a);
   Operand right(b);
   // Between numbers, C++ would have computed in double, and given another number.
   const bool stays_weak =
       left.is_weak() && right.is_weak() && (left.is_weak_array() || right.is_weak_array());
   const DType computed = stays_weak ? float64 : computing_dtype(op, {&a, &b}, none);
-  const Array& x = left.as(computed, right);
-  const Array& y = right.as(computed, left);
-  const Map primitive = {computed == bool_ ? logical_equivalent(op) : op};
-  Node* const operands[] = {node_of(x), node_of(y)};
-  if (map_in_place(primitive, operands, *operands[0])) return x;
-  if (map_in_place(primitive, operands, *operands[1])) return y;
-  Array result = emit(primitive, computed, x, y);
+  Node* x = node_of(left.as(computed, right));
+  Node* y = node_of(right.as(computed, left));
+  Array result = emit_consuming(computed == bool_ ? logical_equivalent(op) : op, x, y);
   if (stays_weak) node_of(result)->weak = true;
   return result;
 }

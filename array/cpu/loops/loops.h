@@ -24,6 +24,15 @@ using Loop = void (*)(const Values* operands, void* result, int64_t count);
 // floats, which is done in float32.
 Loop find_loop(ScalarOp op, DType operand, DType result);
 
+// Two float ops in one loop, on operands (a, b, c), which saves storing and loading the value
+// between them. Each rounds as it would alone. Null unless both add, subtract or multiply.
+struct OpPair {
+  ScalarOp inner;    // Of a and b.
+  ScalarOp outer;    // Of that and c,
+  bool inner_first;  // in that order or the other.
+};
+Loop find_pair_loop(const OpPair& pair, DType dtype);
+
 // Folds each of `rows` consecutive rows of `length` elements into `values`. The arg forms also
 // write each winner's position in its row.
 using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
@@ -43,6 +52,10 @@ struct Patch {
   int64_t row_stride;
   int64_t column_stride;
 
+  bool is_dense() const { return column_stride == 1 && (rows == 1 || row_stride == columns); }
+  bool is_uniform() const {
+    return (column_stride == 0 || columns == 1) && (rows == 1 || row_stride == 0);
+  }
   friend bool operator==(const Patch& a, const Patch& b) = default;
 };
 
@@ -51,6 +64,15 @@ using PackLoop = void (*)(const Patch& patch, const void* strided, void* dense);
 using UnpackLoop = void (*)(const Patch& patch, const void* dense, void* strided);
 PackLoop find_pack_loop(int64_t itemsize);
 UnpackLoop find_unpack_loop(int64_t itemsize);
+
+// Writes the place of each element of a patch that starts at `first`.
+void write_places(const Patch& patch, int64_t first, int64_t* dense);
+
+// Copies the values whose bytes in `mask` are 1 to the front of `kept`, and may write one vector of
+// rubbish after them.
+using CompressLoop = void (*)(const void* values, const uint8_t* mask, int64_t count, void* kept);
+CompressLoop find_compress_loop(int64_t itemsize);
+inline constexpr int64_t kLongestVector = 64;  // In bytes.
 
 // `memcpy` that bypasses the caches, which saves reading lines that are about to be overwritten.
 // A thread calls `finish_streaming` before it lets another read what it wrote.

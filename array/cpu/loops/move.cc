@@ -143,6 +143,45 @@ void unpack(const Patch& patch, const void* dense, void* strided) {
   for_each_element(patch, [=](int64_t i, int64_t place) { to[place] = from[i]; });
 }
 
+struct Counting {
+  template <class D>
+  HWY_INLINE hn::Vec<D> operator()(D d, int64_t i) const {
+    return hn::Add(hn::Set(d, first + i * step), hn::Mul(hn::Iota(d, 0), hn::Set(d, step)));
+  }
+  int64_t first;
+  int64_t step;
+};
+
+void count_places(const Patch& patch, int64_t first, int64_t* dense) {
+  const auto [rows, columns, row_stride, column_stride] = patch;
+  for (int64_t row = 0; row < rows; ++row) {
+    write_row(hn::ScalableTag<int64_t>(), dense + row * columns, columns,
+              Counting{first + row * row_stride, column_stride});
+  }
+}
+
+// Stores every value and advances past the kept ones, so a random mask mispredicts nothing.
+template <class T>
+void compress(const void* values, const uint8_t* mask, int64_t count, void* kept) {
+  const T* from = static_cast<const T*>(values);
+  T* to = static_cast<T*>(kept);
+  int64_t i = 0;
+  if constexpr (sizeof(T) >= 4) {
+    const hn::CappedTag<T, kLongestVector / sizeof(T)> d;
+    for (const int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes) {
+      const auto flags = hn::PromoteTo(d, hn::LoadU(hn::Rebind<uint8_t, decltype(d)>(), mask + i));
+      const auto keeps = hn::Ne(flags, hn::Zero(d));
+      hn::StoreU(hn::Compress(hn::LoadU(d, from + i), keeps), d, to);
+      to += hn::CountTrue(d, keeps);
+    }
+  }
+  for (; i < count; to += mask[i++]) *to = from[i];
+}
+
+CompressLoop compress_loop(int64_t itemsize) {
+  return with_word_type(itemsize, []<class T>() -> CompressLoop { return &compress<T>; });
+}
+
 PackLoop pack_loop(int64_t itemsize) {
   return with_word_type(itemsize, []<class T>() -> PackLoop { return &pack<T>; });
 }
@@ -169,6 +208,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace weft::detail::cpu {
 
+HWY_EXPORT(compress_loop);
+HWY_EXPORT(count_places);
 HWY_EXPORT(pack_loop);
 HWY_EXPORT(unpack_loop);
 HWY_EXPORT(stream_bytes);
@@ -177,6 +218,14 @@ PackLoop find_pack_loop(int64_t itemsize) { return HWY_DYNAMIC_DISPATCH(pack_loo
 
 UnpackLoop find_unpack_loop(int64_t itemsize) {
   return HWY_DYNAMIC_DISPATCH(unpack_loop)(itemsize);
+}
+
+void write_places(const Patch& patch, int64_t first, int64_t* dense) {
+  HWY_DYNAMIC_DISPATCH(count_places)(patch, first, dense);
+}
+
+CompressLoop find_compress_loop(int64_t itemsize) {
+  return HWY_DYNAMIC_DISPATCH(compress_loop)(itemsize);
 }
 
 void stream(void* destination, const void* source, int64_t bytes) {
