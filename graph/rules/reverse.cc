@@ -79,7 +79,9 @@ class Transposition {
   void operator()(const Window& window) const {
     const Array positions = prim::window(prim::iota(x_.shape()[window.axis], x_.device()),
                                          {0, window.step, window.dilation}, g_.shape().back());
-    target_.add_at({&positions, 1}, window.axis, prim::move_axis(g_, x_.ndim(), window.axis + 1));
+    // One place in every window at a time: those are evenly spaced, and so are read in long runs.
+    const Array by_place = positions.T();
+    target_.add_at({&by_place, 1}, window.axis, prim::move_axis(g_, x_.ndim(), window.axis));
   }
 
   void operator()(const UpdateSlice& update) const {
