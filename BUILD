@@ -19,6 +19,7 @@ weft_library(
     deps = [
         "//array",
         "//graph",
+        "//graph/nn",
         "//io",
         "//ops/generation",
         "//ops/logic",

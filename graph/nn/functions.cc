@@ -99,7 +99,8 @@ Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options) {
 }
 
 Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dtype) {
-  const OpScope scope("one_hot");
+  const OpScope scope("one_hot", indices, Attribute("num_classes", num_classes),
+                      Attribute("dtype", dtype));
   return prim::cast(is_class(indices.array(), at_least(1, "num_classes", num_classes)),
                     dtype.value_or(default_float()));
 }

@@ -3,6 +3,8 @@
 
 #include "weft/graph/nn/images.h"
 
+#include <vector>
+
 #include "weft/array/prim.h"
 #include "weft/graph/nn/support.h"
 
@@ -62,8 +64,7 @@ Array windows_of(const Array& planes, const Sweep& sweep, double fill) {
   Array x = padded(planes, sweep.padding, fill);
   for (const int side : {0, 1}) {
     const int axis = 1 + 2 * side;
-    const int64_t reach = checked_multiply(sweep.size[side] - 1, sweep.dilation[side]);
-    if (reach >= x.shape()[axis]) {
+    if (checked_multiply(sweep.size[side] - 1, sweep.dilation[side]) >= x.shape(axis)) {
       throw ShapeError(
           message("a kernel of size {} and dilation {} does not fit in images of size "
                   "{} with padding {}",
@@ -75,8 +76,21 @@ Array windows_of(const Array& planes, const Sweep& sweep, double fill) {
   return x;
 }
 
-Array pool(Reduction reduction, const Array& planes, const Sweep& sweep, double fill) {
-  return prim::reduce(reduction, windows_of(planes, sweep, fill), {1, 2});
+Array sum_of_each(const Array& windows) { return prim::reduce(Reduction::kSum, windows, {1, 2}); }
+
+// The first of equal values takes the whole gradient, whereas `max` would share it out.
+Array largest_of_each(const Array& windows) {
+  const auto backward = [](const prim::Reversal& reversal) {
+    const Array& x = reversal.inputs[0];
+    const Array winners = prim::reduce(Reduction::kArgMax, x, {1, 2}, /*keepdims=*/true);
+    const Array places = prim::reshape(prim::iota(x.shape(1) * x.shape(2), x.device()),
+                                       {x.shape(1), x.shape(2), 1, 1, 1});
+    const Array won = prim::cast(places, int32) == prim::cast(winners, int32);
+    return std::vector{
+        prim::select(won, prim::reshape(reversal.cotangents[0], winners.shape()), 0)};
+  };
+  const Array largest = prim::reduce(Reduction::kMax, windows, {1, 2});
+  return prim::with_derivative({&largest, 1}, {&windows, 1}, backward)[0];
 }
 
 }  // namespace
@@ -158,7 +172,7 @@ MaxPool2d::MaxPool2d(const Ints& kernel_size, const Options& options)
 Array MaxPool2d::construct(const Array& x) const {
   const OpScope scope("MaxPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
   const Widened wide(x);
-  return wide.narrow(batch_first(pool(Reduction::kMax, batch_last(*wide), sweep_, -inf), x));
+  return wide.narrow(batch_first(largest_of_each(windows_of(batch_last(*wide), sweep_, -inf)), x));
 }
 
 AvgPool2d::AvgPool2d(const Ints& kernel_size, const Options& options)
@@ -169,11 +183,11 @@ Array AvgPool2d::construct(const Array& x) const {
   const OpScope scope("AvgPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
   const Widened wide(x);
   const Array planes = batch_last(*wide);
-  const Array sums = pool(Reduction::kSum, planes, sweep_, 0);
+  const Array sums = sum_of_each(windows_of(planes, sweep_, 0));
   if (count_include_pad_) return wide.narrow(batch_first(sums / element_count(sweep_.size), x));
   const Array present = prim::broadcast(prim::constant(1, sums.dtype(), x.device()),
                                         {1, planes.shape(1), planes.shape(2), 1});
-  return wide.narrow(batch_first(sums / pool(Reduction::kSum, present, sweep_, 0), x));
+  return wide.narrow(batch_first(sums / sum_of_each(windows_of(present, sweep_, 0)), x));
 }
 
 }  // namespace nn

@@ -79,8 +79,7 @@ struct MaxPool2dOptions {
   Ints dilation = 1;
 };
 
-// The largest value in each window. Values that tie share the gradient equally, where PyTorch gives
-// it all to the first.
+// The largest value in each window. Of values that tie, the first gets the gradient.
 class MaxPool2d : public Cell<MaxPool2d> {
  public:
   using Options = MaxPool2dOptions;

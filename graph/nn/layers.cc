@@ -34,7 +34,9 @@ Array Dense::construct(const Array& x) const {
   const Shape& weights = weight_->shape();
   Shape shape = sub_shape(x.shape(), 0, leading_axes(x, {weights[1]}));
   const Array rows = prim::reshape(x, {element_count(shape), weights[1]});
-  const Array product = prim::matmul(rows, weight_->T());
+  // This way round, the weight's gradient has the weight's layout, which the optimizer reads
+  // fastest.
+  const Array product = prim::matmul(*weight_, rows.T()).T();
   shape.push_back(weights[0]);
   return prim::reshape(bias_ != nullptr ? product + *bias_ : product, shape);
 }

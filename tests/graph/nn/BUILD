@@ -20,6 +20,7 @@ weft_test(
     deps = [
         "//array",
         "//graph:autodiff",
+        "//graph:inspect",
         "//graph:jit",
         "//graph/nn",
         "//ops/generation:random",

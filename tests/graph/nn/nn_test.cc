@@ -1,13 +1,18 @@
 #include "weft/graph/nn/nn.h"
 
 #include <cmath>
+#include <functional>
+#include <memory>
 #include <stdexcept>
+#include <string>
 #include <thread>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "weft/graph/autodiff.h"
+#include "weft/graph/inspect.h"
 #include "weft/graph/jit.h"
 #include "weft/ops/generation/random.h"
 #include "weft/ops/math/math.h"
@@ -100,6 +105,15 @@ TEST_P(ModeTest, CrossEntropyOfHugeLogitsIsExact) {
     EXPECT_THAT(grad(std::cref(loss))(logits, label), IsArray({{1.0, -1.0}}));
     EXPECT_THAT(loss(array({{-inf, 0.0}}), label), IsArray(0.0));
   }
+}
+
+TEST_P(ModeTest, EachLayerAndLossIsOneNodeOfAGraph) {
+  std::vector<std::string> ops;
+  for (const GraphNode& each : nodes(softmax_cross_entropy(Mlp()(variable(inputs())), labels()))) {
+    if (each.kind() == GraphNode::Kind::operation) ops.push_back(each.op());
+  }
+  EXPECT_THAT(ops, ::testing::ElementsAre("softmax_cross_entropy", "multiply", "Dense", "Dropout",
+                                          "relu", "Dense"));
 }
 
 TEST_P(ModeTest, DropoutDrawsFreshMasksUntilTrainingEnds) {

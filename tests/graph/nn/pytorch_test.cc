@@ -156,6 +156,7 @@ TEST_P(PytorchTest, PoolsAgree) {
   check_layer("MaxPool2d", MaxPool2d(2));
   check_layer("MaxPool2d_options",
               MaxPool2d({3, 2}, {.stride = {2, 1}, .padding = 1, .dilation = {1, 2}}));
+  check_layer("MaxPool2d_ties", MaxPool2d(3, {.stride = 2}));
   check_layer("AvgPool2d", AvgPool2d(2));
   check_layer("AvgPool2d_options", AvgPool2d({3, 2}, {.stride = {2, 1}, .padding = 1}));
   check_layer("AvgPool2d_inside",

@@ -98,6 +98,7 @@ def cases() -> dict[str, Record]:
         "Conv2d_depthwise": call(nn.Conv2d(3, 3, 1, 2, groups=3), normal(3, 4, 5)),
         "MaxPool2d": call(nn.MaxPool2d(2), distinct(2, 2, 5, 4)),
         "MaxPool2d_options": call(nn.MaxPool2d((3, 2), (2, 1), 1, (1, 2)), distinct(2, 6, 5)),
+        "MaxPool2d_ties": call(nn.MaxPool2d(3, 2), torch.sign(normal(2, 2, 5, 5))),
         "AvgPool2d": call(nn.AvgPool2d(2), normal(2, 2, 5, 4)),
         "AvgPool2d_options": call(nn.AvgPool2d((3, 2), (2, 1), 1), normal(2, 6, 5)),
         "AvgPool2d_inside": call(
