@@ -1,14 +1,70 @@
 load("//tools/build:defs.bzl", "weft_binary", "weft_library")
 
+package(default_visibility = ["//tests:__subpackages__"])
+
 weft_binary(
     name = "digits",
     srcs = ["digits.cc"],
-    visibility = ["//tests/examples:__pkg__"],
     deps = [
-        ":dataset",
+        ":experiment",
+        "//:weft",
+    ],
+)
+
+weft_binary(
+    name = "convnet",
+    srcs = ["convnet.cc"],
+    deps = [
+        ":convnet_model",
+        ":experiment",
+        "//:weft",
+    ],
+)
+
+weft_binary(
+    name = "ode_fit",
+    srcs = ["ode_fit.cc"],
+    deps = [
+        ":predator_prey",
+        ":program",
         "//:weft",
         "//third_party:cli11",
         "//third_party:fmt",
+    ],
+)
+
+weft_library(
+    name = "convnet_model",
+    hdrs = ["convnet_model.h"],
+    deps = [
+        "//array",
+        "//graph/nn",
+    ],
+)
+
+weft_library(
+    name = "predator_prey",
+    hdrs = ["predator_prey.h"],
+    deps = [
+        "//array",
+        "//ops/manipulation",
+    ],
+)
+
+weft_library(
+    name = "experiment",
+    srcs = ["experiment.cc"],
+    hdrs = ["experiment.h"],
+    implementation_deps = [
+        ":program",
+        "//:weft",
+        "//third_party:cli11",
+        "//third_party:fmt",
+    ],
+    deps = [
+        ":dataset",
+        "//array",
+        "//graph/nn",
     ],
 )
 
@@ -26,4 +82,12 @@ weft_library(
     ],
     local_defines = ['UCI_DIGITS=\\"$(rlocationpath //third_party:digits)\\"'],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "program",
+    srcs = ["program.cc"],
+    hdrs = ["program.h"],
+    implementation_deps = ["//third_party:fmt"],
+    deps = ["//third_party:cli11"],
 )

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ostream.h>
 
-#include <cstdlib>
-#include <filesystem>
 #include <memory>
 #include <stdexcept>
 
@@ -32,7 +30,7 @@ Dataset load_dataset(const std::string& path) {
           fmt::format("unequal lengths: there are {} images, but the labels have shape {}", count,
                       fmt::streamed(labels.shape())));
   require(static_cast<bool>(np::all(np::isfinite(images))), "the images hold NaN or infinity");
-  return {images.reshape({count, -1}).astype(np::float64), labels.reshape(count)};
+  return {images.astype(np::float64), labels.reshape(count)};
 }
 
 std::pair<Dataset, Dataset> uci_digits(const std::string& program) {
@@ -44,16 +42,11 @@ std::pair<Dataset, Dataset> uci_digits(const std::string& program) {
   // Each row is 64 pixels and a label.
   const np::Array table = np::loadtxt(runfiles->Rlocation(UCI_DIGITS));
   const auto rows = [&](const np::Array& mask) {
-    return Dataset{table(mask, np::slice(-1)), table(mask, -1).astype(np::uint8)};
+    return Dataset{table(mask, np::slice(-1)).reshape({-1, 8, 8}),
+                   table(mask, -1).astype(np::uint8)};
   };
   const np::Array held_out = np::arange(table.shape(0)) % 5 == 4;
   return {rows(!held_out), rows(held_out)};
-}
-
-void return_to_users_directory() {
-  if (const char* directory = std::getenv("BUILD_WORKING_DIRECTORY")) {
-    std::filesystem::current_path(directory);
-  }
 }
 
 }  // namespace examples

@@ -9,7 +9,7 @@ namespace examples {
 
 // Labelled images.
 struct Dataset {
-  weft::Array images;  // float64, a row for each image.
+  weft::Array images;  // float64, with a first axis that counts them.
   weft::Array labels;  // An integer for each image.
 };
 
@@ -19,8 +19,5 @@ Dataset load_dataset(const std::string& path);
 // The UCI handwritten digits that are built in with `program` (argv[0]): four fifths of them to
 // train on, and the rest to test on.
 std::pair<Dataset, Dataset> uci_digits(const std::string& program);
-
-// `bazel run` starts a program among its build outputs. This goes back to where the user typed it.
-void return_to_users_directory();
 
 }  // namespace examples

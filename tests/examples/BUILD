@@ -1,7 +1,17 @@
 load("//tools/build:defs.bzl", "weft_py_test")
 
-weft_py_test(
-    name = "digits_test",
-    srcs = ["digits_test.py"],
-    data = ["//examples:digits"],
-)
+[
+    weft_py_test(
+        name = program + "_test",
+        srcs = [
+            "example.py",
+            program + "_test.py",
+        ],
+        data = ["//examples:" + program],
+    )
+    for program in [
+        "convnet",
+        "digits",
+        "ode_fit",
+    ]
+]
