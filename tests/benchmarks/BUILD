@@ -15,10 +15,14 @@ weft_binary(
 weft_library(
     name = "rows",
     srcs = ["rows.cc"],
-    hdrs = ["rows.h"],
+    hdrs = [
+        "mlp.h",
+        "rows.h",
+    ],
     deps = [
         "//:weft",
         "//array",
+        "//graph/nn",
     ],
 )
 
@@ -33,8 +37,21 @@ weft_kernels(
     ],
 )
 
+weft_binary(
+    name = "transforms",
+    srcs = ["transforms.cc"],
+    deps = [
+        ":rows",
+        "//:weft",
+        "//examples:convnet_model",
+        "//examples:predator_prey",
+        "//third_party:fmt",
+    ],
+)
+
 _PEER = [
     "peer.py",
+    "training.py",
     "workloads.py",
 ]
 

@@ -11,9 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from tests.benchmarks.peer import PEERS, REPEATS, SECONDS_PER_REPEAT
+from tests.benchmarks.training import TRAINING
 from tests.benchmarks.workloads import WORKLOADS
 
 HERE = Path(__file__).parent
+ROWS = [*WORKLOADS, *TRAINING]
 
 
 def output_of(*command: str | Path, unset: tuple[str, ...] = ()) -> Any:
@@ -52,7 +54,7 @@ def print_row(*cells: str) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
+    parser.add_argument("--rows", nargs="+", choices=ROWS, default=ROWS)
     parser.add_argument("--peers", nargs="+", choices=PEERS, default=list(PEERS))
     arguments = parser.parse_args()
     peers = arguments.peers
@@ -61,22 +63,33 @@ def main() -> None:
     print_row(*header)
     print_row("---", *["--:"] * (len(header) - 1))
     ratios = []
+    versions = {}
     for name in arguments.rows:
+        rivals = [peer for peer in peers if name in WORKLOADS or peer in TRAINING[name]]
+        if not rivals:
+            continue
         with tempfile.TemporaryDirectory() as folder:
             ours, context = time_weft(name, Path(folder))
-            limit = WORKLOADS[name].limit
+            limit = WORKLOADS[name].limit if name in WORKLOADS else None
             share = f"{time_weft(limit, Path(folder))[0] / ours:.0%}" if limit else ""
-            reports = [time_peer(peer, Path(folder, f"{name}.npz")) for peer in peers]
-        theirs = [report["microseconds"] for report in reports]
-        ratios.append(min(theirs) / ours)
-        speedups = f"{theirs[0] / ours:.2f}", f"{ratios[-1]:.2f}"
-        print_row(name, *map(figure, [ours, *theirs]), *speedups, share)
+            reports = {peer: time_peer(peer, Path(folder, f"{name}.npz")) for peer in rivals}
+        versions |= {peer: report["version"] for peer, report in reports.items()}
+        theirs = {peer: report["microseconds"] for peer, report in reports.items()}
+        over_best = min(theirs.values()) / ours
+        over_first = f"{theirs[peers[0]] / ours:.2f}" if peers[0] in theirs else ""
+        times = [figure(theirs[peer]) if peer in theirs else "" for peer in peers]
+        print_row(name, figure(ours), *times, over_first, f"{over_best:.2f}", share)
+        if name in WORKLOADS:
+            ratios.append(over_best)
 
-    processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
-    versions = [f"{peer} {report['version']}" for peer, report in zip(peers, reports, strict=True)]
-    setting = [*processor, context["weft_simd"], f"{context['weft_threads']} threads", *versions]
-    print(f"\nMedian microseconds; {', '.join(setting)}.")
-    print(f"Geometric mean over the best peer: {statistics.geometric_mean(ratios):.2f}.")
+    if versions:
+        processor = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
+        setting = [*processor, context["weft_simd"], f"{context['weft_threads']} threads"]
+        setting += [f"{peer} {version}" for peer, version in versions.items()]
+        print(f"\nMedian microseconds; {', '.join(setting)}.")
+    if ratios:
+        mean = statistics.geometric_mean(ratios)
+        print(f"Geometric mean over the best peer, without the training rows: {mean:.2f}.")
 
 
 if __name__ == "__main__":

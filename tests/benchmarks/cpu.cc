@@ -22,14 +22,14 @@ namespace {
 void time_row(benchmark::State& state, const Row& row, const std::filesystem::path& folder) {
   // Google Benchmark calls this many times for one row.
   static const Row* prepared = nullptr;
-  static std::vector<np::Array> inputs;
+  static Row::Work work;
   if (std::exchange(prepared, &row) != &row) {
-    inputs = row.make_inputs();
-    std::vector<np::Array> record = inputs;
-    np::eval(record.emplace_back(row.work(inputs)));
+    std::vector<np::Array> record = row.make_inputs();
+    work = row.prepare(record);
+    np::eval(record.emplace_back(work()));
     if (!folder.empty()) np::savez(folder / (row.name + ".npz"), record);
   }
-  for ([[maybe_unused]] const auto iteration : state) np::eval(row.work(inputs));
+  for ([[maybe_unused]] const auto iteration : state) np::eval(work());
 }
 
 }  // namespace

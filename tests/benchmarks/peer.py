@@ -15,14 +15,13 @@ from typing import Any
 
 import numpy as np
 
+from tests.benchmarks.training import TRAINING, Prepared
 from tests.benchmarks.workloads import WORKLOADS
 
 REPEATS = 7
 SECONDS_PER_REPEAT = 0.1
 # Of the largest value. Sums of 16M floats in different orders agree no better.
 TOLERANCE = 1e-3
-
-Prepared = tuple[str, Callable[[], Any]]
 
 
 def prepare_numpy(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
@@ -62,7 +61,10 @@ def median_seconds(call: Callable[[], Any]) -> float:
 
 def main(peer: str, record: Path) -> None:
     *inputs, expected = np.load(record).values()
-    version, call = PEERS[peer](WORKLOADS[record.stem].work, inputs)
+    if record.stem in TRAINING:
+        version, call = TRAINING[record.stem][peer](*inputs)
+    else:
+        version, call = PEERS[peer](WORKLOADS[record.stem].work, inputs)
     slack = TOLERANCE * np.abs(expected).max() if expected.dtype.kind == "f" else 0
     np.testing.assert_allclose(np.asarray(call()), expected, rtol=0, atol=slack)
     json.dump({"version": version, "microseconds": median_seconds(call) * 1e6}, sys.stdout)

@@ -1,7 +1,9 @@
 #include "weft/tests/benchmarks/rows.h"
 
+#include <memory>
 #include <utility>
 
+#include "weft/tests/benchmarks/mlp.h"
 #include "weft/weft.h"
 
 namespace np = weft;
@@ -14,12 +16,12 @@ constexpr int64_t kM = 1 << 20;
 // A row whose work takes `kInputs` arrays of one shape.
 template <int kInputs, class Work>
 Row row(std::string name, const Shape& shape, Work work) {
-  return {std::move(name), std::vector<Shape>(kInputs, shape),
-          [work](const std::vector<Array>& inputs) {
-            return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) {
-              return work(inputs[kIndex]...);
-            }(std::make_index_sequence<kInputs>());
-          }};
+  const auto prepare = [work](const std::vector<Array>& inputs) {
+    return [&]<size_t... kIndex>(std::index_sequence<kIndex...>) -> Row::Work {
+      return [work, inputs] { return work(inputs[kIndex]...); };
+    }(std::make_index_sequence<kInputs>());
+  };
+  return {std::move(name), std::vector<Shape>(kInputs, shape), prepare};
 }
 
 Array plus(const Array& a, const Array& b) { return a + b; }
@@ -47,6 +49,29 @@ Array pairwise(const Array& x) {
 }
 
 Array product(const Array& a, const Array& b) { return np::matmul(a, b); }
+
+// The first step is part of the set-up, so the result that the peers must match follows an update.
+Row::Work prepare_train_step(const std::vector<Array>& inputs) {
+  const auto net = std::make_shared<Mlp>();
+  net->load_parameters({{"hidden.weight", inputs[2] * 0.03},
+                        {"hidden.bias", np::zeros(256)},
+                        {"out.weight", inputs[3] * 0.03},
+                        {"out.bias", np::zeros(10)}});
+  const auto adam = std::make_shared<np::nn::Adam>();
+  const np::nn::TrainStep step(*net, *adam, [net](const Array& x, const Array& labels) {
+    return np::nn::softmax_cross_entropy((*net)(x), labels);
+  });
+  const Row::Work work = [step, adam, x = inputs[0], labels = np::argmax(inputs[1], 1)] {
+    return step(x, labels);
+  };
+  work();
+  return work;
+}
+
+Array scalar_chain(Array y) {
+  for (int i = 0; i < 5000; ++i) y = y * 0.9999 + 0.001;
+  return y;
+}
 
 }  // namespace
 
@@ -78,6 +103,8 @@ const std::vector<Row>& rows() {
       row<1>("sort_1M", {kM}, [](const Array& x) { return np::sort(x); }),
       row<2>("matmul_64", {64, 64}, product),
       row<2>("matmul_1024", {1024, 1024}, product),
+      {"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step},
+      row<1>("grad_scalar", {}, np::grad(scalar_chain)),
   };
   return all;
 }

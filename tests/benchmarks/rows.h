@@ -10,12 +10,14 @@ namespace weft::benchmarks {
 
 // One workload. `workloads.py` has the same ones for the peers.
 struct Row {
+  using Work = std::function<Array()>;
   // Standard normal float32, the same on every run.
   std::vector<Array> make_inputs() const;
 
   std::string name;
   std::vector<Shape> inputs;
-  std::function<Array(const std::vector<Array>&)> work;
+  // Sets up for these inputs, and returns what is timed.
+  std::function<Work(const std::vector<Array>&)> prepare;
 };
 
 const std::vector<Row>& rows();
