@@ -126,13 +126,15 @@ bool is_exclusive(const Node& node) {
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
   SmallVector<Node*, 4> operands = {base.get()};
   operands.append(rest);
+  // Where many updates land on few elements, as in a histogram, copying the base costs less than
+  // storing their indices.
+  const bool tries_in_place =
+      rest[0]->size <= 2 * base->size && std::ranges::none_of(operands, &Node::abstract);
   // The right side goes first: it may hold on to `base`, and it may throw.
-  if (std::ranges::none_of(operands, &Node::abstract)) evaluate(rest);
+  if (tries_in_place) evaluate(rest);
   // The caller's reference to `base` may be what `rest` borrows.
-  const auto forbids = [&](const Node* node) {
-    return node == base.get() || node->tracked() || node->abstract;
-  };
-  if (is_exclusive(*base) && std::ranges::none_of(rest, forbids)) {
+  const auto forbids = [&](const Node* node) { return node == base.get() || node->tracked(); };
+  if (tries_in_place && is_exclusive(*base) && std::ranges::none_of(rest, forbids)) {
     run_steps(lower(*base, primitive, operands, {}, /*first_pass=*/1), common_backend(operands),
               *base->buffer());
   } else {

@@ -9,9 +9,6 @@
 namespace weft::detail::cpu {
 namespace {
 
-// A read that misses the caches, in the units of `threads_for`.
-constexpr int64_t kPickCost = 8;
-
 void gather_elements(const std::byte* source, const int64_t* places, int64_t count,
                      int64_t itemsize, std::byte* result) {
   with_word_type(itemsize, [&]<class T>() {
@@ -32,9 +29,8 @@ void run(const Gather& gather, const Kernel& kernel, Buffers buffers, Buffer& ou
   const Source slabs(picks.slab, itemsize, source);
   const bool slabs_are_dense = picks.slab.contiguous();
 
-  const int64_t work = picks.outer_count * picks.index_count * (picks.slab_size + kPickCost);
   parallel_for(
-      threads_for(work), picks.tile_count() * picks.outer_count,
+      threads_for(picks.work()), picks.tile_count() * picks.outer_count,
       [&](int64_t begin, int64_t end, int) {
         Evaluator evaluator(program, picks.tile_size);
         const Scratch scratch(1, picks.tile_size * int64.itemsize());

@@ -22,6 +22,9 @@ class Picks {
     outer.offset = array.offset;
   }
 
+  // In the units of `threads_for`. Each pick may miss the caches.
+  int64_t work() const { return outer_count * index_count * (2 * slab_size + 8); }
+
   int64_t tile_count() const { return ceil_divide(index_count, tile_size); }
 
   // Some indices, whose slabs together make about a block.

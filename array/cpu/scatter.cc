@@ -4,6 +4,8 @@
 #include "weft/array/cpu/combination.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/picks.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -42,7 +44,7 @@ ScatterLoop find_scatter_loop(Combine combine, DType dtype) {
 
 }  // namespace
 
-// On one thread, so that duplicates apply in index order.
+// Threads share out only the outer axes, so that duplicates apply in index order.
 void run(const Scatter& scatter, const Kernel& kernel, Buffers buffers, Buffer& output) {
   const Picks picks(kernel, kernel.output.layout, scatter.axis);
   const Program program(kernel, buffers);
@@ -50,24 +52,27 @@ void run(const Scatter& scatter, const Kernel& kernel, Buffers buffers, Buffer& 
   const ScatterLoop loop = find_scatter_loop(scatter.combine, kernel.output.dtype);
   const Source updates(kernel.arguments[0].layout, itemsize, buffers[0]->data());
 
-  Evaluator evaluator(program, picks.tile_size);
-  const int64_t longest_piece = std::min(picks.slab_size, kBlock);
-  const Scratch scratch(2, picks.tile_size * longest_piece * std::max(itemsize, int64.itemsize()));
-  auto* places = scratch.block<int64_t>(0);
-  ReadCache cache = {scratch.block(1)};
-  for (int64_t number = 0; number < picks.tile_count(); ++number) {
-    const Tile tile = picks.tile(number);
-    picks.locate(tile, evaluator, places);
-    for (int64_t outer = 0; outer < picks.outer_count; ++outer) {
-      const int64_t first = (outer * picks.index_count + tile.start) * picks.slab_size;
-      // A tile of several indices has slabs of one piece each.
-      for (int64_t done = 0; done < picks.slab_size; done += longest_piece) {
-        const int64_t length = std::min(longest_piece, picks.slab_size - done);
-        loop(output.data() + (picks.outer.locate(outer) + done) * itemsize, places, tile.size(),
-             length, updates.read_dense(Tile::range(first + done, tile.size() * length), cache));
+  parallel_for(threads_for(picks.work()), picks.outer_count, [&](int64_t begin, int64_t end, int) {
+    Evaluator evaluator(program, picks.tile_size);
+    const int64_t longest_piece = std::min(picks.slab_size, kBlock);
+    const Scratch scratch(2,
+                          picks.tile_size * longest_piece * std::max(itemsize, int64.itemsize()));
+    auto* places = scratch.block<int64_t>(0);
+    ReadCache cache = {scratch.block(1)};
+    for (int64_t number = 0; number < picks.tile_count(); ++number) {
+      const Tile tile = picks.tile(number);
+      picks.locate(tile, evaluator, places);
+      for (int64_t outer = begin; outer < end; ++outer) {
+        const int64_t first = (outer * picks.index_count + tile.start) * picks.slab_size;
+        // A tile of several indices has slabs of one piece each.
+        for (int64_t done = 0; done < picks.slab_size; done += longest_piece) {
+          const int64_t length = std::min(longest_piece, picks.slab_size - done);
+          loop(output.data() + (picks.outer.locate(outer) + done) * itemsize, places, tile.size(),
+               length, updates.read_dense(Tile::range(first + done, tile.size() * length), cache));
+        }
       }
     }
-  }
+  });
 }
 
 }  // namespace weft::detail::cpu
