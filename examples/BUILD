@@ -2,12 +2,13 @@ load("//tools/build:defs.bzl", "weft_binary", "weft_library")
 
 package(default_visibility = ["//tests:__subpackages__"])
 
+# This names only the targets that it uses, so that a first build is short.
 weft_binary(
     name = "digits",
     srcs = ["digits.cc"],
     deps = [
         ":experiment",
-        "//:weft",
+        "//graph/nn",
     ],
 )
 
@@ -57,7 +58,18 @@ weft_library(
     hdrs = ["experiment.h"],
     implementation_deps = [
         ":program",
-        "//:weft",
+        "//graph:tree",
+        "//io:digest",
+        "//io:npy",
+        "//io:npz",
+        "//io:summary",
+        "//ops/generation:random",
+        "//ops/logic:equality",
+        "//ops/manipulation:join",
+        "//ops/manipulation:unique",
+        "//ops/manipulation:where",
+        "//ops/math:reduce",
+        "//ops/math:statistics",
         "//third_party:cli11",
         "//third_party:fmt",
     ],
@@ -76,7 +88,8 @@ weft_library(
     implementation_deps = [
         "//io:npz",
         "//io:text",
-        "//ops/logic",
+        "//ops/logic:classify",
+        "//ops/logic:truth",
         "//third_party:fmt",
         "@bazel_tools//tools/cpp/runfiles",
     ],

@@ -9,7 +9,8 @@
 #include "tools/cpp/runfiles/runfiles.h"
 #include "weft/io/npz.h"
 #include "weft/io/text.h"
-#include "weft/ops/logic/logic.h"
+#include "weft/ops/logic/classify.h"
+#include "weft/ops/logic/truth.h"
 
 namespace np = weft;
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 
 #include "weft/examples/experiment.h"
-#include "weft/weft.h"
+#include "weft/graph/nn/nn.h"
 
 namespace np = weft;
 namespace nn = weft::nn;

@@ -10,7 +10,18 @@
 #include <vector>
 
 #include "weft/examples/program.h"
-#include "weft/weft.h"
+#include "weft/graph/tree.h"
+#include "weft/io/digest.h"
+#include "weft/io/npy.h"
+#include "weft/io/npz.h"
+#include "weft/io/summary.h"
+#include "weft/ops/generation/random.h"
+#include "weft/ops/logic/equality.h"
+#include "weft/ops/manipulation/join.h"
+#include "weft/ops/manipulation/unique.h"
+#include "weft/ops/manipulation/where.h"
+#include "weft/ops/math/reduce.h"
+#include "weft/ops/math/statistics.h"
 
 namespace np = weft;
 

@@ -15,13 +15,20 @@ std::string shown(const np::Array& array) {
   return (std::ostringstream() << array << ' ' << array.dtype()).str();
 }
 
-TEST(ExamplesTest, Makers) {
+class ExamplesTest : public testing::TestWithParam<np::Mode> {
+  const np::ScopedContext scope_{{.mode = GetParam()}};
+};
+
+INSTANTIATE_TEST_SUITE_P(InBothModes, ExamplesTest,
+                         testing::Values(np::Mode::pynative, np::Mode::graph));
+
+TEST_P(ExamplesTest, Makers) {
   EXPECT_EQ(shown(np::array({1, 2, 3}, np::float32)), "[1. 2. 3.] float32");
   EXPECT_EQ(shown(np::arange(0, 5, 1)), "[0 1 2 3 4] int32");
   EXPECT_EQ(shown(np::tri(3, 3, 1)), "[[1. 1. 0.]\n [1. 1. 1.]\n [1. 1. 1.]] float32");
 }
 
-TEST(ExamplesTest, Manipulation) {
+TEST_P(ExamplesTest, Manipulation) {
   EXPECT_EQ(shown(np::transpose(np::arange(10).reshape({5, 2}))),
             "[[0 2 4 6 8]\n [1 3 5 7 9]] int32");
   EXPECT_EQ(np::swapaxes(np::ones({1, 2, 3}), 0, 1).shape(), np::Shape({2, 1, 3}));
@@ -31,12 +38,12 @@ TEST(ExamplesTest, Manipulation) {
             "[ 0  1  2  3  4 10 11 12 13 14] int32");
 }
 
-TEST(ExamplesTest, Logic) {
+TEST_P(ExamplesTest, Logic) {
   EXPECT_EQ(shown(np::less(np::arange(0, 5), np::arange(0, 10, 2))),
             "[False  True  True  True  True] bool");
 }
 
-TEST(ExamplesTest, Math) {
+TEST_P(ExamplesTest, Math) {
   EXPECT_EQ(shown(np::full({3, 2}, {1, 2}) + np::full({3, 2}, {3, 4})),
             "[[4 6]\n [4 6]\n [4 6]] int32");
   EXPECT_EQ(shown(np::matmul(np::arange(6, np::float32).reshape({2, 3}),
