@@ -15,10 +15,17 @@ weft_library(
 
 weft_library(
     name = "decompose",
-    srcs = ["decompose.cc"],
-    hdrs = ["decompose.h"],
+    srcs = [
+        "decompose.cc",
+        "derivatives.cc",
+    ],
+    hdrs = [
+        "decompose.h",
+        "derivatives.h",
+    ],
     implementation_deps = [
         ":matrices",
+        ":solve",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -42,11 +49,11 @@ weft_library(
     hdrs = ["norm.h"],
     implementation_deps = [
         ":decompose",
-        ":matrices",
         "//array:prim",
     ],
     deps = [
         "//array",
+        "//ops/common:norm",
         "//ops/common:options",
     ],
 )
@@ -66,10 +73,10 @@ weft_library(
     name = "matrices",
     srcs = ["matrices.cc"],
     hdrs = ["matrices.h"],
-    implementation_deps = ["//array:prim"],
     visibility = ["//visibility:private"],
     deps = [
         "//array",
+        "//array:prim",
         "//ops/linalg/kernels",
     ],
 )

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/linalg/derivatives.h"
 #include "weft/ops/linalg/matrices.h"
 
 namespace weft::linalg {
@@ -12,6 +13,7 @@ namespace weft::linalg {
 using detail::as_floats;
 using detail::as_matrices;
 using detail::as_square_matrices;
+using detail::Attribute;
 using detail::for_each_matrix;
 using detail::message;
 using detail::OpScope;
@@ -33,11 +35,11 @@ Array unpack_r(const Array& h, int64_t rows) {
   return prim::select(detail::diagonal_offsets(top) >= 0, top, 0);
 }
 
-// `a`, with the triangle that `uplo` names as its lower one.
-Array lower_side(const ArrayLike& a, std::string_view uplo) {
-  Array x = as_floats(as_square_matrices(a.array()));
-  if (uplo == "U" || uplo == "u") return transposed(x);
-  if (uplo == "L" || uplo == "l") return x;
+// The symmetric matrix that has the triangle of `a` that `uplo` names.
+Array from_triangle(const ArrayLike& a, std::string_view uplo) {
+  const Array x = as_floats(as_square_matrices(a.array()));
+  if (uplo == "U" || uplo == "u") return detail::symmetric(transposed(x));
+  if (uplo == "L" || uplo == "l") return detail::symmetric(x);
   throw ValueError(message("UPLO must be 'L' or 'U', got '{}'", uplo));
 }
 
@@ -61,59 +63,66 @@ SvdResult symmetric_svd(const ArrayLike& a) {
 }  // namespace
 
 Array cholesky(const ArrayLike& a, const CholeskyOptions& options) {
-  const OpScope scope("cholesky");
-  const Array x = lower_side(a, options.upper ? "U" : "L");
+  const OpScope scope("cholesky", a, Attribute("upper", options.upper));
+  const Array x = from_triangle(a, options.upper ? "U" : "L");
   const int64_t n = x.shape(-1);
-  const Array lower =
-      for_each_matrix(kernels::cholesky, {x}, {{n, n}}, "matrix is not positive definite")[0];
+  const Array lower = for_each_matrix(kernels::cholesky, {x}, {{n, n}}, detail::reverse_cholesky,
+                                      "matrix is not positive definite")[0];
   return options.upper ? transposed(lower) : lower;
 }
 
 QrResult qr(const ArrayLike& a, std::string_view mode) {
-  const OpScope scope("qr");
+  const OpScope scope("qr", a, Attribute("mode", mode));
   if (mode != "reduced" && mode != "complete") {
     throw ValueError(
         message("mode must be 'reduced' or 'complete', got '{}'; see also qr_r and qr_raw", mode));
   }
-  const auto [h, tau] = qr_raw(a);
+  const Array x = as_floats(as_matrices(a.array()));
+  const auto [h, tau] = qr_raw(x);
   const int64_t m = h.shape(-1);
   const int64_t k = mode == "complete" ? m : diagonal_length(h);
-  const std::vector<Array> q = for_each_matrix(kernels::householder_product,
-                                               {transposed(h), tau(ellipsis, newaxis)}, {{m, k}});
-  return {q[0], unpack_r(h, k)};
+  std::vector<Array> factors = for_each_matrix(
+      kernels::householder_product, {transposed(h), tau(ellipsis, newaxis)}, {{m, k}}, nullptr);
+  factors.push_back(unpack_r(h, k));
+  if (k == diagonal_length(x))
+    factors = prim::with_derivative(factors, {&x, 1}, detail::reverse_qr);
+  return {factors[0], factors[1]};
 }
 
 Array qr_r(const ArrayLike& a) {
-  const OpScope scope("qr_r");
-  const Array h = qr_raw(a).h;
-  return unpack_r(h, diagonal_length(h));
+  const OpScope scope("qr_r", a);
+  const Array x = as_floats(as_matrices(a.array()));
+  const Array r = unpack_r(qr_raw(x).h, diagonal_length(x));
+  return prim::with_derivative({&r, 1}, {&x, 1}, detail::reverse_qr_r)[0];
 }
 
 QrRawResult qr_raw(const ArrayLike& a) {
-  const OpScope scope("qr_raw");
+  const OpScope scope("qr_raw", a);
   const Array x = as_floats(as_matrices(a.array()));
   const std::vector<Array> results = for_each_matrix(
-      kernels::householder, {x}, {{x.shape(-2), x.shape(-1)}, {diagonal_length(x)}});
+      kernels::householder, {x}, {{x.shape(-2), x.shape(-1)}, {diagonal_length(x)}}, nullptr);
   return {transposed(results[0]), results[1]};
 }
 
 EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
-  const OpScope scope("eigh");
-  const Array x = lower_side(a, UPLO);
+  const OpScope scope("eigh", a, Attribute("UPLO", UPLO));
+  const Array x = from_triangle(a, UPLO);
   const int64_t n = x.shape(-1);
   const std::vector<Array> results =
-      for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, kEighFailure);
+      for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, detail::reverse_eigh, kEighFailure);
   return {results[0], results[1]};
 }
 
 Array eigvalsh(const ArrayLike& a, std::string_view UPLO) {
-  const OpScope scope("eigvalsh");
-  const Array x = lower_side(a, UPLO);
-  return for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}}, kEighFailure)[0];
+  const OpScope scope("eigvalsh", a, Attribute("UPLO", UPLO));
+  const Array x = from_triangle(a, UPLO);
+  return for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}}, detail::reverse_eigvalsh,
+                         kEighFailure)[0];
 }
 
 SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
-  const OpScope scope("svd");
+  const OpScope scope("svd", a, Attribute("full_matrices", options.full_matrices),
+                      Attribute("hermitian", options.hermitian));
   if (options.hermitian) return symmetric_svd(a);
   const Array x = as_floats(as_matrices(a.array()));
   const int64_t m = x.shape(-2);
@@ -121,19 +130,26 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
   const int64_t k = diagonal_length(x);
   const Shape u = {m, options.full_matrices ? m : k};
   const Shape vh = {options.full_matrices ? n : k, n};
-  const std::vector<Array> results = for_each_matrix(kernels::svd, {x}, {{k}, u, vh}, kSvdFailure);
+  std::vector<Array> results =
+      for_each_matrix(kernels::svd, {x}, {{k}, u, vh}, nullptr, kSvdFailure);
+  if (m == n || !options.full_matrices) {
+    results = prim::with_derivative(results, {&x, 1}, detail::reverse_svd);
+  } else {
+    results[0] = prim::with_derivative({results.data(), 1}, {&x, 1}, detail::reverse_svdvals)[0];
+  }
   return {.U = results[1], .S = results[0], .Vh = results[2]};
 }
 
 Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
-  const OpScope scope("svdvals");
+  const OpScope scope("svdvals", x, Attribute("hermitian", options.hermitian));
   if (options.hermitian) {
     const Array magnitudes = prim::map(ScalarOp::kAbsolute, eigvalsh(x));
     const int last = magnitudes.ndim() - 1;
     return prim::flip_axis(prim::sort(magnitudes, last), last);
   }
   const Array a = as_floats(as_matrices(x.array()));
-  return for_each_matrix(kernels::svd, {a}, {Shape{diagonal_length(a)}}, kSvdFailure)[0];
+  return for_each_matrix(kernels::svd, {a}, {Shape{diagonal_length(a)}}, detail::reverse_svdvals,
+                         kSvdFailure)[0];
 }
 
 }  // namespace weft::linalg

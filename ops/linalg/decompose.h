@@ -5,6 +5,11 @@
 #include "weft/array/array.h"
 
 // Factorisations of a matrix, or of each in a stack. Integers give the default float dtype.
+//
+// They are differentiable, with two limits. What a matrix does not determine has no derivative: to
+// differentiate `qr_raw`, the complete `qr` of a tall matrix, or the full U and Vh of one that is
+// not square is a TraceError. And the vectors of equal eigenvalues or singular values have no
+// finite one.
 namespace weft::linalg {
 
 struct CholeskyOptions {

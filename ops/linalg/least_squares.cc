@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <vector>
 
 #include "weft/array/prim.h"
 #include "weft/ops/linalg/decompose.h"
@@ -11,6 +12,7 @@ namespace weft::linalg {
 
 using detail::as_floats;
 using detail::as_matrices;
+using detail::Attribute;
 using detail::OpScope;
 using detail::Reduction;
 using detail::transposed;
@@ -44,6 +46,36 @@ Array back_substitute(const SvdResult& factors, const Array& kept, const Array& 
   return prim::matmul(transposed(factors.Vh), reciprocals(ellipsis, newaxis) * rows);
 }
 
+// The cotangent of `a` from the cotangent `g` of its pseudo-inverse `p`, at a constant rank. No
+// product is larger than `a`. Unlike the way through the SVD, this holds at equal singular values.
+Array pinv_cotangent(const Array& a, const Array& p, const Array& g) {
+  using prim::matmul;
+  if (a.shape(-2) < a.shape(-1)) {
+    return transposed(pinv_cotangent(transposed(a), transposed(p), transposed(g)));
+  }
+  const Array pt = transposed(p);
+  const Array gt = transposed(g);
+  const Array of_range = matmul(gt, matmul(p, pt));
+  const Array of_rows = matmul(pt, matmul(p, gt));
+  return of_range - matmul(a, matmul(p, of_range)) + of_rows - matmul(of_rows, matmul(p, a)) -
+         matmul(pt, matmul(g, pt));
+}
+
+std::vector<Array> reverse_pinv(const prim::Reversal& reversal) {
+  return {pinv_cotangent(reversal.inputs[0], reversal.results[0], reversal.cotangents[0])};
+}
+
+// `x`, which is pinv(a, rtol) b, with the derivative of that product.
+Array as_solution(const Array& x, const Array& a, const Array& b, double rtol) {
+  const auto backward = [rtol](const prim::Reversal& reversal) -> std::vector<Array> {
+    const auto& [inputs, saved, results, g] = reversal;
+    const Array p = pinv(inputs[0], rtol);
+    return {pinv_cotangent(inputs[0], p, prim::matmul(g[0], transposed(inputs[1]))),
+            prim::matmul(transposed(p), g[0])};
+  };
+  return prim::with_derivative({&x, 1}, detail::aligned_stacks({a, b}), backward)[0];
+}
+
 void check_one_cutoff(const OptionalArray& positional, const RankOptions& options) {
   if (positional.has_value() && options.rtol.has_value()) {
     throw ValueError("rtol cannot be given together with another cutoff");
@@ -53,7 +85,7 @@ void check_one_cutoff(const OptionalArray& positional, const RankOptions& option
 }  // namespace
 
 LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> rcond) {
-  const OpScope scope("lstsq");
+  const OpScope scope("lstsq", a, b, Attribute("rcond", rcond));
   const Array given_a = as_floats(as_matrices(a.array()));
   const Array given_b = as_floats(b.array());
   const DType dtype = detail::promote(given_a.dtype(), given_b.dtype());
@@ -64,8 +96,10 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
 
   const SvdResult factors = svd(matrix, {.full_matrices = false});
   // LAPACK reads a cutoff outside (0, 1) as the unit of rounding.
-  const Array kept = significant(factors.S, rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2);
-  const Array x = back_substitute(factors, kept, prim::matmul(transposed(factors.U), columns));
+  const double cutoff = rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2;
+  const Array kept = significant(factors.S, cutoff);
+  const Array rows = prim::matmul(transposed(factors.U), columns);
+  const Array x = as_solution(back_substitute(factors, kept, rows), matrix, columns, cutoff);
 
   // Where NumPy gives no residuals, the error has no columns.
   const bool has_residuals = matrix.shape(-2) > matrix.shape(-1) &&
@@ -80,14 +114,17 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
 
 template <class>
 Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& options) {
-  const OpScope scope("pinv");
+  const OpScope scope("pinv", a, Attribute("rcond", rcond),
+                      Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
   check_one_cutoff(rcond, options);
-  const Array x = as_matrices(a.array());
-  if (x.shape(-2) == 0 || x.shape(-1) == 0) return transposed(x);
+  const Array given = as_matrices(a.array());
+  if (given.shape(-2) == 0 || given.shape(-1) == 0) return transposed(given);
+  const Array x = options.hermitian ? detail::symmetric(detail::as_square_matrices(given)) : given;
   const OptionalArray& rtol = rcond.has_value() ? rcond : options.rtol;
   const SvdResult factors = svd(x, {.full_matrices = false, .hermitian = options.hermitian});
   const Array kept = significant(factors.S, rtol.has_value() ? rtol : OptionalArray(1e-15));
-  return back_substitute(factors, kept, transposed(factors.U));
+  const Array inverse = back_substitute(factors, kept, transposed(factors.U));
+  return prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv)[0];
 }
 template Array pinv<>(const ArrayLike&, const OptionalArray&, const RankOptions&);
 
@@ -95,7 +132,8 @@ Array pinv(const ArrayLike& a, const RankOptions& options) { return pinv(a, none
 
 template <class>
 Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOptions& options) {
-  const OpScope scope("matrix_rank");
+  const OpScope scope("matrix_rank", A, Attribute("tol", tol),
+                      Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
   check_one_cutoff(tol, options);
   const Array given = A.array();
   if (given.ndim() < 2) return prim::cast(count(prim::ravel(given) != 0) > 0, int64);

@@ -5,7 +5,8 @@
 #include "weft/array/array.h"
 
 // Matrices, or stacks of them, that need not be square or of full rank. Singular values at or
-// under a cutoff count as zero. A cutoff that is an array has an element for each matrix.
+// under a cutoff count as zero, and derivatives take them to be zero and to stay so. A cutoff that
+// is an array has an element for each matrix.
 namespace weft::linalg {
 
 struct RankOptions {
@@ -23,6 +24,7 @@ struct LstsqResult {
 
 // The shortest x that minimises |a x - b|, for a vector or each column of `b`. The cutoff is
 // `rcond` times the largest singular value. Unlike NumPy's, it takes stacks, as `solve` does.
+// For a tall `a`, the shape of `residuals` depends on the rank: under `jit` or `vmap`, use `pinv`.
 LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> rcond = none);
 
 // The Moore-Penrose inverse. `rcond` is another name for `rtol`, and is 1e-15 unless given.

@@ -3,8 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-
-#include "weft/array/prim.h"
+#include <utility>
 
 namespace weft::detail {
 namespace {
@@ -63,6 +62,8 @@ Array as_right_hand_sides(const Array& b, const Array& a) {
 
 Array transposed(const Array& x) { return prim::swap_axes(x, x.ndim() - 2, x.ndim() - 1); }
 
+Array symmetric(const Array& x) { return prim::select(diagonal_offsets(x) <= 0, x, transposed(x)); }
+
 Array diagonal_offsets(const Array& x) {
   const Array rows = prim::insert_axis(prim::iota(x.shape(-2), x.device()), 1);
   return prim::iota(x.shape(-1), x.device()) - rows;
@@ -72,19 +73,28 @@ Array largest(const Array& x, int axis) {
   return prim::reduce(x.shape()[axis] > 0 ? Reduction::kMax : Reduction::kSum, x, {axis}, true);
 }
 
-std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
-                                   const std::vector<Shape>& shapes, const char* failure) {
+std::vector<Array> aligned_stacks(std::vector<Array> stacks) {
   Shape leading;
   DType dtype = float32;
-  for (const Array& input : inputs) {
-    leading = broadcast_shapes(leading, leading_shape(input));
-    dtype = promote(dtype, input.dtype());
+  for (const Array& x : stacks) {
+    leading = broadcast_shapes(leading, leading_shape(x));
+    dtype = promote(dtype, x.dtype());
   }
+  for (Array& x : stacks) {
+    x = prim::broadcast(prim::cast(x, dtype), joined(leading, {x.shape(-2), x.shape(-1)}));
+  }
+  return stacks;
+}
+
+std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
+                                   const std::vector<Shape>& shapes, const prim::Backward& backward,
+                                   const char* failure) {
+  inputs = aligned_stacks(std::move(inputs));
+  const Shape leading = leading_shape(inputs[0]);
+  const DType dtype = inputs[0].dtype();
   std::vector<Shape> input_shapes;
-  for (Array& input : inputs) {
-    input_shapes.push_back({input.shape(-2), input.shape(-1)});
-    input = prim::broadcast(prim::cast(input, dtype), joined(leading, input_shapes.back()));
-  }
+  input_shapes.reserve(inputs.size());
+  for (const Array& input : inputs) input_shapes.push_back({input.shape(-2), input.shape(-1)});
   std::vector<Shape> stacked_shapes = shapes;
   for (Shape& shape : stacked_shapes) shape = joined(leading, shape);
 
@@ -100,7 +110,9 @@ std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> in
       throw ValueError(message("{} (matrix {} of {})", failure, i, count));
     }
   };
-  return prim::host_call(run, inputs, dtype, stacked_shapes);
+  std::vector<Array> results = prim::host_call(run, inputs, dtype, stacked_shapes);
+  if (!backward) return results;
+  return prim::with_derivative(results, inputs, backward);
 }
 
 }  // namespace weft::detail

@@ -10,8 +10,10 @@ namespace weft::linalg {
 
 using detail::as_floats;
 using detail::as_square_matrices;
+using detail::Attribute;
 using detail::for_each_matrix;
 using detail::OpScope;
+using detail::transposed;
 namespace kernels = detail::kernels;
 namespace prim = detail::prim;
 
@@ -28,39 +30,74 @@ Array power(const Array& x, uint64_t exponent) {
   return exponent % 2 == 0 ? even : prim::matmul(even, x);
 }
 
+std::vector<Array> reverse_solve(const prim::Reversal& reversal) {
+  const Array of_b = solve(transposed(reversal.inputs[0]), reversal.cotangents[0]);
+  return {prim::matmul(-of_b, transposed(reversal.results[0])), of_b};
+}
+
+// Each matrix of `x` times its element of `factors`.
+Array scaled(const Array& x, const Array& factors) {
+  return prim::map(detail::ScalarOp::kMulZero, x, factors(ellipsis, newaxis, newaxis));
+}
+
+// A determinant is linear in each row. So the cofactors times their cotangent add up to a sum of
+// determinants, in each of which one row is the cotangent's, and those have cofactors in turn.
+Array cofactors(const Array& x) {
+  const auto backward = [](const prim::Reversal& reversal) -> std::vector<Array> {
+    const Array& a = reversal.inputs[0];
+    const auto for_each_row = [&](const Array& m) { return prim::insert_axis(m, a.ndim() - 2); };
+    const Array is_replaced = prim::insert_axis(detail::diagonal_offsets(a) == 0, 2);
+    const Array terms =
+        cofactors(prim::select(is_replaced, for_each_row(reversal.cotangents[0]), for_each_row(a)));
+    return {
+        prim::reduce(detail::Reduction::kSum, prim::select(is_replaced, 0, terms), {a.ndim() - 2})};
+  };
+  return for_each_matrix(kernels::cofactors, {x}, {{x.shape(-1), x.shape(-1)}}, backward)[0];
+}
+
+std::vector<Array> reverse_det(const prim::Reversal& reversal) {
+  return {scaled(cofactors(reversal.inputs[0]), reversal.cotangents[0])};
+}
+
+std::vector<Array> reverse_slogdet(const prim::Reversal& reversal) {
+  return {scaled(transposed(inv(reversal.inputs[0])), reversal.cotangents[1])};
+}
+
 }  // namespace
 
 Array solve(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("solve");
+  const OpScope scope("solve", a, b);
   const Array x = as_floats(as_square_matrices(a.array()));
   const Array given = as_floats(b.array());
   const Array columns = detail::as_right_hand_sides(given, x);
-  const Array solution = for_each_matrix(kernels::solve, {x, columns},
-                                         {{x.shape(-1), columns.shape(-1)}}, "singular matrix")[0];
+  const Array solution =
+      for_each_matrix(kernels::solve, {x, columns}, {{x.shape(-1), columns.shape(-1)}},
+                      reverse_solve, "singular matrix")[0];
   return given.ndim() == 1 ? solution(ellipsis, 0) : solution;
 }
 
 Array inv(const ArrayLike& a) {
-  const OpScope scope("inv");
+  const OpScope scope("inv", a);
   const Array x = as_square_matrices(a.array());
   return solve(x, identity_like(x));
 }
 
 Array det(const ArrayLike& a) {
-  const OpScope scope("det");
+  const OpScope scope("det", a);
   const Array x = as_floats(as_square_matrices(a.array()));
-  return for_each_matrix(kernels::det, {x}, {Shape()})[0];
+  return for_each_matrix(kernels::det, {x}, {Shape()}, reverse_det)[0];
 }
 
 SlogdetResult slogdet(const ArrayLike& a) {
-  const OpScope scope("slogdet");
+  const OpScope scope("slogdet", a);
   const Array x = as_floats(as_square_matrices(a.array()));
-  const std::vector<Array> results = for_each_matrix(kernels::slogdet, {x}, {Shape(), Shape()});
+  const std::vector<Array> results =
+      for_each_matrix(kernels::slogdet, {x}, {Shape(), Shape()}, reverse_slogdet);
   return {results[0], results[1]};
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
-  const OpScope scope("matrix_power");
+  const OpScope scope("matrix_power", a, Attribute("n", n));
   const Array x = as_square_matrices(a.array());
   if (n == 0) return identity_like(x);
   const auto bits = static_cast<uint64_t>(n.value);

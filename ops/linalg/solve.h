@@ -18,11 +18,12 @@ Array solve(const ArrayLike& a, const ArrayLike& b);
 // The inverse. To apply it, `solve` is faster and more accurate.
 Array inv(const ArrayLike& a);
 
-// The determinant.
+// The determinant. It has derivatives at singular matrices too, but each order beyond the first
+// costs a factor of the side more: for large matrices, differentiate `slogdet`.
 Array det(const ArrayLike& a);
 
 // The determinant as a sign and the logarithm of its magnitude, which does not overflow. A singular
-// matrix gives 0 and -inf.
+// matrix gives 0 and -inf, and to differentiate there is a ValueError.
 SlogdetResult slogdet(const ArrayLike& a);
 
 // The product of `n` copies of `a`, in its dtype, or of its inverse if `n` is negative.

@@ -31,6 +31,9 @@ bool solve(Inputs inputs, Results results);
 // a -> its determinant.
 bool det(Inputs inputs, Results results);
 
+// a -> the derivative of its determinant by each element, also if it is singular.
+bool cofactors(Inputs inputs, Results results);
+
 // a -> (sign, logarithm of the magnitude) of the determinant.
 bool slogdet(Inputs inputs, Results results);
 

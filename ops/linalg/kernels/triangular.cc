@@ -60,6 +60,25 @@ bool det(Inputs inputs, Results results) {
   return true;
 }
 
+// With p a = l u, the adjugate of `a` is det(p) adj(u) l^-1 p. That of u grows by a row and a
+// column at a time, and no step divides by a pivot.
+bool cofactors(Inputs inputs, Results results) {
+  const Lu lu(load(inputs[0]));
+  const Matrix& factors = lu.matrixLU();
+  Matrix adjugate = Matrix::Zero(lu.rows(), lu.rows());
+  auto leading_minor = static_cast<double>(lu.permutationP().determinant());
+  for (Eigen::Index k = 0; k < lu.rows(); ++k) {
+    adjugate.col(k).head(k) -= adjugate.topLeftCorner(k, k) * factors.col(k).head(k);
+    adjugate.topLeftCorner(k, k) *= factors(k, k);
+    adjugate(k, k) = leading_minor;
+    leading_minor *= factors(k, k);
+  }
+  Matrix elimination = lu.permutationP();
+  factors.triangularView<Eigen::UnitLower>().solveInPlace(elimination);
+  store(Matrix(adjugate * elimination).transpose(), results[0]);
+  return true;
+}
+
 bool slogdet(Inputs inputs, Results results) {
   const auto [fraction, exponent] = determinant(load(inputs[0]));
   const double sign = fraction == 0 ? 0 : fraction < 0 ? -1 : 1;
