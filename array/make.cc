@@ -8,7 +8,9 @@
 #include "weft/array/core/op_scope.h"
 #include "weft/array/core/promotion.h"
 #include "weft/array/prim/call.h"
+#include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/reduce.h"
 #include "weft/array/prim/view.h"
 
 namespace weft {
@@ -90,6 +92,20 @@ Array range_values(const Scalar& start, const Scalar& step, int64_t length, DTyp
   return prim::cast(index * stride + origin, dtype);
 }
 
+// The bounds were read as numbers, but the values move with them as `start + index * step` does.
+Array following_bounds(const Array& values, const ArrayLike& start, const ArrayLike& step) {
+  const bool given_numbers = start.if_scalar() != nullptr && step.if_scalar() != nullptr;
+  if (given_numbers || !detail::is_float(values.dtype())) return values;
+  const auto backward = [](const prim::Reversal& reversal) -> std::vector<Array> {
+    const Array g = prim::cast(reversal.cotangents[0], float64);
+    return {prim::reduce(detail::Reduction::kSum, g, {0}),
+            prim::reduce(detail::Reduction::kSum, g * prim::iota(g.size(), g.device()), {0})};
+  };
+  const Array bounds[] = {prim::reshape(start.array(float64), {}),
+                          prim::reshape(step.array(float64), {})};
+  return prim::with_derivative({&values, 1}, bounds, backward)[0];
+}
+
 }  // namespace
 
 Array array(const ArrayLike& object, std::optional<DType> dtype, const ArrayOptions& options) {
@@ -133,11 +149,12 @@ Array arange(const ArrayLike& start, const ArrayLike& stop, std::optional<DType>
 
 Array arange(const ArrayLike& start, const ArrayLike& stop, const ArrayLike& step,
              std::optional<DType> dtype) {
-  const OpScope scope("arange");
+  const OpScope scope("arange", start, stop, step, Attribute("dtype", dtype));
   const Scalar first = to_scalar(start);
   const Scalar stride = to_scalar(step);
-  return range_values(first, stride, range_length(first, to_scalar(stop), stride),
-                      dtype ? *dtype : range_dtype({&start, &stop, &step}));
+  const Array values = range_values(first, stride, range_length(first, to_scalar(stop), stride),
+                                    dtype ? *dtype : range_dtype({&start, &stop, &step}));
+  return following_bounds(values, start, step);
 }
 
 }  // namespace weft

@@ -16,7 +16,8 @@ constexpr auto kArange = [](const OptionalArray& start, const OptionalArray& sto
 const Rows kRows = {
     row<"start=None, stop=None, step=1, dtype=None", OptionalArray, OptionalArray, ArrayLike,
         OptionalDType>("arange", kArange)
-        .not_differentiable(),
+        .shape_depends_on_data()
+        .differentiable_only_in({"start", "step"}),
     WEFT_ROW(array, "object, dtype=None, *, ndmin=0", ArrayLike, OptionalDType, ArrayOptions),
     WEFT_ROW(full, "shape, fill_value, dtype=None", Ints, ArrayLike, OptionalDType),
     WEFT_ROW(ones, "shape, dtype=None", Ints, OptionalDType),
