@@ -63,14 +63,18 @@ Array inner_slopes(const Array& f, const Array& h, int axis) {
   const Array after = trim(h, axis, 1, 0);
   const Array span = before + after;
   const Array previous = trim(f, axis, 0, 2);
+  const Array middle = trim(f, axis, 1, 1);
   const Array next = trim(f, axis, 2, 0);
   const Array weighted = -after / (before * span) * previous +
-                         (after - before) / (before * after) * trim(f, axis, 1, 1) +
+                         (after - before) / (before * after) * middle +
                          before / (after * span) * next;
   // Between even steps a sample has no part in its own slope, even if it is NaN.
   const Array is_even =
       prim::reduce(detail::Reduction::kProd, prim::ravel(h == element(h, axis, 0)), {0});
-  return prim::select(is_even, (next - previous) / span, weighted);
+  // `skew` is zero there, but its derivative by the coordinates is not.
+  const Array bend = (middle - previous) / before - (next - middle) / after;
+  const Array skew = prim::map(kMulZero, after - before, bend);
+  return prim::select(is_even, (next - previous + skew) / span, weighted);
 }
 
 Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_order) {
