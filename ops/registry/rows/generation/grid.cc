@@ -41,8 +41,8 @@ const Rows kRows = {
     WEFT_ROW(indices, "dimensions, dtype='int64'", Ints, DType),
     WEFT_ROW(ix_, "args", Arrays).view().shape_depends_on_data(),
     WEFT_ROW(meshgrid, "xi, *, sparse=False, indexing='xy'", Arrays, MeshgridOptions).view(),
-    WEFT_ROW(mgrid, "ranges", std::vector<GridRange>),
-    WEFT_ROW(ogrid, "ranges", std::vector<GridRange>),
+    WEFT_ROW(mgrid, "ranges", std::vector<GridRange>).shape_depends_on_data(),
+    WEFT_ROW(ogrid, "ranges", std::vector<GridRange>).shape_depends_on_data(),
     WEFT_ROW(sparse_indices, "dimensions, dtype='int64'", Ints, DType),
 };
 
