@@ -45,3 +45,67 @@ weft_test(
         "//tests/support:matchers",
     ],
 )
+
+weft_test(
+    name = "walk_test",
+    srcs = ["walk_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
+        "//ops/generation:random",
+        "//ops/manipulation:join",
+        "//ops/math",
+        "//ops/registry",
+        "//tests/graph/walk",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "inspect_test",
+    srcs = ["inspect_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:inspect",
+        "//graph:jit",
+        "//graph:vmap",
+        "//graph/nn",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "draw_test",
+    srcs = ["draw_test.cc"],
+    data = ["//third_party:dot"],
+    env = {"GRAPHVIZ_UNDER_TEST": "$(rootpath //third_party:dot)"},
+    deps = [
+        "//graph:draw",
+        "//graph:inspect",
+    ],
+)
+
+weft_test(
+    name = "calls_test",
+    srcs = ["calls_test.cc"],
+    deps = [
+        "//graph:inspect",
+        "//ops/registry",
+        "//tests/graph/walk",
+    ],
+)
+
+weft_test(
+    name = "linalg_test",
+    srcs = ["linalg_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//ops/generation:diagonal",
+        "//ops/linalg",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)

@@ -1,0 +1,18 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# The calls that //tests/graph:walk_test makes.
+weft_library(
+    name = "walk",
+    testonly = True,
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    implementation_deps = [
+        "//graph/nn",
+        "//ops/linalg:decompose",
+        "//ops/manipulation:apply",
+        "//ops/math",
+    ],
+    visibility = ["//tests/graph:__pkg__"],
+    deps = ["//ops/registry:table"],
+    alwayslink = True,
+)
