@@ -187,14 +187,14 @@ TEST(SummaryTest, WithoutAutoRealizeNothingIsComputed) {
 }
 
 TEST(SummaryTest, TrackedArrayIsTaggedAndItsTraceRecordsNothing) {
-  const auto trace = std::make_shared<detail::Trace>();
+  detail::ScopedTrace trace(detail::Trace::Kind::kConcrete);
   const Array source = array({{1.0}, {2.0}}).T();
-  const Array x(detail::start_tracking(detail::node_of(source), trace));
+  const Array x(detail::start_tracking(detail::node_of(source), trace.trace()));
   EXPECT_EQ(deeper(x),
             "Array[1, 2] μ=1.500 σ=0.707 grad CPU [[1.000, 2.000]]\n"
             "  Array[2] μ=1.500 σ=0.707 CPU [1.000, 2.000]");
   EXPECT_EQ(plain(x), "[[1. 2.]]");
-  EXPECT_EQ(trace->close().size(), 1);  // The argument itself.
+  EXPECT_EQ(trace.close().size(), 1);  // The argument itself.
 }
 
 class ImageSummaryTest : public ::testing::Test {
