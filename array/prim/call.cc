@@ -84,6 +84,7 @@ std::string text_of(const ArrayLike& numbers) {
 
 Array make_variable(const Array& value, std::string_view name) {
   static const auto* const trace = new auto(std::make_shared<Trace>(Trace::Kind::kVariables));
+  any_variable_made.store(true, std::memory_order_relaxed);
   return make_leaf(start_tracking(node_of(value), *trace), "variable", "", name);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <concepts>
 #include <cstdint>
 #include <map>
@@ -100,15 +101,22 @@ void add_argument(Call& call, const Attribute<T>& attribute) {
 // Gives `call` its place in the order and its name, as a call of the current scope's function.
 std::shared_ptr<Call> finish_call(Call call);
 
-// For OpScope. Null, with nothing allocated, unless an argument descends from a variable.
+// Most programs make none, and then a call need not even look at its arguments.
+constinit inline std::atomic<bool> any_variable_made = false;
+
 template <class... Arguments>
-std::shared_ptr<Call> describe_call(const OpScope&, const Arguments&... arguments) {
-  if (!(involves_variable(arguments) || ...)) [[likely]] {
-    return nullptr;
-  }
+[[gnu::noinline]] std::shared_ptr<Call> call_if_on_variable(const Arguments&... arguments) {
+  if (!(involves_variable(arguments) || ...)) return nullptr;
   Call call;
   (add_argument(call, arguments), ...);
   return finish_call(std::move(call));
+}
+
+// For OpScope. Null, with nothing allocated, unless an argument descends from a variable.
+template <class... Arguments>
+std::shared_ptr<Call> describe_call(const OpScope&, const Arguments&... arguments) {
+  return any_variable_made.load(std::memory_order_relaxed) ? call_if_on_variable(arguments...)
+                                                           : nullptr;
 }
 
 }  // namespace weft::detail

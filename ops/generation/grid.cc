@@ -1,5 +1,6 @@
 #include "weft/ops/generation/grid.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -71,6 +72,24 @@ std::vector<Array> range_grid(const std::vector<GridRange>& ranges, bool sparse)
   return sparse_grid(std::move(lines));
 }
 
+// As an argument of an OpScope: each start, stop and step is an operand.
+struct Ranges {
+  const std::vector<GridRange>& items;
+};
+
+bool involves_variable(const Ranges& ranges) {
+  return std::ranges::any_of(ranges.items, [](const GridRange& range) {
+    return involves_variable(range.start) || involves_variable(range.stop) ||
+           involves_variable(range.step);
+  });
+}
+
+void add_argument(detail::Call& call, const Ranges& ranges) {
+  for (const GridRange& range : ranges.items) {
+    add_argument(call, Arrays{range.start, range.stop, range.step});
+  }
+}
+
 Array cross_index(const ArrayLike& given) {
   const Array line = given.array();
   if (line.ndim() != 1) {
@@ -96,12 +115,12 @@ std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
 }
 
 Array mgrid(const std::vector<GridRange>& ranges) {
-  const OpScope scope("mgrid");
+  const OpScope scope("mgrid", Ranges{ranges});
   return stack(range_grid(ranges, /*sparse=*/false), detail::default_int());
 }
 
 std::vector<Array> ogrid(const std::vector<GridRange>& ranges) {
-  const OpScope scope("ogrid");
+  const OpScope scope("ogrid", Ranges{ranges});
   return range_grid(ranges, /*sparse=*/true);
 }
 
