@@ -2,6 +2,7 @@
 
 #include "weft/array/array_like.h"
 #include "weft/array/core/error.h"
+#include "weft/array/core/node.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 
@@ -16,9 +17,29 @@ Array call(ScalarOp op, const Operands&... operands) {
   return prim::map(op, operands...);
 }
 
-Array call_mirrored(const char* function, ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
+// Whether `x` stands for a double that was passed through `jit`. The operators must then do what
+// those of C++ do in the plain call.
+bool is_traced_number(const ArrayLike& x) {
+  return x.if_array() != nullptr && node_of(*x.if_array())->weak;
+}
+
+bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
+  return is_traced_number(a) ? is_traced_number(b) || b.if_scalar() != nullptr
+                             : is_traced_number(b) && a.if_scalar() != nullptr;
+}
+
+Array comparison(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
+  return are_traced_numbers(a, b) ? prim::map(op, a.array(float64), b) : prim::map(op, a, b);
+}
+
+Array compare(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
+  const OpScope scope(info(op).name, a, b);
+  return comparison(op, a, b);
+}
+
+Array compare_mirrored(const char* function, ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope(function, a, b);
-  return prim::map(op, b, a);
+  return comparison(op, b, a);
 }
 
 Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
@@ -33,6 +54,14 @@ Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
 Array& assign(ScalarOp op, Array& target, const ArrayLike& other) {
   const OpScope scope(info(op).name, target, other);
   return target = prim::map_onto(op, target, other);
+}
+
+Array& assign_arithmetic(ScalarOp op, Array& target, const ArrayLike& other) {
+  if (!node_of(target)->weak || !are_traced_numbers(target, other))
+    return assign(op, target, other);
+  ArrayLike left = target;
+  ArrayLike right = other;
+  return target = consume(op, left, right);
 }
 
 }  // namespace
@@ -50,40 +79,48 @@ Array operator^(const ArrayLike& a, const ArrayLike& b) { return call(kBitwiseXo
 Array operator<<(const ArrayLike& a, const ArrayLike& b) { return call(kLeftShift, a, b); }
 Array operator>>(const ArrayLike& a, const ArrayLike& b) { return call(kRightShift, a, b); }
 
-Array operator==(const ArrayLike& a, const ArrayLike& b) { return call(kEqual, a, b); }
-Array operator!=(const ArrayLike& a, const ArrayLike& b) { return call(kNotEqual, a, b); }
-Array operator<(const ArrayLike& a, const ArrayLike& b) { return call(kLess, a, b); }
-Array operator<=(const ArrayLike& a, const ArrayLike& b) { return call(kLessEqual, a, b); }
+Array operator==(const ArrayLike& a, const ArrayLike& b) { return compare(kEqual, a, b); }
+Array operator!=(const ArrayLike& a, const ArrayLike& b) { return compare(kNotEqual, a, b); }
+Array operator<(const ArrayLike& a, const ArrayLike& b) { return compare(kLess, a, b); }
+Array operator<=(const ArrayLike& a, const ArrayLike& b) { return compare(kLessEqual, a, b); }
 Array operator>(const ArrayLike& a, const ArrayLike& b) {
-  return call_mirrored("greater", kLess, a, b);
+  return compare_mirrored("greater", kLess, a, b);
 }
 Array operator>=(const ArrayLike& a, const ArrayLike& b) {
-  return call_mirrored("greater_equal", kLessEqual, a, b);
+  return compare_mirrored("greater_equal", kLessEqual, a, b);
 }
 
 Array operator+(const ArrayLike& a) {
+  if (is_traced_number(a)) return *a.if_array();
   const OpScope scope("positive", a);
   const Array array = a.array();
   if (array.dtype() == bool_) throw DTypeError("not supported for bool operands");
   return array;
 }
-Array operator-(const ArrayLike& a) { return call(kNegative, a); }
+Array operator-(const ArrayLike& a) { return is_traced_number(a) ? a * -1 : call(kNegative, a); }
 Array operator~(const ArrayLike& a) { return call(kInvert, a); }
 Array operator!(const Array& a) { return !ArrayLike(a); }
 Array operator!(const ArrayLike& a) {
   const OpScope scope("logical_not", a);
-  return prim::map(kEqual, a, false);
+  return comparison(kEqual, a, false);
 }
 
 }  // namespace detail
 
 using detail::assign;
+using detail::assign_arithmetic;
 using enum detail::ScalarOp;
 
-Array& Array::operator+=(const ArrayLike& other) & { return assign(kAdd, *this, other); }
-Array& Array::operator-=(const ArrayLike& other) & { return assign(kSubtract, *this, other); }
-Array& Array::operator*=(const ArrayLike& other) & { return assign(kMultiply, *this, other); }
-Array& Array::operator/=(const ArrayLike& other) & { return assign(kDivide, *this, other); }
+Array& Array::operator+=(const ArrayLike& other) & { return assign_arithmetic(kAdd, *this, other); }
+Array& Array::operator-=(const ArrayLike& other) & {
+  return assign_arithmetic(kSubtract, *this, other);
+}
+Array& Array::operator*=(const ArrayLike& other) & {
+  return assign_arithmetic(kMultiply, *this, other);
+}
+Array& Array::operator/=(const ArrayLike& other) & {
+  return assign_arithmetic(kDivide, *this, other);
+}
 Array& Array::operator%=(const ArrayLike& other) & { return assign(kRemainder, *this, other); }
 Array& Array::operator&=(const ArrayLike& other) & { return assign(kBitwiseAnd, *this, other); }
 Array& Array::operator|=(const ArrayLike& other) & { return assign(kBitwiseOr, *this, other); }

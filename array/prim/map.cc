@@ -61,7 +61,7 @@ class Operand {
     if (array_ == nullptr) {
       own(constant(*scalar_, dtype,
                    peer.array_ != nullptr ? peer.array_->device() : current_device()));
-    } else if (array_->dtype() != dtype) {
+    } else if (array_->dtype() != dtype || is_weak_array()) {
       own(cast(*array_, dtype));
     }
     return *array_;
@@ -198,7 +198,11 @@ Array copy(const Array& x) { return emit({kCopy}, x.dtype(), x); }
 
 Array in_c_order(const Array& x) { return node_of(x)->layout.contiguous() ? x : copy(x); }
 
-Array cast(const Array& x, DType dtype) { return x.dtype() == dtype ? x : emit({kCast}, dtype, x); }
+Array cast(const Array& x, DType dtype) {
+  if (x.dtype() != dtype) return emit({kCast}, dtype, x);
+  // A number that has been given a dtype is no longer weak.
+  return node_of(x)->weak ? Array(apply_view({Broadcast()}, node_of(x), x.shape())) : x;
+}
 
 Array bitcast(const Array& x, DType dtype) {
   if (x.dtype() == dtype) return x;

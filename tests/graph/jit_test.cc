@@ -131,6 +131,25 @@ TEST(JitTest, PlansOnceForEachKey) {
   EXPECT_EQ(plans("k", np::ones(2, np::float32), 1, "a", 0.1), 1);
 }
 
+TEST(JitTest, AFloatArgumentActsAsTheDoubleOfThePlainCall) {
+  const auto f = [](const Array& x, auto rate) {
+    auto tripled = rate;
+    tripled *= 3;
+    const auto powers = [&](const Array& y) { return np::power(rate, y); };
+    return std::vector{-rate * x,
+                       +rate * x,
+                       tripled * x,
+                       x * (rate > 0.099999999999),
+                       np::array(rate, np::float64) * x,
+                       np::grad(powers)(x)};
+  };
+  for (const DType dtype : {np::float16, np::float32, np::float64}) {
+    const std::vector<Array> plain = f(np::array(1, dtype), 0.1);
+    const std::vector<Array> planned = np::jit(f)(np::array(1, dtype), 0.1);
+    for (size_t i = 0; i < plain.size(); ++i) EXPECT_THAT(planned[i], HasBitsOf(plain[i])) << i;
+  }
+}
+
 TEST(JitTest, TheLeastRecentlyUsedOf256PlansGoes) {
   const auto f = np::jit([](const Array& x, int n) { return x + n; });
   const Array x = np::array(0);
