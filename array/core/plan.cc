@@ -1,5 +1,6 @@
 #include "weft/array/core/plan.h"
 
+#include <numeric>
 #include <unordered_map>
 
 #include "weft/array/core/counters.h"
@@ -45,6 +46,7 @@ class PlanBuilder {
     for (const Node* root : roots) {
       plan_.outputs_.push_back({slot_of(root), {root->dtype, root->layout}, &root->backend});
     }
+    write_in_place();
     make_stages();
     decide_lifetimes();
   }
@@ -76,6 +78,54 @@ class PlanBuilder {
       for (const NodeRef& source : step.sources) launch.arguments.push_back(slot_of(source.get()));
       launches_.push_back(std::move(launch));
     }
+  }
+
+  bool covers(const Layout& layout, Slot slot) const {
+    return layout.offset == 0 && layout.contiguous() &&
+           element_count(layout.shape) == owners_[slot]->size;
+  }
+
+  // Whether the launch copies all of one slot to all of another, for later launches to write over.
+  bool copies_base(const Launch& launch) const {
+    const Kernel& kernel = launch.kernel;
+    return !launch.fills_output && std::holds_alternative<Map>(kernel.primitive) &&
+           kernel.program.size() == 1 && kernel.program[0].kind == Instruction::Kind::kLoad &&
+           covers(kernel.arguments[0].layout, launch.arguments[0]) &&
+           covers(kernel.output.layout, launch.output);
+  }
+
+  // A write takes over the buffer of its base if that is the plan's own and has no further use, so
+  // a loop of small writes takes linear time.
+  void write_in_place() {
+    std::vector<size_t> last_read(owners_.size());
+    for (size_t i = 0; i < launches_.size(); ++i) {
+      for (const Slot slot : launches_[i].arguments) {
+        if (slot != kNoSlot) last_read[slot] = i;
+      }
+    }
+    for (const Plan::Output& output : plan_.outputs_) last_read[output.slot] = launches_.size();
+
+    std::vector<Slot> home(owners_.size());
+    std::iota(home.begin(), home.end(), 0);
+    std::vector<bool> written(owners_.size());
+    std::vector<Launch> kept;
+    for (size_t i = 0; i < launches_.size(); ++i) {
+      Launch& launch = launches_[i];
+      const bool takes_over = !written[launch.output] && copies_base(launch) &&
+                              written[launch.arguments[0]] && last_read[launch.arguments[0]] == i;
+      written[launch.output] = true;
+      if (takes_over) {
+        home[launch.output] = home[launch.arguments[0]];
+        continue;
+      }
+      launch.output = home[launch.output];
+      for (Slot& slot : launch.arguments) {
+        if (slot != kNoSlot) slot = home[slot];
+      }
+      kept.push_back(std::move(launch));
+    }
+    launches_ = std::move(kept);
+    for (Plan::Output& output : plan_.outputs_) output.slot = home[output.slot];
   }
 
   void make_stages() {

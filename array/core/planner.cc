@@ -37,6 +37,13 @@ bool is_reshape(const Primitive& primitive) {
   return view != nullptr && std::holds_alternative<Reshape>(view->kind);
 }
 
+// A plan can write a small update in place only if the write does not read the base, as it would
+// with `x(i - 1) + 1` fused in.
+bool is_small_update(const Node& node, size_t operand) {
+  return std::holds_alternative<UpdateSlice>(node.recipe->primitive()) && operand == 1 &&
+         node.recipe->operands()[1]->size < node.size / 2;
+}
+
 class Planner {
  public:
   explicit Planner(Operands roots) : graph_(roots), facts_(graph_.size(), Facts()) {
@@ -117,7 +124,7 @@ class Planner {
       const bool inexpressible = is_reshape(primitive) && !operand->flat &&
                                  !only_splits_axes(operands[i]->shape(), node.shape());
       operand->stored |= site.pass == kReadWhole || repeats || inexpressible ||
-                         operand->site.value_or(site) != site;
+                         is_small_update(node, i) || operand->site.value_or(site) != site;
       operand->site = site;
     }
   }

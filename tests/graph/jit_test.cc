@@ -87,6 +87,35 @@ TEST(PlanTest, ABufferIsLetGoAfterItsLastUse) {
   EXPECT_LE(replayed(f, x).peak_bytes - before, 3 * x.size() * 4);
 }
 
+TEST(PlanTest, ALoopOfSmallWritesDoesNotCopyTheWholeEachTime) {
+  const auto recurrence = [](Array x) {
+    for (int i = 1; i < 100; ++i) x.at(i) = x(i - 1) + 1;
+    return x;
+  };
+  const auto by_rows = [](const Array& x) {
+    Array total = np::array(0.0);
+    for (int i = 0; i < 100; ++i) total += np::sum(x(i) * x(i));
+    return total;
+  };
+  const Array x = normal({100, 50});
+  EXPECT_LE(replayed(recurrence, x).allocated_bytes, 4 * x.size() * 4);
+  EXPECT_LE(replayed(np::grad(by_rows), x).allocated_bytes, 8 * x.size() * 4);
+}
+
+TEST(PlanTest, AWriteLeavesABaseThatIsStillWanted) {
+  const auto f = np::jit([](Array x) {
+    x.at(0) = 7;
+    const Array returned = x;
+    x.at(1) = 8;
+    const Array read_later = x;
+    x.at(2) = 9;
+    return std::pair(returned, x + read_later);
+  });
+  const Array x = np::arange(4);
+  EXPECT_THAT(f(x), ::testing::Pair(IsArray({7, 1, 2, 3}), IsArray({14, 16, 11, 6})));
+  EXPECT_THAT(x, IsArray({0, 1, 2, 3}));
+}
+
 TEST(JitTest, TakesInputsOfAnyLayout) {
   const Array x = normal({40, 30});
   const auto f = np::jit(softmax);
