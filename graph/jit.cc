@@ -95,12 +95,13 @@ JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const Ji
   const std::vector<Array>& inputs = arguments.inputs();
   if (ScopedTrace::any_open() || std::ranges::any_of(inputs, is_tracked)) return body(inputs);
   for (const auto& plan : cache.find(arguments.key())) {
+    if (!plan->flags_unchanged()) continue;
     if (std::optional<JitResult> result = plan->try_run(inputs)) return *std::move(result);
   }
   const std::shared_ptr<const Specialization> plan = Specialization::trace(inputs, body);
   if (plan == nullptr) return body(inputs);
-  cache.add(arguments.key(), plan);
-  // The plan is stale already if the function set a flag that it had read.
+  // A plan cannot set flags, so if the function changed one that it had read, it serves only once.
+  if (plan->flags_unchanged()) cache.add(arguments.key(), plan);
   std::optional<JitResult> result = plan->try_run(inputs);
   return result ? *std::move(result) : body(inputs);
 }

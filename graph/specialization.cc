@@ -132,11 +132,12 @@ Specialization::Specialization(Plan plan, std::vector<HiddenState> states,
       assumptions_(std::move(assumptions)),
       form_(std::move(form)) {}
 
+bool Specialization::flags_unchanged() const {
+  return std::ranges::all_of(assumptions_, [](const Assumption& a) { return *a.flag == a.value; });
+}
+
 std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) const {
   const OpScope scope("jit");
-  for (const auto& [flag, value] : assumptions_) {
-    if (*flag != value) return std::nullopt;
-  }
   std::vector<StateLock> locks = lock_all(states_);
   if (!std::ranges::all_of(states_, still_fits)) return std::nullopt;
   std::vector<Array> given;

@@ -34,8 +34,11 @@ class Specialization {
   Specialization(Plan plan, std::vector<HiddenState> states, std::vector<Assumption> assumptions,
                  std::shared_ptr<const void> form);
 
-  // Does nothing if a flag has changed since the trace, or a state's shape, dtype or device. If it
-  // throws, no state has changed.
+  // Whether the flags still have the values that the trace read.
+  bool flags_unchanged() const;
+
+  // Does nothing if a state's shape, dtype or device has changed since the trace. If it throws, no
+  // state has changed.
   std::optional<JitResult> try_run(std::span<const Array> inputs) const;
 
  private:

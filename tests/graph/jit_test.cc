@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "weft/array/state.h"
 #include "weft/graph/autodiff.h"
 #include "weft/ops/generation/random.h"
 #include "weft/ops/math/math.h"
@@ -202,6 +203,20 @@ TEST(JitTest, ACapturedGeneratorDrawsAsItWouldWithout) {
     EXPECT_THAT(f(), HasBitsOf(plain.uniform({3}) + np::random::Generator(2).uniform({3})));
   }
   EXPECT_THAT(captured.state(), IsArray(plain.state()));
+}
+
+TEST(JitTest, AFunctionThatSetsAFlagSeesItsEarlierValue) {
+  detail::Flag training(true);
+  const auto f = np::jit([&](const Array& x) {
+    const Array y = x * training.get();
+    training.set(false);
+    return y;
+  });
+  for (int call = 0; call < 2; ++call) {
+    training.set(true);
+    EXPECT_THAT(f(np::array(3)), IsArray(3));
+    EXPECT_FALSE(training.get());
+  }
 }
 
 TEST(JitTest, ReadingOrKeepingATracedArrayIsATraceError) {
