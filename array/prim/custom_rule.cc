@@ -49,8 +49,12 @@ class Packing {
 
 std::vector<Array> with_derivative(std::span<const Array> results, std::span<const Array> inputs,
                                    Backward backward, std::span<const Array> saved) {
-  if (results.empty() || std::ranges::none_of(inputs, is_tracked))
-    return {results.begin(), results.end()};
+  if (results.empty() || std::ranges::none_of(inputs, is_tracked)) {
+    // Whatever else the results were computed from is a constant, as it is to the rule below.
+    std::vector<Array> constants(results.size());
+    std::ranges::transform(results, constants.begin(), stop_gradient);
+    return constants;
+  }
   const Packing packing(results);
   const size_t count = inputs.size();
   const auto unpacking = [packing, count, backward = std::move(backward)](

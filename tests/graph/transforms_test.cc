@@ -119,6 +119,15 @@ TEST(CustomVjpTest, SeveralResultsShareOneBackwardCall) {
   EXPECT_EQ(calls, 1);
 }
 
+TEST(CustomVjpTest, ACapturedArrayIsAConstant) {
+  const auto f = [](const Array& captured, const Array& x) {
+    return np::custom_vjp([&](const Array& a) { return std::pair(a * captured, a); },
+                          [](const Array&, const Array& g) { return g; })(x);
+  };
+  EXPECT_THAT(np::grad(f)(2.0, np::array(3.0)), IsArray(0.0));
+  EXPECT_THAT(np::jit(np::grad(f))(2.0, np::array(3.0)), IsArray(0.0));
+}
+
 TEST(CustomVjpTest, AWrongCotangentIsNamed) {
   const auto f = np::custom_vjp([](const Array& x) { return std::pair(x, x); },
                                 [](const Array&, const Array&) { return np::ones(2); });
