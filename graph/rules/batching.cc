@@ -77,14 +77,22 @@ class Batching {
   Array operator()(const Scan& scan) const { return rebuild(Scan{scan.reduction, scan.axis + 1}); }
   Array operator()(const Sort& sort) const { return rebuild(sort); }
   Array operator()(const Matmul&) const {
-    return prim::matmul(operands_[0].array, operands_[1].array);
+    const Array& a = operands_[0].array;
+    const Array& b = operands_[1].array;
+    if (a.ndim() > 2) return prim::matmul(a, b);
+    // Transposed, it is one tall product, and the cotangent of `a` is not one for each example.
+    return prim::swap_axes(prim::matmul(prim::swap_axes(b, 1, 2), prim::swap_axes(a, 0, 1)), 1, 2);
   }
 
   Array operator()(const Gather& gather) const {
     const int axis = gather.axis;
     if (!any_batched_from(1)) return prim::gather(batched(0), indices_from(1), axis + 1);
-    return prim::move_axis(
-        prim::gather(prim::move_axis(batched(0), 0, axis), indices_from(1), axis), axis, 0);
+    // A shared source is not broadcast, or its cotangent would be as large for each example.
+    const Value& source = operands_[0];
+    const Array picked =
+        source.batched ? prim::gather(prim::move_axis(source.array, 0, axis), indices_from(1), axis)
+                       : prim::gather(source.array, arrays_from(1), axis);
+    return prim::move_axis(picked, axis, 0);
   }
 
   Array operator()(const Scatter& scatter) const {
@@ -209,11 +217,16 @@ class Batching {
     return std::ranges::any_of(operands_.subspan(first), &Value::batched);
   }
 
+  std::vector<Array> arrays_from(int first) const {
+    std::vector<Array> arrays;
+    for (const Value& operand : operands_.subspan(first)) arrays.push_back(operand.array);
+    return arrays;
+  }
+
   // If the indices differ between examples, the batch axis is indexed too, ahead of them.
   std::vector<Array> indices_from(int first) const {
-    std::vector<Array> indices;
-    if (any_batched_from(first)) indices.push_back(examples(batched(first).ndim()));
-    for (const Value& index : operands_.subspan(first)) indices.push_back(index.array);
+    std::vector<Array> indices = arrays_from(first);
+    if (any_batched_from(first)) indices.insert(indices.begin(), examples(batched(first).ndim()));
     return indices;
   }
 

@@ -185,6 +185,27 @@ TEST(VmapTest, NestsIntoAnOuterProduct) {
               IsArray({{3, 4, 5}, {6, 8, 10}}));
 }
 
+TEST(VmapTest, ASharedArgumentHasOneCotangentForAllExamples) {
+  const Array shared = np::ones({100, 100});
+  const auto check = [&](const auto& f, const Array& batch, double expected) {
+    const auto total = [&](const Array& w) {
+      return np::sum(np::vmap(f, {.in_axes = {np::none, 0}})(w, batch));
+    };
+    np::eval(shared, batch);
+    np::reset_stats();
+    EXPECT_THAT(np::grad(total)(shared), IsArray(np::full({100, 100}, expected)));
+    EXPECT_LE(np::stats().allocated_bytes, 20 * shared.size() * 4);
+  };
+  check([](const Array& w, const Array& row) { return w(row); }, np::arange(100), 1.0);
+  check([](const Array& w, const Array& x) { return np::matmul(w, x); }, shared, 100.0);
+}
+
+TEST(VmapTest, ASharedMatrixMultipliesEachExample) {
+  const auto f = [](const Array& x) { return np::matmul(np::array({{1, 2}, {3, 4}, {5, 6}}), x); };
+  EXPECT_THAT(np::vmap(f)(np::arange(8).reshape({2, 2, 2})),
+              IsArray({{{4, 7}, {8, 15}, {12, 23}}, {{16, 19}, {36, 43}, {56, 67}}}));
+}
+
 TEST(VmapTest, MisuseIsNamed) {
   EXPECT_THROW(np::vmap(product)(np::ones(2), np::ones(3)), ShapeError);
   EXPECT_THROW(np::vmap(product, {.in_axes = {0}})(np::ones(2), np::ones(2)), ValueError);
