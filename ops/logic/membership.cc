@@ -1,17 +1,25 @@
 #include "weft/ops/logic/membership.h"
 
+#include <array>
+
 #include "weft/array/prim.h"
 #include "weft/ops/common/literal.h"
 
 namespace weft {
 
+using detail::Attribute;
+using detail::is_integer;
 using detail::OpScope;
+using detail::Reduction;
+using detail::ScalarOp;
 namespace prim = detail::prim;
 
 namespace {
 
 // Up to this many members, comparing with each in one fused pass beats a search.
 constexpr int64_t kFewMembers = 16;
+// The size of a table, which is a byte for each slot, over that of the two inputs.
+constexpr int64_t kSlotsPerElement = 4;
 
 Array compare_with_each(const Array& x, const Array& members) {
   Array found = full(x.shape(), prim::constant(false, bool_, x.device()));
@@ -21,28 +29,56 @@ Array compare_with_each(const Array& x, const Array& members) {
 
 Array search(const Array& x, const Array& members) {
   const Array sorted = prim::sort(members, 0);
-  // Two integer dtypes may share only a float, which would blur them. A key that wraps instead
-  // finds a candidate that the exact comparison refuses.
-  const bool integers = detail::is_integer(x.dtype()) && detail::is_integer(members.dtype());
-  const Array keys = integers ? prim::cast(x, members.dtype()) : x;
   // Without the last member, the search cannot run off the end.
-  const Array place = prim::search_sorted(sorted(slice(-1)), keys, /*right=*/false);
+  const Array place = prim::search_sorted(sorted(slice(-1)), x, /*right=*/false);
   return prim::gather(sorted, {&place, 1}, 0) == x;
+}
+
+// Integers of one dtype. Members that lie close together are marked in a table, and others are
+// searched. Choosing here would read values, so both run, and the one that does not apply is given
+// a single value throughout, which costs little.
+Array look_up(const Array& x, const Array& members) {
+  const int64_t size = detail::checked_multiply(x.size() + members.size(), kSlotsPerElement);
+  const Array lowest = prim::reduce(Reduction::kMin, members, {0});
+  const auto offset = [&](const Array& v) {
+    return prim::cast(v, uint64) - prim::cast(lowest, uint64);
+  };
+  const Array fits = offset(prim::reduce(Reduction::kMax, members, {0})) < size;
+  // One more slot stands for all that lies outside the table.
+  const auto slot = [&](const Array& v) {
+    return prim::cast(prim::select(fits, prim::map(ScalarOp::kMinimum, offset(v), size), 0), int64);
+  };
+  const auto sought = [&](const Array& v) { return prim::select(fits, lowest, v); };
+
+  Array table = full(size + 1, prim::constant(false, bool_, x.device()));
+  prim::scatter(table, std::array{slot(members)}, 0, fits, detail::Combine::kSet);
+  return prim::select(fits, prim::gather(table, std::array{slot(x)}, 0),
+                      search(sought(x), sought(members)));
+}
+
+Array contains(const Array& members, const Array& x) {
+  if (members.size() <= kFewMembers) return compare_with_each(x, members);
+  if (!is_integer(x.dtype()) || !is_integer(members.dtype())) return search(x, members);
+  // Two integer dtypes may share only a float, which would blur them. Keys wrap instead.
+  const Array keys = prim::cast(x, members.dtype());
+  return look_up(keys, members) & (keys == x);
 }
 
 }  // namespace
 
 Array isin(const ArrayLike& element, const ArrayLike& test_elements, const IsinOptions& options) {
-  const OpScope scope("isin");
+  const OpScope scope("isin", element, test_elements,
+                      Attribute("assume_unique", options.assume_unique),
+                      Attribute("invert", options.invert));
   const Array x = detail::literal_beside(test_elements, element);
   const Array members = prim::ravel(detail::literal_beside(x, test_elements));
-  const Array found =
-      members.size() <= kFewMembers ? compare_with_each(x, members) : search(x, members);
+  const Array found = contains(members, x);
   return options.invert ? ~found : found;
 }
 
 Array in1d(const ArrayLike& ar1, const ArrayLike& ar2, const IsinOptions& options) {
-  const OpScope scope("in1d");
+  const OpScope scope("in1d", ar1, ar2, Attribute("assume_unique", options.assume_unique),
+                      Attribute("invert", options.invert));
   return prim::ravel(isin(ar1, ar2, options));
 }
 

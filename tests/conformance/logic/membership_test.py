@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, UNSIGNED, Calls, Inputs, call, cases
+from tests.conformance.harness import DTYPES, INTEGERS, UNSIGNED, Calls, Inputs, call, cases
 
 
 def members(g: Inputs) -> Calls:
@@ -20,6 +20,15 @@ def members(g: Inputs) -> Calls:
         yield call(np.arange(0 if left in UNSIGNED else -9, 9).astype(left), test)
     yield call(np.array([-1, 44, 300, 256], "int16"), np.arange(256, dtype="uint8"))
     yield call(g.array(140_003, "int32", 0, 10**5), g.array(50_000, "int32", 0, 10**5))
+    for dtype in INTEGERS:  # Members at either end of the dtype, at both, and far apart.
+        limits = np.iinfo(dtype)
+        low = np.arange(40, dtype=dtype) + limits.min
+        ends = np.concatenate([low, ~low])
+        yield from (call(ends, test) for test in (low[1::2], ~low[1::2], ends[::3]))
+    spread = g.array(140_003, "int64", -(2**40), 2**40)
+    yield call(spread, spread[::7])
+    # Ranges about the longest that a table holds.
+    yield from (call(np.arange(last - 5, last + 5), [*range(19), last]) for last in range(118, 123))
     yield call(np.arange(50), np.arange(0, 100, 3), assume_unique=True)
     yield call(2, [1, 2])
     yield call([1, 2], 2)
