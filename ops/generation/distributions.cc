@@ -8,6 +8,7 @@
 
 namespace weft::random {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using detail::require;
@@ -59,15 +60,16 @@ Array holds_range(DType dtype, const Array& low, const Array& high) {
   return (low >= (detail::is_signed(dtype) ? static_cast<int64_t>(-end) : 0)) & (high <= end);
 }
 
-// floor(f * (last + 1)) for the 128-bit fraction f that `fine` and `coarse` spell, by long
-// multiplication on 32-bit words. `narrow` promises that `last` is one word, and saves half of it.
+// floor(f * (last + 1)), by long multiplication on 32-bit words. The fraction f has twice the words
+// of `last`: those of `coarse`, and then of `fine`. `narrow` promises that `last` is one word, so
+// that `fine` need not be computed.
 Array scale_fraction(const Array& fine, const Array& coarse, const Array& last, bool narrow) {
   const Array low_factor = (last & kLowWord) + 1;
+  if (narrow) return ((coarse >> 32) * low_factor + ((coarse & kLowWord) * low_factor >> 32)) >> 32;
+  const Array tail = prim::select(last > kLowWord, fine, 0);
   Array carry = prim::constant(0, uint64, last.device());
-  for (const Array& word : {fine & kLowWord, fine >> 32, coarse & kLowWord, coarse >> 32}) {
-    carry = narrow ? (word * low_factor + carry) >> 32
-                   : ((word * low_factor + (carry & kLowWord)) >> 32) + (carry >> 32) +
-                         word * (last >> 32);
+  for (const Array& word : {tail & kLowWord, tail >> 32, coarse & kLowWord, coarse >> 32}) {
+    carry = ((word * low_factor + (carry & kLowWord)) >> 32) + (carry >> 32) + word * (last >> 32);
   }
   return carry;
 }
@@ -75,7 +77,8 @@ Array scale_fraction(const Array& fine, const Array& coarse, const Array& last, 
 }  // namespace
 
 Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
-  const OpScope scope("uniform");
+  const OpScope scope("uniform", Attribute("shape", shape), Attribute("low", options.low),
+                      Attribute("high", options.high), Attribute("dtype", options.dtype));
   const DType dtype = float_dtype(options.low, options.high, options.dtype);
   const DType working = working_dtype(dtype);
   const Array low = options.low.array(dtype);
@@ -91,13 +94,14 @@ Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
 
 // Box and Muller's transform.
 Array Generator::normal(const Ints& shape, const NormalOptions& options) {
-  const OpScope scope("normal");
+  const OpScope scope("normal", Attribute("shape", shape), Attribute("loc", options.loc),
+                      Attribute("scale", options.scale), Attribute("dtype", options.dtype));
   const DType dtype = float_dtype(options.loc, options.scale, options.dtype);
   const DType working = working_dtype(dtype);
   const Array loc = options.loc.array(working);
   const Array given = options.scale.array(working);
   check_broadcasts(detail::broadcast_shapes(loc.shape(), given.shape()), shape.values());
-  const Array scale = require(given >= 0, "scale must not be negative or NaN", given);
+  const Array scale = require(~(given < 0), "scale must not be negative", given);
   const Array first = bits(shape.values());
   const Array second = working == float64 ? bits(shape.values()) : first << 32;
   const Array radius = prim::map(kSqrt, prim::map(kLog, 1 - unit_interval(first, working)) * -2);
@@ -107,7 +111,7 @@ Array Generator::normal(const Ints& shape, const NormalOptions& options) {
 
 Array Generator::integers(const ArrayLike& low, const OptionalArray& high,
                           const OptionalShape& size, DType dtype) {
-  const OpScope scope("integers");
+  const OpScope scope("integers", low, high, Attribute("size", size), Attribute("dtype", dtype));
   if (!high.has_value()) return integers(0, low, size, dtype);
   if (detail::is_float(dtype)) {
     throw DTypeError(message("dtype must be an integer or bool, got {}", dtype));

@@ -51,7 +51,7 @@ class Generator {
   Array normal(const Ints& shape, const NormalOptions& options = {});
 
   // Integers in [low, high), or in [0, low) without `high`. With no `size`, the result has the
-  // shape of the bounds. No value is likelier than another by more than one part in 2^64.
+  // shape of the bounds. No value is likelier than another by more than one part in 2^32.
   Array integers(const ArrayLike& low, const OptionalArray& high = none,
                  const OptionalShape& size = none, DType dtype = int64);
 

@@ -120,6 +120,7 @@ TEST(RandomTest, ParametersBroadcastAndSetTheDType) {
   Generator rng(6);
   const Array loc = array({1, 2}, float64);
   EXPECT_THAT(rng.normal({3, 2}, {.loc = loc, .scale = 0}), IsArray(full({3, 2}, loc)));
+  EXPECT_THAT(rng.normal(1, {.scale = nan}), IsArray(full(1, nan)));
   EXPECT_THAT(rng.uniform({2}, {.low = {1, 2}, .high = {1, 2}}), IsArray(array({1.0, 2.0})));
   EXPECT_THAT(rng.integers({1, 5}, {2, 6}), IsArray(array({1, 5}, int64)));
   EXPECT_THAT(randint(255, 256, {2, 1}, uint8), IsArray(full({2, 1}, 255, uint8)));
