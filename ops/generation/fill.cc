@@ -5,17 +5,29 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::OpScope;
+namespace prim = detail::prim;
+
+namespace {
+
+const Shape& shape_like(const Array& model, const LikeOptions& options) {
+  return options.shape.is_none() ? model.shape() : options.shape.values();
+}
+
+}  // namespace
 
 Array empty(const Ints& shape, std::optional<DType> dtype) {
   const OpScope scope("empty");
-  return zeros(shape, dtype);
+  return prim::broadcast(zeros({}, dtype), shape.values());
 }
 
 Array empty_like(const ArrayLike& prototype, std::optional<DType> dtype,
                  const LikeOptions& options) {
   const OpScope scope("empty_like");
-  return full_like(prototype, 0, dtype, options);
+  const Array model = prototype.array();
+  return prim::broadcast(prim::constant(false, dtype.value_or(model.dtype()), model.device()),
+                         shape_like(model, options));
 }
 
 Array empty_like(const ArrayLike& prototype, const LikeOptions& options) {
@@ -42,9 +54,10 @@ Array ones_like(const ArrayLike& a, const LikeOptions& options) {
 
 Array full_like(const ArrayLike& a, const ArrayLike& fill_value, std::optional<DType> dtype,
                 const LikeOptions& options) {
-  const OpScope scope("full_like");
+  const OpScope scope("full_like", a, fill_value, Attribute("dtype", dtype),
+                      Attribute("shape", options.shape));
   const Array model = a.array();
-  return full(options.shape.is_none() ? model.shape() : options.shape.values(),
+  return full(shape_like(model, options),
               detail::array_beside(model, fill_value, dtype.value_or(model.dtype())));
 }
 

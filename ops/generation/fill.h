@@ -13,7 +13,8 @@ struct LikeOptions {
   OptionalShape shape = none;  // In place of the array's own.
 };
 
-// An array whose values are unspecified, of the default float dtype unless one is given.
+// An array whose values are unspecified, of the default float dtype unless one is given. It takes
+// memory only once it is written.
 Array empty(const Ints& shape, std::optional<DType> dtype = none);
 
 // Unspecified values with the shape of `prototype`, and its dtype unless one is given.
