@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "weft/array/prim.h"
@@ -169,6 +170,24 @@ Array bin_numbers(const Array& values, const Array& edges) {
                       0);
 }
 
+// The weight of points [first, last) in each of the `size` cells of a grid. Many points are taken
+// half at a time, so that their cell numbers need no more memory than the grid or a cache.
+Array cell_totals(std::span<const Array> coordinates, std::span<const Array> edges,
+                  const Array& weights, int64_t size, int64_t first, int64_t last) {
+  constexpr int64_t kMostPoints = 1 << 17;
+  if (last - first > kMostPoints && (last - first) / 4 > size) {
+    const int64_t middle = std::midpoint(first, last);
+    const Array front = cell_totals(coordinates, edges, weights, size, first, middle);
+    return front + cell_totals(coordinates, edges, weights, size, middle, last);
+  }
+  const auto part = [&](const Array& v) { return v.ndim() == 0 ? v : v(slice(first, last)); };
+  Array cell = bin_numbers(part(coordinates[0]), edges[0]);
+  for (size_t axis = 1; axis < edges.size(); ++axis) {
+    cell = cell * edges[axis].size() + bin_numbers(part(coordinates[axis]), edges[axis]);
+  }
+  return tally(cell, part(weights), size);
+}
+
 }  // namespace
 
 Array bin_edges(const Array& a, const Bins& bins, const BinRange& range,
@@ -229,12 +248,11 @@ Array bin_totals(std::span<const Array> coordinates, std::span<const Array> edge
     inside.push_back(along_axis.size() - 1);
   }
   const int64_t size = checked_size(grid, weights.dtype().itemsize());
-  Array cell = bin_numbers(coordinates[0], edges[0]);
-  for (int axis = 1; axis < grid.size(); ++axis) {
-    cell = cell * grid[axis] + bin_numbers(coordinates[axis], edges[axis]);
-  }
+  const Array totals =
+      cell_totals(coordinates, edges, prim::widen_half(weights), size, 0, coordinates[0].size());
   const Dims ones(grid.size(), 1);
-  return prim::subarray(prim::reshape(tally(cell, weights, size), grid), {ones, ones}, inside);
+  return prim::subarray(prim::reshape(prim::cast(totals, weights.dtype()), grid), {ones, ones},
+                        inside);
 }
 
 }  // namespace weft::detail

@@ -112,6 +112,13 @@ TEST(MemoryTest, NoTableOfEveryPairIsBuilt) {
   EXPECT_LT(peak_bytes_of([&] { return histogram(x, points).hist; }), 5 * bytes);
 }
 
+TEST(MemoryTest, HistogramTakesNoMoreForMorePoints) {
+  const auto peak_for = [](const Array& x) {
+    return peak_bytes_of([&] { return histogram(x).hist; });
+  };
+  EXPECT_LT(peak_for(stored_ones(1 << 21)), 1.1 * peak_for(stored_ones(1 << 18)));
+}
+
 TEST(BincountTest, Float32WeightsDoNotStall) {
   Array weights = ones(1 << 20);
   weights.at(0) = 1 << 24;
