@@ -25,14 +25,14 @@ Array mean_along(const Array& x, const Dims& axes, bool keepdims, std::optional<
   return prim::cast(divide_total(total, count_along(x, axes)), result);
 }
 
-Array variance_along(const Array& x, const Dims& axes, bool keepdims, int64_t ddof,
+Array variance_along(const Array& x, const Dims& axes, bool keepdims, double ddof,
                      std::optional<DType> dtype, const OptionalArray& center) {
   const Array deviation =
       center.has_value() ? x - center : x - mean_along(x, axes, /*keepdims=*/true, dtype);
   const DType natural =
       is_float(x.dtype()) ? deviation.dtype() : promote(deviation.dtype(), default_float());
   const Array squares = prim::cast(deviation * deviation, dtype.value_or(natural));
-  const double freedom = static_cast<double>(count_along(x, axes)) - static_cast<double>(ddof);
+  const double freedom = static_cast<double>(count_along(x, axes)) - ddof;
   return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
                       std::max(freedom, 0.0));
 }

@@ -20,7 +20,7 @@ Array mean_along(const Array& x, const Dims& axes, bool keepdims = false,
                  std::optional<DType> dtype = none);
 
 // About `center`, or else about the mean.
-Array variance_along(const Array& x, const Dims& axes, bool keepdims = false, int64_t ddof = 0,
+Array variance_along(const Array& x, const Dims& axes, bool keepdims = false, double ddof = 0,
                      std::optional<DType> dtype = none, const OptionalArray& center = none);
 
 Array median_along(const Array& x, const Dims& axes, bool keepdims = false);

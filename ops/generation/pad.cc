@@ -11,6 +11,7 @@
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -77,7 +78,11 @@ struct Job {
 };
 
 Array pad_constant(const Job& job) {
-  const Array values = job.values(job.options.constant_values, job.x.dtype());
+  const OptionalArray& given = job.options.constant_values;
+  // As in NumPy, an integer wraps into an unsigned dtype, but must fit a signed one.
+  const bool wraps = given.has_value() && detail::is_unsigned(job.x.dtype()) &&
+                     detail::is_integer(given.array().dtype());
+  const Array values = job.values(given, wraps ? given.array().dtype() : job.x.dtype());
   return job.extend([&](const Array&, int side) { return values(side); });
 }
 
@@ -187,7 +192,11 @@ const PadMode& find_mode(std::string_view name, const PadOptions& options) {
 template <class>
 Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view mode,
           const PadOptions& options) {
-  const detail::OpScope scope("pad");
+  const detail::OpScope scope(
+      "pad", array, Attribute("pad_width", pad_width), Attribute("mode", mode),
+      Attribute("stat_length", options.stat_length),
+      Attribute("constant_values", options.constant_values),
+      Attribute("end_values", options.end_values), Attribute("reflect_type", options.reflect_type));
   Array padded = array.array();
   const Array counts = pad_width.array();
   if (!detail::is_integer(counts.dtype())) {

@@ -29,6 +29,7 @@ weft_library(
     implementation_deps = [
         ":join",
         "//array:prim",
+        "//array/core",
     ],
     deps = ["//array"],
 )

@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "weft/array/core/node.h"
 #include "weft/array/prim.h"
 #include "weft/ops/manipulation/join.h"
 
 namespace weft {
 
+using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using detail::sub_shape;
@@ -27,16 +29,28 @@ Array as_mask(const ArrayLike& condition, const Shape& shape) {
     throw IndexError(message("a condition of shape {} does not match an array of shape {}",
                              mask.shape(), shape));
   }
-  Shape padded = mask.shape();
-  padded.resize(shape.size(), 1);
-  return prim::reshape(mask, padded);
+  return mask;
+}
+
+// Sets `result` to `piece` of `x` where `mask` is true.
+void fill_piece(Array& result, const Array& x, const Array& mask, const Piece& piece) {
+  const auto evaluate = [&](const Array& v) { return call_back(piece, v).array(x.dtype()); };
+  // While a function is traced, how many elements a mask picks is not known.
+  if (detail::node_of(x)->abstract || detail::node_of(mask)->abstract) {
+    Shape padded = mask.shape();
+    padded.resize(x.ndim(), 1);
+    result =
+        prim::select(prim::reshape(mask, padded), prim::broadcast(evaluate(x), x.shape()), result);
+  } else if (const Array picked = x(mask); picked.size() > 0) {
+    result.at(mask) = evaluate(picked);
+  }
 }
 
 }  // namespace
 
 Array apply_along_axis(const std::function<ArrayLike(const Array&)>& func1d, Int axis,
                        const ArrayLike& arr) {
-  const OpScope scope("apply_along_axis");
+  const OpScope scope("apply_along_axis", Attribute("axis", axis), arr);
   const Array x = arr.array();
   const int dim = detail::normalize_axis(axis, x.ndim());
   const Shape before = sub_shape(x.shape(), 0, dim);
@@ -63,7 +77,7 @@ Array apply_along_axis(const std::function<ArrayLike(const Array&)>& func1d, Int
 
 Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, const ArrayLike& a,
                       const Ints& axes) {
-  const OpScope scope("apply_over_axes");
+  const OpScope scope("apply_over_axes", a, Attribute("axes", axes));
   Array x = a.array();
   for (const int64_t axis : axes.values()) {
     const int dim = detail::normalize_axis(axis, x.ndim());
@@ -78,7 +92,7 @@ Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, c
 }
 
 Array piecewise(const ArrayLike& x, const Arrays& condlist, const std::vector<Piece>& funclist) {
-  const OpScope scope("piecewise");
+  const OpScope scope("piecewise", x, condlist);
   const size_t count = condlist.items().size();
   if (count == 0 || (funclist.size() != count && funclist.size() != count + 1)) {
     throw ValueError(
@@ -87,14 +101,15 @@ Array piecewise(const ArrayLike& x, const Arrays& condlist, const std::vector<Pi
                 funclist.size(), count));
   }
   const Array input = x.array();
-  const auto evaluate = [&](const Piece& piece) {
-    return prim::broadcast(call_back(piece, input).array(input.dtype()), input.shape());
-  };
-  Array result = evaluate(funclist.size() > count ? funclist[count] : Piece(0));
-  for (size_t i = 0; i < count; ++i) {
-    const Array mask = as_mask(condlist.items()[i], input.shape());
-    result = prim::select(mask, evaluate(funclist[i]), result);
+  std::vector<Array> masks;
+  for (const ArrayLike& condition : condlist.items()) {
+    masks.push_back(as_mask(condition, input.shape()));
   }
+  if (funclist.size() > count) {
+    masks.push_back(~prim::reduce(detail::Reduction::kSum, stack(masks), {0}));
+  }
+  Array result = full(input.shape(), prim::constant(false, input.dtype(), input.device()));
+  for (size_t i = 0; i < masks.size(); ++i) fill_piece(result, input, masks[i], funclist[i]);
   return result;
 }
 

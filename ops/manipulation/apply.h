@@ -37,7 +37,7 @@ Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, c
                       const Ints& axes);
 
 // In the dtype of `x`, the piece of the last true condition; elsewhere 0, or one extra piece.
-// A function must be elementwise: unlike in NumPy it is given all of `x`, so that the pieces fuse.
+// A function gets the elements that its condition picks, but under `jit` and `vmap` all of `x`.
 Array piecewise(const ArrayLike& x, const Arrays& condlist, const std::vector<Piece>& funclist);
 
 }  // namespace weft

@@ -8,6 +8,9 @@
 #include "weft/ops/math/weights.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -23,46 +26,55 @@ Array root_of(const Array& variance) {
 
 // The sum of `terms` where `x` is not NaN, over how many such places there are less `ddof`.
 Array mean_at_numbers(const Array& x, const Array& terms, const Axes& axis,
-                      const MeanOptions& options, int64_t ddof = 0) {
+                      const MeanOptions& options, double ddof = 0) {
   if (options.dtype && !is_float(*options.dtype)) {
     throw DTypeError(
         message("dtype must be a float for {} input, not {}", x.dtype(), *options.dtype));
   }
   // A mask that both passes shared would be stored.
-  const Array count = count_nonzero(x == x, axis, {.keepdims = options.keepdims}) - ddof;
+  const Array count = count_nonzero(x == x, axis, {.keepdims = options.keepdims});
   const Array total = sum(prim::select(x == x, terms, 0), axis,
                           {.dtype = options.dtype, .keepdims = options.keepdims});
-  return prim::select(count > 0, divide_total(total, count), nan);
+  const Array freedom = prim::cast(count, promote(total.dtype(), float32)) - ddof;
+  return prim::select(freedom > 0, divide_total(total, freedom), nan);
 }
 
 }  // namespace
 
 Array mean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
-  const OpScope scope("mean");
+  const OpScope scope("mean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("keepdims", options.keepdims));
   const Array x = a.array();
   return mean_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.dtype);
 }
 
 Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("var");
+  const OpScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("ddof", options.ddof.value),
+                      Attribute("keepdims", options.keepdims), options.mean);
   const Array x = a.array();
-  return variance_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.ddof,
+  return variance_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.ddof.value,
                         options.dtype, options.mean);
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("std");
+  const OpScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("ddof", options.ddof.value),
+                      Attribute("keepdims", options.keepdims), options.mean);
   return root_of(var(a, axis, options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
-  const OpScope scope("nanmean");
+  const OpScope scope("nanmean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("keepdims", options.keepdims));
   const Array x = a.array();
   return is_float(x.dtype()) ? mean_at_numbers(x, x, axis, options) : mean(x, axis, options);
 }
 
 Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("nanvar");
+  const OpScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("ddof", options.ddof.value),
+                      Attribute("keepdims", options.keepdims), options.mean);
   const Array x = a.array();
   if (!is_float(x.dtype())) return var(x, axis, options);
   const ArrayLike center = options.mean.has_value()
@@ -70,23 +82,28 @@ Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& option
                                : nanmean(x, axis, {.dtype = options.dtype, .keepdims = true});
   const Array deviation = prim::map_onto(ScalarOp::kSubtract, x, center);
   return mean_at_numbers(x, deviation * deviation, axis,
-                         {.dtype = options.dtype, .keepdims = options.keepdims}, options.ddof);
+                         {.dtype = options.dtype, .keepdims = options.keepdims},
+                         options.ddof.value);
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("nanstd");
+  const OpScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("ddof", options.ddof.value),
+                      Attribute("keepdims", options.keepdims), options.mean);
   return root_of(nanvar(a, axis, options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
-  const OpScope scope("average");
+  const OpScope scope("average", a, Attribute("axis", axis), options.weights,
+                      Attribute("keepdims", options.keepdims));
   if (!options.weights.has_value()) return mean(a, axis, {.keepdims = options.keepdims});
   return average_with_weights(a, axis, options).average;
 }
 
 WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
                                      const AverageOptions& options) {
-  const OpScope scope("average_with_weights");
+  const OpScope scope("average_with_weights", a, Attribute("axis", axis), options.weights,
+                      Attribute("keepdims", options.keepdims));
   const Array x = a.array();
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {

@@ -7,6 +7,14 @@
 // Means and spreads along axes: all of them, unless `axis` names some. Integers give floats.
 namespace weft {
 
+// Any number. A member of type `double` would refuse an integer variable in braces, as narrowing.
+struct Real {
+  template <detail::Number N>
+  Real(N number) : value(static_cast<double>(number)) {}
+
+  double value;
+};
+
 struct MeanOptions {
   KeywordsOnly _ = KeywordsOnly();
   std::optional<DType> dtype = none;  // What the sums are taken in, and the result's dtype.
@@ -16,7 +24,7 @@ struct MeanOptions {
 struct VarianceOptions {
   KeywordsOnly _ = KeywordsOnly();
   std::optional<DType> dtype = none;  // What the sums are taken in, and the result's dtype.
-  Int ddof = 0;                       // The divisor is the number of elements less this.
+  Real ddof = 0;                      // The divisor is the number of elements less this.
   bool keepdims = false;
   OptionalArray mean = none;  // The mean if it is known, shaped as with `keepdims`.
 };

@@ -1,10 +1,11 @@
 """pad, in every named mode."""
 
+import itertools
 from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, Calls, Compare, Inputs, call, cases
+from tests.conformance.harness import DTYPES, UNSIGNED, Calls, Compare, Inputs, call, cases
 
 MOVING = ("constant", "edge", "reflect", "symmetric", "wrap", "maximum", "minimum")
 
@@ -31,6 +32,8 @@ def moved(g: Inputs) -> Calls:
             yield call(a, widths(g, a), extreme, stat_length=pairs(g, a.ndim, 1, 4))
     yield from (call(g.array(3, dtype), 1, constant_values=1.75) for dtype in DTYPES)
     yield from (call(g.array(3), (9000, 5), mode) for mode in MOVING)
+    for dtype, values in itertools.product(UNSIGNED, (-1, (-2, 300))):
+        yield call(g.array(3, dtype), 1, constant_values=values)
     yield call([[1, 2]], np.array([[1, 0], [0, 2]]))
 
 

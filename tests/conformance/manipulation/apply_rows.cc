@@ -30,6 +30,7 @@ Piece to_piece(const Value& value) {
   if (value.if_string() == nullptr) return read<double>(value);
   if (*value.if_string() == "double") return [](const Array& x) { return x + x; };
   if (*value.if_string() == "half") return [](const Array& x) { return x / 2; };
+  if (*value.if_string() == "reversed") return [](const Array& x) { return flip(x); };
   return [](const Array&) { return 3; };
 }
 

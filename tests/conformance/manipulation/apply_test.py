@@ -21,6 +21,7 @@ AXIS_FUNCTIONS: dict[str, Callable[[np.ndarray, int], Any]] = {
 PIECES: dict[str, Callable[[np.ndarray], Any]] = {
     "double": lambda x: x + x,
     "half": lambda x: x / 2,
+    "reversed": np.flip,
     "three": lambda x: 3,
 }
 

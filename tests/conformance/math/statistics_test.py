@@ -37,7 +37,7 @@ def in_another_dtype(g: Inputs) -> Calls:
 def degrees_of_freedom_and_known_means(g: Inputs) -> Calls:
     for dtype in DTYPES:
         a = g.array((3, 4), dtype, layout="transposed")
-        yield from (call(a, 0, ddof=ddof) for ddof in (-1, 1, 3, 4))
+        yield from (call(a, 0, ddof=ddof) for ddof in (-1, 0.1, 1, 1.5, 3, 3.5, 4))
         yield call(a, 1, mean=np.mean(a, 1, keepdims=True))
         yield call(a, mean=0.5)
         yield call(a, mean=g.array(5))

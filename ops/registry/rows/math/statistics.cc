@@ -3,6 +3,13 @@
 #include "weft/ops/registry/row.h"
 
 namespace weft::detail::registry {
+
+template <>
+struct Reader<Real> {
+  static constexpr Kinds kKinds = kFloat;
+  static Real read(const Value& value) { return Reader<double>::read(value); }
+};
+
 namespace {
 
 const Rows kRows = {
