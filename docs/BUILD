@@ -1,0 +1,4 @@
+exports_files(
+    ["numpy.md"],
+    visibility = ["//tests/docs:__pkg__"],
+)
