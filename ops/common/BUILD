@@ -54,3 +54,17 @@ weft_library(
     ],
     deps = ["//array"],
 )
+
+weft_library(
+    name = "norm",
+    srcs = ["norm.cc"],
+    hdrs = ["norm.h"],
+    implementation_deps = ["//array:prim"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "fold",
+    hdrs = ["fold.h"],
+    deps = ["//array:prim"],
+)

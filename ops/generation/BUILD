@@ -48,6 +48,7 @@ weft_library(
         "//array:prim",
         "//array/core",
         "//ops/common:convert",
+        "//ops/common:fold",
     ],
     deps = [
         "//array",

@@ -5,6 +5,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/fold.h"
 
 namespace weft {
 
@@ -122,9 +123,7 @@ Array trace(const ArrayLike& a, Int offset, Int axis1, Int axis2, const DTypeOpt
   const OpScope scope("trace", a, Attribute("offset", offset), Attribute("axis1", axis1),
                       Attribute("axis2", axis2), Attribute("dtype", options.dtype));
   const Array line = diagonal(a, offset, axis1, axis2);
-  const DType given = line.dtype();
-  const DType wide = detail::is_float(given) ? given : detail::is_unsigned(given) ? uint64 : int64;
-  return prim::reduce(detail::Reduction::kSum, prim::cast(line, options.dtype.value_or(wide)),
+  return prim::reduce(detail::Reduction::kSum, detail::as_terms(line, options.dtype),
                       {line.ndim() - 1});
 }
 

@@ -85,7 +85,10 @@ weft_library(
     name = "truth",
     srcs = ["truth.cc"],
     hdrs = ["truth.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:fold",
+    ],
     deps = [
         "//array",
         "//ops/common:options",

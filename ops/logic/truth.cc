@@ -1,6 +1,7 @@
 #include "weft/ops/logic/truth.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/fold.h"
 
 namespace weft {
 
@@ -12,12 +13,7 @@ namespace {
 
 Array fold(Reduction reduction, const ArrayLike& a, const Axes& axis, bool keepdims) {
   const Array truth = a.array(bool_);
-  // As in NumPy, a 0-d array takes one axis as a vector would.
-  if (truth.ndim() == 0 && axis.values().size() == 1) {
-    return fold(reduction, detail::prim::ravel(truth), axis, /*keepdims=*/false);
-  }
-  return detail::prim::reduce(reduction, truth, detail::normalize_axes(axis, truth.ndim()),
-                              keepdims);
+  return detail::prim::reduce(reduction, truth, detail::fold_axes(axis, truth.ndim()), keepdims);
 }
 
 }  // namespace

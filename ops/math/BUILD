@@ -117,8 +117,8 @@ weft_library(
     srcs = ["reduce.cc"],
     hdrs = ["reduce.h"],
     implementation_deps = [
-        ":fold",
         "//ops/common:convert",
+        "//ops/common:fold",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -131,7 +131,7 @@ weft_library(
     name = "cumulative",
     srcs = ["cumulative.cc"],
     hdrs = ["cumulative.h"],
-    implementation_deps = [":fold"],
+    implementation_deps = ["//ops/common:fold"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -187,12 +187,6 @@ weft_library(
 )
 
 weft_library(
-    name = "fold",
-    hdrs = ["fold.h"],
-    deps = ["//array:prim"],
-)
-
-weft_library(
     name = "ufunc",
     srcs = ["ufunc.cc"],
     hdrs = ["ufunc.h"],
@@ -242,10 +236,10 @@ weft_library(
     name = "norm",
     srcs = ["norm.cc"],
     hdrs = ["norm.h"],
-    implementation_deps = ["//array:prim"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
+        "//ops/common:norm",
         "//ops/common:options",
     ],
 )

@@ -1,6 +1,6 @@
 #include "weft/ops/math/cumulative.h"
 
-#include "weft/ops/math/fold.h"
+#include "weft/ops/common/fold.h"
 
 namespace weft {
 

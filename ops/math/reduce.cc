@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "weft/ops/common/convert.h"
-#include "weft/ops/math/fold.h"
+#include "weft/ops/common/fold.h"
 
 namespace weft {
 namespace {

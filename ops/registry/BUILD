@@ -39,6 +39,15 @@ weft_library(
 )
 
 weft_library(
+    name = "common/norm_order",
+    hdrs = ["rows/common/norm_order.h"],
+    deps = [
+        ":table",
+        "//ops/common:norm",
+    ],
+)
+
+weft_library(
     name = "common/per_axis",
     hdrs = ["rows/common/per_axis.h"],
     deps = [
@@ -50,11 +59,13 @@ weft_library(
 # The readers of parameter types that several themes take.
 _SHARED_READERS = {
     "generation/bin_edges": [":common/bins"],
+    "linalg/norm": [":common/norm_order"],
     "math/calculus": [":common/per_axis"],
     "math/histogram": [
         ":common/bins",
         ":common/per_axis",
     ],
+    "math/norm": [":common/norm_order"],
     "math/search": [":common/per_axis"],
 }
 

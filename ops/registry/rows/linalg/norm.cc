@@ -1,24 +1,14 @@
 #include "weft/ops/linalg/norm.h"
 
 #include "weft/ops/registry/row.h"
+#include "weft/ops/registry/rows/common/norm_order.h"
 
 namespace weft::detail::registry {
-
-template <>
-struct Reader<linalg::NormOrder> {
-  static constexpr Kinds kKinds = kFloat | kString | kNone;
-  static linalg::NormOrder read(const Value& value) {
-    if (value.is_none()) return none;
-    if (value.if_string() != nullptr) return *value.if_string();
-    return Reader<double>::read(value);
-  }
-};
-
 namespace {
 
 const Rows kRows = {
-    WEFT_ROW(linalg::norm, "x, ord=None, axis=None, *, keepdims=False", ArrayLike,
-             linalg::NormOrder, Axes, KeepDimsOptions),
+    WEFT_ROW(linalg::norm, "x, ord=None, axis=None, *, keepdims=False", ArrayLike, NormOrder, Axes,
+             KeepDimsOptions),
 };
 
 }  // namespace

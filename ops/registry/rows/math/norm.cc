@@ -1,19 +1,9 @@
 #include "weft/ops/math/norm.h"
 
 #include "weft/ops/registry/row.h"
+#include "weft/ops/registry/rows/common/norm_order.h"
 
 namespace weft::detail::registry {
-
-template <>
-struct Reader<NormOrder> {
-  static constexpr Kinds kKinds = kFloat | kString | kNone;
-  static NormOrder read(const Value& value) {
-    if (value.is_none()) return none;
-    if (value.if_string() != nullptr) return *value.if_string();
-    return Reader<double>::read(value);
-  }
-};
-
 namespace {
 
 const Rows kRows = {

@@ -1,0 +1,86 @@
+#include "weft/ops/common/norm.h"
+
+#include <cmath>
+
+#include "weft/array/prim.h"
+
+namespace weft::detail {
+
+using enum ScalarOp;
+
+namespace {
+
+// The functions here keep the axes that they reduce.
+
+Array total(const Array& x, const Dims& axes) {
+  return prim::reduce(Reduction::kSum, x, axes, true);
+}
+
+// The largest of the magnitudes, or with a negative `order` the smallest. The largest of none is 0.
+Array extreme(const Array& magnitudes, int64_t axis, double order) {
+  if (order > 0 && magnitudes.shape(axis) == 0) return total(magnitudes, {axis});
+  return prim::reduce(order > 0 ? Reduction::kMax : Reduction::kMin, magnitudes, {axis}, true);
+}
+
+// A root has an infinite slope at zero. Stepping around it gives the norm a gradient of 0 there.
+Array root(const Array& powers, double order) {
+  if (order < 0) return prim::map(kPower, powers, 1 / order);
+  const Array is_zero = powers == 0;
+  const Array safe = prim::select(is_zero, 1, powers);
+  return prim::select(is_zero, 0,
+                      order == 2 ? prim::map(kSqrt, safe) : prim::map(kPower, safe, 1 / order));
+}
+
+Array euclidean(const Array& x, const Dims& axes) { return root(total(x * x, axes), 2); }
+
+Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
+  if (ord.if_name() != nullptr) {
+    throw ValueError(message("{:?} is not an order for vectors", *ord.if_name()));
+  }
+  const double order = *ord.if_number();
+  if (order == 2) return euclidean(x, {axis});
+  if (order == 0) return total(prim::cast(x != 0, x.dtype()), {axis});
+  const Array magnitudes = prim::map(kAbsolute, x);
+  if (order == 1) return total(magnitudes, {axis});
+  if (std::isinf(order)) return extreme(magnitudes, axis, order);
+  return root(total(prim::map(kPower, magnitudes, order), {axis}), order);
+}
+
+Array matrix_norm(const Array& x, const NormOrder& ord, const Dims& axes,
+                  SingularValues singular_values) {
+  const std::string name = ord.if_name() != nullptr ? *ord.if_name() : "";
+  const double order = ord.if_number() != nullptr ? *ord.if_number() : 0;
+  if (name == "fro" || name == "f") return euclidean(x, axes);
+  if (name == "nuc" || std::abs(order) == 2) {
+    const Array s = singular_values(x, static_cast<int>(axes[0]), static_cast<int>(axes[1]));
+    return name == "nuc" ? total(s, {axes[0]}) : extreme(s, axes[0], order);
+  }
+  if (std::abs(order) != 1 && !std::isinf(order)) {
+    throw ValueError(
+        "the order of a matrix norm must be 1, 2, inf, their negatives, 'fro' or 'nuc'");
+  }
+  // Order 1 sums down each column, and order infinity along each row.
+  const int summed = std::isinf(order) ? 1 : 0;
+  return extreme(total(prim::map(kAbsolute, x), {axes[summed]}), axes[1 - summed], order);
+}
+
+}  // namespace
+
+Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool keepdims,
+                SingularValues singular_values) {
+  const OpScope scope("norm", x, Attribute("ord", ord.if_number()), Attribute("ord", ord.if_name()),
+                      Attribute("axis", axis), Attribute("keepdims", keepdims));
+  Array values = x.array();
+  if (!is_float(values.dtype())) values = prim::cast(values, default_float());
+  const Dims axes = normalize_axes(axis, values.ndim());
+  const bool has_order = ord.if_number() != nullptr || ord.if_name() != nullptr;
+  if ((has_order || !axis.is_none()) && axes.size() != 1 && axes.size() != 2) {
+    throw ValueError(message("a norm is over one axis or two, got {}", axes.size()));
+  }
+  const Array kept = !has_order         ? euclidean(values, axes)
+                     : axes.size() == 1 ? vector_norm(values, ord, axes[0])
+                                        : matrix_norm(values, ord, axes, singular_values);
+  return keepdims ? kept : prim::drop_axes(kept, axes);
+}
+
+}  // namespace weft::detail
