@@ -121,7 +121,7 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   }
   const Array counts =
       detail::bin_totals(coordinates, edges, detail::weights_for(values, options.weights, dtype));
-  if (!options.density) return {counts, edges[0]};
+  if (!options.density.value_or(false)) return {counts, edges[0]};
   const DType widest = detail::promote(values.dtype(), edges[0].dtype());
   return {density(counts, edges, float_for(widest, options.weights)), edges[0]};
 }
@@ -161,7 +161,7 @@ Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
   const Array weights = detail::weights_for(coordinates[0], options.weights,
                                             options.weights.has_value() ? dtype : int64);
   const Array counts = prim::cast(detail::bin_totals(coordinates, edges, weights), dtype);
-  return {options.density ? density(counts, edges, dtype) : counts, edges};
+  return {options.density.value_or(false) ? density(counts, edges, dtype) : counts, edges};
 }
 template Histogramdd histogramdd<>(const PerAxis&, const PerAxis&, const HistogramddOptions&);
 

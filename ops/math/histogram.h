@@ -24,8 +24,8 @@ Array bincount(const ArrayLike& x, const BincountOptions& options = {});
 struct HistogramOptions {
   KeywordsOnly _ = KeywordsOnly();
   BinRange range = none;
-  bool density = false;          // Scales the counts so that their integral is one.
-  OptionalArray weights = none;  // Summed in place of counting.
+  std::optional<bool> density = none;  // Scales the counts so that their integral is one.
+  OptionalArray weights = none;        // Summed in place of counting.
 };
 
 struct Histogram {
@@ -55,8 +55,8 @@ class BinRanges {
 struct HistogramddOptions {
   KeywordsOnly _ = KeywordsOnly();
   BinRanges range = none;
-  bool density = false;          // Scales the counts so that their integral is one.
-  OptionalArray weights = none;  // One for each point, summed in place of counting.
+  std::optional<bool> density = none;  // Scales the counts so that their integral is one.
+  OptionalArray weights = none;        // One for each point, summed in place of counting.
 };
 
 struct Histogram2d {

@@ -40,6 +40,7 @@ def equal_and_given_bins(g: Inputs) -> Calls:
         yield call(a, bins, weights=weights, density=True)
     yield call(g.array(140_003, "float32"), weights=g.array(140_003, "float32", 0, 1))
     yield call(g.array(9001), 1000, density=True)
+    yield call(g.array(9), 3, density=None)
     yield call(np.arange(11) / 10, [0, 0.1, 0.3, 0.7])
     yield call(np.linspace(0.1, 0.7, 61), 30)
     yield call(np.array([1, 2, 2], "float16"), 4)

@@ -21,16 +21,16 @@ const Rows kRows = {
     WEFT_ROW(bincount, "x, *, weights=None, minlength=0", ArrayLike, BincountOptions)
         .shape_depends_on_data()
         .differentiable_only_in({"weights"}),
-    WEFT_ROW(histogram, "a, bins=10, *, range=None, density=False, weights=None -> hist, bin_edges",
+    WEFT_ROW(histogram, "a, bins=10, *, range=None, density=None, weights=None -> hist, bin_edges",
              ArrayLike, Bins, HistogramOptions)
         .shape_depends_on_data()
         .differentiable_only_in({"weights"}),
     WEFT_ROW(histogram2d,
-             "x, y, bins=10, *, range=None, density=False, weights=None -> hist, xedges, yedges",
+             "x, y, bins=10, *, range=None, density=None, weights=None -> hist, xedges, yedges",
              ArrayLike, ArrayLike, PerAxis, HistogramddOptions)
         .differentiable_only_in({"weights"}),
     WEFT_ROW(histogramdd,
-             "sample, bins=10, *, range=None, density=False, weights=None -> hist, edges", PerAxis,
+             "sample, bins=10, *, range=None, density=None, weights=None -> hist, edges", PerAxis,
              PerAxis, HistogramddOptions)
         .differentiable_only_in({"weights"}),
 };
