@@ -63,6 +63,12 @@ Array atleast_3d(const ArrayLike& a) {
   return x.ndim() == 2 ? prim::insert_axis(x, 2) : x;
 }
 
+std::vector<Array> detail::map_arrays(Array (*function)(const ArrayLike&), const Arrays& arrays) {
+  std::vector<Array> results = arrays.arrays();
+  for (Array& result : results) result = function(result);
+  return results;
+}
+
 int64_t size(const ArrayLike& a, const Axes& axis) {
   const OpScope scope("size");
   const Array x = a.array();

@@ -1,7 +1,6 @@
 #include "weft/ops/manipulation/reshape.h"
 
 #include <algorithm>
-#include <vector>
 
 #include "weft/ops/registry/row.h"
 
@@ -16,9 +15,7 @@ constexpr auto kEach = [](const ArrayOrArrays& a) {
   if (a.if_list() == nullptr || std::ranges::none_of(*a.if_list(), &Value::if_array)) {
     return ArrayOrArrays{kFunction(read<ArrayLike>(a))};
   }
-  std::vector<Array> arrays = read<Arrays>(a).arrays();
-  for (Array& array : arrays) array = kFunction(array);
-  return ArrayOrArrays{to_value(arrays)};
+  return ArrayOrArrays{to_value(map_arrays(kFunction, read<Arrays>(a)))};
 };
 
 const Rows kRows = {
