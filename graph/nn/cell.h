@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <map>
 #include <memory>
 #include <string>
@@ -48,8 +49,17 @@ class CellBase {
   Child& add(const std::string& name, Arguments&&... arguments) {
     return adopt<Child>(name, std::forward<Arguments>(arguments)...);
   }
-  // A pack cannot deduce braced options, hence these.
-  template <class Child, class A, class Options = typename Child::Options>
+  // A pack cannot deduce braced sizes or options, hence these.
+  template <std::constructible_from<Ints> Child>
+  Child& add(const std::string& name, const Ints& sizes) {
+    return adopt<Child>(name, sizes);
+  }
+  template <class Child, class A, class B>
+    requires std::constructible_from<Child, A, B, Ints>
+  Child& add(const std::string& name, A&& a, B&& b, const Ints& sizes) {
+    return adopt<Child>(name, std::forward<A>(a), std::forward<B>(b), sizes);
+  }
+  template <class Child, class A = Ints, class Options = typename Child::Options>
   Child& add(const std::string& name, A&& a, Options&& options) {
     return adopt<Child>(name, std::forward<A>(a), std::forward<Options>(options));
   }
