@@ -30,6 +30,7 @@ weft_library(
     implementation_deps = [
         "//array/core:types",
         "//io:npy",
+        "//third_party:fast_float",
         "//third_party:nlohmann_json",
     ],
     deps = ["//ops/registry:table"],

@@ -1,5 +1,7 @@
 #include "weft/tools/cli/arguments.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
 #include <cctype>
 #include <nlohmann/json.hpp>
@@ -36,14 +38,14 @@ Value from_json(const Json& json, int depth) {
 }
 
 Value parse_argument(const std::string& word) {
-  if (word == "nan") return nan;
-  if (word == "inf") return inf;
-  if (word == "-inf") return -inf;
   if (word.ends_with(".npy")) return from_string(word);
   const Json json = Json::parse(word, nullptr, /*allow_exceptions=*/false);
   if (!json.is_discarded()) return from_json(json, 0);
   if (word.find_first_of("[{\"") == 0) throw ValueError(message("{:.60?} is not valid JSON", word));
-  return word;
+  double number = 0;  // One that JSON cannot spell, such as nan, -inf or .5.
+  const char* last = word.data() + word.size();
+  const auto [end, error] = fast_float::from_chars(word.data(), last, number);
+  return error == std::errc() && end == last ? Value(number) : Value(word);
 }
 
 // The length of KEY in KEY=ARG, or zero.

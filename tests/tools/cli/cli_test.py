@@ -80,6 +80,7 @@ class CallTest(CommandTest):
         self.assert_saves("sum x.npy -1", X.sum(-1))
         self.assert_saves("multiply -2.5e-1 x.npy", X / -4)
         self.assert_saves("maximum x.npy -inf", X)
+        self.assert_saves("clip x.npy -.5 Infinity", X)
 
     def test_any_parameter_may_be_named(self) -> None:
         self.assert_saves("sum keepdims=true axis=[0] a=x.npy", X.sum(0, keepdims=True))
