@@ -26,6 +26,7 @@ weft_test(
     name = "jit_test",
     srcs = ["jit_test.cc"],
     deps = [
+        "//array",
         "//graph:autodiff",
         "//graph:jit",
         "//ops/generation:random",
