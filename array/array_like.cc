@@ -35,7 +35,7 @@ class Literal {
     for (const ArrayLike* leaf : leaves_) {
       const detail::Scalar* number = leaf->if_scalar();
       all.add(number != nullptr ? detail::Promotion().add(*number).result()
-                                : leaf->if_array()->dtype());
+                                : leaf->array().dtype());
     }
     return all.result();
   }

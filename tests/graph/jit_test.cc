@@ -171,6 +171,7 @@ TEST(JitTest, AFloatArgumentActsAsTheDoubleOfThePlainCall) {
                        tripled * x,
                        x * (rate > 0.099999999999),
                        np::array(rate, np::float64) * x,
+                       np::array({rate}),
                        np::grad(powers)(x)};
   };
   for (const DType dtype : {np::float16, np::float32, np::float64}) {
