@@ -115,7 +115,7 @@ class Batching {
       return prim::search_sorted(operands_[0].array, batched(1), search.right);
     const Array& sorted = operands_[0].array;
     const Array values = batched(1);
-    const auto precedes = [](const Array& a, const Array& b) { return !(a >= b) & (a == a); };
+    const auto precedes = [](const Array& a, const Array& b) { return (!(a >= b)) & (a == a); };
     // A bisection of every row at once. Each answer lies in [found, found + length].
     Array found = prim::broadcast(prim::constant(0, int64, sorted.device()), shape_);
     for (int64_t length = sorted.shape().back(); length > 0; length /= 2) {
