@@ -30,6 +30,7 @@ weft_library(
         "//array:prim",
         "//third_party:fmt",
     ],
+    visibility = ["//io:__subpackages__"],
     deps = [
         ":display",
         "//array",
@@ -45,7 +46,29 @@ weft_library(
         "//array/core",
         "//array/core:types",
     ],
+    visibility = ["//io:__subpackages__"],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "pictures",
+    srcs = ["pictures.cc"],
+    hdrs = ["pictures.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//io/bytes",
+        "//io/picture:limits",
+        "//io/picture:pixels",
+        "//io/picture:plot",
+        "//io/picture:png",
+        "//io/picture:resvg",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":display",
+        ":endpoints",
+        "//array",
+    ],
 )
 
 weft_library(
@@ -56,6 +79,7 @@ weft_library(
         ":digest",
         ":npy",
         ":npz",
+        ":pictures",
         ":summary",
         ":text",
     ],

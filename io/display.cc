@@ -19,13 +19,14 @@ constinit thread_local const ScopedDisplay* innermost_scope = nullptr;
 
 std::mutex& display_mutex() { return detail::process_mutex<Display>(); }
 
-void change(int& field, std::optional<Int> value, const char* name, int low, int high) {
+template <class Field>
+void change(Field& field, std::optional<Int> value, const char* name, int64_t low, int64_t high) {
   if (!value) return;
   if (value->value < low || value->value > high) {
     throw ValueError(
         detail::message("{} must be from {} to {}, got {}", name, low, high, value->value));
   }
-  field = static_cast<int>(value->value);
+  field = static_cast<Field>(value->value);
 }
 
 Display changed(Display display, const DisplayOptions& options) {
@@ -37,6 +38,7 @@ Display changed(Display display, const DisplayOptions& options) {
   display.auto_realize = options.auto_realize.value_or(display.auto_realize);
   change(display.indent, options.indent, "indent", 0, kMaxIndent);
   change(display.deeper_width, options.deeper_width, "deeper_width", 0, kMaxInt);
+  change(display.plt_seed, options.plt_seed, "plt_seed", 0, std::numeric_limits<int64_t>::max());
   return display;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "weft/array/parameters.h"
@@ -31,6 +32,7 @@ struct Display {
   bool auto_realize = true;             // Whether a summary computes a deferred array.
   int indent = 2;                       // Spaces for each level of `deeper`, from 0 to 100.
   int deeper_width = 9;                 // The most slices that `deeper` shows of one parent.
+  int64_t plt_seed = 42;                // Chooses the sample that `plt` draws; not negative.
 };
 
 // Changes to the display. A field that is not named keeps its value. One that is out of range is a
@@ -45,6 +47,7 @@ struct DisplayOptions {
   std::optional<bool> auto_realize = none;
   std::optional<Int> indent = none;
   std::optional<Int> deeper_width = none;
+  std::optional<Int> plt_seed = none;
 };
 
 // What a call from this thread would use now.

@@ -36,10 +36,6 @@ std::string real(double value, const Display& display) {
                                                : fmt::format("{:.{}f}", value, display.precision);
 }
 
-std::string number(const Scalar& value, DType dtype, const Display& display) {
-  return is_float(dtype) ? real(value.as<double>(), display) : format_scalar(value, dtype);
-}
-
 // Each function below returns fields with a space before each, except for the head.
 
 std::string head_type_and_count(const Shape& shape, DType dtype) {
@@ -64,8 +60,8 @@ std::string statistics_fields(const Array& array, const Display& display) {
 
   std::string text;
   if (found.finite_count >= 3) {
-    text += fmt::format(" x∈[{}, {}]", number(found.min, array.dtype(), display),
-                        number(found.max, array.dtype(), display));
+    text += fmt::format(" x∈[{}, {}]", summary_number(found.min, array.dtype(), display),
+                        summary_number(found.max, array.dtype(), display));
   }
   if (found.finite_count >= 2) {
     text += fmt::format(" μ={} σ={}", real(found.mean, display), real(found.deviation, display));
@@ -80,7 +76,7 @@ std::string values_field(const Array& array, const Display& display) {
   if (array.size() == 0 || array.size() > kMostValuesListed) return "";
   std::vector<std::string> items;
   for (const Scalar& value : read_scalars(snapshot(array))) {
-    items.push_back(number(value, array.dtype(), display));
+    items.push_back(summary_number(value, array.dtype(), display));
   }
   for (int axis = array.ndim() - 1; axis >= 0; --axis) {
     const size_t extent = array.shape()[axis];
@@ -95,6 +91,10 @@ std::string values_field(const Array& array, const Display& display) {
 }
 
 }  // namespace
+
+std::string summary_number(const Scalar& value, DType dtype, const Display& display) {
+  return is_float(dtype) ? real(value.as<double>(), display) : format_scalar(value, dtype);
+}
 
 std::string summary_line(const Array& array, const Display& display) {
   const char* const pending = pending_function(array);

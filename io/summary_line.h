@@ -2,10 +2,14 @@
 
 #include <string>
 
+#include "weft/array/core/scalar.h"
 #include "weft/array/handle.h"
 #include "weft/io/display.h"
 
 namespace weft::detail {
+
+// A value of `dtype`, as a summary writes it.
+std::string summary_number(const Scalar& value, DType dtype, const Display& display);
 
 // The summary of `array`, which is computed unless the display says otherwise.
 std::string summary_line(const Array& array, const Display& display);

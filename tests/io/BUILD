@@ -63,3 +63,26 @@ weft_py_test(
     srcs = ["numpy_test.py"],
     data = [":rewrite"],
 )
+
+weft_test(
+    name = "pictures_test",
+    size = "small",
+    srcs = ["pictures_test.cc"],
+    data = [
+        "//third_party:font",
+        "//third_party:resvg",
+    ],
+    env = {
+        "FONT_UNDER_TEST": "$(rootpath //third_party:font)",
+        "RESVG_UNDER_TEST": "$(rootpath //third_party:resvg)",
+    },
+    deps = [
+        ":files",
+        "//io:npy",
+        "//io:pictures",
+        "//io/codec:sha256",
+        "//io/picture:plot",
+        "//tests/support:data",
+        "//third_party:libpng",
+    ],
+)

@@ -1,0 +1,77 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+package(default_visibility = [
+    "//io:__pkg__",
+    "//tests/io:__pkg__",
+])
+
+weft_library(
+    name = "limits",
+    hdrs = ["limits.h"],
+    deps = ["//array/core:types"],
+)
+
+# The pixels of `rgb` and `chans`.
+weft_library(
+    name = "pixels",
+    srcs = [
+        "colors.cc",
+        "tiling.cc",
+    ],
+    hdrs = [
+        "colors.h",
+        "tiling.h",
+    ],
+    implementation_deps = [
+        ":limits",
+        "//array:prim",
+        "//ops/generation:pad",
+        "//ops/logic:classify",
+        "//ops/manipulation:where",
+        "//ops/math:piecewise",
+    ],
+    deps = ["//array"],
+)
+
+# What `plt` shows, and its SVG.
+weft_library(
+    name = "plot",
+    srcs = [
+        "distribution.cc",
+        "plot.cc",
+    ],
+    hdrs = [
+        "distribution.h",
+        "plot.h",
+    ],
+    implementation_deps = [
+        "//array:prim",
+        "//array/core:types",
+        "//io:display",
+        "//io:summary_line",
+        "//ops/logic:classify",
+        "//ops/math:histogram",
+        "//ops/math:piecewise",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "png",
+    srcs = ["png.cc"],
+    hdrs = ["png.h"],
+    implementation_deps = [
+        "//array/core:types",
+        "//third_party:libpng",
+    ],
+)
+
+weft_library(
+    name = "resvg",
+    srcs = ["resvg.cc"],
+    hdrs = ["resvg.h"],
+    implementation_deps = [
+        "//array/core:types",
+        "//system:program",
+    ],
+)
