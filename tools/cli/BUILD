@@ -6,7 +6,13 @@ weft_binary(
     visibility = ["//visibility:public"],
     deps = [
         ":call",
+        ":convert",
         ":devices",
+        ":diff",
+        ":draw",
+        ":hash",
+        ":info",
+        ":terminal",
         "//third_party:cli11",
     ],
 )
@@ -17,6 +23,7 @@ weft_library(
     hdrs = ["call.h"],
     implementation_deps = [
         ":arguments",
+        ":terminal",
         "//array/core:types",
         "//io:npz",
         "//ops/registry",
@@ -41,4 +48,129 @@ weft_library(
     srcs = ["devices.cc"],
     hdrs = ["devices.h"],
     implementation_deps = ["//array"],
+)
+
+weft_library(
+    name = "info",
+    srcs = ["info.cc"],
+    hdrs = ["info.h"],
+    implementation_deps = [
+        ":array_file",
+        "//array/core:types",
+        "//io:summary",
+    ],
+    deps = [":terminal"],
+)
+
+weft_library(
+    name = "hash",
+    srcs = ["hash.cc"],
+    hdrs = ["hash.h"],
+    implementation_deps = [
+        ":array_file",
+        "//array/core:types",
+        "//io:digest",
+    ],
+    deps = [":terminal"],
+)
+
+weft_library(
+    name = "diff",
+    srcs = ["diff.cc"],
+    hdrs = ["diff.h"],
+    implementation_deps = [
+        ":array_file",
+        "//array/core:types",
+        "//io:summary",
+        "//ops/logic:equality",
+        "//ops/manipulation:where",
+        "//ops/math:arithmetic",
+        "//ops/math:piecewise",
+        "//ops/math:reduce",
+    ],
+    deps = [":terminal"],
+)
+
+weft_library(
+    name = "convert",
+    srcs = ["convert.cc"],
+    hdrs = ["convert.h"],
+    implementation_deps = [
+        ":array_file",
+        ":csv",
+        ":terminal",
+        "//array/core:types",
+        "//io:npy",
+        "//io/table:read",
+    ],
+    deps = ["//io:text_options"],
+)
+
+weft_library(
+    name = "csv",
+    srcs = ["csv.cc"],
+    hdrs = ["csv.h"],
+    implementation_deps = [
+        ":terminal",
+        "//array/core:types",
+        "//io/table:write",
+        "//ops/logic:equality",
+        "//ops/manipulation:join",
+    ],
+    deps = [":array_file"],
+)
+
+weft_library(
+    name = "draw",
+    srcs = ["draw.cc"],
+    hdrs = ["draw.h"],
+    implementation_deps = [
+        ":array_file",
+        ":terminal",
+        "//array/core:types",
+        "//io:pictures",
+    ],
+)
+
+weft_library(
+    name = "array_file",
+    srcs = ["array_file.cc"],
+    hdrs = ["array_file.h"],
+    implementation_deps = [
+        ":terminal",
+        "//array/core:types",
+        "//io:npy",
+    ],
+    deps = [
+        ":progress",
+        ":source",
+        "//array",
+        "//io:npz",
+    ],
+)
+
+weft_library(
+    name = "source",
+    srcs = ["source.cc"],
+    hdrs = ["source.h"],
+    implementation_deps = [
+        ":terminal",
+        "//array/core:types",
+    ],
+    deps = ["//io:npy"],
+)
+
+weft_library(
+    name = "progress",
+    srcs = ["progress.cc"],
+    hdrs = ["progress.h"],
+    implementation_deps = ["//array/core:types"],
+)
+
+weft_library(
+    name = "terminal",
+    srcs = ["terminal.cc"],
+    hdrs = ["terminal.h"],
+    implementation_deps = ["//array/core:types"],
+    deps = ["//io:npy"],
 )

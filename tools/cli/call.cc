@@ -7,6 +7,7 @@
 #include "weft/io/npz.h"
 #include "weft/ops/registry/registry.h"
 #include "weft/tools/cli/arguments.h"
+#include "weft/tools/cli/terminal.h"
 
 namespace weft::detail::cli {
 namespace {
@@ -45,7 +46,7 @@ void save_all(const std::vector<Value>& results, const std::string& path) {
     }
     arrays.push_back(*result.if_array());
   }
-  savez(path, arrays);
+  savez(binary_output(path), arrays);
 }
 
 }  // namespace

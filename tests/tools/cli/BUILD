@@ -6,3 +6,10 @@ weft_py_test(
     srcs = ["cli_test.py"],
     data = ["//tools/cli:weft"],
 )
+
+weft_py_test(
+    name = "files_test",
+    size = "small",
+    srcs = ["files_test.py"],
+    data = ["//tools/cli:weft"],
+)
