@@ -35,15 +35,9 @@ class Picks {
   // Computes the tile's indices, and writes where their slabs start within one outer place.
   void locate(const Tile& tile, Evaluator& evaluator, int64_t* places) const {
     evaluator.run(tile);
-    const int64_t count = tile.size();
     for (int axis = 0; axis < indexed.shape.size(); ++axis) {
-      const int64_t* indices = evaluator.result<int64_t>(axis);
-      const int64_t extent = indexed.shape[axis];
-      const int64_t stride = indexed.strides[axis];
-      for (int64_t i = 0; i < count; ++i) {
-        const int64_t index = indices[i] + (indices[i] < 0 ? extent : 0);
-        places[i] = (axis == 0 ? 0 : places[i]) + index * stride;
-      }
+      place_indices(evaluator.result<int64_t>(axis), tile.size(), indexed.shape[axis],
+                    indexed.strides[axis], /*adds=*/axis > 0, places);
     }
   }
 

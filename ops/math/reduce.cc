@@ -1,11 +1,16 @@
 #include "weft/ops/math/reduce.h"
 
+#include <utility>
+
 #include <algorithm>
 
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
 
 namespace weft {
+
+using detail::Attribute;
+
 namespace {
 
 using namespace detail;
@@ -36,69 +41,87 @@ Axes as_axes(std::optional<Int> axis) { return axis ? Axes(axis->value) : Axes(n
 }  // namespace
 
 Array sum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const OpScope scope("sum");
+  const OpScope scope("sum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return fold(kSum, as_terms(a.array(), options.dtype), axis, options.keepdims, options.initial);
 }
 
 Array nansum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const OpScope scope("nansum");
+  const OpScope scope("nansum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return sum(replace_nan(a.array(), 0), axis, options);
 }
 
 Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const OpScope scope("prod");
+  const OpScope scope("prod", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                      Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return fold(kProd, as_terms(a.array(), options.dtype), axis, options.keepdims, options.initial);
 }
 
 Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("max");
+  const OpScope scope("max", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return fold(kMax, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array min(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("min");
+  const OpScope scope("min", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return fold(kMin, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array amax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("amax");
+  const OpScope scope("amax", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return max(a, axis, options);
 }
 
 Array amin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("amin");
+  const OpScope scope("amin", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return min(a, axis, options);
 }
 
 Array nanmax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("nanmax");
+  const OpScope scope("nanmax", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return fold(kFmax, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("nanmin");
+  const OpScope scope("nanmin", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
   return fold(kFmin, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("ptp");
+  const OpScope scope("ptp", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
   const Array x = a.array();
   return fold(kMax, x, axis, options.keepdims) - fold(kMin, x, axis, options.keepdims);
 }
 
 Array argmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
-  const OpScope scope("argmax");
+  const OpScope scope("argmax", a, Attribute("axis", axis),
+                      Attribute("keepdims", options.keepdims));
   return fold(kArgMax, a.array(), as_axes(axis), options.keepdims);
 }
 
 Array argmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
-  const OpScope scope("argmin");
+  const OpScope scope("argmin", a, Attribute("axis", axis),
+                      Attribute("keepdims", options.keepdims));
   return fold(kArgMin, a.array(), as_axes(axis), options.keepdims);
 }
 
 Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("count_nonzero");
-  return sum(a.array(bool_), axis, {.keepdims = options.keepdims});
+  const OpScope scope("count_nonzero", a, Attribute("axis", axis),
+                      Attribute("keepdims", options.keepdims));
+  const Array mask = a.array(bool_);
+  // Narrow lanes count twice as fast.
+  const DType counter = std::in_range<int32_t>(mask.size()) ? int32 : int64;
+  return prim::cast(sum(mask, axis, {.dtype = counter, .keepdims = options.keepdims}), int64);
 }
 
 Array sum(const ArrayLike& a, const SumOptions& options) { return sum(a, none, options); }

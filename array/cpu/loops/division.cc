@@ -23,18 +23,18 @@ struct Division {
 };
 
 // Rounds toward zero. As in NumPy, dividing by zero gives zeros, and the lowest value over -1
-// wraps.
-template <std::integral T>
+// wraps. `kSmall` promises that a double holds both operands.
+template <bool kSmall, std::integral T>
 HWY_INLINE Division<T> divide_truncating(T a, T b) {
   using Unsigned = std::make_unsigned_t<T>;
   const bool negates = std::signed_integral<T> && b == static_cast<T>(-1);
   const T divisor = b == 0 || negates ? T{1} : b;
   T quotient;
-  if constexpr (sizeof(T) == 8) {
+  if constexpr (!kSmall) {
     quotient = a / divisor;
   } else {
-    // A float of twice the width never rounds a quotient up to the next integer, and vectorises.
-    using Float = std::conditional_t<sizeof(T) == 4, double, float>;
+    // A float that holds the operands never rounds a quotient up to an integer, and vectorises.
+    using Float = std::conditional_t<sizeof(T) >= 4, double, float>;
     quotient = static_cast<T>(static_cast<Float>(a) / static_cast<Float>(divisor));
   }
   const auto remainder = static_cast<T>(a - quotient * divisor);
@@ -42,9 +42,9 @@ HWY_INLINE Division<T> divide_truncating(T a, T b) {
   return {b == 0 ? T{0} : quotient, remainder};
 }
 
-template <std::integral T>
+template <bool kSmall, std::integral T>
 HWY_INLINE Division<T> divide_flooring(T a, T b) {
-  const auto [quotient, remainder] = divide_truncating(a, b);
+  const auto [quotient, remainder] = divide_truncating<kSmall>(a, b);
   const bool rounded_up = remainder != 0 && (remainder < T{0}) != (b < T{0});
   return {static_cast<T>(quotient - rounded_up), static_cast<T>(remainder + (rounded_up ? b : 0))};
 }
@@ -64,7 +64,7 @@ HWY_INLINE T exact_remainder(T a, T b) {
 }
 
 // Python's divmod.
-template <std::floating_point T>
+template <bool, std::floating_point T>
 HWY_INLINE Division<T> divide_flooring(T a, T b) {
   const T truncated = exact_remainder(a, b);
   if (b == 0) return {a / b, truncated};
@@ -76,25 +76,28 @@ HWY_INLINE Division<T> divide_flooring(T a, T b) {
   return {nearly_whole - below > T{0.5} ? below + 1 : below, remainder};
 }
 
+template <bool kSmall>
 struct FloorDivide {
   template <class T>
   HWY_INLINE static T apply(T a, T b) {
-    return divide_flooring(a, b).quotient;
+    return divide_flooring<kSmall>(a, b).quotient;
   }
 };
 
+template <bool kSmall>
 struct Remainder {
   template <class T>
   HWY_INLINE static T apply(T a, T b) {
-    return divide_flooring(a, b).remainder;
+    return divide_flooring<kSmall>(a, b).remainder;
   }
 };
 
+template <bool kSmall>
 struct Fmod {
   template <class T>
   HWY_INLINE static T apply(T a, T b) {
     if constexpr (std::integral<T>) {
-      return divide_truncating(a, b).remainder;
+      return divide_truncating<kSmall>(a, b).remainder;
     } else {
       return exact_remainder(a, b);
     }
@@ -127,11 +130,33 @@ struct Power {
 template <class Op, class T>
 constexpr Loop kLoop = &ElementLoop<Op, T, T, T>::run;
 
+template <std::integral T>
+bool fits_double(const Values& values, int64_t count) {
+  constexpr uint64_t kLimit = uint64_t{1} << 52;
+  const T* elements = static_cast<const T*>(values.data);
+  uint64_t bits = 0;
+  for (int64_t i = 0, n = values.uniform ? 1 : count; i < n; ++i) {
+    bits |= static_cast<uint64_t>(elements[i]) + (std::signed_integral<T> ? kLimit : 0);
+  }
+  return bits < 2 * kLimit;
+}
+
+// No vector instruction divides 64-bit integers, but most are small enough to go through doubles.
+template <template <bool> class Op, class T>
+void divide(const Values* operands, void* result, int64_t count) {
+  if constexpr (std::integral<T> && sizeof(T) == 8) {
+    if (!fits_double<T>(operands[0], count) || !fits_double<T>(operands[1], count)) {
+      return kLoop<Op<false>, T>(operands, result, count);
+    }
+  }
+  kLoop<Op<true>, T>(operands, result, count);
+}
+
 Loop division_loop(ScalarOp op, DType dtype) {
   return with_lane_type(dtype, [&]<class T>() -> Loop {
-    if (op == ScalarOp::kFloorDivide) return kLoop<FloorDivide, T>;
-    if (op == ScalarOp::kRemainder) return kLoop<Remainder, T>;
-    if (op == ScalarOp::kFmod) return kLoop<Fmod, T>;
+    if (op == ScalarOp::kFloorDivide) return &divide<FloorDivide, T>;
+    if (op == ScalarOp::kRemainder) return &divide<Remainder, T>;
+    if (op == ScalarOp::kFmod) return &divide<Fmod, T>;
     if constexpr (std::integral<T>) {
       if (op == ScalarOp::kGcd) return kLoop<Gcd, T>;
       if (op == ScalarOp::kPower) return kLoop<Power, Wrapping<T>>;

@@ -1,5 +1,7 @@
 // The inner loops of reductions.
 
+#include <cmath>
+
 #include "weft/array/cpu/loops/loops.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -100,7 +102,7 @@ void contest(const void* candidates, int64_t count, int64_t position, void* best
     const T holder = holders[i];
     // A NaN challenger fails the comparison, and so wins, unless the holder is NaN too.
     const bool holds =
-        (kIsMaximum ? challenger <= holder : challenger >= holder) | (holder != holder);
+        (kIsMaximum ? challenger <= holder : challenger >= holder) | std::isnan(holder);
     holders[i] = holds ? holder : challenger;
     positions[i] = holds ? positions[i] : position;
   }

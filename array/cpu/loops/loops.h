@@ -45,6 +45,17 @@ using ContestLoop = void (*)(const void* candidates, int64_t count, int64_t posi
                              int64_t* positions);
 ContestLoop find_contest_loop(Reduction reduction, DType dtype);
 
+// Finds the places of at most kMostSearches values among `length` sorted elements.
+using SearchLoop = void (*)(const void* sorted, int64_t length, const void* values, int64_t count,
+                            int64_t* found);
+SearchLoop find_search_loop(DType dtype, bool right);
+inline constexpr int64_t kMostSearches = 256;
+
+// Turns indices along an axis, which count from the end if negative, into distances in a buffer. It
+// sets `places` to them, or with `adds` adds them.
+void place_indices(const int64_t* indices, int64_t count, int64_t extent, int64_t stride, bool adds,
+                   int64_t* places);
+
 // A rectangle of elements, with strides in elements.
 struct Patch {
   int64_t rows;

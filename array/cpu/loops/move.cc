@@ -160,6 +160,13 @@ void count_places(const Patch& patch, int64_t first, int64_t* dense) {
   }
 }
 
+void scale_indices(const int64_t* indices, int64_t count, int64_t extent, int64_t stride, bool adds,
+                   int64_t* HWY_RESTRICT places) {
+  for (int64_t i = 0; i < count; ++i) {
+    places[i] = (adds ? places[i] : 0) + (indices[i] + (indices[i] < 0 ? extent : 0)) * stride;
+  }
+}
+
 // Stores every value and advances past the kept ones, so a random mask mispredicts nothing.
 template <class T>
 void compress(const void* values, const uint8_t* mask, int64_t count, void* kept) {
@@ -211,6 +218,7 @@ namespace weft::detail::cpu {
 HWY_EXPORT(compress_loop);
 HWY_EXPORT(count_places);
 HWY_EXPORT(pack_loop);
+HWY_EXPORT(scale_indices);
 HWY_EXPORT(unpack_loop);
 HWY_EXPORT(stream_bytes);
 
@@ -218,6 +226,11 @@ PackLoop find_pack_loop(int64_t itemsize) { return HWY_DYNAMIC_DISPATCH(pack_loo
 
 UnpackLoop find_unpack_loop(int64_t itemsize) {
   return HWY_DYNAMIC_DISPATCH(unpack_loop)(itemsize);
+}
+
+void place_indices(const int64_t* indices, int64_t count, int64_t extent, int64_t stride, bool adds,
+                   int64_t* places) {
+  HWY_DYNAMIC_DISPATCH(scale_indices)(indices, count, extent, stride, adds, places);
 }
 
 void write_places(const Patch& patch, int64_t first, int64_t* dense) {
