@@ -44,7 +44,7 @@ DType to_dtype(DLDataType type) {
 struct Export {
   detail::BufferRef buffer;
   detail::Layout layout;
-  DLManagedTensorVersioned managed = {};
+  DLManagedTensorVersioned managed = {};  // NOLINT(bugprone-invalid-enum-default-initialization)
 };
 
 void run_deleter(DLManagedTensorVersioned* managed) {

@@ -31,6 +31,8 @@ NodeRef& handle_of(Array& array);
 // `array` computed and in C order: itself if it can be, else a copy.
 Array contiguous(const Array& array);
 
+Array index_with_each(const Array& array, const std::vector<Array>& indices);
+
 }  // namespace detail
 
 // An n-dimensional array with a run-time dtype.
@@ -72,9 +74,17 @@ class Array : public detail::Operators {
   Array operator()(const Index& i, const Index& j, const Index& k) const;
   Array operator()(const Index& i, const Index& j, const Index& k, const Index& l) const;
 
+  // An index for each axis, as `nonzero` and `ix_` return them.
+  template <std::same_as<std::vector<Array>> Tuple>
+  Array operator()(const Tuple& indices) const {
+    return detail::index_with_each(*this, indices);
+  }
+
   // Selects the same elements for writing: `x.at(mask) = 0`, `x.at(slice(1, 3), 0) += y`.
   template <std::convertible_to<Index>... Indices>
   Writer at(const Indices&... indices) &;
+  template <std::same_as<std::vector<Array>> Tuple>
+  Writer at(const Tuple& indices) &;
   Writer at(const Index& i) &;
   Writer at(const Index& i, const Index& j) &;
   Writer at(const Index& i, const Index& j, const Index& k) &;

@@ -50,6 +50,10 @@ Array detail::index(const Array& array, std::span<const Index> indices) {
   return detach_if_being_written(Selection(array.shape(), indices).read(array), array);
 }
 
+Array detail::index_with_each(const Array& array, const std::vector<Array>& indices) {
+  return index(array, std::vector<Index>(indices.begin(), indices.end()));
+}
+
 Array Array::read(std::initializer_list<Index> indices) const {
   return detail::index(*this, indices);
 }

@@ -110,4 +110,9 @@ Writer Array::at(const Indices&... indices) & {
   return Writer(*this, {indices...});
 }
 
+template <std::same_as<std::vector<Array>> Tuple>
+Writer Array::at(const Tuple& indices) & {
+  return detail::at(*this, std::vector<Index>(indices.begin(), indices.end()));
+}
+
 }  // namespace weft

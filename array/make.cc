@@ -5,6 +5,7 @@
 
 #include "weft/array/context.h"
 #include "weft/array/core/message.h"
+#include "weft/array/core/node.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/core/promotion.h"
 #include "weft/array/prim/call.h"
@@ -126,7 +127,13 @@ Array array(const ArrayLike& object, const ArrayOptions& options) {
 
 Array zeros(const Ints& shape, std::optional<DType> dtype) {
   const OpScope scope("zeros");
-  return full(shape, 0.0, dtype);
+  const DType type = dtype.value_or(detail::default_float());
+  const int64_t bytes = detail::checked_size(shape.values(), type.itemsize()) * type.itemsize();
+  detail::Backend& backend = backend_of(detail::current_device());
+  if (detail::BufferRef buffer = backend.allocate_free_zeros(bytes)) {
+    return Array(make_constant(type, detail::Layout(shape.values()), std::move(buffer), backend));
+  }
+  return full(shape, 0, type);
 }
 
 Array ones(const Ints& shape, std::optional<DType> dtype) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <concepts>
 #include <limits>
 #include <numbers>
 #include <optional>
+#include <vector>
 
 #include "weft/array/array_like.h"
 #include "weft/array/parameters.h"
@@ -23,6 +25,12 @@ struct ArrayOptions {
 Array array(const ArrayLike& object, std::optional<DType> dtype = none,
             const ArrayOptions& options = {});
 Array array(const ArrayLike& object, const ArrayOptions& options);
+
+// Arrays of one shape, as the rows of another.
+template <std::same_as<std::vector<Array>> Rows>
+Array array(const Rows& rows, std::optional<DType> dtype = none) {
+  return array(ArrayLike(std::vector<ArrayLike>(rows.begin(), rows.end())), dtype);
+}
 
 // An array of zeros, of the default float dtype unless one is given.
 Array zeros(const Ints& shape, std::optional<DType> dtype = none);

@@ -35,6 +35,11 @@ bool Flag::get() const {
   return *value_;
 }
 
+void Flag::set(bool value) {
+  if (observer != nullptr) observer->on_flag(value_);
+  *value_ = value;
+}
+
 StateObserver::StateObserver() : outer_(std::exchange(observer, this)) {}
 
 StateObserver::~StateObserver() { observer = outer_; }

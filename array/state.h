@@ -43,7 +43,7 @@ class State {
 };
 
 // A bool that decides what a traced function does. A plan is used only while the flags that its
-// trace read still have the values that they had.
+// trace read still have the values that they had, and leaves them as the trace did.
 class Flag {
  public:
   explicit Flag(bool value) : value_(std::make_shared<bool>(value)) {}
@@ -51,7 +51,7 @@ class Flag {
   Flag& operator=(const Flag&) = delete;
 
   bool get() const;
-  void set(bool value) { *value_ = value; }
+  void set(bool value);
 
  private:
   std::shared_ptr<bool> value_;

@@ -21,6 +21,9 @@ class Backend {
   // Uninitialised memory, or a MemoryError.
   virtual BufferRef allocate(int64_t bytes) = 0;
 
+  // Zeros, if the device can give this many without writing them, and else null.
+  virtual BufferRef allocate_free_zeros(int64_t bytes) = 0;
+
   // `buffers` has an entry for each of the kernel's arguments, null for a fused Iota.
   virtual void run(const Kernel& kernel, std::span<const Buffer* const> buffers,
                    Buffer& output) = 0;

@@ -23,6 +23,7 @@ struct Job {
 //     different views, or one that broadcasts it;
 //   - an earlier kernel has computed it already and something could still ask for it a third time;
 //   - its consumer is a reshape that the strides of its inputs cannot express;
+//   - it is an update of under half its base, which a plan may then write in place;
 //   - the kernel is full.
 std::vector<Job> plan(Operands roots);
 

@@ -17,10 +17,13 @@ constinit thread_local Settings thread;
 
 template <class Target>
 void change(Target& target, const Settings& changes) {
-  if (changes.mode) target.mode = *changes.mode;
-  if (changes.backend) target.backend = *changes.backend;
-  if (changes.precision) target.precision = *changes.precision;
-  if (changes.threads) target.threads = *changes.threads;
+  const auto copy_if_set = [](auto& field, const auto& given) {
+    if (given) field = *given;  // NOLINT(bugprone-optional-value-conversion): or an atomic.
+  };
+  copy_if_set(target.mode, changes.mode);
+  copy_if_set(target.backend, changes.backend);
+  copy_if_set(target.precision, changes.precision);
+  copy_if_set(target.threads, changes.threads);
 }
 
 }  // namespace

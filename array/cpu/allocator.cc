@@ -20,6 +20,7 @@ namespace {
 constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr int64_t kLargestUnpooled = 32 << 10;
+constexpr int64_t kFewestFreeZeros = 32 << 20;
 constexpr size_t kPoolBytes = size_t{512} << 20;
 constexpr size_t kPoolBlocks = 256;
 
@@ -42,13 +43,17 @@ struct Block {
   size_t size;
 };
 
+void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] size_t size) {
+#ifdef MADV_HUGEPAGE
+  madvise(data, size, MADV_HUGEPAGE);
+#endif
+}
+
 Block fresh_block(size_t size) {
   const bool huge = size >= kHugePage;
   void* data = nullptr;
   if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return {nullptr, size};
-#ifdef MADV_HUGEPAGE
-  if (huge) madvise(data, size, MADV_HUGEPAGE);
-#endif
+  if (huge) ask_for_huge_pages(data, size);
   return {std::unique_ptr<std::byte, Free>(static_cast<std::byte*>(data)), size};
 }
 
@@ -116,6 +121,15 @@ class PooledBuffer final : public Buffer {
   Block block_;
 };
 
+class MappedZeros final : public Buffer {
+ public:
+  MappedZeros(void* pages, int64_t bytes)
+      : Buffer(static_cast<std::byte*>(pages), bytes, Owner::kWeft) {
+    ask_for_huge_pages(pages, bytes);
+  }
+  ~MappedZeros() override { munmap(data(), bytes()); }
+};
+
 // Shares one allocation with its elements, which follow it.
 class SmallBuffer final : public Buffer {
  public:
@@ -143,6 +157,12 @@ BufferRef allocate(int64_t bytes) {
   Block block = Pool::instance().take(block_size(bytes));
   if (!block.data) out_of_memory(bytes);
   return BufferRef::adopt(new PooledBuffer(std::move(block), bytes));
+}
+
+BufferRef allocate_free_zeros(int64_t bytes) {
+  if (bytes < kFewestFreeZeros) return {};
+  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  return pages == MAP_FAILED ? BufferRef() : BufferRef::adopt(new MappedZeros(pages, bytes));
 }
 
 }  // namespace weft::detail::cpu

@@ -28,6 +28,8 @@ class CpuBackend final : public Backend {
 
   BufferRef allocate(int64_t bytes) override { return cpu::allocate(bytes); }
 
+  BufferRef allocate_free_zeros(int64_t bytes) override { return cpu::allocate_free_zeros(bytes); }
+
   void run(const Kernel& kernel, Buffers buffers, Buffer& output) override {
     const StandardFloatMode mode;
     run_kernel(kernel, buffers, output);

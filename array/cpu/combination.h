@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <type_traits>
@@ -17,7 +18,7 @@ T combined(T a, T b) {
   if constexpr (kOp == ScalarOp::kCopy) return b;
   if constexpr (kOp == ScalarOp::kAdd) return static_cast<T>(static_cast<Wide>(a) + b);
   if constexpr (kOp == ScalarOp::kMultiply) return static_cast<T>(static_cast<Wide>(a) * b);
-  return (kOp == ScalarOp::kMaximum ? a > b : a < b) || a != a ? a : b;
+  return (kOp == ScalarOp::kMaximum ? a > b : a < b) || std::isnan(a) ? a : b;
 }
 
 // Returns `find.operator()<op, T>()` for the `T` in which to combine elements of `dtype`, which is
@@ -29,8 +30,8 @@ Result with_combination(ScalarOp op, DType dtype, const Find& find) {
       return nullptr;
     } else {
       using T = std::conditional_t<std::same_as<Element, bool>, uint8_t, Element>;
-      using Wrapping = typename std::conditional_t<std::integral<T>, std::make_unsigned<T>,
-                                                   std::type_identity<T>>::type;
+      using Unsigned = std::make_unsigned_t<std::conditional_t<std::integral<T>, T, int>>;
+      using Wrapping = std::conditional_t<std::integral<T>, Unsigned, T>;
       switch (op) {
         case ScalarOp::kAdd:
           return find.template operator()<ScalarOp::kAdd, Wrapping>();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 #include <type_traits>
 
@@ -29,7 +30,7 @@ struct Keys {
     const auto bits = std::bit_cast<Key>(value);
     if constexpr (std::floating_point<T>) {
       constexpr Key kNan = std::bit_cast<Key>(std::numeric_limits<T>::quiet_NaN()) | kTop;
-      return value != value ? kNan : bits & kTop ? ~bits : bits | kTop;
+      return std::isnan(value) ? kNan : bits & kTop ? ~bits : bits | kTop;
     }
     return std::is_signed_v<T> ? bits ^ kTop : bits;
   }

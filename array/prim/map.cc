@@ -215,6 +215,8 @@ Array bitcast(const Array& x, DType dtype) {
     throw ValueError(message("the last axis of a {} array of shape {} does not divide into {}",
                              x.dtype(), shape, dtype));
   }
+  if (node_of(x)->abstract)
+    throw TraceError("inside jit or vmap, a view cannot change the item size");
   shape.back() = shape.back() * x.dtype().itemsize() / dtype.itemsize();
   const Array bytes = contiguous(copy(x));
   const Node& node = *node_of(bytes);

@@ -175,6 +175,14 @@ TEST(IndexTest, BracesAreAListAndNeverAnInteger) {
   EXPECT_THAT(x(std::vector<size_t>{2}, np::newaxis, np::ellipsis), IsArray({{{4, 5}}}));
 }
 
+TEST(IndexTest, AVectorOfArraysIsAnIndexForEachAxis) {
+  const std::vector<Array> corners = {np::array({0, 1}), np::array({1, 0})};
+  Array x = np::array(corners);
+  EXPECT_THAT(x(corners), IsArray({1, 1}));
+  x.at(corners) += 4;
+  EXPECT_THAT(x, IsArray({{0, 5}, {5, 0}}));
+}
+
 TEST(IndexTest, WritesToTemporariesDoNotCompile) {
   static_assert(!std::is_assignable_v<Array, Array>);
   static_assert(!std::is_assignable_v<Writer, Writer>);

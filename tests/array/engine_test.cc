@@ -118,6 +118,14 @@ TEST(MemoryTest, AnUnsharedArrayIsWrittenInPlace) {
   EXPECT_EQ(snapshot.item<float>(3, 0), 1);
 }
 
+TEST(MemoryTest, ManyZerosAreNeverWritten) {
+  np::reset_stats();
+  Array x = computed(np::zeros(64 << 20, np::int8));
+  EXPECT_EQ(np::stats().kernels, 0);
+  x.at(-1) = 7;
+  EXPECT_EQ(np::sum(x).item<int>(), 7);
+}
+
 TEST(MemoryTest, FreedBuffersArePooledWithinABound) {
   const int64_t before = np::stats().live_bytes;
   for (int64_t k = 0; k < 64; ++k) {
