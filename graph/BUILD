@@ -56,7 +56,10 @@ weft_library(
     name = "graphviz",
     srcs = ["graphviz.cc"],
     hdrs = ["graphviz.h"],
-    implementation_deps = ["//array/core:types"],
+    implementation_deps = [
+        "//array/core:types",
+        "//system:program",
+    ],
 )
 
 weft_library(

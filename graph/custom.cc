@@ -26,6 +26,7 @@ std::vector<Array> attach_backward(std::vector<Array> results, std::span<const A
 
   const auto checked = [fixed, backward = std::move(backward)](const prim::Reversal& reversal) {
     std::vector<Array> cotangents;
+    cotangents.reserve(fixed.size());
     for (auto next = reversal.cotangents.begin(); const std::optional<Array>& zeros : fixed) {
       cotangents.push_back(zeros ? *zeros : *next++);
     }

@@ -117,7 +117,7 @@ class TrackedCall<std::index_sequence<kPosition...>, std::tuple<Arguments...>, k
     if constexpr (kIsTracked<kIndex>) {
       return derivation_.track(argument);
     } else {
-      return argument;
+      return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
     }
   }
 

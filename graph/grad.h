@@ -17,9 +17,9 @@
 namespace weft {
 namespace detail {
 
-inline const Array& loss_in(const Array& result) { return result; }
+inline Array loss_in(Array result) { return result; }
 template <class Extras>
-const Array& loss_in(const std::pair<Array, Extras>& result) {
+Array loss_in(const std::pair<Array, Extras>& result) {
   return result.first;
 }
 
@@ -47,13 +47,13 @@ struct Jacobian {
       std::conditional_t<std::same_as<Gradient, Array>, Value, std::map<std::string, Gradient>>>;
 
   template <class Call, class Value>
-  static Of<Value, typename Call::Gradient> of(Call& call, Value value) {
+  static Of<Value, typename Call::Gradient> of(Call& call, const Value& value) {
     const std::vector<std::vector<Array>> blocks = call.finish(leaves_of(value)).jacobians();
     auto next = blocks.begin();
     if constexpr (std::same_as<Value, Array>) {
       return call.arrange(*next);
     } else if constexpr (std::same_as<typename Call::Gradient, Array>) {
-      return map_leaves(std::move(value),
+      return map_leaves(value,
                         [&](const Array&, const TreePath&) { return call.arrange(*next++); });
     } else {
       Of<Value, typename Call::Gradient> named;

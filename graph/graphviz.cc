@@ -1,19 +1,17 @@
 #include "weft/graph/graphviz.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <bit>
 #include <cerrno>
 #include <cstdio>
-#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <random>
 #include <system_error>
 
 #include "weft/array/core/message.h"
+#include "weft/system/program.h"
 
 namespace weft::detail {
 namespace {
@@ -46,24 +44,6 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-// Files rather than pipes, so that neither side can block the other or raise SIGPIPE.
-File temporary_file(std::string_view content) {
-  File file(std::tmpfile());
-  if (!file || std::fwrite(content.data(), 1, content.size(), file.get()) != content.size() ||
-      std::fseek(file.get(), 0, SEEK_SET) != 0) {
-    fail_to("write a temporary file");
-  }
-  return file;
-}
-
-std::string first_line(std::FILE* file) {
-  char line[256] = "";
-  if (std::fseek(file, 0, SEEK_SET) != 0 || std::fgets(line, sizeof line, file) == nullptr)
-    return "";
-  const std::string text = line;
-  return text.substr(0, text.find('\n'));
-}
-
 // A new file beside `path`, which takes its place or else is removed.
 class Replacement {
  public:
@@ -79,13 +59,13 @@ class Replacement {
     if (file_) std::remove(own_path_.c_str());
   }
 
-  std::FILE* file() const { return file_.get(); }
-
-  void commit() {
+  void commit(std::string_view content) {
     std::error_code error;
     const fs::file_status earlier = fs::status(target_, error);
     if (fs::exists(earlier)) fs::permissions(own_path_, earlier.permissions(), error);
-    if (fsync(fileno(file())) != 0 || std::rename(own_path_.c_str(), target_.c_str()) != 0) {
+    if (std::fwrite(content.data(), 1, content.size(), file_.get()) != content.size() ||
+        std::fflush(file_.get()) != 0 || fsync(fileno(file_.get())) != 0 ||
+        std::rename(own_path_.c_str(), target_.c_str()) != 0) {
       fail_to(action_);
     }
     file_.reset();
@@ -97,30 +77,6 @@ class Replacement {
   fs::path own_path_;
   File file_;
 };
-
-// Returns the status that `waitpid` gives.
-int run(std::string program, std::string option, std::FILE* in, std::FILE* out, std::FILE* errors) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(in), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(errors), STDERR_FILENO);
-  char* const arguments[] = {program.data(), option.data(), nullptr};
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments, environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw IoError(
-        message("cannot start {:?}: {}; install Graphviz (`apt install graphviz` or `conda install "
-                "-c conda-forge graphviz`), and put its dot on the PATH or in WEFT_DOT",
-                program, std::generic_category().message(error)));
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) fail_to("wait for Graphviz");
-  }
-  return status;
-}
 
 }  // namespace
 
@@ -142,16 +98,12 @@ void run_graphviz(std::string_view dot, std::string_view format, const std::stri
   if (path.find('\0') != std::string::npos) {
     throw ValueError(message("the path {:?} holds a NUL", path));
   }
-  const char* chosen = std::getenv("WEFT_DOT");
-  const std::string program = chosen != nullptr && *chosen != '\0' ? chosen : "dot";
-  const File source = temporary_file(dot);
-  const File errors = temporary_file("");
-  Replacement picture(path);
-  if (run(program, message("-T{}", format), source.get(), picture.file(), errors.get()) != 0) {
-    throw IoError(message("{:?} failed: {:?}", program, first_line(errors.get())));
-  }
-  if (first_line(picture.file()).empty()) throw IoError(message("{:?} drew nothing", program));
-  picture.commit();
+  constexpr Program kDot = {
+      .name = "dot",
+      .variable = "WEFT_DOT",
+      .package = "Graphviz (`apt install graphviz` or `conda install -c conda-forge graphviz`)"};
+  Replacement file(path);
+  file.commit(draw_with(kDot, {message("-T{}", format)}, dot).picture);
 }
 
 }  // namespace weft::detail

@@ -18,10 +18,15 @@ JitArguments::JitArguments(const void* types) {
   add_integer(static_cast<int64_t>(current_precision()));
 }
 
-void JitArguments::add_leaf(const Array& leaf, const TreePath& path) {
+void JitArguments::add_part(const TreePath& path) {
   for (const TreePath* link = &path; link->parent != nullptr; link = link->parent) {
     link->key != nullptr ? add_text(*link->key) : add_integer(static_cast<int64_t>(link->position));
   }
+  key_ += '/';
+}
+
+void JitArguments::add_part(const Array& leaf, const TreePath& path) {
+  add_part(path);
   const Node& node = *node_of(leaf);
   key_ += node.weak ? 'w' : 'a';
   key_ += node.dtype.name();
@@ -95,13 +100,12 @@ JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const Ji
   const std::vector<Array>& inputs = arguments.inputs();
   if (ScopedTrace::any_open() || std::ranges::any_of(inputs, is_tracked)) return body(inputs);
   for (const auto& plan : cache.find(arguments.key())) {
-    if (!plan->flags_unchanged()) continue;
     if (std::optional<JitResult> result = plan->try_run(inputs)) return *std::move(result);
   }
   const std::shared_ptr<const Specialization> plan = Specialization::trace(inputs, body);
   if (plan == nullptr) return body(inputs);
-  // A plan cannot set flags, so if the function changed one that it had read, it serves only once.
-  if (plan->flags_unchanged()) cache.add(arguments.key(), plan);
+  cache.add(arguments.key(), plan);
+  // It fits, unless another thread has just reshaped one of its states.
   std::optional<JitResult> result = plan->try_run(inputs);
   return result ? *std::move(result) : body(inputs);
 }

@@ -26,8 +26,7 @@ class JitArguments {
   template <class T>
   void add(const T& argument) {
     if constexpr (Tree<T>) {
-      for_each_leaf(argument,
-                    [&](const Array& leaf, const TreePath& path) { add_leaf(leaf, path); });
+      for_each_leaf(argument, [&](const auto&... part) { add_part(part...); });
     } else if constexpr (std::floating_point<T>) {
       add_number(argument);
     } else if constexpr (std::convertible_to<T, std::string_view>) {
@@ -49,7 +48,8 @@ class JitArguments {
   const std::vector<Array>& inputs() const { return inputs_; }
 
  private:
-  void add_leaf(const Array& leaf, const TreePath& path);
+  void add_part(const TreePath& path);
+  void add_part(const Array& leaf, const TreePath& path);
   void add_number(double number);
   void add_text(std::string_view text);
   void add_integer(int64_t integer);
@@ -89,7 +89,7 @@ JitPassed<T> substitute_inputs(const T& argument, std::span<const Array>& inputs
   } else if constexpr (Tree<T>) {
     return take_leaves(argument, inputs);
   } else {
-    return argument;
+    return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
   }
 }
 

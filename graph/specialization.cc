@@ -33,6 +33,9 @@ class StateSwapper final : public StateObserver {
   explicit StateSwapper(const ScopedTrace& trace) : trace_(trace) {}
   ~StateSwapper() {
     for (Swap& swap : swaps_) swap.cell->value = std::move(swap.original);
+    for (const auto& [flag, before, after] : assumptions_) {
+      if (*flag != before) *flag = before;
+    }
   }
 
   void on_state(const std::shared_ptr<State::Cell>& cell) override {
@@ -50,7 +53,7 @@ class StateSwapper final : public StateObserver {
   }
 
   void on_flag(const std::shared_ptr<bool>& flag) override {
-    if (seen_.insert(flag.get()).second) assumptions.push_back({flag, *flag});
+    if (seen_.insert(flag.get()).second) assumptions_.push_back({flag, *flag, *flag});
   }
 
   // Adds the states to a plan's inputs, and those that have changed to its outputs.
@@ -69,7 +72,10 @@ class StateSwapper final : public StateObserver {
 
   bool any_tracked() const { return std::ranges::any_of(swaps_, is_tracked, &Swap::original); }
 
-  std::vector<Specialization::Assumption> assumptions;
+  std::vector<Specialization::Assumption> assumptions() {
+    for (auto& [flag, before, after] : assumptions_) after = flag.use_count() > 1 ? *flag : before;
+    return assumptions_;
+  }
 
  private:
   struct Swap {
@@ -82,6 +88,7 @@ class StateSwapper final : public StateObserver {
   const ScopedTrace& trace_;
   std::unique_lock<std::mutex> turn_;
   std::vector<Swap> swaps_;
+  std::vector<Specialization::Assumption> assumptions_;
   std::unordered_set<const void*> seen_;
 };
 
@@ -120,7 +127,7 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
   const Tape tape = trace.close();
   if (swapper.any_tracked() || std::ranges::any_of(outputs, is_tracked)) return nullptr;
   return std::make_shared<const Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
-                                                std::move(states), std::move(swapper.assumptions),
+                                                std::move(states), swapper.assumptions(),
                                                 std::move(form));
 }
 
@@ -132,12 +139,11 @@ Specialization::Specialization(Plan plan, std::vector<HiddenState> states,
       assumptions_(std::move(assumptions)),
       form_(std::move(form)) {}
 
-bool Specialization::flags_unchanged() const {
-  return std::ranges::all_of(assumptions_, [](const Assumption& a) { return *a.flag == a.value; });
-}
-
 std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) const {
   const OpScope scope("jit");
+  for (const auto& [flag, before, after] : assumptions_) {
+    if (*flag != before) return std::nullopt;
+  }
   std::vector<StateLock> locks = lock_all(states_);
   if (!std::ranges::all_of(states_, still_fits)) return std::nullopt;
   std::vector<Array> given;
@@ -153,6 +159,9 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
   while (next != outputs.end() - written) result.leaves.emplace_back(std::move(*next++));
   for (const HiddenState& state : states_) {
     if (state.written) state.cell->value = Array(std::move(*next++));
+  }
+  for (const auto& [flag, before, after] : assumptions_) {
+    if (after != before) *flag = after;
   }
   return result;
 }

@@ -21,7 +21,8 @@ class Specialization {
   };
   struct Assumption {
     std::shared_ptr<bool> flag;
-    bool value;
+    bool before;
+    bool after;
   };
 
   // Runs `body` on placeholders, and leaves every state as it found it. Returns null if the
@@ -34,11 +35,8 @@ class Specialization {
   Specialization(Plan plan, std::vector<HiddenState> states, std::vector<Assumption> assumptions,
                  std::shared_ptr<const void> form);
 
-  // Whether the flags still have the values that the trace read.
-  bool flags_unchanged() const;
-
-  // Does nothing if a state's shape, dtype or device has changed since the trace. If it throws, no
-  // state has changed.
+  // Does nothing if a flag has changed since the trace, or a state's shape, dtype or device. If it
+  // throws, no state has changed.
   std::optional<JitResult> try_run(std::span<const Array> inputs) const;
 
  private:

@@ -20,7 +20,7 @@ namespace detail {
 template <class T>
 concept HasFields = requires(T& tree) { tree.fields(); };
 template <class T>
-concept TupleLike = requires { std::tuple_size<T>::value; };
+concept TupleLike = requires { sizeof(std::tuple_size<T>); };
 template <class T>
 concept StringMap =
     requires { typename T::key_compare; } && std::same_as<typename T::key_type, std::string>;
@@ -57,10 +57,14 @@ struct TreePath {
   size_t position = 0;
 };
 
-// Calls `visit(array, path)` on each leaf, in order.
+// Calls `visit(array, path)` on each leaf, in order, and `visit(path)`, if it can take that, on
+// each container that is empty.
 template <class T, class Visit>
 void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {}) {
   size_t position = 0;
+  if constexpr ((StringMap<T> || Sequence<T>) && std::invocable<Visit, const TreePath&>) {
+    if (tree.empty()) visit(path);
+  }
   if constexpr (HasFields<T>) {
     // A struct need not spell `fields()` twice; nothing is written through it here.
     for_each_leaf(const_cast<T&>(tree).fields(), visit, path);

@@ -92,7 +92,7 @@ class Vectorized {
     if constexpr (Tree<T>) {
       return take_leaves(argument, leaves);
     } else {
-      return argument;
+      return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
     }
   }
 

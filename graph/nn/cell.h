@@ -122,7 +122,8 @@ namespace nn {
 // A function with parameters. Derive from `Cell<Derived>`, initialise reference members with `add`
 // and `parameter`, and define a const `construct`, which takes and returns what `jit` does.
 //
-// Threads may call one cell at once, if they are in the same mode and none trains or changes it.
+// Threads may call one cell at once, if none trains or changes it, and either all or none of
+// them do so through a plan: while one is traced, the parameters have no values.
 template <class Derived>
 class Cell : public detail::CellBase {
  public:

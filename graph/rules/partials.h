@@ -13,7 +13,7 @@ Array mul_zero(const ArrayLike& a, const ArrayLike& b);
 
 // `change` times the derivative of a map by one of its float operands, or nothing if that is zero
 // everywhere. Being elementwise, it is its own transpose, and serves both modes.
-std::optional<Array> times_partial(ScalarOp op, const Operation& map, int operand,
+std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int operand,
                                    const Array& change);
 
 }  // namespace weft::detail

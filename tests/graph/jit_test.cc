@@ -181,6 +181,25 @@ TEST(JitTest, AFloatArgumentActsAsTheDoubleOfThePlainCall) {
   }
 }
 
+TEST(JitTest, EmptyBranchesArePartOfTheKey) {
+  using Rows = std::vector<std::vector<Array>>;
+  const auto f = np::jit([](const Rows& rows) { return rows; });
+  EXPECT_EQ(f(Rows{{np::ones(1)}}).size(), 1);
+  EXPECT_EQ(f(Rows{{np::ones(1)}, {}}).size(), 2);
+}
+
+TEST(JitTest, APlanLeavesFlagsAsTheFunctionDoes) {
+  detail::Flag flag(true);
+  const auto f = np::jit([&] { flag.set(false); });
+  np::reset_stats();
+  for (int call = 0; call < 3; ++call) {
+    flag.set(true);
+    f();
+    EXPECT_FALSE(flag.get());
+  }
+  EXPECT_EQ(np::stats().compilations, 1);
+}
+
 TEST(JitTest, TheLeastRecentlyUsedOf256PlansGoes) {
   const auto f = np::jit([](const Array& x, int n) { return x + n; });
   const Array x = np::array(0);

@@ -217,7 +217,7 @@ TEST(VmapTest, MisuseIsNamed) {
 
 TEST(NestingTest, EveryOrderAgrees) {
   const Array x = np::array({{1.0, 2.0}, {3.0, 4.0}});
-  const auto summed = [](auto f) { return [f](const Array& y) { return np::sum(f(y)); }; };
+  const auto summed = [](const auto& f) { return [f](const Array& y) { return np::sum(f(y)); }; };
   const auto expected = IsArray(3 * x * x);
   EXPECT_THAT(np::jit(np::vmap(np::grad(cubes)))(x), expected);
   EXPECT_THAT(np::vmap(np::jit(np::grad(cubes)))(x), expected);
