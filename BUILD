@@ -18,12 +18,19 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         "//array",
+        "//array:dlpack",
         "//graph",
         "//graph/nn",
         "//io",
         "//ops/generation",
+        "//ops/linalg",
         "//ops/logic",
         "//ops/manipulation",
         "//ops/math",
     ],
+)
+
+exports_files(
+    ["README.md"],
+    visibility = ["//tests/docs:__pkg__"],
 )
