@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <png.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <filesystem>
@@ -165,6 +166,23 @@ TEST(RgbTest, TilesFillRowsWithinOpaqueBordersThatDoNotScale) {
                                                       kBlack, 3, 3, kBlack, kWhite));
   EXPECT_EQ(count(pixels(slice(6, 12), slice(6, 12)), kWhite), 36);
   EXPECT_THAT(pixels(2, slice(0, 3), 3).to_vector<int>(), ElementsAre(255, 255, 9));
+}
+
+TEST(RgbTest, AnyBatchShowsEachElementAsOneSquare) {
+  std::mt19937 random(1);
+  const auto up_to = [&](int most) { return std::uniform_int_distribution(1, most)(random); };
+  for (int trial = 0; trial < 20; ++trial) {
+    const Shape shape = {up_to(3), up_to(7), 1, up_to(3), up_to(3)};
+    const int scale = up_to(3);
+    const Array numbers = arange(1, ones(shape).size() + 1).reshape(shape);
+    const Array blues = numbers * array({0, 0, 1}).reshape({3, 1, 1});
+    std::vector<int> shown =
+        colors(rgb(blues, {.scale = scale, .view_width = up_to(150)}).pixels());
+    std::erase_if(shown, [](int color) { return color == kBlack || color == kWhite; });
+    std::ranges::sort(shown);
+    EXPECT_EQ(shown,
+              (arange(numbers.size() * scale * scale) / (scale * scale) + 1).to_vector<int>());
+  }
 }
 
 TEST(ChansTest, ValuesTakeTheScaleOrAFixedColor) {
