@@ -139,6 +139,9 @@ class TerminalTest(FilesTest):
         process.communicate(npz(x=X))
         self.assertIn(f"\r\x1b[K{sha256(npz(x=X))}  -".encode(), read_terminal(screen))
 
+    def test_call_saves_to_standard_output(self) -> None:
+        self.assertEqual(self.output("call", "negative", "x.npy", "-o", "-"), npz(arr_0=-X))
+
     def test_a_terminal_gets_no_binary_data(self) -> None:
         process, screen = self.on_terminal("convert", "x.npy", "-", "--to", "npy")
         self.assertIn(b"redirect", read_terminal(screen))
@@ -255,7 +258,7 @@ class ConvertTest(FilesTest):
         rng = np.random.default_rng(1)
         for dtype in map(np.dtype, DTYPES):
             with self.subTest(dtype.name):
-                bits = rng.integers(2 if dtype == bool else 256, size=(9, 24), dtype=np.uint8)
+                bits = rng.integers(2 if dtype.kind == "b" else 256, size=(9, 24), dtype=np.uint8)
                 array = np.nan_to_num(bits.view(dtype))
                 text = self.output("convert", "-", "-", stdin=npy(array))
                 wide = np.float64 if dtype.kind == "f" else dtype
