@@ -27,11 +27,12 @@ Array compare_with_each(const Array& x, const Array& members) {
   return found;
 }
 
-Array search(const Array& x, const Array& members) {
+// For each of `x`, the member that equals it if any does.
+Array candidates(const Array& x, const Array& members) {
   const Array sorted = prim::sort(members, 0);
   // Without the last member, the search cannot run off the end.
   const Array place = prim::search_sorted(sorted(slice(-1)), x, /*right=*/false);
-  return prim::gather(sorted, {&place, 1}, 0) == x;
+  return prim::gather(sorted, {&place, 1}, 0);
 }
 
 // Integers of one dtype. Members that lie close together are marked in a table, and others are
@@ -53,12 +54,12 @@ Array look_up(const Array& x, const Array& members) {
   Array table = full(size + 1, prim::constant(false, bool_, x.device()));
   prim::scatter(table, std::array{slot(members)}, 0, fits, detail::Combine::kSet);
   return prim::select(fits, prim::gather(table, std::array{slot(x)}, 0),
-                      search(sought(x), sought(members)));
+                      candidates(sought(x), sought(members)) == x);
 }
 
 Array contains(const Array& members, const Array& x) {
   if (members.size() <= kFewMembers) return compare_with_each(x, members);
-  if (!is_integer(x.dtype()) || !is_integer(members.dtype())) return search(x, members);
+  if (!is_integer(x.dtype()) || !is_integer(members.dtype())) return candidates(x, members) == x;
   // Two integer dtypes may share only a float, which would blur them. Keys wrap instead.
   const Array keys = prim::cast(x, members.dtype());
   return look_up(keys, members) & (keys == x);
