@@ -19,6 +19,9 @@ headers(
     deps = [
         "//array",
         "//array:dlpack",
+        "//graph",
+        "//graph/nn",
+        "//io",
         "//ops/generation",
         "//ops/linalg",
         "//ops/logic",

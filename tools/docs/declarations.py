@@ -10,7 +10,7 @@ _TEMPLATE = r"(?:template <.*?>\s*?\n\s*(?:requires.*\n\s*)?)?"
 _TYPE = re.compile(_TEMPLATE + r"(class|struct|enum class) (?:\[\[\w+\]\] )?(\w+)")
 _NAME = re.compile(_TEMPLATE + r"[^(={;]*?(\w+)(?:\[\])?\s*(?:[({;]| =)")
 # A forward declaration, or the definition of a member outside its class.
-_REPEATED = re.compile(r"(class|struct) \w+;|" + _TEMPLATE + r"\w+ \w+::\w+\(")
+_REPEATED = re.compile(_TEMPLATE + r"(?:(?:class|struct) \w+;|\w+ \w+::\w+\()")
 _ACCESS = re.compile(r"(public|protected|private):")
 
 

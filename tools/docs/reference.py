@@ -27,6 +27,9 @@ ROOTS = {
     "logic": ["ops/logic/logic.h"],
     "math": ["ops/math/math.h"],
     "linalg": ["ops/linalg/linalg.h"],
+    "graph": ["graph/graph.h"],
+    "nn": ["graph/nn/nn.h"],
+    "io": ["io/io.h"],
 }
 
 
