@@ -18,7 +18,6 @@ weft_test(
     srcs = ["numpy_test.cc"],
     deps = [
         "//:weft",
-        "//ops/linalg",
     ],
 )
 
