@@ -23,6 +23,7 @@ void CellBase::train(bool training) {
   for (const auto& [name, child] : children_) child->train(training);
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, through try_emplace.
 Array& CellBase::parameter(const std::string& name, Array initial) {
   const OpScope scope("parameter");
   check_unused(name);

@@ -13,6 +13,10 @@ namespace {
 constexpr char kStep[] = "step";
 constexpr char kLearningRate[] = "learning_rate";
 
+std::string moment_key(const std::string& moment, const std::string& parameter) {
+  return moment + '.' + parameter;
+}
+
 // Half floats are too coarse for moments.
 DType working_dtype(const Array& parameter) { return promote(parameter.dtype(), float32); }
 
@@ -73,7 +77,7 @@ void Optimizer::prepare(const nn::Parameters& parameters) {
   const bool first = !has_moments();
   for (const auto& [name, parameter] : parameters) {
     for (const std::string& moment : moments_) {
-      const std::string key = moment + '.' + name;
+      const std::string key = moment_key(moment, name);
       if (first) {
         const Array zero = prim::constant(0, working_dtype(parameter), parameter.device());
         state_.try_emplace(key, prim::broadcast(zero, parameter.shape()));
@@ -98,7 +102,7 @@ nn::Parameters Optimizer::advance(const nn::Parameters& parameters,
     std::vector<State*> states;
     std::vector<Array> moments;
     for (const std::string& moment : moments_) {
-      states.push_back(&state_.at(moment + '.' + name));
+      states.push_back(&state_.at(moment_key(moment, name)));
       moments.push_back(working(states.back()->get()));
     }
     const Array moved = rule_(

@@ -41,7 +41,7 @@ Array along(const Array& vector, int axis, int ndim) {
 Array spacing_for(const Array& f, const ArrayLike& spacing) {
   const DType dtype = detail::float_or_default(f.dtype());
   if (spacing.if_scalar() != nullptr) return detail::array_beside(f, spacing, dtype);
-  const Array given = detail::literal_beside(f, spacing);
+  Array given = detail::literal_beside(f, spacing);
   if (detail::is_float(given.dtype())) return given;
   return prim::cast(given, detail::promote(dtype, detail::default_float()));
 }
@@ -145,7 +145,7 @@ Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
   one_slice[dim] = 1;
   const auto border = [&](const OptionalArray& given) {
     if (!given.has_value()) return prim::slice_axis(x, dim, 0, 0);
-    const Array values = detail::literal_beside(x, given);
+    Array values = detail::literal_beside(x, given);
     if (values.ndim() == 0) return prim::broadcast(values, one_slice);
     if (values.ndim() == x.ndim()) return values;
     throw ShapeError(message("cannot join shape {} to shape {}", values.shape(), x.shape()));

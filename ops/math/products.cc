@@ -228,7 +228,8 @@ Array matrix_power(const ArrayLike& a, Int n) {
   std::optional<Array> power;
   for (int64_t bits = n;; square = prim::matmul(square, square)) {
     if (bits % 2 == 1) power = power ? prim::matmul(*power, square) : square;
-    if ((bits /= 2) == 0) return *power;
+    bits /= 2;
+    if (bits == 0) return *power;
   }
 }
 

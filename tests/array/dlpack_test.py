@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-DTYPES = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split()
+DTYPES = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]
 
 # A capsule keeps the address of its name, so these live as long as the module.
 FRESH = b"dltensor_versioned"

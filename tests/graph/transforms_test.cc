@@ -33,7 +33,7 @@ TEST(VjpTest, APullbackServesManyCotangents) {
     EXPECT_THAT(by_a, IsArray({3 * scale, 0.0}));
     EXPECT_THAT(by_b, IsArray(scale));
   }
-  EXPECT_THAT([&] { pullback(np::ones(3)); },
+  EXPECT_THAT([copy = pullback] { copy(np::ones(3)); },
               ThrowsMessage<ShapeError>(HasSubstr("vjp: the cotangent")));
 }
 

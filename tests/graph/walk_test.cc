@@ -149,7 +149,7 @@ void check_derivatives(const Function& function, const Leaves& leaves) {
   expect_near(tangent, central_difference(f, at, direction), kDifferenceError, "jvp");
 
   const Leaves cotangent = pattern_like(value);
-  const auto [pulled] = vjp(f, at).second(cotangent);
+  const auto [pulled] = vjp(std::cref(f), at).second(cotangent);
   expect_near({inner_product(pulled, direction)}, {inner_product(cotangent, tangent)},
               kRoundingError, "vjp against jvp");
 }

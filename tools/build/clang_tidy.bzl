@@ -21,13 +21,21 @@ def _compile_flags(ctx, context):
         unsupported_features = ["layering_check", "module_maps"],
     )
     options = ctx.fragments.cpp
+    defines = [
+        ctx.tokenize(ctx.expand_location(define, ctx.rule.attr.data))[0]
+        for define in ctx.rule.attr.local_defines
+    ]
+
+    # Bazel's own headers are not ours to lint.
+    quoted = context.quote_includes.to_list()
+    foreign = [directory for directory in quoted if directory.endswith("bazel_tools")]
     variables = cc_common.create_compile_variables(
         cc_toolchain = toolchain,
         feature_configuration = features,
         include_directories = context.includes,
-        preprocessor_defines = depset(ctx.rule.attr.local_defines, transitive = [context.defines]),
-        quote_include_directories = context.quote_includes,
-        system_include_directories = context.system_includes,
+        preprocessor_defines = depset(defines, transitive = [context.defines]),
+        quote_include_directories = depset([path for path in quoted if path not in foreign]),
+        system_include_directories = depset(foreign, transitive = [context.system_includes]),
         user_compile_flags = options.copts + options.cxxopts + ctx.rule.attr.copts,
     )
     flags = cc_common.get_memory_inefficient_command_line(

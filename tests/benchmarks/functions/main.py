@@ -50,7 +50,8 @@ def print_summary(size: str, speedups: dict[str, float]) -> None:
 
 def unpin_openblas() -> None:
     """Starts afresh without the variables that would pin NumPy's kernels. weft reads neither."""
-    if any([os.environ.pop(pin, None) for pin in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")]):
+    pins = [os.environ.pop(pin, None) for pin in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")]
+    if any(pins):
         os.execv(sys.executable, sys.orig_argv)
 
 

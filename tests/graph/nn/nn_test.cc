@@ -45,6 +45,9 @@ static_assert(std::is_move_constructible_v<Mlp> && !std::is_copy_constructible_v
 static_assert(!std::is_copy_constructible_v<Adam>);
 
 struct Training {
+  Training() = default;
+  Training(const Training&) = delete;
+  Training& operator=(const Training&) = delete;
   Mlp net;
   Adam adam;
   std::function<Array(const Array&, const Array&)> loss = [this](const Array& x, const Array& y) {
@@ -170,6 +173,7 @@ TEST_P(ModeTest, ThreadsMayCallOneCell) {
   const Dense layer(4, 3);
   std::vector<Array> results(4);
   std::vector<std::jthread> threads;
+  threads.reserve(results.size());
   for (Array& result : results) {
     threads.emplace_back([&] {
       const ScopedContext context({.mode = GetParam()});
@@ -186,6 +190,7 @@ TEST(CellTest, GraphModeRunsTheBodyOnceAndGivesTheSameBits) {
     const ScopedContext context({.mode = mode});
     random::seed(3);
     std::vector<Array> all;
+    all.reserve(100);
     for (int i = 0; i < 100; ++i) all.push_back(net(inputs() + i));
     return flatten_tree(all);
   };

@@ -70,8 +70,7 @@ TEST(LoadtxtTest, EveryFormOfATableGivesTheCleanResultInEveryDType) {
            "1\t0\t\n3\t40\t\n",
            "sep=|\na|b\n1|0\n3|40\n",
            "\ufeffsep=;\r\n1;0\r\n3;40\r\n",
-           "Results of 2024,\n\nsensor 1,sensor 2\n\xb0"
-           "C,(m)\n1,0\n3,40\n",
+           "Results of 2024,\n\nsensor 1,sensor 2\n\260C,(m)\n1,0\n3,40\n",
            "Results, 2024\na;b\n1;0\n3;40\n",
            "sensor 1\tsensor 2\n-\t%\n1\t0\n3\t40\n",
            "\"width;1\",\"height,\n2 \"\"m\"\"\"\n1,0\n3,40\n",
