@@ -36,6 +36,13 @@ Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
   return prim::map(scalar_op_of(reduction), start, prim::reduce(reduction, x, axes, keepdims));
 }
 
+Array extremum(const char* name, Reduction reduction, const ArrayLike& a, const Axes& axis,
+               const ExtremumOptions& options) {
+  const OpScope scope(name, a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                      Attribute("initial", options.initial));
+  return fold(reduction, a.array(), axis, options.keepdims, options.initial);
+}
+
 Axes as_axes(std::optional<Int> axis) { return axis ? Axes(axis->value) : Axes(none); }
 
 }  // namespace
@@ -62,39 +69,27 @@ Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
 }
 
 Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("max", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
-  return fold(kMax, a.array(), axis, options.keepdims, options.initial);
+  return extremum("max", kMax, a, axis, options);
 }
 
 Array min(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("min", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
-  return fold(kMin, a.array(), axis, options.keepdims, options.initial);
+  return extremum("min", kMin, a, axis, options);
 }
 
 Array amax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("amax", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
-  return max(a, axis, options);
+  return extremum("amax", kMax, a, axis, options);
 }
 
 Array amin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("amin", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
-  return min(a, axis, options);
+  return extremum("amin", kMin, a, axis, options);
 }
 
 Array nanmax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("nanmax", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
-  return fold(kFmax, a.array(), axis, options.keepdims, options.initial);
+  return extremum("nanmax", kFmax, a, axis, options);
 }
 
 Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  const OpScope scope("nanmin", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
-  return fold(kFmin, a.array(), axis, options.keepdims, options.initial);
+  return extremum("nanmin", kFmin, a, axis, options);
 }
 
 Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
