@@ -52,7 +52,7 @@ class Literal {
     for (size_t i = 0; i < leaves_.size(); ++i) {
       leaves_[i]->if_scalar()->store(dtype, &bytes[i * dtype.itemsize()]);
     }
-    return array;
+    return detail::on_current_device(array);
   }
 
  private:
@@ -85,6 +85,7 @@ class Literal {
 }  // namespace
 
 Array ArrayLike::array() const {
+  if (is_container_) return detail::on_current_device(array_);
   if (kind_ == Kind::kArray)
     return detail::node_of(array_)->weak ? array(detail::default_float()) : array_;
   if (kind_ == Kind::kScalar) return array(detail::Promotion().add(scalar_).result());
@@ -93,6 +94,7 @@ Array ArrayLike::array() const {
 }
 
 Array ArrayLike::array(DType dtype) const {
+  if (is_container_) return detail::on_current_device(prim::cast(array_, dtype));
   if (kind_ == Kind::kArray) return prim::cast(array_, dtype);
   if (kind_ == Kind::kScalar) return prim::constant(scalar_, dtype, detail::current_device());
   return Literal(*this).build(dtype);

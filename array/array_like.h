@@ -41,13 +41,13 @@ class ArrayLike : public detail::Operators {
     requires detail::kIsNested<Range>
   ArrayLike(const Range& rows) : kind_(Kind::kList), rows_(rows.begin(), rows.end()) {}
   template <detail::Numbers Range>
-  ArrayLike(const Range& values) {
+  ArrayLike(const Range& values) : is_container_(true) {
     using Value = detail::Element<Range>;
     auto [array, bytes] = detail::allocate_host({std::distance(values.begin(), values.end())},
                                                 detail::dtype_of<Value>());
     auto* next = reinterpret_cast<Value*>(bytes.data());
     for (const Value value : values) *next++ = value;
-    array_ = std::move(array);
+    array_ = detail::on_current_device(array);
   }
 
   // Numbers and braces take the default dtypes of the current precision.
@@ -60,11 +60,14 @@ class ArrayLike : public detail::Operators {
   const Array* if_array() const { return kind_ == Kind::kArray ? &array_ : nullptr; }
   const detail::Scalar* if_scalar() const { return kind_ == Kind::kScalar ? &scalar_ : nullptr; }
   const std::vector<ArrayLike>* if_list() const { return kind_ == Kind::kList ? &rows_ : nullptr; }
+  // Whether `if_array` is the copy of a container, which `array` moves to the call's device.
+  bool is_container() const { return is_container_; }
 
  private:
   enum class Kind : uint8_t { kArray, kScalar, kList };
 
   Kind kind_ = Kind::kArray;
+  bool is_container_ = false;
   Array array_;
   detail::Scalar scalar_ = false;
   std::vector<ArrayLike> rows_;

@@ -1,32 +1,80 @@
 #include "weft/array/device.h"
 
+#include <cstdlib>
 #include <ostream>
 #include <string>
 
-#include "weft/array/core/backend.h"
+#include "weft/array/core/gpu_registry.h"
 #include "weft/array/core/message.h"
 #include "weft/array/cpu/backend.h"
 
 namespace weft {
+namespace {
+
+using detail::message;
+
+struct Survey {
+  std::vector<Device> devices = {Device::cpu()};
+  std::string missing = "no GPU back end is linked; depend on @weft//gpu/vulkan";
+};
+
+Survey survey() {
+  Survey found;
+  for (const detail::GpuLister list : detail::gpu_listers()) {
+    try {
+      for (detail::Backend* backend : list()) found.devices.emplace_back(*backend);
+    } catch (const DeviceError& error) {
+      found.missing = error.what();
+    }
+  }
+  return found;
+}
+
+// "0: CPU, 1: Vulkan (llvmpipe)"
+std::string listing(const std::vector<Device>& devices) {
+  std::string text = "0: CPU";
+  for (size_t i = 1; i < devices.size(); ++i) {
+    text += message(", {}: {} ({})", i, devices[i].name(), devices[i].description());
+  }
+  return text;
+}
+
+}  // namespace
 
 Device Device::cpu() { return Device(detail::cpu::backend()); }
 
-Device Device::gpu() { return named("GPU"); }
-
-Device Device::named(std::string_view name) {
-  std::string known;
-  for (const Device device : devices()) {
-    if (device.name() == name) return device;
-    known.append(known.empty() ? "" : ", ").append(device.name());
+Device Device::gpu() {
+  const auto [devices, missing] = survey();
+  if (devices.size() == 1) throw DeviceError(message("there is no GPU: {}", missing));
+  const char* variable = std::getenv("WEFT_DEVICE");
+  const std::string_view wanted = variable != nullptr ? variable : "";
+  const bool is_index = !wanted.empty() && wanted.find_first_not_of("0123456789") == wanted.npos;
+  for (size_t i = 1; i < devices.size(); ++i) {
+    const bool matches = is_index ? wanted == std::to_string(i)
+                                  : devices[i].description().find(wanted) != wanted.npos;
+    if (matches) return devices[i];
   }
   throw DeviceError(
-      detail::message("no back end for device {:?} is linked; the devices are: {}", name, known));
+      message("WEFT_DEVICE={:?} is no GPU; the devices are {}", wanted, listing(devices)));
 }
 
-std::string_view Device::name() const { return backend_->name(); }
+Device Device::named(std::string_view name) {
+  if (name == cpu().name()) return cpu();
+  if (name == "GPU") return gpu();
+  const std::vector<Device> known = devices();
+  for (const Device device : known) {
+    if (device.name() == name) return gpu();
+  }
+  throw DeviceError(
+      message("no back end for device {:?} is linked; the devices are {}", name, listing(known)));
+}
+
+std::string_view Device::name() const { return backend_->traits().name; }
+
+std::string_view Device::description() const { return backend_->traits().description; }
 
 std::ostream& operator<<(std::ostream& stream, Device device) { return stream << device.name(); }
 
-std::vector<Device> devices() { return {Device::cpu()}; }
+std::vector<Device> devices() { return survey().devices; }
 
 }  // namespace weft

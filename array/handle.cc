@@ -44,9 +44,12 @@ void eval(std::span<const Array> arrays) {
   for (const Array& array : arrays) {
     if (detail::Node* node = detail::node_of(array); !node->computed()) pending.push_back(node);
   }
-  if (pending.empty()) return;
   const detail::OpScope scope("eval");
-  detail::evaluate(pending);
+  if (!pending.empty()) detail::evaluate(pending);
+  for (const Array& array : arrays) {
+    const detail::Node& node = *detail::node_of(array);
+    if (node.buffer()->data() == nullptr) node.backend.wait(*node.buffer());
+  }
 }
 
 }  // namespace weft

@@ -61,6 +61,7 @@ class Array : public detail::Operators {
   Array astype(DType dtype) const;
   // The same bytes as another dtype. If the item size differs, so does the last extent.
   Array view(DType dtype) const;
+  // The array on `device`: itself if it is there, and else a copy.
   Array to(Device device) const;
 
   // NumPy's indexing: `x(1, slice(0, none, 2), newaxis, ellipsis)`, `x(mask)`, `x({0, 2}, cols)`.
@@ -122,12 +123,13 @@ class Array : public detail::Operators {
   // The elements in C order, converted to `Value`.
   template <detail::Storable Value>
   std::vector<Value> to_vector() const {
-    const Array converted = detail::contiguous(astype(detail::dtype_of<Value>()));
+    const Array converted = detail::contiguous(to(Device::cpu()).astype(detail::dtype_of<Value>()));
     const std::span<const Value> values = converted.span<Value>();
     return {values.begin(), values.end()};
   }
 
-  // The elements in C order, valid while this array lives unchanged. `Value` must match the dtype.
+  // The elements in C order on the host, valid while this array lives unchanged. `Value` must match
+  // the dtype.
   template <detail::Storable Value>
   std::span<const Value> span() const {
     return {static_cast<const Value*>(readable_data(detail::dtype_of<Value>())),
@@ -138,6 +140,12 @@ class Array : public detail::Operators {
   // `Value` must match the dtype, and the span ends with the call.
   template <detail::Storable Value, std::invocable<std::span<Value>> Function>
   void edit(Function&& function) & {
+    if (device() != Device::cpu()) {
+      Array host = to(Device::cpu());
+      host.edit<Value>(std::forward<Function>(function));
+      *this = host.to(device());
+      return;
+    }
     auto* data = static_cast<Value*>(writable_data(detail::dtype_of<Value>()));
     std::forward<Function>(function)(std::span<Value>(data, static_cast<size_t>(size())));
   }

@@ -1,5 +1,6 @@
 #include "weft/array/host.h"
 
+#include "weft/array/context.h"
 #include "weft/array/core/apply.h"
 #include "weft/array/core/element.h"
 #include "weft/array/core/evaluate.h"
@@ -54,6 +55,14 @@ Array detail::contiguous(const Array& array) {
   return result;
 }
 
+Array detail::on_current_device(const Array& array) {
+  return prim::transfer(array, current_device());
+}
+
+Array detail::on_host(const Array& array) {
+  return contiguous(prim::transfer(array, Device::cpu()));
+}
+
 detail::Unwritten detail::allocate_host(const Shape& shape, DType dtype) {
   NodeRef node = make_uninitialized(dtype, shape, cpu::backend());
   const std::span bytes(node->data(), static_cast<size_t>(node->bytes()));
@@ -79,7 +88,9 @@ void Array::read_item(std::initializer_list<Int> indices, DType dtype, void* val
   const int64_t place = place_of_item(*node, indices);
   detail::evaluate(node);
   detail::with_element_type(node->dtype, [&]<class From>() {
-    const From element = reinterpret_cast<const From*>(node->buffer()->data())[place];
+    From element;
+    node->backend.read(*node->buffer(), place * int64_t{sizeof element},
+                       std::as_writable_bytes(std::span(&element, 1)));
     detail::with_element_type(
         dtype, [&]<class To>() { *static_cast<To*>(value) = detail::convert<To>(element); });
   });
@@ -90,12 +101,12 @@ const void* Array::readable_data(DType dtype) const {
   Node* node = node_of(*this);
   check_element_type(node->dtype, dtype);
   detail::evaluate(node);
-  if (node->layout.contiguous()) return node->data();
+  if (node->layout.contiguous() && device() == Device::cpu()) return node->data();
 
   std::unique_lock lock(detail::graph_mutex());
   if (!node->contiguous_copy) {
     lock.unlock();
-    const Array copy = detail::contiguous(*this);
+    const Array copy = detail::on_host(*this);
     const std::lock_guard publishing(detail::graph_mutex());
     if (!node->contiguous_copy) node->contiguous_copy = node_of(copy)->buffer();
   }

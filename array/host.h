@@ -15,7 +15,13 @@ struct Unwritten {
 };
 Unwritten allocate_host(const Shape& shape, DType dtype);
 
-// The bytes of an array that `contiguous` returned, valid while it lives.
+// `array` on the device where new arrays are made.
+Array on_current_device(const Array& array);
+
+// `array` computed, in C order and on the CPU: itself if it can be, else a copy.
+Array on_host(const Array& array);
+
+// The bytes of a CPU array that `contiguous` or `on_host` returned, valid while it lives.
 std::span<const std::byte> bytes_of(const Array& contiguous);
 
 // The function whose result is still deferred, or null if the array is computed.

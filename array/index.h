@@ -52,10 +52,11 @@ class Index {
   Index(std::nullopt_t) : kind_(Kind::kNewAxis) {}
   Index(Ellipsis) : kind_(Kind::kEllipsis) {}
   Index(Array array) : kind_(Kind::kArray), array_(std::move(array)) {}
-  Index(std::initializer_list<ArrayLike> list) : Index(from_list(list)) {}
+  Index(std::initializer_list<ArrayLike> list)
+      : kind_(Kind::kArray), is_list_(true), array_(from_list(list)) {}
   template <class Values>
     requires std::same_as<Values, bool> || detail::Numbers<Values>
-  Index(const Values& values) : Index(from_list(values)) {}
+  Index(const Values& values) : kind_(Kind::kArray), is_list_(true), array_(from_list(values)) {}
 
  private:
   friend class detail::Selection;
@@ -64,6 +65,7 @@ class Index {
   static Array from_list(const ArrayLike& list);
 
   Kind kind_;
+  bool is_list_ = false;  // `array_` may go to whichever device the indexed array is on.
   int64_t integer_ = 0;
   Slice slice_ = {};
   Array array_;

@@ -29,7 +29,7 @@ using Wide = __int128;
 
 Scalar to_scalar(const ArrayLike& bound) {
   if (bound.if_scalar() != nullptr) return *bound.if_scalar();
-  const Array array = detail::contiguous(bound.array());
+  const Array array = detail::on_host(bound.array());
   if (array.size() != 1) {
     throw DTypeError(message("start, stop and step must be scalars, got shape {}", array.shape()));
   }
@@ -82,7 +82,8 @@ Array range_values(const Scalar& start, const Scalar& step, int64_t length, DTyp
   const double first = start.as<double>();
   const double second = length > 1 ? first + step.as<double>() : first;
   if (detail::is_float(dtype)) {
-    return prim::cast(prim::cast(index, float64) * (second - first) + first, dtype);
+    return prim::cast(
+        prim::cast(index, prim::widest_float(index.device())) * (second - first) + first, dtype);
   }
   if (dtype == bool_ && length > 2) throw DTypeError("a bool range has at most two elements");
 
@@ -97,13 +98,14 @@ Array range_values(const Scalar& start, const Scalar& step, int64_t length, DTyp
 Array following_bounds(const Array& values, const ArrayLike& start, const ArrayLike& step) {
   const bool given_numbers = start.if_scalar() != nullptr && step.if_scalar() != nullptr;
   if (given_numbers || !detail::is_float(values.dtype())) return values;
-  const auto backward = [](const prim::Reversal& reversal) -> std::vector<Array> {
-    const Array g = prim::cast(reversal.cotangents[0], float64);
+  const DType wide = prim::widest_float(values.device());
+  const auto backward = [wide](const prim::Reversal& reversal) -> std::vector<Array> {
+    const Array g = prim::cast(reversal.cotangents[0], wide);
     return {prim::reduce(detail::Reduction::kSum, g, {0}),
             prim::reduce(detail::Reduction::kSum, g * prim::iota(g.size(), g.device()), {0})};
   };
-  const Array bounds[] = {prim::reshape(start.array(float64), {}),
-                          prim::reshape(step.array(float64), {})};
+  const Array bounds[] = {prim::reshape(start.array(wide), {}),
+                          prim::reshape(step.array(wide), {})};
   return prim::with_derivative({&values, 1}, bounds, backward)[0];
 }
 

@@ -53,10 +53,7 @@ Array Array::view(DType dtype) const {
 
 Array Array::to(Device device) const {
   const OpScope scope("to", *this);
-  if (device != this->device()) {
-    throw DeviceError(message("cannot copy from {} to {}", this->device().name(), device.name()));
-  }
-  return *this;
+  return prim::transfer(*this, device);
 }
 
 }  // namespace weft

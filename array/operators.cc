@@ -29,7 +29,9 @@ bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array comparison(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
-  return are_traced_numbers(a, b) ? prim::map(op, a.array(float64), b) : prim::map(op, a, b);
+  if (!are_traced_numbers(a, b)) return prim::map(op, a, b);
+  const DType wide = (is_traced_number(a) ? a : b).if_array()->dtype();
+  return is_traced_number(a) ? prim::map(op, a.array(wide), b) : prim::map(op, a, b.array(wide));
 }
 
 Array compare(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/array/context.h"
 #include "weft/array/core/message.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
@@ -66,7 +67,7 @@ Selection::Selection(const Shape& source, std::span<const Index> indices) : sour
         take_whole_axes(source.size() - consumed);
         break;
       case kArray:
-        take_array(index.array_);
+        take_array(index.is_list_ ? on_current_device(index.array_) : index.array_);
         break;
     }
   }
@@ -77,6 +78,7 @@ Selection::Selection(const Shape& source, std::span<const Index> indices) : sour
 const Array* Selection::sole_mask(const Shape& source, std::span<const Index> indices) {
   if (indices.size() != 1 || indices[0].kind_ != Index::Kind::kArray) return nullptr;
   const Array& array = indices[0].array_;
+  if (array.device() != current_device()) return nullptr;
   return array.dtype() == bool_ && array.shape() == source ? &array : nullptr;
 }
 
@@ -251,11 +253,12 @@ std::string Selection::text_of(const Index& index) {
   return message("{}:{}{}{}", text(start), text(stop), step ? ":" : "", text(step));
 }
 
-bool involves_variable(const IndexList& list) {
-  return std::ranges::any_of(list.indices, [](const Index& index) {
+const Array* find_array(const IndexList& list, ArrayTest test) {
+  for (const Index& index : list.indices) {
     const Array* array = Selection::array_in(index);
-    return array != nullptr && involves_variable(*array);
-  });
+    if (array != nullptr && test(*array)) return array;
+  }
+  return nullptr;
 }
 
 void add_argument(Call& call, const IndexList& list) {

@@ -6,6 +6,7 @@
 
 #include "weft/array/core/primitive.h"
 #include "weft/array/index.h"
+#include "weft/array/prim/call.h"
 
 namespace weft::detail {
 
@@ -16,7 +17,7 @@ struct Call;
 struct IndexList {
   std::span<const Index> indices;
 };
-bool involves_variable(const IndexList& list);
+const Array* find_array(const IndexList& list, ArrayTest test);
 void add_argument(Call& call, const IndexList& list);
 
 // NumPy's indexing rules, applied to one shape.

@@ -37,7 +37,9 @@ void JitArguments::add_part(const Array& leaf, const TreePath& path) {
 }
 
 void JitArguments::add_number(double number) {
-  node_of(inputs_.emplace_back(prim::constant(number, float64, current_device())))->weak = true;
+  const Device device = inputs_.empty() ? current_device() : inputs_.back().device();
+  node_of(inputs_.emplace_back(prim::constant(number, prim::widest_float(device), device)))->weak =
+      true;
 }
 
 // Each part of a key starts with its kind and has a known length, so two keys cannot run together.

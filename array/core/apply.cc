@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "weft/array/core/backlog.h"
-#include "weft/array/core/counters.h"
 #include "weft/array/core/evaluate.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/trace.h"
@@ -16,10 +15,19 @@ Backend& common_backend(Operands operands) {
   for (const Node* operand : operands) {
     if (&operand->backend != &backend) {
       throw DeviceError(message("operands are on different devices, {} and {}; move one with to()",
-                                backend.name(), operand->backend.name()));
+                                backend.traits().description,
+                                operand->backend.traits().description));
     }
   }
   return backend;
+}
+
+void check_dtype(DType dtype, const Backend& backend) {
+  if (backend.traits().has_float64 || dtype != float64) [[likely]]
+    return;
+  throw DTypeError(
+      message("{} has no float64; use astype(float32) on the CPU, and Precision::single",
+              backend.traits().description));
 }
 
 void inherit_traces(Node& node, const Primitive& primitive, Operands operands) {
@@ -43,9 +51,7 @@ BufferRef compute_now(const Node& node, const Primitive& primitive, Operands ope
   if (std::holds_alternative<View>(primitive)) return operands[0]->buffer();
   BufferRef buffer = node.backend.allocate(node.bytes());
   const Map* map = std::get_if<Map>(&primitive);
-  if (map != nullptr && node.backend.run_directly(*map, operands, node, *buffer)) {
-    counters.kernels.add(1);
-  } else {
+  if (map == nullptr || !node.backend.run_directly(*map, operands, node, *buffer)) {
     run_steps(lower(node, primitive, operands), node.backend, *buffer);
   }
   return buffer;
@@ -53,11 +59,12 @@ BufferRef compute_now(const Node& node, const Primitive& primitive, Operands ope
 
 // Completes a node that no other thread can see yet.
 void schedule(Node& node, const Primitive& primitive, Operands operands) {
+  check_dtype(node.dtype, node.backend);
   inherit_traces(node, primitive, operands);
   const bool ready = std::ranges::all_of(operands, &Node::computed);
   const bool defer = std::holds_alternative<View>(primitive)
                          ? !ready
-                         : is_fusible(primitive) && node.size > node.backend.eager_limit();
+                         : is_fusible(primitive) && node.size > node.backend.traits().eager_limit;
   if (node.abstract) {
     // Nothing happens until the transform has seen the whole function.
   } else if (std::holds_alternative<CustomRule>(primitive)) {
@@ -93,9 +100,20 @@ NodeRef apply_view(View view, Node* operand, const Shape& shape) {
   return node;
 }
 
+NodeRef make_scalar(DType dtype, Backend& backend) {
+  check_dtype(dtype, backend);
+  return make_constant(dtype, Layout(), backend.allocate_scalar(dtype), backend);
+}
+
 NodeRef apply_iota(int64_t count, Backend& backend) {
   NodeRef node = NodeRef::adopt(new Node(int64, Shape{count}, backend));
   schedule(*node, Iota(), {});
+  return node;
+}
+
+NodeRef apply_transfer(Node* operand, Backend& destination) {
+  NodeRef node = NodeRef::adopt(new Node(operand->dtype, operand->shape(), destination));
+  schedule(*node, Transfer{&operand->backend}, {&operand, 1});
   return node;
 }
 
@@ -111,11 +129,9 @@ bool map_in_place(const Map& map, Operands operands, Node& donor) {
     return fits && operand->computed() && operand->traces.empty() &&
            &operand->backend == &donor.backend;
   };
-  const bool done = donor.size <= donor.backend.eager_limit() && is_exclusive(donor) &&
-                    !donor.weak && std::ranges::all_of(operands, allows) &&
-                    donor.backend.run_directly(map, operands, donor, *donor.buffer());
-  if (done) counters.kernels.add(1);
-  return done;
+  return donor.size <= donor.backend.traits().eager_limit && is_exclusive(donor) && !donor.weak &&
+         std::ranges::all_of(operands, allows) &&
+         donor.backend.run_directly(map, operands, donor, *donor.buffer());
 }
 
 bool is_exclusive(const Node& node) {

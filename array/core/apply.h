@@ -15,7 +15,13 @@ NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const 
 // A view, which is pending for as long as its operand is.
 NodeRef apply_view(View view, Node* operand, const Shape& shape);
 
+// A 0-d computed node, whose `data()` the caller has yet to write.
+NodeRef make_scalar(DType dtype, Backend& backend);
+
 NodeRef apply_iota(int64_t count, Backend& backend);
+
+// `operand`, which is contiguous, on another device.
+NodeRef apply_transfer(Node* operand, Backend& destination);
 
 NodeRef apply_custom_rule(const CustomRule& rule, Operands operands);
 

@@ -29,7 +29,7 @@ class Buffer {
     if (owner_ == Owner::kWeft) counters.live_bytes.add(-bytes_);
   }
 
-  // The host address, aligned for the elements.
+  // The host address, aligned for the elements, or null if the memory is a device's.
   std::byte* data() const { return data_; }
   int64_t bytes() const { return bytes_; }
 

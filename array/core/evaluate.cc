@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "weft/array/core/counters.h"
 #include "weft/array/core/error.h"
 #include "weft/array/core/planner.h"
 #include "weft/array/core/trace.h"
@@ -34,7 +33,6 @@ void run_steps(const Steps& steps, Backend& backend, Buffer& output) {
     for (const NodeRef& source : step.sources) {
       buffers.push_back(source ? source->buffer().get() : nullptr);
     }
-    counters.kernels.add(1);
     backend.run(step.kernel, buffers, output);
   }
 }

@@ -41,6 +41,7 @@ struct Instruction {
 //   Compress             the values   mask
 //   SearchSorted         the values   sorted
 //   Matmul, HostCall                  all
+//   Transfer                          the operand, in a buffer of the other device
 //
 // The other primitives never reach a back end: they turn into layouts, or into kernels for Map.
 // Neither the domain nor the output is empty.

@@ -125,6 +125,7 @@ class Lowering {
   void operator()(const SearchSorted&) { consume(operands_.first(1), operands_.last(1)); }
   void operator()(const HostCall&) { consume(operands_, {}); }
   void operator()(const Matmul&) { consume(operands_, {}); }
+  void operator()(const Transfer&) { consume(operands_, {}); }
 
  private:
   // Adds the next pass, unless it has nothing to do. `finish` supplies the program's results.
@@ -196,6 +197,7 @@ int pass_that_streams(const Primitive& primitive, int operand) {
           [&](const SearchSorted&) { return operand == 0 ? kReadWhole : 0; },
           [](const HostCall&) { return kReadWhole; },
           [](const Matmul&) { return kReadWhole; },
+          [](const Transfer&) { return kReadWhole; },
       },
       primitive);
 }

@@ -69,7 +69,7 @@ class Node {
   int64_t bytes() const { return size * dtype.itemsize(); }
 
   bool computed() const { return computed_.load(std::memory_order_acquire); }
-  // These two need a computed node.
+  // These two need a computed node, and the second one whose buffer is in host memory.
   const BufferRef& buffer() const { return buffer_; }
   std::byte* data() const { return buffer_->data() + layout.offset * dtype.itemsize(); }
 
@@ -94,13 +94,13 @@ class Node {
   std::shared_ptr<Call> call;  // The user's call that made it, if it descends from a variable.
   Backlog backlog;
   bool abstract = false;  // It descends from a placeholder, and is never computed.
-  bool weak = false;      // A float64 that stands for a C++ number, and promotes like one.
+  bool weak = false;      // A wide float that stands for a C++ number, and promotes like one.
 
   // Guarded by `graph_mutex`.
   std::shared_ptr<Recipe> recipe;
   bool was_fused = false;     // Some kernel has computed this node without storing it.
   int planning_position = 0;  // Scratch for PendingGraph, which saves it a hash table.
-  BufferRef contiguous_copy;  // Backs `Array::span` when the layout cannot.
+  BufferRef contiguous_copy;  // Backs `Array::span` when the layout or the device cannot.
 
  private:
   friend void retain(Node* node);

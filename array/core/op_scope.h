@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "weft/array/core/settings.h"
+
 namespace weft::detail {
 
 // One call of a public function on a `variable`, as the graph shows it. See array/prim/call.h.
@@ -16,9 +18,11 @@ class OpScope {
   explicit OpScope(const char* name) : name_(name), outer_(outermost_) {
     if (outer_ == nullptr) outermost_ = this;
   }
-  // Also gives the function's operands and attributes, in case a graph is being recorded.
+  // Also gives the function's operands and attributes. They go into the graph if one is being
+  // recorded, and whatever the function makes goes on the device that they are on.
   template <class... Arguments>
   OpScope(const char* name, const Arguments&... arguments) : OpScope(name) {
+    follow_operands(device_, arguments...);
     if (outer_ == nullptr) call_ = describe_call(*this, arguments...);
   }
   OpScope(const OpScope&) = delete;
@@ -49,6 +53,7 @@ class OpScope {
   const char* name_;
   const OpScope* outer_;
   std::shared_ptr<Call> call_;
+  BackendChoice device_;
 };
 
 }  // namespace weft::detail

@@ -11,16 +11,6 @@
 namespace weft::detail {
 namespace {
 
-// The end of a buffer, from some offset on.
-class BufferTail final : public Buffer {
- public:
-  explicit BufferTail(const Node& node)
-      : Buffer(node.data(), node.bytes(), Owner::kOther), whole_(node.buffer()) {}
-
- private:
-  BufferRef whole_;
-};
-
 std::span<const Launch> launches_in(const std::variant<Launch, RowPasses>& work) {
   if (const Launch* launch = std::get_if<Launch>(&work)) return {launch, 1};
   return std::get<RowPasses>(work).passes;
@@ -181,13 +171,13 @@ std::vector<NodeRef> Plan::run(Operands inputs) const {
   std::vector<BufferRef> buffers = constants_;
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Node& input = *inputs[i];
+    const int64_t offset = input.layout.offset * input.dtype.itemsize();
     buffers[i] =
-        input.layout.offset == 0 ? input.buffer() : BufferRef::adopt(new BufferTail(input));
+        offset == 0 ? input.buffer() : input.backend.part_of(input.buffer(), offset, input.bytes());
   }
   for (const Stage& stage : stages_) {
     for (const auto& [slot, bytes] : stage.allocations)
       buffers[slot] = stage.backend->allocate(bytes);
-    counters.kernels.add(1);
     if (const Launch* launch = std::get_if<Launch>(&stage.work)) {
       SmallVector<const Buffer*, 8> arguments;
       for (const Slot slot : launch->arguments)

@@ -140,7 +140,7 @@ struct SearchSorted {
 using HostFunction = std::function<void(std::span<const std::byte* const> inputs,
                                         std::span<std::byte* const> results)>;
 
-// Runs a function on contiguous operands in host memory. It has one result; several are slices of
+// Runs a function on contiguous operands on the CPU. It has one result; several are slices of
 // it.
 struct HostCall {
   std::shared_ptr<const HostFunction> function;
@@ -152,6 +152,14 @@ struct Matmul {
   bool operator==(const Matmul&) const = default;
 };
 
+class Backend;
+
+// The value of a contiguous operand that is on another device, `from`.
+struct Transfer {
+  Backend* from;
+  bool operator==(const Transfer&) const = default;
+};
+
 struct DerivativeRule;
 
 // Has the value of its first operand, but the derivative of `rule`, or none if that is null.
@@ -160,8 +168,9 @@ struct CustomRule {
   bool operator==(const CustomRule&) const = default;
 };
 
-using Primitive = std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress,
-                               Reduce, Scan, Sort, SearchSorted, HostCall, Matmul, CustomRule>;
+using Primitive =
+    std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress, Reduce, Scan,
+                 Sort, SearchSorted, HostCall, Matmul, Transfer, CustomRule>;
 
 // Makes one visitor for `std::visit` out of a lambda for each alternative.
 template <class... Cases>

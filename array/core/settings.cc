@@ -38,6 +38,16 @@ Settings change_thread_settings(const Settings& changes) {
 
 void restore_thread_settings(const Settings& previous) { thread = previous; }
 
+void BackendChoice::choose(Backend& backend) {
+  previous_ = thread.backend.value_or(nullptr);
+  made_ = true;
+  thread.backend = &backend;
+}
+
+void BackendChoice::undo() {
+  thread.backend = previous_ != nullptr ? std::optional(previous_) : std::nullopt;
+}
+
 Mode current_mode() { return thread.mode.value_or(process.mode); }
 Precision current_precision() { return thread.precision.value_or(process.precision); }
 Backend* chosen_backend() { return thread.backend.value_or(process.backend); }

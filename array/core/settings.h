@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 
@@ -29,6 +30,30 @@ void change_process_settings(const Settings& changes);
 // Returns what to give to `restore_thread_settings`.
 Settings change_thread_settings(const Settings& changes);
 void restore_thread_settings(const Settings& previous);
+
+// Until a GPU's back end sets this, everything is on the CPU and a call need not look.
+constinit inline std::atomic<bool> any_gpu_opened = false;
+
+// Chooses this thread's back end, from `choose` until it dies.
+class BackendChoice {
+ public:
+  BackendChoice() = default;
+  BackendChoice(const BackendChoice&) = delete;
+  BackendChoice& operator=(const BackendChoice&) = delete;
+  ~BackendChoice() {
+    if (made_) [[unlikely]]
+      undo();
+  }
+
+  // At most once.
+  void choose(Backend& backend);
+
+ private:
+  void undo();
+
+  bool made_ = false;
+  Backend* previous_;  // Null if the thread had chosen none.
+};
 
 Mode current_mode();
 Precision current_precision();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -25,7 +26,7 @@ struct SameValue {
   }
 
   bool operator()(const NodeRef& a, const NodeRef& b) const {
-    return a->dtype == b->dtype && a->shape() == b->shape() &&
+    return &a->backend == &b->backend && a->dtype == b->dtype && a->shape() == b->shape() &&
            a->recipe->primitive() == b->recipe->primitive() &&
            std::ranges::equal(a->recipe->operands(), b->recipe->operands());
   }
@@ -63,15 +64,16 @@ class Simplifier {
     if (const auto known = images_.find(node); known != images_.end()) return known->second.get();
     evaluate(node);
     uint64_t bits = 0;
-    if (!node->shape().empty() || node->bytes() > int64_t{sizeof bits}) return node;
+    const bool is_number = node->shape().empty() && node->bytes() <= int64_t{sizeof bits};
+    if (!is_number || node->buffer()->data() == nullptr) return node;
     std::memcpy(&bits, node->data(), node->bytes());
-    return scalars_.try_emplace({node->dtype.name(), bits}, node).first->second;
+    return scalars_.try_emplace({&node->backend, node->dtype.name(), bits}, node).first->second;
   }
 
  private:
   std::unordered_map<const Node*, NodeRef> images_;
   std::unordered_set<NodeRef, SameValue, SameValue> distinct_;
-  std::map<std::pair<std::string_view, uint64_t>, Node*> scalars_;
+  std::map<std::tuple<const Backend*, std::string_view, uint64_t>, Node*> scalars_;
 };
 
 }  // namespace

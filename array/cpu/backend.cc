@@ -1,5 +1,6 @@
 #include "weft/array/cpu/backend.h"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
@@ -14,9 +15,20 @@
 namespace weft::detail::cpu {
 namespace {
 
+class BufferPart final : public Buffer {
+ public:
+  BufferPart(const BufferRef& whole, int64_t offset, int64_t bytes)
+      : Buffer(whole->data() + offset, bytes, Owner::kOther), whole_(whole) {}
+
+ private:
+  BufferRef whole_;
+};
+
 class CpuBackend final : public Backend {
  public:
-  CpuBackend() : Backend(/*eager_limit=*/8 * kBlock) {
+  CpuBackend()
+      : Backend(
+            {.name = "CPU", .description = "CPU", .eager_limit = 8 * kBlock, .has_float64 = true}) {
     try {
       select_simd_target();
     } catch (const std::invalid_argument& error) {
@@ -24,18 +36,30 @@ class CpuBackend final : public Backend {
     }
   }
 
-  std::string_view name() const override { return "CPU"; }
-
   BufferRef allocate(int64_t bytes) override { return cpu::allocate(bytes); }
 
   BufferRef allocate_free_zeros(int64_t bytes) override { return cpu::allocate_free_zeros(bytes); }
 
+  BufferRef allocate_scalar(DType dtype) override { return cpu::allocate(dtype.itemsize()); }
+
+  BufferRef part_of(const BufferRef& whole, int64_t offset, int64_t bytes) override {
+    return BufferRef::adopt(new BufferPart(whole, offset, bytes));
+  }
+
+  void wait(const Buffer&) override {}
+
+  void read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) override {
+    std::copy_n(buffer.data() + offset, bytes.size(), bytes.data());
+  }
+
   void run(const Kernel& kernel, Buffers buffers, Buffer& output) override {
+    if (!std::holds_alternative<Transfer>(kernel.primitive)) counters.kernels.add(1);
     const StandardFloatMode mode;
     run_kernel(kernel, buffers, output);
   }
 
   void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) override {
+    counters.kernels.add(1);
     cpu::run_rows(passes, buffers);
   }
 
@@ -53,6 +77,7 @@ class CpuBackend final : public Backend {
     if (loop == nullptr || map.check) return false;
     const StandardFloatMode mode;
     loop(values.data(), output.data(), result.size);
+    counters.kernels.add(1);
     return true;
   }
 };

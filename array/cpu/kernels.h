@@ -27,5 +27,6 @@ void run(const Gather& gather, const Kernel& kernel, Buffers buffers, Buffer& ou
 void run(const Scatter& scatter, const Kernel& kernel, Buffers buffers, Buffer& output);
 void run(const Compress&, const Kernel& kernel, Buffers buffers, Buffer& output);
 void run(const Matmul&, const Kernel& kernel, Buffers buffers, Buffer& output);
+void run(const Transfer& transfer, const Kernel& kernel, Buffers buffers, Buffer& output);
 
 }  // namespace weft::detail::cpu

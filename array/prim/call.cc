@@ -65,6 +65,13 @@ bool holds_array(const ArrayLike& x) {
                                 : x.if_array() != nullptr;
 }
 
+const Array* find_in_list(const std::vector<ArrayLike>& items, ArrayTest test) {
+  for (const ArrayLike& item : items) {
+    if (const Array* found = find_array(item, test)) return found;
+  }
+  return nullptr;
+}
+
 template <class Items, class Text>
 std::string tuple_text(const Items& items, const Text& text_of_item) {
   std::string text;
@@ -122,16 +129,21 @@ void rename(const Array& x, std::string_view name) {
 
 bool involves_variable(const Array& x) { return descends_from_variable(*node_of(x)); }
 
-bool involves_variable(const ArrayLike& x) {
-  if (x.if_array() != nullptr) return involves_variable(*x.if_array());
-  return x.if_list() != nullptr && std::ranges::any_of(*x.if_list(), [](const ArrayLike& item) {
-           return involves_variable(item);
-         });
+bool has_a_device(const Array& x) { return !node_of(x)->weak; }
+
+const Array* find_array(const Array& x, ArrayTest test) { return test(x) ? &x : nullptr; }
+
+const Array* find_array(const ArrayLike& x, ArrayTest test) {
+  if (x.if_list() != nullptr) return find_in_list(*x.if_list(), test);
+  return x.if_array() != nullptr && !x.is_container() ? find_array(*x.if_array(), test) : nullptr;
 }
 
-bool involves_variable(const Arrays& list) {
-  return std::ranges::any_of(list.items(),
-                             [](const ArrayLike& item) { return involves_variable(item); });
+const Array* find_array(const OptionalArray& x, ArrayTest test) {
+  return x.has_value() ? find_array(static_cast<const ArrayLike&>(x), test) : nullptr;
+}
+
+const Array* find_array(const Arrays& list, ArrayTest test) {
+  return find_in_list(list.items(), test);
 }
 
 void add_argument(Call& call, const Array& x) { call.operands.push_back(in_graph(x)); }

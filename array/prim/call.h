@@ -52,8 +52,13 @@ struct Attribute {
 };
 
 bool involves_variable(const Array& x);
-bool involves_variable(const ArrayLike& x);
-bool involves_variable(const Arrays& list);
+
+// The first array in an argument that passes `test`, or null. A container is not an array.
+using ArrayTest = bool (*)(const Array&);
+const Array* find_array(const Array& x, ArrayTest test);
+const Array* find_array(const ArrayLike& x, ArrayTest test);
+const Array* find_array(const OptionalArray& x, ArrayTest test);
+const Array* find_array(const Arrays& list, ArrayTest test);
 
 void add_argument(Call& call, const Array& x);
 void add_argument(Call& call, const ArrayLike& x);
@@ -68,14 +73,21 @@ void add_attribute(Call& call, const char* name, const std::vector<std::string>&
 void add_text(Call& call, const char* name, std::optional<std::string_view> value);
 
 template <class T>
-bool involves_variable(const Attribute<T>& attribute) {
+const Array* find_array(const Attribute<T>& attribute, ArrayTest test) {
   if constexpr (std::derived_from<T, ArrayLike>) {
-    return involves_variable(attribute.value);
+    return find_array(attribute.value, test);
   } else if constexpr (std::convertible_to<T, const ArrayLike*> && std::is_pointer_v<T>) {
-    return attribute.value != nullptr && involves_variable(*attribute.value);
+    return attribute.value != nullptr ? find_array(*attribute.value, test) : nullptr;
   } else {
-    return false;
+    return nullptr;
   }
+}
+
+template <class... Arguments>
+[[gnu::noinline]] const Array* find_among(ArrayTest test, const Arguments&... arguments) {
+  const Array* found = nullptr;
+  static_cast<void>(((found = find_array(arguments, test)) || ...));
+  return found;
 }
 
 template <class T>
@@ -106,7 +118,7 @@ constinit inline std::atomic<bool> any_variable_made = false;
 
 template <class... Arguments>
 [[gnu::noinline]] std::shared_ptr<Call> call_if_on_variable(const Arguments&... arguments) {
-  if (!(involves_variable(arguments) || ...)) return nullptr;
+  if (find_among(involves_variable, arguments...) == nullptr) return nullptr;
   Call call;
   (add_argument(call, arguments), ...);
   return finish_call(std::move(call));
@@ -117,6 +129,18 @@ template <class... Arguments>
 std::shared_ptr<Call> describe_call(const OpScope&, const Arguments&... arguments) {
   return any_variable_made.load(std::memory_order_relaxed) ? call_if_on_variable(arguments...)
                                                            : nullptr;
+}
+
+// Whether the array is more than a stand-in for a C++ number, which can go to any device.
+bool has_a_device(const Array& x);
+
+// For OpScope.
+template <class... Arguments>
+void follow_operands(BackendChoice& choice, const Arguments&... arguments) {
+  if (!any_gpu_opened.load(std::memory_order_relaxed)) return;
+  if (const Array* operand = find_among(has_a_device, arguments...)) {
+    choice.choose(backend_of(operand->device()));
+  }
 }
 
 }  // namespace weft::detail

@@ -25,9 +25,10 @@ std::vector<Array> host_call(HostFunction function, std::span<const Array> input
   SmallVector<Array, 4> ordered;
   SmallVector<Node*, 4> operands;
   for (const Array& input : inputs)
-    operands.push_back(node_of(ordered.emplace_back(in_c_order(input))));
-  const Array packed(apply(HostCall{std::make_shared<const HostFunction>(unpacking)}, operands,
-                           dtype, {starts.back()}));
+    operands.push_back(node_of(ordered.emplace_back(in_c_order(transfer(input, Device::cpu())))));
+  const HostCall call = {std::make_shared<const HostFunction>(unpacking)};
+  const Array packed =
+      transfer(Array(apply(call, operands, dtype, {starts.back()})), inputs[0].device());
 
   std::vector<Array> results;
   for (int i = 0; i + 1 < starts.size(); ++i) {

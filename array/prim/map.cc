@@ -46,7 +46,7 @@ Array emit_consuming(ScalarOp op, Node* a, Node* b) {
 class Operand {
  public:
   explicit Operand(const ArrayLike& given) : scalar_(given.if_scalar()), array_(given.if_array()) {
-    if (given.if_list() != nullptr) own(given.array());
+    if (given.if_list() != nullptr || given.is_container()) own(given.array());
   }
   Operand(const Operand&) = delete;
 
@@ -61,6 +61,8 @@ class Operand {
     if (array_ == nullptr) {
       own(constant(*scalar_, dtype,
                    peer.array_ != nullptr ? peer.array_->device() : current_device()));
+    } else if (is_weak_array() && peer.array_ != nullptr && !peer.is_weak_array()) {
+      own(transfer(cast(*array_, dtype), peer.array_->device()));
     } else if (array_->dtype() != dtype || is_weak_array()) {
       own(cast(*array_, dtype));
     }
@@ -119,7 +121,7 @@ ScalarOp logical_equivalent(ScalarOp op) {
 }  // namespace
 
 Array constant(const Scalar& value, DType dtype, Device device) {
-  NodeRef node = make_uninitialized(dtype, Shape(), backend_of(device));
+  NodeRef node = make_scalar(dtype, backend_of(device));
   const cpu::StandardFloatMode mode;
   value.store(dtype, node->data());
   return Array(std::move(node));
@@ -159,15 +161,16 @@ Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
   if (a.if_array() != nullptr && b.if_array() != nullptr) {
     Node* x = node_of(*a.if_array());
     Node* y = node_of(*b.if_array());
-    if (x->dtype == y->dtype && is_float(x->dtype) && !x->weak && !y->weak)
-      return emit_consuming(op, x, y);
+    const bool alike = x->dtype == y->dtype && &x->backend == &y->backend;
+    if (alike && is_float(x->dtype) && !x->weak && !y->weak) return emit_consuming(op, x, y);
   }
   Operand left(a);
   Operand right(b);
   // Between numbers, C++ would have computed in double, and given another number.
   const bool stays_weak =
       left.is_weak() && right.is_weak() && (left.is_weak_array() || right.is_weak_array());
-  const DType computed = stays_weak ? float64 : computing_dtype(op, {&a, &b}, none);
+  const DType computed = stays_weak ? (left.is_weak_array() ? left : right).array()->dtype()
+                                    : computing_dtype(op, {&a, &b}, none);
   Node* x = node_of(left.as(computed, right));
   Node* y = node_of(right.as(computed, left));
   Array result = emit_consuming(computed == bool_ ? logical_equivalent(op) : op, x, y);
@@ -197,6 +200,15 @@ Array select(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y)
 Array copy(const Array& x) { return emit({kCopy}, x.dtype(), x); }
 
 Array in_c_order(const Array& x) { return node_of(x)->layout.contiguous() ? x : copy(x); }
+
+Array transfer(const Array& x, Device device) {
+  if (x.device() == device) return x;
+  return Array(apply_transfer(node_of(in_c_order(x)), backend_of(device)));
+}
+
+DType widest_float(Device device) {
+  return backend_of(device).traits().has_float64 ? float64 : float32;
+}
 
 Array cast(const Array& x, DType dtype) {
   if (x.dtype() != dtype) return emit({kCast}, dtype, x);

@@ -35,6 +35,12 @@ Array copy(const Array& x);
 // `x` itself if it is in C order, or will be once computed, and else a copy.
 Array in_c_order(const Array& x);
 
+// `x` on `device`: itself if it is there, and else a copy in C order.
+Array transfer(const Array& x, Device device);
+
+// What to compute in before rounding once: float64, where the device has it.
+DType widest_float(Device device);
+
 // These return `x` itself if it has the dtype already. `bitcast` is `Array::view`.
 Array cast(const Array& x, DType dtype);
 Array bitcast(const Array& x, DType dtype);

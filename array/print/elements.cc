@@ -17,7 +17,7 @@ std::vector<std::string> align_right(std::vector<std::string> words, size_t widt
 }  // namespace
 
 std::vector<Scalar> read_scalars(const Array& array) {
-  const Array host = contiguous(array.to(Device::cpu()));
+  const Array host = on_host(array);
   const std::span<const std::byte> bytes = bytes_of(host);
   std::vector<Scalar> scalars;
   scalars.reserve(host.size());

@@ -42,6 +42,7 @@ class Batching {
   Batching(int64_t size, const Node& node, std::span<const Value> operands)
       : size_(size),
         dtype_(node.dtype),
+        device_(node.backend),
         shape_(prepended(size, node.shape())),
         operands_(operands) {}
 
@@ -127,6 +128,8 @@ class Batching {
     }
     return found;
   }
+
+  Array operator()(const Transfer&) const { return prim::transfer(batched(0), device_); }
 
   Array operator()(const HostCall& call) const {
     std::vector<Array> inputs;
@@ -244,6 +247,7 @@ class Batching {
 
   int64_t size_;
   DType dtype_;
+  Device device_;
   Shape shape_;
   std::span<const Value> operands_;
 };

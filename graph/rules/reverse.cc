@@ -142,6 +142,8 @@ class Transposition {
     target_.add(operand_ == 0 ? prim::matmul(g_, other) : prim::matmul(other, g_));
   }
 
+  void operator()(const Transfer&) const { target_.add(prim::transfer(g_, x_.device())); }
+
   void operator()(const HostCall&) const { throw TraceError("this function has no derivative"); }
 
   // `pull_back` applies the rule, to all the operands at once.
@@ -188,6 +190,8 @@ std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
 
     const OpScope::Suspension transform;
     const OpScope scope(entry.recipe->function());
+    BackendChoice device;
+    device.choose(entry.node->backend);
     const Operation operation(entry);
     if (const auto* custom = std::get_if<CustomRule>(&entry.recipe->primitive())) {
       // Without a rule the node would not be on this tape.

@@ -15,7 +15,7 @@ int64_t size_in_bytes(const Array& array) { return array.size() * array.dtype().
 // before `axis` have extent one.
 void write_pieces(const Array& array, int axis, const Sink& sink) {
   const int64_t size = size_in_bytes(array);
-  if (size <= kPieceSize) return sink(bytes_of(contiguous(array.to(Device::cpu()))));
+  if (size <= kPieceSize) return sink(bytes_of(on_host(array)));
   const int64_t extent = array.shape()[axis];
   const int64_t step = std::max<int64_t>(kPieceSize / (size / extent), 1);
   for (int64_t start = 0; start < extent; start += step) {

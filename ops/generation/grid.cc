@@ -77,11 +77,11 @@ struct Ranges {
   const std::vector<GridRange>& items;
 };
 
-bool involves_variable(const Ranges& ranges) {
-  return std::ranges::any_of(ranges.items, [](const GridRange& range) {
-    return involves_variable(range.start) || involves_variable(range.stop) ||
-           involves_variable(range.step);
-  });
+const Array* find_array(const Ranges& ranges, detail::ArrayTest test) {
+  for (const auto& range : ranges.items) {
+    if (const Array* found = find_among(test, range.start, range.stop, range.step)) return found;
+  }
+  return nullptr;
 }
 
 void add_argument(detail::Call& call, const Ranges& ranges) {
