@@ -28,6 +28,7 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
+        "//array/core",
         "//third_party:fmt",
     ],
     visibility = ["//io:__subpackages__"],

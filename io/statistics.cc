@@ -1,12 +1,19 @@
-// Each pass builds its elementwise work anew. The planner stores a pending array that is used a
-// second time, and that would be a copy of the data.
+// The array is cut into rows that fit in a cache. A plan takes each row through several reductions,
+// so that memory is read once, and the host merges the few numbers that each row leaves.
 
 #include "weft/io/statistics.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
+#include <optional>
+#include <vector>
 
 #include "weft/array/array.h"
+#include "weft/array/core/apply.h"
+#include "weft/array/core/plan.h"
+#include "weft/array/host.h"
 #include "weft/array/prim.h"
 #include "weft/array/print/elements.h"
 #include "weft/array/print/snapshot.h"
@@ -16,63 +23,214 @@ namespace {
 
 using enum Reduction;
 
-// Between 2^-k and 2^k, no sum of squared deviations overflows, or underflows where it matters.
-constexpr int kSafeExponent = 400;
+// A row of up to twice this length stays in L2 from its first reduction to its last.
+constexpr int64_t kRowLength = 32 << 10;
+// So few elements are read sooner than a plan is made.
+constexpr int64_t kFewElements = 1024;
 
-Scalar fold(Reduction reduction, const Array& x) {
-  return read_scalars(prim::reduce(reduction, x, normalize_axes(none, x.ndim())))[0];
+// Between these magnitudes, no sum of squares overflows, or underflows where it matters. Any other
+// comes between them when it is multiplied or divided by `kRescue`, which is exact.
+constexpr double kSmallestSafe = 0x1p-400;
+constexpr double kLargestSafe = 0x1p400;
+constexpr double kRescue = 0x1p680;
+
+// Holds any 64-bit integer, and the square of any double.
+using Wide = long double;
+static_assert(std::numeric_limits<Wide>::digits >= 64);
+
+// What is known of some of the elements. All but the flags are about the finite ones.
+struct Tally {
+  int64_t count = 0;
+  Wide min = inf;
+  Wide max = -inf;
+  Wide sum = 0;
+  Wide squares = 0;  // Of the deviations from their own mean.
+  bool has_positive_infinity = false;
+  bool has_negative_infinity = false;
+  bool has_nan = false;
+
+  // By the formula of Chan, Golub and LeVeque, which does not cancel when the mean dwarfs σ.
+  void merge(const Tally& other) {
+    has_positive_infinity |= other.has_positive_infinity;
+    has_negative_infinity |= other.has_negative_infinity;
+    has_nan |= other.has_nan;
+    if (other.count == 0) return;
+    const Wide gap = count == 0 ? 0 : other.sum / other.count - sum / count;
+    squares += other.squares + gap * gap * count * other.count / (count + other.count);
+    sum += other.sum;
+    count += other.count;
+    min = std::min(min, other.min);
+    max = std::max(max, other.max);
+  }
+};
+
+// Unlike `x(index)`, never a copy.
+Array slice_at(const Array& x, int64_t index) {
+  return prim::drop_axes(prim::slice_axis(x, 0, index, index + 1), {0});
 }
 
-Array is_finite(const Array& x) { return prim::map(ScalarOp::kAbsolute, x) < inf; }
-
-// A power of two, so scaling by it is exact, that brings `magnitude` into the safe range.
-double scale_for(double magnitude) {
-  const int exponent = std::ilogb(magnitude);
-  return std::ldexp(1.0, std::clamp(exponent, -kSafeExponent, kSafeExponent) - exponent);
+Array fold_rows(Reduction reduction, const Array& rows) {
+  Dims axes;
+  for (int axis = 1; axis < rows.ndim(); ++axis) axes.push_back(axis);
+  return prim::reduce(reduction, rows, axes, /*keepdims=*/true);
 }
 
-// Squares the deviations from the mean in a second pass: the one-pass formula cancels to nothing
-// when the mean dwarfs them. Each element of `x` stands for `repeats` elements.
-void add_moments(Statistics& result, const Array& x, int64_t repeats, bool all_finite) {
-  const double low = result.min.as<double>();
-  const double high = result.max.as<double>();
-  result.mean = low;
-  if (low == high) return;
+// Runs `function` as one plan. Each of its results has a number for each row, and is a column of
+// the table that this returns. Its argument, when called, gives `rows` in whatever layout they
+// have. Work on the result of one call may be shared, and then is stored for a row; that on two
+// never is.
+template <size_t kColumns, class Function>
+std::vector<std::array<Wide, kColumns>> run_fused(const Array& rows, const Function& function) {
+  ScopedTrace trace(Trace::Kind::kAbstract);
+  const std::array<Array, kColumns> results = function([&] {
+    NodeRef reading = start_tracking(node_of(snapshot(rows)), trace.trace());
+    reading->abstract = true;
+    return prim::widen_half(Array(std::move(reading)));
+  });
+  std::array<Node*, kColumns> nodes = {};
+  std::ranges::transform(results, nodes.begin(), node_of);
+  const std::vector<NodeRef> computed = Plan(trace.close(), {}, nodes).run({});
 
-  const double scale = scale_for(std::max(-low, high));
-  const auto scaled = [&] { return scale == 1 ? prim::cast(x, float64) : x * scale; };
-  const auto total = [&](const Array& terms) {
-    return fold(kSum, all_finite ? terms : prim::select(is_finite(x), terms, 0)).as<double>() *
-           repeats;
+  std::vector<std::array<Wide, kColumns>> table(rows.shape(0));
+  for (size_t column = 0; column < kColumns; ++column) {
+    const std::vector<Scalar> values = read_scalars(Array(computed[column]));
+    for (size_t row = 0; row < table.size(); ++row) table[row][column] = values[row].as<Wide>();
+  }
+  return table;
+}
+
+// The first value if the next few crowd around it, and else zero, which need not be subtracted.
+double guess_origin(Array x) {
+  constexpr int64_t kSample = 16;
+  while (x.ndim() > 1) x = slice_at(x, 0);
+  const std::vector<Scalar> sample =
+      read_scalars(prim::slice_axis(x, 0, 0, std::min(kSample, x.size())));
+  const auto first = sample[0].as<double>();
+  const auto is_near = [&](const Scalar& value) {
+    return std::abs(value.as<double>() - first) < std::abs(first) / 2;
   };
-  const double mean = std::clamp(total(scaled()) / result.finite_count, low * scale, high * scale);
-  const Array deviations = scaled() - mean;
-  result.mean = mean / scale;
-  result.deviation = std::sqrt(total(deviations * deviations) / (result.finite_count - 1)) / scale;
+  return std::ranges::all_of(sample, is_near) ? first : 0;
+}
+
+// Sums the distances from a guessed origin, and their squares. Gives nothing if a value is not
+// finite or not of a safe size, or if the origin lies so far out that σ would lose over five bits.
+std::optional<Tally> tally_quickly(const Array& rows) {
+  constexpr int kMostCancellation = 64;
+  const double origin = guess_origin(rows);
+  const auto measure = [&](const auto& read) {
+    const auto offsets = [&] {
+      return origin == 0 ? prim::cast(read(), float64) : prim::cast(read(), float64) - origin;
+    };
+    // The longest reduction goes first, since it can hide the most of the wait for memory.
+    const Array offset = offsets();
+    return std::array{fold_rows(kSum, offset * offset), fold_rows(kSum, offsets()),
+                      fold_rows(kMin, read()), fold_rows(kMax, read())};
+  };
+  const int64_t count = rows.size() / rows.shape(0);
+  Tally all;
+  Wide all_squares = 0;
+  for (const auto& [squares, sum, min, max] : run_fused<4>(rows, measure)) {
+    if (!std::isfinite(squares)) return std::nullopt;
+    all.merge({count, min, max, sum, squares - sum * sum / count});
+    all_squares += squares;
+  }
+  all.sum += Wide{origin} * all.count;
+  const Wide magnitude = std::max(-all.min, all.max);
+  if (magnitude != 0 && magnitude < kSmallestSafe) return std::nullopt;
+  return all_squares <= kMostCancellation * all.squares ? std::optional(all) : std::nullopt;
+}
+
+// Leaves out what is not finite, scales each row to a safe size, and measures it from its mean.
+Tally tally_carefully(const Array& rows) {
+  const auto measure = [](const auto& read) {
+    const Array x = read();
+    const Array is_finite = prim::map(ScalarOp::kAbsolute, x) < inf;
+    const auto finite_or = [&](const Array& values, double other) {
+      return is_float(x.dtype()) ? prim::select(is_finite, values, other) : values;
+    };
+    const Array count = fold_rows(kSum, prim::cast(is_finite, int32));
+    const Array min = fold_rows(kMin, finite_or(x, inf));
+    const Array max = fold_rows(kMax, finite_or(x, -inf));
+    const Array magnitude =
+        prim::map(ScalarOp::kMaximum, -prim::cast(min, float64), prim::cast(max, float64));
+    const Array one = prim::constant(1, float64, x.device());
+    const Array scale = prim::select(magnitude > kLargestSafe, 1 / kRescue,
+                                     prim::select(magnitude < kSmallestSafe, kRescue, one));
+    const Array values = finite_or(x, 0) * scale;
+    const Array sum = fold_rows(kSum, values);
+    const Array deviations = finite_or(values - sum / count, 0);
+    const Array squares = fold_rows(kSum, deviations * deviations);
+    return std::array{count,
+                      min,
+                      max,
+                      scale,
+                      sum,
+                      squares,
+                      fold_rows(kFmax, x),
+                      fold_rows(kFmin, x),
+                      fold_rows(kMax, x)};
+  };
+  Tally all;
+  for (const auto& row : run_fused<9>(rows, measure)) {
+    const auto& [count, min, max, scale, sum, squares, top, bottom, top_or_nan] = row;
+    all.merge({static_cast<int64_t>(count), min, max, sum / scale, squares / scale / scale,
+               top == inf, bottom == -inf, std::isnan(top_or_nan)});
+  }
+  return all;
+}
+
+// `x` is computed, and its axes are in the order of their strides.
+Tally tally(const Array& x) {
+  Tally all;
+  if (x.size() <= kFewElements) {
+    for (const Scalar& element : read_scalars(x)) {
+      const auto value = element.as<Wide>();
+      all.merge({std::isfinite(value) ? 1 : 0, value, value, value, 0, value == inf, value == -inf,
+                 std::isnan(value)});
+    }
+    return all;
+  }
+  const int64_t slices = x.shape(0);
+  if (x.size() / slices > 2 * kRowLength) {
+    for (int64_t i = 0; i < slices; ++i) all.merge(tally(slice_at(x, i)));
+    return all;
+  }
+  // Dividing the slices evenly leaves few over.
+  const int64_t per_row = std::max<int64_t>(slices / ceil_divide(x.size(), kRowLength), 1);
+  const int64_t in_rows = slices / per_row * per_row;
+  Shape shape = x.shape();
+  shape[0] = per_row;
+  shape.insert_at(0, in_rows / per_row);
+  const Array rows = prim::reshape(prim::slice_axis(x, 0, 0, in_rows), shape);
+  const std::optional<Tally> quick = tally_quickly(rows);
+  all = quick ? *quick : tally_carefully(rows);
+  all.merge(tally(prim::slice_axis(x, 0, in_rows, slices)));
+  return all;
+}
+
+Scalar element_of(DType dtype, Wide value) {
+  if (is_float(dtype)) return value;
+  return value < 0 ? Scalar(static_cast<int64_t>(value)) : Scalar(static_cast<uint64_t>(value));
 }
 
 }  // namespace
 
 Statistics statistics_of(const Array& array) {
-  const Array x = snapshot_as_stored(array);
-  const int64_t repeats = array.size() / x.size();
-  Statistics result = {.finite_count = array.size(), .min = fold(kMin, x), .max = fold(kMax, x)};
-
-  // NaN wins both extremes, and so hides any infinity.
-  const double low = result.min.as<double>();
-  const double high = result.max.as<double>();
-  result.has_nan = std::isnan(low);
-  result.has_positive_infinity = result.has_nan ? fold(kMax, x == inf).as<bool>() : high == inf;
-  result.has_negative_infinity = result.has_nan ? fold(kMax, x == -inf).as<bool>() : low == -inf;
-
-  const bool all_finite = std::isfinite(low) && std::isfinite(high);
-  if (!all_finite) {
-    result.finite_count = fold(kSum, prim::cast(is_finite(x), int64)).as<int64_t>() * repeats;
-    if (result.finite_count == 0) return result;
-    if (!std::isfinite(low)) result.min = fold(kMin, prim::select(is_finite(x), x, inf));
-    if (!std::isfinite(high)) result.max = fold(kMax, prim::select(is_finite(x), x, -inf));
-  }
-  add_moments(result, x, repeats, all_finite);
+  Array stored = snapshot_as_stored(array);
+  if (!backend_of(stored.device()).traits().has_float64) stored = on_host(stored);
+  const int64_t repeats = array.size() / stored.size();
+  const Tally all = tally(prim::reshape(stored, node_of(stored)->layout.collapsed().shape));
+  Statistics result = {.finite_count = all.count * repeats,
+                       .has_positive_infinity = all.has_positive_infinity,
+                       .has_negative_infinity = all.has_negative_infinity,
+                       .has_nan = all.has_nan};
+  if (all.count == 0) return result;
+  result.min = element_of(array.dtype(), all.min);
+  result.max = element_of(array.dtype(), all.max);
+  result.mean = static_cast<double>(std::clamp(all.sum / all.count, all.min, all.max));
+  if (all.min == all.max) return result;
+  result.deviation =
+      static_cast<double>(std::sqrt(all.squares * repeats / (result.finite_count - 1)));
   return result;
 }
 

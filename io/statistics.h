@@ -21,8 +21,9 @@ struct Statistics {
   bool has_nan = false;
 };
 
-// Computes a non-empty array if it is deferred, copies nothing, and records nothing in any trace.
-// Finite values take four passes, or two if they are all equal.
+// Computes a non-empty array if it is deferred, and records nothing in any trace. It reads the data
+// once, or twice if values are not finite, extreme, or unlike the first few. It works where the
+// array lies, and copies it only from a device that has no float64.
 Statistics statistics_of(const Array& array);
 
 }  // namespace weft::detail

@@ -139,17 +139,76 @@ TEST(SummaryTest, MomentsMatchTheValuesThatNistCertifies) {
   EXPECT_EQ(sets, 9);
 }
 
-TEST(SummaryTest, LargeArraysTakeFewPassesAndAreNotCopied) {
-  for (const auto& [last, passes] : {std::pair(1.0, 2), {2.0, 4}, {inf, 6}, {nan, 9}}) {
-    Array x = ones(1 << 20);
-    x.at(-1) = last;
-    if (!std::isfinite(last)) x.at(0) = 0;
+TEST(SummaryTest, LargeArraysTakeAtMostTwoPassesAndAreNotCopied) {
+  const ScopedContext two_threads({.threads = 2});
+  const auto expect_passes = [](const Array& x, int passes) {
     eval(x);
     reset_stats();
-    summary(x);
-    EXPECT_EQ(stats().kernels, passes) << last;
-    EXPECT_LT(stats().allocated_bytes, 100'000) << last;
+    const std::string line = summary(x);
+    EXPECT_EQ(stats().kernels, passes) << line;
+    // A row or two for each thread, where the data has 8 MB or more.
+    EXPECT_LT(stats().peak_bytes - stats().live_bytes, 1 << 20) << line;
+  };
+  for (const DType dtype : {float16, float32, float64}) {
+    for (const auto& [last, passes] : {std::pair(2.0, 1), {inf, 2}, {nan, 2}}) {
+      Array x = (arange(2051 * 2049) % 7).astype(dtype).reshape({2051, 2049});
+      x.at(5, -1) = last;
+      expect_passes(x, passes);
+      expect_passes(x.T(), passes);
+      expect_passes(x(slice(2048), slice(1, none)), passes);
+    }
   }
+  expect_passes(arange(1 << 22) % 7 + 1'000'000, 1);
+}
+
+TEST(SummaryTest, LargeArraysOfAnyLayoutAndSizeMatchHigherPrecision) {
+  std::mt19937_64 random(2);
+  std::normal_distribution<double> normal;
+  const auto noise = [&](double center, double spread) {
+    std::vector<double> values(3 * 100'003);
+    std::ranges::generate(values, [&] { return center + spread * normal(random); });
+    return array(values).reshape({3, -1});
+  };
+  // Its first values say nothing about the rest.
+  Array misleading = noise(1e3, 1);
+  misleading.at(0, 0) = 0;
+  Array holed = noise(0, 1);
+  holed.at(1) = nan;
+  holed.at(2, -1) = -inf;
+  for (const Array& whole : {noise(0, 1), noise(5, 1), noise(1e9, 1), noise(0, 1e307),
+                             noise(1e-300, 1e-301), noise(0, 1e9).astype(int64), misleading,
+                             misleading.astype(int16), noise(0, 1) > 1, holed}) {
+    for (const Array& x : {whole, whole(slice(), slice(1, none)), whole(slice(), slice(50'000)),
+                           whole.reshape({-1, 3})(slice(none, none, -2), slice(2))}) {
+      const Array copy = contiguous(x.astype(float64));
+      std::vector<long double> finite;
+      std::ranges::copy_if(copy.span<double>(), std::back_inserter(finite),
+                           [](double value) { return std::isfinite(value); });
+      const long double origin = finite[0];
+      long double sum = 0;
+      long double squares = 0;
+      for (const long double value : finite) sum += value - origin;
+      const long double mean = origin + sum / finite.size();
+      for (const long double value : finite) squares += (value - mean) * (value - mean);
+      const long double deviation = std::sqrt(squares / (finite.size() - 1));
+
+      const auto found = moments(x);
+      const auto [low, high] = std::ranges::minmax(finite);
+      EXPECT_NEAR((found.first - mean) / std::max(-low, high), 0, 1e-15) << summary(x);
+      // The means of the parts are rounded to a long double before they are compared.
+      const double merging =
+          std::abs(mean) / deviation * std::numeric_limits<long double>::epsilon();
+      EXPECT_NEAR(found.second / deviation, 1, 1e-14 + merging) << summary(x);
+      const std::string extremes = summary(array({low, low, high}, float64).astype(x.dtype()));
+      const size_t range = extremes.find("x∈");
+      EXPECT_THAT(summary(x), HasSubstr(extremes.substr(range, extremes.find("μ") - range)));
+    }
+  }
+  EXPECT_THAT(summary(holed), EndsWith(" -Inf! NaN! CPU"));
+  holed.at(1) = inf;
+  EXPECT_THAT(summary(holed), EndsWith(" +Inf! -Inf! CPU"));
+  EXPECT_EQ(summary(full(5000, nan)), "Array[5000] NaN! CPU");
+  EXPECT_THAT(summary(full(5000, UINT64_MAX, uint64)), HasSubstr("[18446744073709551615, "));
 }
 
 TEST(SummaryTest, HugeBroadcastViewCountsRepeatsWithoutVisitingThem) {
@@ -194,7 +253,9 @@ TEST(SummaryTest, TrackedArrayIsTaggedAndItsTraceRecordsNothing) {
             "Array[1, 2] μ=1.500 σ=0.707 grad CPU [[1.000, 2.000]]\n"
             "  Array[2] μ=1.500 σ=0.707 CPU [1.000, 2.000]");
   EXPECT_EQ(plain(x), "[[1. 2.]]");
-  EXPECT_EQ(trace.close().size(), 1);  // The argument itself.
+  const Array large(detail::start_tracking(detail::node_of(deferred()), trace.trace()));
+  EXPECT_THAT(summary(large), HasSubstr("μ=2.000 σ=0. grad CPU"));
+  EXPECT_EQ(trace.close().size(), 2);  // The arguments themselves.
 }
 
 class ImageSummaryTest : public ::testing::Test {
