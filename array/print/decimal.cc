@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <cstdlib>
 #include <string_view>
 
@@ -10,8 +11,9 @@
 namespace weft::detail {
 namespace {
 
-// Enough to tell any two doubles apart.
+// Enough to tell apart any two doubles, and any two half floats.
 constexpr int kMaxDigits = 17;
+constexpr int kMaxHalfDigits = 5;
 
 uint64_t digits_of(std::string_view text) {
   uint64_t number = 0;
@@ -19,6 +21,22 @@ uint64_t digits_of(std::string_view text) {
     if (c != '.') number = 10 * number + (c - '0');
   }
   return number;
+}
+
+struct Digits {
+  uint64_t significand;
+  int exponent;
+};
+
+// `arguments` are those of std::to_chars, and ask for scientific notation.
+template <class... Arguments>
+Digits scientific_digits(Arguments... arguments) {
+  char buffer[kMaxDigits + sizeof(".e-324")];
+  const std::string_view text(buffer, std::to_chars(buffer, std::end(buffer), arguments...).ptr);
+  const size_t mark = text.rfind('e');
+  const auto power = static_cast<int>(digits_of(text.substr(mark + 2)));
+  const int places = mark > 1 ? static_cast<int>(mark) - 2 : 0;
+  return {digits_of(text.substr(0, mark)), (text[mark + 1] == '-' ? -power : power) - places};
 }
 
 }  // namespace
@@ -33,8 +51,16 @@ Decimal::Decimal(uint64_t significand, int exponent)
 }
 
 Decimal Decimal::shortest(double magnitude, DType dtype) {
+  if (!is_half(dtype)) {
+    constexpr auto kFormat = std::chars_format::scientific;
+    const auto [significand, exponent] =
+        dtype == float32 ? scientific_digits(static_cast<float>(magnitude), kFormat)
+                         : scientific_digits(magnitude, kFormat);
+    return {significand, exponent};
+  }
+  // The standard library has no half floats, so their length is found by bisection.
   int too_few = 0;
-  int enough = kMaxDigits;
+  int enough = kMaxHalfDigits;
   while (enough - too_few > 1) {
     const int count = (too_few + enough) / 2;
     (with_digits(magnitude, dtype, count).reads_back_as(magnitude, dtype) ? enough : too_few) =
@@ -44,10 +70,8 @@ Decimal Decimal::shortest(double magnitude, DType dtype) {
 }
 
 Decimal Decimal::with_digits(double magnitude, DType dtype, int count) {
-  const std::string text = fmt::format("{:.{}e}", magnitude, count - 1);
-  const size_t mark = text.find('e');
-  const uint64_t significand = digits_of(text.substr(0, mark));
-  const int exponent = std::stoi(text.substr(mark + 1)) - (count - 1);
+  const auto [significand, exponent] =
+      scientific_digits(magnitude, std::chars_format::scientific, count - 1);
   // Floats lie twice as far apart above a power of two as below it, so there the farther decimal
   // may read back when the nearer does not.
   const Decimal nearest(significand, exponent);
@@ -63,10 +87,12 @@ Decimal Decimal::with_places(double magnitude, int places) {
 int Decimal::digits() const { return static_cast<int>(fmt::format_int(significand_).size()); }
 
 Decimal::Parts Decimal::positional() const {
-  std::string text = fmt::format("{:0{}}", significand_, places() + 1);
-  if (exponent_ > 0) text.append(exponent_, '0');
-  const size_t point = text.size() - places();
-  return {text.substr(0, point), text.substr(point)};
+  const fmt::format_int formatted(significand_);
+  const std::string_view text(formatted.data(), formatted.size());
+  const int whole = static_cast<int>(text.size()) + exponent_;
+  if (exponent_ >= 0) return {std::string(text).append(exponent_, '0'), ""};
+  if (whole <= 0) return {"0", std::string(-whole, '0').append(text)};
+  return {std::string(text.substr(0, whole)), std::string(text.substr(whole))};
 }
 
 Decimal::Parts Decimal::scientific() const {

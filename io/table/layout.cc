@@ -86,19 +86,23 @@ Head find_head(std::string_view body, std::string_view delimiter, const LoadtxtO
   return head;
 }
 
-// Without the rows of mere separators at its end, and any rows beyond `max_rows`.
-std::string_view trim_data(std::string_view data, const Dialect& dialect,
-                           std::optional<Int> max_rows) {
-  Rows rows(data, dialect);
+// Without the rows of mere separators at its end.
+std::string_view trim_data(std::string_view data, const Dialect& dialect) {
   while (!data.empty()) {
     const size_t last_line = data.substr(0, data.size() - 1).find_last_of("\r\n") + 1;
     Rows last(data.substr(last_line), dialect);
     if (last.next() && !last.has_only_separators()) break;
     data = data.substr(0, last_line);
   }
-  if (!max_rows) return data;
-  for (int64_t count = 0; count < *max_rows && rows.next();) ++count;
-  return data.substr(0, rows.position() - data.data());
+  return data;
+}
+
+void keep_first_rows(TableLayout& layout, int64_t count) {
+  const char* const end = end_of(layout.data);
+  Rows rows({layout.data.data(), end_of(layout.text)}, layout.dialect);
+  while (count > 0 && rows.position() < end && rows.next()) --count;
+  layout.is_complete = rows.position() < end && !rows.has_open_quote();
+  layout.data = {layout.data.data(), std::min(rows.position(), end)};
 }
 
 bool has_final_separator(const Head& head, std::string_view data, const LoadtxtOptions& options) {
@@ -168,9 +172,10 @@ bool has_shifting_gaps(const TableLayout& tabbed) {
 TableLayout lay_out(std::string_view text, const Head& head, const LoadtxtOptions& options,
                     std::vector<std::string> guesses = {}) {
   TableLayout layout = {.text = text,
-                        .data = trim_data(head.data, head.dialect, options.max_rows),
+                        .data = trim_data(head.data, head.dialect),
                         .dialect = head.dialect,
                         .guesses = std::move(guesses)};
+  if (options.max_rows) keep_first_rows(layout, *options.max_rows);
   if (head.last_title != nullptr) {
     const int64_t line = layout.line_at(head.last_title);
     if (head.data.empty()) fail("no numbers: there is only text, up to line {}", line);
@@ -250,6 +255,15 @@ std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOp
     return {spaced(), std::move(separated)};
   }
   return {spaced()};
+}
+
+bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options) {
+  if (count_lines(lines) <= options.max_rows.value_or(INT64_MAX)) return false;
+  try {
+    return std::ranges::all_of(possible_layouts(lines, options), &TableLayout::is_complete);
+  } catch (const Fault&) {
+    return false;  // They are all header.
+  }
 }
 
 }  // namespace weft::detail::io

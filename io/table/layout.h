@@ -18,6 +18,7 @@ struct TableLayout {
   Dialect dialect;
   char decimal = '.';
   bool has_final_separator = false;  // Whether each row's last cell is empty and to be ignored.
+  bool is_complete = false;  // Whether `max_rows` ends the data, whatever lines follow the text.
   std::vector<std::string> guesses;  // Each a phrase for the user.
 
   // Counted from 1. `position` must not be the end of the text.
@@ -30,6 +31,9 @@ void check_options(const LoadtxtOptions& options);
 // The one or two ways in which the text could be meant. The first that reads is right, and if none
 // does, the last has the error to report.
 std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options);
+
+// Whether `lines`, which start a text, hold all the rows that `max_rows` asks for.
+bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options);
 
 // Where an entry of `usecols` lies in a row of `count` cells, if it does.
 inline std::optional<int64_t> locate_column(int64_t column, int64_t count) {

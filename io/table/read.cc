@@ -12,7 +12,11 @@ namespace weft::detail::io {
 Table read_table(const Input& input, const LoadtxtOptions& options) {
   check_options(options);
   return blaming(name_of(input), [&]() -> Table {
-    const SourceText source = read_text(input, byte_limit(options.max_bytes));
+    const IsEnough is_enough = [&](std::string_view lines) {
+      return holds_max_rows(lines, options);
+    };
+    const SourceText source =
+        read_text(input, byte_limit(options.max_bytes), options.max_rows ? is_enough : nullptr);
     const std::vector<TableLayout> layouts = possible_layouts(source.text, options);
     for (auto layout = layouts.begin();; ++layout) {
       try {

@@ -57,13 +57,17 @@ int64_t count_lines(std::string_view text) {
 Rows::Rows(std::string_view text, const Dialect& dialect)
     : dialect_(dialect), start_(text.data()), position_(start_), end_(start_ + text.size()) {
   const auto mark = [&](std::string_view word) {
-    if (!word.empty()) is_special_[static_cast<uint8_t>(word[0])] = true;
+    const uint8_t first = word.empty() ? 0 : word[0];
+    is_special_[first] = true;
+    return first < 0x80 ? first : uint8_t{0};
   };
   std::fill_n(is_special_.begin(), ' ' + 1, true);
   std::fill(is_special_.begin() + 0x80, is_special_.end(), true);
-  std::ranges::for_each(dialect.comments, mark);
-  mark(dialect.delimiter);
-  mark(dialect.quote);
+  delimiter_ = mark(dialect.delimiter);
+  highest_mark_ = std::max(highest_mark_, mark(dialect.quote));
+  for (const std::string& comment : dialect.comments) {
+    highest_mark_ = std::max(highest_mark_, mark(comment));
+  }
 }
 
 bool Rows::next() {
@@ -114,11 +118,12 @@ const char* Rows::skip_padding(const char* from) const {
 }
 
 // Null for a stray quote, which must not swallow the rows below it.
-const char* Rows::closing_quote(const char* opening) const {
+const char* Rows::closing_quote(const char* opening) {
   const char* closing = std::find(opening + 1, end_, *opening);
   while (end_ - closing > 1 && closing[1] == *opening) {
     closing = std::find(closing + 2, end_, *opening);
   }
+  has_open_quote_ |= closing == end_;
   if (closing == end_) return nullptr;
   return at_cell_end(closing + 1) || std::none_of(opening, closing, is_line_end) ? closing
                                                                                  : nullptr;

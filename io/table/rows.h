@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +45,9 @@ class Rows {
   std::span<const std::string_view> cells() const { return cells_; }
   bool has_only_separators() const;
 
+  // Whether some quote so far has found no partner, which more text might have held.
+  bool has_open_quote() const { return has_open_quote_; }
+
   // Where the row starts, and where the line after it does.
   const char* start() const { return start_; }
   const char* position() const { return position_; }
@@ -50,6 +55,20 @@ class Rows {
 
   // Passes over bytes that can only be a part of a cell.
   const char* skip_ordinary(const char* from) const {
+    // Eight at a time, since a branch on the length of each cell would be as good as random.
+    constexpr uint64_t kEachByte = 0x0101010101010101;
+    while (end_ - from >= 8) {
+      uint64_t word = 0;
+      std::memcpy(&word, from, sizeof(word));
+      // Each term sets the top bit of the first byte that it is after, and of none before it.
+      const uint64_t low = word - (highest_mark_ + 1) * kEachByte;
+      const uint64_t delimiters = (word ^ delimiter_ * kEachByte) - kEachByte;
+      const uint64_t suspects = (word | low | delimiters) & 0x80 * kEachByte;
+      from += std::countr_zero(suspects) / 8;
+      if (suspects == 0) continue;
+      if (is_special(*from)) return from;
+      ++from;
+    }
     while (from != end_ && !is_special(*from)) ++from;
     return from;
   }
@@ -62,13 +81,17 @@ class Rows {
   bool at_cell_end(const char* at) const;
   size_t error_length(const char* at) const;
   const char* skip_padding(const char* from) const;
-  const char* closing_quote(const char* opening) const;
+  const char* closing_quote(const char* opening);
   std::string_view take_cell();
   void split_line();
 
   const Dialect& dialect_;
   // Bytes that could be more than a part of a cell. All others are passed over at once.
   std::array<bool, 256> is_special_ = {};
+  // Every special ASCII byte is the second of these, or at most the first.
+  uint8_t highest_mark_ = ' ';
+  uint8_t delimiter_ = 0;
+  bool has_open_quote_ = false;
   const char* start_;
   const char* position_;
   const char* end_;

@@ -13,6 +13,8 @@
 namespace weft::detail::io {
 namespace {
 
+constexpr int64_t kFirstStep = 64 << 10;
+
 constexpr std::string_view kGzipSignature = "\x1f\x8b";
 constexpr std::string_view kUtf8Mark = "\xef\xbb\xbf";
 constexpr std::string_view kOldWorkbookSignature = "\xd0\xcf\x11\xe0";
@@ -27,19 +29,41 @@ void expect_text(std::string_view start) {
   if (start.starts_with(kNpySignature)) fail("not text but .npy data, which load reads");
 }
 
-Unwritten read_all(Reader& reader, int64_t max_bytes) {
+std::string_view without_mark(std::string_view text) {
+  return text.substr(text.starts_with(kUtf8Mark) ? kUtf8Mark.size() : 0);
+}
+
+// Doubles what `spool` holds until its whole lines are enough, and returns their length.
+std::optional<int64_t> read_enough(Reader& reader, Spool& spool, int64_t max_bytes,
+                                   const IsEnough& is_enough) {
+  for (int64_t size = kFirstStep; spool.size() < max_bytes; size *= 2) {
+    spool.fill(reader, std::min(size, max_bytes));
+    const std::string_view text = as_text(spool.bytes());
+    const std::string_view lines = text.substr(0, text.find_last_of("\r\n") + 1);
+    if (is_enough(without_mark(lines))) return std::ssize(lines);
+    if (spool.size() < size) break;
+  }
+  return std::nullopt;
+}
+
+Unwritten read_stored(Reader& reader, int64_t max_bytes, const IsEnough& is_enough) {
   const auto spool = std::make_shared<Spool>();
   spool->fill(reader, kSignatureSize);
-  const std::string_view start = as_text(spool->bytes());
-  expect_text(start);
-  const int64_t limit = start.starts_with(kGzipSignature) ? byte_limit(none) : max_bytes;
+  expect_text(as_text(spool->bytes()));
+  const bool is_gzip = as_text(spool->bytes()).starts_with(kGzipSignature);
+  const int64_t limit = is_gzip ? byte_limit(none) : max_bytes;
 
+  if (is_enough && !is_gzip) {
+    if (const std::optional<int64_t> size = read_enough(reader, *spool, limit, is_enough)) {
+      return adopt_array(spool->bytes().data(), {*size}, uint8, spool);
+    }
+  }
   if (const std::optional<int64_t> remaining = reader.remaining()) {
     const int64_t size = spool->size() + *remaining;
     if (size > limit) fail("the text has {} bytes, and max_bytes is {}", size, max_bytes);
     Unwritten all = allocate_bytes(size);
     std::ranges::copy(spool->bytes(), all.bytes.begin());
-    reader.read(all.bytes.subspan(start.size()));
+    reader.read(all.bytes.subspan(spool->size()));
     return all;
   }
   spool->fill(reader, std::min(limit, INT64_MAX - 1) + 1);
@@ -64,7 +88,6 @@ int64_t declared_size(std::string_view gzip, int64_t max_bytes) {
 }
 
 SourceText gunzip(Bytes gzip, int64_t max_bytes) {
-  constexpr int64_t kFirstStep = 64 << 10;
   Unwritten room = allocate_bytes(declared_size(as_text(gzip), max_bytes));
   size_t filled = 0;
   // Tape blocks may pad the last member with zeros.
@@ -87,14 +110,14 @@ SourceText gunzip(Bytes gzip, int64_t max_bytes) {
 
 }  // namespace
 
-SourceText read_text(const Input& input, int64_t max_bytes) {
-  const Unwritten stored = read_all(*open_reader(input), max_bytes);
+SourceText read_text(const Input& input, int64_t max_bytes, const IsEnough& is_enough) {
+  const Unwritten stored = read_stored(*open_reader(input), max_bytes, is_enough);
   SourceText source = {stored.array, as_text(stored.bytes)};
   if (source.text.starts_with(kGzipSignature)) {
     source = gunzip(stored.bytes, max_bytes);
     expect_text(source.text);
   }
-  if (source.text.starts_with(kUtf8Mark)) source.text.remove_prefix(kUtf8Mark.size());
+  source.text = without_mark(source.text);
   return source;
 }
 

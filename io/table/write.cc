@@ -1,9 +1,11 @@
 #include "weft/io/table/write.h"
 
+#include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "weft/array/core/message.h"
-#include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/table/row_format.h"
 
@@ -57,41 +59,67 @@ void check_values(const Cells& cells, const RowFormat& format) {
   }
 }
 
-void append_comment(std::string& text, std::string_view comment, const SavetxtOptions& options) {
-  if (comment.empty()) return;
-  text += options.comments;
+std::string as_comment(std::string_view comment, const SavetxtOptions& options) {
+  if (comment.empty()) return "";
+  std::string text = options.comments;
   for (const char c : comment) {
     text += c;
     if (c == '\n') text += options.comments;
   }
-  text += options.newline;
+  return text + options.newline;
+}
+
+// Appends cells [begin, end) in C order, and ends each row that they complete. A row of no columns
+// counts as one cell.
+void append_cells(std::string& text, const Cells& cells, int64_t begin, int64_t end,
+                  const RowFormat& format, std::string_view newline) {
+  const int64_t width = std::max<int64_t>(cells.columns(), 1);
+  for (int64_t row = begin / width, column = begin % width; begin < end; ++begin) {
+    if (cells.columns() > 0) format.append_cell(text, column, cells.at(row, column));
+    if (++column < width) continue;
+    text.append(format.suffix()).append(newline);
+    column = 0;
+    ++row;
+  }
+}
+
+// Threads each turn some blocks of cells into text, which then goes out in order.
+void write_rows(const Sink& sink, const Cells& cells, const RowFormat& format,
+                std::string_view newline) {
+  constexpr int64_t kBlockCells = 2048;
+  constexpr int64_t kBlocksPerThread = 16;
+  const int threads = get_context().threads;
+  const int64_t count = cells.rows() * std::max<int64_t>(cells.columns(), 1);
+  std::vector<std::string> texts(kBlocksPerThread * threads);
+  for (int64_t done = 0; done < count; done += std::ssize(texts) * kBlockCells) {
+    const int64_t blocks =
+        std::min<int64_t>(std::ssize(texts), ceil_divide(count - done, kBlockCells));
+    cpu::parallel_for(threads, blocks, [&](int64_t begin, int64_t end, int) {
+      for (int64_t block = begin; block < end; ++block) {
+        // Neighbours in `texts` share a cache line, so the string grows elsewhere.
+        std::string text = std::move(texts[block]);
+        text.clear();
+        const int64_t first = done + block * kBlockCells;
+        append_cells(text, cells, first, std::min(first + kBlockCells, count), format, newline);
+        texts[block] = std::move(text);
+      }
+    });
+    for (int64_t block = 0; block < blocks; ++block) sink(as_bytes(texts[block]));
+  }
 }
 
 }  // namespace
 
 void write_table(const Output& output, const Array& table, const SavetxtOptions& options) {
-  constexpr size_t kBlockBytes = 256 << 10;
   const Cells cells(table);
   const RowFormat format(
       options.fmt.values() ? *options.fmt.values() : std::vector{default_format(cells)},
       options.delimiter, cells.columns(), cells.dtype());
   check_values(cells, format);
   write_output(output, 0, [&](const Sink& sink) {
-    const cpu::StandardFloatMode keeps_subnormals;
-    std::string text;
-    append_comment(text, options.header, options);
-    for (int64_t row = 0; row < cells.rows(); ++row) {
-      for (int64_t column = 0; column < cells.columns(); ++column) {
-        format.append_cell(text, column, cells.at(row, column));
-        if (text.size() < kBlockBytes) continue;
-        sink(as_bytes(text));
-        text.clear();
-      }
-      text += format.suffix();
-      text += options.newline;
-    }
-    append_comment(text, options.footer, options);
-    sink(as_bytes(text));
+    sink(as_bytes(as_comment(options.header, options)));
+    write_rows(sink, cells, format, options.newline);
+    sink(as_bytes(as_comment(options.footer, options)));
   });
 }
 

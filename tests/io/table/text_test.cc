@@ -214,6 +214,52 @@ TEST(LoadtxtTest, MaxBytesBoundsBytesAndStreams) {
   EXPECT_THAT(refusal(fits.str(), {.max_bytes = 7}), HasSubstr("8 bytes, and max_bytes is 7"));
 }
 
+TEST(LoadtxtTest, MaxRowsLeavesMostOfALongInputUnread) {
+  std::string text =
+      "\xef\xbb\xbf"
+      "a;b\r\n";
+  for (int line = 0; line < 400'000; ++line) text += std::to_string(line) + ";1,5\r\n";
+  for (const int rows : {1, 30'000}) {
+    std::istringstream stream(text);
+    const Array table = loadtxt(stream, {.ndmin = 2, .max_rows = rows, .max_bytes = 1'000'000});
+    EXPECT_THAT(table(slice(), 0), IsArray(arange(rows, float64)));
+    EXPECT_THAT(table(slice(), 1), IsArray(full(rows, 1.5, float64)));
+    EXPECT_LT(stream.tellg(), 70'000 + 24 * rows);
+  }
+  EXPECT_EQ(read(text, {.max_rows = 500'000}).shape(), Shape({400'000, 2}));
+  EXPECT_THAT(refusal(text, {.max_rows = 30'000, .max_bytes = 1000}), HasSubstr("max_bytes"));
+}
+
+TEST(LoadtxtTest, MaxRowsReadsOnThroughLongHeadersGapsAndQuotes) {
+  const auto many = [](const std::string& line) {
+    std::string text;
+    while (text.size() < 200'000) text += line;
+    return text;
+  };
+  const LoadtxtOptions options = {.usecols = 0, .max_rows = 2};
+  for (const std::string& text :
+       {many("a,b\n") + "1,0\n2,0\n3,0\n", "1,0\n" + many("# note\n") + "2,0\n3,0\n",
+        "1,\"" + many("7,7\n") + "\"\n2,0\n3,0\n", "1," + many("0") + "\n2,0\n3,0\n"}) {
+    EXPECT_THAT(read(text, options), IsArray(doubles({1, 2}))) << text.substr(0, 20);
+  }
+  // Only what follows shows that these rows are inside the data.
+  EXPECT_THAT(refusal("1,0\n" + many(",\n") + "2,0\n", options), HasSubstr("missing value"));
+}
+
+TEST(LoadtxtTest, UnusedCellsOfAnyLengthEndAtEachKindOfMark) {
+  for (const std::string delimiter : {",", ";", "|", "\t", "", "\u00a6"}) {
+    const std::string gap = delimiter.empty() ? " " : delimiter;
+    std::string text;
+    for (size_t length = 1; length <= 20; ++length) {
+      const std::string word = std::string("x!y~-+\x7f\x01z.0:ABCDEFGH").substr(0, length);
+      text += word + gap + std::to_string(length) + gap + word + "rem" + gap + "0\n";
+    }
+    EXPECT_THAT(read(text, {.comments = "rem", .delimiter = delimiter, .usecols = -2}),
+                IsArray(arange(1, 21, float64)))
+        << delimiter;
+  }
+}
+
 TEST(LoadtxtTest, FirstErrorOfALongTableIsReported) {
   std::string text;
   for (int line = 1; line <= 400'000; ++line) text += line % 150'000 == 0 ? "1,x\r\n" : "1,2\r\n";
@@ -269,6 +315,21 @@ TEST(SavetxtTest, DefaultTextReadsBackWithTheSameBits) {
     if (dtype.kind() == 'f') x.at(x != x) = -0.0;
     EXPECT_THAT(read(written(x), {.dtype = dtype}), HasBitsOf(x)) << dtype;
   }
+}
+
+TEST(SavetxtTest, LongAndWideTablesComeOutInOrderOnAnyNumberOfThreads) {
+  constexpr int kCells = 150'000;
+  for (const int columns : {1, 3, 50'000}) {
+    std::string expected;
+    for (int i = 0; i < kCells; ++i) {
+      expected += std::to_string(i) + ((i + 1) % columns == 0 ? "\n" : " ");
+    }
+    for (const int threads : {1, 3}) {
+      const ScopedContext scope({.threads = threads});
+      EXPECT_TRUE(written(arange(kCells).reshape({-1, columns}), {.fmt = "%d"}) == expected);
+    }
+  }
+  EXPECT_EQ(written(zeros({5000, 0})), std::string(5000, '\n'));
 }
 
 TEST(SavetxtTest, BadFormatIsRefusedBeforeAnyByte) {
