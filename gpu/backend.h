@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <string>
+
+#include "weft/array/core/backend.h"
+#include "weft/gpu/runtime/runtime.h"
+
+namespace weft::detail::gpu {
+
+// The back end for any Driver. Like every back end it is made with `new`, and never destroyed.
+class GpuBackend final : public Backend {
+ public:
+  using Opener = std::function<std::unique_ptr<Driver>()>;
+
+  // `name` is a literal. `open` is called at the first use, so that listing devices costs little.
+  static GpuBackend& make(std::string_view name, std::string description,
+                          const Capabilities& capabilities, Opener open);
+
+  Runtime& runtime();
+
+  BufferRef allocate(int64_t bytes) override;
+  BufferRef allocate_free_zeros(int64_t) override { return BufferRef(); }
+  BufferRef allocate_scalar(DType dtype) override;
+  BufferRef part_of(const BufferRef& whole, int64_t offset, int64_t bytes) override;
+  void wait(const Buffer& buffer) override;
+  void read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) override;
+  void run(const Kernel& kernel, std::span<const Buffer* const> buffers, Buffer& output) override;
+  void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) override;
+  bool run_directly(const Map&, std::span<Node* const>, const Node&, Buffer&) override {
+    return false;
+  }
+
+ private:
+  GpuBackend(std::string_view name, std::unique_ptr<const std::string> description,
+             const Capabilities& capabilities, Opener open);
+
+  std::unique_ptr<const std::string> description_;
+  Capabilities capabilities_;
+  Opener open_;
+  std::once_flag opened_;
+  std::unique_ptr<Runtime> runtime_;
+};
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+
+namespace weft::detail::gpu {
+
+// What a device lets shaders do. The defaults are the least that Vulkan and WebGPU promise.
+struct Capabilities {
+  int threads = 128;  // In a group: 128 or 256.
+  int shared_bytes = 16 << 10;
+  int bindings = 4;                   // Storage buffers in one dispatch.
+  int64_t binding_bytes = 128 << 20;  // The longest range of one, and so the largest array.
+  int64_t binding_alignment = 256;    // Of the start of that range; at least 16.
+  int subgroup_size = 0;              // Zero without kShuffleXor in full subgroups of one size.
+  bool int64 = false;
+  bool float64 = false;
+  bool keeps_special_values = false;  // NaN, infinities and signed zeros follow IEEE 754.
+  bool keeps_subnormals32 = false;    // Whether the shader can ask that they are not flushed.
+  bool keeps_subnormals64 = false;
+};
+
+}  // namespace weft::detail::gpu

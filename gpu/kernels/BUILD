@@ -1,0 +1,19 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# The primitives, as shaders and their dispatches.
+weft_library(
+    name = "kernels",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//gpu:__subpackages__",
+        "//tests/gpu:__subpackages__",
+    ],
+    deps = [
+        "//array/core",
+        "//array/core:types",
+        "//gpu/ir",
+        "//gpu/runtime",
+        "//gpu/scalar",
+    ],
+)

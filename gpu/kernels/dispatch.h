@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "weft/array/core/primitive.h"
+#include "weft/gpu/ir/builder.h"
+#include "weft/gpu/kernels/elements.h"
+#include "weft/gpu/runtime/runtime.h"
+
+namespace weft::detail::gpu {
+
+// A u32 that the host passes to one dispatch. In the shader it converts to its Value.
+class Parameter {
+ public:
+  explicit Parameter(int word) : word_(word) {}
+
+  Value get() const { return parameter(word_); }
+  operator Value() const { return get(); }
+
+ private:
+  int word_;
+};
+
+// A list of them, whose length does not shape the shader.
+class Table {
+ public:
+  explicit Table(Parameter start) : start_(start) {}
+
+  Value operator[](Value index) const { return parameter(start_ + index); }
+
+ private:
+  Parameter start_;
+};
+
+// One run of one shader. A kernel first declares all that the shader will use, and then gives the
+// code that writes it:
+//
+//   Dispatch dispatch(runtime, "fill");
+//   const Parameter count = dispatch.count(n);
+//   const Elements out = dispatch.output(buffer, dtype);
+//   dispatch.run(dispatch.groups_for(n), [&] {
+//     when(dispatch.worker() < count, [&] { out.store(dispatch.worker(), 0); });
+//   });
+//
+// The declarations make up the shader's key, and the code runs only if that is new. So it must not
+// depend on anything of the host's but what they returned and the device's capabilities.
+class Dispatch {
+ public:
+  Dispatch(Runtime& runtime, std::string_view name);
+  Dispatch(const Dispatch&) = delete;
+
+  const Capabilities& capabilities() const { return runtime_.capabilities(); }
+
+  // The threads of each group, and the groups that give `workers` of them.
+  int threads() const { return capabilities().threads; }
+  int64_t groups_for(int64_t workers) const { return ceil_divide(workers, threads()); }
+  // In the shader: the number of the thread among all.
+  Value worker() const { return group() * threads() + thread(); }
+
+  // Something small that shapes the shader. Sizes never should.
+  template <class T>
+    requires std::is_integral_v<T> || std::is_enum_v<T>
+  T option(T value) {
+    key_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    return value;
+  }
+  DType option(DType dtype) { return DType(option(type_id(dtype))); }
+
+  // The low 32 bits, so that a negative stride still adds up to the right place.
+  Parameter word(int64_t value);
+  // A ValueError unless it is below 2^31, so that indices cannot wrap.
+  Parameter count(int64_t value);
+  Table table(std::span<const int64_t> words);
+
+  // A buffer's elements, in which place 0 is its element `first`. No output may be an input too,
+  // but it can be read. With `check_range` counted as one, a dispatch has at most three outputs.
+  Elements input(const Buffer& buffer, DType dtype, int64_t first = 0);
+  Elements output(Buffer& buffer, DType dtype, int64_t first = 0);
+
+  // Returns a function for the shader, which passes an i64 in the range through. It reports any
+  // other, for the next read of what the outputs lead to, and gives the low end in its place.
+  std::function<Value(Value)> check_range(const std::shared_ptr<const RangeCheck>& check);
+
+  // Compiles the shader if it is new, and returns whether it was. Runs it, unless `groups` is 0.
+  bool run(int64_t groups, const Block& code);
+
+ private:
+  friend class Elements;
+
+  struct Operand {
+    const DeviceBuffer* buffer;
+    DeviceBuffer* written;  // Null for an input.
+    int64_t itemsize;
+    int origin;  // The parameter that holds the place of element `first` in the binding.
+    MemoryId memory = {};
+  };
+
+  Elements declare(const Buffer& buffer, Buffer* written, DType dtype, int64_t first);
+  Shader assign_bindings();
+  std::vector<Range> bind(BufferRef& packed);
+  void pass_doubts_on();
+
+  Runtime& runtime_;
+  std::string key_;
+  std::vector<uint32_t> parameters_;
+  std::vector<uint32_t> tables_;
+  SmallVector<int, 4> table_starts_;  // Parameters that count from the start of `tables_`.
+  SmallVector<Operand, 8> operands_;
+  std::vector<std::shared_ptr<const RangeCheck>> checks_;
+  BufferRef fault_;
+  int fault_operand_ = -1;
+};
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+
+#include "weft/array/core/dtype.h"
+#include "weft/gpu/ir/builder.h"
+
+namespace weft::detail::gpu {
+
+class Dispatch;
+
+// Threads move four neighbouring elements at a time, which is one access if they are aligned.
+inline constexpr int kQuad = 4;
+using Quad = std::array<Value, kQuad>;
+
+// The part of a word that holds an element of one or two bytes.
+struct Field {
+  Value index;  // Of the word.
+  Value shift;
+  uint32_t mask;  // Before shifting.
+};
+
+// An operand of a dispatch, as its shader sees it: elements of one dtype, each at a u32 place and
+// in its `register_type`. Narrow ones are written with atomics, so neighbours do not disturb each
+// other.
+class Elements {
+ public:
+  DType dtype() const { return dtype_; }
+  // Whether it is one number among the parameters, which is then at every place.
+  bool is_scalar() const { return operand_ < 0; }
+
+  Value load(Value place) const;
+  void store(Value place, Value element) const;
+
+  // `count` elements, from 1 to 4, that are `stride` apart. A load repeats the last to make four.
+  Quad load_quad(Value place, Value stride, Value count) const;
+  void store_quad(Value place, Value stride, Value count, const Quad& elements) const;
+
+  // For kernels with atomics of their own: the memory, and the first word of an element in it.
+  MemoryId memory() const;
+  Field field(Value place) const;
+
+  // Between an element and its one or two words. A narrow one fills the low bits of one, and the
+  // others are ignored going in and zero coming out.
+  Value decode(std::span<const Value> words) const;
+  Values encode(Value element) const;
+
+ private:
+  friend class Dispatch;
+
+  Elements(const Dispatch& dispatch, DType dtype, int operand, int parameter)
+      : dispatch_(&dispatch), dtype_(dtype), operand_(operand), parameter_(parameter) {}
+
+  // Whether such a quad is whole, dense and aligned.
+  Value is_packed(Value place, Value stride, Value count) const;
+
+  const Dispatch* dispatch_;
+  DType dtype_;
+  int operand_;
+  int parameter_;  // The origin of the places, or the first word of a scalar.
+};
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+
+#include "weft/array/core/layout.h"
+#include "weft/gpu/kernels/dispatch.h"
+
+namespace weft::detail::gpu {
+
+using Layouts = SmallVector<Layout, 4>;
+
+// The same points in the same order over as few axes as all of the layouts allow, and at least one.
+// They share a shape. Offsets are dropped.
+void collapse(Shape& shape, Layouts& layouts);
+
+// Turns the number of a point, in C order, into its distance from the first in each of some
+// layouts. Extents, strides and even the rank are parameters, so one shader serves them all.
+class Walk {
+ public:
+  Walk(Dispatch& dispatch, Shape shape, Layouts layouts);
+
+  Values operator[](Value index) const;
+
+ private:
+  struct Collapsed {
+    Shape shape;
+    Layouts layouts;
+  };
+
+  Walk(Dispatch& dispatch, const Collapsed& space);
+
+  SmallVector<Parameter, 4> outermost_;  // The stride of each layout along the first axis.
+  Parameter table_size_;
+  Table inner_axes_;  // Last axis first: its extent, and then the stride of each layout.
+};
+
+// A walk in steps of up to four points, which are neighbours along the last axis.
+class QuadWalk {
+ public:
+  struct Step {
+    Value index;  // Of its first point.
+    Value count;
+    Values places;
+    Values strides;
+  };
+
+  QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts);
+
+  // On the host.
+  int64_t steps() const { return steps_; }
+
+  Step operator[](Value step) const;
+
+ private:
+  struct Rows;
+
+  QuadWalk(Dispatch& dispatch, const Rows& rows);
+
+  int64_t steps_;
+  Parameter length_;
+  SmallVector<Parameter, 4> strides_;
+  Walk rows_;
+};
+
+}  // namespace weft::detail::gpu

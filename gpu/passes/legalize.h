@@ -1,0 +1,15 @@
+#pragma once
+
+#include "weft/gpu/ir/capabilities.h"
+#include "weft/gpu/ir/shader.h"
+
+namespace weft::detail::gpu {
+
+// Rewrites a shader into one with the same effect that uses only what the device has:
+//   - the group's number comes from its place in rows of kGroupsInRow, and spare groups do nothing;
+//   - 64-bit integers become pairs of words;
+//   - comparisons and choices of floats look at their bits;
+//   - statements whose values are not used are dropped.
+Shader legalize(const Shader& shader, const Capabilities& capabilities);
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "weft/array/core/primitive.h"
+#include "weft/gpu/runtime/driver.h"
+
+namespace weft::detail::gpu {
+
+// Where a shader reports the first value that it finds out of range.
+struct FaultRecord {
+  enum Word : uint8_t { kFound, kCheck, kValueLow, kValueHigh, kWords };
+};
+
+// The checks of one dispatch, and its FaultRecord on the way back.
+struct Inquiry {
+  std::vector<std::shared_ptr<const RangeCheck>> checks;
+  std::shared_ptr<Readback> record;
+};
+
+// The dispatches behind a buffer that may have met a bad value, oldest first. Those that are known
+// to be clean are not passed on, so the list is no longer than the work in flight.
+class Doubts {
+ public:
+  void add(const std::shared_ptr<const Inquiry>& inquiry);
+  void add(const Doubts& others);
+
+  // Waits for the verdicts, and throws the first error.
+  void settle() const;
+
+ private:
+  std::vector<std::shared_ptr<const Inquiry>> open_;
+  std::shared_ptr<const Inquiry> failed_;
+};
+
+}  // namespace weft::detail::gpu

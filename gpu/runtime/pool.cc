@@ -1,0 +1,64 @@
+#include "weft/gpu/runtime/pool.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "weft/array/core/counters.h"
+#include "weft/array/core/shape.h"
+
+namespace weft::detail::gpu {
+namespace {
+
+// Eight sizes for each doubling, so that arrays of nearly one size share their buffers.
+int64_t size_class(int64_t bytes) {
+  const int64_t step = std::max<int64_t>(std::bit_floor<uint64_t>(bytes) / 8, 256);
+  return ceil_divide(bytes, step) * step;
+}
+
+}  // namespace
+
+std::shared_ptr<Memory> Pool::take(int64_t bytes) {
+  bytes = size_class(bytes);
+  {
+    const std::lock_guard lock(mutex_);
+    if (std::vector<Entries::iterator>& fitting = by_size_[bytes]; !fitting.empty()) {
+      std::shared_ptr<Memory> memory = std::move(*fitting.back());
+      by_age_.erase(fitting.back());
+      fitting.pop_back();
+      bytes_ -= bytes;
+      counters.pooled_bytes.add(-bytes);
+      return memory;
+    }
+  }
+  if (std::shared_ptr<Memory> memory = driver_.allocate(bytes)) return memory;
+  trim(0);
+  driver_.finish();
+  return driver_.allocate(bytes);
+}
+
+void Pool::give_back(std::shared_ptr<Memory> memory) {
+  const int64_t bytes = memory->bytes;
+  if (bytes > driver_.pool_limit()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    by_size_[bytes].push_back(by_age_.insert(by_age_.end(), std::move(memory)));
+    bytes_ += bytes;
+    counters.pooled_bytes.add(bytes);
+  }
+  trim(driver_.pool_limit());
+}
+
+void Pool::trim(int64_t limit) {
+  Entries dropped;  // Outlives the lock.
+  const std::lock_guard lock(mutex_);
+  while (bytes_ > limit) {
+    const int64_t bytes = by_age_.front()->bytes;
+    std::vector<Entries::iterator>& fitting = by_size_[bytes];
+    fitting.erase(fitting.begin());
+    dropped.splice(dropped.end(), by_age_, by_age_.begin());
+    bytes_ -= bytes;
+    counters.pooled_bytes.add(-bytes);
+  }
+}
+
+}  // namespace weft::detail::gpu

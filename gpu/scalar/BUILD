@@ -1,0 +1,16 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# The scalar ops, in the shader IR.
+weft_library(
+    name = "scalar",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//gpu:__subpackages__",
+        "//tests/gpu:__subpackages__",
+    ],
+    deps = [
+        "//array/core:types",
+        "//gpu/ir",
+    ],
+)
