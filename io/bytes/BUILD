@@ -24,7 +24,7 @@ weft_library(
         "//array:prim",
         "//array/core",
     ],
-    visibility = ["//io:__subpackages__"],
+    visibility = ["//:internal"],
     deps = [
         "//array",
         "//array/core:types",
