@@ -76,6 +76,7 @@ class Dispatch {
   Parameter word(int64_t value);
   // A ValueError unless it is below 2^31, so that indices cannot wrap.
   Parameter count(int64_t value);
+  static void check_count(int64_t value);
   Table table(std::span<const int64_t> words);
 
   // A buffer's elements, in which place 0 is its element `first`. No output may be an input too,

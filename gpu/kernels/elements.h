@@ -13,6 +13,25 @@ class Dispatch;
 inline constexpr int kQuad = 4;
 using Quad = std::array<Value, kQuad>;
 
+inline Quad repeated(Value value) { return {value, value, value, value}; }
+
+// Four variables, which a loop goes through by turning them, since it cannot index them.
+class QuadVariable {
+ public:
+  explicit QuadVariable(const Quad& first);
+  explicit QuadVariable(Type type);
+
+  Quad get() const;
+  void set(const Quad& values) const;
+
+  // Both move each to the lane before it.
+  void push(Value last) const;
+  Value pop() const;
+
+ private:
+  std::array<Variable, kQuad> lanes_;
+};
+
 // The part of a word that holds an element of one or two bytes.
 struct Field {
   Value index;  // Of the word.

@@ -31,6 +31,8 @@ class Program {
 
  private:
   struct Source {
+    Value load(Value place) const;
+    Quad load_quad(Value place, Value stride, Value count) const;
     std::optional<Elements> elements;  // None for an Iota,
     std::optional<Parameter> first;    // which starts here.
   };

@@ -10,7 +10,7 @@ namespace weft::detail::gpu {
 using Layouts = SmallVector<Layout, 4>;
 
 // The same points in the same order over as few axes as all of the layouts allow, and at least one.
-// They share a shape. Offsets are dropped.
+// Only their strides along the axes of `shape` count.
 void collapse(Shape& shape, Layouts& layouts);
 
 // Turns the number of a point, in C order, into its distance from the first in each of some
@@ -22,10 +22,8 @@ class Walk {
   Values operator[](Value index) const;
 
  private:
-  struct Collapsed {
-    Shape shape;
-    Layouts layouts;
-  };
+  friend class QuadWalk;
+  struct Collapsed;
 
   Walk(Dispatch& dispatch, const Collapsed& space);
 
@@ -52,9 +50,7 @@ class QuadWalk {
   Step operator[](Value step) const;
 
  private:
-  struct Rows;
-
-  QuadWalk(Dispatch& dispatch, const Rows& rows);
+  QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space);
 
   int64_t steps_;
   Parameter length_;

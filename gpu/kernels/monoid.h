@@ -1,0 +1,15 @@
+#pragma once
+
+#include "weft/array/core/dtype.h"
+#include "weft/array/core/reduction.h"
+#include "weft/gpu/ir/builder.h"
+
+// What reductions and scans do to two values of a dtype that is not a half float.
+namespace weft::detail::gpu {
+
+// The value that `combine` passes over. For the arg forms, one that beats no other.
+Value identity(Reduction reduction, DType dtype);
+
+Value combine(Reduction reduction, DType dtype, Value a, Value b);
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,126 @@
+#include "weft/gpu/kernels/program.h"
+
+#include <algorithm>
+
+#include "weft/gpu/scalar/scalar_ops.h"
+
+namespace weft::detail::gpu {
+namespace {
+
+int64_t highest_place(const Layout& layout) {
+  int64_t place = layout.offset;
+  for (int axis = 0; axis < layout.shape.size(); ++axis) {
+    place += std::max<int64_t>((layout.shape[axis] - 1) * layout.strides[axis], 0);
+  }
+  return place;
+}
+
+}  // namespace
+
+Program::Program(Dispatch& dispatch, const Kernel& kernel, Buffers buffers) : kernel_(kernel) {
+  for (const Instruction& instruction : kernel.program) {
+    is_scalar_.push_back(false);
+    if (dispatch.option(instruction.kind) == Instruction::Kind::kMap) {
+      const ScalarOp op = dispatch.option(instruction.map.op);
+      dispatch.option(instruction.dtype);
+      for (int i = 0; i < info(op).arity; ++i) {
+        dispatch.option(static_cast<int16_t>(instruction.operands[i]));
+      }
+      if (instruction.map.check) checks_.push_back(dispatch.check_range(instruction.map.check));
+      continue;
+    }
+    const int argument = instruction.operands[0];
+    const auto& [dtype, layout] = kernel.arguments[argument];
+    if (instruction.kind == Instruction::Kind::kPlace) {
+      Dispatch::check_count(highest_place(layout));
+      varying_.push_back({std::nullopt, dispatch.word(layout.offset)});
+    } else if (const Elements elements = dispatch.input(*buffers[argument], dtype, layout.offset);
+               elements.is_scalar()) {
+      scalars_.push_back(elements);
+      is_scalar_.back() = true;
+      continue;
+    } else {
+      varying_.push_back({elements, std::nullopt});
+    }
+    layouts_.push_back(layout);
+  }
+  for (const int result : kernel.results) dispatch.option(static_cast<int16_t>(result));
+}
+
+Value Program::Source::load(Value place) const {
+  return elements ? elements->load(place) : convert(first->get() + place, Type::kI64);
+}
+
+Quad Program::Source::load_quad(Value place, Value stride, Value count) const {
+  if (elements) return elements->load_quad(place, stride, count);
+  Quad quad;
+  for (int lane = 0; lane < kQuad; ++lane)
+    quad[lane] = load(place + lesser(count - 1, lane) * stride);
+  return quad;
+}
+
+Values Program::compute(std::span<const Value> varying) const {
+  std::vector<Value> values;
+  auto next_varying = varying.begin();
+  auto next_scalar = scalars_.begin();
+  auto next_check = checks_.begin();
+  for (const Instruction& instruction : kernel_.program) {
+    if (instruction.kind != Instruction::Kind::kMap) {
+      values.push_back(is_scalar_[values.size()] ? next_scalar++->load(0) : *next_varying++);
+      continue;
+    }
+    const auto& [op, check] = instruction.map;
+    Values operands;
+    for (int i = 0; i < info(op).arity; ++i) operands.push_back(values[instruction.operands[i]]);
+    const DType from = kernel_.program[instruction.operands[operands.size() - 1]].dtype;
+    values.push_back(check ? (*next_check++)(operands[0])
+                           : apply_op(op, operands, from, instruction.dtype));
+  }
+  Values results;
+  for (const int result : kernel_.results) results.push_back(values[result]);
+  return results;
+}
+
+Values Program::at(std::span<const Value> places) const {
+  Values loaded;
+  for (size_t i = 0; i < varying_.size(); ++i) loaded.push_back(varying_[i].load(places[i]));
+  return compute(loaded);
+}
+
+void Program::for_each(const QuadWalk::Step& step,
+                       const std::function<void(Value lane, const Values& results)>& use) const {
+  std::vector<QuadVariable> quads;
+  for (int i = 0; i < std::ssize(varying_); ++i) {
+    quads.emplace_back(varying_[i].load_quad(step.places[i], step.strides[i], step.count));
+  }
+  for_range(0, kQuad, 1, [&](Value lane) {
+    Values loaded;
+    for (const QuadVariable& quad : quads) loaded.push_back(quad.pop());
+    use(lane, compute(loaded));
+  });
+}
+
+Kernel plain_kernel(Primitive primitive, const Argument& input, DType dtype, const Shape& shape) {
+  Kernel kernel(std::move(primitive), input.layout.shape, {dtype, Layout(shape)});
+  kernel.arguments.push_back(input);
+  kernel.program.push_back({Instruction::Kind::kLoad, input.dtype, {0}});
+  kernel.results.push_back(0);
+  return kernel;
+}
+
+void generate(Dispatch& dispatch, Buffer& output, DType dtype, int64_t count,
+              const std::function<Value(Value index)>& element) {
+  const Parameter total = dispatch.count(count);
+  const Elements out = dispatch.output(output, dtype);
+  dispatch.run(dispatch.groups_for(ceil_divide(count, kQuad)), [&] {
+    const Value first = dispatch.worker() * kQuad;
+    when(first < total, [&] {
+      const Value last = total - 1;
+      const QuadVariable made(register_type(dtype));
+      for_range(0, kQuad, 1, [&](Value lane) { made.push(element(lesser(first + lane, last))); });
+      out.store_quad(first, 1, lesser(total - first, kQuad), made.get());
+    });
+  });
+}
+
+}  // namespace weft::detail::gpu
