@@ -1,0 +1,205 @@
+// A thread takes a quad of four neighbours along the axis. A group takes a tile of quads: a few
+// columns across the inner axes, by as many rows as its threads allow. It works down one chunk of
+// tiles, in which one series may end and the next begin.
+//
+// If the series are too few to fill the device, they are cut into pieces. A first pass then finds
+// the total of each piece, those are scanned, and a second pass starts each piece from there.
+
+#include <algorithm>
+#include <array>
+
+#include "weft/gpu/kernels/chunks.h"
+#include "weft/gpu/kernels/kernels.h"
+#include "weft/gpu/kernels/shared_array.h"
+#include "weft/gpu/scalar/scalar_ops.h"
+
+namespace weft::detail::gpu {
+namespace {
+
+constexpr int64_t kCoalescedColumns = 64;
+constexpr int64_t kEnoughGroups = 512;   // To keep a large card's memory busy.
+constexpr int64_t kPlentyGroups = 4096;  // So that it hardly matters when the last ones end.
+constexpr int64_t kFewTiles = 8;         // Take less time than two more dispatches.
+constexpr int64_t kMostTiles = 128;      // For one group.
+
+struct Plan {
+  Plan(const Shape& domain, int axis, int threads)
+      : outer(element_count(sub_shape(domain, 0, axis))),
+        length(domain[axis]),
+        inner(element_count(sub_shape(domain, axis + 1, domain.size()))),
+        quads(ceil_divide(length, kQuad)),
+        columns(std::min(inner, std::max(kCoalescedColumns, threads / (outer * quads)))),
+        rows(threads / columns),
+        strips(ceil_divide(inner, columns)),
+        chunking(outer, quads, chunk_capacity()) {}
+
+  int64_t chunk_capacity() const {
+    const int64_t all_tiles = ceil_divide(outer * quads, rows) * strips;
+    const int64_t share = rows * std::clamp<int64_t>(all_tiles / kPlentyGroups, 2, kMostTiles);
+    const int64_t longest_whole = rows * (outer * strips < kEnoughGroups ? kFewTiles : kMostTiles);
+    return quads <= longest_whole ? std::max(share, quads) : share;
+  }
+
+  int64_t outer;
+  int64_t length;
+  int64_t inner;
+  int64_t quads;    // In a series.
+  int64_t columns;  // Of a tile.
+  int64_t rows;
+  int64_t strips;  // Tiles across the inner axes.
+  Chunking chunking;
+};
+
+// The operand, read along the axis.
+class Series {
+ public:
+  Series(Dispatch& dispatch, const Kernel& kernel, Buffers buffers, int axis)
+      : program_(dispatch, kernel, buffers), starts_(walk_across(dispatch, kernel.domain, axis)) {
+    for (const Layout& layout : program_.layouts()) {
+      strides_.push_back(dispatch.word(layout.strides[axis]));
+    }
+  }
+
+  // The `count` elements of series `number` from `position` on.
+  Quad load(Value number, Value position, Value count, Type type) const {
+    QuadWalk::Step step = {position, count, starts_[number], {}};
+    for (int i = 0; i < strides_.size(); ++i) {
+      step.strides.push_back(strides_[i]);
+      step.places[i] = step.places[i] + position * strides_[i];
+    }
+    const Value zero = constant(type, 0);
+    const std::array quad = {Variable(zero), Variable(zero), Variable(zero), Variable(zero)};
+    program_.for_each(step, [&](Value, const Values& results) {
+      for (int i = 1; i < kQuad; ++i) quad[i - 1] = quad[i];
+      quad.back() = results[0];
+    });
+    return {quad[0], quad[1], quad[2], quad[3]};
+  }
+
+ private:
+  Walk walk_across(Dispatch& dispatch, Shape shape, int axis) const {
+    Layouts layouts = program_.layouts();
+    shape[axis] = 1;
+    for (Layout& layout : layouts) layout.shape = shape;
+    return {dispatch, shape, layouts};
+  }
+
+  Program program_;
+  Walk starts_;
+  SmallVector<Parameter, 4> strides_;
+};
+
+// Both passes are one shader. The first writes the totals, which have the shape of the operand with
+// an element for each piece. Only the second reads `running_totals`.
+enum class Pass : uint8_t { kTotals, kElements };
+
+bool run_pass(Pass pass, const Scan& scan, const Plan& plan, Runtime& runtime, const Kernel& kernel,
+              Buffers buffers, const Buffer& running_totals, Buffer& output, int64_t groups) {
+  Dispatch dispatch(runtime, "scan");
+  const ScalarOp op = dispatch.option(scalar_op_of(scan.reduction));
+  const DType dtype = kernel.output.dtype;
+  const Series series(dispatch, kernel, buffers, scan.axis);
+  const Elements before = dispatch.input(running_totals, dtype);
+  const Elements out = dispatch.output(output, dtype);
+  const Chunks chunks(dispatch, plan.chunking);
+  const Parameter writes_elements = dispatch.word(pass == Pass::kElements ? 1 : 0);
+  const Parameter length = dispatch.count(plan.length);
+  const Parameter inner = dispatch.count(plan.inner);
+  const Parameter quads = dispatch.count(plan.quads);
+  const Parameter columns = dispatch.count(plan.columns);
+  const Parameter rows = dispatch.count(plan.rows);
+  const Parameter strips = dispatch.count(plan.strips);
+  dispatch.count(plan.outer * plan.length * plan.inner);
+
+  return dispatch.run(groups, [&] {
+    const Type type = register_type(dtype);
+    // No identity is needed, so a sum keeps a negative zero.
+    const auto after = [&](Value has_earlier, Value earlier, Value x) {
+      return select(has_earlier, apply_op(op, std::array{earlier, x}, dtype, dtype), x);
+    };
+    const Value number = group() / strips;
+    const Chunk chunk = chunks[number];
+    const Value row = thread() / columns;
+    const Value wanted_column = group() % strips * columns + thread() % columns;
+    const Value column = lesser(wanted_column, inner - 1);
+    const Value in_tile = wanted_column < inner && row < rows;
+
+    const Variable carry(constant(type, 0));
+    const Value resumes = writes_elements != 0 && chunk.piece != 0;
+    when(resumes, [&] { carry = before.load((number - 1) * inner + column); });
+
+    // Two halves take turns, so that one barrier separates each write from the reads around it.
+    const SharedArray shared(type, 2 * dispatch.threads());
+    const Variable half(0);
+    const auto publish = [&](Value x) {
+      half = half ^ dispatch.threads();
+      shared.set(half + thread(), x);
+      barrier();
+    };
+
+    for_range(0, chunk.count, rows, [&](Value done) {
+      // Spare threads repeat the last quad, and nothing reads what they find.
+      const Value index = chunk.first + lesser(done + row, chunk.count - 1);
+      const Value outer = index / quads;
+      const Value earlier_quads = index - outer * quads;
+      const Value position = earlier_quads * kQuad;
+      const Value count = lesser(length - position, kQuad);
+      Quad quad = series.load(outer * inner + column, position, count, type);
+
+      quad[0] = after(row == 0 && earlier_quads != 0 && (resumes || done != 0), carry, quad[0]);
+      for (int i = 1; i < kQuad; ++i) quad[i] = after(true, quad[i - 1], quad[i]);
+
+      const Value reach = lesser(row, earlier_quads);
+      const auto above = [&](Value distance) {
+        return shared[half + thread() - lesser(distance, row) * columns];
+      };
+      const Variable total(quad.back());
+      const Variable distance(1);
+      loop([&] {
+        publish(total);
+        break_unless(distance < rows && distance < quads);
+        total = after(distance <= reach, above(distance), total);
+        distance = distance * 2;
+      });
+      carry = shared[half + (rows - 1) * columns + thread() % columns];
+
+      when(in_tile && done + row < chunk.count && writes_elements != 0, [&] {
+        const Value earlier = above(1);
+        Quad results;
+        for (int i = 0; i < kQuad; ++i) results[i] = after(reach != 0, earlier, quad[i]);
+        out.store_quad((outer * length + position) * inner + column, inner, count, results);
+      });
+    });
+    // Only the last piece of a series can end within a tile, and its total leads to nothing.
+    when(in_tile && row == 0 && writes_elements == 0,
+         [&] { out.store(number * inner + column, carry); });
+  });
+}
+
+}  // namespace
+
+void run(const Scan& scan, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+         Buffer& output) {
+  const Plan plan(kernel.domain, scan.axis, runtime.capabilities().threads);
+  const int64_t groups = plan.chunking.count() * plan.strips;
+  const bool is_cut = plan.chunking.pieces > 1;
+
+  const DType dtype = kernel.output.dtype;
+  const Shape shape = is_cut ? Shape{plan.outer, plan.chunking.pieces, plan.inner} : Shape{1, 1, 1};
+  const Scan of_totals = {scan.reduction, 1};
+  const Kernel middle = plain_kernel(of_totals, {dtype, Layout(shape)}, dtype, shape);
+  const BufferRef totals = runtime.allocate(element_count(shape) * dtype.itemsize());
+  const BufferRef running = runtime.allocate(totals->bytes());
+  const Buffer* const middle_buffers[] = {totals.get()};
+
+  if (is_cut) {
+    run_pass(Pass::kTotals, scan, plan, runtime, kernel, buffers, *running, *totals, groups);
+    run(of_totals, runtime, middle, middle_buffers, *running);
+  }
+  if (run_pass(Pass::kElements, scan, plan, runtime, kernel, buffers, *running, output, groups)) {
+    run_pass(Pass::kElements, of_totals, plan, runtime, middle, middle_buffers, *running, output,
+             /*groups=*/0);
+  }
+}
+
+}  // namespace weft::detail::gpu

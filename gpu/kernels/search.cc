@@ -1,0 +1,26 @@
+#include "weft/gpu/kernels/kernels.h"
+#include "weft/gpu/kernels/order.h"
+
+namespace weft::detail::gpu {
+
+void run(const SearchSorted& search, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+         Buffer& output) {
+  Dispatch dispatch(runtime, "search");
+  const bool right = dispatch.option(search.right);
+  const DType dtype = kernel.arguments[0].dtype;
+  const Layout& layout = kernel.arguments[0].layout;
+  const Elements sorted = dispatch.input(*buffers[0], dtype, layout.offset);
+  const Parameter length = dispatch.count(layout.shape[0]);
+  const Stream values(dispatch, kernel, buffers);
+
+  generate(dispatch, output, int64, element_count(kernel.domain), [&](Value index) {
+    const Value wanted = key_of(values[index][0], dtype, Zeros::kEqual);
+    const Value place = partition_point(0, length, [&](Value i) {
+      const Value key = key_of(sorted.load(i), dtype, Zeros::kEqual);
+      return right ? key <= wanted : key < wanted;
+    });
+    return convert(place, Type::kI64);
+  });
+}
+
+}  // namespace weft::detail::gpu
