@@ -11,6 +11,7 @@ weft_library(
     ],
     deps = [
         "//array/core:types",
+        "//array/series",
         "//gpu/ir",
     ],
 )

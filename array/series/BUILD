@@ -1,0 +1,8 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# The coefficients that every back end's elementary functions use.
+weft_library(
+    name = "series",
+    hdrs = ["series.h"],
+    visibility = ["//:internal"],
+)

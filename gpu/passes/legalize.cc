@@ -1,0 +1,14 @@
+#include "weft/gpu/passes/legalize.h"
+
+#include "weft/gpu/passes/passes.h"
+
+namespace weft::detail::gpu {
+
+Shader legalize(const Shader& shader, const Capabilities& capabilities) {
+  Shader result = fold_grid(shader);
+  if (!capabilities.keeps_special_values) result = guard_special_values(result);
+  if (!capabilities.int64) result = split_wide_integers(result);
+  return drop_dead_statements(result);
+}
+
+}  // namespace weft::detail::gpu

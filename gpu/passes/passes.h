@@ -1,0 +1,21 @@
+#pragma once
+
+#include "weft/gpu/ir/shader.h"
+
+// The steps of `legalize`. Each keeps the effect of a shader.
+namespace weft::detail::gpu {
+
+// Numbers the groups by their place in the grid, and idles those past the count.
+Shader fold_grid(const Shader& shader);
+
+// Compares, negates and moves floats as integers, where no compiler can assume away a NaN, an
+// infinity or the sign of a zero. Leaves no float constant.
+Shader guard_special_values(const Shader& shader);
+
+// Computes with pairs of words. What remains of 64-bit integers is dead.
+Shader split_wide_integers(const Shader& shader);
+
+// Drops the values that no effect depends on, and the variables that nothing reads.
+Shader drop_dead_statements(const Shader& shader);
+
+}  // namespace weft::detail::gpu

@@ -1,0 +1,75 @@
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "weft/gpu/passes/passes.h"
+#include "weft/gpu/passes/rewrite.h"
+
+namespace weft::detail::gpu {
+namespace {
+
+constexpr uint32_t kSignBit = 0x80000000;
+
+// A signed integer that orders numbers as their floats do, with one zero.
+struct Rank {
+  Value key;
+  Value is_number;
+};
+
+template <class Float, class Bits>
+Rank rank_as(Value x, Type integer) {
+  const Value bits = bitcast(x, integer);
+  const Value magnitude = bits & std::numeric_limits<Bits>::max();
+  return {select(bits < 0, -magnitude, magnitude),
+          magnitude <= std::bit_cast<Bits>(std::numeric_limits<Float>::infinity())};
+}
+
+Rank rank(Value x) {
+  return is_wide(x.type()) ? rank_as<double, int64_t>(x, Type::kI64)
+                           : rank_as<float, int32_t>(x, Type::kI32);
+}
+
+Value compare(Op op, const Rank& a, const Rank& b) {
+  if (op == Op::kNotEqual) return a.key != b.key || !a.is_number;
+  if (op == Op::kEqual) return a.key == b.key && a.is_number;
+  return (op == Op::kLess ? a.key < b.key : a.key <= b.key) && a.is_number && b.is_number;
+}
+
+Value with_top_word_xor(Value x, Value mask) {
+  Values words = words_of(x);
+  words.back() = words.back() ^ mask;
+  return from_words(words, x.type());
+}
+
+bool is_finite(const Statement& constant) {
+  return is_wide(constant.type)
+             ? std::isfinite(std::bit_cast<double>(constant.immediate))
+             : std::isfinite(std::bit_cast<float>(static_cast<uint32_t>(constant.immediate)));
+}
+
+std::optional<Value> guard(const Statement& statement, const Values& operands) {
+  const bool takes_float = !operands.empty() && is_float(operands.back().type());
+  if (!takes_float && !is_float(statement.type)) return std::nullopt;
+  switch (statement.op) {
+    case Op::kEqual:
+    case Op::kNotEqual:
+    case Op::kLess:
+    case Op::kLessEqual:
+      return compare(statement.op, rank(operands[0]), rank(operands[1]));
+    case Op::kNegate:
+      return with_top_word_xor(operands[0], kSignBit);
+    case Op::kConstant: {
+      const std::optional<Value> x = move_by_words(statement, operands);
+      // WGSL refuses an expression that it can tell is not finite. The count of groups is never 0.
+      return is_finite(statement) ? x : with_top_word_xor(*x, select(parameter(0) == 0, 1, 0));
+    }
+    default:
+      return move_by_words(statement, operands);
+  }
+}
+
+}  // namespace
+
+Shader guard_special_values(const Shader& shader) { return rewrite(shader, guard); }
+
+}  // namespace weft::detail::gpu
