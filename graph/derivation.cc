@@ -18,17 +18,24 @@ struct Derivative::Record {
 
 namespace {
 
-void check_changes(const char* what, std::span<const Array> changes, std::span<const Array> of) {
+// One that was given as a number is still on the CPU.
+std::vector<Array> checked_changes(const char* what, std::span<const Array> changes,
+                                   std::span<const Array> of) {
   if (changes.size() != of.size()) {
     throw ValueError(
         message("expected a {} for each of {} arrays, got {}", what, of.size(), changes.size()));
   }
+  std::vector<Array> placed(changes.begin(), changes.end());
   for (size_t i = 0; i < of.size(); ++i) {
     if (changes[i].shape() != of[i].shape()) {
       throw ShapeError(message("the {} for an array of shape {} has shape {}", what, of[i].shape(),
                                changes[i].shape()));
     }
+    if (of[i].ndim() == 0 && changes[i].device() != of[i].device()) {
+      placed[i] = prim::cast(changes[i], of[i].dtype()).to(of[i].device());
+    }
   }
+  return placed;
 }
 
 int64_t total_size(std::span<const Array> arrays) {
@@ -68,8 +75,8 @@ std::vector<Array> Derivative::pull(std::span<const Array> cotangents) const& {
 std::vector<Array> Derivative::pull(std::span<const Array> cotangents) && {
   if (record_.use_count() > 1) return std::as_const(*this).pull(cotangents);
   const OpScope scope(record_->function);
-  check_changes("cotangent", cotangents, record_->outputs);
-  return pull_back(std::move(record_->tape), record_->inputs, record_->outputs, cotangents);
+  const std::vector<Array> seeds = checked_changes("cotangent", cotangents, record_->outputs);
+  return pull_back(std::move(record_->tape), record_->inputs, record_->outputs, seeds);
 }
 
 std::vector<Array> Derivative::gradient() && {
@@ -90,14 +97,14 @@ std::vector<Array> Derivative::gradient() && {
 // first pass are not used, and `jit` drops them.
 std::vector<Array> Derivative::push(std::span<const Array> tangents) const {
   const OpScope scope(record_->function);
-  check_changes("tangent", tangents, record_->inputs);
+  const std::vector<Array> seeds = checked_changes("tangent", tangents, record_->inputs);
   Derivation derivation(record_->function);
   std::vector<Array> anywhere;
   for (const Array& output : record_->outputs) {
     anywhere.push_back(is_float(output.dtype()) ? derivation.track(zeros_like(output))
                                                 : zeros_like(output));
   }
-  const std::vector<Array> pushed = derivation.finish(pull(anywhere)).pull(tangents);
+  const std::vector<Array> pushed = derivation.finish(pull(anywhere)).pull(seeds);
   for (auto next = pushed.begin(); Array& tangent : anywhere) {
     if (is_float(tangent.dtype())) tangent = *next++;
   }

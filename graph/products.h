@@ -39,6 +39,7 @@ struct Linearized {
 template <class T>
 std::vector<Array> changes_in(const T& change) {
   if constexpr (Number<T>) {
+    const ScopedContext host({.device = Device::cpu()});
     return {array(change, float64)};
   } else {
     return leaves_of(change);

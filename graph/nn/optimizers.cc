@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "weft/array/context.h"
 #include "weft/array/prim.h"
 #include "weft/graph/nn/support.h"
 
@@ -25,7 +26,7 @@ DType working_dtype(const Array& parameter) { return promote(parameter.dtype(), 
 Optimizer::Optimizer(double learning_rate, std::vector<std::string> moments, Rule rule)
     : moments_(std::move(moments)), rule_(std::move(rule)) {
   state_.try_emplace(kStep, array(0, int64));
-  state_.try_emplace(kLearningRate, array(0, float64));
+  state_.try_emplace(kLearningRate, array(0, prim::widest_float(current_device())));
   set_learning_rate(learning_rate);
 }
 
@@ -42,7 +43,7 @@ void Optimizer::set_learning_rate(double learning_rate) {
   const OpScope scope("set_learning_rate");
   in_range(0, inf, kLearningRate, learning_rate);
   state_.at(kLearningRate).exchange([&](const Array& old) {
-    return prim::constant(learning_rate, float64, old.device());
+    return prim::constant(learning_rate, old.dtype(), old.device());
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/array/context.h"
 #include "weft/array/prim.h"
 
 // Conversions that compositions begin and end with.
@@ -10,6 +11,9 @@ inline Array array_beside(const ArrayLike& peer, const ArrayLike& value, DType d
   if (value.if_scalar() == nullptr || peer.if_array() == nullptr) return value.array(dtype);
   return prim::constant(*value.if_scalar(), dtype, peer.if_array()->device());
 }
+
+// What to compute in before rounding once, on the device of this call.
+inline DType wide_float() { return prim::widest_float(current_device()); }
 
 // `dtype` if it is a float, and otherwise the default one.
 inline DType float_or_default(DType dtype) { return is_float(dtype) ? dtype : default_float(); }

@@ -29,10 +29,10 @@ struct Interval {
       if (!(std::isfinite(low) && std::isfinite(high) && low <= high)) {
         throw ValueError(message("range must be finite and ascend, got [{}, {}]", low, high));
       }
-      first = prim::constant(low, float64, values.device());
-      last = prim::constant(high, float64, values.device());
+      first = prim::constant(low, wide_float(), values.device());
+      last = prim::constant(high, wide_float(), values.device());
     } else {
-      const DType dtype = is_float(values.dtype()) ? values.dtype() : float64;
+      const DType dtype = is_float(values.dtype()) ? values.dtype() : wide_float();
       first = prim::cast(prim::reduce(Reduction::kMin, values, {0}), dtype);
       last = prim::cast(prim::reduce(Reduction::kMax, values, {0}), dtype);
       first = require((first > -inf) & (last < inf), "the range of the data is not finite", first);
@@ -82,7 +82,7 @@ class WidthRules {
   bool has_spread() const { return static_cast<bool>(spread_ > 0); }
 
  private:
-  Array wide_spread() const { return prim::cast(spread_, float64); }
+  Array wide_spread() const { return prim::cast(spread_, wide_float()); }
   Array deviation() const { return prim::map(kSqrt, variance_along(values_, {0})); }
 
   Array square_root() const { return wide_spread() / std::sqrt(count_); }
@@ -91,7 +91,7 @@ class WidthRules {
   Array scott() const { return std::pow(24 * std::sqrt(pi) / count_, 1.0 / 3) * deviation(); }
 
   Array freedman_diaconis() const {
-    const Array quartiles = quantile_along(values_, array({0.25, 0.75}, float64), {0});
+    const Array quartiles = quantile_along(values_, {0.25, 0.75}, {0});
     return 2 * (quartiles(1) - quartiles(0)) * std::pow(count_, -1.0 / 3);
   }
 
@@ -102,7 +102,7 @@ class WidthRules {
 
   Array doane() const {
     const Array z = (values_ - mean_along(values_, {0})) / deviation();
-    const Array skew = prim::cast(prim::map(kAbsolute, mean_along(z * z * z, {0})), float64);
+    const Array skew = prim::cast(prim::map(kAbsolute, mean_along(z * z * z, {0})), wide_float());
     const double noise = std::sqrt(6 * (count_ - 2) / ((count_ + 1) * (count_ + 3)));
     const Array width = spread_ / (1 + std::log2(count_) + prim::map(kLog2, 1 + skew / noise));
     return prim::select(width == width, width, 0);
@@ -118,7 +118,8 @@ class WidthRules {
       const Array parts[] = {prim::search_sorted(sorted, starts, false),
                              array({sorted.size()}, int64).to(sorted.device())};
       const Array ranks = prim::concatenate(parts, 0);
-      const Array shares = prim::cast(upper_edges(ranks) - lower_edges(ranks), float64) / count_;
+      const Array shares =
+          prim::cast(upper_edges(ranks) - lower_edges(ranks), wide_float()) / count_;
       const Array squares = prim::reduce(Reduction::kSum, shares * shares, {0});
       const Array error = (2 - (count_ + 1) * squares) / (spread_ / bins);
       best = std::min(best, {error.item<double>(), bins});
@@ -135,7 +136,7 @@ class WidthRules {
 int64_t count_by_rule(WidthRules::Rule rule, const Array& given, const BinRange& range) {
   const Interval interval(given, range);
   const bool is_whole = !is_float(given.dtype());
-  Array values = is_whole ? prim::cast(given, float64) : given;
+  Array values = is_whole ? prim::cast(given, wide_float()) : given;
   if (range.bounds()) {
     const auto [low, high] = *range.bounds();
     values = prim::compress(values, (values >= low) & (values <= high));

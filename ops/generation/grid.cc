@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "weft/array/context.h"
 #include "weft/array/prim.h"
 #include "weft/ops/generation/spacing.h"
 
@@ -54,7 +55,7 @@ DType grid_dtype(const std::vector<GridRange>& ranges) {
 // As in NumPy, a range that runs backwards is empty in a sparse grid, and an error in a dense one.
 Array points(const GridRange& range, DType dtype, bool sparse) {
   if (range.count) return linspace(range.start, range.stop, *range.count, dtype);
-  const DType wide = detail::is_float(dtype) ? float64 : int64;
+  const DType wide = detail::is_float(dtype) ? prim::widest_float(detail::current_device()) : int64;
   const Array start = range.start.array(wide);
   const Array step = range.step.array(wide);
   if (step.item<double>() == 0) throw ValueError("step cannot be zero");

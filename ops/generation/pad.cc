@@ -91,7 +91,7 @@ Array pad_edge(const Job& job) {
 }
 
 Array pad_linear_ramp(const Job& job) {
-  const Array ends = job.values(job.options.end_values, float64);
+  const Array ends = job.values(job.options.end_values, prim::widest_float(job.x.device()));
   return job.extend([&](const Array& inward, int side) {
     return linspace(ends(side), prim::drop_axes(job.head(inward, 1), {job.axis}), job.widths[side],
                     job.x.dtype(), {.endpoint = false, .axis = job.axis});
@@ -121,7 +121,8 @@ template <Array (*kStatistic)(const Array& x, int axis)>
 Array pad_statistic(const Job& job) {
   Pair lengths = {job.extent(), job.extent()};
   if (job.options.stat_length.has_value()) {
-    const Array given = prim::map(detail::ScalarOp::kRint, job.options.stat_length.array(float64));
+    const Array given = prim::map(
+        detail::ScalarOp::kRint, job.options.stat_length.array(prim::widest_float(job.x.device())));
     lengths = read_pairs(prim::map(detail::ScalarOp::kMinimum, given, job.extent()), job.x.ndim(),
                          "stat_length")[job.axis];
   }

@@ -15,11 +15,11 @@ namespace prim = detail::prim;
 
 namespace {
 
-// The two ends of a sequence in float64, and the float dtype that they promote to.
+// The two ends of a sequence in the widest float, and the float dtype that they promote to.
 struct Bounds {
   Bounds(const ArrayLike& from, const ArrayLike& to)
-      : start(detail::array_beside(to, from, float64)),
-        stop(detail::array_beside(start, to, float64)) {
+      : start(detail::array_beside(to, from, detail::wide_float())),
+        stop(detail::array_beside(start, to, start.dtype())) {
     detail::Promotion promotion;
     dtype = prim::include(prim::include(promotion, from), to).result_for(kDivide);
   }
@@ -43,11 +43,12 @@ class Ruler {
   }
 
   Array step(const Array& start, const Array& stop) const {
-    return intervals_ > 0 ? (stop - start) / intervals_ : detail::array_beside(start, nan, float64);
+    return intervals_ > 0 ? (stop - start) / intervals_
+                          : detail::array_beside(start, nan, start.dtype());
   }
 
   Array interpolate(const Array& start, const Array& stop) const {
-    const Array index = prim::cast(index_, float64);
+    const Array index = prim::cast(index_, start.dtype());
     const Array distance = stop - start;
     if (intervals_ <= 0) return index * distance + start;
     // A step may underflow where the distance does not. As in NumPy, one such step makes every
@@ -56,7 +57,7 @@ class Ruler {
     const Array vanishes = prim::reduce(detail::Reduction::kSum, stride == 0,
                                         detail::normalize_axes(none, stride.ndim()));
     const Array divisor =
-        prim::select(vanishes, detail::array_beside(start, intervals_, float64), 1);
+        prim::select(vanishes, detail::array_beside(start, intervals_, start.dtype()), 1);
     return ending_at(stop, index / divisor * prim::select(vanishes, distance, stride) + start);
   }
 
@@ -138,7 +139,7 @@ Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opti
                       Attribute("endpoint", options.endpoint), Attribute("base", options.base),
                       Attribute("axis", options.axis));
   const Bounds bounds(start, stop);
-  const Array base = detail::array_beside(bounds.start, options.base, float64);
+  const Array base = detail::array_beside(bounds.start, options.base, bounds.start.dtype());
   const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
   detail::Promotion promotion;
   prim::include(promotion.add(bounds.dtype), options.base);

@@ -15,7 +15,8 @@ namespace {
 // Samples `profile` at `count` points from -1 to 1. One point alone is the peak.
 Array taper(int64_t count, Array (*profile)(const Array&)) {
   if (count <= 1) return ones(std::max<int64_t>(count, 0));
-  const Array index = prim::cast(prim::iota(count, detail::current_device()), float64);
+  const Device device = detail::current_device();
+  const Array index = prim::cast(prim::iota(count, device), prim::widest_float(device));
   return prim::cast(profile((index * 2 - (count - 1)) / (count - 1)), detail::default_float());
 }
 

@@ -90,8 +90,9 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const Array given_b = as_floats(b.array());
   const DType dtype = detail::promote(given_a.dtype(), given_b.dtype());
   // As in NumPy: float32 factors would lose as many digits as the condition number has.
-  const Array matrix = prim::cast(given_a, float64);
-  const Array columns = detail::as_right_hand_sides(prim::cast(given_b, float64), matrix);
+  const DType wide = prim::widest_float(given_a.device());
+  const Array matrix = prim::cast(given_a, wide);
+  const Array columns = detail::as_right_hand_sides(prim::cast(given_b, wide), matrix);
   const double rtol = rcond.value_or(default_rtol(matrix));
 
   const SvdResult factors = svd(matrix, {.full_matrices = false});

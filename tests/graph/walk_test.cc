@@ -30,8 +30,6 @@ namespace registry = detail::registry;
 using Function = std::function<Leaves(const Leaves&)>;
 using Positions = std::vector<size_t>;
 
-Device device_under_test() { return Device::cpu(); }
-
 constexpr double kStep = 1e-6;
 constexpr double kDifferenceError = 1e-6;
 constexpr double kRoundingError = 1e-11;
@@ -263,7 +261,7 @@ void check(const registry::Function& function, const Sample& sample) {
 class WalkTest : public ::testing::TestWithParam<std::string> {};
 
 TEST_P(WalkTest, AgreesUnderEveryTransform) {
-  const ScopedContext context({.device = device_under_test(), .precision = Precision::numpy});
+  const ScopedContext context({.precision = Precision::numpy});
   const registry::Function& function = registry::find(GetParam());
   const std::vector<Sample> samples = samples_of(function);
   EXPECT_FALSE(samples.empty()) << "list a call of it in walk/samples.cc";

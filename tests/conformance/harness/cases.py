@@ -27,6 +27,7 @@ from tests.conformance.harness.runner import Function, Raised, runner
 FULL = os.environ.get("WEFT_FULL") == "1"
 SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
 SHOWN = 6  # Failures that a group prints.
+NO_FLOAT64 = "has no float64"
 
 Generator = Callable[[Inputs], Iterable[Call]]
 
@@ -70,6 +71,8 @@ class Group:
 
     def _problem(self, variant: Variant, got: Any) -> str | None:
         want = variant.expected(self.oracle)
+        if self._rightly_lacks_float64(variant, got):
+            return None
         if self.raises or isinstance(want, Exception):
             allowed = (self.raises,) if self.raises else weft_errors(want)
             if isinstance(got, Raised) and got.error in allowed:
@@ -90,6 +93,17 @@ class Group:
             except AssertionError as error:
                 return f"{self.check.__name__} failed for {show(got)}: {error}"
         return problem
+
+    def _rightly_lacks_float64(self, variant: Variant, got: Any) -> bool:
+        """Whether a device without float64 said so, for a call that is entitled to it."""
+        if not (
+            isinstance(got, Raised) and got.error == "DTypeError" and NO_FLOAT64 in got.message
+        ):
+            return False
+        call = variant.weft
+        return variant.precision == "numpy" or mentions(
+            (call.args, call.kwargs, variant.typed), "float64"
+        )
 
     def run(self, test: unittest.TestCase) -> None:
         test.assertIn(self.name, list(runner().functions), "the function has no row")

@@ -4,6 +4,7 @@ import argparse
 import atexit
 import functools
 import os
+import struct
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -65,7 +66,7 @@ class Runner:
         """Returns the result, or Raised. A crash fails this call alone."""
         request = b"".join(wire.encode([name, precision, call.args, call.kwargs]))
         try:
-            self._process.stdin.write(request)
+            self._process.stdin.write(struct.pack("q", len(request)) + request)
             self._process.stdin.flush()
             error, content = wire.decode(self._process.stdout)
         except (EOFError, BrokenPipeError):
@@ -77,8 +78,9 @@ class Runner:
 
 @functools.cache
 def runner() -> Runner:
-    """The runner of the test in progress: `x_runner` for `x_test.py`."""
+    """The runner of the test in progress: by default `x_runner` for `x_test.py`."""
     parser = argparse.ArgumentParser()
     parser.add_argument("--device", default="CPU")
-    program = Path(os.environ["PYTHONPATH"], sys.argv[0].removesuffix("test.py") + "runner")
-    return Runner(program, parser.parse_args().device)
+    parser.add_argument("--runner", default=sys.argv[0].removesuffix("test.py") + "runner")
+    options = parser.parse_args()
+    return Runner(Path(os.environ["PYTHONPATH"], options.runner), options.device)
