@@ -12,6 +12,7 @@ _PUBLIC_HEADERS = [
     "named.h",
     "operators.h",
     "parameters.h",
+    "parts.h",
     "state.h",
     "wrap.h",
 ]
@@ -62,6 +63,7 @@ weft_library(
         "methods.cc",
         "operators.cc",
         "parameters.cc",
+        "parts.cc",
         "selection.cc",
         "state.cc",
         "wrap.cc",

@@ -14,4 +14,5 @@
 #include "weft/array/make.h"        // IWYU pragma: export
 #include "weft/array/named.h"       // IWYU pragma: export
 #include "weft/array/parameters.h"  // IWYU pragma: export
+#include "weft/array/parts.h"       // IWYU pragma: export
 #include "weft/array/wrap.h"        // IWYU pragma: export

@@ -42,7 +42,7 @@ Array borrow_host(const std::byte* data, const Shape& shape, const Dims& strides
   if (strides.size() != shape.size()) {
     throw ValueError(message("got {} strides for shape {}", strides.size(), shape));
   }
-  if (checked_size(shape, itemsize) == 0) return allocate_host(shape, dtype).array;
+  if (checked_size(shape, itemsize) * itemsize == 0) return allocate_host(shape, dtype).array;
 
   // The buffer runs from the lowest element to the highest.
   Layout layout(shape);
@@ -58,7 +58,7 @@ Array borrow_host(const std::byte* data, const Shape& shape, const Dims& strides
   const std::byte* lowest = data - layout.offset * itemsize;
 
   BufferRef buffer;
-  if (reinterpret_cast<uintptr_t>(lowest) % itemsize == 0) {
+  if (reinterpret_cast<uintptr_t>(lowest) % word_dtype(itemsize).itemsize() == 0) {
     buffer = BufferRef::adopt(new BorrowedBuffer(lowest, bytes, std::move(loan)));
   } else {
     buffer = cpu::backend().allocate(bytes);

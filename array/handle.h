@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <iosfwd>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -61,6 +62,8 @@ class Array : public detail::Operators {
   Array astype(DType dtype) const;
   // The same bytes as another dtype. If the item size differs, so does the last extent.
   Array view(DType dtype) const;
+  // One field of each record. The field's own axes, if it has any, come last.
+  Array field(std::string_view name) const;
   // The array on `device`: itself if it is there, and else a copy.
   Array to(Device device) const;
 

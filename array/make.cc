@@ -12,6 +12,7 @@
 #include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/reduce.h"
+#include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
 
 namespace weft {
@@ -135,7 +136,8 @@ Array zeros(const Ints& shape, std::optional<DType> dtype) {
   if (detail::BufferRef buffer = backend.allocate_free_zeros(bytes)) {
     return Array(make_constant(type, detail::Layout(shape.values()), std::move(buffer), backend));
   }
-  return full(shape, 0, type);
+  return detail::is_opaque(type) ? prim::resize_elements(zeros(shape, uint8), type)
+                                 : full(shape, 0, type);
 }
 
 Array ones(const Ints& shape, std::optional<DType> dtype) {

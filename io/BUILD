@@ -91,6 +91,7 @@ weft_library(
     srcs = ["npy.cc"],
     hdrs = ["npy.h"],
     implementation_deps = [
+        "//array:prim",
         "//array/core:types",
         "//io/bytes",
         "//io/format:npy",

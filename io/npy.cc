@@ -1,10 +1,13 @@
 #include "weft/io/npy.h"
 
 #include "weft/array/core/op_scope.h"
+#include "weft/array/core/type_table.h"
+#include "weft/array/prim/reinterpret.h"
 #include "weft/io/bytes/fault.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/format/npy_data.h"
+#include "weft/io/format/records_image.h"
 
 namespace weft {
 
@@ -22,6 +25,27 @@ Array load(const Input& file, const LoadOptions& options) {
     const auto reader = options.mmap ? io::open_mapped(file) : io::open_reader(file);
     return io::read_npy_data(*reader, io::read_npy_header(*reader));
   });
+}
+
+void save_records(const Output& file, const Named& arrays) {
+  const OpScope scope("save_records");
+  const io::RecordsImage image(arrays);
+  io::write_output(file, image.size(), [&](const io::Sink& sink) { image.write(sink); });
+}
+
+std::map<std::string, Array> load_records(const Input& file, const LoadOptions& options) {
+  const OpScope scope("load_records");
+  const Array records = load(file, options);
+  const detail::Description& type = detail::describe(records.dtype());
+  if (!type.is_record) {
+    throw IoError(detail::message("{}: the array is {}, which has no fields; read it with load",
+                                  io::name_of(file), records.dtype()));
+  }
+  std::map<std::string, Array> fields;
+  for (const detail::Field& field : type.fields) {
+    fields.emplace(field.name, detail::prim::field_of(records, field));
+  }
+  return fields;
 }
 
 void save_sequence(const Output& file, const Arrays& arrays) {

@@ -2,6 +2,8 @@
 
 // NumPy's .npy files, which hold one array each.
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "weft/array/array.h"
@@ -21,6 +23,13 @@ void save(const Output& file, const ArrayLike& arr);
 
 // Reads one array, and leaves a stream just behind it. Never unpickles.
 Array load(const Input& file, const LoadOptions& options = {});
+
+// Writes the arrays as the fields of one record array, sorted by name: record `i` holds row `i` of
+// each. So there must be an array, none may be 0-d, and all must have the same first extent.
+void save_records(const Output& file, const Named& arrays);
+
+// Reads a record array, and gives each of its fields.
+std::map<std::string, Array> load_records(const Input& file, const LoadOptions& options = {});
 
 // Writes one .npy file after another, as repeated calls of `save` on one stream would.
 void save_sequence(const Output& file, const Arrays& arrays);

@@ -6,6 +6,7 @@
 #include "weft/array/core/evaluate.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/trace.h"
+#include "weft/array/core/words.h"
 
 namespace weft::detail {
 namespace {
@@ -30,6 +31,16 @@ void check_dtype(DType dtype, const Backend& backend) {
               backend.traits().description));
 }
 
+// Whatever the function, nothing is ever computed from opaque elements.
+void check_opaque(const Primitive& primitive, Operands operands, DType result) {
+  const auto check = [&](DType dtype) {
+    if (is_opaque(dtype) && !moves_whole_elements(primitive)) [[unlikely]]
+      refuse_opaque(dtype);
+  };
+  for (const Node* operand : operands) check(operand->dtype);
+  check(result);
+}
+
 void inherit_traces(Node& node, const Primitive& primitive, Operands operands) {
   for (const Node* operand : operands) {
     if (operand->traces.empty()) [[likely]]
@@ -51,7 +62,8 @@ BufferRef compute_now(const Node& node, const Primitive& primitive, Operands ope
   if (std::holds_alternative<View>(primitive)) return operands[0]->buffer();
   BufferRef buffer = node.backend.allocate(node.bytes());
   const Map* map = std::get_if<Map>(&primitive);
-  if (map == nullptr || !node.backend.run_directly(*map, operands, node, *buffer)) {
+  if (map == nullptr || is_opaque(node.dtype) ||
+      !node.backend.run_directly(*map, operands, node, *buffer)) {
     run_steps(lower(node, primitive, operands), node.backend, *buffer);
   }
   return buffer;
@@ -88,6 +100,7 @@ NodeRef make_alias(const Node& node) {
 }  // namespace
 
 NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape) {
+  check_opaque(primitive, operands, dtype);
   NodeRef node = NodeRef::adopt(new Node(dtype, shape, common_backend(operands)));
   schedule(*node, primitive, operands);
   return node;
@@ -101,6 +114,7 @@ NodeRef apply_view(View view, Node* operand, const Shape& shape) {
 }
 
 NodeRef make_scalar(DType dtype, Backend& backend) {
+  if (is_opaque(dtype)) refuse_opaque(dtype);
   check_dtype(dtype, backend);
   return make_constant(dtype, Layout(), backend.allocate_scalar(dtype), backend);
 }
@@ -142,6 +156,7 @@ bool is_exclusive(const Node& node) {
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
   SmallVector<Node*, 4> operands = {base.get()};
   operands.append(rest);
+  check_opaque(primitive, operands, base->dtype);
   // Where many updates land on few elements, as in a histogram, copying the base costs less than
   // storing their indices.
   const bool tries_in_place =

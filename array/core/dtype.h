@@ -11,8 +11,12 @@
 #include "weft/array/core/concepts.h"
 
 namespace weft {
+
+class DType;
+
 namespace detail {
 
+// The dtypes that compute, which are all that a back end ever sees.
 enum class TypeId : uint8_t {
   kBool,
   kInt8,
@@ -43,32 +47,55 @@ inline constexpr TypeInfo kTypes[] = {
     {"float64", 'f', 8},
 };
 
-TypeId parse_type(std::string_view name);
+inline constexpr uint32_t kTypeCount = sizeof(kTypes) / sizeof(kTypes[0]);
+
+class TypeTable;
+
+DType parse_type(std::string_view name);
 
 }  // namespace detail
 
 // The type of an array's elements: a constant below, or its name, as in `a.astype("float32")`.
+// Complex, string, date and record dtypes have no constants, and do not compute.
 class DType {
  public:
-  constexpr explicit DType(detail::TypeId id) : id_(id) {}
+  constexpr explicit DType(detail::TypeId id)
+      : DType(static_cast<uint32_t>(id), detail::kTypes[static_cast<int>(id)].kind,
+              detail::kTypes[static_cast<int>(id)].itemsize) {}
 
-  // Takes a name ("int32") or NumPy's code for it ("i4"). Anything else is a DTypeError.
+  // Takes a name ("int32", "complex64", "datetime64[s]") or NumPy's code for it ("i4", "U5").
+  // Anything else is a DTypeError.
   template <std::convertible_to<std::string_view> Name>
-  DType(const Name& name) : id_(detail::parse_type(name)) {}
+  DType(const Name& name) : DType(detail::parse_type(name)) {}
 
-  constexpr std::string_view name() const { return info().name; }
-  // As in NumPy: 'b' for bool, 'i' for signed and 'u' for unsigned integers, 'f' for floats.
-  constexpr char kind() const { return info().kind; }
-  constexpr int64_t itemsize() const { return info().itemsize; }
+  // Of a record dtype, the list of its fields.
+  constexpr std::string_view name() const {
+    return index_ < detail::kTypeCount ? detail::kTypes[index_].name : look_up_name();
+  }
+  // As in NumPy: 'b' for bool, 'i' for signed and 'u' for unsigned integers, 'f' for floats, 'c'
+  // for complex, 'S' and 'U' for strings, 'M' for dates, 'm' for durations, and 'V' for the rest.
+  constexpr char kind() const { return static_cast<char>(kind_); }
+  constexpr int64_t itemsize() const { return itemsize_; }
 
-  friend constexpr bool operator==(DType a, DType b) = default;
+  friend constexpr bool operator==(DType a, DType b) { return a.index_ == b.index_; }
   friend std::ostream& operator<<(std::ostream& stream, DType dtype);
-  friend constexpr detail::TypeId type_id(DType dtype) { return dtype.id_; }
+  // For a dtype that does not compute, this is none of the enumerators.
+  friend constexpr detail::TypeId type_id(DType dtype) {
+    return static_cast<detail::TypeId>(dtype.index_ < detail::kTypeCount ? uint32_t{dtype.index_}
+                                                                         : detail::kTypeCount);
+  }
 
  private:
-  constexpr const detail::TypeInfo& info() const { return detail::kTypes[static_cast<int>(id_)]; }
+  friend class detail::TypeTable;
 
-  detail::TypeId id_;
+  constexpr DType(uint32_t index, char kind, int32_t itemsize)
+      : index_(index), kind_(kind), itemsize_(itemsize) {}
+
+  std::string_view look_up_name() const;
+
+  uint32_t index_ : 24;  // In the TypeTable, which starts with kTypes.
+  uint32_t kind_ : 8;
+  int32_t itemsize_;
 };
 
 inline constexpr DType bool_{detail::TypeId::kBool};
@@ -93,10 +120,21 @@ constexpr bool is_signed(DType dtype) { return dtype.kind() == 'i'; }
 constexpr bool is_unsigned(DType dtype) { return dtype.kind() == 'u'; }
 constexpr bool is_integer(DType dtype) { return is_signed(dtype) || is_unsigned(dtype); }
 
+// Whether the dtype is complex, string, date or record, whose elements are only ever moved.
+constexpr bool is_opaque(DType dtype) { return type_id(dtype) > TypeId::kFloat64; }
+
+// Throws the DTypeError that says how to get numbers out of an opaque dtype.
+[[noreturn]] void refuse_opaque(DType dtype);
+
 // The integer dtype of `itemsize` bytes: 1, 2, 4 or 8.
 constexpr DType integer_dtype(bool is_signed, int64_t itemsize) {
   const int narrowest = static_cast<int>(is_signed ? TypeId::kInt8 : TypeId::kUint8);
   return DType(static_cast<TypeId>(narrowest + std::countr_zero(static_cast<uint64_t>(itemsize))));
+}
+
+// The widest unsigned integer that divides an element of this size. Elements are aligned for it.
+constexpr DType word_dtype(int64_t itemsize) {
+  return integer_dtype(false, int64_t{1} << std::countr_zero(static_cast<uint64_t>(itemsize | 8)));
 }
 
 template <Storable T>
@@ -106,7 +144,8 @@ constexpr DType dtype_of() {
   return integer_dtype(std::is_signed_v<T>, sizeof(T));
 }
 
-inline std::string to_string(DType dtype) { return std::string(dtype.name()); }
+// The name, cut short if it is too long for a message.
+std::string to_string(DType dtype);
 
 }  // namespace detail
 }  // namespace weft

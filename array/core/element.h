@@ -95,7 +95,8 @@ To convert(From value) {
   }
 }
 
-// Returns `function.operator()<T>()` for the element type `T` of `dtype`.
+// Returns `function.operator()<T>()` for the element type `T` of `dtype`. An opaque dtype has none,
+// and is a DTypeError.
 template <class Function>
 decltype(auto) with_element_type(DType dtype, Function&& function) {
   switch (type_id(dtype)) {
@@ -126,7 +127,7 @@ decltype(auto) with_element_type(DType dtype, Function&& function) {
     case TypeId::kFloat64:
       return function.template operator()<double>();
   }
-  __builtin_unreachable();
+  refuse_opaque(dtype);
 }
 
 // The same for code that only moves elements: `T` is the unsigned integer of `itemsize` bytes.

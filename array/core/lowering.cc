@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "weft/array/core/words.h"
+
 namespace weft::detail {
 namespace {
 
@@ -137,13 +139,14 @@ class Lowering {
         fused_.first(std::ranges::find_if(fused_, [&](const Fused* f) { return f->pass > pass; }) -
                      fused_.begin());
     fused_ = fused_.subspan(members.size());
-    if (pass < first_pass_ || result_.size == 0 || element_count(domain) == 0) return;
+    if (pass < first_pass_ || result_.bytes() == 0 || element_count(domain) == 0) return;
 
     Step& step = steps_.emplace_back(primitive, domain, Argument{result_.dtype, output});
     KernelBuilder builder(step);
     for (Node* operand : whole) builder.read_whole(operand);
     for (const Fused* member : members) builder.fuse(*member);
     finish(builder, step.kernel.results);
+    if (is_opaque(result_.dtype)) split_into_words(step.kernel);
   }
 
   void stream(const Primitive& primitive, const Layout& output, Operands whole, Operands streamed) {

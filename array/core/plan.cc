@@ -70,9 +70,10 @@ class PlanBuilder {
     }
   }
 
-  bool covers(const Layout& layout, Slot slot) const {
+  bool covers(const Argument& argument, Slot slot) const {
+    const auto& [dtype, layout] = argument;
     return layout.offset == 0 && layout.contiguous() &&
-           element_count(layout.shape) == owners_[slot]->size;
+           element_count(layout.shape) * dtype.itemsize() == owners_[slot]->bytes();
   }
 
   // Whether the launch copies all of one slot to all of another, for later launches to write over.
@@ -80,8 +81,7 @@ class PlanBuilder {
     const Kernel& kernel = launch.kernel;
     return !launch.fills_output && std::holds_alternative<Map>(kernel.primitive) &&
            kernel.program.size() == 1 && kernel.program[0].kind == Instruction::Kind::kLoad &&
-           covers(kernel.arguments[0].layout, launch.arguments[0]) &&
-           covers(kernel.output.layout, launch.output);
+           covers(kernel.arguments[0], launch.arguments[0]) && covers(kernel.output, launch.output);
   }
 
   // A write takes over the buffer of its base if that is the plan's own and has no further use, so

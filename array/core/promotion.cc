@@ -12,6 +12,14 @@ DType default_float() { return current_precision() == Precision::numpy ? float64
 DType default_int() { return current_precision() == Precision::numpy ? int64 : int32; }
 
 Promotion& Promotion::add(DType dtype) {
+  if (is_opaque(dtype)) [[unlikely]] {
+    if (opaque_ && dtype != *opaque_ && !are_like_strings(dtype, *opaque_)) {
+      throw DTypeError(message("{} and {} have no common dtype", *opaque_, dtype));
+    }
+    if (!opaque_ || dtype.itemsize() > opaque_->itemsize()) opaque_ = dtype;
+    return *this;
+  }
+  has_number_ = true;
   if (dtype == bool_) return *this;
   int64_t& widest = is_float(dtype)    ? widest_float_
                     : is_signed(dtype) ? widest_signed_
@@ -23,6 +31,7 @@ Promotion& Promotion::add(DType dtype) {
 }
 
 Promotion& Promotion::add(const Scalar& scalar) {
+  has_number_ = true;
   weak_float_ |= scalar.kind() == Scalar::Kind::kFloat;
   if (scalar.kind() == Scalar::Kind::kInteger) {
     weak_integer_ = true;
@@ -43,6 +52,10 @@ DType Promotion::narrowest_float() const {
 }
 
 DType Promotion::result() const {
+  if (opaque_) [[unlikely]] {
+    if (has_number_) refuse_opaque(*opaque_);
+    return *opaque_;
+  }
   if (widest_float_ > 0) return narrowest_float();
   if (weak_float_) return default_float();
   if (widest_signed_ > 0) {
@@ -56,6 +69,7 @@ DType Promotion::result() const {
 }
 
 DType Promotion::result_for(ScalarOp op) const {
+  if (opaque_ && op != ScalarOp::kSelect) refuse_opaque(*opaque_);
   const DType common = result();
   const DType bool_as_int8 = common == bool_ ? int8 : common;
   const auto allowed_if = [&](bool allowed, DType dtype) {
@@ -90,6 +104,7 @@ DType Promotion::result_for(ScalarOp op) const {
 }
 
 void check_same_kind(DType from, DType to) {
+  if (is_opaque(from) || is_opaque(to)) refuse_opaque(is_opaque(from) ? from : to);
   constexpr std::string_view kKinds = "buif";
   if (kKinds.find(from.kind()) > kKinds.find(to.kind())) {
     throw DTypeError(message("cannot cast from {} to {} by the rule 'same_kind'", from, to));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "weft/array/core/dtype.h"
 #include "weft/array/core/scalar.h"
@@ -13,7 +14,8 @@ namespace weft::detail {
 DType default_float();
 DType default_int();
 
-// Finds the dtype that a set of operands share, whatever their order.
+// Finds the dtype that a set of operands share, whatever their order. An opaque dtype is shared
+// with no other, except that strings take the greater length.
 class Promotion {
  public:
   Promotion& add(DType dtype);
@@ -27,6 +29,9 @@ class Promotion {
 
  private:
   DType narrowest_float() const;
+
+  std::optional<DType> opaque_;
+  bool has_number_ = false;
 
   int64_t widest_signed_ = 0;  // In bytes.
   int64_t widest_unsigned_ = 0;
@@ -42,6 +47,11 @@ class Promotion {
 };
 
 inline DType promote(DType a, DType b) { return a == b ? a : Promotion().add(a).add(b).result(); }
+
+// Whether both are byte strings or both are text, of whatever lengths.
+constexpr bool are_like_strings(DType a, DType b) {
+  return a.kind() == b.kind() && (a.kind() == 'S' || a.kind() == 'U');
+}
 
 // Throws a DTypeError unless NumPy's "same_kind" rule allows the cast.
 void check_same_kind(DType from, DType to);

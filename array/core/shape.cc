@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <ostream>
 #include <span>
 
@@ -24,7 +25,7 @@ int64_t checked_size(const Shape& shape, int64_t itemsize) {
     throw ValueError(
         fmt::format("an array has at most {} dimensions, found {}", kMaxRank, shape.size()));
   }
-  int64_t bytes = itemsize;
+  int64_t bytes = std::max<int64_t>(itemsize, 1);
   for (const int64_t extent : shape) {
     if (extent < 0) {
       throw ValueError(fmt::format("negative dimensions are not allowed: {}", to_string(shape)));

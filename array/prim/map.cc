@@ -8,6 +8,7 @@
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/prim/reinterpret.h"
 
 namespace weft::detail::prim {
 namespace {
@@ -211,7 +212,9 @@ DType widest_float(Device device) {
 }
 
 Array cast(const Array& x, DType dtype) {
-  if (x.dtype() != dtype) return emit({kCast}, dtype, x);
+  if (x.dtype() != dtype) {
+    return are_like_strings(x.dtype(), dtype) ? resize_elements(x, dtype) : emit({kCast}, dtype, x);
+  }
   // A number that has been given a dtype is no longer weak.
   return node_of(x)->weak ? Array(apply_view({Broadcast()}, node_of(x), x.shape())) : x;
 }
@@ -220,19 +223,19 @@ Array bitcast(const Array& x, DType dtype) {
   if (x.dtype() == dtype) return x;
   // A bool is always byte 0 or 1.
   if (dtype == bool_) return cast(bitcast(x, uint8), bool_);
-  if (x.dtype().itemsize() == dtype.itemsize()) return emit({kBitcast}, dtype, x);
+  if (x.dtype().itemsize() == dtype.itemsize()) {
+    if (is_opaque(x.dtype()) || is_opaque(dtype)) return part_of_each(x, 0, dtype);
+    return emit({kBitcast}, dtype, x);
+  }
 
   Shape shape = x.shape();
-  if (shape.empty() || shape.back() * x.dtype().itemsize() % dtype.itemsize() != 0) {
+  if (shape.empty() || dtype.itemsize() == 0 ||
+      shape.back() * x.dtype().itemsize() % dtype.itemsize() != 0) {
     throw ValueError(message("the last axis of a {} array of shape {} does not divide into {}",
                              x.dtype(), shape, dtype));
   }
-  if (node_of(x)->abstract)
-    throw TraceError("inside jit or vmap, a view cannot change the item size");
   shape.back() = shape.back() * x.dtype().itemsize() / dtype.itemsize();
-  const Array bytes = contiguous(copy(x));
-  const Node& node = *node_of(bytes);
-  return Array(make_constant(dtype, Layout(shape), node.buffer(), node.backend));
+  return reinterpret(x, dtype, shape);
 }
 
 Array check_range(const Array& x, RangeCheck check) {

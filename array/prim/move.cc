@@ -104,7 +104,10 @@ void scatter(Array& base, std::span<const Array> indices, int axis, const Array&
   apply_write(handle_of(base), Scatter{axis, combine}, nodes_of(picked.indices));
 }
 
-Array compress(const Array& values, const Array& mask) { return CountedMask(mask).keep(values); }
+Array compress(const Array& values, const Array& mask) {
+  if (is_opaque(values.dtype())) return gather(ravel(values), nonzero(ravel(mask)), 0);
+  return CountedMask(mask).keep(values);
+}
 
 std::vector<Array> nonzero(const Array& mask) {
   const CountedMask counted(mask);

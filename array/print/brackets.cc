@@ -3,6 +3,8 @@
 #include <string_view>
 #include <utility>
 
+#include "weft/array/core/utf8.h"
+
 namespace weft::detail {
 namespace {
 
@@ -45,7 +47,8 @@ class Arrangement {
   // Every line keeps room for all the closing brackets.
   void separate_from(std::string_view word) {
     text_ += ' ';
-    const size_t needed = text_.size() - line_start_ + word.size() + shape_.size();
+    const std::string_view line = std::string_view(text_).substr(line_start_);
+    const size_t needed = count_characters(line) + count_characters(word) + shape_.size();
     if (std::cmp_less_equal(needed, line_width_)) return;
     text_.erase(text_.find_last_not_of(' ') + 1);
     start_line(1, shape_.size());

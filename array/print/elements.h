@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,16 @@ std::vector<Scalar> read_scalars(const Array& array);
 
 // NumPy's `str` of a scalar of `dtype`.
 std::string format_scalar(const Scalar& value, DType dtype);
+
+// What `format_each` makes of a string.
+enum class Strings : uint8_t {
+  kContents,   // No quotes and no escapes.
+  kAsPrinted,  // Those of Python, but for byte strings only.
+  kQuoted,     // Those of Python.
+};
+
+// NumPy's `str` of each element on its own, in C order.
+std::vector<std::string> format_each(const Array& array, Strings strings);
 
 // A word for each element, in C order, padded so that the words line up in columns.
 std::vector<std::string> format_elements(const Array& array, const PrintOptions& options);

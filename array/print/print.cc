@@ -29,7 +29,7 @@ std::string detail::format_array(const Array& array, const PrintOptions& options
   }
   if (array.size() == 0) return "[]";
   const Array shown = snapshot_of_edges(array);
-  if (array.ndim() == 0) return format_scalar(read_scalars(shown)[0], array.dtype());
+  if (array.ndim() == 0) return format_each(shown, Strings::kAsPrinted)[0];
   return arrange_in_brackets(format_elements(shown, options), array.shape(),
                              options.max_line_width);
 }

@@ -1,7 +1,6 @@
 #include "weft/io/bytes/unicode.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -12,34 +11,12 @@ namespace {
 
 constexpr size_t kLongestShown = 1024;
 
-// The lowest code point that needs one, two, three and four bytes.
-constexpr char32_t kFirstOfLength[] = {0, 0x80, 0x800, 0x10000};
-
 constexpr std::u16string_view kCp437UpperHalf =
     u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒ"
     u"áíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐"
     u"└┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀"
     u"αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u00a0";
 static_assert(kCp437UpperHalf.size() == 128);
-
-// Removes the first character of `text`, or if it is malformed leaves the text alone.
-std::optional<char32_t> take_code_point(std::string_view& text) {
-  const auto lead = static_cast<uint8_t>(text[0]);
-  const int ones = std::countl_one(lead);
-  const size_t length = std::max(ones, 1);
-  if (ones == 1 || ones > 4 || length > text.size()) return std::nullopt;
-  char32_t code = lead & (0x7F >> ones);
-  for (const char next : text.substr(1, length - 1)) {
-    if ((next & 0xC0) != 0x80) return std::nullopt;
-    code = code << 6 | (next & 0x3F);
-  }
-  const bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
-  if (code < kFirstOfLength[length - 1] || code > kLastCodePoint || is_surrogate) {
-    return std::nullopt;
-  }
-  text.remove_prefix(length);
-  return code;
-}
 
 bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7F && code <= 0x9F); }
 
@@ -62,14 +39,6 @@ bool is_utf8(std::string_view text) {
   return true;
 }
 
-void append_utf8(std::string& text, char32_t code_point) {
-  constexpr uint8_t kLeads[] = {0, 0xC0, 0xE0, 0xF0};
-  int more = 0;
-  while (more < 3 && code_point >= kFirstOfLength[more + 1]) ++more;
-  text += static_cast<char>(kLeads[more] | code_point >> (6 * more));
-  while (more-- > 0) text += static_cast<char>(0x80 | (code_point >> (6 * more) & 0x3F));
-}
-
 std::string from_latin1(std::string_view text) {
   std::string result;
   result.reserve(text.size());
@@ -81,6 +50,15 @@ std::string from_cp437(std::string_view text) {
   std::string result;
   for (const uint8_t byte : text) {
     append_utf8(result, byte < 0x80 ? byte : kCp437UpperHalf[byte - 0x80]);
+  }
+  return result;
+}
+
+std::optional<std::string> to_latin1(std::string_view text) {
+  std::string result;
+  for (const char32_t code : from_utf8(text)) {
+    if (code > 0xFF) return std::nullopt;
+    result += static_cast<char>(code);
   }
   return result;
 }

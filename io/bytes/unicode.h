@@ -1,20 +1,22 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
-namespace weft::detail::io {
+#include "weft/array/core/utf8.h"
 
-inline constexpr char32_t kLastCodePoint = 0x10FFFF;
+namespace weft::detail::io {
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 
-void append_utf8(std::string& text, char32_t code_point);
-
 // These convert to UTF-8.
 std::string from_latin1(std::string_view text);
 std::string from_cp437(std::string_view text);
+
+// Converts from UTF-8, or gives nothing if a character is past U+00FF.
+std::optional<std::string> to_latin1(std::string_view text);
 
 // Someone else's text, made safe for a terminal: control and direction characters and bytes that
 // are not UTF-8 become escapes, and very long text is cut.

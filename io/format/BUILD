@@ -13,15 +13,19 @@ weft_library(
     name = "npy",
     srcs = [
         "descr.cc",
+        "keys.cc",
         "literal.cc",
         "npy_data.cc",
         "npy_header.cc",
+        "records_image.cc",
     ],
     hdrs = [
         "descr.h",
+        "keys.h",
         "literal.h",
         "npy_data.h",
         "npy_header.h",
+        "records_image.h",
     ],
     implementation_deps = [
         ":signature",
@@ -29,6 +33,7 @@ weft_library(
     ],
     deps = [
         "//array",
+        "//array/core:types",
         "//io/bytes",
     ],
 )

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "weft/array/core/type_table.h"
+#include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
 
 namespace weft::detail::io {
 namespace {
-
-constexpr int64_t kPieceSize = 4 << 20;
 
 int64_t size_in_bytes(const Array& array) { return array.size() * array.dtype().itemsize(); }
 
@@ -15,7 +15,7 @@ int64_t size_in_bytes(const Array& array) { return array.size() * array.dtype().
 // before `axis` have extent one.
 void write_pieces(const Array& array, int axis, const Sink& sink) {
   const int64_t size = size_in_bytes(array);
-  if (size <= kPieceSize) return sink(bytes_of(on_host(array)));
+  if (size <= kPieceSize || array.size() == 1) return sink(bytes_of(on_host(array)));
   const int64_t extent = array.shape()[axis];
   const int64_t step = std::max<int64_t>(kPieceSize / (size / extent), 1);
   for (int64_t start = 0; start < extent; start += step) {
@@ -26,9 +26,11 @@ void write_pieces(const Array& array, int axis, const Sink& sink) {
 
 }  // namespace
 
+void write_elements(const Array& array, const Sink& sink) { write_pieces(array, 0, sink); }
+
 NpyImage::NpyImage(Array array, std::string_view subject)
     : array_(std::move(array)),
-      header_(format_npy_header(descr_of(array_.dtype(), subject), array_.shape())) {
+      header_(format_npy_header(saved_type(array_.dtype(), subject), array_.shape())) {
   eval(array_);
 }
 
@@ -36,14 +38,17 @@ int64_t NpyImage::size() const { return checked_add(std::ssize(header_), size_in
 
 void NpyImage::write(const Sink& sink) const {
   sink(as_bytes(header_));
-  write_pieces(array_, 0, sink);
+  write_elements(array_, sink);
 }
 
 Array read_npy_data(Reader& reader, const NpyHeader& header) {
   Shape stored = header.shape;
   if (header.fortran_order) std::ranges::reverse(stored);
-  const auto [array, bytes] = reader.read_array(stored, header.descr.dtype);
+  // The type gets its DType last, when the data has turned out to be sound.
+  const DType word = word_dtype(header.descr.type.itemsize);
+  const auto [words, bytes] = reader.read_array({header.data_size() / word.itemsize()}, word);
   header.descr.decode(bytes);
+  const Array array = prim::reinterpret(words, intern(header.descr.type), stored);
   return header.fortran_order ? array.T() : array;
 }
 

@@ -10,6 +10,12 @@
 
 namespace weft::detail::io {
 
+// How many bytes are rearranged at a time on their way to a file.
+inline constexpr int64_t kPieceSize = 4 << 20;
+
+// Writes the elements of a computed array in C order.
+void write_elements(const Array& array, const Sink& sink);
+
 // The .npy file of an array. Making one checks and computes the array, so that only the output can
 // fail afterwards.
 class NpyImage {

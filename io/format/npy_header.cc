@@ -40,54 +40,57 @@ std::array<const Literal*, 3> entries_of(const Literal& dict) {
   return values;
 }
 
-Shape parse_shape(const Literal& tuple, int64_t itemsize) {
-  const auto refuse = [&](std::string_view reason) {
-    fail("the shape {} {}", escape(tuple.source()), reason);
-  };
-  if (tuple.kind() != Kind::kTuple) refuse("is not a tuple");
-  int64_t rank = 0;
-  for (auto item = tuple.begin(); item != tuple.end(); ++item) ++rank;
-  if (rank > kMaxRank) fail("the shape has {} axes, and the limit is {}", rank, kMaxRank);
-
-  Shape shape;
-  int64_t bytes = itemsize;
-  for (const Literal& item : tuple) {
-    if (item.kind() != Kind::kInteger) refuse("has an extent that is not an integer");
-    const std::optional<int64_t> extent = item.integer();
-    if (extent && *extent < 0) refuse("has a negative extent");
-    if (!extent || __builtin_mul_overflow(bytes, std::max<int64_t>(*extent, 1), &bytes)) {
-      refuse("is too big: its bytes do not fit 63 bits");
-    }
-    shape.push_back(*extent);
-  }
-  return shape;
-}
-
 NpyHeader parse_header(std::string_view text) {
   const LiteralTree tree(text);
   const auto [type, order, shape] = entries_of(tree.root());
   if (order->kind() != Kind::kBool) {
     fail("fortran_order is {}, not True or False", escape(order->source()));
   }
-  const Descr descr = Descr::parse(*type);
-  return {descr, order->boolean(), parse_shape(*shape, descr.dtype.itemsize())};
+  Descr descr = Descr::parse(*type);
+  const int64_t itemsize = descr.type.itemsize;
+  return {std::move(descr), order->boolean(), parse_shape(*shape, itemsize)};
+}
+
+void check_header_size(int64_t size) {
+  if (size > kMaxHeaderSize) {
+    fail("the header has {} bytes, and the limit is {}", size, kMaxHeaderSize);
+  }
+}
+
+std::string padded(std::string text, int major) {
+  const size_t unpadded = kVersionedSize + length_width(major) + text.size() + 1;
+  return text.append(kAlignment - unpadded % kAlignment, ' ') + '\n';
+}
+
+// The lowest version that can hold `text`, and the header in that version.
+std::pair<int, std::string> encode(const std::string& text) {
+  constexpr size_t kLongestInVersion1 = 0xFFFF;
+  const std::optional<std::string> latin1 = to_latin1(text);
+  if (!latin1) return {3, padded(text, 3)};
+  const int major = padded(*latin1, 1).size() <= kLongestInVersion1 ? 1 : 2;
+  return {major, padded(*latin1, major)};
 }
 
 }  // namespace
 
-// Version 1 holds every header of a numeric dtype.
-std::string format_npy_header(std::string_view descr, const Shape& shape) {
-  constexpr int kMajor = 1;
+std::string format_npy_header(const Description& type, const Shape& shape) {
   std::string text =
-      message("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", descr, shape);
+      message("{{'descr': {}, 'fortran_order': False, 'shape': {}, }}", source_of(type), shape);
   if (!shape.empty()) text.append(kGrowthDigits - std::to_string(shape[0]).size(), ' ');
-  const size_t unpadded = kVersionedSize + length_width(kMajor) + text.size() + 1;
-  text.append(kAlignment - unpadded % kAlignment, ' ') += '\n';
-
+  const auto [major, encoded] = encode(text);
+  // Only records can pass a limit, and the reader knows them all.
+  if (type.is_record) {
+    try {
+      check_header_size(std::ssize(encoded));
+      parse_header(text);
+    } catch (const Fault& fault) {
+      throw ValueError(fault.what());
+    }
+  }
   std::string header(kNpySignature);
-  put_integer(header, 2, kMajor);
-  put_integer(header, length_width(kMajor), text.size());
-  return header + text;
+  put_integer(header, 2, major);
+  put_integer(header, length_width(major), encoded.size());
+  return header + encoded;
 }
 
 std::optional<NpyHeader> next_npy_header(Reader& reader) {
@@ -103,9 +106,7 @@ std::optional<NpyHeader> next_npy_header(Reader& reader) {
 
   const int width = length_width(major);
   const int64_t size = integer_at(reader.read_exactly(width, "header length"), 0, width);
-  if (size > kMaxHeaderSize) {
-    fail("the header has {} bytes, and the limit is {}", size, kMaxHeaderSize);
-  }
+  check_header_size(size);
   std::string text = reader.read_exactly(size, "header");
   if (major < 3) text = from_latin1(text);
   if (!is_utf8(text)) fail("the header is not UTF-8");

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "weft/array/array.h"
 #include "weft/io/bytes/reader.h"
@@ -12,15 +11,16 @@
 namespace weft::detail::io {
 
 struct NpyHeader {
-  int64_t data_size() const { return element_count(shape) * descr.dtype.itemsize(); }
+  int64_t data_size() const { return element_count(shape) * descr.type.itemsize; }
 
   Descr descr;
   bool fortran_order;
   Shape shape;  // Has passed `checked_size`.
 };
 
-// All that NumPy writes before C-ordered data. `descr` is what `descr_of` gives.
-std::string format_npy_header(std::string_view descr, const Shape& shape);
+// All that NumPy writes before C-ordered data. A header that weft would refuse to read is a
+// ValueError.
+std::string format_npy_header(const Description& type, const Shape& shape);
 
 // Reads up to the data, or gives nothing if the input has ended.
 std::optional<NpyHeader> next_npy_header(Reader& reader);

@@ -1,8 +1,7 @@
 #include "weft/io/format/npz_image.h"
 
-#include <algorithm>
-
 #include "weft/array/core/message.h"
+#include "weft/io/format/keys.h"
 #include "weft/io/format/zip_writer.h"
 
 namespace weft::detail::io {
@@ -17,30 +16,16 @@ void check_key(const std::string& key) {
   if (key.find('\0') != std::string::npos) {
     throw ValueError(message("the key {} holds a NUL", quote(key)));
   }
-  if (!is_utf8(key)) throw ValueError(message("the key {} is not UTF-8", quote(key)));
-}
-
-std::vector<const NamedArray*> sorted_by_key(const std::vector<NamedArray>& entries) {
-  if (std::ssize(entries) > kMaxZipMembers) {
-    throw ValueError(message("got {} arrays, and the limit is {}", entries.size(), kMaxZipMembers));
-  }
-  std::vector<const NamedArray*> sorted;
-  for (const NamedArray& entry : entries) {
-    check_key(entry.key);
-    sorted.push_back(&entry);
-  }
-  std::ranges::sort(sorted, {}, &NamedArray::key);
-  const auto repeated = std::ranges::adjacent_find(sorted, {}, &NamedArray::key);
-  if (repeated != sorted.end()) {
-    throw ValueError(message("the key {} is repeated", quote((*repeated)->key)));
-  }
-  return sorted;
 }
 
 }  // namespace
 
 NpzImage::NpzImage(const Named& arrays, ZipMethod method) : method_(method) {
-  for (const NamedArray* entry : sorted_by_key(arrays.entries())) {
+  if (const int64_t count = std::ssize(arrays.entries()); count > kMaxZipMembers) {
+    throw ValueError(message("got {} arrays, and the limit is {}", count, kMaxZipMembers));
+  }
+  for (const NamedArray* entry : sorted_by_key(arrays)) {
+    check_key(entry->key);
     members_.push_back({entry->key + std::string(kMemberSuffix),
                         NpyImage(entry->value.array(), quote(entry->key))});
   }

@@ -82,3 +82,16 @@ weft_py_test(
     srcs = ["dlpack_test.py"],
     data = [":dlpack_plugin"],
 )
+
+weft_test(
+    name = "opaque_test",
+    size = "small",
+    srcs = ["opaque_test.cc"],
+    deps = [
+        "//array",
+        "//array:prim",
+        "//array/core",
+        "//graph",
+        "//tests/support:matchers",
+    ],
+)

@@ -86,3 +86,20 @@ weft_test(
         "//third_party:libpng",
     ],
 )
+
+weft_binary(
+    name = "opaque_driver",
+    testonly = True,
+    srcs = ["opaque_driver.cc"],
+    deps = [
+        "//io:npy",
+        "//ops/manipulation:join",
+    ],
+)
+
+weft_py_test(
+    name = "opaque_test",
+    size = "small",
+    srcs = ["opaque_test.py"],
+    data = [":opaque_driver"],
+)

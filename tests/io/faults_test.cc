@@ -79,6 +79,25 @@ TEST_F(FaultsTest, ABadNpyIsRefusedWithItsCauseBeforeAnyAllocation) {
       {npy_file("[" + repeat("0,", 3'000'000) + "]", "", 2), "more than 3000000 values"},
       {typed("'\\x4'"), "malformed escape"},
       {typed("'<f3'"), "type '<f3' is not supported"},
+      {typed("'<c32'"), "type '<c32' is not supported"},
+      {typed("'<M8[fortnight]'"), "is not supported"},
+      {typed("'<U536870912'"), "is not supported"},
+      {typed("'|S2147483647'"), "2147483647 bytes expected, 0 present"},
+      {npy_file(header("'|S0'", "(4611686018427387904, 4)"), ""), "63 bits"},
+      {typed("['<f4']"), "field '<f4' is malformed"},
+      {typed("[('a',)]"), "is malformed"},
+      {typed("[(1, '<f4')]"), "name 1 is not text"},
+      {typed("[('\\ud800', '<f4')]"), "is not text"},
+      {typed("[('a', 4)]"), "type 4 is not supported"},
+      {typed("[('a', '<f4'), (('a', 'b'), '<f4')]"), "field 'a' is a duplicate"},
+      {typed("[('a', '<f4', -1)]"), "negative"},
+      {typed("[('a', '<f4', (4611686018427387904,))]"), "63 bits"},
+      {typed("[('a', '|S2147483647'), ('b', '|i1')]"), "the limit is 2147483647"},
+      {typed("[('a', [('b', '<f8', (65536,))], (65536,))]"), "the limit is 2147483647"},
+      {typed("[('a', '|S0', (2, 2))]"), "have no bytes"},
+      {typed(repeat("[('a', ", 65) + "'<f4'" + repeat(")]", 65)), "64 records"},
+      {npy_file(header("[" + repeat("('a','i1'),", 300'000) + "]", "()"), "", 2),
+       "300000 fields, and the limit is 262144"},
       {typed("'|O'"), "object"},
       {typed(repeat("[('a', ", 64) + "'O', (2,)" + repeat(")]", 64)), "object"},
   };
@@ -93,6 +112,52 @@ TEST_F(FaultsTest, ABadNpyIsRefusedWithItsCauseBeforeAnyAllocation) {
     EXPECT_THAT([&] { load(bytes(file)); }, throws("the bytes", cause));
     EXPECT_EQ(stats().allocated_bytes, 0);
   }
+}
+
+TEST_F(FaultsTest, RecordsThatCouldNotBeReadBackAreNotSaved) {
+  const std::string deep =
+      npy_file(header(repeat("[('a', ", 64) + "'|i1'" + repeat(")]", 64), "(1,)"), "\1");
+  const std::pair<Named, std::string> cases[] = {
+      {std::vector<NamedArray>(), "at least one array"},
+      {Named{{"", ones(1)}}, "needs a name"},
+      {Named{{"\xff", ones(1)}}, "not UTF-8"},
+      {Named{{"a", ones(1)}, {"a", ones(1)}}, "'a' is repeated"},
+      {Named{{"a", 1}}, "'a' is 0-d"},
+      {Named{{"a", ones(2)}, {"b", ones({3, 2})}}, "'b' has 3 rows, but 'a' has 2"},
+      {Named{{"a", ones(1, bfloat16)}}, "'a' is bfloat16"},
+      {Named{{"a", ones({0, 1 << 30})}}, "the limit is 2147483647"},
+      {Named{{"a", load(bytes(deep))}}, "64 records"},
+      {Named{{std::string(16 << 20, 'a'), ones(1)}}, "the limit is 16777216"},
+  };
+  const fs::path path = file_with("old.npy", npy_of(1));
+  for (const auto& [arrays, cause] : cases) {
+    const Named& named = arrays;
+    EXPECT_THAT([&] { save_records(path, named); }, throws<Error>("save_records: ", cause));
+  }
+  EXPECT_EQ(read_file(path), npy_of(1));
+  EXPECT_THAT([&] { load_records(path); }, throws("old.npy", "int32, which has no fields"));
+}
+
+// Each dtype here takes just over 8 MiB of the table's 256.
+TEST_F(FaultsDeathTest, OnlySoundFilesLeaveDtypesBehindAndOnlyUpToALimit) {
+  const auto file = [](int number, const std::string& data) {
+    const std::string name = std::to_string(number) + std::string(4 << 20, 'a');
+    return npy_file(header("[('" + name + "', '|i1')]", "()"), data, 2);
+  };
+  for (int i = 0; i < 40; ++i) {
+    std::istringstream stream(file(i, ""));
+    EXPECT_THAT([&] { load(stream); }, throws("data is short"));
+  }
+  const auto fill_the_table = [&] {
+    int loaded = 0;
+    try {
+      for (; loaded < 40; ++loaded) load(bytes(file(100 + loaded, "\1")));
+    } catch (const MemoryError&) {
+      load(bytes(file(100, "\1")));
+    }
+    std::_Exit(loaded);
+  };
+  EXPECT_EXIT(fill_the_table(), ::testing::ExitedWithCode(31), "");
 }
 
 TEST_F(FaultsTest, ABadDirectoryRefusesTheArchive) {

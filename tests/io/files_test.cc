@@ -56,6 +56,10 @@ TEST_F(FilesTest, EveryKindOfOutputGetsNumpysBytes) {
        "647bde5bb929ad83b1af003a645ea12e9d745a9266e94b88810df6f570f48f24"},
       {Members{{"b", array({{1, 0}, {0, 1}}, float64).T()}, {"a", arange(4, int64)}},
        "8100b2068c867208664d483da33a271b4c31e2f77437e340b149de8a5d9f1ddd"},
+      {Members{{"a-b", array({1, 2}, float64).view("complex128")},
+               {"a", arange(6, float32).reshape({2, 3})},
+               {"B", array({true, false})}},
+       "0d29207d60d9e1496ffdd6a87fdd9ea50bc91f55dde12b0c830c41aa65a93a22"},
       {eleven, "07dca220abf9347f50915318a4eb3812462627e4ee7bf2ff48eec13665b13e2c"},
       {many, "85350f88d16039c8ef20ba0446b3d1d917c37ce05f791433e11b6c701e2cd3ee"},
   };
@@ -211,6 +215,46 @@ TEST_F(FilesTest, ThreadsShareAnArchive) {
   }
 }
 
+TEST_F(FilesTest, ARecordFileHoldsARowOfEachArrayInEachRecord) {
+  const Array a = array({{1, 3}, {2, 4}}, float32).T();
+  const Array b = array({5, 6}, int64);
+  std::vector<std::byte> file;
+  save_records(file, {{"b", b}, {"a", a}});
+  EXPECT_EQ(sha256(file), "5b4c9e3443bc755536b6d2a93231f2e7cfc5da538d0f1e8c3a20e8e0bbdd13c5");
+  EXPECT_EQ(digest(load_records(file)), digest({{"a", a}, {"b", b}}));
+  EXPECT_THAT([&] { return load(file).field("c"); },
+              ThrowsMessage<ValueError>(HasSubstr("[('a', '<f4', (2,)), ('b', '<i8')]")));
+  EXPECT_THAT([&] { return load(file) * 2; }, ThrowsMessage<DTypeError>(HasSubstr("field(name)")));
+}
+
+TEST_F(FilesTest, RecordsOfAnySizeAreSavedInLittleMemory) {
+  for (const int64_t rows : {3, 100'000}) {
+    const Array wide = arange(6'000'000, int32).reshape({-1, rows}).T();
+    const Array narrow = arange(rows, int32).astype(int8);
+    eval(wide, narrow);
+    reset_stats();
+    const int64_t before = stats().live_bytes;
+    save_records(folder_ / "file", {{"wide", wide}, {"narrow", narrow}});
+    EXPECT_LT(stats().peak_bytes - before, 16'000'000);
+    EXPECT_EQ(digest(load_records(folder_ / "file")), digest({{"wide", wide}, {"narrow", narrow}}));
+    save(folder_ / "again", load(folder_ / "file"));
+    EXPECT_TRUE(read_file(folder_ / "again") == read_file(folder_ / "file"));
+  }
+}
+
+TEST_F(FilesTest, EveryDialectOfRecordsLoads) {
+  const std::string file = npy_file(
+      header(R"([(u'\xe9\n', '>u2', 2L), ('', '|V1'), ('', '|V2'), (("T", "it's"), '|b1', ())])",
+             "()"),
+      from_hex("00010100aabbcc07"));
+  const Array record = load(bytes(file));
+  EXPECT_EQ(record.dtype().name(),
+            R"([('é\n', '<u2', (2,)), ('', '|V3'), (('T', "it's"), '|b1')])");
+  EXPECT_THAT(record.field("é\n"), IsArray(array({1, 256}, uint16)));
+  EXPECT_THAT(record.field("T"), IsArray(true));
+  EXPECT_TRUE(npy_of(record).ends_with(from_hex("01000001aabbcc01")));
+}
+
 TEST(ManifestTest, FilesFromOtherWritersLoadAsNumpyReadsThem) {
   const auto manifest = data_file("npy/manifest.tsv");
   if (!manifest) GTEST_SKIP() << "needs WEFT_DATA";
@@ -228,17 +272,15 @@ TEST(ManifestTest, FilesFromOtherWritersLoadAsNumpyReadsThem) {
     const auto read = [&] { return member.empty() ? load(path) : load_npz(path)[member]; };
     if (hash == "refuse") {
       EXPECT_THAT(read, ThrowsMessage<IoError>(HasSubstr("object")));
-    } else if (descr.find_first_of("biuf") != 1) {
-      EXPECT_THAT(read, ThrowsMessage<IoError>(HasSubstr("is not supported")));
     } else {
       const Array array = read();
-      EXPECT_EQ(array.dtype(), DType(descr.substr(1)));
+      EXPECT_EQ(array.dtype().name(), descr[0] == '[' ? descr : DType(descr.substr(1)).name());
       EXPECT_EQ(detail::to_string(array.shape()), shape);
       EXPECT_EQ(sha256(detail::bytes_of(detail::contiguous(array))), hash);
       ++loaded;
     }
   }
-  EXPECT_GT(loaded, 50);
+  EXPECT_GT(loaded, 60);
 }
 
 }  // namespace

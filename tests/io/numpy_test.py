@@ -19,6 +19,7 @@ Arrays = dict[str, Array]
 
 REWRITE = "tests/io/rewrite"
 TYPES = ["b1", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8"]
+TYPES += ["c8", "c16", "S5", "U3", "V6", "M8[ns]", "m8[10s]", "f4,>i2,S3,(2,3)u1"]
 KEY_PARTS = ["a", "B", "-", "_", "0", " ", "/", "..", ".npy", "'", "\n", "é", "数", "😀"]
 
 
