@@ -23,7 +23,8 @@ Array load(const Input& file, const LoadOptions& options) {
   const OpScope scope("load");
   return io::blaming(io::name_of(file), [&] {
     const auto reader = options.mmap ? io::open_mapped(file) : io::open_reader(file);
-    return io::read_npy_data(*reader, io::read_npy_header(*reader));
+    const Array array = io::read_npy_data(*reader, io::read_npy_header(*reader));
+    return options.mmap ? array : detail::on_current_device(array);
   });
 }
 
@@ -66,7 +67,7 @@ std::vector<Array> load_sequence(const Input& file) {
     const auto reader = io::open_reader(file);
     std::vector<Array> arrays;
     while (const auto header = io::next_npy_header(*reader)) {
-      arrays.push_back(io::read_npy_data(*reader, *header));
+      arrays.push_back(detail::on_current_device(io::read_npy_data(*reader, *header)));
     }
     return arrays;
   });

@@ -70,7 +70,7 @@ struct Npz::Contents {
       if (entries[position].size > max_bytes) {
         io::fail("the member has {} bytes, and max_bytes is {}", entries[position].size, max_bytes);
       }
-      return io::read_npy_data(*reader, header);
+      return detail::on_current_device(io::read_npy_data(*reader, header));
     });
   }
 

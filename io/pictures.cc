@@ -42,6 +42,9 @@ picture::Spacing spacing_of(const Options& options) {
           .view_width = options.view_width};
 }
 
+// Pictures are drawn on the CPU, so that their bytes do not depend on the device.
+Array seen_from_host(const Array& x) { return detail::snapshot(x).to(Device::cpu()); }
+
 // `values` as a column that broadcasts over (C, H, W).
 Array per_channel(const OptionalArray& values, double fallback, const char* name,
                   int64_t channels) {
@@ -50,7 +53,7 @@ Array per_channel(const OptionalArray& values, double fallback, const char* name
     throw ShapeError(message("{} needs a value for each of {} channels, got shape {}", name,
                              channels, list.shape()));
   }
-  return detail::snapshot(list).reshape({channels, 1, 1});
+  return seen_from_host(list).reshape({channels, 1, 1});
 }
 
 bool has_suffix(const Output& file, std::string_view suffix) {
@@ -88,6 +91,7 @@ void Plot::save(const Output& file) const {
 
 Picture rgb(const ArrayLike& a, const RgbOptions& options) {
   const OpScope scope("rgb");
+  const ScopedContext host({.device = Device::cpu()});
   const Array images = channels_first(a.array(), options.channels_last);
   const int64_t channels = images.shape(-3);
   if (channels != 3 && channels != 4) {
@@ -96,7 +100,7 @@ Picture rgb(const ArrayLike& a, const RgbOptions& options) {
   }
   const picture::Tiling tiling(detail::sub_shape(images.shape(), 0, images.ndim() - 3),
                                images.shape(-1), images.shape(-2), spacing_of(options));
-  Array x = detail::snapshot(images);
+  Array x = seen_from_host(images);
   if (options.mean.has_value() || options.std.has_value()) {
     x = x * per_channel(options.std, 1, "std", channels) +
         per_channel(options.mean, 0, "mean", channels);
@@ -106,6 +110,7 @@ Picture rgb(const ArrayLike& a, const RgbOptions& options) {
 
 Picture chans(const ArrayLike& a, const ChansOptions& options) {
   const OpScope scope("chans");
+  const ScopedContext host({.device = Device::cpu()});
   const Array given = a.array();
   const Array images = given.ndim() == 2 && given.size() > 0
                            ? prim::insert_axis(given, 0)
@@ -118,17 +123,18 @@ Picture chans(const ArrayLike& a, const ChansOptions& options) {
                                     .negative_infinity = picture::parse_color(options.cm_ninf),
                                     .positive_infinity = picture::parse_color(options.cm_pinf),
                                     .nan = picture::parse_color(options.cm_nan)};
-  const Array colors = picture::false_colors(detail::snapshot(images), palette);
+  const Array colors = picture::false_colors(seen_from_host(images), palette);
   return Picture(picture::unpack(tiling.arrange(colors), 3));
 }
 
 Plot plt(const ArrayLike& a, const PltOptions& options) {
   const OpScope scope("plt");
+  const ScopedContext host({.device = Device::cpu()});
   picture::check_option("width", options.width, kLeastPlotSide);
   picture::check_option("height", options.height, kLeastPlotSide);
   picture::check_size(options.width.value, options.height.value);
-  const picture::Distribution distribution =
-      picture::distribution_of(a.array(), options.center, options.max_s, options.plt0);
+  const picture::Distribution distribution = picture::distribution_of(
+      seen_from_host(a.array()), options.center, options.max_s, options.plt0);
   return Plot(options.width, options.height,
               picture::draw_plot(distribution, options.width, options.height));
 }

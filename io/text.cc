@@ -15,7 +15,7 @@ Array loadtxt(const Input& fname, const LoadtxtOptions& options) {
   if (options.ndmin < 0 || options.ndmin > 2) {
     throw ValueError(detail::message("ndmin must be 0, 1 or 2, got {}", options.ndmin.value));
   }
-  const Array table = io::read_table(fname, options).values;
+  const Array table = detail::on_current_device(io::read_table(fname, options).values);
   Shape shape;
   for (const int64_t extent : table.shape()) {
     if (extent != 1 || options.ndmin == 2) shape.push_back(extent);

@@ -29,7 +29,8 @@ class Parser {
     columns_ = options.usecols.is_none() ? width : options.usecols.values().size();
     plain_ = PlainRows::of(layout, options.usecols, width);
     if (options.filling_values.has_value()) {
-      fillings_ = contiguous(options.filling_values.array(options.dtype));
+      const ScopedContext host({.device = Device::cpu()});
+      fillings_ = on_host(options.filling_values.array(options.dtype));
       filling_bytes_ = bytes_of(fillings_);
     }
   }

@@ -16,7 +16,7 @@ namespace {
 class Cells {
  public:
   explicit Cells(const Array& table)
-      : array_(contiguous(table)),
+      : array_(on_host(table)),
         data_(bytes_of(array_).data()),
         dtype_(table.dtype()),
         rows_(table.shape(0)),
