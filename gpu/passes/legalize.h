@@ -8,7 +8,8 @@ namespace weft::detail::gpu {
 // Rewrites a shader into one with the same effect that uses only what the device has:
 //   - the group's number comes from its place in rows of kGroupsInRow, and spare groups do nothing;
 //   - 64-bit integers become pairs of words;
-//   - comparisons and choices of floats look at their bits;
+//   - comparisons, choices and negations of floats look at their bits, and no constant is NaN or
+//     infinite;
 //   - statements whose values are not used are dropped.
 Shader legalize(const Shader& shader, const Capabilities& capabilities);
 

@@ -9,7 +9,7 @@ namespace weft::detail::gpu {
 Shader fold_grid(const Shader& shader);
 
 // Compares, negates and moves floats as integers, where no compiler can assume away a NaN, an
-// infinity or the sign of a zero. Leaves no float constant.
+// infinity or the sign of a zero. Leaves only finite float constants.
 Shader guard_special_values(const Shader& shader);
 
 // Computes with pairs of words. What remains of 64-bit integers is dead.

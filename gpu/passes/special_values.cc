@@ -58,11 +58,11 @@ std::optional<Value> guard(const Statement& statement, const Values& operands) {
       return compare(statement.op, rank(operands[0]), rank(operands[1]));
     case Op::kNegate:
       return with_top_word_xor(operands[0], kSignBit);
-    case Op::kConstant: {
-      const std::optional<Value> x = move_by_words(statement, operands);
+    case Op::kConstant:
+      if (is_finite(statement)) return std::nullopt;
       // WGSL refuses an expression that it can tell is not finite. The count of groups is never 0.
-      return is_finite(statement) ? x : with_top_word_xor(*x, select(parameter(0) == 0, 1, 0));
-    }
+      return with_top_word_xor(*move_by_words(statement, {}),
+                               convert(parameter(0) == 0, Type::kU32));
     default:
       return move_by_words(statement, operands);
   }

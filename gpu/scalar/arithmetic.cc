@@ -13,12 +13,12 @@ using enum Type;
 
 // One step of Newton's method for x * factor = target, whose left side has this slope in x.
 Value refine(Value x, Value factor, Value target, Value slope) {
-  const Value product = x * factor;
   const Value residual = multiply_add(-x, factor, target);
-  // Unless it was fused, the residual of a good x is only noise. Neither test passes a NaN.
-  Value helps = absolute(multiply_add(x, factor, -product)) > 0;
-  if (is_wide(x.type())) helps = helps || absolute(residual) > absolute(product) * 0x1p-50;
-  return select(helps && is_finite(residual), x + residual / slope, x);
+  // Unless it was fused, the residual of a good x is only noise. Fusing shows in whether the error
+  // of an inexact product can be seen. Neither test passes an infinity or a NaN.
+  Value helps = absolute(multiply_add(x, 1.0 / 3, -(x * (1.0 / 3)))) > 0;
+  if (is_wide(x.type())) helps = helps || absolute(residual) > absolute(x * factor) * 0x1p-50;
+  return select(helps, x + residual / slope, x);
 }
 
 Value refined_quotient(Value a, Value b) { return refine(a / b, b, a, b); }
@@ -46,15 +46,15 @@ Value quotient(Value a, Value b) { return is_wide(b.type()) ? refined_quotient(a
 Value root(Value x) { return is_wide(x.type()) ? refined_root(x) : builtin(Op::kSqrt, x); }
 
 Value divide(Value a, Value b) {
-  // Devices multiply by the reciprocal, which has to be a normal number.
-  const double largest = std::ldexp(1, exponent_bias(b) - 1);
-  const Value factor = select(is_below(b, 1 / largest), constant(b.type(), 0x1p64),
-                              select(is_below(b, largest), constant(b.type(), 1), 0.25));
+  // Devices multiply by the reciprocal, which has to be a normal number, as has the residual.
+  const Value are_small = is_below(a, 0x1p32) && is_below(b, 0x1p32);
+  const Value factor = select(are_small, constant(b.type(), 0x1p64), 0.25);
   return refined_quotient(a * factor, b * factor);
 }
 
 Value sqrt(Value x) {
-  const auto [size, exponent] = lift(x);
+  const auto [significand, exponent] = decompose(x);
+  const Value size = significand * power_of_two(exponent & 1, x);
   const Value result = refined_root(size) * power_of_two(exponent >> 1, x);
   const Value is_own_root = is_zero(x) || (!is_finite(x) && !has_sign_bit(x));
   return select(is_own_root, x, select(has_sign_bit(x), not_a_number(x), result));
@@ -71,8 +71,8 @@ Value cbrt(Value x) {
 
   // One step of Halley's method triples the number of correct digits. Cutting y to a third of the
   // digits makes the error exact, so that perfect cubes are too.
-  const double cutter = std::ldexp(3, mantissa_bits(x) - (mantissa_bits(x) + 1) / 3);
-  const Value cut = (y + cutter) - cutter;
+  const Value spread = y * (std::ldexp(1, is_wide(x.type()) ? 53 - 17 : 24 - 8) + 1);
+  const Value cut = spread - (spread - y);
   const Value error = m - cut * cut * cut;
   const Value ratio = quotient(error, multiply_add(m, 3, -(error + error)));
   const Value result = multiply_add(cut, ratio, cut) * power_of_two(n, x);

@@ -28,13 +28,6 @@ Octaves to_octaves(Value x) {
   return {convert(n, Type::kI32), expm1_reduced(r)};
 }
 
-// e^x - 1, where 2^n is a normal number.
-Value expm1_moderate(Value x) {
-  const auto [n, excess] = to_octaves(x);
-  const Value power = power_of_two(n, x);
-  return multiply_add(power, excess, power - 1);
-}
-
 Value clamp_exponent(Value x) { return clamp(x, by_width(x, kExpLimit)); }
 
 // |x|, or `limit` if that is less or x is NaN.
@@ -77,7 +70,7 @@ Value sinh(Value x) { return unless_tiny(x, copy_sign(mean_of_exponentials(x, -1
 Value cosh(Value x) { return keep_nan(x, mean_of_exponentials(x, 1)); }
 
 // With |x| = n ln 2 / 2 + r, c = r coth(r) and h = (2^n - 1) / 2, the addition formula gives
-// 1 - (c - r) / (h (c + r) + c), whose difference is taken first where it would cancel.
+// (h (c + r) + r) / (h (c + r) + c).
 Value tanh(Value x) {
   const Value a = size_up_to(x, 32);
   const Value n = builtin(Op::kRint, a * (2 * std::numbers::log2e));
@@ -85,7 +78,7 @@ Value tanh(Value x) {
   const Value z = r * r;
   const Value c = multiply_add(z, polynomial(z, kCothSeries), 1);
   const Value grown = multiply_add(power_of_two(convert(n, Type::kI32), x), 0.5, -0.5) * (c + r);
-  // An inexact division must neither pass 1 nor stop short of it.
+  // Near 1 it is the distance from 1 that is divided, so that the result reaches 1 and stops there.
   const Value is_small = is_below(x, 1);
   const Value ratio = quotient(select(is_small, grown + r, c - r), grown + c);
   return unless_tiny(x, copy_sign(select(is_small, ratio, 1 - ratio), x));
@@ -94,8 +87,9 @@ Value tanh(Value x) {
 // 1 - e^-g, where g = -log(erfc(a)) is smooth enough for one polynomial to cover every a.
 Value erf(Value x) {
   const Value a = size_up_to(x, by_width(x, kErfSaturation));
-  const Value g = multiply_add(a, polynomial(a, kErfSeries), a);
-  return keep_nan(x, copy_sign(expm1_moderate(-g), x));
+  const auto [n, excess] = to_octaves(a * (-1 - polynomial(a, kErfSeries)));
+  const Value power = power_of_two(n, x);
+  return keep_nan(x, copy_sign(multiply_add(power, excess, power - 1), x));
 }
 
 }  // namespace weft::detail::gpu::scalar

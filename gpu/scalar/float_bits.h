@@ -49,8 +49,7 @@ struct Scaled {
   Value exponent;
 };
 
-// The value is |x| itself, unless that is subnormal: then it is normal and below 1, and the
-// exponent is even.
+// The value is |x| itself, unless that is subnormal: then it is normal and below 1.
 Scaled lift(Value x);
 // For finite x other than zero, a value in [lowest, 2 lowest), where 1/2 < lowest <= 1.
 Scaled decompose(Value x, double lowest = 1);
