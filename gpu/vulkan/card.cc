@@ -1,0 +1,232 @@
+#include "weft/gpu/vulkan/card.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <string_view>
+
+#include "weft/array/core/message.h"
+#include "weft/gpu/vulkan/hpp.h"
+
+namespace weft::detail::gpu::vulkan {
+namespace {
+
+// The newest version from which weft takes anything.
+constexpr uint32_t kNewestVersion = VK_API_VERSION_1_3;
+
+// More would only make descriptor pools larger.
+constexpr uint32_t kMostBindings = 32;
+
+// Named here because the headers keep it among the provisional extensions.
+constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
+
+struct Features {
+  bool int64 = false;
+  bool float64 = false;
+  bool timeline_semaphores = false;
+  bool full_subgroups = false;
+};
+
+std::string version_text(uint32_t version) {
+  return message("{}.{}", VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
+}
+
+bool lists(const std::vector<vk::ExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(
+      extensions, [&](const auto& extension) { return name == extension.extensionName.data(); });
+}
+
+bool computes(const vk::QueueFamilyProperties& family) {
+  return static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute);
+}
+
+bool minimal_profile() {
+  const char* variable = std::getenv("WEFT_GPU_PROFILE");
+  const std::string_view profile = variable != nullptr ? variable : "";
+  if (profile.empty() || profile == "minimal") return !profile.empty();
+  throw DeviceError(message("WEFT_GPU_PROFILE={:?} is no profile; try \"minimal\"", profile));
+}
+
+template <class Struct>
+const Struct* find_in(const VkPhysicalDeviceFeatures2& chain) {
+  const auto* link = static_cast<const vk::BaseInStructure*>(chain.pNext);
+  while (link != nullptr && link->sType != Struct::structureType) link = link->pNext;
+  return reinterpret_cast<const Struct*>(link);
+}
+
+// A feature stands either in its version's structure or in one of its own.
+Features features_in(const VkPhysicalDeviceFeatures2& chain) {
+  const auto timeline = [](const auto* found) { return found && found->timelineSemaphore; };
+  const auto subgroups = [](const auto* found) {
+    return found && found->subgroupSizeControl && found->computeFullSubgroups;
+  };
+  return {
+      .int64 = chain.features.shaderInt64 == VK_TRUE,
+      .float64 = chain.features.shaderFloat64 == VK_TRUE,
+      .timeline_semaphores = timeline(find_in<vk::PhysicalDeviceVulkan12Features>(chain)) ||
+                             timeline(find_in<vk::PhysicalDeviceTimelineSemaphoreFeatures>(chain)),
+      .full_subgroups = subgroups(find_in<vk::PhysicalDeviceVulkan13Features>(chain)) ||
+                        subgroups(find_in<vk::PhysicalDeviceSubgroupSizeControlFeatures>(chain)),
+  };
+}
+
+// Zero unless a group of `threads` can be cut into full subgroups of one size, which shuffle.
+int subgroup_size(const PhysicalDevice& physical, uint32_t threads) {
+  const auto chain =
+      physical->getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties,
+                               vk::PhysicalDeviceSubgroupSizeControlProperties>();
+  const auto& subgroups = chain.get<vk::PhysicalDeviceSubgroupProperties>();
+  const auto& control = chain.get<vk::PhysicalDeviceSubgroupSizeControlProperties>();
+  const uint32_t size = subgroups.subgroupSize;
+  const bool usable = (subgroups.supportedOperations & vk::SubgroupFeatureFlagBits::eShuffle) &&
+                      (control.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute) &&
+                      size > 1 && threads / size <= control.maxComputeWorkgroupSubgroups;
+  return usable ? size : 0;
+}
+
+Capabilities capabilities_of(const PhysicalDevice& physical, const Features& features) {
+  const auto chain =
+      physical->getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
+                               vk::PhysicalDeviceVulkan12Properties>();
+  const auto& limits = chain.get().properties.limits;
+  const auto& floats = chain.get<vk::PhysicalDeviceVulkan12Properties>();
+  const uint64_t longest =
+      std::min<uint64_t>(limits.maxStorageBufferRange,
+                         chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize);
+  const bool wide_groups =
+      std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= 256;
+  const int threads = wide_groups ? 256 : 128;
+  const bool subnormals_apart =
+      floats.denormBehaviorIndependence != vk::ShaderFloatControlsIndependence::eNone ||
+      floats.shaderDenormPreserveFloat32 == floats.shaderDenormPreserveFloat64;
+  return {
+      .threads = threads,
+      .shared_bytes = static_cast<int>(limits.maxComputeSharedMemorySize),
+      .bindings =
+          static_cast<int>(std::min(limits.maxPerStageDescriptorStorageBuffers, kMostBindings)),
+      .binding_bytes = static_cast<int64_t>(longest / 16 * 16),
+      .binding_alignment = std::max<int64_t>(limits.minStorageBufferOffsetAlignment, 16),
+      .subgroup_size = features.full_subgroups ? subgroup_size(physical, threads) : 0,
+      .int64 = features.int64,
+      .float64 = features.float64,
+      .keeps_special_values = floats.shaderSignedZeroInfNanPreserveFloat32 &&
+                              (floats.shaderSignedZeroInfNanPreserveFloat64 || !features.float64),
+      .keeps_subnormals32 = subnormals_apart && floats.shaderDenormPreserveFloat32,
+      .keeps_subnormals64 =
+          subnormals_apart && floats.shaderDenormPreserveFloat64 && features.float64,
+  };
+}
+
+vk::raii::Instance make_instance() {
+  const vk::raii::Context context(open_loader());
+  const uint32_t version = context.getDispatcher()->vkEnumerateInstanceVersion != nullptr
+                               ? context.enumerateInstanceVersion()
+                               : VK_API_VERSION_1_0;
+  if (version < VK_API_VERSION_1_2) {
+    throw DeviceError(
+        message("Vulkan 1.2 is missing: the loader has only {}", version_text(version)));
+  }
+  const vk::ApplicationInfo application{.pEngineName = "weft", .apiVersion = kNewestVersion};
+  vk::InstanceCreateInfo info{.pApplicationInfo = &application};
+  const char* const portability = vk::KHRPortabilityEnumerationExtensionName;
+  if (lists(context.enumerateInstanceExtensionProperties(), portability)) {
+    info.flags = vk::InstanceCreateFlagBits::eEnumeratePortabilityKHR;
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &portability;
+  }
+  return {context, info};
+}
+
+int rank(const vk::raii::PhysicalDevice& physical) {
+  using enum vk::PhysicalDeviceType;
+  static constexpr std::array kBestFirst = {eDiscreteGpu, eIntegratedGpu, eVirtualGpu, eOther,
+                                            eCpu};
+  return std::ranges::find(kBestFirst, physical.getProperties().deviceType) - kBestFirst.begin();
+}
+
+std::vector<Card> cards_of(const vk::raii::Instance& instance) {
+  std::vector<vk::raii::PhysicalDevice> physicals = instance.enumeratePhysicalDevices();
+  std::ranges::stable_sort(physicals, {}, rank);
+  std::vector<Card> cards;
+  std::string missing = "no Vulkan driver has a device";
+  for (const vk::raii::PhysicalDevice& physical : physicals) {
+    const vk::PhysicalDeviceProperties properties = physical.getProperties();
+    const auto families = physical.getQueueFamilyProperties();
+    const auto family = std::ranges::find_if(families, computes);
+    if (family == families.end()) continue;
+    if (properties.apiVersion < VK_API_VERSION_1_2) {
+      missing = message("Vulkan 1.2 is missing: {} has only {}", properties.deviceName.data(),
+                        version_text(properties.apiVersion));
+      continue;
+    }
+    vk::PhysicalDeviceVulkan13Features newer;
+    vk::PhysicalDeviceFeatures2 supported{
+        .pNext = properties.apiVersion >= VK_API_VERSION_1_3 ? &newer : nullptr};
+    (*physical).getFeatures2(&supported, *physical.getDispatcher());
+    cards.push_back(
+        describe_card(*instance, *physical, family - families.begin(), kNewestVersion, supported));
+  }
+  if (cards.empty()) throw DeviceError(missing);
+  return cards;
+}
+
+}  // namespace
+
+std::vector<Card> find_cards() try {
+  vk::raii::Instance instance = make_instance();
+  std::vector<Card> cards = cards_of(instance);
+  instance.release();
+  return cards;
+} catch (const vk::IncompatibleDriverError&) {
+  throw DeviceError("a Vulkan driver is missing: the loader found none");
+} catch (const vk::SystemError& error) {
+  throw DeviceError(message("no Vulkan driver has a device ({})", error.what()));
+}
+
+Connection connect(const Card& card) try {
+  const PhysicalDevice physical(card.instance, card.physical_device);
+  const Capabilities& wanted = card.capabilities;
+  const vk::PhysicalDeviceVulkan13Features subgroups{.subgroupSizeControl = true,
+                                                     .computeFullSubgroups = true};
+  const vk::PhysicalDeviceFeatures features{.shaderFloat64 = wanted.float64,
+                                            .shaderInt64 = wanted.int64};
+  const float priority = 1;
+  const vk::DeviceQueueCreateInfo queue{
+      .queueFamilyIndex = card.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
+  const bool is_subset = lists(physical->enumerateDeviceExtensionProperties(), kPortabilitySubset);
+  vk::raii::Device device(physical.device,
+                          {.pNext = wanted.subgroup_size > 0 ? &subgroups : nullptr,
+                           .queueCreateInfoCount = 1,
+                           .pQueueCreateInfos = &queue,
+                           .enabledExtensionCount = is_subset ? 1u : 0u,
+                           .ppEnabledExtensionNames = &kPortabilitySubset,
+                           .pEnabledFeatures = &features});
+  const VkQueue handle = *device.getQueue(card.queue_family, 0);
+  return {.device = device.release(), .queue = handle, .queue_mutex = nullptr, .owned = true};
+} catch (const vk::SystemError& error) {
+  throw DeviceError(message("cannot open {} ({})", card.name, error.what()));
+}
+
+Card describe_card(VkInstance instance, VkPhysicalDevice physical_device, uint32_t queue_family,
+                   uint32_t api_version, const VkPhysicalDeviceFeatures2* enabled) {
+  const PhysicalDevice physical(instance, physical_device);
+  const vk::PhysicalDeviceProperties properties = physical->getProperties();
+  const std::string name = properties.deviceName;
+  if (const uint32_t version = std::min(api_version, properties.apiVersion);
+      version < VK_API_VERSION_1_2) {
+    throw ValueError(message("needs Vulkan 1.2, but api_version and {} allow only {}", name,
+                             version_text(version)));
+  }
+  const auto families = physical->getQueueFamilyProperties();
+  if (queue_family >= families.size() || !computes(families[queue_family])) {
+    throw ValueError(message("{} has no queue family {} that computes", name, queue_family));
+  }
+  const Features features = enabled != nullptr ? features_in(*enabled) : Features();
+  return {.instance = instance,
+          .physical_device = physical_device,
+          .queue_family = queue_family,
+          .name = name,
+          .capabilities = minimal_profile() ? Capabilities() : capabilities_of(physical, features),
+          .has_timeline_semaphores = features.timeline_semaphores};
+}
+
+}  // namespace weft::detail::gpu::vulkan

@@ -1,0 +1,281 @@
+#include "weft/gpu/vulkan/driver.h"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <deque>
+#include <mutex>
+#include <vector>
+
+#include "weft/array/core/message.h"
+#include "weft/gpu/ir/builder.h"
+#include "weft/gpu/passes/legalize.h"
+#include "weft/gpu/vulkan/compiler.h"
+#include "weft/gpu/vulkan/hpp.h"
+#include "weft/gpu/vulkan/memory.h"
+#include "weft/gpu/vulkan/queue.h"
+
+namespace weft::detail::gpu::vulkan {
+namespace {
+
+// A large transfer goes in chunks, so that the host copies one while the device copies others.
+constexpr int64_t kChunkBytes = 4 << 20;
+constexpr size_t kChunksAhead = 3;
+
+// The share of the device's memory that may lie unused in the pool.
+constexpr int64_t kPoolShare = 8;
+
+Range chunk_of(const Range& whole, int64_t start) {
+  return {whole.memory, whole.offset + start, std::min(kChunkBytes, whole.bytes - start)};
+}
+
+// Staging memory that is filled once a batch is done.
+struct Arrival {
+  Range staged;
+  uint64_t batch;
+};
+
+// Copies as many words as parameter 1 says.
+Shader word_copier(int threads) {
+  using Kind = MemoryInfo::Kind;
+  const Shader start = {threads, {{Kind::kInput}, {Kind::kOutput}}, {}};
+  return build(start, [&] {
+    const Value i = group() * threads + thread();
+    when(i < parameter(1), [&] { store(MemoryId{1}, i, load(MemoryId{0}, i)); });
+  });
+}
+
+}  // namespace
+
+// All that has to go before the device does.
+struct VulkanDriver::Session {
+  Session(const Card& card, const Connection& connection, Custodian& custodian)
+      : capabilities(card.capabilities),
+        physical(card.instance, card.physical_device),
+        device(physical.device, connection.device),
+        allocator(card, connection.device, custodian),
+        parameters(allocator, Purpose::kParameters,
+                   physical->getProperties().limits.minUniformBufferOffsetAlignment,
+                   kParameterWords * sizeof(uint32_t)),
+        uploads(allocator, Purpose::kUpload),
+        downloads(allocator, Purpose::kDownload),
+        compiler(device, physical->getProperties(), card.capabilities, custodian),
+        queue(std::make_unique<Queue>(device, card, connection, custodian)) {
+    device.owned = connection.owned;
+  }
+
+  void dispatch(const Pipeline& pipeline, std::span<const Range> buffers,
+                std::span<const uint32_t> words) {
+    queue->dispatch(static_cast<const VulkanPipeline&>(pipeline), buffers,
+                    stage(parameters, std::as_bytes(words)), words[0]);
+  }
+
+  static Range stage(Staging& staging, std::span<const std::byte> bytes) {
+    Range staged = staging.take(bytes.size());
+    std::memcpy(memory_of(staged).mapped + staged.offset, bytes.data(), bytes.size());
+    return staged;
+  }
+
+  // The same bytes where a copy command can read them. An application's buffer is promised only
+  // for storage, so it takes a shader to get them out.
+  Range copyable(const Range& range) {
+    if (!memory_of(range).is_applications()) return range;
+    std::call_once(copier_made, [&] {
+      copier = compiler.compile(legalize(word_copier(capabilities.threads), capabilities));
+    });
+    const int64_t lead = range.offset % capabilities.binding_alignment;
+    const int64_t words = ceil_divide(lead + range.bytes, 4);
+    const std::shared_ptr<Memory> copy = allocator.allocate(Purpose::kArrays, words * 4);
+    if (!copy) throw MemoryError(message("cannot allocate {} bytes for a copy", words * 4));
+    dispatch(
+        *copier,
+        std::array{Range{range.memory, range.offset - lead, words * 4}, Range{copy, 0, words * 4}},
+        std::array{static_cast<uint32_t>(ceil_divide(words, capabilities.threads)),
+                   static_cast<uint32_t>(words)});
+    return {copy, lead, range.bytes};
+  }
+
+  Arrival download(const Range& range) {
+    Range staged = downloads.take(range.bytes);
+    const uint64_t batch = queue->copy(copyable(range), staged);
+    return {std::move(staged), batch};
+  }
+
+  void receive(const Arrival& arrival, std::byte* to) {
+    queue->wait(arrival.batch);
+    std::memcpy(to, allocator.fetch(arrival.staged), arrival.staged.bytes);
+  }
+
+  const Capabilities capabilities;
+  PhysicalDevice physical;
+  Borrowed<vk::raii::Device> device;
+  Allocator allocator;
+  Staging parameters;
+  Staging uploads;
+  Staging downloads;
+  Compiler compiler;
+  std::unique_ptr<Queue> queue;
+  std::once_flag copier_made;
+  std::shared_ptr<Pipeline> copier;
+};
+
+// Any Vulkan error that gets this far has cost work that later work relies on.
+template <class Action>
+auto VulkanDriver::use(const Action& action) {
+  check_usable();  // After a fork, the mutex may be locked for good.
+  const std::shared_lock lock(session_mutex_);
+  check_usable();
+  try {
+    return action(*session_);
+  } catch (const vk::SystemError& error) {
+    state_ = State::kLost;
+    throw DeviceError(message("the device {} was lost ({})", name_, error.what()));
+  }
+}
+
+class VulkanDriver::Download final : public Readback {
+ public:
+  Download(VulkanDriver& driver, Arrival arrival) : driver_(driver), arrival_(std::move(arrival)) {}
+
+  bool ready() override { return driver_.custodian_.finished_batch() >= arrival_.batch; }
+
+  std::span<const std::byte> bytes() override {
+    driver_.check_usable();
+    const std::lock_guard lock(mutex_);
+    if (bytes_.empty()) {
+      std::vector<std::byte> received(arrival_.staged.bytes);
+      driver_.use([&](Session& session) { session.receive(arrival_, received.data()); });
+      bytes_ = std::move(received);
+      arrival_.staged = {};
+    }
+    return bytes_;
+  }
+
+ private:
+  VulkanDriver& driver_;
+  Arrival arrival_;
+  std::mutex mutex_;
+  std::vector<std::byte> bytes_;
+};
+
+VulkanDriver::VulkanDriver(const Card& card, const Connection& connection) try
+    : name_(card.name),
+      adopted_(!connection.owned),
+      has_timeline_semaphores_(card.has_timeline_semaphores),
+      session_(std::make_unique<Session>(card, connection, custodian_)),
+      pool_limit_(session_->allocator.device_bytes() / kPoolShare) {
+} catch (const vk::SystemError& error) {
+  throw DeviceError(message("cannot open {} ({})", card.name, error.what()));
+}
+
+VulkanDriver::~VulkanDriver() { close(); }
+
+std::shared_ptr<Memory> VulkanDriver::allocate(int64_t bytes) {
+  return use([&](Session& session) { return session.allocator.allocate(Purpose::kArrays, bytes); });
+}
+
+std::shared_ptr<Pipeline> VulkanDriver::compile(const Shader& shader) {
+  return use([&](Session& session) { return session.compiler.compile(shader); });
+}
+
+void VulkanDriver::dispatch(const std::shared_ptr<Pipeline>& pipeline,
+                            std::span<const Range> buffers, std::span<const uint32_t> parameters) {
+  use([&](Session& session) { session.dispatch(*pipeline, buffers, parameters); });
+}
+
+void VulkanDriver::clear(const Range& range) {
+  use([&](Session& session) { session.queue->clear(range); });
+}
+
+void VulkanDriver::copy(const Range& from, const Range& to) {
+  use([&](Session& session) { session.queue->copy(session.copyable(from), to); });
+}
+
+std::shared_ptr<Readback> VulkanDriver::read_later(const Range& range) {
+  return use(
+      [&](Session& session) { return std::make_shared<Download>(*this, session.download(range)); });
+}
+
+void VulkanDriver::write(const std::byte* from, const Range& to) {
+  use([&](Session& session) {
+    for (int64_t start = 0; start < to.bytes; start += kChunkBytes) {
+      const Range chunk = chunk_of(to, start);
+      session.queue->copy(Session::stage(session.uploads, std::span(from + start, chunk.bytes)),
+                          chunk);
+    }
+  });
+}
+
+void VulkanDriver::read(const Range& from, std::byte* to) {
+  use([&](Session& session) {
+    session.compiler.save_cache();
+    std::deque<Arrival> coming;
+    int64_t asked = 0;
+    for (int64_t received = 0; received < from.bytes; received += kChunkBytes) {
+      for (; asked < from.bytes && coming.size() < kChunksAhead; asked += kChunkBytes) {
+        coming.push_back(session.download(chunk_of(from, asked)));
+      }
+      session.receive(coming.front(), to + received);
+      coming.pop_front();
+    }
+  });
+}
+
+void VulkanDriver::finish() {
+  use([](Session& session) {
+    session.compiler.save_cache();
+    session.queue->wait_for_all();
+  });
+}
+
+void VulkanDriver::check_usable() {
+  check_not_inherited();
+  const State state = state_;
+  if (state == State::kOpen) return;
+  throw DeviceError(
+      message("the device {} was {}", name_, state == State::kLost ? "lost" : "released"));
+}
+
+Range VulkanDriver::borrow(const BufferPlace& place, int64_t bytes) {
+  const auto& [buffer, offset, ready] = place;
+  if (ready.semaphore != VK_NULL_HANDLE) check_signals();
+  return use([&](Session& session) {
+    // No call tells the size of a buffer, but this is at least that.
+    const uint64_t room =
+        (*session.device).getBufferMemoryRequirements(buffer, *session.device.getDispatcher()).size;
+    if (offset > room || static_cast<uint64_t>(bytes) > room - offset) {
+      throw ValueError(message("{} bytes from offset {} do not fit a buffer of at most {}", bytes,
+                               offset, room));
+    }
+    session.queue->acquire(ready.semaphore, ready.value);
+    const int64_t start = offset;
+    return Range{std::make_shared<VulkanMemory>(buffer, ceil_divide(start + bytes, 4) * 4), start,
+                 bytes};
+  });
+}
+
+void VulkanDriver::check_signals() const {
+  if (has_timeline_semaphores_) return;
+  throw DeviceError("needs the feature timelineSemaphore, which adopt was not told of");
+}
+
+Signal VulkanDriver::publish() {
+  return use([](Session& session) {
+    const Signal done = {session.queue->timeline(), session.queue->publish()};
+    session.compiler.save_cache();
+    return done;
+  });
+}
+
+void VulkanDriver::close() {
+  check_not_inherited();
+  State open = State::kOpen;
+  state_.compare_exchange_strong(open, State::kClosed);
+  const std::lock_guard lock(session_mutex_);
+  if (!session_) return;
+  session_->queue.reset();
+  custodian_.clear();
+  session_.reset();
+}
+
+}  // namespace weft::detail::gpu::vulkan

@@ -1,0 +1,147 @@
+#include "weft/gpu/vulkan/memory.h"
+
+#include <vulkan/vulkan.h>
+
+// With the rest, these are all that VMA includes. They must not land in the namespace below.
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <bit>
+#include <cassert>
+#include <cinttypes>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <shared_mutex>
+#include <type_traits>
+#include <utility>
+#include <version>
+
+#include "weft/array/core/message.h"
+#include "weft/gpu/vulkan/loader.h"
+
+namespace weft::detail::gpu::vulkan {
+namespace {
+
+// No name of VMA leaves this file, so that an application can link a copy of its own.
+#define VMA_IMPLEMENTATION
+#define VMA_CALL_PRE [[maybe_unused]] static
+#define VMA_STATIC_VULKAN_FUNCTIONS 0
+#define VMA_STATS_STRING_ENABLED 0
+#define VMA_VULKAN_VERSION 1002000
+#include <vma/vk_mem_alloc.h>
+
+constexpr int64_t kPageBytes = 256 << 10;
+
+struct Recipe {
+  VkBufferUsageFlags usage;
+  VkMemoryPropertyFlags required;
+  VkMemoryPropertyFlags preferred;
+};
+
+Recipe recipe_for(Purpose purpose) {
+  constexpr auto kCoherent =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  switch (purpose) {
+    case Purpose::kArrays:
+      return {VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                  VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+              VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
+    case Purpose::kParameters:
+      return {VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, kCoherent, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    case Purpose::kUpload:
+      return {VK_BUFFER_USAGE_TRANSFER_SRC_BIT, kCoherent, 0};
+    case Purpose::kDownload:
+      break;
+  }
+  return {VK_BUFFER_USAGE_TRANSFER_DST_BIT, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
+          VK_MEMORY_PROPERTY_HOST_CACHED_BIT};
+}
+
+}  // namespace
+
+struct Allocator::Vma {
+  VmaAllocator handle = nullptr;
+};
+
+Allocator::Allocator(const Card& card, VkDevice device, Custodian& custodian)
+    : custodian_(custodian), vma_(std::make_unique<Vma>()) {
+  VmaVulkanFunctions functions = {};
+  functions.vkGetInstanceProcAddr = open_loader();
+  functions.vkGetDeviceProcAddr = reinterpret_cast<PFN_vkGetDeviceProcAddr>(
+      functions.vkGetInstanceProcAddr(card.instance, "vkGetDeviceProcAddr"));
+  // Any limit holds VMA to the heap's size, past which some drivers promise what they do not have.
+  std::array<VkDeviceSize, VK_MAX_MEMORY_HEAPS> limits;
+  limits.fill(VK_WHOLE_SIZE - 1);
+  VmaAllocatorCreateInfo info = {};
+  info.physicalDevice = card.physical_device;
+  info.device = device;
+  info.pHeapSizeLimit = limits.data();
+  info.pVulkanFunctions = &functions;
+  info.instance = card.instance;
+  info.vulkanApiVersion = VK_API_VERSION_1_2;
+  if (vmaCreateAllocator(&info, &vma_->handle) != VK_SUCCESS) {
+    throw DeviceError(message("cannot manage the memory of {}", card.name));
+  }
+  const VkPhysicalDeviceMemoryProperties* memory = nullptr;
+  vmaGetMemoryProperties(vma_->handle, &memory);
+  for (const VkMemoryHeap& heap : std::span(memory->memoryHeaps, memory->memoryHeapCount)) {
+    if ((heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT) == 0) continue;
+    device_bytes_ = std::max<int64_t>(device_bytes_, heap.size);
+  }
+}
+
+Allocator::~Allocator() { vmaDestroyAllocator(vma_->handle); }
+
+std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes) {
+  custodian_.collect();
+  const Recipe recipe = recipe_for(purpose);
+  VkBufferCreateInfo buffer_info = {};
+  buffer_info.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO;
+  buffer_info.size = bytes;
+  buffer_info.usage = recipe.usage;
+  VmaAllocationCreateInfo request = {};
+  if (purpose != Purpose::kArrays) request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
+  request.requiredFlags = recipe.required;
+  request.preferredFlags = recipe.preferred;
+
+  const VmaAllocator vma = vma_->handle;
+  VkBuffer buffer = VK_NULL_HANDLE;
+  VmaAllocation allocation = nullptr;
+  VmaAllocationInfo placed;
+  if (vmaCreateBuffer(vma, &buffer_info, &request, &buffer, &allocation, &placed) != VK_SUCCESS) {
+    return nullptr;
+  }
+  auto memory = std::make_shared<VulkanMemory>(buffer, bytes);
+  memory->mapped = static_cast<std::byte*>(placed.pMappedData);
+  memory->allocation = allocation;
+  memory->lease.emplace(custodian_, [=] { vmaDestroyBuffer(vma, buffer, allocation); });
+  return memory;
+}
+
+const std::byte* Allocator::fetch(const Range& range) {
+  const VulkanMemory& memory = memory_of(range);
+  const auto allocation = static_cast<VmaAllocation>(memory.allocation);
+  if (vmaInvalidateAllocation(vma_->handle, allocation, range.offset, range.bytes) != VK_SUCCESS) {
+    throw MemoryError(message("cannot read {} bytes back from the device", range.bytes));
+  }
+  return memory.mapped + range.offset;
+}
+
+Range Staging::take(int64_t bytes) {
+  if (bytes > kPageBytes / 4) return {allocate(bytes), 0, bytes};
+  const std::lock_guard lock(mutex_);
+  if (!page_ || used_ + std::max(bytes, reach_) > kPageBytes) {
+    page_ = allocate(kPageBytes);
+    used_ = 0;
+  }
+  const int64_t next = used_ + ceil_divide(bytes, alignment_) * alignment_;
+  return {page_, std::exchange(used_, next), bytes};
+}
+
+std::shared_ptr<Memory> Staging::allocate(int64_t bytes) {
+  if (std::shared_ptr<Memory> memory = allocator_.allocate(purpose_, bytes)) return memory;
+  throw MemoryError(message("cannot allocate {} bytes of Vulkan staging memory", bytes));
+}
+
+}  // namespace weft::detail::gpu::vulkan

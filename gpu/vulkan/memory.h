@@ -1,0 +1,89 @@
+#pragma once
+
+#include <vulkan/vulkan_core.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "weft/gpu/runtime/driver.h"
+#include "weft/gpu/vulkan/card.h"
+#include "weft/gpu/vulkan/custodian.h"
+
+namespace weft::detail::gpu::vulkan {
+
+struct VulkanMemory : Memory {
+  VulkanMemory(VkBuffer buffer, int64_t bytes) : Memory(bytes), buffer(buffer) {}
+
+  bool is_applications() const { return !lease; }
+
+  const VkBuffer buffer;
+  std::byte* mapped = nullptr;  // Set for staging memory.
+  void* allocation = nullptr;
+  std::optional<Custodian::Lease> lease;
+
+  // The queue's: how many barriers it had recorded at the last read and write.
+  int64_t read_at = -1;
+  int64_t written_at = -1;
+};
+
+inline VulkanMemory& memory_of(const Range& range) {
+  return static_cast<VulkanMemory&>(*range.memory);
+}
+
+enum class Purpose : uint8_t {
+  kArrays,      // On the device.
+  kParameters,  // Written by the host, and on the device if the host can reach that.
+  kUpload,
+  kDownload,  // Cached by the host.
+};
+
+// Cuts buffers out of a few large allocations.
+class Allocator {
+ public:
+  Allocator(const Card& card, VkDevice device, Custodian& custodian);
+  ~Allocator();
+
+  // Null if there is no room. What the host writes needs no flush.
+  std::shared_ptr<VulkanMemory> allocate(Purpose purpose, int64_t bytes);
+
+  // Shows the host what finished work wrote to kDownload memory.
+  const std::byte* fetch(const Range& range);
+
+  // The size of the largest heap on the device.
+  int64_t device_bytes() const { return device_bytes_; }
+
+ private:
+  struct Vma;
+
+  Custodian& custodian_;
+  std::unique_ptr<Vma> vma_;
+  int64_t device_bytes_ = 0;
+};
+
+// Hands out mapped ranges, each for one use. Short ones share a page, which goes when the last of
+// them does and its work is done.
+class Staging {
+ public:
+  // Each range starts at a multiple of `alignment`, and its buffer goes on for at least `reach`.
+  Staging(Allocator& allocator, Purpose purpose, int64_t alignment = 16, int64_t reach = 0)
+      : allocator_(allocator), purpose_(purpose), alignment_(alignment), reach_(reach) {}
+
+  // Throws a MemoryError if there is no room.
+  Range take(int64_t bytes);
+
+ private:
+  std::shared_ptr<Memory> allocate(int64_t bytes);
+
+  Allocator& allocator_;
+  const Purpose purpose_;
+  const int64_t alignment_;
+  const int64_t reach_;
+  std::mutex mutex_;
+  std::shared_ptr<Memory> page_;
+  int64_t used_ = 0;
+};
+
+}  // namespace weft::detail::gpu::vulkan

@@ -1,0 +1,260 @@
+#include "weft/gpu/vulkan/queue.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "weft/array/core/shape.h"
+
+namespace weft::detail::gpu::vulkan {
+namespace {
+
+// A submission costs the host as much as about ten dispatches. So a batch goes when it is full,
+// when its work dwarfs that cost, or when it has a fair number of commands and the device has none.
+constexpr int kMostCommands = 64;
+constexpr int kFairCommands = 16;
+constexpr int64_t kLargeBytes = 8 << 20;
+constexpr size_t kMostInFlight = 8;
+
+using Stage = vk::PipelineStageFlagBits;
+using Access = vk::AccessFlagBits;
+
+}  // namespace
+
+Queue::Queue(const vk::raii::Device& device, const Card& card, const Connection& connection,
+             Custodian& custodian)
+    : device_(device),
+      queue_(device, connection.queue),
+      queue_mutex_(connection.queue_mutex),
+      family_(card.queue_family),
+      bindings_(card.capabilities.bindings),
+      custodian_(custodian) {
+  if (!card.has_timeline_semaphores) return;
+  const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
+  timeline_ = device.createSemaphore({.pNext = &type});
+}
+
+Queue::~Queue() {
+  for (const std::shared_ptr<Batch>& batch : in_flight_) {
+    // This fails only on a lost device, whose work counts as done.
+    (void)(*device_).waitForFences(1, &*batch->done, true, UINT64_MAX, *device_.getDispatcher());
+  }
+}
+
+void Queue::dispatch(const VulkanPipeline& pipeline, std::span<const Range> buffers,
+                     const Range& parameters, uint32_t groups) {
+  const Lock lock = lock_with_room();
+  const vk::raii::CommandBuffer& recorder = commands();
+
+  const vk::DescriptorSetAllocateInfo request{.descriptorPool = *draft_.batch->descriptors,
+                                              .descriptorSetCount = 1,
+                                              .pSetLayouts = &pipeline.set_layout};
+  vk::DescriptorSet set;
+  vk::detail::resultCheck(
+      (*device_).allocateDescriptorSets(&request, &set, *device_.getDispatcher()),
+      "vkAllocateDescriptorSets");
+  bound_.clear();
+  for (const Range& range : buffers) {
+    bound_.push_back({memory_of(range).buffer, static_cast<uint64_t>(range.offset),
+                      static_cast<uint64_t>(range.bytes)});
+  }
+  const vk::DescriptorBufferInfo uniform{memory_of(parameters).buffer,
+                                         static_cast<uint64_t>(parameters.offset),
+                                         kParameterWords * sizeof(uint32_t)};
+  const uint32_t count = buffers.size();
+  // The first write runs on from binding to binding.
+  device_.updateDescriptorSets({{.dstSet = set,
+                                 .descriptorCount = count,
+                                 .descriptorType = vk::DescriptorType::eStorageBuffer,
+                                 .pBufferInfo = bound_.data()},
+                                {.dstSet = set,
+                                 .dstBinding = count,
+                                 .descriptorCount = 1,
+                                 .descriptorType = vk::DescriptorType::eUniformBuffer,
+                                 .pBufferInfo = &uniform}},
+                               {});
+
+  order(buffers, pipeline.outputs);
+  recorder.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline.handle);
+  recorder.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout, 0, set, {});
+  recorder.dispatch(std::min(groups, kGroupsInRow), ceil_divide(groups, kGroupsInRow), 1);
+  count_command();
+}
+
+void Queue::clear(const Range& range) {
+  const Lock lock = lock_with_room();
+  order({&range, 1}, 0b1);
+  commands().fillBuffer(memory_of(range).buffer, range.offset, range.bytes, 0);
+  count_command();
+}
+
+uint64_t Queue::copy(const Range& from, const Range& to) {
+  const Lock lock = lock_with_room();
+  const uint64_t batch = submitted_ + 1;
+  order(std::array{from, to}, 0b10);
+  const vk::BufferCopy region{static_cast<uint64_t>(from.offset), static_cast<uint64_t>(to.offset),
+                              static_cast<uint64_t>(from.bytes)};
+  commands().copyBuffer(memory_of(from).buffer, memory_of(to).buffer, region);
+  draft_.downloads |= memory_of(to).mapped != nullptr;
+  count_command();
+  return batch;
+}
+
+void Queue::acquire(vk::Semaphore semaphore, uint64_t value) {
+  const Lock lock = lock_with_room();
+  if (semaphore) {
+    if (draft_.batch) submit();  // Earlier commands need not wait.
+    draft_.awaited = semaphore;
+    draft_.awaited_value = value;
+  }
+  barrier(Stage::eAllCommands);
+}
+
+uint64_t Queue::publish() {
+  const Lock lock = lock_with_room();
+  barrier(Stage::eAllCommands);
+  draft_.downloads = true;  // The application's buffer may be mapped.
+  submit(/*signal=*/true);
+  return submitted_;
+}
+
+void Queue::wait(uint64_t batch) {
+  Lock lock(mutex_);
+  if (batch > submitted_ && draft_.batch) submit();
+  wait(lock, batch);
+}
+
+void Queue::wait_for_all() {
+  Lock lock(mutex_);
+  if (draft_.batch) submit();
+  wait(lock, submitted_);
+}
+
+Queue::Lock Queue::lock_with_room() {
+  Lock lock(mutex_);
+  while (in_flight_.size() >= kMostInFlight) wait(lock, custodian_.finished_batch() + 1);
+  return lock;
+}
+
+const vk::raii::CommandBuffer& Queue::commands() {
+  if (draft_.batch) return draft_.batch->commands;
+  std::shared_ptr<Batch> batch;
+  // A fence cannot be reset while a thread is still on its way out of waiting for it.
+  const auto unused = std::ranges::find(spare_, 1, &std::shared_ptr<Batch>::use_count);
+  if (unused == spare_.end()) {
+    batch = make_batch();
+  } else {
+    batch = std::move(*unused);
+    spare_.erase(unused);
+    device_.resetFences(*batch->done);
+    batch->command_pool.reset();
+    batch->descriptors.reset();
+  }
+  batch->commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
+  custodian_.begin_batch(submitted_ + 1);
+  draft_.batch = std::move(batch);
+  return draft_.batch->commands;
+}
+
+std::shared_ptr<Queue::Batch> Queue::make_batch() const {
+  auto pool = device_.createCommandPool(
+      {.flags = vk::CommandPoolCreateFlagBits::eTransient, .queueFamilyIndex = family_});
+  auto buffers = device_.allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1});
+  const std::array<vk::DescriptorPoolSize, 2> sizes = {
+      {{vk::DescriptorType::eStorageBuffer, kMostCommands * bindings_},
+       {vk::DescriptorType::eUniformBuffer, kMostCommands}}};
+  auto descriptors = device_.createDescriptorPool(
+      {.maxSets = kMostCommands, .poolSizeCount = sizes.size(), .pPoolSizes = sizes.data()});
+  return std::make_shared<Batch>(Batch{std::move(pool), std::move(buffers[0]),
+                                       std::move(descriptors), device_.createFence({})});
+}
+
+// A barrier also orders the commands of other batches.
+void Queue::barrier(vk::PipelineStageFlags stages) {
+  const vk::MemoryBarrier memory{.srcAccessMask = Access::eMemoryWrite,
+                                 .dstAccessMask = Access::eMemoryRead | Access::eMemoryWrite};
+  commands().pipelineBarrier(stages, stages, {}, memory, {}, {});
+  ++barriers_;
+}
+
+// Comes before a command that uses `ranges`, and writes those with a bit in `written`.
+void Queue::order(std::span<const Range> ranges, uint32_t written) {
+  const auto writes = [&](size_t i) { return (written >> i & 1) != 0; };
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    const VulkanMemory& memory = memory_of(ranges[i]);
+    if (memory.written_at == barriers_ || (writes(i) && memory.read_at == barriers_)) {
+      barrier(Stage::eComputeShader | Stage::eTransfer);
+    }
+  }
+  for (size_t i = 0; i < ranges.size(); ++i) {
+    VulkanMemory& memory = memory_of(ranges[i]);
+    draft_.bytes += ranges[i].bytes;
+    // No range of staging memory is used twice.
+    if (memory.mapped == nullptr) (writes(i) ? memory.written_at : memory.read_at) = barriers_;
+  }
+}
+
+void Queue::count_command() {
+  const bool fair = ++draft_.commands % kFairCommands == 0;
+  if (fair) retire();
+  const bool starved = fair && in_flight_.empty();
+  if (starved || draft_.commands == kMostCommands || draft_.bytes >= kLargeBytes) submit();
+}
+
+void Queue::submit(bool signal) {
+  // Until the error of a failed submission has stopped all threads, none may build on its work.
+  if (std::exchange(dropped_work_, true)) throw vk::DeviceLostError("vkQueueSubmit");
+  const Draft draft = std::exchange(draft_, {});
+  const vk::raii::CommandBuffer& recorder = draft.batch->commands;
+  if (draft.downloads) {
+    const vk::MemoryBarrier memory{.srcAccessMask = Access::eTransferWrite,
+                                   .dstAccessMask = Access::eHostRead};
+    recorder.pipelineBarrier(Stage::eTransfer, Stage::eHost, {}, memory, {}, {});
+  }
+  recorder.end();
+
+  const uint64_t number = submitted_ + 1;
+  const uint32_t waits = draft.awaited ? 1 : 0;
+  const uint32_t signals = signal ? 1 : 0;
+  const vk::PipelineStageFlags waiting = Stage::eAllCommands;
+  const vk::TimelineSemaphoreSubmitInfo values{.waitSemaphoreValueCount = waits,
+                                               .pWaitSemaphoreValues = &draft.awaited_value,
+                                               .signalSemaphoreValueCount = signals,
+                                               .pSignalSemaphoreValues = &number};
+  const vk::SubmitInfo info{.pNext = waits + signals > 0 ? &values : nullptr,
+                            .waitSemaphoreCount = waits,
+                            .pWaitSemaphores = &draft.awaited,
+                            .pWaitDstStageMask = &waiting,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &*recorder,
+                            .signalSemaphoreCount = signals,
+                            .pSignalSemaphores = &*timeline_};
+  {
+    const Lock shared = queue_mutex_ != nullptr ? Lock(*queue_mutex_) : Lock();
+    queue_.submit(info, *draft.batch->done);
+  }
+  in_flight_.push_back(draft.batch);
+  submitted_ = number;
+  dropped_work_ = false;
+}
+
+void Queue::retire() {
+  while (!in_flight_.empty() && in_flight_.front()->done.getStatus() == vk::Result::eSuccess) {
+    spare_.push_back(std::move(in_flight_.front()));
+    in_flight_.pop_front();
+    custodian_.finish_batch(submitted_ - in_flight_.size());
+  }
+  custodian_.collect();
+}
+
+void Queue::wait(Lock& lock, uint64_t batch) {
+  for (retire(); custodian_.finished_batch() < batch; retire()) {
+    if (dropped_work_) throw vk::DeviceLostError("vkQueueSubmit");
+    const std::shared_ptr<Batch> oldest = in_flight_.front();
+    lock.unlock();
+    (void)device_.waitForFences(*oldest->done, true, UINT64_MAX);
+    lock.lock();
+  }
+}
+
+}  // namespace weft::detail::gpu::vulkan

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "weft/gpu/vulkan/card.h"
+#include "weft/gpu/vulkan/compiler.h"
+#include "weft/gpu/vulkan/custodian.h"
+#include "weft/gpu/vulkan/hpp.h"
+#include "weft/gpu/vulkan/memory.h"
+
+namespace weft::detail::gpu::vulkan {
+
+// Records commands into batches, which are numbered from 1, and submits them. Commands take effect
+// in order, but overlap unless one writes what another uses. Any thread may call, and one that
+// waits holds up no other.
+class Queue {
+ public:
+  Queue(const vk::raii::Device& device, const Card& card, const Connection& connection,
+        Custodian& custodian);
+  // Waits for what was submitted, and drops the rest.
+  ~Queue();
+
+  void dispatch(const VulkanPipeline& pipeline, std::span<const Range> buffers,
+                const Range& parameters, uint32_t groups);
+  void clear(const Range& range);
+  // Returns the number of its batch.
+  uint64_t copy(const Range& from, const Range& to);
+
+  // Later commands follow all that anyone has submitted so far, and `semaphore` if that is given.
+  void acquire(vk::Semaphore semaphore, uint64_t value);
+  // Submits the commands so far, ahead of all that anyone submits later. Returns the value that
+  // `timeline` takes when they are done.
+  uint64_t publish();
+  vk::Semaphore timeline() const { return *timeline_; }
+
+  void wait(uint64_t batch);
+  void wait_for_all();
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Batch {
+    vk::raii::CommandPool command_pool;
+    vk::raii::CommandBuffer commands;
+    vk::raii::DescriptorPool descriptors;
+    vk::raii::Fence done;
+  };
+
+  // What is known of the batch that is being recorded.
+  struct Draft {
+    std::shared_ptr<Batch> batch;  // Null until it has a command.
+    int commands = 0;
+    int64_t bytes = 0;
+    bool downloads = false;
+    vk::Semaphore awaited;
+    uint64_t awaited_value = 0;
+  };
+
+  Lock lock_with_room();
+  const vk::raii::CommandBuffer& commands();
+  std::shared_ptr<Batch> make_batch() const;
+  void barrier(vk::PipelineStageFlags stages);
+  void order(std::span<const Range> ranges, uint32_t written);
+  void count_command();
+  void submit(bool signal = false);
+  void retire();
+  void wait(Lock& lock, uint64_t batch);
+
+  const vk::raii::Device& device_;
+  const vk::raii::Queue queue_;
+  std::mutex* const queue_mutex_;
+  const uint32_t family_;
+  const uint32_t bindings_;
+  Custodian& custodian_;
+  vk::raii::Semaphore timeline_ = nullptr;
+
+  std::mutex mutex_;
+  Draft draft_;
+  uint64_t submitted_ = 0;
+  int64_t barriers_ = 0;
+  bool dropped_work_ = false;
+  std::deque<std::shared_ptr<Batch>> in_flight_;  // A thread that waits for one shares it.
+  std::vector<std::shared_ptr<Batch>> spare_;
+  std::vector<vk::DescriptorBufferInfo> bound_;
+};
+
+}  // namespace weft::detail::gpu::vulkan
