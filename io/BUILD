@@ -16,6 +16,18 @@ weft_library(
     ],
 )
 
+# For fmt, std::format and GoogleTest. It includes fmt, so it is not a part of `:io`.
+weft_library(
+    name = "formatters",
+    hdrs = ["formatters.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":summary",
+        "//array",
+        "//third_party:fmt",
+    ],
+)
+
 weft_library(
     name = "summary_line",
     srcs = [

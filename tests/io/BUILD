@@ -7,9 +7,11 @@ weft_test(
     deps = [
         "//array:prim",
         "//array/core",
+        "//io:formatters",
         "//io:npy",
         "//io:summary",
         "//tests/support:data",
+        "//third_party:fmt",
     ],
 )
 

@@ -1,6 +1,8 @@
 #include "weft/io/summary.h"
 
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
+#include <gtest/gtest-spi.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -14,12 +16,14 @@
 #include <sstream>
 #include <string>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "weft/array/core/apply.h"
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
+#include "weft/io/formatters.h"
 #include "weft/io/npy.h"
 #include "weft/tests/support/data.h"
 
@@ -383,6 +387,24 @@ TEST(DisplayTest, LocaleChangesNoByte) {
   stream << lovely << full(1000, 0.5);
   std::locale::global(previous);
   EXPECT_EQ(stream.str(), "Array[1000] x∈[0.500, 0.500] μ=0.500 σ=0. CPU");
+}
+
+TEST(FormattersTest, FormatStringsChooseValuesSummaryOrBoth) {
+  const Array x = array({1, 2});
+  const std::string line = "Array[2] i32 μ=1.500 σ=0.707 CPU [1, 2]";
+  const std::string expected = "[1 2]|" + line + "|[1 2]\n" + line;
+  EXPECT_EQ(fmt::format("{0}|{0:s}|{0:v}", x), expected);
+  EXPECT_EQ(fmt::format("{}", std::vector{x, x}), "[[1 2], [1 2]]");
+  EXPECT_THROW(std::ignore = fmt::format(fmt::runtime("{:.3f}"), x), fmt::format_error);
+#ifdef __cpp_lib_format
+  EXPECT_EQ(std::format("{0}|{0:s}|{0:v}", x), expected);
+  EXPECT_THROW(std::ignore = std::vformat("{:.3f}", std::make_format_args(x)), std::format_error);
+#endif
+}
+
+TEST(FormattersTest, FailedExpectationShowsTheSummaryAndTheValues) {
+  EXPECT_NONFATAL_FAILURE(EXPECT_THAT(zeros({2, 6}, int8), ::testing::Property(&Array::ndim, 1)),
+                          "Array[2, 6] i8 n=12 all_zeros CPU\n[[0 0 0 0 0 0]\n [0 0 0 0 0 0]]");
 }
 
 TEST(StreamTest, LovelySwitchesOneStreamUntilUnlovely) {
