@@ -1,0 +1,61 @@
+load("//tools/build:defs.bzl", "weft_py_binary", "weft_py_test")
+load(":fuzzer.bzl", "weft_fuzzer")
+
+package(default_testonly = True)
+
+config_setting(
+    name = "tsan",
+    values = {"platform_suffix": "tsan"},
+)
+
+weft_fuzzer(
+    name = "npy",
+    srcs = ["npy.cc"],
+    deps = [
+        "//array",
+        "//io:npy",
+    ],
+)
+
+weft_fuzzer(
+    name = "zip",
+    srcs = ["zip.cc"],
+    deps = [
+        "//array",
+        "//io:npz",
+    ],
+)
+
+weft_fuzzer(
+    name = "text",
+    srcs = ["text.cc"],
+    deps = [
+        "//array",
+        "//io/bytes",
+        "//io/table:read",
+    ],
+)
+
+_SOURCES = [
+    "fuzz.py",
+    "seeds.py",
+]
+
+_FUZZERS = [
+    ":npy",
+    ":text",
+    ":zip",
+]
+
+weft_py_binary(
+    name = "fuzz",
+    srcs = _SOURCES,
+    data = _FUZZERS,
+)
+
+weft_py_test(
+    name = "fuzz_test",
+    size = "medium",
+    srcs = ["fuzz_test.py"] + _SOURCES,
+    data = _FUZZERS,
+)
