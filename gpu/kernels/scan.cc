@@ -6,10 +6,10 @@
 // the total of each piece, those are scanned, and a second pass starts each piece from there.
 
 #include <algorithm>
-#include <array>
 
 #include "weft/gpu/kernels/chunks.h"
 #include "weft/gpu/kernels/kernels.h"
+#include "weft/gpu/kernels/monoid.h"
 #include "weft/gpu/kernels/shared_array.h"
 #include "weft/gpu/scalar/scalar_ops.h"
 
@@ -67,13 +67,9 @@ class Series {
       step.strides.push_back(strides_[i]);
       step.places[i] = step.places[i] + position * strides_[i];
     }
-    const Value zero = constant(type, 0);
-    const std::array quad = {Variable(zero), Variable(zero), Variable(zero), Variable(zero)};
-    program_.for_each(step, [&](Value, const Values& results) {
-      for (int i = 1; i < kQuad; ++i) quad[i - 1] = quad[i];
-      quad.back() = results[0];
-    });
-    return {quad[0], quad[1], quad[2], quad[3]};
+    const QuadVariable quad(type);
+    program_.for_each(step, [&](Value, const Values& results) { quad.push(results[0]); });
+    return quad.get();
   }
 
  private:
@@ -91,31 +87,32 @@ class Series {
 
 // Both passes are one shader. The first writes the totals, which have the shape of the operand with
 // an element for each piece. Only the second reads `running_totals`.
-enum class Pass : uint8_t { kTotals, kElements };
+enum class Writes : uint8_t { kTotals, kElements };
 
-bool run_pass(Pass pass, const Scan& scan, const Plan& plan, Runtime& runtime, const Kernel& kernel,
-              Buffers buffers, const Buffer& running_totals, Buffer& output, int64_t groups) {
+bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtime,
+              const Kernel& kernel, Buffers buffers, const Buffer& running_totals, Buffer& output,
+              int64_t groups) {
   Dispatch dispatch(runtime, "scan");
-  const ScalarOp op = dispatch.option(scalar_op_of(scan.reduction));
+  const Reduction reduction = dispatch.option(scan.reduction);
   const DType dtype = kernel.output.dtype;
   const Series series(dispatch, kernel, buffers, scan.axis);
   const Elements before = dispatch.input(running_totals, dtype);
   const Elements out = dispatch.output(output, dtype);
   const Chunks chunks(dispatch, plan.chunking);
-  const Parameter writes_elements = dispatch.word(pass == Pass::kElements ? 1 : 0);
+  const Parameter writes_elements = dispatch.word(writes == Writes::kElements ? 1 : 0);
   const Parameter length = dispatch.count(plan.length);
   const Parameter inner = dispatch.count(plan.inner);
   const Parameter quads = dispatch.count(plan.quads);
   const Parameter columns = dispatch.count(plan.columns);
   const Parameter rows = dispatch.count(plan.rows);
   const Parameter strips = dispatch.count(plan.strips);
-  dispatch.count(plan.outer * plan.length * plan.inner);
+  Dispatch::check_count(element_count(kernel.domain));
 
   return dispatch.run(groups, [&] {
     const Type type = register_type(dtype);
     // No identity is needed, so a sum keeps a negative zero.
     const auto after = [&](Value has_earlier, Value earlier, Value x) {
-      return select(has_earlier, apply_op(op, std::array{earlier, x}, dtype, dtype), x);
+      return select(has_earlier, combine(reduction, dtype, earlier, x), x);
     };
     const Value number = group() / strips;
     const Chunk chunk = chunks[number];
@@ -193,11 +190,11 @@ void run(const Scan& scan, Runtime& runtime, const Kernel& kernel, Buffers buffe
   const Buffer* const middle_buffers[] = {totals.get()};
 
   if (is_cut) {
-    run_pass(Pass::kTotals, scan, plan, runtime, kernel, buffers, *running, *totals, groups);
+    run_pass(Writes::kTotals, scan, plan, runtime, kernel, buffers, *running, *totals, groups);
     run(of_totals, runtime, middle, middle_buffers, *running);
   }
-  if (run_pass(Pass::kElements, scan, plan, runtime, kernel, buffers, *running, output, groups)) {
-    run_pass(Pass::kElements, of_totals, plan, runtime, middle, middle_buffers, *running, output,
+  if (run_pass(Writes::kElements, scan, plan, runtime, kernel, buffers, *running, output, groups)) {
+    run_pass(Writes::kElements, of_totals, plan, runtime, middle, middle_buffers, *running, output,
              /*groups=*/0);
   }
 }

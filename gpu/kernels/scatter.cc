@@ -8,11 +8,11 @@
 // takes the largest blocks that fit.
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <vector>
 
 #include "weft/gpu/kernels/kernels.h"
+#include "weft/gpu/kernels/monoid.h"
 #include "weft/gpu/kernels/picks.h"
 #include "weft/gpu/kernels/sort.h"
 #include "weft/gpu/kernels/tally.h"
@@ -90,10 +90,10 @@ class Levels {
       : dispatch_(dispatch),
         combine_(dispatch.option(plan.combine)),
         blocks_(blocks),
-        targets_(dispatch.input(*plan.targets, uint32)),
-        order_(dispatch.input(*plan.order, uint32)),
         updates_(
             dispatch.input(plan.updates_buffer, plan.updates.dtype, plan.updates.layout.offset)),
+        targets_(dispatch.input(*plan.targets, uint32)),
+        order_(dispatch.input(*plan.order, uint32)),
         walk_(dispatch, plan.updates.layout.shape, {plan.updates.layout}),
         level_starts_(dispatch.table(plan.level_starts)),
         outer_(dispatch.count(plan.outer)),
@@ -135,19 +135,19 @@ class Levels {
   }
 
   Value combined(Value a, Value b) const {
-    const ScalarOp op = combine_ == Combine::kAdd   ? ScalarOp::kAdd
-                        : combine_ == Combine::kMin ? ScalarOp::kMinimum
-                                                    : ScalarOp::kMaximum;
-    return apply_op(op, std::array{a, b}, updates_.dtype(), updates_.dtype());
+    const Reduction reduction = combine_ == Combine::kAdd   ? Reduction::kSum
+                                : combine_ == Combine::kMin ? Reduction::kMin
+                                                            : Reduction::kMax;
+    return combine(reduction, updates_.dtype(), a, b);
   }
 
  private:
   const Dispatch& dispatch_;
   Combine combine_;
   Elements blocks_;
+  Elements updates_;
   Elements targets_;
   Elements order_;
-  Elements updates_;
   Walk walk_;
   Table level_starts_;
   Parameter outer_;

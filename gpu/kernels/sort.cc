@@ -194,8 +194,8 @@ class Sorter {
     Dispatch dispatch(runtime_, "sort_merge");
     const Pairs pairs(dispatch, chunking_, run_length);
     const Destination destination(dispatch, to, format_.dtype);
-    const Elements splits = dispatch.input(*found, uint32);
     const Elements values = dispatch.input(*from.values, format_.dtype);
+    const Elements splits = dispatch.input(*found, uint32);
     std::optional<Elements> positions;
     if (from.positions != nullptr) positions = dispatch.input(*from.positions, uint32);
 
