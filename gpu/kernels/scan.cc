@@ -127,10 +127,10 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
 
     // Two halves take turns, so that one barrier separates each write from the reads around it.
     const SharedArray shared(type, 2 * dispatch.threads());
-    const Variable half(0);
+    const Variable slot(thread());
     const auto publish = [&](Value x) {
-      half = half ^ dispatch.threads();
-      shared.set(half + thread(), x);
+      slot = slot ^ dispatch.threads();
+      shared.set(slot, x);
       barrier();
     };
 
@@ -146,22 +146,21 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
       quad[0] = after(row == 0 && earlier_quads != 0 && (resumes || done != 0), carry, quad[0]);
       for (int i = 1; i < kQuad; ++i) quad[i] = after(true, quad[i - 1], quad[i]);
 
-      const Value reach = lesser(row, earlier_quads);
-      const auto above = [&](Value distance) {
-        return shared[half + thread() - lesser(distance, row) * columns];
-      };
+      // Distances are in threads. `reach` is that to the first quad of this series in the tile.
+      const Value reach = lesser(row, earlier_quads) * columns;
+      const auto above = [&](Value distance) { return shared[slot - lesser(distance, reach)]; };
       const Variable total(quad.back());
-      const Variable distance(1);
+      const Variable distance(columns);
       loop([&] {
         publish(total);
-        break_unless(distance < rows && distance < quads);
+        break_unless(distance < lesser(rows, quads) * columns);
         total = after(distance <= reach, above(distance), total);
         distance = distance * 2;
       });
-      carry = shared[half + (rows - 1) * columns + thread() % columns];
+      carry = shared[slot + (rows - 1 - row) * columns];
 
       when(in_tile && done + row < chunk.count && writes_elements != 0, [&] {
-        const Value earlier = above(1);
+        const Value earlier = above(columns);
         Quad results;
         for (int i = 0; i < kQuad; ++i) results[i] = after(reach != 0, earlier, quad[i]);
         out.store_quad((outer * length + position) * inner + column, inner, count, results);

@@ -5,7 +5,7 @@
 //
 // A run may be millions long, so its thread does not take every update singly. Aligned blocks of
 // 16 that lie within a run are folded first, then blocks of 16 of those, and so on, and the thread
-// takes the largest blocks that fit.
+// takes the largest blocks that fit. To set, only the last update of a run counts.
 
 #include <algorithm>
 #include <functional>
@@ -23,6 +23,7 @@ namespace {
 
 constexpr int kFanOutBits = 4;
 constexpr int kFanOut = 1 << kFanOutBits;
+constexpr int kFewestBlocks = 4;  // A smaller level would save less than its dispatch costs.
 
 // The base is (outer, extent, slab), and the updates are (outer, points, slab). Level 0 is the
 // updates in sorted order, and each block of a higher level is kFanOut of the one below.
@@ -30,6 +31,8 @@ struct Plan {
   Plan(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffers buffers);
 
   int top_level() const { return static_cast<int>(level_starts.size()) - 1; }
+  int64_t positions(int level) const { return points >> (level * kFanOutBits); }
+  int64_t sites(int level) const { return outer * positions(level) * slab; }
 
   Combine combine;
   const Argument& updates;
@@ -67,11 +70,10 @@ Plan::Plan(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffe
   const Kernel sort = plain_kernel(Sort{}, {uint32, Layout({points})}, uint32, {points});
   sort_with_positions(runtime, sort, operand, *targets, *order);
 
-  // A level of fewer blocks would save less than its dispatch costs.
   int64_t total = 0;
-  for (int64_t count = points / kFanOut; count >= 4 && combine != Combine::kSet; count /= kFanOut) {
+  while (combine != Combine::kSet && positions(top_level() + 1) >= kFewestBlocks) {
     level_starts.push_back(total);
-    total += count;
+    total += positions(top_level());
   }
   blocks = runtime.allocate(std::max<int64_t>(total * outer * slab, 1) * updates.dtype.itemsize());
 }
@@ -99,8 +101,8 @@ class Levels {
         outer_(dispatch.count(plan.outer)),
         points_(dispatch.count(plan.points)),
         slab_(dispatch.count(plan.slab)),
-        positions_(dispatch.count(plan.points >> (level * kFanOutBits))),
-        sites_(dispatch.count(plan.outer * (plan.points >> (level * kFanOutBits)) * plan.slab)) {}
+        positions_(dispatch.count(plan.positions(level))),
+        sites_(dispatch.count(plan.sites(level))) {}
 
   void at_own_site(const std::function<void(const Site&)>& body) const {
     const Value worker = dispatch_.worker();
@@ -160,13 +162,13 @@ class Levels {
 // In positions of level 0.
 Value block_length(Value level) { return Value(1) << level * kFanOutBits; }
 
-void fold_blocks(Runtime& runtime, const Plan& plan, int level_number, int64_t count) {
+void fold_blocks(Runtime& runtime, const Plan& plan, int level_number, int64_t sites) {
   Dispatch dispatch(runtime, "scatter_blocks");
   const Elements blocks = dispatch.output(*plan.blocks, plan.updates.dtype);
   const Levels levels(dispatch, plan, level_number, blocks);
   const Parameter level = dispatch.count(level_number);
 
-  dispatch.run(dispatch.groups_for(plan.outer * count * plan.slab), [&] {
+  dispatch.run(dispatch.groups_for(sites), [&] {
     levels.at_own_site([&](const Site& site) {
       const Value first = site.position * block_length(level);
       when(levels.has_target(first + block_length(level) - 1, levels.target(first)), [&] {
@@ -211,7 +213,7 @@ bool apply_runs(Runtime& runtime, const Plan& plan, const Argument& base, Buffer
   const Parameter slab = dispatch.count(plan.slab);
   const Parameter top_level = dispatch.count(plan.top_level());
 
-  return dispatch.run(dispatch.groups_for(plan.outer * plan.points * plan.slab), [&] {
+  return dispatch.run(dispatch.groups_for(plan.sites(0)), [&] {
     levels.at_own_site([&](const Site& site) {
       const Value target = levels.target(site.position);
       const Value place = (site.outer * extent + target) * slab + site.element;
@@ -236,10 +238,10 @@ void run(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffers
   }
   const Plan plan(scatter, runtime, kernel, buffers);
   for (int level = 1; level <= plan.top_level(); ++level) {
-    fold_blocks(runtime, plan, level, plan.points >> (level * kFanOutBits));
+    fold_blocks(runtime, plan, level, plan.sites(level));
   }
   if (apply_runs(runtime, plan, kernel.output, output) && scatter.combine != Combine::kSet) {
-    fold_blocks(runtime, plan, 1, /*count=*/0);
+    fold_blocks(runtime, plan, 1, /*sites=*/0);
   }
 }
 
