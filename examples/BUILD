@@ -34,6 +34,11 @@ weft_binary(
     ],
 )
 
+weft_binary(
+    name = "particles",
+    deps = ["//examples/galaxies:main"],
+)
+
 weft_library(
     name = "convnet_model",
     hdrs = ["convnet_model.h"],
@@ -58,6 +63,7 @@ weft_library(
     hdrs = ["experiment.h"],
     implementation_deps = [
         ":program",
+        "//gpu/vulkan",
         "//graph:tree",
         "//io:digest",
         "//io:npy",
@@ -102,5 +108,9 @@ weft_library(
     srcs = ["program.cc"],
     hdrs = ["program.h"],
     implementation_deps = ["//third_party:fmt"],
+    visibility = [
+        "//examples:__subpackages__",
+        "//tests:__subpackages__",
+    ],
     deps = ["//third_party:cli11"],
 )

@@ -1,4 +1,7 @@
+load("//tests/gpu/support:defs.bzl", "lavapipe_test")
 load("//tools/build:defs.bzl", "weft_py_test")
+
+exports_files(["example.py"])
 
 [
     weft_py_test(
@@ -15,3 +18,19 @@ load("//tools/build:defs.bzl", "weft_py_test")
         "ode_fit",
     ]
 ]
+
+weft_py_test(
+    name = "particles_on_any_device",
+    srcs = [
+        "example.py",
+        "particles_test.py",
+    ],
+    data = ["//examples:particles"],
+    main = "particles_test.py",
+    tags = ["manual"],
+)
+
+lavapipe_test(
+    name = "particles_test",
+    program = ":particles_on_any_device",
+)

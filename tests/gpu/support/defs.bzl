@@ -20,9 +20,7 @@ def _lavapipe_test_impl(ctx):
         ),
         is_executable = True,
     )
-
-    # The pins stand for the driver and the layer, so that a new version repeats the tests.
-    runfiles = ctx.runfiles([ctx.file._loader, ctx.file._pins, ctx.file._script])
+    runfiles = ctx.runfiles([ctx.file._loader, ctx.file._script] + ctx.files._environment)
     return DefaultInfo(
         executable = launcher,
         runfiles = runfiles.merge(ctx.attr.program[DefaultInfo].default_runfiles),
@@ -33,8 +31,8 @@ _lavapipe_test = rule(
     attrs = {
         "profile": attr.string(),
         "program": attr.label(executable = True, cfg = "target"),
+        "_environment": attr.label(default = ":environment"),
         "_loader": attr.label(default = "@weft_lavapipe//:libvulkan.so.1", allow_single_file = True),
-        "_pins": attr.label(default = "//third_party/packages:lavapipe.txt", allow_single_file = True),
         "_script": attr.label(default = ":on_lavapipe.sh", allow_single_file = True),
     },
     test = True,

@@ -2,42 +2,37 @@
 # Runs a test with lavapipe as its only Vulkan device, under the validation layer. The test fails
 # if the layer has anything to say, in whichever process.
 #
-# Usage: on_lavapipe.sh LOADER TEST [ARGUMENT...]
+# Usage, among the runfiles: on_lavapipe.sh LOADER TEST [ARGUMENT...]
 set -euo pipefail
 
 loader=$(realpath "$1")
 prefix=${loader%/lib/*}
+
+# The prefix's library folder would bring along much else, so this path has only other names for
+# the loader. It must come from that folder, where it finds the validation layer.
+export LD_PRELOAD=$loader
+export LD_LIBRARY_PATH=$PWD/${1%/*}
 shift
 
-# The library path would bring along all else in the prefix.
-export LD_PRELOAD=$loader
 export VK_DRIVER_FILES=$prefix/share/vulkan/icd.d
-export VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
+export VK_LAYER_PATH=$PWD/${0%/*}:$prefix/share/vulkan/explicit_layer.d
 export VK_LOADER_LAYERS_DISABLE='~implicit~'
-export VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+export VK_INSTANCE_LAYERS=VK_LAYER_WEFT_witness:VK_LAYER_KHRONOS_validation
+export VK_LAYER_DEBUG_ACTION=VK_DBG_LAYER_ACTION_IGNORE
 export VK_LAYER_REPORT_FLAGS=error,warn,perf
 export VK_LAYER_VALIDATE_SYNC=1
 export VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC=1
 export VK_LAYER_CHECK_SHADERS_CACHING=0
+export WEFT_VALIDATION_LOG=$TEST_TMPDIR/validation.log
 
 # Machine code for the shaders of earlier runs lies beside weft's packages.
 export MESA_SHADER_CACHE_DIR=${prefix%/packages/*}/mesa
 
-# Each process would empty a plain file as it opened it.
-export VK_LAYER_LOG_FILENAME=$TEST_TMPDIR/validation.pipe
-messages=$TEST_TMPDIR/validation.log
-mkfifo "$VK_LAYER_LOG_FILENAME"
-cat "$VK_LAYER_LOG_FILENAME" >"$messages" &
-exec 3>"$VK_LAYER_LOG_FILENAME"
-
 status=0
-"$@" 3>&- || status=$?
-exec 3>&-
-wait
-
-if [[ -s $messages ]]; then
+"$@" || status=$?
+if [[ -s $WEFT_VALIDATION_LOG ]]; then
   echo "The Vulkan validation layer reported:"
-  head -n 100 "$messages"
+  head -n 100 "$WEFT_VALIDATION_LOG"
   exit 1
 fi
 exit "$status"

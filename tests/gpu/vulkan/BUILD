@@ -1,4 +1,22 @@
 load("//tests/gpu/support:defs.bzl", "weft_gpu_test")
+load("//tools/build:defs.bzl", "weft_library")
+
+# The symbol of weft::detail::gpu::vulkan::open_loader.
+_OPEN_LOADER = "_ZN4weft6detail3gpu6vulkan11open_loaderEv"
+
+weft_library(
+    name = "shim",
+    testonly = True,
+    srcs = ["shim.cc"],
+    hdrs = ["shim.h"],
+    linkopts = ["-Wl,--wrap=" + _OPEN_LOADER],
+    local_defines = ['OPEN_LOADER=\\"{}\\"'.format(_OPEN_LOADER)],
+    deps = [
+        "//third_party:gtest",
+        "//third_party:vulkan_headers",
+    ],
+    alwayslink = True,
+)
 
 weft_gpu_test(
     name = "driver_test",
@@ -9,5 +27,28 @@ weft_gpu_test(
         "//gpu",
         "//gpu/ir",
         "//gpu/runtime",
+    ],
+)
+
+weft_gpu_test(
+    name = "interop_test",
+    srcs = ["interop_test.cc"],
+    deps = [
+        "//examples/galaxies:gpu",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_gpu_test(
+    name = "lifetime_test",
+    srcs = ["lifetime_test.cc"],
+    minimal = False,
+    deps = [
+        ":shim",
+        "//array",
+        "//gpu",
+        "//gpu/vulkan:implementation",
+        "//tests/support:matchers",
+        "//third_party:vulkan_headers",
     ],
 )
