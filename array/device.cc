@@ -30,13 +30,19 @@ Survey survey() {
   return found;
 }
 
-// "0: CPU, 1: Vulkan (llvmpipe)"
+// "Vulkan 0: llvmpipe". The GPUs are counted from zero.
 std::string listing(const std::vector<Device>& devices) {
-  std::string text = "0: CPU";
+  std::string text = "CPU";
   for (size_t i = 1; i < devices.size(); ++i) {
-    text += message(", {}: {} ({})", i, devices[i].name(), devices[i].description());
+    text += message(", {} {}: {}", devices[i].name(), i - 1, devices[i].description());
   }
   return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
 }
 
 }  // namespace
@@ -47,23 +53,25 @@ Device Device::gpu() {
   const auto [devices, missing] = survey();
   if (devices.size() == 1) throw DeviceError(message("there is no GPU: {}", missing));
   const char* variable = std::getenv("WEFT_DEVICE");
-  const std::string_view wanted = variable != nullptr ? variable : "";
+  const std::string wanted = lower_case(variable != nullptr ? variable : "");
   const bool is_index = !wanted.empty() && wanted.find_first_not_of("0123456789") == wanted.npos;
   for (size_t i = 1; i < devices.size(); ++i) {
-    const bool matches = is_index ? wanted == std::to_string(i)
-                                  : devices[i].description().find(wanted) != wanted.npos;
+    const bool matches = is_index
+                             ? wanted == std::to_string(i - 1)
+                             : lower_case(devices[i].description()).find(wanted) != wanted.npos;
     if (matches) return devices[i];
   }
   throw DeviceError(
-      message("WEFT_DEVICE={:?} is no GPU; the devices are {}", wanted, listing(devices)));
+      message("WEFT_DEVICE={:?} is no GPU; the devices are {}", variable, listing(devices)));
 }
 
 Device Device::named(std::string_view name) {
-  if (name == cpu().name()) return cpu();
-  if (name == "GPU") return gpu();
+  const std::string wanted = lower_case(name);
+  if (wanted == "cpu") return cpu();
+  if (wanted == "gpu") return gpu();
   const std::vector<Device> known = devices();
   for (const Device device : known) {
-    if (device.name() == name) return gpu();
+    if (lower_case(device.name()) == wanted) return gpu();
   }
   throw DeviceError(
       message("no back end for device {:?} is linked; the devices are {}", name, listing(known)));

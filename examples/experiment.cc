@@ -65,6 +65,11 @@ Experiment::Experiment(Settings settings, const Dataset& training, const Dataset
              {"--epochs", std::to_string(settings_.epochs)},
              {"--seed", std::to_string(settings_.seed)}};
   std::filesystem::create_directories(settings_.out);
+
+  // The data were prepared on the CPU, which always has float64. All else is made on the device.
+  const np::Device device = np::Device::named(settings_.device);
+  for (np::Array* array : {&images_, &targets_, &test_.images}) *array = array->to(device);
+  np::set_context({.device = device});
   np::random::seed(settings_.seed);
 }
 
@@ -123,7 +128,7 @@ void Experiment::report(np::nn::Parameters model,
     const np::Array batch = test_.images(np::slice(start, start + kTestBatch));
     choices.push_back(np::argmax(logits(batch), 1));
   }
-  const np::Array predictions = classes_(np::concatenate(choices));
+  const np::Array predictions = classes_(np::concatenate(choices).to(np::Device::cpu()));
   for (const auto& [name, value] : model) fmt::println("{}: {}", name, np::summary(value));
 
   model.insert({{"offset", offset_}, {"scale", scale_}, {"classes", classes_}});
@@ -152,6 +157,7 @@ int run_experiment(int argc, char** argv, Settings settings,
       ->capture_default_str();
   app.add_option("--seed", settings.seed, "Decides the first weights and the order of the images")
       ->capture_default_str();
+  app.add_option("--device", settings.device, "Where to train: cpu or gpu")->capture_default_str();
   app.add_flag("--resume", settings.resume,
                "Go on from the checkpoint of a run with the same flags");
 

@@ -18,6 +18,7 @@ struct Settings {
   int epochs;
   uint64_t seed = 0;
   bool resume = false;
+  std::string device = "cpu";
   std::filesystem::path out = ".";
 };
 

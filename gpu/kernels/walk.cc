@@ -1,6 +1,7 @@
 #include "weft/gpu/kernels/walk.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace weft::detail::gpu {
 namespace {
@@ -83,12 +84,13 @@ Values Walk::operator[](Value index) const {
   return places;
 }
 
-QuadWalk::QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts)
-    : QuadWalk(dispatch, Walk::Collapsed(std::move(shape), std::move(layouts))) {}
+QuadWalk::QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t band)
+    : QuadWalk(dispatch, Walk::Collapsed(std::move(shape), std::move(layouts)), band) {}
 
-QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space)
-    : steps_(element_count(space.shape) / space.shape.back() *
+QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band)
+    : steps_(ceil_divide(element_count(space.shape) / space.shape.back(), band) * band *
              ceil_divide(space.shape.back(), kQuad)),
+      band_bits_(dispatch.word(std::countr_zero(static_cast<uint64_t>(band)))),
       length_(dispatch.word(space.shape.back())),
       strides_(strides_along(dispatch, space.layouts, space.shape.size() - 1)),
       rows_(dispatch, sub_shape(space.shape, 0, space.shape.size() - 1), space.layouts) {}
@@ -96,8 +98,10 @@ QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space)
 QuadWalk::Step QuadWalk::operator[](Value step) const {
   const Value length = length_;
   const Value steps_in_row = (length + (kQuad - 1)) / kQuad;
-  const Value row = step / steps_in_row;
-  const Value column = (step - row * steps_in_row) * kQuad;
+  const Value stack = step >> band_bits_;
+  const Value band = stack / steps_in_row;
+  const Value row = (band << band_bits_) + (step - (stack << band_bits_));
+  const Value column = (stack - band * steps_in_row) * kQuad;
   Step result = {row * length + column, lesser(length - column, kQuad), rows_[row], {}};
   for (int i = 0; i < strides_.size(); ++i) {
     result.strides.push_back(strides_[i]);

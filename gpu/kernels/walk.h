@@ -42,7 +42,9 @@ class QuadWalk {
     Values strides;
   };
 
-  QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts);
+  // It goes down `band` rows, a power of two, before it moves along them. If that does not divide
+  // their number, some steps have an index past the end.
+  QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t band = 1);
 
   // On the host.
   int64_t steps() const { return steps_; }
@@ -50,9 +52,10 @@ class QuadWalk {
   Step operator[](Value step) const;
 
  private:
-  QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space);
+  QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band);
 
   int64_t steps_;
+  Parameter band_bits_;
   Parameter length_;
   SmallVector<Parameter, 4> strides_;
   Walk rows_;

@@ -1,3 +1,4 @@
+load("//tests/gpu:defs.bzl", "weft_test_everywhere")
 load("//tools/build:defs.bzl", "weft_binary", "weft_py_test", "weft_test")
 
 weft_binary(
@@ -36,7 +37,7 @@ weft_test(
     ],
 )
 
-weft_test(
+weft_test_everywhere(
     name = "examples_test",
     srcs = ["examples_test.cc"],
     deps = ["//:weft"],

@@ -4,9 +4,29 @@ weft_binary(
     name = "cpu",
     srcs = ["cpu.cc"],
     deps = [
+        ":harness",
         ":limits",
-        ":rows",
         "//array/cpu/runtime",
+        "//third_party:benchmark",
+    ],
+)
+
+weft_binary(
+    name = "gpu",
+    srcs = ["gpu.cc"],
+    deps = [
+        ":harness",
+        "//gpu/vulkan",
+        "//third_party:benchmark",
+    ],
+)
+
+weft_library(
+    name = "harness",
+    srcs = ["harness.cc"],
+    hdrs = ["harness.h"],
+    deps = [
+        ":rows",
         "//io:npz",
         "//third_party:benchmark",
     ],
@@ -54,6 +74,12 @@ _PEER = [
     "training.py",
     "workloads.py",
 ]
+
+filegroup(
+    name = "compare_sources",
+    srcs = ["compare.py"] + _PEER,
+    visibility = [":__subpackages__"],
+)
 
 weft_py_binary(
     name = "compare",

@@ -23,9 +23,11 @@ def output_of(*command: str | Path, unset: tuple[str, ...] = ()) -> Any:
     return json.loads(subprocess.check_output(command, env=environment))
 
 
-def time_weft(name: str, folder: Path) -> tuple[float, dict[str, str]]:
+def time_weft(
+    name: str, folder: Path, program: Path = HERE / "cpu"
+) -> tuple[float, dict[str, str]]:
     report = output_of(
-        HERE / "cpu",
+        program,
         f"--benchmark_filter=^{name}/",
         f"--benchmark_repetitions={REPEATS}",
         f"--benchmark_min_time={SECONDS_PER_REPEAT}s",

@@ -59,14 +59,18 @@ def median_seconds(call: Callable[[], Any]) -> float:
     return statistics.median(timer.repeat(REPEATS, count)) / count
 
 
+def check_agreement(theirs: np.ndarray, ours: np.ndarray) -> None:
+    slack = TOLERANCE * np.abs(ours).max() if ours.dtype.kind == "f" else 0
+    np.testing.assert_allclose(theirs, ours, rtol=0, atol=slack)
+
+
 def main(peer: str, record: Path) -> None:
     *inputs, expected = np.load(record).values()
     if record.stem in TRAINING:
         version, call = TRAINING[record.stem][peer](*inputs)
     else:
         version, call = PEERS[peer](WORKLOADS[record.stem].work, inputs)
-    slack = TOLERANCE * np.abs(expected).max() if expected.dtype.kind == "f" else 0
-    np.testing.assert_allclose(np.asarray(call()), expected, rtol=0, atol=slack)
+    check_agreement(np.asarray(call()), expected)
     json.dump({"version": version, "microseconds": median_seconds(call) * 1e6}, sys.stdout)
 
 

@@ -68,6 +68,10 @@ Row::Work prepare_train_step(const std::vector<Array>& inputs) {
   return work;
 }
 
+Row train_step_row() {
+  return {"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step};
+}
+
 Array scalar_chain(Array y) {
   for (int i = 0; i < 5000; ++i) y = y * 0.9999 + 0.001;
   return y;
@@ -103,8 +107,34 @@ const std::vector<Row>& rows() {
       row<1>("sort_1M", {kM}, [](const Array& x) { return np::sort(x); }),
       row<2>("matmul_64", {64, 64}, product),
       row<2>("matmul_1024", {1024, 1024}, product),
-      {"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step},
+      train_step_row(),
       row<1>("grad_scalar", {}, np::grad(scalar_chain)),
+  };
+  return all;
+}
+
+const std::vector<Row>& gpu_rows() {
+  const Shape square = {8192, 8192};
+  static const std::vector<Row> all = {
+      row<2>("add_16", {16}, plus),
+      row<2>("add_64M", {64 * kM}, plus),
+      row<1>("exp_64M", {64 * kM}, [](const Array& x) { return np::exp(x); }),
+      row<3>("chain_64M", {64 * kM}, chain),
+      row<1>("gelu_64M", {64 * kM}, gelu),
+      row<1>("sum_64M", {64 * kM}, [](const Array& x) { return np::sum(x); }),
+      row<1>("sum_axis0", square, [](const Array& x) { return np::sum(x, 0); }),
+      row<1>("sum_axis1", square, [](const Array& x) { return np::sum(x, 1); }),
+      row<1>("std_axis1", square, [](const Array& x) { return np::std(x, 1); }),
+      row<1>("argmax_64M", {64 * kM}, [](const Array& x) { return np::argmax(x); }),
+      row<1>("softmax", square, softmax),
+      row<1>("stencil", square, stencil),
+      row<1>("pairwise", {4096, 64}, pairwise),
+      row<1>("transpose", square, [](const Array& x) { return np::copy(x.T()); }),
+      row<1>("cumsum_64M", {64 * kM}, [](const Array& x) { return np::cumsum(x); }),
+      row<1>("sort_16M", {16 * kM}, [](const Array& x) { return np::sort(x); }),
+      row<2>("matmul_1024", {1024, 1024}, product),
+      row<2>("matmul_4096", {4096, 4096}, product),
+      train_step_row(),
   };
   return all;
 }

@@ -22,4 +22,7 @@ struct Row {
 
 const std::vector<Row>& rows();
 
+// Mostly larger, so that they do not fit a card's cache.
+const std::vector<Row>& gpu_rows();
+
 }  // namespace weft::benchmarks

@@ -50,3 +50,24 @@ WORKLOADS = {
     "matmul_64": Workload(lambda xp, a, b: a @ b),
     "matmul_1024": Workload(lambda xp, a, b: a @ b, "limit_fma"),
 }
+
+GPU_WORKLOADS = {
+    "add_16": WORKLOADS["add_16"],
+    "add_64M": WORKLOADS["add_16M"],
+    "exp_64M": WORKLOADS["exp_1M"],
+    "chain_64M": WORKLOADS["chain_16M"],
+    "gelu_64M": WORKLOADS["gelu_16M"],
+    "sum_64M": WORKLOADS["sum_16M"],
+    "sum_axis0": WORKLOADS["sum_axis0"],
+    "sum_axis1": Workload(lambda xp, x: xp.sum(x, 1)),
+    "std_axis1": WORKLOADS["std_axis1"],
+    "argmax_64M": WORKLOADS["argmax_16M"],
+    "softmax": WORKLOADS["softmax"],
+    "stencil": WORKLOADS["stencil"],
+    "pairwise": WORKLOADS["pairwise"],
+    "transpose": WORKLOADS["transpose"],
+    "cumsum_64M": WORKLOADS["cumsum_16M"],
+    "sort_16M": WORKLOADS["sort_1M"],
+    "matmul_1024": WORKLOADS["matmul_1024"],
+    "matmul_4096": WORKLOADS["matmul_1024"],
+}

@@ -1,3 +1,4 @@
+load("//tests/gpu/support:defs.bzl", "lavapipe_test")
 load("//tools/build:defs.bzl", "weft_binary", "weft_library", "weft_py_test")
 
 package(default_testonly = True)
@@ -7,6 +8,15 @@ _HARNESS = glob(["harness/*.py"])
 _CASES = glob(["*/*_test.py"])
 
 _THEMES = [path.removesuffix("_test.py") for path in _CASES]
+
+_SOURCES = {
+    theme: [theme + "_test.py"] + _HARNESS + glob(
+        [theme.split("/")[0] + "/*.py"],
+        allow_empty = True,
+        exclude = _CASES,
+    )
+    for theme in _THEMES
+}
 
 # Rows that only these tests need: operators, indexing, and functions that take callbacks.
 _EXTRA_ROWS = [path.removesuffix("_rows.cc") for path in glob(["*/*_rows.cc"])]
@@ -68,23 +78,44 @@ weft_library(
 [
     weft_py_test(
         name = theme + "_test",
-        srcs = [theme + "_test.py"] + _HARNESS + glob(
-            [theme.split("/")[0] + "/*.py"],
-            allow_empty = True,
-            exclude = _CASES,
-        ),
+        srcs = _SOURCES[theme],
         data = [theme + "_runner"],
     )
     for theme in _THEMES
 ]
 
+# It links everything, and also serves the tests on a GPU.
 weft_binary(
     name = "coverage_runner",
     deps = [
         ":runner",
+        "//gpu/vulkan",
         "//ops/registry",
     ] + [theme + "_rows" for theme in _EXTRA_ROWS],
 )
+
+# With the arguments below, these run on the machine's own GPU.
+[
+    weft_py_test(
+        name = theme + "_on_any_device",
+        srcs = _SOURCES[theme],
+        data = [":coverage_runner"],
+        tags = ["manual"],
+    )
+    for theme in _THEMES
+]
+
+[
+    lavapipe_test(
+        name = theme + "_test_on_gpu",
+        args = [
+            "--device=GPU",
+            "--runner=tests/conformance/coverage_runner",
+        ],
+        program = theme + "_on_any_device",
+    )
+    for theme in _THEMES
+]
 
 weft_py_test(
     name = "coverage_test",

@@ -1,3 +1,4 @@
+load("//tests/gpu:defs.bzl", "weft_test_everywhere")
 load("//tools/build:defs.bzl", "weft_test")
 
 weft_test(
@@ -47,9 +48,10 @@ weft_test(
     ],
 )
 
-weft_test(
+weft_test_everywhere(
     name = "walk_test",
     srcs = ["walk_test.cc"],
+    minimal = False,
     deps = [
         "//graph:autodiff",
         "//graph:jit",

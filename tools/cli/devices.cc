@@ -7,7 +7,11 @@
 namespace weft::detail::cli {
 
 void list_devices(std::ostream& out) {
-  for (const Device device : devices()) out << device << '\n';
+  for (int index = 0; const Device device : devices()) {
+    out << device;
+    if (device != Device::cpu()) out << ' ' << index++ << ": " << device.description();
+    out << '\n';
+  }
 }
 
 }  // namespace weft::detail::cli
