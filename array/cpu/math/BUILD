@@ -7,5 +7,8 @@ weft_library(
         "//array/cpu:__subpackages__",
         "//tests:__subpackages__",
     ],
-    deps = ["//third_party:highway"],
+    deps = [
+        "//array/series",
+        "//third_party:highway",
+    ],
 )

@@ -13,6 +13,7 @@
 #include <type_traits>
 
 #include "hwy/highway.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
@@ -27,6 +28,11 @@ constexpr auto by_type(ForFloat for_float, ForDouble for_double) {
   } else {
     return for_double;
   }
+}
+
+template <class D, class ForFloat, class ForDouble>
+constexpr auto by_type(const series::ByWidth<ForFloat, ForDouble>& constants) {
+  return by_type<D>(constants.for_float, constants.for_double);
 }
 
 template <class D>
@@ -80,9 +86,10 @@ HWY_INLINE hn::Vec<D> horner(D d, hn::Vec<D> x, const std::array<hn::TFromD<D>, 
 }
 
 // c[0] + c[1] x + c[2] x^2 + ...
-template <class D, size_t kSize>
-HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, const std::array<hn::TFromD<D>, kSize>& c) {
-  if constexpr (kSize <= 4) {
+template <class D, class Series>
+HWY_INLINE hn::Vec<D> polynomial(D d, hn::Vec<D> x, const Series& coefficients) {
+  const auto c = by_type<D>(coefficients);
+  if constexpr (c.size() <= 4) {
     return horner<0, 1>(d, x, c);
   } else {
     // Two chains halve the latency. The constant term comes last, so that it is rounded once.
@@ -162,11 +169,10 @@ HWY_INLINE hn::Vec<D> residual([[maybe_unused]] D d, hn::Vec<D> c, hn::Vec<D> a,
 #endif
 }
 
-// ln 2 in two parts. The first is short enough that its product with any exponent is exact.
 template <class D>
-inline constexpr double kLn2Hi = by_type<D>(0x1.62e4p-1, 0x1.62e42fefa3p-1);
+inline constexpr double kLn2Hi = by_type<D>(series::kLn2Hi);
 template <class D>
-inline constexpr double kLn2Lo = by_type<D>(0x1.7f7d1cp-20, 0x1.3de6af278ece6p-42);
+inline constexpr double kLn2Lo = by_type<D>(series::kLn2Lo);
 
 // pi / 2 as a sum of ever smaller lane values.
 template <class D>

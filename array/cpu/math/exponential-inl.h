@@ -7,26 +7,18 @@
 #define WEFT_ARRAY_CPU_MATH_EXPONENTIAL_INL_H_
 #endif
 
-#include <array>
 #include <numbers>
 
 #include "hwy/highway.h"
 #include "weft/array/cpu/math/arithmetic-inl.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
 
-// (e^r - 1 - r) / r^2 for |r| <= 0.347.
+// `scale` still copes with this.
 template <class D>
-inline constexpr auto kExpSeries = by_type<D>(
-    std::array{0.49999997f, 0.16666548f, 0.041667346f, 0.008366781f, 0.0013860886f},
-    std::array{0.5000000000000006, 0.166666666666667, 0.04166666666657801, 0.008333333333272058,
-               0.0013888888930802031, 0.00019841270014357023, 2.4801506559620824e-05,
-               2.7557143790314214e-06, 2.7625409970501993e-07, 2.5131205799534272e-08});
-
-// e^x and 2^x overflow, or vanish, well before |x| reaches this, and `scale` still copes.
-template <class D>
-inline constexpr double kExpLimit = by_type<D>(160, 1200);
+inline constexpr double kExpLimit = by_type<D>(series::kExpLimit);
 
 // x = n ln 2 + r, for an integer n and |r| <= ln 2 / 2.
 template <class D>
@@ -50,7 +42,7 @@ HWY_INLINE hn::Vec<D> clamp_exponent(D d, hn::Vec<D> x) {
 // e^r - 1 for |r| <= ln 2 / 2.
 template <class D>
 HWY_INLINE hn::Vec<D> expm1_reduced(D d, hn::Vec<D> r) {
-  return hn::MulAdd(r * r, polynomial(d, r, kExpSeries<D>), r);
+  return hn::MulAdd(r * r, polynomial(d, r, series::kExpSeries), r);
 }
 
 template <class D>

@@ -7,13 +7,13 @@
 #define WEFT_ARRAY_CPU_MATH_HYPERBOLIC_INL_H_
 #endif
 
-#include <array>
 #include <numbers>
 
 #include "hwy/highway.h"
 #include "weft/array/cpu/math/arithmetic-inl.h"
 #include "weft/array/cpu/math/exponential-inl.h"
 #include "weft/array/cpu/math/logarithm-inl.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
@@ -26,8 +26,8 @@ HWY_INLINE hn::Vec<D> mean_of_exponentials(D d, hn::Vec<D> x) {
   const auto one = splat(d, 1);
   const auto [n, r] = to_octaves(d, at_most(d, hn::Abs(x), kExpLimit<D>));
   const auto z = r * r;
-  const auto cosh_r_minus_1 = z * horner<0, 2>(d, z, kExpSeries<D>);
-  const auto sinh_r = hn::MulAdd(r * z, horner<1, 2>(d, z, kExpSeries<D>), r);
+  const auto cosh_r_minus_1 = z * horner<0, 2>(d, z, by_type<D>(series::kExpSeries));
+  const auto sinh_r = hn::MulAdd(r * z, horner<1, 2>(d, z, by_type<D>(series::kExpSeries)), r);
   const auto q = splat(d, kSign) * power_of_two(d, splat(d, -2) * at_most(d, n, 32));
   const auto sum = hn::MulAdd(one + q, cosh_r_minus_1, (one - q) * sinh_r) + (one + q);
   return scale(d, sum, n - one);
@@ -47,18 +47,13 @@ HWY_INLINE hn::Vec<D> cosh(D d, hn::Vec<D> x) {
 // (h (c + r) + r) / (h (c + r) + c). The series for c is half as long as the exponential's.
 template <class D>
 HWY_INLINE hn::Vec<D> tanh(D d, hn::Vec<D> x) {
-  // (r coth(r) - 1) / r^2 as a function of r^2, for |r| <= 0.1734.
-  static constexpr auto kSeries =
-      by_type<D>(std::array{0.3333325f, -0.022133688f},
-                 std::array{0.33333333333333204, -0.02222222222161086, 0.002116402022672094,
-                            -0.00021163393923732265, 2.1187113807850414e-05});
   const auto half = splat(d, 0.5);
   const auto a = at_most(d, hn::Abs(x), 32);
   const auto n = round_product(d, a, 2 * std::numbers::log2e);
   // One part of ln 2 is enough, because tanh flattens faster than the error grows.
   const auto r = hn::NegMulAdd(n, splat(d, std::numbers::ln2 / 2), a);
   const auto z = r * r;
-  const auto c = hn::MulAdd(z, polynomial(d, z, kSeries), splat(d, 1));
+  const auto c = hn::MulAdd(z, polynomial(d, z, series::kCothSeries), splat(d, 1));
   const auto h = hn::MulSub(power_of_two(d, n), half, half);
   return flip_sign(d, hn::MulAdd(h, c + r, r) / hn::MulAdd(h, c + r, c), x);
 }

@@ -7,11 +7,11 @@
 #define WEFT_ARRAY_CPU_MATH_LOGARITHM_INL_H_
 #endif
 
-#include <array>
 #include <numbers>
 
 #include "hwy/highway.h"
 #include "weft/array/cpu/math/arithmetic-inl.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
@@ -51,14 +51,9 @@ HWY_INLINE Decomposed<D> decompose(D d, hn::Vec<D> x) {
 // 2 s = f - s f, the rounding of s touches only a small correction to f.
 template <class D>
 HWY_INLINE hn::Vec<D> log1p_reduced(D d, hn::Vec<D> f) {
-  // (2 atanh(s) - 2 s) / s^3 as a function of s^2, for |s| <= 0.1716.
-  static constexpr auto kSeries = by_type<D>(
-      std::array{0.66666776f, 0.39977583f, 0.29870877f},
-      std::array{0.6666666666666734, 0.3999999999941659, 0.2857142874206933, 0.22222198597540982,
-                 0.1818356340554145, 0.15314066736741408, 0.14795851250848407});
   const auto s = f / (f + splat(d, 2));
   const auto z = s * s;
-  return hn::NegMulAdd(s, hn::NegMulAdd(z, polynomial(d, z, kSeries), f), f);
+  return hn::NegMulAdd(s, hn::NegMulAdd(z, polynomial(d, z, series::kLogSeries), f), f);
 }
 
 template <class D>
@@ -75,9 +70,8 @@ HWY_INLINE hn::Vec<D> log2(D d, hn::Vec<D> x) {
 
 template <class D>
 HWY_INLINE hn::Vec<D> log10(D d, hn::Vec<D> x) {
-  // log10(2) in two parts, so that powers of ten give integers.
-  const auto hi = splat(d, by_type<D>(0x1.344p-2, 0x1.34413509f7p-2));
-  const auto lo = splat(d, by_type<D>(0x1.3509f8p-18, 0x1.3fde623e2566bp-43));
+  const auto hi = splat(d, by_type<D>(series::kLog10Of2Hi));
+  const auto lo = splat(d, by_type<D>(series::kLog10Of2Lo));
   const auto [exponent, fraction] = decompose(d, x);
   const auto rest =
       hn::MulAdd(log1p_reduced(d, fraction), splat(d, std::numbers::log10e), exponent * lo);

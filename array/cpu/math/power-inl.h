@@ -8,13 +8,13 @@
 #define WEFT_ARRAY_CPU_MATH_POWER_INL_H_
 #endif
 
-#include <array>
 #include <numbers>
 
 #include "hwy/highway.h"
 #include "weft/array/cpu/math/arithmetic-inl.h"
 #include "weft/array/cpu/math/exponential-inl.h"
 #include "weft/array/cpu/math/logarithm-inl.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
@@ -23,11 +23,6 @@ namespace weft::detail::cpu::HWY_NAMESPACE::math {
 // It is exponent ln 2 + 2 atanh(s), with s = fraction / (2 + fraction).
 template <class D>
 HWY_INLINE Wide<D> wide_log(D d, hn::Vec<D> x) {
-  // (2 atanh(s) - 2 s - 2/3 s^3) / s^5 as a function of s^2, for |s| <= 0.1716.
-  static constexpr auto kSeries = by_type<D>(
-      std::array{0.40000153f, 0.2854709f, 0.23419574f},
-      std::array{0.40000000000002256, 0.28571428570099644, 0.22222222519904666, 0.181817843691348,
-                 0.15386757222982747, 0.132568205610936, 0.13196300375683712});
   const auto two_thirds_lo = splat(d, by_type<D>(-0x1.555556p-26, 0x1.5555555555555p-55));
   const auto two = splat(d, 2);
   const auto [exponent, fraction] = decompose(d, x);
@@ -40,8 +35,9 @@ HWY_INLINE Wide<D> wide_log(D d, hn::Vec<D> x) {
   // 2 atanh(s) = 2 s + s^3 factor.
   const auto z = exact_product(d, s, s);
   const auto cube = exact_product(d, z.hi, s);
-  const auto factor = exact_sum(d, splat(d, 2.0 / 3),
-                                hn::MulAdd(z.hi, polynomial(d, z.hi, kSeries), two_thirds_lo));
+  const auto factor =
+      exact_sum(d, splat(d, 2.0 / 3),
+                hn::MulAdd(z.hi, polynomial(d, z.hi, series::kFineLogSeries), two_thirds_lo));
   const auto tail = exact_product(d, cube.hi, factor.hi);
   const auto series = exact_sum(d, s + s, tail.hi);
   const auto total = exact_sum(d, exponent * splat(d, kLn2Hi<D>), series.hi);
@@ -57,13 +53,6 @@ HWY_INLINE Wide<D> wide_log(D d, hn::Vec<D> x) {
 // e^x, close enough before its last rounding that a representable result comes out exact.
 template <class D>
 HWY_INLINE hn::Vec<D> wide_exp(D d, Wide<D> x) {
-  // (e^r - 1 - r) / r^2 for |r| <= 0.35, one degree finer than kExpSeries.
-  static constexpr auto kSeries = by_type<D>(
-      std::array{0.5f, 0.16666666f, 0.041666456f, 0.008333549f, 0.0013935901f, 0.00019761566f},
-      std::array{0.5, 0.16666666666666682, 0.041666666666666394, 0.008333333333317282,
-                 0.0013888888889039153, 0.00019841269896593973, 2.4801587021784858e-05,
-                 2.7557234083311322e-06, 2.7557522642347484e-07, 2.511245390139593e-08,
-                 2.084154089195956e-09});
   const auto hi = clamp_exponent(d, x.hi);
   const auto lo = hn::IfThenElseZero(hi == x.hi, x.lo);
   const auto n = round_product(d, hi, std::numbers::log2e);
@@ -71,8 +60,8 @@ HWY_INLINE hn::Vec<D> wide_exp(D d, Wide<D> x) {
   const auto r = exact_sum(d, hn::NegMulAdd(n, splat(d, kLn2Hi<D>), hi),
                            hn::NegMulAdd(n, splat(d, kLn2Lo<D>), lo));
   const auto linear = exact_sum(d, splat(d, 1), r.hi);
-  const auto rest =
-      hn::MulAdd(r.hi * r.hi, polynomial(d, r.hi, kSeries), hn::MulAdd(r.lo, linear.hi, linear.lo));
+  const auto rest = hn::MulAdd(r.hi * r.hi, polynomial(d, r.hi, series::kFineExpSeries),
+                               hn::MulAdd(r.lo, linear.hi, linear.lo));
   return scale(d, linear.hi + rest, n);
 }
 

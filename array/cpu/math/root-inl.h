@@ -7,11 +7,10 @@
 #define WEFT_ARRAY_CPU_MATH_ROOT_INL_H_
 #endif
 
-#include <array>
-
 #include "hwy/highway.h"
 #include "weft/array/cpu/math/arithmetic-inl.h"
 #include "weft/array/cpu/math/logarithm-inl.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
@@ -19,22 +18,14 @@ namespace weft::detail::cpu::HWY_NAMESPACE::math {
 // Exact for perfect cubes.
 template <class D>
 HWY_INLINE hn::Vec<D> cbrt(D d, hn::Vec<D> x) {
-  // cbrt(1 + f) for -0.293 <= f <= 0.415, to over a third of the lane's precision.
-  static constexpr auto kEstimate = by_type<D>(
-      std::array{0.99989086f, 0.33890948f, -0.10756364f},
-      std::array{0.9999998763969261, 0.3333356421075802, -0.11108605129072112, 0.06158535101625208,
-                 -0.04184229021603234, 0.03318125739920681, -0.01988398958084361});
-  // The parabola through cbrt(2^k) at k = -1, 0 and 1.
-  static constexpr std::array<hn::TFromD<D>, 3> kRootOfPower = {1, 0.2331102619553867,
-                                                                0.02681078793948645};
-
   // |x| = 2^(3 n) m, where m = 2^k (1 + fraction).
   const auto [exponent, fraction] = decompose(d, hn::Abs(x));
   const auto three = splat(d, 3);
   const auto n = round_product(d, exponent, 1.0 / 3);
   const auto k = hn::NegMulAdd(n, three, exponent);
   const auto m = (fraction + splat(d, 1)) * power_of_two(d, k);
-  const auto y = polynomial(d, fraction, kEstimate) * polynomial(d, k, kRootOfPower);
+  const auto y =
+      polynomial(d, fraction, series::kCbrtSeries) * polynomial(d, k, series::kCbrtOfPowerSeries);
 
   // One step of Halley's method triples the number of correct digits.
   const auto square = exact_product(d, y, y);

@@ -14,6 +14,7 @@
 
 #include "hwy/highway.h"
 #include "weft/array/cpu/math/arithmetic-inl.h"
+#include "weft/array/series/series.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE::math {
@@ -33,16 +34,6 @@ struct Quadrant {
 
 template <class D>
 HWY_INLINE Quadrant<D> to_quadrant(D d, hn::Vec<D> x) {
-  // (sin(r) - r) / r^3 and (cos(r) - 1) / r^2 as functions of r^2, for |r| <= 0.83 (float, whose
-  // 2 / pi is coarse enough to misjudge n) or 0.786 (double).
-  static constexpr auto kSinSeries =
-      by_type<D>(std::array{-0.1666665f, 0.008331838f, -0.0001947335f},
-                 std::array{-0.1666666666666663, 0.00833333333332184, -0.00019841269829358495,
-                            2.755731353849487e-06, -2.505073438492125e-08, 1.589543293912002e-10});
-  static constexpr auto kCosSeries = by_type<D>(
-      std::array{-0.5f, 0.041666638f, -0.0013886951f, 2.4392224e-05f},
-      std::array{-0.5, 0.041666666666666595, -0.0013888888888873318, 2.4801587288976773e-05,
-                 -2.7557314207451903e-07, 2.087570384517192e-09, -1.1358658237754258e-11});
   constexpr int kSignBit = 8 * sizeof(hn::TFromD<D>) - 1;
 
   const auto rounder = splat(d, kRounder<D>);
@@ -54,8 +45,8 @@ HWY_INLINE Quadrant<D> to_quadrant(D d, hn::Vec<D> x) {
   const auto z = r * r;
   return {hn::BitCast(d, hn::ShiftLeft<kSignBit>(bits_of(rounded))),
           hn::BitCast(d, hn::ShiftLeft<kSignBit - 1>(bits_of(rounded))),
-          hn::MulAdd(r * z, polynomial(d, z, kSinSeries), r),
-          hn::MulAdd(z, polynomial(d, z, kCosSeries), splat(d, 1))};
+          hn::MulAdd(r * z, polynomial(d, z, series::kSinSeries), r),
+          hn::MulAdd(z, polynomial(d, z, series::kCosSeries), splat(d, 1))};
 }
 
 // Out of line, so that the callers' loops stay small.
