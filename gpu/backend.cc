@@ -45,8 +45,13 @@ void run_kernel(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer&
 GpuBackend& GpuBackend::make(std::string_view name, std::string description,
                              const Capabilities& capabilities, Opener open) {
   any_gpu_opened.store(true, std::memory_order_relaxed);
-  return *new GpuBackend(name, std::make_unique<const std::string>(std::move(description)),
-                         capabilities, std::move(open));
+  // Listed so that a leak checker can still reach one that was lost or released.
+  static std::mutex mutex;
+  static auto* const made = new std::vector<GpuBackend*>;
+  const std::lock_guard lock(mutex);
+  return *made->emplace_back(
+      new GpuBackend(name, std::make_unique<const std::string>(std::move(description)),
+                     capabilities, std::move(open)));
 }
 
 // Even the smallest map is deferred: a dispatch costs more than any planning.
