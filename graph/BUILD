@@ -58,6 +58,7 @@ weft_library(
     hdrs = ["graphviz.h"],
     implementation_deps = [
         "//array/core:types",
+        "//system:files",
         "//system:program",
     ],
 )

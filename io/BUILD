@@ -107,6 +107,7 @@ weft_library(
         "//array/core:types",
         "//io/bytes",
         "//io/format:npy",
+        "//system:files",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -126,6 +127,7 @@ weft_library(
         "//io/format:npz",
         "//io/format:signature",
         "//io/format:zip",
+        "//system:files",
     ],
     visibility = ["//visibility:public"],
     deps = [

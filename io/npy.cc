@@ -3,11 +3,11 @@
 #include "weft/array/core/op_scope.h"
 #include "weft/array/core/type_table.h"
 #include "weft/array/prim/reinterpret.h"
-#include "weft/io/bytes/fault.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/format/npy_data.h"
 #include "weft/io/format/records_image.h"
+#include "weft/system/fault.h"
 
 namespace weft {
 

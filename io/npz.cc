@@ -4,16 +4,16 @@
 #include <unordered_map>
 
 #include "weft/array/core/op_scope.h"
-#include "weft/io/bytes/fault.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/limit.h"
 #include "weft/io/bytes/output.h"
-#include "weft/io/bytes/unicode.h"
 #include "weft/io/format/npy_data.h"
 #include "weft/io/format/npz_image.h"
 #include "weft/io/format/signature.h"
 #include "weft/io/format/zip_directory.h"
 #include "weft/io/format/zip_member.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft {
 

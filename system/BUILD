@@ -1,5 +1,24 @@
 load("//tools/build:defs.bzl", "weft_library")
 
+# Files, and the names and texts in them, below everything that reads or writes one.
+weft_library(
+    name = "files",
+    srcs = [
+        "file.cc",
+        "unicode.cc",
+        "write_file.cc",
+    ],
+    hdrs = [
+        "bytes.h",
+        "fault.h",
+        "file.h",
+        "unicode.h",
+        "write_file.h",
+    ],
+    visibility = ["//:internal"],
+    deps = ["//array/core:types"],
+)
+
 weft_library(
     name = "program",
     srcs = ["program.cc"],

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <istream>
 
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/file.h"
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/fault.h"
+#include "weft/system/file.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

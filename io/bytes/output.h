@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 
-#include "weft/io/bytes/bytes.h"
 #include "weft/io/endpoints.h"
+#include "weft/system/bytes.h"
 
 namespace weft::detail::io {
 
 // Sends what `produce` writes to `output`, or throws an IoError that names it. A vector starts with
 // room for `expected_size` bytes.
-void write_output(const Output& output, int64_t expected_size,
-                  const std::function<void(const Sink&)>& produce);
+void write_output(const Output& output, int64_t expected_size, const Producer& produce);
 
 }  // namespace weft::detail::io

@@ -4,7 +4,7 @@
 
 #include "weft/array/borrow.h"
 #include "weft/array/core/layout.h"
-#include "weft/io/bytes/fault.h"
+#include "weft/system/fault.h"
 
 namespace weft::detail::io {
 namespace {

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "weft/array/host.h"
-#include "weft/io/bytes/bytes.h"
+#include "weft/system/bytes.h"
 
 namespace weft::detail::io {
 

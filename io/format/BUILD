@@ -5,8 +5,11 @@ package(default_visibility = ["//io:__pkg__"])
 weft_library(
     name = "signature",
     hdrs = ["signature.h"],
-    visibility = ["//io:__subpackages__"],
-    deps = ["//io/bytes"],
+    visibility = [
+        "//io:__subpackages__",
+        "//tools/cli:__pkg__",
+    ],
+    deps = ["//system:files"],
 )
 
 weft_library(
@@ -35,6 +38,7 @@ weft_library(
         "//array",
         "//array/core:types",
         "//io/bytes",
+        "//system:files",
     ],
 )
 
@@ -56,7 +60,10 @@ weft_library(
         "//io/codec:crc32",
         "//io/codec:deflate",
     ],
-    deps = ["//io/bytes"],
+    deps = [
+        "//io/bytes",
+        "//system:files",
+    ],
 )
 
 weft_library(

@@ -4,8 +4,8 @@
 #include <bit>
 
 #include "weft/array/core/type_table.h"
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

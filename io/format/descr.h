@@ -7,8 +7,8 @@
 
 #include "weft/array/array.h"
 #include "weft/array/core/description.h"
-#include "weft/io/bytes/bytes.h"
 #include "weft/io/format/literal.h"
+#include "weft/system/bytes.h"
 
 // All that the .npy format knows about dtypes: the `descr` entry of its header.
 namespace weft::detail::io {

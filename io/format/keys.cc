@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/core/message.h"
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 

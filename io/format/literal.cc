@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/unicode.h"
 #include "weft/io/format/literal.h"
 #include "weft/io/format/signature.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

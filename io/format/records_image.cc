@@ -4,9 +4,9 @@
 
 #include "weft/array/core/message.h"
 #include "weft/array/prim/view.h"
-#include "weft/io/bytes/unicode.h"
 #include "weft/io/format/keys.h"
 #include "weft/io/format/npy_data.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 

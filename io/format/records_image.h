@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/io/bytes/bytes.h"
+#include "weft/system/bytes.h"
 
 namespace weft::detail::io {
 

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "weft/io/bytes/fault.h"
+#include "weft/system/fault.h"
 
 // A file's format is told by its first bytes, never by its name.
 namespace weft::detail::io {

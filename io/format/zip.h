@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/unicode.h"
 
 // What reading and writing a zip file share. PKWARE's APPNOTE.TXT describes the records.
 namespace weft::detail::io {

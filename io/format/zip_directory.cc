@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "weft/io/bytes/fault.h"
 #include "weft/io/format/signature.h"
+#include "weft/system/fault.h"
 
 namespace weft::detail::io {
 namespace {

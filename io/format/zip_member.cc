@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "weft/io/bytes/fault.h"
 #include "weft/io/codec/crc32.h"
 #include "weft/io/codec/deflate.h"
 #include "weft/io/format/signature.h"
+#include "weft/system/fault.h"
 
 namespace weft::detail::io {
 namespace {

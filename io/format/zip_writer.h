@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "weft/io/bytes/bytes.h"
 #include "weft/io/format/zip.h"
+#include "weft/system/bytes.h"
 
 namespace weft::detail::io {
 

@@ -29,6 +29,7 @@ weft_library(
         "//io/bytes",
         "//io/codec:deflate",
         "//io/format:signature",
+        "//system:files",
         "//third_party:fast_float",
     ],
     visibility = ["//:internal"],
@@ -53,6 +54,7 @@ weft_library(
         "//array:prim",
         "//array/cpu/runtime",
         "//io/bytes",
+        "//system:files",
     ],
     visibility = ["//:internal"],
     deps = [
@@ -60,5 +62,21 @@ weft_library(
         "//array/core:types",
         "//io:endpoints",
         "//io:text_options",
+    ],
+)
+
+weft_library(
+    name = "columns",
+    srcs = ["columns.cc"],
+    hdrs = ["columns.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/core:types",
+        "//io/bytes",
+    ],
+    visibility = ["//:internal"],
+    deps = [
+        "//array",
+        "//io:endpoints",
     ],
 )

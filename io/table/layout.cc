@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/unicode.h"
 #include "weft/io/table/cells.h"
 #include "weft/io/table/numbers.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {
@@ -194,6 +194,9 @@ TableLayout lay_out(std::string_view text, const Head& head, const LoadtxtOption
 }  // namespace
 
 void check_options(const LoadtxtOptions& options) {
+  if (is_opaque(options.dtype)) {
+    throw DTypeError(message("dtype must be a real number or bool, got {}", options.dtype));
+  }
   for (const auto& [name, count] :
        {std::pair("skiprows", options.skiprows), std::pair("max_rows", options.max_rows)}) {
     if (count && *count < 0) {

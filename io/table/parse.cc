@@ -4,11 +4,11 @@
 #include <cstring>
 
 #include "weft/array/cpu/runtime/thread_pool.h"
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/unicode.h"
 #include "weft/io/table/cells.h"
 #include "weft/io/table/numbers.h"
 #include "weft/io/table/plain_rows.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

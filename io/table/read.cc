@@ -1,11 +1,11 @@
 #include "weft/io/table/read.h"
 
-#include "weft/io/bytes/fault.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/limit.h"
 #include "weft/io/table/layout.h"
 #include "weft/io/table/parse.h"
 #include "weft/io/table/source.h"
+#include "weft/system/fault.h"
 
 namespace weft::detail::io {
 

@@ -7,7 +7,7 @@
 
 #include "weft/array/core/message.h"
 #include "weft/array/print/elements.h"
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <memory>
 
-#include "weft/io/bytes/fault.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/limit.h"
 #include "weft/io/codec/deflate.h"
 #include "weft/io/format/signature.h"
 #include "weft/io/table/cells.h"
+#include "weft/system/fault.h"
 
 namespace weft::detail::io {
 namespace {

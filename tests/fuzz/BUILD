@@ -31,8 +31,8 @@ weft_fuzzer(
     srcs = ["text.cc"],
     deps = [
         "//array",
-        "//io/bytes",
         "//io/table:read",
+        "//system:files",
     ],
 )
 

@@ -6,7 +6,7 @@ the link, so the plain ones are passed over, and the rest of weft is linked as i
 
 load("//tools/build:defs.bzl", "weft_binary", "weft_library")
 
-_INSTRUMENTED_PACKAGES = ("io/", "tests/fuzz/")
+_INSTRUMENTED_PACKAGES = ("io/", "system/", "tests/fuzz/")
 _COPTS = ["-fsanitize=fuzzer-no-link,address", "-O1", "-gline-tables-only", "-UNDEBUG"]
 
 # A program cannot have both ThreadSanitizer and AddressSanitizer.

@@ -8,11 +8,11 @@
 #include <string_view>
 
 #include "weft/array/array.h"
-#include "weft/io/bytes/bytes.h"
-#include "weft/io/bytes/fault.h"
 #include "weft/io/table/layout.h"
 #include "weft/io/table/parse.h"
 #include "weft/io/table/read.h"
+#include "weft/system/bytes.h"
+#include "weft/system/fault.h"
 
 namespace weft::detail::io {
 namespace {

@@ -99,7 +99,7 @@ TEST_F(DrawTest, AnyNameIsShownAsTextAndAddsNoNode) {
       {"&lt; &#65; & <b>", "&amp;lt; &amp;#65; &amp; &lt;b&gt;"},
       {"{a|b} μ 😀", "{a|b} μ 😀"},
       {"a\0\n\x1b\x7f!"s, "a����!"},
-      {"\xff \xc0\x80 \xed\xa0\x80 \xef\xbf\xbf \xe2\x82", "� �� ��� ��� ��"},
+      {"\xff \xc0\x80 \xed\xa0\x80 \xef\xbf\xbf \xe2\x82", "� �� ��� � ��"},
       {std::string(100'000, 'x'), std::string(100, 'x') + "…"},
   };
   for (const auto& [name, xml] : names_and_xml) {

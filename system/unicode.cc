@@ -1,4 +1,4 @@
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/unicode.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -8,8 +8,6 @@
 
 namespace weft::detail::io {
 namespace {
-
-constexpr size_t kLongestShown = 1024;
 
 constexpr std::u16string_view kCp437UpperHalf =
     u"ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒ"
@@ -63,13 +61,16 @@ std::optional<std::string> to_latin1(std::string_view text) {
   return result;
 }
 
-std::string escape(std::string_view text) {
+std::string escape(std::string_view text, size_t longest) {
   std::string result;
-  while (!text.empty() && result.size() < kLongestShown) {
+  while (!text.empty() && result.size() < longest) {
     const std::optional<char32_t> code = take_code_point(text);
     if (!code) {
       result += message("\\x{:02x}", static_cast<uint8_t>(text[0]));
       text.remove_prefix(1);
+    } else if (const size_t named = std::u32string_view(U"\t\n\r").find(*code);
+               named != std::u32string_view::npos) {
+      result += {'\\', "tnr"[named]};
     } else if (is_control(*code)) {
       result += message("\\x{:02x}", uint32_t{*code});
     } else if (moves_text(*code)) {

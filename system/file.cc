@@ -1,4 +1,4 @@
-#include "weft/io/bytes/file.h"
+#include "weft/system/file.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -8,8 +8,8 @@
 #include <system_error>
 #include <tuple>
 
-#include "weft/io/bytes/fault.h"
-#include "weft/io/bytes/unicode.h"
+#include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {

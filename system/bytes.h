@@ -15,6 +15,9 @@ using MutableBytes = std::span<std::byte>;
 // Takes the next bytes of a file.
 using Sink = std::function<void(Bytes)>;
 
+// Gives a sink all the bytes of a file.
+using Producer = std::function<void(const Sink&)>;
+
 inline Bytes as_bytes(std::string_view text) { return std::as_bytes(std::span(text)); }
 
 inline std::string_view as_text(Bytes bytes) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,8 +20,8 @@ std::string from_cp437(std::string_view text);
 std::optional<std::string> to_latin1(std::string_view text);
 
 // Someone else's text, made safe for a terminal: control and direction characters and bytes that
-// are not UTF-8 become escapes, and very long text is cut.
-std::string escape(std::string_view text);
+// are not UTF-8 become escapes, and the text is cut after about `longest` bytes.
+std::string escape(std::string_view text, size_t longest = 1024);
 
 // The same, in single quotes.
 std::string quote(std::string_view text);

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-#include "weft/io/bytes/bytes.h"
+#include "weft/system/bytes.h"
 
 namespace weft::detail::io {
 
