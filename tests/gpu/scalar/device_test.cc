@@ -52,6 +52,7 @@ TEST_P(DeviceOpTest, IsRightForEveryDType) {
     if (!has_float64 && (c.from == float64 || c.to == float64)) continue;
     const std::vector<Column> operands = operands_for(c, c.to.itemsize() < 4 ? 1000 : 10'000);
     std::vector<Array> arrays;
+    arrays.reserve(operands.size());
     for (int i = 0; i < info(c.op).arity; ++i) {
       arrays.push_back(upload(operands[i], c.operand_dtype(i)));
     }

@@ -17,7 +17,7 @@ constexpr Capabilities kEverything = {.int64 = true, .float64 = true, .keeps_spe
 constexpr Machine kHostile = {.fuses = true, .flushes = true, .is_sloppy = true};
 
 Shader shader_of(const Case& c, const Capabilities& capabilities) {
-  std::vector<Type> types;
+  SmallVector<Type, kMaxArity> types;
   for (int i = 0; i < info(c.op).arity; ++i) types.push_back(register_type(c.operand_dtype(i)));
   const Shader shader = map_shader(types, [&](Values operands) {
     const bool extends = detail::is_signed(c.from) && c.from.itemsize() < 4;
