@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "weft/array/host.h"
+#include "weft/array/parts.h"
 #include "weft/array/print/elements.h"
 #include "weft/array/print/snapshot.h"
 #include "weft/io/statistics.h"
@@ -18,6 +19,7 @@ namespace weft::detail {
 namespace {
 
 constexpr int64_t kMostValuesListed = 10;
+constexpr int kWidestValue = 200;  // Of a string or a record, in characters.
 
 constexpr std::string_view kRed = "\x1b[31m";
 constexpr std::string_view kGrey = "\x1b[38;2;127;127;127m";
@@ -36,16 +38,40 @@ std::string real(double value, const Display& display) {
                                                : fmt::format("{:.{}f}", value, display.precision);
 }
 
+std::string short_name(DType dtype) {
+  if (is_integer(dtype) || is_float(dtype) || dtype.kind() == 'c') {
+    return fmt::format("{}{}{}", dtype == bfloat16 ? "b" : "", dtype.kind(), 8 * dtype.itemsize());
+  }
+  const std::string name = to_string(dtype);
+  return name.substr(name.find_first_not_of("<|"));  // Without a byte order.
+}
+
+// The text of each element, in C order.
+std::vector<std::string> summary_items(const Array& array, const Display& display) {
+  std::vector<std::string> items;
+  if (array.dtype().kind() == 'c') {
+    items = summary_items(weft::real(array), display);
+    for (auto item = items.begin(); const std::string& part : summary_items(imag(array), display)) {
+      *item++ += fmt::format("{}{}j", part[0] == '-' ? "" : "+", part);
+    }
+  } else if (is_opaque(array.dtype())) {
+    for (const std::string& text : format_each(array, Strings::kQuoted)) {
+      items.push_back(fmt::format("{:.{}}", text, kWidestValue));
+      if (items.back() != text) items.back() += "...";
+    }
+  } else {
+    for (const Scalar& value : read_scalars(array)) {
+      items.push_back(summary_number(value, array.dtype(), display));
+    }
+  }
+  return items;
+}
+
 // Each function below returns fields with a space before each, except for the head.
 
 std::string head_type_and_count(const Shape& shape, DType dtype) {
   std::string text = shape.empty() ? "Array" : fmt::format("Array[{}]", fmt::join(shape, ", "));
-  if (dtype == bool_) {
-    text += " bool";
-  } else if (dtype != float32) {
-    text +=
-        fmt::format(" {}{}{}", dtype == bfloat16 ? "b" : "", dtype.kind(), 8 * dtype.itemsize());
-  }
+  if (dtype != float32) text += " " + short_name(dtype);
   const int64_t count = element_count(shape);
   if (!shape.empty() && count != std::ranges::max(shape)) text += fmt::format(" n={}", count);
   return text;
@@ -74,10 +100,7 @@ std::string statistics_fields(const Array& array, const Display& display) {
 
 std::string values_field(const Array& array, const Display& display) {
   if (array.size() == 0 || array.size() > kMostValuesListed) return "";
-  std::vector<std::string> items;
-  for (const Scalar& value : read_scalars(snapshot(array))) {
-    items.push_back(summary_number(value, array.dtype(), display));
-  }
+  std::vector<std::string> items = summary_items(snapshot(array), display);
   for (int axis = array.ndim() - 1; axis >= 0; --axis) {
     const size_t extent = array.shape()[axis];
     std::vector<std::string> lists;
@@ -100,7 +123,7 @@ std::string summary_line(const Array& array, const Display& display) {
   const char* const pending = pending_function(array);
   const bool reads_values = pending == nullptr || display.auto_realize;
   std::string line = head_type_and_count(array.shape(), array.dtype());
-  if (reads_values) line += statistics_fields(array, display);
+  if (reads_values && !is_opaque(array.dtype())) line += statistics_fields(array, display);
   if (is_tracked(array)) line += " grad";
   line += fmt::format(" {}", array.device().name());
   if (pending != nullptr)

@@ -27,6 +27,7 @@ Array loadtxt(const Input& fname, const LoadtxtOptions& options) {
 void savetxt(const Output& fname, const ArrayLike& x, const SavetxtOptions& options) {
   const OpScope scope("savetxt");
   const Array array = x.array();
+  if (detail::is_opaque(array.dtype())) detail::refuse_opaque(array.dtype());
   if (array.ndim() != 1 && array.ndim() != 2) {
     throw ShapeError(detail::message("a table has one or two axes, got shape {}", array.shape()));
   }

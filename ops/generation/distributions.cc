@@ -113,7 +113,7 @@ Array Generator::integers(const ArrayLike& low, const OptionalArray& high,
                           const OptionalShape& size, DType dtype) {
   const OpScope scope("integers", low, high, Attribute("size", size), Attribute("dtype", dtype));
   if (!high.has_value()) return integers(0, low, size, dtype);
-  if (detail::is_float(dtype)) {
+  if (!detail::is_integer(dtype) && dtype != bool_) {
     throw DTypeError(message("dtype must be an integer or bool, got {}", dtype));
   }
   const Array start = integer_bound(low);

@@ -17,6 +17,7 @@ namespace {
 // `test` of floats. Every other element is as ordinary as zero, and is not even read.
 Array classify(const ArrayLike& given, Array (*test)(const Array&)) {
   const Array x = given.array();
+  if (detail::is_opaque(x.dtype())) detail::refuse_opaque(x.dtype());
   if (detail::is_float(x.dtype())) return test(x);
   return full(x.shape(), test(detail::array_beside(x, 0, float32)));
 }

@@ -66,6 +66,7 @@ Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
                       Attribute("posinf", options.posinf), Attribute("neginf", options.neginf));
   Array values = x.array();
   const DType dtype = values.dtype();
+  if (is_opaque(dtype)) refuse_opaque(dtype);
   if (!is_float(dtype)) return values;
   const auto replace = [&](const Array& mask, const ArrayLike& substitute, const Array& rest) {
     const Array fitted = prim::broadcast(array_beside(values, substitute, dtype), values.shape());

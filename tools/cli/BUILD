@@ -80,9 +80,11 @@ weft_library(
     hdrs = ["diff.h"],
     implementation_deps = [
         ":array_file",
+        "//array:prim",
         "//array/core:types",
         "//io:summary",
         "//ops/logic:equality",
+        "//ops/logic:truth",
         "//ops/manipulation:where",
         "//ops/math:arithmetic",
         "//ops/math:piecewise",
@@ -113,6 +115,7 @@ weft_library(
     implementation_deps = [
         ":terminal",
         "//array/core:types",
+        "//io/table:columns",
         "//io/table:write",
         "//ops/logic:equality",
         "//ops/manipulation:join",

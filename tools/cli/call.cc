@@ -1,6 +1,5 @@
 #include "weft/tools/cli/call.h"
 
-#include <cctype>
 #include <ostream>
 
 #include "weft/array/core/message.h"
@@ -13,11 +12,6 @@ namespace weft::detail::cli {
 namespace {
 
 using registry::Value;
-
-Device device_named(std::string name) {
-  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return Device::named(name);
-}
 
 void flatten(const Value& value, std::vector<Value>& results) {
   if (const std::vector<Value>* items = value.if_list()) {
@@ -32,7 +26,11 @@ void flatten(const Value& value, std::vector<Value>& results) {
 
 void print(const std::vector<Value>& results, std::ostream& out) {
   for (const Value& result : results) {
-    if (const Array* array = result.if_array()) out << *array << '\n';
+    if (const Array* array = result.if_array()) {
+      // NumPy prints a lone text as it is, control characters and all.
+      const bool is_lone_text = array->ndim() == 0 && array->dtype().kind() == 'U';
+      (is_lone_text ? out << printable(to_strings(*array)[0]) : out << *array) << '\n';
+    }
     if (const DType* dtype = result.if_dtype()) out << *dtype << '\n';
     if (const std::string* text = result.if_string()) out << *text << '\n';
   }
@@ -54,7 +52,7 @@ void save_all(const std::vector<Value>& results, const std::string& path) {
 void run(const Call& call, std::ostream& out) {
   const registry::Function& function = registry::find(call.name);
   const ScopedContext scope({
-      .device = device_named(call.device),
+      .device = Device::named(call.device),
       .precision = call.precision == "numpy" ? Precision::numpy : Precision::single,
   });
   const CallArguments arguments = parse_arguments(call.arguments);

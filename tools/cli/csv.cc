@@ -3,6 +3,8 @@
 #include <iostream>
 
 #include "weft/array/core/message.h"
+#include "weft/array/core/type_table.h"
+#include "weft/io/table/columns.h"
 #include "weft/io/table/write.h"
 #include "weft/ops/logic/equality.h"
 #include "weft/ops/manipulation/join.h"
@@ -18,18 +20,21 @@ Array widened(const Array& array) {
 
 const char* conversion_for(const Array& array) { return is_float(array.dtype()) ? "%s" : "%d"; }
 
-void write_array(const Output& output, const Array& array) {
-  if (array.ndim() > 2) {
-    throw ShapeError(message("CSV has two axes, but the array has shape {}", array.shape()));
+bool holds_records(const Array& array) { return describe(array.dtype()).is_record; }
+
+void write_array(const Output& output, const Array& array, const io::QuoteCell& quote_cell) {
+  if (array.ndim() > (holds_records(array) ? 1 : 2)) {
+    throw ShapeError(message("CSV has two axes, but the array has shape {}{}", array.shape(),
+                             holds_records(array) ? " and fields" : ""));
   }
+  if (holds_records(array)) return io::write_columns(output, {{"", array.reshape(-1)}}, quote_cell);
   const Array table = array.ndim() == 2 ? array : array.reshape({array.size(), 1});
+  if (is_opaque(table.dtype())) return io::write_matrix(output, table, quote_cell);
   io::write_table(output, widened(table), {.fmt = conversion_for(array), .delimiter = ","});
 }
 
-void write_columns(const Output& output, const ArrayMap& arrays, bool is_terminal) {
-  std::vector<Array> columns;
-  std::vector<std::string> conversions;
-  std::string header;
+void write_vectors(const Output& output, const ArrayMap& arrays, const io::QuoteCell& quote_cell) {
+  bool all_numbers = true;
   for (const auto& [key, array] : arrays) {
     if (array.ndim() != 1 || array.shape() != arrays.begin()->second.shape()) {
       throw ShapeError(
@@ -37,9 +42,17 @@ void write_columns(const Output& output, const ArrayMap& arrays, bool is_termina
                   "with --key",
                   key, array.shape()));
     }
+    all_numbers &= !is_opaque(array.dtype());
+  }
+  if (!all_numbers) return io::write_columns(output, arrays, quote_cell);
+
+  std::vector<Array> columns;
+  std::vector<std::string> conversions;
+  std::string header;
+  for (const auto& [key, array] : arrays) {
     columns.push_back(widened(array));
     conversions.emplace_back(conversion_for(array));
-    header += (header.empty() ? "" : ",") + io::quote_csv_cell(is_terminal ? printable(key) : key);
+    header += (header.empty() ? "" : ",") + quote_cell(key);
   }
   const Array table = stack(columns, 1);
   for (const auto& [key, array] : arrays) {
@@ -60,10 +73,13 @@ void write_csv(const std::string& path, const ArrayMap& arrays) {
   const ScopedContext widest({.precision = Precision::numpy});
   const bool is_standard = path == kStandardStream;
   const Output output = is_standard ? Output(std::cout) : Output(path);
+  const auto quote_cell = [escapes = is_standard && prints_to_terminal()](std::string_view text) {
+    return escapes ? io::quote_csv_cell(printable(text)) : io::quote_csv_cell(text);
+  };
   if (arrays.size() == 1) {
-    write_array(output, arrays.begin()->second);
+    write_array(output, arrays.begin()->second, quote_cell);
   } else {
-    write_columns(output, arrays, is_standard && prints_to_terminal());
+    write_vectors(output, arrays, quote_cell);
   }
 }
 

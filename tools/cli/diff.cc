@@ -5,8 +5,13 @@
 
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
+#include "weft/array/core/promotion.h"
+#include "weft/array/core/type_table.h"
+#include "weft/array/prim/reinterpret.h"
+#include "weft/array/print/elements.h"
 #include "weft/io/summary.h"
 #include "weft/ops/logic/equality.h"
+#include "weft/ops/logic/truth.h"
 #include "weft/ops/manipulation/where.h"
 #include "weft/ops/math/arithmetic.h"
 #include "weft/ops/math/piecewise.h"
@@ -35,7 +40,7 @@ Shape index_at(int64_t position, const Shape& shape) {
 }
 
 // Nothing if all values are within the tolerance. NaN equals NaN.
-std::optional<std::string> compare_values(const Array& a, const Array& b, const Diff& diff) {
+std::optional<std::string> compare_numbers(const Array& a, const Array& b, const Diff& diff) {
   if (array_equal(a, b, {.equal_nan = true})) return none;
   const Array gap = distance(a, b);
   const Array within = (gap <= diff.atol + diff.rtol * abs(b.astype(float64))) & (gap < inf);
@@ -48,6 +53,47 @@ std::optional<std::string> compare_values(const Array& a, const Array& b, const 
                  gap.item<double>(worst), index_at(worst, a.shape()), value(a), value(b));
 }
 
+// For strings, dates and raw bytes, which are equal if their bytes are.
+std::optional<std::string> compare_bytes(const Array& a, const Array& b) {
+  const DType dtype = promote(a.dtype(), b.dtype());
+  const auto bytes = [&](const Array& array) {
+    return prim::reinterpret(array.astype(dtype), uint8, {a.size(), dtype.itemsize()});
+  };
+  if (dtype.itemsize() == 0) return none;
+  const Array differs = any(bytes(a) != bytes(b), 1);
+  const auto count = count_nonzero(differs).item<int64_t>();
+  if (count == 0) return none;
+  const auto first = argmax(differs).item<int64_t>();
+  const auto value = [&](const Array& array) {
+    return format_each(array.reshape(-1)(first), Strings::kQuoted)[0];
+  };
+  return message("{} of {} values differ, first at {}: {} and {}", count, a.size(),
+                 index_at(first, a.shape()), value(a), value(b));
+}
+
+// Compares arrays of one shape, unless their dtypes have nothing in common. `part` starts each
+// finding.
+void compare_values(const Array& a, const Array& b, const Diff& diff, const std::string& part,
+                    Findings& findings) {
+  const auto add = [&](const std::optional<std::string>& finding) {
+    if (finding) findings.push_back(part + *finding);
+  };
+  const bool alike = a.dtype() == b.dtype() || are_like_strings(a.dtype(), b.dtype());
+  if (!is_opaque(a.dtype()) && !is_opaque(b.dtype())) {
+    add(compare_numbers(a, b, diff));
+  } else if (a.dtype().kind() == 'c' && b.dtype().kind() == 'c') {
+    compare_values(real(a), real(b), diff, part + "real part: ", findings);
+    compare_values(imag(a), imag(b), diff, part + "imaginary part: ", findings);
+  } else if (alike && describe(a.dtype()).is_record) {
+    for (const Field& field : describe(a.dtype()).fields) {
+      compare_values(prim::field_of(a, field), prim::field_of(b, field), diff,
+                     message("{}field {}: ", part, printable(field.name)), findings);
+    }
+  } else if (alike) {
+    add(compare_bytes(a, b));
+  }
+}
+
 Findings compare(const Array& a, const Array& b, const Diff& diff) {
   Findings findings;
   if (a.dtype() != b.dtype()) {
@@ -55,8 +101,8 @@ Findings compare(const Array& a, const Array& b, const Diff& diff) {
   }
   if (a.shape() != b.shape()) {
     findings.push_back(message("shapes differ: {} and {}", a.shape(), b.shape()));
-  } else if (const std::optional<std::string> finding = compare_values(a, b, diff)) {
-    findings.push_back(*finding);
+  } else {
+    compare_values(a, b, diff, "", findings);
   }
   return findings;
 }

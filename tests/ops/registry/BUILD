@@ -9,3 +9,14 @@ weft_test(
         "//ops/registry:table",
     ],
 )
+
+weft_test(
+    name = "opaque_test",
+    size = "small",
+    srcs = ["opaque_test.cc"],
+    deps = [
+        "//array",
+        "//ops/registry",
+        "//ops/registry:table",
+    ],
+)

@@ -360,3 +360,79 @@ class PictureTest(FilesTest):
         self.assert_refused("rgb both.npz -o out.png", "--key")
         self.assert_refused("rgb x.npy -o out.png", "(2, 3)")
         self.assert_refused("chans x.npy -o out.jpg", ".png")
+
+
+class OpaqueTest(FilesTest):
+    FIELDS = [("day", "M8[D]"), ("note", "U4"), ("at", [("xy", ">f4", (2,))]), ("ok", "?")]
+    RECORDS = np.array(
+        [("2024-02-29", "=1+1", ([0.5, -2],), True), ("NaT", 'a,"b', ([3, 4],), False)], FIELDS
+    )
+
+    def test_info_shows_values_but_no_statistics(self) -> None:
+        arrays = {
+            "bytes": np.array(b"a\xff"),
+            "complex": np.array([1 + 2j, -0.5j], "c8"),
+            "days": np.arange(12).astype("M8[D]").reshape(3, 4),
+            "long": np.array("é" * 300),
+            "none": np.zeros(0, "m8[s]"),
+            "record": np.array([(1, 0.5)], "i1,f4"),
+            "text": np.array(["é", "\x1b[2J\u202e"]),
+        }
+        want = [
+            r"bytes: Array S2 CPU b'a\xff'",
+            "complex: Array[2] c64 CPU [1.000+2.000j, 0.-0.500j]",
+            "days: Array[3, 4] datetime64[D] n=12 CPU",
+            f"long: Array U300 CPU '{'é' * 199}...",
+            "none: Array[0] timedelta64[s] CPU",
+            "record: Array[1] [('f0', '|i1'), ('f1', '<f4')] CPU [(1, 0.5)]",
+            r"text: Array[2] U5 CPU ['é', '\x1b[2J\u202e']",
+        ]
+        self.assertEqual(self.output("info", "-", stdin=npz(**arrays)).decode().splitlines(), want)
+
+    def test_hash_is_that_of_the_little_endian_file(self) -> None:
+        want = sha256(npz(r=self.RECORDS.astype(self.RECORDS.dtype.newbyteorder("<"))))
+        self.assertEqual(self.output("hash", "-", stdin=npz(r=self.RECORDS)).decode()[:64], want)
+
+    def test_diff_names_the_part_that_differs(self) -> None:
+        changed = self.RECORDS.copy()
+        changed["at"]["xy"][1, 0] = 4
+        cases: list[tuple[Any, Any, str]] = [
+            (self.RECORDS, self.RECORDS, ""),
+            (self.RECORDS, changed, "field at: field xy: 1 of 4 values differ, by up to 1 at (1,"),
+            ([1 + 2j], [1 + 2.001j], ""),
+            ([1 + 2j], [1 + 3j], "imaginary part: 1 of 1 values differ, by up to 1 at (0,)"),
+            (["a", "b"], ["a", "b\n"], "1 of 2 values differ, first at (1,): 'b' and 'b\\n'"),
+            (np.array([0], "M8[D]"), np.array([1], "M8[D]"), "1970-01-01 and 1970-01-02"),
+            (["a"], [1.0], "dtypes differ: <U1 and float64"),
+        ]
+        for a, b, want in cases:
+            self.write("a.npy", npy(a))
+            status, text, errors = self.weft("diff", "a.npy", "-", "--atol=0.01", stdin=npy(b))
+            self.assertEqual((status, errors), (1 if want else 0, ""), want)
+            self.assertIn(want, text.decode())
+
+    def test_text_cells_are_quoted_and_are_not_formulas(self) -> None:
+        cases = [
+            (npy(np.array([["-1", "é"], ["@a", ""]])), ['"\'-1","é"', '"\'@a",""']),
+            (npy(np.array([1 - 2j])), ["(1-2j)"]),
+            (npz(n=-N[:1], s=np.array([b"+x"])), ['"n","s"', '-3,"\'+x"']),
+            (
+                npy(self.RECORDS),
+                [
+                    '"day","note","at.xy[0]","at.xy[1]","ok"',
+                    '2024-02-29,"\'=1+1",0.5,-2.0,1',
+                    'NaT,"a,""b",3.0,4.0,0',
+                ],
+            ),
+        ]
+        for file, want in cases:
+            text = self.output("convert", "-", "-", stdin=file).decode()
+            self.assertEqual(text.splitlines(), want)
+
+    def test_what_needs_numbers_says_how_to_get_them(self) -> None:
+        self.write("z.npy", npy(np.ones((3, 2, 2), complex)))
+        self.write("t.csv", b"1,2\n")
+        for command in "rgb", "chans", "plt":
+            self.assert_refused(f"{command} z.npy -o out.png", "real and imag")
+        self.assert_refused("convert t.csv out.npy --dtype c16", "complex128")
+        self.assert_refused("convert t.csv out.npy --dtype U0 --filling-values 0", "<U0")
