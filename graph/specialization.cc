@@ -105,6 +105,15 @@ std::vector<StateLock> lock_all(std::span<const HiddenState> states) {
   return locks;
 }
 
+// A GPU keeps a number from the host outside its memory, and reads it with other shaders than a
+// result. Copying a state's first value spares the second call from compiling them all again.
+Array as_plan_input(const HiddenState& state) {
+  const Array value = contiguous(state.cell->value);
+  const bool is_hosts =
+      value.device() != Device::cpu() && node_of(value)->buffer()->data() != nullptr;
+  return state.written && is_hosts ? contiguous(prim::copy(value)) : value;
+}
+
 bool still_fits(const HiddenState& state) {
   const Array& value = state.cell->value;
   return value.shape() == state.placeholder.shape() && value.dtype() == state.placeholder.dtype() &&
@@ -149,7 +158,7 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
   std::vector<Array> given;
   given.reserve(inputs.size() + states_.size());
   for (const Array& input : inputs) given.push_back(contiguous(input));
-  for (const HiddenState& state : states_) given.push_back(contiguous(state.cell->value));
+  for (const HiddenState& state : states_) given.push_back(as_plan_input(state));
   const auto written = std::ranges::count_if(states_, &HiddenState::written);
   if (written == 0) locks.clear();
 

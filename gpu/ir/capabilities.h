@@ -7,6 +7,9 @@ namespace weft::detail::gpu {
 // What a device lets shaders do. The defaults are the least that Vulkan and WebGPU promise.
 struct Capabilities {
   int threads = 128;  // In a group: 128 or 256.
+  // The neighbouring elements that a thread should take at a time: four, for wide accesses; or one,
+  // where the device makes its vectors out of threads.
+  int step = 4;
   int shared_bytes = 16 << 10;
   int bindings = 4;                   // Storage buffers in one dispatch.
   int64_t binding_bytes = 128 << 20;  // The longest range of one, and so the largest array.

@@ -41,6 +41,12 @@ Value QuadVariable::pop() const {
   return first;
 }
 
+Quad QuadVariable::pushed(int count) const {
+  Quad quad = get();
+  std::ranges::rotate(quad, quad.end() - count);
+  return quad;
+}
+
 MemoryId Elements::memory() const { return dispatch_->operands_[operand_].memory; }
 
 Field Elements::field(Value place) const {

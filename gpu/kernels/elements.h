@@ -15,6 +15,9 @@ using Quad = std::array<Value, kQuad>;
 
 inline Quad repeated(Value value) { return {value, value, value, value}; }
 
+// The lesser of `most` and a positive number, in a form that compilers fold when `most` is one.
+inline Value count_up_to(int most, Value left) { return lesser(left - 1, most - 1) + 1; }
+
 // Four variables, which a loop goes through by turning them, since it cannot index them.
 class QuadVariable {
  public:
@@ -27,6 +30,9 @@ class QuadVariable {
   // Both move each to the lane before it.
   void push(Value last) const;
   Value pop() const;
+
+  // After `count` pushes: those values first.
+  Quad pushed(int count) const;
 
  private:
   std::array<Variable, kQuad> lanes_;

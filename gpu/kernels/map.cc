@@ -44,7 +44,8 @@ void run(const Map&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Bu
     when(step.index < size && dispatch.worker() < steps, [&] {
       const QuadVariable results(register_type(out.dtype()));
       program.for_each(step, [&](Value, const Values& values) { results.push(values[0]); });
-      out.store_quad(step.places.back(), step.strides.back(), step.count, results.get());
+      out.store_quad(step.places.back(), step.strides.back(), step.count,
+                     results.pushed(step.width));
     });
   });
 }

@@ -93,7 +93,7 @@ void Program::for_each(const QuadWalk::Step& step,
   for (int i = 0; i < std::ssize(varying_); ++i) {
     quads.emplace_back(varying_[i].load_quad(step.places[i], step.strides[i], step.count));
   }
-  for_range(0, kQuad, 1, [&](Value lane) {
+  for_range(0, step.width, 1, [&](Value lane) {
     Values loaded;
     for (const QuadVariable& quad : quads) loaded.push_back(quad.pop());
     use(lane, compute(loaded));
@@ -112,13 +112,14 @@ void generate(Dispatch& dispatch, Buffer& output, DType dtype, int64_t count,
               const std::function<Value(Value index)>& element) {
   const Parameter total = dispatch.count(count);
   const Elements out = dispatch.output(output, dtype);
-  dispatch.run(dispatch.groups_for(ceil_divide(count, kQuad)), [&] {
-    const Value first = dispatch.worker() * kQuad;
+  const int width = dispatch.capabilities().step;
+  dispatch.run(dispatch.groups_for(ceil_divide(count, width)), [&] {
+    const Value first = dispatch.worker() * width;
     when(first < total, [&] {
       const Value last = total - 1;
       const QuadVariable made(register_type(dtype));
-      for_range(0, kQuad, 1, [&](Value lane) { made.push(element(lesser(first + lane, last))); });
-      out.store_quad(first, 1, lesser(total - first, kQuad), made.get());
+      for_range(0, width, 1, [&](Value lane) { made.push(element(lesser(first + lane, last))); });
+      out.store_quad(first, 1, count_up_to(width, total - first), made.pushed(width));
     });
   });
 }

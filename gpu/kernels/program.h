@@ -24,8 +24,8 @@ class Program {
   // The kernel's results at one point.
   Values at(std::span<const Value> places) const;
 
-  // Calls `use` with the results at each of the four points of a step, in order, the last repeated
-  // if there are fewer. The program stands in the shader once, in a loop.
+  // Calls `use` with the results at each point of a step, in order, the last repeated to fill
+  // its width. The program stands in the shader once, in a loop.
   void for_each(const QuadWalk::Step& step,
                 const std::function<void(Value lane, const Values& results)>& use) const;
 
@@ -64,7 +64,7 @@ class Stream {
 Kernel plain_kernel(Primitive primitive, const Argument& input, DType dtype, const Shape& shape);
 
 // Sets each of the `count` elements of `output`, in C order, to `element(index)`, and runs
-// `dispatch`. A thread makes four, so the stores are wide.
+// `dispatch`. A thread makes neighbours, so the stores can be wide.
 void generate(Dispatch& dispatch, Buffer& output, DType dtype, int64_t count,
               const std::function<Value(Value index)>& element);
 

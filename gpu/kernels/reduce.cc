@@ -36,7 +36,9 @@ struct Space {
   }
 
   int64_t size() const { return element_count(shape); }
-  int64_t steps() const { return size() / shape.back() * ceil_divide(shape.back(), kQuad); }
+  int64_t steps(int width) const {
+    return size() / shape.back() * ceil_divide(shape.back(), width);
+  }
   int64_t dense_layouts() const {
     return std::ranges::count_if(layouts, [](const Layout& l) { return l.strides.back() == 1; });
   }
@@ -47,9 +49,10 @@ struct Space {
 
 // How the threads share the work.
 struct Sharing {
-  Sharing(const Space& kept, const Space& folded, int64_t threads, bool may_split) {
+  Sharing(const Space& kept, const Space& folded, const Capabilities& device, bool may_split) {
+    const int64_t threads = device.threads;
     const int64_t outputs = kept.size();
-    const int64_t steps = folded.steps();
+    const int64_t steps = folded.steps(device.step);
     const int64_t wanted = power_of_two(ceil_divide(kBusyThreads, outputs));
     const bool reads_across = kept.dense_layouts() > folded.dense_layouts();
     const int64_t most =
@@ -163,7 +166,7 @@ Partials fold(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& o
   const Program program(dispatch, kernel, buffers);
   const Space kept(kernel, program.layouts(), axes, false);
   const Space folded(kernel, program.layouts(), axes, true);
-  const Sharing sharing(kept, folded, dispatch.threads(), earlier == nullptr);
+  const Sharing sharing(kept, folded, dispatch.capabilities(), earlier == nullptr);
 
   // The arg forms write their values whether or not a second dispatch wants them.
   Partials partials = {sharing.spans, BufferRef(), BufferRef(), false};

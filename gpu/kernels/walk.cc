@@ -88,8 +88,9 @@ QuadWalk::QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t ban
     : QuadWalk(dispatch, Walk::Collapsed(std::move(shape), std::move(layouts)), band) {}
 
 QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band)
-    : steps_(ceil_divide(element_count(space.shape) / space.shape.back(), band) * band *
-             ceil_divide(space.shape.back(), kQuad)),
+    : width_(dispatch.capabilities().step),
+      steps_(ceil_divide(element_count(space.shape) / space.shape.back(), band) * band *
+             ceil_divide(space.shape.back(), width_)),
       band_bits_(dispatch.word(std::countr_zero(static_cast<uint64_t>(band)))),
       length_(dispatch.word(space.shape.back())),
       strides_(strides_along(dispatch, space.layouts, space.shape.size() - 1)),
@@ -97,12 +98,13 @@ QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t ban
 
 QuadWalk::Step QuadWalk::operator[](Value step) const {
   const Value length = length_;
-  const Value steps_in_row = (length + (kQuad - 1)) / kQuad;
+  const Value steps_in_row = (length + (width_ - 1)) / width_;
   const Value stack = step >> band_bits_;
   const Value band = stack / steps_in_row;
   const Value row = (band << band_bits_) + (step - (stack << band_bits_));
-  const Value column = (stack - band * steps_in_row) * kQuad;
-  Step result = {row * length + column, lesser(length - column, kQuad), rows_[row], {}};
+  const Value column = (stack - band * steps_in_row) * width_;
+  Step result = {
+      row * length + column, count_up_to(width_, length - column), rows_[row], {}, width_};
   for (int i = 0; i < strides_.size(); ++i) {
     result.strides.push_back(strides_[i]);
     result.places[i] = result.places[i] + column * result.strides[i];

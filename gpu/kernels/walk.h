@@ -32,7 +32,7 @@ class Walk {
   Table inner_axes_;  // Last axis first: its extent, and then the stride of each layout.
 };
 
-// A walk in steps of up to four points, which are neighbours along the last axis.
+// A walk in steps of as many points as the device likes, which are neighbours along the last axis.
 class QuadWalk {
  public:
   struct Step {
@@ -40,6 +40,7 @@ class QuadWalk {
     Value count;
     Values places;
     Values strides;
+    int width = kQuad;  // The most that `count` can be.
   };
 
   // It goes down `band` rows, a power of two, before it moves along them. If that does not divide
@@ -54,6 +55,7 @@ class QuadWalk {
  private:
   QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band);
 
+  int width_;
   int64_t steps_;
   Parameter band_bits_;
   Parameter length_;

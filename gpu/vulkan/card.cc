@@ -100,6 +100,7 @@ Capabilities capabilities_of(const PhysicalDevice& physical, const Features& fea
       floats.shaderDenormPreserveFloat32 == floats.shaderDenormPreserveFloat64;
   return {
       .threads = threads,
+      .step = chain.get().properties.deviceType == vk::PhysicalDeviceType::eCpu ? 1 : 4,
       .shared_bytes = static_cast<int>(limits.maxComputeSharedMemorySize),
       .bindings =
           static_cast<int>(std::min(limits.maxPerStageDescriptorStorageBuffers, kMostBindings)),
@@ -200,7 +201,7 @@ Connection connect(const Card& card) try {
                            .enabledExtensionCount = is_subset ? 1u : 0u,
                            .ppEnabledExtensionNames = &kPortabilitySubset,
                            .pEnabledFeatures = &features});
-  const VkQueue handle = *device.getQueue(card.queue_family, 0);
+  VkQueue handle = *device.getQueue(card.queue_family, 0);
   return {.device = device.release(), .queue = handle, .queue_mutex = nullptr, .owned = true};
 } catch (const vk::SystemError& error) {
   throw DeviceError(message("cannot open {} ({})", card.name, error.what()));

@@ -91,10 +91,10 @@ TEST(TransferTest, PassesThroughEveryTransform) {
 
 TEST(TransferTest, AFactorisationIsTwoCountedTransfers) {
   const Array a = stored(np::array({{2.0, 0.0}, {0.0, 4.0}}));
-  Array inverse;
-  EXPECT_EQ(cost_of([&] { return inverse = np::linalg::inv(a); }).transfers, 2);
-  EXPECT_EQ(inverse.device(), Device::gpu());
-  EXPECT_THAT(inverse.to_vector<float>(), ElementsAre(0.5, 0, 0, 0.25));
+  Array determinant;
+  EXPECT_EQ(cost_of([&] { return determinant = np::linalg::det(a); }).transfers, 2);
+  EXPECT_EQ(determinant.device(), Device::gpu());
+  EXPECT_FLOAT_EQ(determinant.item<float>(), 8);
 }
 
 TEST(TransferTest, FilesHaveTheSameBytesAndLoadOntoTheContextsDevice) {
@@ -203,7 +203,7 @@ TEST(LimitTest, MoreGroupsThanOneAxisHolds) {
   std::iota(expected.begin(), expected.end(), 1);
   EXPECT_TRUE((counting({n}, np::int32) + 1).to_vector<int32_t>() == expected);
 
-  // A thread makes four elements, so only narrow ones need this many groups within 128 MiB.
+  // A thread may make four elements, so only narrow ones need this many groups within 128 MiB.
   const np::ScopedContext scope({.device = Device::gpu()});
   const Array bytes = stored(np::ones(4 * n, np::uint8));
   EXPECT_EQ(np::sum(bytes, np::none, {.dtype = np::int32}).item<int64_t>(), 4 * n);
