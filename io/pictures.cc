@@ -133,8 +133,8 @@ Plot plt(const ArrayLike& a, const PltOptions& options) {
   picture::check_option("width", options.width, kLeastPlotSide);
   picture::check_option("height", options.height, kLeastPlotSide);
   picture::check_size(options.width.value, options.height.value);
-  const picture::Distribution distribution = picture::distribution_of(
-      seen_from_host(a.array()), options.center, options.max_s, options.plt0);
+  const picture::Distribution distribution =
+      picture::distribution_of(a.array(), options.center, options.max_s, options.plt0);
   return Plot(options.width, options.height,
               picture::draw_plot(distribution, options.width, options.height));
 }

@@ -116,8 +116,10 @@ Distribution distribution_of(const Array& array, std::string_view center, int64_
   Distribution result = {.title = summary_line(array, display)};
   if (array.size() == 0) return result;
 
-  const Statistics whole = statistics_of(array);
-  Array values = prim::ravel(snapshot(array));
+  // Only the title, which names the device, may depend on it.
+  const Array host = snapshot(array).to(Device::cpu());
+  const Statistics whole = statistics_of(host);
+  Array values = prim::ravel(host);
   if (whole.finite_count < values.size()) values = values(isfinite(values));
   if (!plt0) values = values(values != 0);
   values = sample_of(values, max_s, display.plt_seed);
