@@ -13,6 +13,7 @@ weft_binary(
         ":hash",
         ":info",
         ":terminal",
+        "//gpu/vulkan",
         "//third_party:cli11",
     ],
 )
@@ -159,6 +160,7 @@ weft_library(
     implementation_deps = [
         ":terminal",
         "//array/core:types",
+        "//io/format:signature",
     ],
     deps = ["//io:npy"],
 )
@@ -174,6 +176,9 @@ weft_library(
     name = "terminal",
     srcs = ["terminal.cc"],
     hdrs = ["terminal.h"],
-    implementation_deps = ["//array/core:types"],
+    implementation_deps = [
+        "//array/core:types",
+        "//system:files",
+    ],
     deps = ["//io:npy"],
 )

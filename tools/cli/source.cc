@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "weft/array/core/message.h"
+#include "weft/io/format/signature.h"
 #include "weft/tools/cli/terminal.h"
 
 namespace weft::detail::cli {
@@ -19,8 +20,8 @@ Source::Source(const std::string& path)
   if (!file_) throw IoError(message("{}: cannot open: {}", name_, std::strerror(errno)));
   sgetc();
   const std::string_view start(gptr(), egptr());
-  if (start.starts_with("\x93NUMPY")) format_ = Format::kNpy;
-  if (start.starts_with("PK\3\4") || start.starts_with("PK\5\6")) format_ = Format::kNpz;
+  if (start.starts_with(io::kNpySignature)) format_ = Format::kNpy;
+  if (io::starts_npz(start)) format_ = Format::kNpz;
 }
 
 Input Source::input() {

@@ -5,20 +5,12 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "weft/array/core/message.h"
+#include "weft/array/core/error.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::cli {
 
-std::string printable(std::string_view text) {
-  // A string literal, less its quotes and the escapes that only those make necessary.
-  const std::string literal = message("{:?}", text);
-  std::string result;
-  for (size_t i = 1; i + 1 < literal.size(); ++i) {
-    if (literal[i] == '\\' && (literal[i + 1] == '\\' || literal[i + 1] == '"')) ++i;
-    result += literal[i];
-  }
-  return result;
-}
+std::string printable(std::string_view text) { return io::escape(text, std::string::npos); }
 
 void report(std::string_view text) { std::cerr << "weft: " + printable(text) + '\n'; }
 
