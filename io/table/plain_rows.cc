@@ -27,6 +27,8 @@ std::optional<PlainRows> PlainRows::of(const TableLayout& layout, const Axes& us
     std::iota(plain.targets_.begin(), plain.targets_.end(), 0);
     return plain;
   }
+  // Without a number to read, a blank line could pass for a row.
+  if (usecols.values().empty()) return std::nullopt;
   int64_t target = 0;
   for (const int64_t column : usecols.values()) {
     const std::optional<int64_t> cell = locate_column(column, width);

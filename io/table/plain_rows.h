@@ -11,7 +11,7 @@
 namespace weft::detail::io {
 
 // Reads the common row in one pass, without first splitting it: a line as wide as the first, with a
-// number in each wanted column and one word in any other.
+// number in each wanted column, and no comment or stray quote in any other.
 class PlainRows {
  public:
   // Nothing if the layout or `usecols` rules such rows out. `width` is that of the first row.
@@ -42,9 +42,18 @@ class PlainRows {
       skip_spaces();
       const bool is_quoted = take(marks.quote);
       const char* const first = next;
-      next = *target == kNone ? rows.skip_ordinary(first)
-                              : scan_number(first, end, marks.decimal, row[*target]);
-      if (next == nullptr || next == first || (is_quoted && !take(marks.quote))) return nullptr;
+      if (*target != kNone) {
+        next = scan_number(first, end, marks.decimal, row[*target]);
+        if (next == nullptr) return nullptr;
+      } else if (is_quoted) {
+        while (next != end && *next != marks.quote && !is_line_end(*next)) ++next;
+      } else if (marks.delimiter != kNone) {
+        next = rows.skip_cell(first);
+      } else {
+        next = rows.skip_ordinary(first);
+        if (next == first) return nullptr;
+      }
+      if (is_quoted && !take(marks.quote)) return nullptr;
       if (target == last) break;
       if (!take_delimiter()) return nullptr;
     }

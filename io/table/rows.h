@@ -73,6 +73,16 @@ class Rows {
     return from;
   }
 
+  // Goes on to a delimiter, which must be one byte, or to a quote, a comment or the end of the
+  // line.
+  const char* skip_cell(const char* from) const {
+    for (;; ++from) {
+      from = skip_ordinary(from);
+      if (from == end_ || *from == dialect_.delimiter[0]) return from;
+      if (dialect_.quote.starts_with(*from) || at_row_end(from)) return from;
+    }
+  }
+
  private:
   std::string_view rest(const char* from) const { return {from, end_}; }
   bool is_special(char c) const { return is_special_[static_cast<uint8_t>(c)]; }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cfenv>
 #include <cmath>
 #include <locale>
@@ -295,6 +296,47 @@ TEST(LoadtxtTest, ArbitraryTextIsReadOrRefused) {
     ASSERT_TRUE(error == "no error" || error.find("line ") != std::string::npos) << error;
   }
   EXPECT_GT(tables, 1000);
+}
+
+TEST(LoadtxtTest, RowsReadInOnePassAgreeWithRowsThatAreSplit) {
+  const char* const pieces[] = {"",
+                                "",
+                                "x",
+                                "a b",
+                                "é",
+                                "\u00a0",
+                                " ",
+                                "\t",
+                                "\"",
+                                "\"q\"",
+                                "\"a,b\"",
+                                "#",
+                                "#N/A",
+                                "7",
+                                ",",
+                                "\n",
+                                "a_rather_long_word"};
+  std::mt19937 random(3);
+  const auto junk = [&] {
+    return std::string(pieces[random() % std::size(pieces)]) + pieces[random() % std::size(pieces)];
+  };
+  int tables = 0;
+  for (int round = 0; round < 4000; ++round) {
+    const std::string delimiter = std::array{",", "\t", " ", ""}[round % 4];
+    const std::string gap = delimiter.empty() ? " " : delimiter;
+    std::string text = "a" + gap + "1" + gap + "b\n";
+    for (int row = 0; row < 2; ++row)
+      text += junk() + gap + std::to_string(row) + gap + junk() + "\n";
+    // A column that is asked for twice makes the reader split every row.
+    const LoadtxtOptions once = {.delimiter = delimiter, .usecols = -2, .ndmin = 2};
+    const LoadtxtOptions twice = {.delimiter = delimiter, .usecols = {-2, -2}, .ndmin = 2};
+    const std::string error = refusal(text, twice);
+    ASSERT_EQ(refusal(text, once), error) << text;
+    if (error != "no error") continue;
+    ASSERT_THAT(read(text, once), IsArray(read(text, twice)(slice(), slice(1)))) << text;
+    ++tables;
+  }
+  EXPECT_GT(tables, 400);
 }
 
 TEST(ReadTableTest, KeepsTwoAxesAndReportsItsGuesses) {
