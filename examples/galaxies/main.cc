@@ -97,7 +97,7 @@ void simulate(int64_t wanted, int frames, const std::filesystem::path& folder) {
   fmt::println("{} stars on {}", count, device.description());
   np::vulkan::copy_to(start.position.to(device), place);
   np::Array velocity = start.velocity.to(device);
-  const np::Array colour = (start.colour * (20000.0 / count)).to(device);
+  const np::Array colour = (start.colour * (40000.0 / count)).to(device);
 
   std::filesystem::create_directories(folder);
   const auto step = np::jit(advance);
@@ -121,7 +121,7 @@ int main(int argc, char** argv) {
   CLI::App app("Simulates two galaxies in a Vulkan application's buffer, and draws them.",
                "particles");
   int64_t stars = 400'000;
-  int frames = 60;
+  int frames = 40;
   std::filesystem::path folder = "frames";
   app.add_option("--stars", stars, "How many stars")->check(CLI::Range(2, 4'000'000));
   app.add_option("--frames", frames, "How many pictures")->check(CLI::PositiveNumber);

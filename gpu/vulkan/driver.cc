@@ -52,7 +52,7 @@ struct VulkanDriver::Session {
   Session(const Card& card, const Connection& connection, Custodian& custodian)
       : capabilities(card.capabilities),
         physical(card.instance, card.physical_device),
-        device(physical.device, connection.device),
+        device(physical.device, connection.device, connection.owned),
         allocator(card, connection.device, custodian),
         parameters(allocator, Purpose::kParameters,
                    physical->getProperties().limits.minUniformBufferOffsetAlignment,
@@ -60,9 +60,7 @@ struct VulkanDriver::Session {
         uploads(allocator, Purpose::kUpload),
         downloads(allocator, Purpose::kDownload),
         compiler(device, physical->getProperties(), card.capabilities, custodian),
-        queue(std::make_unique<Queue>(device, card, connection, custodian)) {
-    device.owned = connection.owned;
-  }
+        queue(std::make_unique<Queue>(device, card, connection, custodian)) {}
 
   void dispatch(const Pipeline& pipeline, std::span<const Range> buffers,
                 std::span<const uint32_t> words) {
@@ -237,7 +235,7 @@ void VulkanDriver::check_usable() {
 }
 
 Range VulkanDriver::borrow(const BufferPlace& place, int64_t bytes) {
-  const auto& [buffer, offset, ready] = place;
+  auto [buffer, offset, ready] = place;
   if (ready.semaphore != VK_NULL_HANDLE) check_signals();
   return use([&](Session& session) {
     // No call tells the size of a buffer, but this is at least that.

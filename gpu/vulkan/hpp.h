@@ -19,12 +19,13 @@ namespace weft::detail::gpu::vulkan {
 // The functions of an instance or a device, which is destroyed with this only if it is `owned`.
 template <class Handle>
 struct Borrowed : Handle {
-  using Handle::Handle;
+  Borrowed(const auto& parent, typename Handle::CType handle, bool owned = false)
+      : Handle(parent, handle), owned(owned) {}
   ~Borrowed() {
     if (!owned) this->release();
   }
 
-  bool owned = false;
+  const bool owned;
 };
 
 // The same for a physical device, whose functions are its instance's.

@@ -105,7 +105,7 @@ std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes
   request.requiredFlags = recipe.required;
   request.preferredFlags = recipe.preferred;
 
-  const VmaAllocator vma = vma_->handle;
+  VmaAllocator vma = vma_->handle;
   VkBuffer buffer = VK_NULL_HANDLE;
   VmaAllocation allocation = nullptr;
   VmaAllocationInfo placed;

@@ -19,7 +19,7 @@ struct VulkanMemory : Memory {
 
   bool is_applications() const { return !lease; }
 
-  const VkBuffer buffer;
+  VkBuffer buffer;
   std::byte* mapped = nullptr;  // Set for staging memory.
   void* allocation = nullptr;
   std::optional<Custodian::Lease> lease;

@@ -8,6 +8,7 @@ exports_files(["on_lavapipe.sh"])
 filegroup(
     name = "environment",
     srcs = [
+        "leaks.txt",
         "witness.json",
         ":libwitness.so",
         "//third_party/packages:lavapipe.txt",

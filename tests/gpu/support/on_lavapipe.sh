@@ -5,6 +5,7 @@
 # Usage, among the runfiles: on_lavapipe.sh LOADER TEST [ARGUMENT...]
 set -euo pipefail
 
+here=$PWD/${0%/*}
 loader=$(realpath "$1")
 prefix=${loader%/lib/*}
 
@@ -15,7 +16,7 @@ export LD_LIBRARY_PATH=$PWD/${1%/*}
 shift
 
 export VK_DRIVER_FILES=$prefix/share/vulkan/icd.d
-export VK_LAYER_PATH=$PWD/${0%/*}:$prefix/share/vulkan/explicit_layer.d
+export VK_LAYER_PATH=$here:$prefix/share/vulkan/explicit_layer.d
 export VK_LOADER_LAYERS_DISABLE='~implicit~'
 export VK_INSTANCE_LAYERS=VK_LAYER_WEFT_witness:VK_LAYER_KHRONOS_validation
 export VK_LAYER_DEBUG_ACTION=VK_DBG_LAYER_ACTION_IGNORE
@@ -27,6 +28,10 @@ export WEFT_VALIDATION_LOG=$TEST_TMPDIR/validation.log
 
 # Machine code for the shaders of earlier runs lies beside weft's packages.
 export MESA_SHADER_CACHE_DIR=${prefix%/packages/*}/mesa
+
+# A leak checker can tell whose a leak is only while that library is loaded.
+export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
+export LSAN_OPTIONS=suppressions=$here/leaks.txt:print_suppressions=0
 
 status=0
 "$@" || status=$?

@@ -188,7 +188,7 @@ TEST_F(InteropTest, ReleasedDeviceRefusesEveryUse) {
 TEST_F(InteropTest, BadBuffersAreRefused) {
   const Buffer buffer = counting(4, Usage::eStorageBuffer | Usage::eTransferDst);
   const BufferPlace place = {.buffer = *buffer.handle};
-  const auto wrapping = [&](BufferPlace where, Shape shape, DType dtype = int32) {
+  const auto wrapping = [&](BufferPlace where, const Shape& shape, DType dtype = int32) {
     return [=, this] { return wrap(device_, where, shape, dtype); };
   };
   EXPECT_THAT(wrapping({}, {4}), Fails<ValueError>("vulkan::wrap: the buffer is null"));
