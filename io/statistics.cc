@@ -77,7 +77,7 @@ Array fold_rows(Reduction reduction, const Array& rows) {
 
 // Runs `function` as one plan. Each of its results has a number for each row, and is a column of
 // the table that this returns. Its argument, when called, gives `rows` in whatever layout they
-// have. Work on the result of one call may be shared, and then is stored for a row; that on two
+// have. Work on the result of one call may be shared, and then is stored; that on two
 // never is.
 template <size_t kColumns, class Function>
 std::vector<std::array<Wide, kColumns>> run_fused(const Array& rows, const Function& function) {
@@ -142,23 +142,21 @@ std::optional<Tally> tally_quickly(const Array& rows) {
 
 // Leaves out what is not finite, scales each row to a safe size, and measures it from its mean.
 Tally tally_carefully(const Array& rows) {
-  const auto measure = [](const auto& read) {
-    const Array x = read();
-    const Array is_finite = prim::map(ScalarOp::kAbsolute, x) < inf;
+  const auto measure = [&](const auto& read) {
+    const auto is_finite = [&] { return prim::map(ScalarOp::kAbsolute, read()) < inf; };
     const auto finite_or = [&](const Array& values, double other) {
-      return is_float(x.dtype()) ? prim::select(is_finite, values, other) : values;
+      return is_float(rows.dtype()) ? prim::select(is_finite(), values, other) : values;
     };
-    const Array count = fold_rows(kSum, prim::cast(is_finite, int32));
-    const Array min = fold_rows(kMin, finite_or(x, inf));
-    const Array max = fold_rows(kMax, finite_or(x, -inf));
+    const Array count = fold_rows(kSum, prim::cast(is_finite(), int32));
+    const Array min = fold_rows(kMin, finite_or(read(), inf));
+    const Array max = fold_rows(kMax, finite_or(read(), -inf));
     const Array magnitude =
         prim::map(ScalarOp::kMaximum, -prim::cast(min, float64), prim::cast(max, float64));
-    const Array one = prim::constant(1, float64, x.device());
+    const Array one = prim::constant(1, float64, rows.device());
     const Array scale = prim::select(magnitude > kLargestSafe, 1 / kRescue,
                                      prim::select(magnitude < kSmallestSafe, kRescue, one));
-    const Array values = finite_or(x, 0) * scale;
-    const Array sum = fold_rows(kSum, values);
-    const Array deviations = finite_or(values - sum / count, 0);
+    const Array sum = fold_rows(kSum, finite_or(read(), 0) * scale);
+    const Array deviations = finite_or(read() * scale - sum / count, 0);
     const Array squares = fold_rows(kSum, deviations * deviations);
     return std::array{count,
                       min,
@@ -166,9 +164,9 @@ Tally tally_carefully(const Array& rows) {
                       scale,
                       sum,
                       squares,
-                      fold_rows(kFmax, x),
-                      fold_rows(kFmin, x),
-                      fold_rows(kMax, x)};
+                      fold_rows(kFmax, read()),
+                      fold_rows(kFmin, read()),
+                      fold_rows(kMax, read())};
   };
   Tally all;
   for (const auto& row : run_fused<9>(rows, measure)) {

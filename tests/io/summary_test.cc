@@ -150,8 +150,7 @@ TEST(SummaryTest, LargeArraysTakeAtMostTwoPassesAndAreNotCopied) {
     reset_stats();
     const std::string line = summary(x);
     EXPECT_EQ(stats().kernels, passes) << line;
-    // A row or two for each thread, where the data has 8 MB or more.
-    EXPECT_LT(stats().peak_bytes - stats().live_bytes, 1 << 20) << line;
+    EXPECT_LT(stats().peak_bytes - stats().live_bytes, 100'000) << line;
   };
   for (const DType dtype : {float16, float32, float64}) {
     for (const auto& [last, passes] : {std::pair(2.0, 1), {inf, 2}, {nan, 2}}) {
