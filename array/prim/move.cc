@@ -26,6 +26,12 @@ struct Picked {
     for (const Array& index : given) indices.push_back(broadcast(cast(index, int64), common));
     shape.append(common);
     shape.append(sub_shape(source, axis + indices.size(), source.size()));
+
+    // No kernel will run on these, so a bad index has to come out now.
+    if (!shape.contains(0) && !source.contains(0)) return;
+    for (const Array& index : given) {
+      if (!node_of(index)->abstract) eval(index);
+    }
   }
 
   ArrayList indices;

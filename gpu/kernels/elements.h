@@ -15,8 +15,8 @@ using Quad = std::array<Value, kQuad>;
 
 inline Quad repeated(Value value) { return {value, value, value, value}; }
 
-// The lesser of `most` and a positive number, in a form that compilers fold when `most` is one.
-inline Value count_up_to(int most, Value left) { return lesser(left - 1, most - 1) + 1; }
+// The lesser of `most` and a positive number, as a constant where that is known.
+inline Value count_up_to(int most, Value left) { return most == 1 ? 1 : lesser(left, most); }
 
 // Four variables, which a loop goes through by turning them, since it cannot index them.
 class QuadVariable {

@@ -41,10 +41,10 @@ Value with_top_word_xor(Value x, Value mask) {
   return from_words(words, x.type());
 }
 
-bool is_finite(const Statement& constant) {
+bool is_normal(const Statement& constant) {
   return is_wide(constant.type)
-             ? std::isfinite(std::bit_cast<double>(constant.immediate))
-             : std::isfinite(std::bit_cast<float>(static_cast<uint32_t>(constant.immediate)));
+             ? std::isnormal(std::bit_cast<double>(constant.immediate))
+             : std::isnormal(std::bit_cast<float>(static_cast<uint32_t>(constant.immediate)));
 }
 
 std::optional<Value> guard(const Statement& statement, const Values& operands) {
@@ -59,8 +59,9 @@ std::optional<Value> guard(const Statement& statement, const Values& operands) {
     case Op::kNegate:
       return with_top_word_xor(operands[0], kSignBit);
     case Op::kConstant:
-      if (is_finite(statement)) return std::nullopt;
-      // WGSL refuses an expression that it can tell is not finite. The count of groups is never 0.
+      if (is_normal(statement)) return std::nullopt;
+      // WGSL refuses what it can tell is not finite, and drivers fold a product with a zero that
+      // they can see. The count of groups is never 0.
       return with_top_word_xor(*move_by_words(statement, {}),
                                convert(parameter(0) == 0, Type::kU32));
     default:

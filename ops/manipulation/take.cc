@@ -120,7 +120,11 @@ std::vector<Array> unravel_index(const ArrayLike& indices, const Ints& shape) {
     coordinates[axis] = rest - quotient * extents[axis];
     rest = quotient;
   }
-  if (!extents.empty()) coordinates[0] = rest;
+  if (extents.empty()) {
+    eval(rest);  // With no result to read, a bad index has to come out now.
+  } else {
+    coordinates[0] = rest;
+  }
   return coordinates;
 }
 

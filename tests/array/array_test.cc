@@ -240,7 +240,7 @@ TEST(ContextTest, SetContextReachesEveryThread) {
 TEST(ContextTest, BadSettingsAreRefused) {
   EXPECT_THROW(np::set_context({.threads = 0}), ValueError);
   EXPECT_THAT([] { np::Device::named("Ascend"); },
-              ThrowsMessage<DeviceError>(HasSubstr("the devices are: CPU")));
+              ThrowsMessage<DeviceError>(HasSubstr("the devices are CPU")));
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ from tests.conformance.harness import (
 )
 
 
-@cases("ndarray.astype", compare=Compare.EXACT, sample=200)
+@cases("ndarray.astype", compare=Compare.EXACT, sample=200, underflows=True)
 def astype(g: Inputs) -> Calls:
     for source, target in itertools.product(DTYPES, repeat=2):
         # A float that the integer dtype cannot hold has no defined value, in NumPy or in C.

@@ -37,7 +37,11 @@ def moved(g: Inputs) -> Calls:
     yield call([[1, 2]], np.array([[1, 0], [0, 2]]))
 
 
-@cases("pad", sample=100)
+def averages_integers(a: np.ndarray, _: object, mode: str, **__: object) -> bool:
+    return a.dtype.kind != "f" and mode in ("mean", "median")
+
+
+@cases("pad", sample=100, needs_float64=averages_integers)
 def computed(g: Inputs) -> Calls:
     for a in g.arrays(special=False):
         options = [

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from tests.conformance.harness.call import Call, show
-from tests.conformance.harness.compare import Compare, differences, finite_magnitudes
+from tests.conformance.harness.compare import Compare, differences, finite_magnitudes, flushed
 from tests.conformance.harness.inputs import Inputs
 from tests.conformance.harness.oracle import (
     Oracle,
@@ -45,6 +45,8 @@ class Group:
     single: Oracle | None = None
     bfloat16: bool = True
     sample: int = SAMPLE
+    underflows: bool = False
+    needs_float64: Callable[..., bool] | None = None
 
     def calls(self) -> Iterator[Call]:
         return iter(self.generator(Inputs(self.name, self.generator.__name__)))
@@ -81,6 +83,8 @@ class Group:
         if isinstance(got, Raised):
             return f"got {got}, expected {show(want)}"
 
+        if self.underflows and runner().on_gpu:
+            got, want = flushed(got), flushed(want)
         problem = next(differences(got, want, self.compare), None)
         if problem and self.compare is Compare.CLOSE:
             scale = _typical_size(variant.numpy)
@@ -101,6 +105,8 @@ class Group:
         ):
             return False
         call = variant.weft
+        if self.needs_float64 and self.needs_float64(*call.args, **call.kwargs):
+            return True
         return variant.precision == "numpy" or mentions(
             (call.args, call.kwargs, variant.typed), "float64"
         )
@@ -150,6 +156,9 @@ def cases(
     single:   `single(*args, **kwargs)` gives the result's dtype under Precision::single, or None
               where the rule of `as_single` holds.
     bfloat16: False if bfloat16 cannot be derived from float16, as for a view of the bits.
+    underflows: Exact cases compute with subnormals, which a GPU may flush to zero.
+    needs_float64: `needs_float64(*args, **kwargs)` is true if a call computes in it although no
+              argument or result has it, so that a device without it may refuse.
     sample:   How many of the cases run without WEFT_FULL.
     """
 

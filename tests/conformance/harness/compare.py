@@ -33,6 +33,13 @@ def finite_magnitudes(a: np.ndarray) -> np.ndarray:
     return np.abs(a[np.isfinite(a)], dtype=np.float64)
 
 
+def flushed(a: np.ndarray) -> np.ndarray:
+    """With zeros for the subnormals of float32 and float64."""
+    if bfloat16.name_of(a.dtype) not in ("float32", "float64"):
+        return a
+    return np.where(abs(a) < np.finfo(a.dtype).tiny, a * 0, a)
+
+
 def _agree(got: np.ndarray, want: np.ndarray, how: Compare, scale: float) -> np.ndarray:
     if want.dtype.kind != "f":
         return got == want

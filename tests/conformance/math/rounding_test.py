@@ -37,8 +37,12 @@ def to_no_places(g: Inputs) -> Calls:
     yield from halves()
 
 
+def scales_integers(a: np.ndarray, decimals: int) -> bool:
+    return a.dtype.kind in "iu" and decimals < 0
+
+
 # Scaling rounds too, so bfloat16 may fall on the other side of a tie from its float32 stand-in.
-@cases("around", "round", compare=Compare.EXACT, bfloat16=False)
+@cases("around", "round", compare=Compare.EXACT, bfloat16=False, needs_float64=scales_integers)
 def to_decimal_places(g: Inputs) -> Calls:
     for a in g.arrays(("bool", *FLOATS), -99, 99):
         for decimals in (-2, -1, 1, 3):

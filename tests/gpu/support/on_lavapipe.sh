@@ -28,6 +28,8 @@ export WEFT_VALIDATION_LOG=$TEST_TMPDIR/validation.log
 
 # Machine code for the shaders of earlier runs lies beside weft's packages.
 export MESA_SHADER_CACHE_DIR=${prefix%/packages/*}/mesa
+# Most shaders here run once, on a few elements, so optimising them costs more than it saves.
+export GALLIVM_PERF=nopt
 
 # A leak checker can tell whose a leak is only while that library is loaded.
 export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
