@@ -40,7 +40,10 @@ weft_test(
 weft_test_everywhere(
     name = "examples_test",
     srcs = ["examples_test.cc"],
-    deps = ["//:weft"],
+    deps = [
+        "//:weft",
+        "//tests/support:matchers",
+    ],
 )
 
 weft_test(

@@ -1,15 +1,22 @@
 // Worked examples under the default context, with what NumPy prints for them.
 
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <sstream>
 #include <string>
+#include <tuple>
 
+#include "weft/tests/support/matchers.h"
 #include "weft/weft.h"
 
 namespace np = weft;
 
 namespace {
+
+using np::Array;
+using np::testing::IsArray;
+using testing::ElementsAre;
 
 std::string shown(const np::Array& array) {
   return (std::ostringstream() << array << ' ' << array.dtype()).str();
@@ -56,6 +63,60 @@ TEST_P(ExamplesTest, Math) {
   for (int i = 0; const float expected : {1.0f, 2.7182817f, 7.389056f, 20.085537f, 54.59815f}) {
     EXPECT_FLOAT_EQ(powers.item<float>(i++), expected);  // Within 4 ULP.
   }
+}
+
+Array forward(const Array& x, const Array& w1, const Array& b1, const Array& w2, const Array& b2,
+              const Array& w3, const Array& b3) {
+  return np::dot(np::dot(np::dot(x, w1) + b1, w2) + b2, w3) + b3;
+}
+
+TEST_P(ExamplesTest, AThreeLayerNetwork) {
+  const std::tuple arguments(np::arange(8, np::float32).reshape({2, 4}), np::ones({4, 8}),
+                             np::zeros(8), np::ones({8, 16}), np::zeros(16), np::ones({16, 4}),
+                             np::zeros(4));
+  struct Net : np::nn::Cell<Net> {
+    Array construct(const Array& x, const Array& w1, const Array& b1, const Array& w2,
+                    const Array& b2, const Array& w3, const Array& b3) const {
+      return forward(x, w1, b1, w2, b2, w3, b3);
+    }
+  } net;
+  const Array result = np::full({2, 4}, {{768.0}, {2816.0}});
+  EXPECT_THAT(std::apply(forward, arguments), IsArray(result));
+  EXPECT_THAT(std::apply(np::jit(forward), arguments), IsArray(result));
+  EXPECT_THAT(std::apply(net, arguments), IsArray(result));
+
+  const auto all = np::GradOperation({.get_all = true});
+  const auto expected = ElementsAre(IsArray(np::full({2, 4}, 512.0)),
+                                    IsArray(np::full({4, 8}, {{256.0}, {384.0}, {512.0}, {640.0}})),
+                                    IsArray(np::full(8, 128.0)), IsArray(np::full({8, 16}, 112.0)),
+                                    IsArray(np::full(16, 8.0)), IsArray(np::full({16, 4}, 224.0)),
+                                    IsArray(np::full(4, 2.0)));
+  EXPECT_THAT(std::apply(all(forward), arguments), expected);
+  EXPECT_THAT(std::apply(np::jit(all(forward)), arguments), expected);
+  EXPECT_THAT(std::apply(all(np::jit(forward)), arguments), expected);
+}
+
+TEST_P(ExamplesTest, AComputationGraph) {
+  const Array v = np::variable({2, -3, 4});
+  const Array c = np::constant({1, 2, 4});
+  const Array s = v + c;
+  EXPECT_EQ(shown(s), "[ 3. -1.  8.] float32");
+  EXPECT_EQ(np::node(s).op(), "add");
+  EXPECT_THAT(np::node(s).operands(), ElementsAre(np::node(v), np::node(c)));
+
+  const Array y = np::mean(np::reshape(np::power(s, 10), {1, 3, 1}));
+  EXPECT_FLOAT_EQ(y.item<float>(), 357'933'624.67f);
+  EXPECT_EQ(np::nodes(y).size(), 7);
+  EXPECT_THAT(np::to_dot(y), testing::HasSubstr("#d5a6f9"));
+
+  const Array positive = np::where(v > 0, v, 0);
+  EXPECT_THAT(positive, IsArray({2.0, 0.0, 4.0}));
+  EXPECT_THAT(np::gradients(np::sum(positive), {v}), ElementsAre(IsArray({1.0, 0.0, 1.0})));
+
+  const Array logits = np::variable({{1000, 0}});
+  const Array loss = np::nn::softmax_cross_entropy(logits, np::array({1}));
+  EXPECT_THAT(loss, IsArray(1000.0));
+  EXPECT_THAT(np::gradients(loss, {logits}), ElementsAre(IsArray({{1.0, -1.0}})));
 }
 
 }  // namespace

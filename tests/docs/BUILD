@@ -1,3 +1,4 @@
+load("//tests/gpu/support:defs.bzl", "lavapipe_test")
 load("//tools/build:defs.bzl", "weft_binary", "weft_py_binary", "weft_py_test", "weft_test")
 
 weft_py_binary(
@@ -21,25 +22,52 @@ weft_test(
     ],
 )
 
-genrule(
-    name = "readme_source",
-    srcs = ["//:README.md"],
-    outs = ["readme.cc"],
-    cmd = "sed -n '/^```cpp$$/,/^```$$/{/^```/!p}' $< >$@",
-)
+# Pages with one whole program, and its output.
+_PAGES = {
+    "gpu": (
+        "//docs:gpu.md",
+        ["//gpu/vulkan"],
+        ["manual"],
+    ),
+    "readme": ("//:README.md", [], []),
+}
 
-weft_binary(
-    name = "readme",
-    srcs = ["readme.cc"],
-    deps = ["//:weft"],
-)
+[
+    (
+        genrule(
+            name = name + "_source",
+            srcs = [page],
+            outs = [name + ".cc"],
+            cmd = "sed -n '/^```cpp$$/,/^```$$/{/^```/!p}' $< >$@",
+        ),
+        weft_binary(
+            name = name,
+            srcs = [name + ".cc"],
+            deps = ["//:weft"] + deps,
+        ),
+        weft_py_test(
+            name = name + "_test",
+            size = "small",
+            srcs = ["page_test.py"],
+            args = [
+                "tests/docs/" + name,
+                "$(rootpath {})".format(page),
+            ],
+            data = [
+                name,
+                page,
+            ],
+            tags = tags,
+        ),
+    )
+    for name, (page, deps, tags) in _PAGES.items()
+]
 
-weft_py_test(
-    name = "readme_test",
-    size = "small",
-    srcs = ["readme_test.py"],
-    data = [
-        ":readme",
-        "//:README.md",
+lavapipe_test(
+    name = "gpu_test_on_lavapipe",
+    args = [
+        "tests/docs/gpu",
+        "docs/gpu.md",
     ],
+    program = ":gpu_test",
 )

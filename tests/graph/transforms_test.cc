@@ -135,29 +135,6 @@ TEST(CustomVjpTest, AWrongCotangentIsNamed) {
               ThrowsMessage<ShapeError>(HasSubstr("backward returned shape (2,)")));
 }
 
-TEST(GradOperationTest, DifferentiatesTheThreeLayerNetwork) {
-  const auto forward = [](const Array& x, const Array& w1, const Array& b1, const Array& w2,
-                          const Array& b2, const Array& w3, const Array& b3) {
-    return np::dot(np::dot(np::dot(x, w1) + b1, w2) + b2, w3) + b3;
-  };
-  const std::tuple arguments(np::arange(8, np::float32).reshape({2, 4}), np::ones({4, 8}),
-                             np::zeros(8), np::ones({8, 16}), np::zeros(16), np::ones({16, 4}),
-                             np::zeros(4));
-  const Array result = np::full({2, 4}, {{768.0}, {2816.0}});
-  EXPECT_THAT(std::apply(forward, arguments), IsArray(result));
-  EXPECT_THAT(std::apply(np::jit(forward), arguments), IsArray(result));
-
-  const auto all = np::GradOperation({.get_all = true});
-  const auto expected = ::testing::ElementsAre(
-      IsArray(np::full({2, 4}, 512.0)),
-      IsArray(np::full({4, 8}, {{256.0}, {384.0}, {512.0}, {640.0}})), IsArray(np::full(8, 128.0)),
-      IsArray(np::full({8, 16}, 112.0)), IsArray(np::full(16, 8.0)),
-      IsArray(np::full({16, 4}, 224.0)), IsArray(np::full(4, 2.0)));
-  EXPECT_THAT(std::apply(all(forward), arguments), expected);
-  EXPECT_THAT(std::apply(np::jit(all(forward)), arguments), expected);
-  EXPECT_THAT(std::apply(all(np::jit(forward)), arguments), expected);
-}
-
 TEST(GradOperationTest, TakesASeedAndDefaultsToTheFirstArgument) {
   const Array a = np::array({1.0, 2.0});
   EXPECT_THAT(np::GradOperation()(product)(a, np::arange(2)),

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness.call import Call, show
+from tests.conformance.harness.call import Call, map_leaves, show
 from tests.conformance.harness.compare import Compare, differences, finite_magnitudes, flushed
 from tests.conformance.harness.inputs import Inputs
 from tests.conformance.harness.oracle import (
@@ -83,9 +83,9 @@ class Group:
         if isinstance(got, Raised):
             return f"got {got}, expected {show(want)}"
 
-        if self.underflows and runner().on_gpu:
-            got, want = flushed(got), flushed(want)
         problem = next(differences(got, want, self.compare), None)
+        if problem and runner().on_gpu and (self.underflows or self.compare is not Compare.EXACT):
+            problem = next(differences(*map_leaves(flushed, [got, want]), self.compare), None)
         if problem and self.compare is Compare.CLOSE:
             scale = _typical_size(variant.numpy)
             for reference in (want, variant.expected_from_float64(self.oracle)):
@@ -156,7 +156,7 @@ def cases(
     single:   `single(*args, **kwargs)` gives the result's dtype under Precision::single, or None
               where the rule of `as_single` holds.
     bfloat16: False if bfloat16 cannot be derived from float16, as for a view of the bits.
-    underflows: Exact cases compute with subnormals, which a GPU may flush to zero.
+    underflows: Though EXACT, the cases compute subnormals, which a GPU may flush to zero.
     needs_float64: `needs_float64(*args, **kwargs)` is true if a call computes in it although no
               argument or result has it, so that a device without it may refuse.
     sample:   How many of the cases run without WEFT_FULL.

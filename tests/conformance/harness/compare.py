@@ -33,11 +33,14 @@ def finite_magnitudes(a: np.ndarray) -> np.ndarray:
     return np.abs(a[np.isfinite(a)], dtype=np.float64)
 
 
-def flushed(a: np.ndarray) -> np.ndarray:
-    """With zeros for the subnormals of float32 and float64."""
-    if bfloat16.name_of(a.dtype) not in ("float32", "float64"):
-        return a
-    return np.where(abs(a) < np.finfo(a.dtype).tiny, a * 0, a)
+def flushed(leaf: Any) -> Any:
+    """With zeros for the subnormals that arise in float32 or float64 arithmetic."""
+    name = bfloat16.name_of(leaf.dtype) if isinstance(leaf, np.ndarray) else None
+    if name not in ("bfloat16", "float32", "float64"):
+        return leaf
+    result = leaf.copy()
+    result[abs(leaf) < _SMALLEST_NORMAL[name]] *= 0
+    return result
 
 
 def _agree(got: np.ndarray, want: np.ndarray, how: Compare, scale: float) -> np.ndarray:

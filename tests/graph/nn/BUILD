@@ -1,9 +1,11 @@
+load("//tests/gpu:defs.bzl", "weft_test_everywhere")
 load("//tools/build:defs.bzl", "weft_py_binary", "weft_test")
 
-weft_test(
+weft_test_everywhere(
     name = "pytorch_test",
     srcs = ["pytorch_test.cc"],
     data = ["pytorch.npz"],
+    minimal = False,
     deps = [
         "//array",
         "//graph:autodiff",
