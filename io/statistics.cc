@@ -23,8 +23,8 @@ namespace {
 
 using enum Reduction;
 
-// A row of up to twice this length stays in L2 from its first reduction to its last.
-constexpr int64_t kRowLength = 32 << 10;
+// A row of up to this length stays in L2 from its first reduction to its last.
+constexpr int64_t kRowLength = 64 << 10;
 // So few elements are read sooner than a plan is made.
 constexpr int64_t kFewElements = 1024;
 
@@ -189,7 +189,7 @@ Tally tally(const Array& x) {
     return all;
   }
   const int64_t slices = x.shape(0);
-  if (x.size() / slices > 2 * kRowLength) {
+  if (x.size() / slices > kRowLength) {
     for (int64_t i = 0; i < slices; ++i) all.merge(tally(slice_at(x, i)));
     return all;
   }
