@@ -21,8 +21,11 @@ std::vector<std::string> cells_of(const Array& values, const QuoteCell& quote_ce
   if (is_float(dtype)) return to_strings(values.astype(float64));
   if (dtype == bool_) return to_strings(values.astype(uint8));
   std::vector<std::string> cells = to_strings(values);
-  if (dtype.kind() == 'S' || dtype.kind() == 'U' || dtype.kind() == 'V') {
-    for (std::string& cell : cells) cell = quote_cell(cell);
+  const bool is_text = dtype.kind() == 'S' || dtype.kind() == 'U' || dtype.kind() == 'V';
+  const bool is_time = dtype.kind() == 'M' || dtype.kind() == 'm';
+  for (std::string& cell : cells) {
+    // A spreadsheet would take `-5 days` for a formula.
+    if (is_text || (is_time && cell.starts_with('-'))) cell = quote_cell(cell);
   }
   return cells;
 }
@@ -49,10 +52,18 @@ void write_rows(const Sink& sink, const std::vector<Array>& blocks, const QuoteC
   }
 }
 
+// Whether an element is more than padding and empty fields.
+bool has_values(const Description& type) {
+  return !type.is_record || std::ranges::any_of(type.fields, [](const Field& field) {
+    return field.bytes() > 0 && has_values(field.type);
+  });
+}
+
 struct Columns {
   // The first axis of `values` runs down the rows.
   void add(const std::string& name, const Array& values) {
     const Description& type = describe(values.dtype());
+    if (!has_values(type)) return;
     if (values.ndim() > 1) {
       for (int64_t i = 0; i < values.shape(1) && names.size() <= kMaxColumns; ++i) {
         add(message("{}[{}]", name, i), values(slice(), i));

@@ -8,7 +8,7 @@
 #include "weft/array/array.h"
 #include "weft/io/endpoints.h"
 
-// CSV whose columns are not all numbers.
+// CSV whose cells are not all numbers of one dtype.
 namespace weft::detail::io {
 
 // Makes a cell of someone else's text.

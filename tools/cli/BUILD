@@ -118,8 +118,6 @@ weft_library(
         "//array/core:types",
         "//io/table:columns",
         "//io/table:write",
-        "//ops/logic:equality",
-        "//ops/manipulation:join",
     ],
     deps = [":array_file"],
 )

@@ -6,19 +6,10 @@
 #include "weft/array/core/type_table.h"
 #include "weft/io/table/columns.h"
 #include "weft/io/table/write.h"
-#include "weft/ops/logic/equality.h"
-#include "weft/ops/manipulation/join.h"
 #include "weft/tools/cli/terminal.h"
 
 namespace weft::detail::cli {
 namespace {
-
-// The shortest text of a narrow float would be another number when read as a float64.
-Array widened(const Array& array) {
-  return is_float(array.dtype()) ? array.astype(float64) : array;
-}
-
-const char* conversion_for(const Array& array) { return is_float(array.dtype()) ? "%s" : "%d"; }
 
 bool holds_records(const Array& array) { return describe(array.dtype()).is_record; }
 
@@ -30,11 +21,13 @@ void write_array(const Output& output, const Array& array, const io::QuoteCell& 
   if (holds_records(array)) return io::write_columns(output, {{"", array.reshape(-1)}}, quote_cell);
   const Array table = array.ndim() == 2 ? array : array.reshape({array.size(), 1});
   if (is_opaque(table.dtype())) return io::write_matrix(output, table, quote_cell);
-  io::write_table(output, widened(table), {.fmt = conversion_for(array), .delimiter = ","});
+  if (!is_float(table.dtype()))
+    return io::write_table(output, table, {.fmt = "%d", .delimiter = ","});
+  // The shortest text of a narrow float would be another number when read as a float64.
+  io::write_table(output, table.astype(float64), {.fmt = "%s", .delimiter = ","});
 }
 
 void write_vectors(const Output& output, const ArrayMap& arrays, const io::QuoteCell& quote_cell) {
-  bool all_numbers = true;
   for (const auto& [key, array] : arrays) {
     if (array.ndim() != 1 || array.shape() != arrays.begin()->second.shape()) {
       throw ShapeError(
@@ -42,35 +35,14 @@ void write_vectors(const Output& output, const ArrayMap& arrays, const io::Quote
                   "with --key",
                   key, array.shape()));
     }
-    all_numbers &= !is_opaque(array.dtype());
   }
-  if (!all_numbers) return io::write_columns(output, arrays, quote_cell);
-
-  std::vector<Array> columns;
-  std::vector<std::string> conversions;
-  std::string header;
-  for (const auto& [key, array] : arrays) {
-    columns.push_back(widened(array));
-    conversions.emplace_back(conversion_for(array));
-    header += (header.empty() ? "" : ",") + quote_cell(key);
-  }
-  const Array table = stack(columns, 1);
-  for (const auto& [key, array] : arrays) {
-    if (!array_equal(array.astype(table.dtype()).astype(array.dtype()), array,
-                     {.equal_nan = true})) {
-      throw ValueError(
-          message("'{}' would be rounded to {}; choose one array with --key", key, table.dtype()));
-    }
-  }
-  io::write_table(output, table,
-                  {.fmt = conversions, .delimiter = ",", .header = header, .comments = ""});
+  io::write_columns(output, arrays, quote_cell);
 }
 
 }  // namespace
 
 void write_csv(const std::string& path, const ArrayMap& arrays) {
   if (arrays.empty()) throw ValueError("there is no array to write");
-  const ScopedContext widest({.precision = Precision::numpy});
   const bool is_standard = path == kStandardStream;
   const Output output = is_standard ? Output(std::cout) : Output(path);
   const auto quote_cell = [escapes = is_standard && prints_to_terminal()](std::string_view text) {

@@ -272,6 +272,11 @@ class ConvertTest(FilesTest):
         want = [["'=1+1", 'a,"b"'], ["-3", "1.5"], ["-1", "0.5"], ["-2", "1.0"]]
         self.assertEqual(list(csv.reader(io.StringIO(text))), want)
 
+    def test_each_column_keeps_its_own_dtype(self) -> None:
+        file = npz(a=[0.5], b=[2**53 + 1], c=[2**64 - 1], d=[-1], e=[True])
+        want = b'"a","b","c","d","e"\n0.5,9007199254740993,18446744073709551615,-1,1\n'
+        self.assertEqual(self.output("convert", "-", "-", stdin=file), want)
+
     def test_guesses_are_reported(self) -> None:
         self.write("in.csv.gz", gzip.compress(b"\xef\xbb\xbfa;b\r\n1,5;2\r\n"))
         code, out, err = self.weft("convert", "in.csv.gz", "-")
@@ -314,7 +319,6 @@ class ConvertTest(FilesTest):
         self.write("header.csv", b"# nothing\n")
         self.write("cube.npy", npy(np.zeros((2, 2, 2))))
         self.write("pickle.npz", npz(a=X, z=np.array([None])))
-        self.write("mixed.npz", npz(a=[0.5], b=[2**53 + 1]))
         with zipfile.ZipFile(self.folder / "book.xlsx", "w") as book:
             book.writestr("[Content_Types].xml", "<Types/>")
         for command, reason in [
@@ -328,7 +332,6 @@ class ConvertTest(FilesTest):
             ("both.npz x.npy", "--key"),
             ("both.npz x.npy --key y", "no key 'y'"),
             ("both.npz gap.csv", "vectors of one length"),
-            ("mixed.npz gap.csv", "'b' would be rounded"),
             ("x.npy both.npz --dtype int8", "--dtype is for text"),
             ("x.npy x.txt", "--to"),
         ]:
@@ -415,6 +418,7 @@ class OpaqueTest(FilesTest):
         cases = [
             (npy(np.array([["-1", "é"], ["@a", ""]])), ['"\'-1","é"', '"\'@a",""']),
             (npy(np.array([1 - 2j])), ["(1-2j)"]),
+            (npy(np.array([-5, 5], "m8[D]")), ['"\'-5 days"', "5 days"]),
             (npz(n=-N[:1], s=np.array([b"+x"])), ['"n","s"', '-3,"\'+x"']),
             (
                 npy(self.RECORDS),
@@ -428,6 +432,11 @@ class OpaqueTest(FilesTest):
         for file, want in cases:
             text = self.output("convert", "-", "-", stdin=file).decode()
             self.assertEqual(text.splitlines(), want)
+
+    def test_padding_gets_no_column_however_much_there_is(self) -> None:
+        padding = np.dtype({"names": [], "formats": [], "itemsize": 1})
+        file = npy(np.zeros(0, [("gap", padding, (2**31 - 2,)), ("x", "i1")]))
+        self.assertEqual(self.weft("convert", "-", "-", stdin=file, timeout=20), (0, b'"x"\n', ""))
 
     def test_what_needs_numbers_says_how_to_get_them(self) -> None:
         self.write("z.npy", npy(np.ones((3, 2, 2), complex)))
