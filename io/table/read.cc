@@ -6,8 +6,19 @@
 #include "weft/io/table/parse.h"
 #include "weft/io/table/source.h"
 #include "weft/system/fault.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
+namespace {
+
+// Whether commas might have been meant, though another separator in the first row outranked them.
+bool passes_over_commas(const TableLayout& layout) {
+  const std::string& delimiter = layout.dialect.delimiter;
+  const std::string_view line = layout.data.substr(0, layout.data.find_first_of("\r\n"));
+  return !delimiter.empty() && delimiter != "," && line.find(',') != std::string_view::npos;
+}
+
+}  // namespace
 
 Table read_table(const Input& input, const LoadtxtOptions& options) {
   check_options(options);
@@ -21,8 +32,11 @@ Table read_table(const Input& input, const LoadtxtOptions& options) {
     for (auto layout = layouts.begin();; ++layout) {
       try {
         return {parse_table(*layout, options), layout->guesses};
-      } catch (const Fault&) {
-        if (layout + 1 == layouts.end()) throw;
+      } catch (const Fault& fault) {
+        if (layout + 1 != layouts.end()) continue;
+        if (options.delimiter || !passes_over_commas(*layout)) throw;
+        fail("{} (cells were split at {}; delimiter changes that)", fault.what(),
+             quote(layout->dialect.delimiter));
       }
     }
   });

@@ -25,6 +25,7 @@ using ::testing::ElementsAre;
 using testing::HasBitsOf;
 using ::testing::HasSubstr;
 using testing::IsArray;
+using ::testing::Not;
 
 constexpr DType kDTypes[] = {bool_,  int8,   int16,   int32,    int64,   uint8,  uint16,
                              uint32, uint64, float16, bfloat16, float32, float64};
@@ -133,6 +134,13 @@ TEST(LoadtxtTest, ErrorsNameThePlaceTheCellAndTheRemedy) {
       for (const auto part : std::span(parts).subspan(1)) EXPECT_THAT(error, HasSubstr(part));
     }
   }
+}
+
+TEST(LoadtxtTest, AnErrorNamesAGuessedDelimiterThatOutrankedCommas) {
+  const char* const text = "a&amp;,2\nb,3\n";
+  EXPECT_THAT(refusal(text, {.skiprows = 0, .usecols = 1}), HasSubstr("split at ';'; delimiter"));
+  EXPECT_THAT(refusal(text, {.delimiter = ";", .skiprows = 0}), Not(HasSubstr("delimiter")));
+  EXPECT_THAT(refusal("1;2\n3;x\n"), Not(HasSubstr("delimiter")));
 }
 
 TEST(LoadtxtTest, WhatCannotBeToldFromDataIsData) {
