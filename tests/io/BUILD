@@ -1,3 +1,4 @@
+load("//tests/ops/logic:linked_libraries.bzl", "linked_libraries")
 load("//tools/build:defs.bzl", "weft_binary", "weft_library", "weft_py_test", "weft_test")
 
 weft_test(
@@ -104,4 +105,24 @@ weft_py_test(
     size = "small",
     srcs = ["opaque_test.py"],
     data = [":opaque_driver"],
+)
+
+linked_libraries(
+    name = "linked_by_npz",
+    library = "//io:npz",
+)
+
+linked_libraries(
+    name = "linked_by_pictures",
+    library = "//io:pictures",
+)
+
+weft_py_test(
+    name = "link_test",
+    size = "small",
+    srcs = ["link_test.py"],
+    data = [
+        ":linked_by_npz",
+        ":linked_by_pictures",
+    ],
 )
