@@ -37,8 +37,8 @@ def moved(g: Inputs) -> Calls:
     yield call([[1, 2]], np.array([[1, 0], [0, 2]]))
 
 
-def averages_integers(a: np.ndarray, _: object, mode: str, **__: object) -> bool:
-    return a.dtype.kind != "f" and mode in ("mean", "median")
+def averages_integers(array: np.ndarray, pad_width: object, mode: str, **_: object) -> bool:
+    return array.dtype.kind != "f" and mode in ("mean", "median")
 
 
 @cases("pad", sample=100, needs_float64=averages_integers)

@@ -57,7 +57,9 @@ linspace_with_step = cases(
 )(sequences)
 
 
-@cases("linspace", oracle=spaced("linspace"), compare=Compare.EXACT, underflows=True)
+@cases(
+    "linspace", oracle=spaced("linspace"), compare=Compare.EXACT, underflows=True, rounds_once=True
+)
 def rounded_once(g: Inputs) -> Calls:
     yield call(0.0, 1.0, 50)
     yield call(np.float64(0), np.float64(1e-323), 7)

@@ -46,6 +46,7 @@ class Group:
     bfloat16: bool = True
     sample: int = SAMPLE
     underflows: bool = False
+    rounds_once: bool = False
     needs_float64: Callable[..., bool] | None = None
 
     def calls(self) -> Iterator[Call]:
@@ -83,9 +84,10 @@ class Group:
         if isinstance(got, Raised):
             return f"got {got}, expected {show(want)}"
 
-        problem = next(differences(got, want, self.compare), None)
-        if problem and runner().on_gpu and (self.underflows or self.compare is not Compare.EXACT):
-            problem = next(differences(*map_leaves(flushed, [got, want]), self.compare), None)
+        how = Compare.ELEMENTWISE if self.rounds_once and not runner().has_float64 else self.compare
+        problem = next(differences(got, want, how), None)
+        if problem and runner().on_gpu and (self.underflows or how is not Compare.EXACT):
+            problem = next(differences(*map_leaves(flushed, [got, want]), how), None)
         if problem and self.compare is Compare.CLOSE:
             scale = _typical_size(variant.numpy)
             for reference in (want, variant.expected_from_float64(self.oracle)):
@@ -100,9 +102,10 @@ class Group:
 
     def _rightly_lacks_float64(self, variant: Variant, got: Any) -> bool:
         """Whether a device without float64 said so, for a call that is entitled to it."""
-        if not (
+        refused = (
             isinstance(got, Raised) and got.error == "DTypeError" and NO_FLOAT64 in got.message
-        ):
+        )
+        if not refused or runner().has_float64:
             return False
         call = variant.weft
         if self.needs_float64 and self.needs_float64(*call.args, **call.kwargs):
@@ -157,6 +160,7 @@ def cases(
               where the rule of `as_single` holds.
     bfloat16: False if bfloat16 cannot be derived from float16, as for a view of the bits.
     underflows: Though EXACT, the cases compute subnormals, which a GPU may flush to zero.
+    rounds_once: The cases are EXACT only on a device that has float64 to compute them in.
     needs_float64: `needs_float64(*args, **kwargs)` is true if a call computes in it although no
               argument or result has it, so that a device without it may refuse.
     sample:   How many of the cases run without WEFT_FULL.

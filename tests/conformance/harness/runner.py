@@ -63,6 +63,10 @@ class Runner:
             for name, parameters, *traits in wire.decode(self._process.stdout)
         }
 
+    @functools.cached_property
+    def has_float64(self) -> bool:
+        return not self.on_gpu or not isinstance(self.call("ones", Call((1,), {})), Raised)
+
     def call(self, name: str, call: Call, precision: str = "numpy") -> Any:
         """Returns the result, or Raised. A crash fails this call alone."""
         request = b"".join(wire.encode([name, precision, call.args, call.kwargs]))
