@@ -8,3 +8,4 @@ def weft_dependencies():
     if not native.existing_rule("rules_cc"):
         native_rules_cc(name = "rules_cc")
     library_repositories()
+    native.register_toolchains(str(Label("//tools/wasm:toolchain")))

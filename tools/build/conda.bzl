@@ -1,7 +1,7 @@
 """Repository rules that install a group of conda-forge packages on first use."""
 
 _PINS = attr.label(mandatory = True, doc = "The file that pins the group.")
-_CACHE_VARIABLES = ["HOME", "WEFT_CACHE", "XDG_CACHE_HOME"]
+CACHE_VARIABLES = ["HOME", "WEFT_CACHE", "XDG_CACHE_HOME"]
 
 _LIBRARY_BUILD = """\
 load("@rules_cc//cc:defs.bzl", "cc_library")
@@ -13,14 +13,29 @@ cc_library(
     linkopts = {linkopts},
     visibility = ["//visibility:public"],
 )
+
+cc_library(
+    name = "headers",
+    hdrs = glob(["include/**"]),
+    includes = ["include"],
+    visibility = ["//visibility:public"],
+)
 """
 
-def _install(ctx):
-    """Installs the group unless the cache has it, and returns its prefix."""
+def install_group(ctx, pins):
+    """Installs a group unless the cache has it.
+
+    Args:
+      ctx: A repository context.
+      pins: The label of the file that pins the group.
+
+    Returns:
+      The path of its prefix.
+    """
     installer = ctx.path(Label(":install.sh"))
-    ctx.watch(ctx.attr.pins)
-    ctx.report_progress("Installing " + ctx.attr.pins.name.removesuffix(".txt"))
-    result = ctx.execute([installer, ctx.path(ctx.attr.pins)], timeout = 3600)
+    ctx.watch(pins)
+    ctx.report_progress("Installing " + pins.name.rpartition(".")[0])
+    result = ctx.execute([installer, ctx.path(pins)], timeout = 3600)
     if result.return_code != 0:
         fail(result.stderr)
     prefix = ctx.path(result.stdout.strip())
@@ -36,7 +51,7 @@ def _link(ctx, target, name):
 
 def _conda_library_impl(ctx):
     own_prefix = ctx.getenv("WEFT_PREFIX")
-    prefix = ctx.path(own_prefix) if own_prefix else _install(ctx)
+    prefix = ctx.path(own_prefix) if own_prefix else install_group(ctx, ctx.attr.pins)
 
     # Only this library's headers are linked, so that it cannot shadow a user's copy of another.
     for header in ctx.attr.headers:
@@ -52,17 +67,17 @@ def _conda_library_impl(ctx):
 
 conda_library = repository_rule(
     implementation = _conda_library_impl,
-    doc = "One C++ library, `:library`, from $WEFT_PREFIX if that is set, else from the group.",
+    doc = "One C++ library, `:library` or its `:headers` alone, from $WEFT_PREFIX if that is set, else from the group.",
     attrs = {
         "headers": attr.string_list(doc = "Files and folders, under include/ in the prefix."),
         "libraries": attr.string_list(doc = "Names to link with -l."),
         "pins": _PINS,
     },
-    environ = _CACHE_VARIABLES,
+    environ = CACHE_VARIABLES,
 )
 
 def _conda_files_impl(ctx):
-    prefix = _install(ctx)
+    prefix = install_group(ctx, ctx.attr.pins)
     targets = [prefix.get_child(path) for path in ctx.attr.files]
     for target in targets:
         _link(ctx, target, target.basename)
@@ -75,5 +90,5 @@ conda_files = repository_rule(
         "files": attr.string_list(doc = "Paths in the prefix."),
         "pins": _PINS,
     },
-    environ = _CACHE_VARIABLES,
+    environ = CACHE_VARIABLES,
 )

@@ -1,6 +1,7 @@
 """The macros that declare weft's targets. They carry every flag that weft needs but C++20."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+load("//tools/wasm:defs.bzl", "wasm_test")
 load(":python.bzl", _weft_py_binary = "weft_py_binary", _weft_py_test = "weft_py_test")
 
 weft_py_binary = _weft_py_binary
@@ -21,6 +22,15 @@ _KERNEL_COPTS = ["-O3"] + select({
     "//conditions:default": [],
 })
 
+def by_platform(default = [], wasm = []):
+    """One list or the other, for an attribute."""
+    return select({Label("//tools/wasm"): wasm, "//conditions:default": default})
+
+def _size_copts():
+    """A page downloads all of weft, so there only the code that runs per element favours speed."""
+    computes = native.package_name().startswith(("array", "ops/linalg/kernels"))
+    return by_platform(wasm = ["-Os" if computes else "-Oz"])
+
 def _with(deps, label):
     """Returns `deps` with `label` in it once."""
     return [dep for dep in deps if native.package_relative_label(dep) != label] + [label]
@@ -32,7 +42,7 @@ def weft_library(name, copts = [], **kwargs):
     """A cc_library whose headers are included as "weft/<path from the root>"."""
     cc_library(
         name = name,
-        copts = _COPTS + copts,
+        copts = _COPTS + _size_copts() + copts,
         include_prefix = "weft/{}".format(native.package_name()).rstrip("/"),
         linkstatic = True,
         **kwargs
@@ -50,7 +60,17 @@ def weft_binary(name, copts = [], **kwargs):
     cc_binary(name = name, copts = _COPTS + copts, **kwargs)
 
 def weft_test(name, copts = [], deps = [], kernels = False, **kwargs):
-    """A cc_test with GoogleTest, GoogleMock and their main; `kernels` is as in weft_kernels."""
+    """A cc_test with GoogleTest, GoogleMock and their main; `kernels` is as in weft_kernels.
+
+    The manual `<name>_on_wasm` runs it under Node, except for the cases whose names end in "Thread".
+    """
+    wasm_test(
+        name = name + "_on_wasm",
+        args = ["--gtest_filter=-*Thread"],
+        tags = ["manual"],
+        test = name,
+        visibility = [Label("//:internal")],
+    )
     deps = _with(deps, Label("//third_party:gtest"))
     cc_test(
         name = name,

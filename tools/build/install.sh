@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs a group of conda-forge packages into weft's cache, unless it is there already, and
-# prints its prefix.
+# Installs a group of packages into weft's cache, unless it is there already, and prints its prefix.
+# They come from npm if the name of PINS ends in .npm, and else from conda-forge.
 #
 # Usage: install.sh PINS
 #
@@ -12,13 +12,15 @@ pins=$1
 mapfile -t arguments < <(grep -v -e '^#' -e '^$' "$pins")
 digest=$(printf '%s\n' "${arguments[@]}" | sha256sum)
 packages=${WEFT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/weft}/packages
-prefix=$packages/$(basename "$pins" .txt)-${digest:0:12}
+group=$(basename "$pins")
+prefix=$packages/${group%.*}-${digest:0:12}
 
 # Conda prefixes cannot be moved into place, so a file written last marks one as whole.
 marker=$prefix/.installed
 
-install_prefix() {
-  local installer log
+# shellcheck disable=SC2329  # Called through $create, as the next is.
+create_with_conda() {
+  local installer
   if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
     cat >&2 <<'MESSAGE'
 weft installs its tools and libraries with micromamba, mamba or conda, and none is on the PATH.
@@ -27,10 +29,21 @@ Get micromamba, a single file, from
 MESSAGE
     exit 1
   fi
+  "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
+    "${arguments[@]}"
+}
+
+# shellcheck disable=SC2329
+create_with_npm() {
+  PATH=$node/bin:$PATH npm install --prefix "$prefix" --save-exact --no-package-lock \
+    --ignore-scripts --no-audit --no-fund "${arguments[@]}"
+}
+
+install_prefix() {
+  local log
   echo "Installing ${arguments[*]} into $prefix" >&2
   rm -rf "$prefix"
-  if ! log=$("$installer" create --yes --prefix "$prefix" --override-channels \
-    --channel conda-forge "${arguments[@]}" 2>&1); then
+  if ! log=$("$create" 2>&1); then
     echo "$log" >&2
     exit 1
   fi
@@ -38,6 +51,11 @@ MESSAGE
 }
 
 if [[ ! -e $marker ]]; then
+  create=create_with_conda
+  if [[ $pins == *.npm ]]; then
+    create=create_with_npm
+    node=$("$0" "${pins%"$group"}node.txt")
+  fi
   mkdir -p "$packages"
   # One lock for all groups, because they share the installer's download cache.
   exec 9>"$packages/.lock"
