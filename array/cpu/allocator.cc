@@ -17,10 +17,18 @@
 namespace weft::detail::cpu {
 namespace {
 
+#ifdef __wasm__
+constexpr bool kHasVirtualMemory = false;
+#else
+constexpr bool kHasVirtualMemory = true;
+#endif
+
 constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr int64_t kLargestUnpooled = 32 << 10;
 constexpr int64_t kFewestFreeZeros = 32 << 20;
+// Under 2 GiB where addresses have 32 bits.
+constexpr int64_t kLargest = std::min<int64_t>(PTRDIFF_MAX, INT64_MAX / 2);
 constexpr size_t kPoolBytes = size_t{512} << 20;
 constexpr size_t kPoolBlocks = 256;
 
@@ -50,7 +58,7 @@ void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] size_t siz
 }
 
 Block fresh_block(size_t size) {
-  const bool huge = size >= kHugePage;
+  const bool huge = kHasVirtualMemory && size >= kHugePage;
   void* data = nullptr;
   if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return {nullptr, size};
   if (huge) ask_for_huge_pages(data, size);
@@ -153,14 +161,14 @@ class SmallBuffer final : public Buffer {
 
 BufferRef allocate(int64_t bytes) {
   if (bytes <= kLargestUnpooled) return BufferRef::adopt(SmallBuffer::make(bytes));
-  if (bytes > PTRDIFF_MAX / 2) out_of_memory(bytes);
+  if (bytes > kLargest) out_of_memory(bytes);
   Block block = Pool::instance().take(block_size(bytes));
   if (!block.data) out_of_memory(bytes);
   return BufferRef::adopt(new PooledBuffer(std::move(block), bytes));
 }
 
 BufferRef allocate_free_zeros(int64_t bytes) {
-  if (bytes < kFewestFreeZeros) return {};
+  if (!kHasVirtualMemory || bytes < kFewestFreeZeros) return {};
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return pages == MAP_FAILED ? BufferRef() : BufferRef::adopt(new MappedZeros(pages, bytes));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ostream>
+#include <utility>
 
 #include "weft/system/fault.h"
 #include "weft/system/write_file.h"
@@ -23,6 +24,7 @@ void write_stream(std::ostream& stream, const Producer& produce) {
 void write_vector(std::vector<std::byte>& target, int64_t expected_size, const Producer& produce) {
   std::vector<std::byte> result;
   try {
+    if (std::cmp_greater(expected_size, PTRDIFF_MAX)) throw std::bad_alloc();
     result.reserve(std::min<uint64_t>(expected_size, result.max_size()));
     produce([&](Bytes bytes) { result.insert(result.end(), bytes.begin(), bytes.end()); });
   } catch (const std::bad_alloc&) {

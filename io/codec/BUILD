@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weft_library")
+load("//tools/build:defs.bzl", "by_platform", "weft_library")
 
 # Each header hides one outside library, so that a platform can put another in its place.
 package(default_visibility = [
@@ -8,27 +8,34 @@ package(default_visibility = [
 
 weft_library(
     name = "crc32",
-    srcs = ["crc32.cc"],
+    srcs = by_platform(
+        default = ["crc32.cc"],
+        wasm = ["crc32_portable.cc"],
+    ),
     hdrs = ["crc32.h"],
-    implementation_deps = ["//third_party:libdeflate"],
+    implementation_deps = by_platform(default = ["//third_party:libdeflate"]),
 )
 
 weft_library(
     name = "deflate",
-    srcs = ["deflate.cc"],
+    srcs = by_platform(
+        default = ["deflate.cc"],
+        wasm = ["deflate_javascript.cc"],
+    ),
     hdrs = ["deflate.h"],
-    implementation_deps = [
+    implementation_deps = by_platform(default = [
         "//array/core:types",
         "//third_party:libdeflate",
-    ],
+    ]),
 )
 
+# JavaScript hashes with Web Crypto, which cannot be waited for from C++.
 weft_library(
     name = "sha256",
-    srcs = ["sha256.cc"],
+    srcs = by_platform(default = ["sha256.cc"]),
     hdrs = ["sha256.h"],
-    implementation_deps = [
+    implementation_deps = by_platform(default = [
         "//array/core:types",
         "//third_party:crypto",
-    ],
+    ]),
 )

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weft_library")
+load("//tools/build:defs.bzl", "by_platform", "weft_library")
 
 package(default_visibility = [
     "//io:__pkg__",
@@ -56,14 +56,15 @@ weft_library(
     deps = ["//array"],
 )
 
+# JavaScript takes the pixels, and a canvas makes the PNG.
 weft_library(
     name = "png",
-    srcs = ["png.cc"],
+    srcs = by_platform(default = ["png.cc"]),
     hdrs = ["png.h"],
-    implementation_deps = [
+    implementation_deps = by_platform(default = [
         "//array/core:types",
         "//third_party:libpng",
-    ],
+    ]),
 )
 
 weft_library(

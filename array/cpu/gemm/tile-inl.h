@@ -19,8 +19,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
 
-// The sums, one row of B and one element of A fill 29 of 32 registers, or 15 of 16.
-inline constexpr int kTileRows = 6;
+// The sums, one row of B and one element of A fill 29 of 32 registers, or 15 of 16. WebAssembly
+// engines keep two of the 16 for themselves, and need another for the product.
+inline constexpr int kTileRows = HWY_ARCH_WASM ? 4 : 6;
 inline constexpr int kTileVectors = HWY_REGISTERS >= 32 ? 4 : 2;
 template <class T>
 inline constexpr int64_t kTileColumns = kTileVectors * kLanes<T>;
@@ -65,7 +66,7 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
   for (int i = 0; i < kRows; ++i) a_rows[i] = opaque(a + i * a_row_stride);
 
   HWY_UNROLL(1)
-  for (int64_t left = depth, p = 0; left > 0; --left, p += a_column_stride, b += b_stride) {
+  for (ptrdiff_t left = depth, p = 0; left > 0; --left, p += a_column_stride, b += b_stride) {
     hn::Vec<Tag<T>> b_row[kVectors];
     HWY_UNROLL(4)
     for (int j = 0; j < kVectors; ++j) {

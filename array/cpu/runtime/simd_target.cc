@@ -45,7 +45,8 @@ void cap_dispatch(std::string_view setting) {
 
 void select_simd_target() {
   [[maybe_unused]] static const bool selected = [] {
-    const char* setting = std::getenv("WEFT_SIMD");
+    // Where there is one target, Highway's dispatcher is not linked.
+    const char* setting = HWY_ARCH_X86 ? std::getenv("WEFT_SIMD") : nullptr;
     if (setting != nullptr && *setting != '\0') cap_dispatch(setting);
     return true;
   }();
