@@ -30,13 +30,18 @@ Optimizer::Optimizer(double learning_rate, std::vector<std::string> moments, Rul
   set_learning_rate(learning_rate);
 }
 
+nn::Parameters updated(Optimizer& optimizer, const nn::Parameters& parameters,
+                       const Named& gradients) {
+  const OpScope scope("update");
+  const nn::Parameters slopes = conform(gradients, parameters);
+  optimizer.prepare(parameters);
+  const auto body = [&](const auto&... arguments) { return optimizer.advance(arguments...); };
+  return call_jitted(*optimizer.plans_, body, parameters, slopes);
+}
+
 void Optimizer::update(CellBase& cell, const Named& gradients) {
   const OpScope scope("update");
-  const nn::Parameters parameters = cell.parameters();
-  const nn::Parameters slopes = conform(gradients, parameters);
-  prepare(parameters);
-  const auto body = [&](const auto&... arguments) { return advance(arguments...); };
-  cell.load_parameters(call_jitted(*plans_, body, parameters, slopes));
+  cell.load_parameters(updated(*this, cell.parameters(), gradients));
 }
 
 void Optimizer::set_learning_rate(double learning_rate) {

@@ -63,6 +63,9 @@ class Optimizer {
  private:
   template <class>
   friend class nn::TrainStep;
+  // What `update` would make of these parameters, for callers that have no cell.
+  friend nn::Parameters updated(Optimizer& optimizer, const nn::Parameters& parameters,
+                                const Named& gradients);
 
   // Makes the moments for these parameters, or checks those that there are.
   void prepare(const nn::Parameters& parameters);

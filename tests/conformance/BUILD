@@ -27,6 +27,12 @@ filegroup(
     visibility = ["//tests:__subpackages__"],
 )
 
+filegroup(
+    name = "case_sources",
+    srcs = glob(["*/*.py"]),
+    visibility = ["//tests:__subpackages__"],
+)
+
 weft_library(
     name = "wire",
     srcs = ["runner/wire.cc"],

@@ -17,11 +17,13 @@ if (($# == 0)); then
   wait $!
 fi
 
-cpp=() python=() shell=() starlark=()
+cpp=() python=() scripts=() shell=() starlark=() typescript=()
 for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case ${file##*/} in
     *.cc | *.h) cpp+=("$file") ;;
+    *.js) scripts+=("$file") ;;
+    *.ts) scripts+=("$file") typescript+=("$file") ;;
     *.py) python+=("$file") ;;
     *.sh) shell+=("$file") ;;
     *.bazel | *.bzl | BUILD | WORKSPACE) starlark+=("$file") ;;
@@ -31,3 +33,12 @@ for file in "${files[@]}"; do
 done
 
 PATH=$(tools/build/install.sh third_party/packages/lint.txt)/bin:$PATH
+
+# Biome, which is installed only once there is JavaScript or TypeScript to look at.
+# shellcheck disable=SC2329  # Called by the scripts that source this.
+biome() {
+  local node tools
+  node=$(tools/build/install.sh third_party/packages/node.txt) || return
+  tools=$(tools/build/install.sh third_party/packages/biome.npm) || return
+  "$node/bin/node" "$tools/node_modules/.bin/biome" "$@"
+}

@@ -1,0 +1,123 @@
+// Speaks as tests/conformance/runner/main.cc does, and makes each call through the package.
+
+import { readSync } from "node:fs";
+import * as np from "weft";
+import { describe, functionNames, Kind } from "./node_modules/weft/dist/registry.js";
+import { DTypeName, decode, encode } from "./wire.js";
+
+/** Writes to an array that shares its memory, and to one that does not and so changes in place. */
+function writeBothWays(a, write) {
+  const shared = a.get(np.ellipsis);
+  const alone = np.full(a.shape, a);
+  np.eval(alone);
+  return [write(shared), write(alone), a];
+}
+
+/** What C++ has rows for in its tests alone. Parameters that take arrays are marked with a star. */
+const METHODS = {
+  "index.read": ["*a index", (a, index) => a.get(...index)],
+  "index.read_fused": [
+    "*a index then",
+    (a, index, then) => np.add(np.add(a, a).get(...index), 1).get(...then),
+  ],
+  "index.assign": [
+    "*a index *value",
+    (a, index, value) => writeBothWays(a, (x) => x.set(index, value)),
+  ],
+  "index.copy_within": [
+    "*a index source",
+    (a, index, source) => writeBothWays(a, (x) => x.set(index, x.get(...source))),
+  ],
+  "ndarray.astype": ["*a dtype", (a, dtype) => a.astype(dtype)],
+  "ndarray.view": ["*a dtype", (a, dtype) => a.view(dtype)],
+  "ndarray.reshape": ["*a shape", (a, shape) => a.reshape(shape)],
+  "ndarray.transpose": ["*a", (a) => a.T],
+  "ndarray.item": ["*a position", (a, position) => Math.trunc(a.item(position))],
+};
+
+/** The callbacks that cases choose by name. */
+const CALLBACKS = {
+  apply_along_axis: {
+    first: (v) => v.get(0),
+    reversed: (v) => np.flip(v),
+    table: (v) => v.get(np.slice(2), np.newaxis).less(v.get(np.slice(3))),
+    other: (v) => np.flatnonzero(v),
+  },
+  apply_over_axes: {
+    first: (x, axis) => np.take(x, 0, axis),
+    reversed: (x, axis) => np.flip(x, axis),
+    other: (x) => np.ravel(x),
+  },
+  piecewise: {
+    double: (x) => x.add(x),
+    half: (x) => x.divide(2),
+    reversed: (x) => np.flip(x),
+    other: () => 3,
+  },
+};
+
+function withCallbacks(value, table) {
+  if (typeof value === "string") return table[value] ?? table.other;
+  return Array.isArray(value) ? value.map((item) => withCallbacks(item, table)) : value;
+}
+
+function parametersOf(name) {
+  if (name in METHODS) {
+    const marked = METHODS[name][0].split(" ");
+    return marked.map((one) => [one.replace("*", ""), one[0] === "*", false, false, true, null]);
+  }
+  return describe(name).parameters.map((one) => {
+    const takesArrays = (one.kinds & (Kind.array | Kind.arrays)) !== 0;
+    return [one.name, takesArrays, one.keywordOnly, false, one.required, one.fallback];
+  });
+}
+
+function resultOf([name, precision, positional, keywords]) {
+  np.set_context({ precision });
+  if (name in METHODS) {
+    return METHODS[name][1](
+      ...parametersOf(name).map(([key], i) => positional[i] ?? keywords[key]),
+    );
+  }
+  const prepare = (value) => (name in CALLBACKS ? withCallbacks(value, CALLBACKS[name]) : value);
+  // Here a lone number is float32 by design, so Python's ints go as BigInts.
+  const exact = (value) =>
+    name.match(/^(as)?array$/) && Number.isInteger(value) ? BigInt(value) : prepare(value);
+  const options = Object.fromEntries(Object.entries(keywords).map(([k, v]) => [k, exact(v)]));
+  const result = name.split(".").reduce((at, key) => at[key], np)(
+    ...positional.map(exact),
+    options,
+  );
+  return describe(name).result === Kind.dtype ? new DTypeName(result) : result;
+}
+
+async function answer(request) {
+  try {
+    return await Promise.all(np.scope(() => [...encode([null, resultOf(decode(request))])]));
+  } catch (error) {
+    const misspelt = /has no parameter|needs a value for \w+$|positional arguments/.test(
+      error.message,
+    );
+    const expected = error instanceof np.Error && !(misspelt && error instanceof np.ValueError);
+    return [...encode([expected ? error.name : "UnexpectedError", error.message])];
+  }
+}
+
+function receive(size) {
+  const bytes = Buffer.alloc(size);
+  for (let filled = 0; filled < size; ) {
+    const count = readSync(0, bytes, filled, size - filled);
+    if (count === 0) process.exit();
+    filled += count;
+  }
+  return bytes;
+}
+
+const send = (pieces) => new Promise((done) => process.stdout.write(Buffer.concat(pieces), done));
+
+const names = [
+  ...functionNames().filter((name) => !name.startsWith("js.")),
+  ...Object.keys(METHODS),
+];
+await send([...encode(names.map((name) => [name, parametersOf(name), false, false]))]);
+for (;;) await send(await answer(receive(Number(receive(8).readBigInt64LE()))));

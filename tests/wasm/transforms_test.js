@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as np from "weft";
+import { assertClose, assertHolds, assertThrows } from "./support.js";
+
+const cube = (x) => np.sum(np.power(x, 3));
+const filled = (rows, columns) => rows.map((value) => Array(columns).fill(value));
+
+test("the three-layer network has its worked values and gradients, plain and jitted", () => {
+  const x = np.arange(8).reshape([2, 4]).astype(np.float32);
+  const sizes = [
+    [4, 8],
+    [8, 16],
+    [16, 4],
+  ];
+  const layers = sizes.map((shape) => ({ w: np.ones(shape), b: np.zeros(shape[1]) }));
+  const forward = (input, all) => all.reduce((h, { w, b }) => np.dot(h, w).add(b), input);
+  const gradients = np.grad((...args) => np.sum(forward(...args)), { argnums: [0, 1] });
+  for (const wrap of [(fn) => fn, np.jit]) {
+    assertHolds(wrap(forward)(x, layers), filled([768, 2816], 4));
+    const [dx, [first, ...rest]] = wrap(gradients)(x, layers);
+    assertHolds(dx, filled([512, 512], 4));
+    assertHolds(first.w, filled([256, 384, 512, 640], 8));
+    const others = [first.b, ...rest.flatMap(({ w, b }) => [w, b])];
+    assert.deepEqual(
+      others.map((g) => np.unique(g).item()),
+      [128, 112, 8, 224, 2],
+    );
+  }
+});
+
+test("value_and_grad passes extras through, and takes a number", () => {
+  const [[loss, extras], slope] = np.value_and_grad((x) => [cube(x), { twice: x.add(x) }])(2);
+  assert.deepEqual([loss.item(), extras.twice.item(), slope.item()], [8, 4, 12]);
+  assertHolds(np.grad(np.grad(cube))(2), 12);
+  assertThrows(() => np.grad((x) => x)(np.ones(2)), np.ShapeError, /^grad: .*scalar/);
+  assertThrows(() => np.grad(cube)(np.arange(2)), np.DTypeError);
+  assertThrows(() => np.grad(cube, { argnums: 1 })(2), np.ValueError);
+});
+
+test("vjp and jvp match changes to arrays by name", () => {
+  const f = ({ a, b }) => ({ product: a.multiply(b), first: a });
+  const at = { a: np.array(2), b: np.array(5) };
+  const [, pullback] = np.vjp(f, at);
+  assert.equal(JSON.stringify(pullback({ first: 1, product: 10 })), '[{"a":51,"b":20}]');
+  assert.equal(JSON.stringify(np.jvp(f, [at], [{ b: 10, a: 1 }])[1]), '{"product":25,"first":1}');
+  assertThrows(() => pullback({ first: 1, other: 1 }), np.ValueError, /product/);
+});
+
+test("jacobian and hessian put the result's axes first", () => {
+  const x = np.array([1, 2]);
+  assertHolds(np.jacobian((v) => np.concatenate([v.square(), v.get([0])]))(x), [
+    [2, 0],
+    [0, 4],
+    [1, 0],
+  ]);
+  assertHolds(np.hessian(cube)(x), [
+    [6, 0],
+    [0, 12],
+  ]);
+  const blocks = np.hessian(({ a, b }) => a.square().multiply(b))({ a: 3, b: 5 });
+  assert.equal(JSON.stringify(blocks), '{"a":{"a":10,"b":6},"b":{"a":6,"b":0}}');
+});
+
+test("vmap maps chosen axes, and nests with grad", () => {
+  const rows = np.array([
+    [1, 2],
+    [3, 4],
+  ]);
+  const scaled = (w, { row }, factor) => np.dot(w, row).multiply(factor);
+  const options = { in_axes: [null, 0, null] };
+  assertHolds(np.vmap(scaled, options)(np.array([1, 10]), { row: rows }, 2), [42, 86]);
+  assertHolds(np.vmap(np.grad(cube), { out_axes: 1 })(rows), [
+    [3, 27],
+    [12, 48],
+  ]);
+  assertThrows(() => np.vmap((row) => row.get(0).item())(rows), np.TraceError);
+});
+
+test("jit takes numbers as inputs, and plans again for other primitives and shapes", () => {
+  let traces = 0;
+  const f = np.jit((x, factor, axis) => {
+    traces++;
+    return { total: x.multiply(factor).sum(axis), note: "kept" };
+  });
+  const x = np.array([[1, 2]], np.float16);
+  assertHolds(f(x, 2, 0n).total, [2, 4], "float16");
+  assert.equal(JSON.stringify(f(x, 0.5, 0n)), '{"total":[0.5,1],"note":"kept"}');
+  assert.equal(traces, 1);
+  assertHolds(f(x, 2, 1n).total, [6]);
+  assertHolds(f(x.T, 2, 1n).total, [2, 4]);
+  assert.equal(traces, 3);
+  assertThrows(() => f(x, 2, () => 0), np.DTypeError);
+  const draw = np.jit(() => np.rand([2]));
+  assert.notDeepEqual(draw().tolist(), draw().tolist());
+});
+
+test("stop_gradient and custom_vjp overrule a derivative", () => {
+  assertHolds(np.grad((x) => x.multiply(np.stop_gradient(x)))(3), 3);
+  const odd = np.custom_vjp(
+    (x) => [x.square(), x],
+    (x, cotangent) => x.multiply(cotangent).multiply(100),
+  );
+  assertHolds(np.grad(odd)(3), 300);
+});
+
+test("an exception in a callback reaches the caller as it is, and leaves no trace open", () => {
+  const failure = new RangeError("mine");
+  const fail = () => {
+    throw failure;
+  };
+  const x = np.ones([2, 2]);
+  const users = [np.grad(fail), np.jit(fail), np.vmap(fail), np.jit(np.grad(np.vmap(fail)))];
+  users.push((a) => np.apply_along_axis(fail, 0, a));
+  // More often than the C stack could bear if a failure leaked a frame.
+  for (let i = 0; i < 2000; i++) {
+    for (const use of users)
+      assert.throws(
+        () => use(x),
+        (error) => error === failure,
+      );
+  }
+  np.reset_stats();
+  assertHolds(np.jit(np.grad(cube))(2), 12);
+  assert.equal(np.stats().compilations, 1);
+});
+
+test("a traced array that escapes cannot be read", () => {
+  let escaped;
+  np.jit((x) => {
+    escaped = x.add(1);
+    return x;
+  })(np.ones(1));
+  assertThrows(() => escaped.tolist(), np.TraceError);
+});
+
+test("the worked computation graph has its nodes, gradients and drawing", () => {
+  const v = np.variable([2, -3, 4], "v");
+  const s = v.add(np.constant([1, 2, 4], "c"));
+  const sum = np.node(s);
+  assertHolds(sum.value(), [3, -1, 8]);
+  assert.deepEqual([sum.kind(), sum.op()], ["operation", "add"]);
+  assert.deepEqual(
+    sum.operands().map((node) => node.name()),
+    ["v", "c"],
+  );
+  assert.ok(sum.operands()[0].equals(np.node(v)) && !sum.equals(np.node(v)));
+
+  const y = np.named(np.mean(np.reshape(np.power(s, 10), [1, 3, 1])), "y");
+  assertClose(y, 357933624.67);
+  assert.equal(np.nodes(y).length, 7);
+  assert.equal(np.node(np.sum(s, 0)).attributes().axis, "0");
+  assert.match(np.to_dot(y), /rankdir=LR.*lightblue.*orange.*#d5a6f9/s);
+  assertHolds(np.gradients(np.where(v.greater(0), v, 0), [v])[0], [1, 0, 1]);
+});
+
+test("softmax_cross_entropy has no epsilon", () => {
+  const loss = (logits) => np.nn.softmax_cross_entropy(logits, [1]);
+  const [value, gradient] = np.value_and_grad(loss)(np.array([[1000, 0]]));
+  assertHolds(value, 1000);
+  assertHolds(gradient, [[1, -1]]);
+});
+
+test("an optimizer keeps its state across calls of a jitted step, and resumes from a file", () => {
+  const options = { learning_rate: 0.25, momentum: 0.5 };
+  const slope = np.grad(({ layer }) => np.sum(np.square(layer.w)));
+  const sgd = new np.nn.Sgd(options);
+  const step = np.jit((parameters) => sgd.update(parameters, slope(parameters)));
+  // The buffer is 8, then 8 / 2 + 4, then 8 / 2 + 0.
+  const twice = step(step({ layer: { w: np.array([4]) } }));
+  assertHolds(twice.layer.w, [0]);
+  const resumed = new np.nn.Sgd(options);
+  resumed.load_state(np.load_npz(np.savez(sgd.state())));
+  assertHolds(resumed.update(twice, slope(twice)).layer.w, [-1]);
+  sgd.set_learning_rate(0.5);
+  assertHolds(step(twice).layer.w, [-2]);
+});
+
+test("the first step of Adam is as long as the learning rate", () => {
+  const step = (optimizer) => optimizer.update(np.array([1, 1]), np.array([5, -0.1]));
+  assertClose(step(new np.nn.Adam({ learning_rate: 0.5 })), [0.5, 1.5]);
+  assertClose(new np.nn.Adam({ learning_rate: 0.5 }).update({ b: 1 }, { b: 2 }).b, 0.5);
+  assertClose(step(new np.nn.AdamW({ learning_rate: 0.5, weight_decay: 1 })), [0, 1]);
+});

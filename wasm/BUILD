@@ -1,0 +1,32 @@
+load("//tools/wasm:defs.bzl", "for_wasm")
+
+for_wasm(
+    name = "module",
+    srcs = ["//wasm/bridge:weft.wasm"],
+)
+
+genrule(
+    name = "package",
+    srcs = glob(["src/*.ts"]) + [
+        "README.md",
+        "pack.sh",
+        "package.json",
+        "tsconfig.json",
+        ":module",
+        "@weft_node//:node",
+        "@weft_npm_typescript//:package.json",
+    ],
+    outs = ["weft.tgz"],
+    cmd = " ".join([
+        "$(location pack.sh) $@",
+        "$(location :module)",
+        "$(location @weft_node//:node)",
+        "$(location @weft_npm_typescript//:package.json)",
+    ]),
+    visibility = ["//visibility:public"],
+)
+
+exports_files(
+    ["README.md"],
+    visibility = ["//tests/wasm:__pkg__"],
+)

@@ -1,0 +1,37 @@
+load("//tools/build:defs.bzl", "weft_binary", "weft_library")
+
+_WASM = ["@platforms//cpu:wasm32"]
+
+weft_library(
+    name = "bridge",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["*.h"]),
+    # Every call from JavaScript passes through here.
+    copts = ["-Os"],
+    target_compatible_with = _WASM,
+    deps = [
+        "//array",
+        "//array/core:types",
+        "//graph",
+        "//graph/nn",
+        "//io:npy",
+        "//io:npz",
+        "//io:pictures",
+        "//io:summary",
+        "//ops/generation:random",
+        "//ops/manipulation:apply",
+        "//ops/registry",
+        "//ops/registry:table",
+    ],
+    alwayslink = True,
+)
+
+# A bare module. What it imports, //wasm:src/module.ts provides.
+weft_binary(
+    name = "weft.wasm",
+    features = ["-single_file"],
+    linkopts = ["--no-entry"],
+    target_compatible_with = _WASM,
+    visibility = ["//wasm:__pkg__"],
+    deps = [":bridge"],
+)

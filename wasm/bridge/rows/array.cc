@@ -1,0 +1,123 @@
+// The methods of an array, and the context. A name that starts with "js." is for src/ alone.
+
+#include "weft/array/array.h"
+
+#include "weft/array/core/op_scope.h"
+#include "weft/ops/registry/row.h"
+#include "weft/wasm/bridge/exchange.h"
+#include "weft/wasm/bridge/handle.h"
+#include "weft/wasm/bridge/host.h"
+
+namespace weft::detail::registry {
+
+// A slice is a record, and the ellipsis a string.
+template <>
+struct Reader<Index> {
+  static constexpr Kinds kKinds = kNone | kInteger | kIntegers | kString | kRecord;
+  static Index read(const Value& value) {
+    if (value.is_none()) return newaxis;
+    if (value.if_string() != nullptr && *value.if_string() == "...") return ellipsis;
+    if (!value.names().empty()) {
+      const auto bound = [&](const char* name) { return Reader<OptionalInt>::read(value[name]); };
+      return slice(bound("start"), bound("stop"), bound("step"));
+    }
+    if (value.if_number() != nullptr && value.if_number()->kind() == Scalar::Kind::kInteger) {
+      return Reader<Int>::read(value).value;
+    }
+    if (value.if_list() != nullptr && value.if_list()->empty()) return std::vector<int64_t>();
+    return Reader<ArrayLike>::read(value).array();
+  }
+};
+
+namespace {
+
+using Indices = std::vector<Index>;
+using Operand = const ArrayLike&;
+using OptionalText = std::optional<std::string_view>;
+
+template <class T>
+Value item_as(const Array& array, const std::vector<int64_t>& position) {
+  if (position.empty()) return array.item<T>();
+  if (position.size() == 1) return array.item<T>(position[0]);
+  return index(array, Indices(position.begin(), position.end())).item<T>();
+}
+
+constexpr auto kItem = [](Operand a, const Ints& indices) -> OneOf<kFloat | kBool> {
+  const Array array = a.array();
+  const std::vector<int64_t> position(indices.values().begin(), indices.values().end());
+  if (array.dtype() == bool_) return {item_as<bool>(array, position)};
+  if (is_signed(array.dtype())) return {item_as<int64_t>(array, position)};
+  if (is_unsigned(array.dtype())) return {item_as<uint64_t>(array, position)};
+  return {item_as<double>(array, position)};
+};
+
+constexpr auto kLayout = [](Operand a) -> OneOf<kList> {
+  const Array& array = *a.if_array();
+  return {Value::list({array.dtype(), Value::list({array.shape().begin(), array.shape().end()}),
+                       std::string(array.device().name())})};
+};
+
+// Half floats go as float32, which JavaScript has an array for.
+constexpr auto kElements = [](Operand a, std::string_view function) {
+  const OpScope scope(lasting(function));
+  const Array array = a.array();
+  if (is_opaque(array.dtype())) refuse_opaque(array.dtype());
+  const Array stored = on_host(is_half(array.dtype()) ? array.astype(float32) : array);
+  host::deliver(bytes_of(stored).data(), bytes_of(stored).size());
+  return stored.dtype();
+};
+
+constexpr auto kToStrings = [](Operand a) -> OneOf<kList> {
+  const std::vector<std::string> strings = to_strings(a);
+  return {Value::list({strings.begin(), strings.end()})};
+};
+
+constexpr auto kSetContext = [](OptionalText device, OptionalText precision) {
+  if (precision && precision != "single" && precision != "numpy") {
+    throw ValueError("set_context: precision must be \"single\" or \"numpy\"");
+  }
+  ContextOptions options;
+  if (device) options.device = Device::named(*device);
+  if (precision) options.precision = precision == "numpy" ? Precision::numpy : Precision::single;
+  set_context(options);
+};
+
+constexpr auto kGetContext = []() -> OneOf<kList> {
+  const Context context = get_context();
+  const char* precision = context.precision == Precision::numpy ? "numpy" : "single";
+  return {Value::list({std::string(context.device.name()), std::string(precision)},
+                      {"device", "precision"})};
+};
+
+const Rows kRows = {
+    WEFT_ROW(real, "val", ArrayLike),
+    WEFT_ROW(imag, "val", ArrayLike),
+    row<"a", ArrayLike>("js.to_strings", kToStrings),
+    row<"a", ArrayLike>("js.layout", kLayout),
+    row<"a, indices", ArrayLike, Ints>("js.item", kItem),
+    row<"a, function", ArrayLike, std::string_view>("js.elements", kElements),
+    row<"a, dtype", ArrayLike, DType>(
+        "js.astype", [](Operand a, DType dtype) { return a.array().astype(dtype); }),
+    row<"a, dtype", ArrayLike, DType>("js.view",
+                                      [](Operand a, DType dtype) { return a.array().view(dtype); }),
+    row<"a, name", ArrayLike, std::string_view>(
+        "js.field", [](Operand a, std::string_view name) { return a.array().field(name); }),
+    row<"a, device", ArrayLike, std::string_view>(
+        "js.to",
+        [](Operand a, std::string_view name) { return a.array().to(Device::named(name)); }),
+    row<"a, indices", ArrayLike, Indices>(
+        "js.get", [](Operand a, const Indices& indices) { return index(a.array(), indices); }),
+    // By its handle, since a second reference would make the write copy the array.
+    row<"a, indices, value", Handle<Array>, Indices, ArrayLike>(
+        "js.set", [](Handle<Array> a, const Indices& indices,
+                     Operand value) { at(a->value, indices) = value; }),
+    row<"arrays", Arrays>("js.eval", [](const Arrays& arrays) { eval(arrays.arrays()); }),
+    row<"device=None, precision=None", OptionalText, OptionalText>("js.set_context", kSetContext),
+    row<"">("js.get_context", kGetContext),
+    row<"-> kernels, compilations, transfers, live_bytes, peak_bytes, pooled_bytes, "
+        "allocated_bytes">("js.stats", [] { return stats(); }),
+    row<"">("reset_stats", [] { reset_stats(); }),
+};
+
+}  // namespace
+}  // namespace weft::detail::registry

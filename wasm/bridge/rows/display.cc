@@ -1,0 +1,89 @@
+// Summaries and pictures.
+
+#include "weft/io/pictures.h"
+#include "weft/io/summary.h"
+#include "weft/ops/registry/row.h"
+#include "weft/wasm/bridge/records.h"
+
+namespace weft::detail::registry {
+
+template <>
+struct Reader<SciModeChange> {
+  static SciModeChange read(const Value& value) { return Reader<std::optional<bool>>::read(value); }
+};
+
+namespace {
+
+using Given = OneOf<kRecord>;
+
+constexpr auto kSetDisplay = [](const Given& given) {
+  DisplayOptions options;
+  OptionReader("set_display", given)
+      .take("precision", options.precision)
+      .take("threshold_min", options.threshold_min)
+      .take("threshold_max", options.threshold_max)
+      .take("sci_mode", options.sci_mode)
+      .take("color", options.color)
+      .take("auto_realize", options.auto_realize)
+      .take("indent", options.indent)
+      .take("deeper_width", options.deeper_width)
+      .take("plt_seed", options.plt_seed)
+      .finish();
+  set_display(options);
+};
+
+void finish_with_tiling(OptionReader& reader, auto& options) {
+  reader.take("channels_last", options.channels_last)
+      .take("gutter_px", options.gutter_px)
+      .take("frame_px", options.frame_px)
+      .take("scale", options.scale)
+      .take("view_width", options.view_width)
+      .finish();
+}
+
+constexpr auto kRgb = [](const ArrayLike& a, const Given& given) {
+  RgbOptions options;
+  OptionReader reader("rgb", given);
+  finish_with_tiling(reader.take("mean", options.mean).take("std", options.std), options);
+  return rgb(a, options).pixels();
+};
+
+constexpr auto kChans = [](const ArrayLike& a, const Given& given) {
+  ChansOptions options;
+  OptionReader reader("chans", given);
+  reader.take("cmap", options.cmap)
+      .take("cm_below", options.cm_below)
+      .take("cm_above", options.cm_above)
+      .take("cm_ninf", options.cm_ninf)
+      .take("cm_pinf", options.cm_pinf)
+      .take("cm_nan", options.cm_nan);
+  finish_with_tiling(reader, options);
+  return chans(a, options).pixels();
+};
+
+constexpr auto kPlt = [](const ArrayLike& a, const Given& given) {
+  PltOptions options;
+  OptionReader("plt", given)
+      .take("center", options.center)
+      .take("max_s", options.max_s)
+      .take("plt0", options.plt0)
+      .take("width", options.width)
+      .take("height", options.height)
+      .finish();
+  return std::string(plt(a, options).svg());
+};
+
+const Rows kRows = {
+    WEFT_ROW(summary, "a", ArrayLike),
+    WEFT_ROW(plain, "a", ArrayLike),
+    WEFT_ROW(verbose, "a", ArrayLike),
+    WEFT_ROW(deeper, "a, depth=1", ArrayLike, Int),
+    row<"">("reset_display", [] { reset_display(); }),
+    row<"options", Given>("js.set_display", kSetDisplay),
+    row<"a, options", ArrayLike, Given>("js.rgb", kRgb),
+    row<"a, options", ArrayLike, Given>("js.chans", kChans),
+    row<"a, options", ArrayLike, Given>("js.plt", kPlt),
+};
+
+}  // namespace
+}  // namespace weft::detail::registry

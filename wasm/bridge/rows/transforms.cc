@@ -1,0 +1,98 @@
+// The transforms, on lists of arrays. src/transforms.ts takes trees apart and puts them together.
+
+#include "weft/graph/custom.h"
+#include "weft/graph/derivation.h"
+#include "weft/graph/jit.h"
+#include "weft/graph/vmap.h"
+#include "weft/ops/registry/row.h"
+#include "weft/wasm/bridge/exchange.h"
+#include "weft/wasm/bridge/handle.h"
+
+namespace weft::detail::registry {
+namespace {
+
+using Leaves = std::vector<Array>;
+using Plans = std::shared_ptr<PlanCache>;
+
+constexpr auto kDerive = [](std::string_view transform, const Callback& function,
+                            const Arrays& inputs) {
+  Derivation derivation(lasting(transform));
+  return hand_over(derivation.finish(function.on_arrays(derivation.track(inputs.arrays()))));
+};
+
+// A number keeps all its digits until it meets the dtype of its array.
+Leaves changes_of(const Arrays& given) {
+  Leaves changes;
+  for (const ArrayLike& item : given.items()) {
+    changes.push_back(item.if_scalar() != nullptr ? item.array(float64) : item.array());
+  }
+  return changes;
+}
+
+constexpr auto kJacobians = [](Handle<Derivative> derivative) -> OneOf<kList> {
+  std::vector<Value> rows;
+  for (const Leaves& row : derivative->value.jacobians()) rows.push_back(list_of(row));
+  return {Value::list(std::move(rows))};
+};
+
+// `function` gives, and this returns, the form of the result as a string and then its leaves.
+constexpr auto kJit = [](Handle<Plans> plans, const Callback& function, std::string_view form,
+                         const Arrays& inputs) -> OneOf<kList> {
+  JitArguments arguments(nullptr);
+  arguments.add(form);
+  for (const ArrayLike& input : inputs.items()) {
+    const Scalar* number = input.if_scalar();
+    number != nullptr ? arguments.add(number->as<double>()) : arguments.add(*input.if_array());
+  }
+  const JitResult result =
+      call_planned(*plans->value, arguments, [&](std::span<const Array> passed) {
+        const Value returned = function({list_of(passed)});
+        return JitResult{read<Arrays>(items_of(returned)[1]).arrays(),
+                         std::make_shared<const Value>(items_of(returned)[0])};
+      });
+  return {Value::list({*static_cast<const Value*>(result.form.get()), list_of(result.leaves)})};
+};
+
+using AxisList = std::vector<OptionalInt>;
+
+constexpr auto kVmap = [](const Callback& function, const std::vector<Arrays>& arguments,
+                          const AxisList& in_axes, Int out_axes) {
+  const VmapOptions options = {.in_axes = in_axes, .out_axes = out_axes};
+  VmapCall call(options, arguments.size());
+  for (const Arrays& argument : arguments) call.add(argument.arrays());
+  return call.run([&](std::span<const Array> leaves) { return function.on_arrays(leaves); });
+};
+
+constexpr auto kAttachBackward = [](const Callback& backward, const Arrays& results,
+                                    const Arrays& inputs, const Arrays& residuals) {
+  return attach_backward(
+      results.arrays(), inputs.arrays(), residuals.arrays(),
+      [backward](std::span<const Array> saved, std::span<const Array> cotangents) {
+        return read<Arrays>(backward({list_of(saved), list_of(cotangents)})).arrays();
+      });
+};
+
+const Rows kRows = {
+    row<"transform, function, inputs", std::string_view, Callback, Arrays>("js.derive", kDerive),
+    row<"derivative", Handle<Derivative>>(
+        "js.gradient", [](Handle<Derivative> of) { return std::move(of->value).gradient(); }),
+    row<"derivative, cotangents", Handle<Derivative>, Arrays>(
+        "js.pull", [](Handle<Derivative> of,
+                      const Arrays& given) { return of->value.pull(changes_of(given)); }),
+    row<"derivative, tangents", Handle<Derivative>, Arrays>(
+        "js.push", [](Handle<Derivative> of,
+                      const Arrays& given) { return of->value.push(changes_of(given)); }),
+    row<"derivative", Handle<Derivative>>("js.jacobians", kJacobians),
+    row<"">("js.plans", [] { return hand_over(make_plan_cache()); }),
+    row<"plans, function, form, inputs", Handle<Plans>, Callback, std::string_view, Arrays>(
+        "js.jit", kJit),
+    row<"function, arguments, in_axes, out_axes", Callback, std::vector<Arrays>, AxisList, Int>(
+        "js.vmap", kVmap),
+    row<"a", ArrayLike>("js.stop_gradient",
+                        [](const ArrayLike& a) { return stop_gradient_of(a.array()); }),
+    row<"backward, results, inputs, residuals", Callback, Arrays, Arrays, Arrays>(
+        "js.attach_backward", kAttachBackward),
+};
+
+}  // namespace
+}  // namespace weft::detail::registry

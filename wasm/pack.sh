@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Makes the npm package from the sources beside this script.
+#
+# Usage: pack.sh OUTPUT MODULE NODE TOOLS
+#
+# TOOLS is the package.json beside the node_modules that holds TypeScript and fflate.
+set -euo pipefail
+
+output=$(realpath -m "$1")
+module=$(realpath "$2")
+PATH=$(dirname "$(realpath "$3")"):$PATH
+tools=$(dirname "$(realpath "$4")")/node_modules
+
+stage=$(mktemp -d)
+trap 'rm -r "$stage"' EXIT
+cp -rL "$(dirname "$0")"/{README.md,package.json,src,tsconfig.json} "$stage"
+cd "$stage"
+
+# fflate goes in as a file, since a page without a bundler cannot resolve a package's name.
+mkdir dist
+for folder in src dist; do
+  install -m 644 "$module" $folder/weft.wasm
+  cp "$tools/fflate/esm/browser.js" $folder/fflate.js
+done
+cp "$tools/fflate/LICENSE" dist/fflate.LICENSE
+cp "$tools/fflate/esm/browser.d.ts" src/fflate.d.ts
+
+node src/generate.ts
+"$tools/.bin/tsc" --typeRoots "$tools/@types"
+archive=$(npm pack --silent --cache=.npm)
+mv "$archive" "$output"

@@ -1,0 +1,15 @@
+import type { Int } from "./ndarray.ts";
+import { Owned } from "./owned.ts";
+import { row } from "./registry.ts";
+
+const makeGenerator = row<number>("Generator");
+
+/** A stream of random numbers, the same as C++ draws from that seed. */
+export class Generator extends Owned {
+  constructor(seed: Int) {
+    super(makeGenerator(seed));
+  }
+}
+
+/** Restarts the generator behind `rand`, `randn` and `randint`, which begins with a seed of 0. */
+export const seed: (seed: Int) => void = row("seed");

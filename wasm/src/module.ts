@@ -1,0 +1,138 @@
+// Loads the WebAssembly module, and carries messages to and from it. bridge/host.h is the other end.
+
+import { deflate, inflate } from "./deflate.ts";
+import { errorClasses } from "./errors.ts";
+
+/** Values for C++: numbers, and what they refer to by position. */
+export interface Message {
+  readonly words: number[];
+  readonly attachments: (Uint8Array | Callback)[];
+}
+
+export type Callback = (args: unknown[]) => Message;
+
+interface Exports {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  call(address: number): number;
+  release(handle: number): void;
+}
+
+const Outcome = { returned: 0, threw: 1, callbackThrew: 2 };
+const NOT_SUPPORTED = 52;
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const stack: unknown[] = [];
+const callbacks = new Map<number, Callback>();
+let callbackCount = 0;
+let message: Message = { words: [], attachments: [] };
+let position = 0;
+let delivered: Uint8Array<ArrayBuffer> | undefined;
+let thrown: unknown;
+let makeArray: (handle: number) => unknown;
+
+/** A view of the heap, valid until it next grows. Addresses past 2 GiB arrive negative. */
+function heap(address: number, size?: number): Uint8Array<ArrayBuffer> {
+  return new Uint8Array(wasm.memory.buffer, address >>> 0, size);
+}
+
+function post(next: Message): void {
+  message = next;
+  position = 0;
+}
+
+function pushRecord(): void {
+  const [items, names] = stack.splice(-2) as [unknown[], string[]];
+  const record = Object.fromEntries(names.map((name, i) => [name, items[i]]));
+  stack.push(Object.defineProperty(record, Symbol.iterator, { value: () => items.values() }));
+}
+
+function callBack(id: number): boolean {
+  try {
+    post((callbacks.get(id) as Callback)(stack.pop() as unknown[]));
+    return true;
+  } catch (error) {
+    thrown = error;
+    return false;
+  }
+}
+
+const imports = {
+  weft: {
+    next: () => message.words[position++],
+    fill(attachment: number, address: number) {
+      heap(address).set(message.attachments[attachment] as Uint8Array);
+    },
+    keep(attachment: number) {
+      callbackCount = (callbackCount + 1) | 0;
+      callbacks.set(callbackCount, message.attachments[attachment] as Callback);
+      return callbackCount;
+    },
+    forget: (id: number) => callbacks.delete(id),
+    push_none: () => stack.push(undefined),
+    push_bool: (value: number) => stack.push(value !== 0),
+    push_number: (value: number) => stack.push(value),
+    push_text: (address: number, size: number) => stack.push(decoder.decode(heap(address, size))),
+    push_array: (handle: number) => stack.push(makeArray(handle >>> 0)),
+    push_list: (count: number) => stack.push(stack.splice(stack.length - count)),
+    push_record: pushRecord,
+    deliver(address: number, size: number) {
+      delivered = heap(address, size).slice();
+    },
+    call_back: callBack,
+    deflate: (input: number, size: number, room: number) => deflate(heap(input, size), heap(room)),
+    inflate: (input: number, size: number, output: number, capacity: number) =>
+      inflate(heap(input, size), heap(output, capacity)),
+  },
+};
+
+async function download(url: URL): Promise<BufferSource> {
+  if (url.protocol === "file:") {
+    // Named by a variable, so that bundlers for the browser leave it alone.
+    const name = "node:fs/promises";
+    return (await import(/* @vite-ignore */ /* webpackIgnore: true */ name)).readFile(url);
+  }
+  const response = await fetch(url);
+  if (!response.ok) throw new errorClasses.IoError(`cannot load ${url}: HTTP ${response.status}`);
+  return response.arrayBuffer();
+}
+
+async function instantiate(): Promise<Exports> {
+  const module = await WebAssembly.compile(await download(new URL("weft.wasm", import.meta.url)));
+  // The C library also asks for files and an environment, and there are none.
+  const all: WebAssembly.Imports = { ...imports };
+  for (const { module: group, name } of WebAssembly.Module.imports(module)) {
+    all[group] ??= {};
+    all[group][name] ??= () => NOT_SUPPORTED;
+  }
+  return (await WebAssembly.instantiate(module, all)).exports as unknown as Exports;
+}
+
+const wasm = await instantiate();
+wasm._initialize();
+
+export const { release } = wasm;
+
+/** Says what to make of the handle of each array that C++ sends. */
+export function receiveArraysWith(make: (handle: number) => unknown): void {
+  makeArray = make;
+}
+
+/** Calls the registry's function at `address`. */
+export function call(address: number, args: Message): unknown {
+  const height = stack.length;
+  post(args);
+  const outcome = wasm.call(address);
+  if (outcome === Outcome.returned) return stack.pop();
+  const left = stack.splice(height);
+  if (outcome === Outcome.callbackThrew) throw thrown;
+  const [name, text] = left.slice(-2) as [keyof typeof errorClasses, string];
+  throw new errorClasses[name](text.replace(/^js\./, ""));
+}
+
+/** The bytes that the last call gave beside its result. */
+export function takeDelivery(): Uint8Array<ArrayBuffer> {
+  const bytes = delivered as Uint8Array<ArrayBuffer>;
+  delivered = undefined;
+  return bytes;
+}

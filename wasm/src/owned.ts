@@ -1,0 +1,97 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
+import { ValueError } from "./errors.ts";
+import { release } from "./module.ts";
+
+// The symbol that compilers of `using` fall back on where the language does not have it yet.
+(Symbol as { dispose: symbol }).dispose ??= Symbol.for("Symbol.dispose");
+
+/** Apart from its object, so that it outlasts it. The handle is 0 once freed. */
+interface Claim {
+  handle: number;
+}
+
+function free(claim: Claim): void {
+  const { handle } = claim;
+  claim.handle = 0;
+  if (handle !== 0) release(handle);
+}
+
+const collector = new FinalizationRegistry(free);
+
+/** What the innermost scope has made. The collector hears only of what leaves every scope. */
+let made: Owned[] | undefined;
+
+/** An object in WebAssembly's memory. Garbage collection frees it, or `dispose` does sooner. */
+export class Owned {
+  readonly #claim: Claim;
+
+  /** @internal */
+  constructor(handle: number, scoped = false) {
+    this.#claim = { handle };
+    if (scoped) this.entrust();
+    else collector.register(this, this.#claim);
+  }
+
+  /** @internal Hands it to the innermost scope, or else to the collector. */
+  entrust(): void {
+    if (made) made.push(this);
+    else collector.register(this, this.#claim);
+  }
+
+  /** @internal */
+  get handle(): number {
+    const { handle } = this.#claim;
+    if (handle === 0) throw new ValueError("the value was freed by dispose, using or scope");
+    return handle;
+  }
+
+  get disposed(): boolean {
+    return this.#claim.handle === 0;
+  }
+
+  /** Frees it now. Any later use is a ValueError, and disposing again does nothing. */
+  dispose(): void {
+    free(this.#claim);
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}
+
+/** Every object that can be reached from `root`, through properties, maps and sets. */
+function reachable(root: unknown): Set<unknown> {
+  const found = new Set([root]);
+  for (const value of found) {
+    if (typeof value !== "object" || value === null) continue;
+    if (value instanceof Owned || ArrayBuffer.isView(value)) continue;
+    const parts =
+      value instanceof Map || value instanceof Set ? value.values() : Object.values(value);
+    for (const part of parts) if (typeof part === "object") found.add(part);
+  }
+  return found;
+}
+
+const NOT_ASYNC = "scope: the function must not be async, since the scope ends at its first await";
+
+/** Calls `body`, then frees the arrays that it made, except those in what it returns. */
+export function scope<Result>(body: () => Result): Result {
+  if (body.constructor.name === "AsyncFunction") throw new TypeError(NOT_ASYNC);
+  const outer = made;
+  const inner: Owned[] = [];
+  let kept: Set<unknown> | undefined;
+  made = inner;
+  try {
+    const result = body();
+    if (result instanceof Promise) throw new TypeError(NOT_ASYNC);
+    kept = reachable(result);
+    return result;
+  } finally {
+    made = outer;
+    for (const owned of inner) {
+      if (kept?.has(owned)) owned.entrust();
+      else owned.dispose();
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export { Generator, seed } from "./generator.ts";

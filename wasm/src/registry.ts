@@ -1,0 +1,134 @@
+// The functions of C++'s registry, as JavaScript functions.
+
+import { type Integers, isPlainObject, Writer } from "./message.ts";
+import { call } from "./module.ts";
+
+/** What a parameter accepts or a function returns, as in ops/registry/function.h. */
+export const Kind = {
+  none: 1 << 0,
+  bool: 1 << 1,
+  integer: 1 << 2,
+  float: 1 << 3,
+  string: 1 << 4,
+  dtype: 1 << 5,
+  array: 1 << 6,
+  integers: 1 << 7,
+  arrays: 1 << 8,
+  list: 1 << 9,
+  record: 1 << 10,
+  callback: 1 << 11,
+};
+
+export interface Parameter {
+  name: string;
+  kinds: number;
+  keywordOnly: boolean;
+  required: boolean;
+  fallback: unknown;
+}
+
+export interface Description {
+  address: number;
+  parameters: Parameter[];
+  result: number;
+  resultNames: string[];
+}
+
+const LOOK_UP = 0;
+
+export function functionNames(): string[] {
+  return call(LOOK_UP, new Writer("").write(null, "nowhere")) as string[];
+}
+
+export function describe(name: string): Description {
+  return call(LOOK_UP, new Writer(name).write(name, "nowhere")) as Description;
+}
+
+/** Array parameters that hold positions, counts or bits, as `function:parameter`. */
+const TAKES_INTEGERS = new RegExp(
+  [
+    ":(indices|indices_or_sections|multi_index|repeats|sorter|fweights|labels|pad_width|stat_length)$",
+    "^(choose:a|bincount:x|histogram(2d|dd):bins)$",
+    "^(ix_|randint|Generator.integers|bitwise_\\w+|invert|(left|right)_shift|gcd|lcm|js.set):",
+  ].join("|"),
+);
+
+function integersIn(name: string, parameter: Parameter): Integers {
+  if (name === "array" || name === "asarray") {
+    if (parameter.kinds === Kind.array) return "nowhere";
+  }
+  const takesArrays =
+    (parameter.kinds & (Kind.array | Kind.arrays)) !== 0 ||
+    /^js.(savez|optimizer.update)/.test(name);
+  const takesIntegers =
+    (parameter.kinds & Kind.integers) !== 0 || TAKES_INTEGERS.test(`${name}:${parameter.name}`);
+  return takesArrays && !takesIntegers ? "outside lists" : "everywhere";
+}
+
+type Invoke = (args: unknown[]) => unknown;
+
+function prepare(name: string): Invoke {
+  const { address, parameters } = describe(name);
+  const shown = name.replace(/^js\./, "");
+  const modes = parameters.map((parameter) => integersIn(name, parameter));
+  const positions = new Map(parameters.map((parameter, i) => [parameter.name, i]));
+  const dtypeAt = positions.get("dtype") ?? parameters.length;
+
+  return (args) => {
+    let count = args.length;
+    const last = args[count - 1];
+    const named = isPlainObject(last) && !((parameters[count - 1]?.kinds ?? 0) & Kind.record);
+    const options = named ? last : undefined;
+    if (options) count--;
+    while (count > 0 && args[count - 1] === undefined) count--;
+
+    // With a dtype, whole numbers lose nothing by being integers, whichever it is.
+    const typed = (dtypeAt < count ? args[dtypeAt] : options?.dtype) != null;
+    const message = new Writer(shown);
+    message.words.push(count);
+    for (let i = 0; i < count; i++) {
+      const value = args[i] === undefined ? parameters[i]?.fallback : args[i];
+      message.write(value, (typed ? undefined : modes[i]) ?? "everywhere");
+    }
+    const keywords = options
+      ? Object.keys(options).filter((key) => options[key] !== undefined)
+      : [];
+    message.words.push(keywords.length);
+    for (const key of keywords) {
+      const mode = typed ? undefined : modes[positions.get(key) ?? parameters.length];
+      message.write(key, "nowhere").write(options?.[key], mode ?? "everywhere");
+    }
+    return call(address, message);
+  };
+}
+
+/**
+ * The function of that name. A plain object after its arguments gives parameters by name, and
+ * `undefined` stands for the default. Nothing is looked up before the first call.
+ */
+export function bind<Signature>(name: string): Signature {
+  let invoke: Invoke | undefined;
+  return ((...args: unknown[]) => {
+    invoke ??= prepare(name);
+    return invoke(args);
+  }) as Signature;
+}
+
+/** A row that only this package calls, and whose result has that type. */
+export function row<Result = void>(name: string): (...args: unknown[]) => Result {
+  return bind(`js.${name}`);
+}
+
+/** Makes the functions methods of `owner`. Each gets `self(this)` before the other arguments. */
+export function addMethods<Self>(
+  owner: { prototype: Self },
+  functions: Record<string, (...args: never[]) => unknown>,
+  self: (object: Self) => unknown = (object) => object,
+): void {
+  for (const [name, apply] of Object.entries(functions)) {
+    const method = function (this: Self, ...args: never[]) {
+      return apply(self(this) as never, ...args);
+    };
+    Object.defineProperty(owner.prototype, name, { value: method, configurable: true });
+  }
+}

@@ -1,0 +1,297 @@
+// The transforms. C++ works on lists of arrays, so these take trees apart and put them together.
+
+import { DTypeError, ValueError } from "./errors.ts";
+import { isPlainObject } from "./message.ts";
+import { type Int, NDArray } from "./ndarray.ts";
+import { Owned } from "./owned.ts";
+import { row } from "./registry.ts";
+import {
+  floatLeavesOf,
+  isLeaf,
+  leavesOf,
+  type Mapped,
+  mapLeaves,
+  matchLeaves,
+  withLeaves,
+} from "./tree.ts";
+
+type AnyFunction = (...args: never[]) => unknown;
+type Untyped = (...args: unknown[]) => unknown;
+
+/** What may be passed for a parameter: a number or a typed array too where it takes an array. */
+export type Given<Tree> = Tree extends NDArray
+  ? NDArray | number | Float32Array | Float64Array
+  : Tree extends object
+    ? { [Key in keyof Tree]: Given<Tree[Key]> }
+    : Tree;
+
+export type Transformed<Fn extends AnyFunction, Result> = (
+  ...args: Parameters<Fn> extends infer Args extends unknown[]
+    ? { [Key in keyof Args]: Given<Args[Key]> }
+    : never
+) => Result;
+
+export type Argnums = number | readonly number[];
+
+/** The arguments at those positions. */
+export type Chosen<Fn extends AnyFunction, At extends Argnums> = At extends number
+  ? Mapped<Parameters<Fn>[At]>
+  : { -readonly [Key in keyof At]: Mapped<Parameters<Fn>[At[Key] & number]> };
+
+export interface GradOptions<At extends Argnums> {
+  /** The argument to differentiate by, the first by default. A list gives a list of derivatives. */
+  argnums?: At;
+}
+
+/** A function that holds memory, which garbage collection frees, or `dispose` does sooner. */
+export type Holding<Fn> = Fn & Disposable & { dispose(): void };
+
+const derive = row<number>("derive");
+const gradient = row<NDArray[]>("gradient");
+const pull = row<NDArray[]>("pull");
+const push = row<NDArray[]>("push");
+const jacobians = row<NDArray[][]>("jacobians");
+const makePlans = row<number>("plans");
+const callPlanned = row<[string, NDArray[]]>("jit");
+const callMapped = row<NDArray[]>("vmap");
+const stopGradient = row<NDArray>("stop_gradient");
+const attachBackward = row<NDArray[]>("attach_backward");
+
+function holding<Fn extends object>(owned: Owned, fn: Fn): Holding<Fn> {
+  const dispose = () => owned.dispose();
+  return Object.assign(fn, { dispose, [Symbol.dispose]: dispose });
+}
+
+function checkOptions(caller: string, options: object, known: string[]): void {
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw new ValueError(`${caller}: has no parameter "${unknown}"`);
+}
+
+function invoke(caller: string, fn: AnyFunction, args: unknown): unknown {
+  const result = (fn as Untyped)(...(args as unknown[]));
+  if (result instanceof Promise) throw new TypeError(`${caller}: the function must not be async`);
+  return result;
+}
+
+interface Derivation {
+  value: unknown;
+  /** The form of what was differentiated by. */
+  inputs: unknown;
+  derivative: Owned;
+}
+
+/** Calls `fn`, and differentiates the arrays that `outputsOf` finds in its result. */
+function watch(
+  caller: string,
+  fn: AnyFunction,
+  args: unknown[],
+  argnums: Argnums,
+  outputsOf: (value: unknown) => unknown[] = floatLeavesOf,
+): Derivation {
+  const positions = [argnums].flat();
+  if (positions.some((at, i) => !(at in args) || positions.indexOf(at) !== i)) {
+    throw new ValueError(
+      `${caller}: argnums [${positions}] does not suit ${args.length} arguments`,
+    );
+  }
+  const chosen = positions.map((at) => args[at]);
+  let value: unknown;
+  const run = (leaves: NDArray[]) => {
+    const tracked = withLeaves(chosen, leaves) as unknown[];
+    const passed = args.map((arg, at) =>
+      positions.includes(at) ? tracked[positions.indexOf(at)] : arg,
+    );
+    value = invoke(caller, fn, passed);
+    return outputsOf(value);
+  };
+  const derivative = new Owned(derive(caller, run, floatLeavesOf(chosen)));
+  return { value, inputs: typeof argnums === "number" ? chosen[0] : chosen, derivative };
+}
+
+/** Uses the derivative once, and frees it. */
+function spend<Result>({ derivative }: Derivation, use: (handle: number) => Result): Result {
+  try {
+    return use(derivative.handle);
+  } finally {
+    derivative.dispose();
+  }
+}
+
+function valueAndGradient(caller: string, fn: AnyFunction, options: GradOptions<Argnums>) {
+  checkOptions(caller, options, ["argnums"]);
+  const lossIn = (value: unknown) => {
+    const loss = Array.isArray(value) && value.length === 2 ? value[0] : value;
+    if (isLeaf(loss)) return floatLeavesOf(loss);
+    throw new DTypeError(`${caller}: the function must return an array, or [array, extras]`);
+  };
+  return (...args: unknown[]) => {
+    const call = watch(caller, fn, args, options.argnums ?? 0, lossIn);
+    return [call.value, withLeaves(call.inputs, spend(call, gradient))];
+  };
+}
+
+/** The gradient of a function that returns a 0-d float array, or `[that, extras]`. */
+export function grad<Fn extends AnyFunction, const At extends Argnums = 0>(
+  fn: Fn,
+  options: GradOptions<At> = {},
+): Transformed<Fn, Chosen<Fn, At>> {
+  const both = valueAndGradient("grad", fn, options);
+  return (...args) => both(...args)[1] as never;
+}
+
+/** The same, giving what the function returned and the gradient. */
+export function value_and_grad<Fn extends AnyFunction, const At extends Argnums = 0>(
+  fn: Fn,
+  options: GradOptions<At> = {},
+): Transformed<Fn, [ReturnType<Fn>, Chosen<Fn, At>]> {
+  return valueAndGradient("value_and_grad", fn, options) as never;
+}
+
+function jacobianOf(caller: string, fn: AnyFunction, options: GradOptions<Argnums>) {
+  checkOptions(caller, options, ["argnums"]);
+  return (...args: unknown[]) => {
+    const call = watch(caller, fn, args, options.argnums ?? 0);
+    const rows = spend(call, jacobians).map((blocks) => withLeaves(call.inputs, blocks));
+    return withLeaves(call.value, rows);
+  };
+}
+
+/**
+ * The derivative of each element of the result by each of the argument: its shape is the result's
+ * followed by the argument's. For trees, each leaf of the result becomes a tree like the argument.
+ */
+export function jacobian<Fn extends AnyFunction, const At extends Argnums = 0>(
+  fn: Fn,
+  options: GradOptions<At> = {},
+): Transformed<Fn, Mapped<ReturnType<Fn>, Chosen<Fn, At>>> {
+  return jacobianOf("jacobian", fn, options) as never;
+}
+
+/** The Jacobian of the Jacobian. */
+export function hessian<Fn extends AnyFunction, const At extends Argnums = 0>(
+  fn: Fn,
+  options: GradOptions<At> = {},
+): Transformed<Fn, Mapped<ReturnType<Fn>, Mapped<Chosen<Fn, At>, Chosen<Fn, At>>>> {
+  return jacobianOf("hessian", jacobianOf("hessian", fn, options), options) as never;
+}
+
+/** Reverse mode: `fn(...args)`, and a function from a cotangent of that to one for each argument. */
+export function vjp<Fn extends AnyFunction>(
+  fn: Fn,
+  ...args: Parameters<Transformed<Fn, void>>
+): [ReturnType<Fn>, Holding<(cotangent: Given<ReturnType<Fn>>) => Mapped<Parameters<Fn>>>] {
+  const { value, inputs, derivative } = watch("vjp", fn, args, [...args.keys()]);
+  const pullback = (cotangent: unknown) =>
+    withLeaves(inputs, pull(derivative.handle, matchLeaves("vjp", value, cotangent)));
+  return [value, holding(derivative, pullback)] as never;
+}
+
+/** Forward mode: `fn(...args)`, and its derivative along `tangents`. */
+export function jvp<Fn extends AnyFunction>(
+  fn: Fn,
+  args: Parameters<Transformed<Fn, void>>,
+  tangents: Parameters<Transformed<Fn, void>>,
+): [ReturnType<Fn>, ReturnType<Fn>] {
+  const changes = matchLeaves("jvp", args, tangents);
+  const call = watch("jvp", fn, args, [...args.keys()]);
+  const pushed = spend(call, (derivative) => push(derivative, changes));
+  return [call.value, withLeaves(call.value, pushed)] as never;
+}
+
+export interface VmapOptions {
+  /** The axis to map, for all arguments or for each. `null` passes an argument whole. */
+  in_axes?: Int | readonly (Int | null)[];
+  /** Where the mapped axis goes in each result. */
+  out_axes?: Int;
+}
+
+/** Applies `fn` to each slice of its arguments and stacks the results, in one pass. */
+export function vmap<Fn extends AnyFunction>(
+  fn: Fn,
+  options: VmapOptions = {},
+): Transformed<Fn, Mapped<ReturnType<Fn>>> {
+  checkOptions("vmap", options, ["in_axes", "out_axes"]);
+  const { in_axes = 0, out_axes = 0 } = options;
+  return (...args) => {
+    let form: unknown;
+    const run = (slices: NDArray[]) => {
+      const passed = mapLeaves(args, (leaf) => (typeof leaf === "number" ? leaf : slices.shift()));
+      form = invoke("vmap", fn, passed);
+      return floatLeavesOf(form);
+    };
+    const arrays = args.map((arg) => leavesOf(arg).filter((leaf) => typeof leaf !== "number"));
+    const axes = Array.isArray(in_axes) ? in_axes : args.map(() => in_axes);
+    const results = callMapped(run, arrays, axes, out_axes);
+    return withLeaves(form, results) as never;
+  };
+}
+
+/** A key for a tree whose leaves are all 0. Other numbers mark what JSON has no words for. */
+function keyOf(form: unknown): string {
+  return JSON.stringify(form, function (this: Record<string, unknown>, key) {
+    const part = this[key];
+    if (part === undefined) return 1;
+    if (typeof part === "bigint") return [2, String(part)];
+    if (Object(part) !== part || Array.isArray(part) || isPlainObject(part)) return part;
+    throw new DTypeError("jit: takes and returns arrays, primitives, lists and plain objects");
+  });
+}
+
+/**
+ * A function with the same results that runs as one plan, without running `fn` again.
+ *
+ * Every number among the arguments reaches `fn` as an array, and is an input of the plan. A string,
+ * a boolean or a BigInt reaches it as it is, and each value gets a plan, as each shape and dtype
+ * does. What `fn` captures is constant, except the state of optimizers and generators.
+ */
+export function jit<Fn extends AnyFunction>(
+  fn: Fn,
+): Holding<Transformed<Fn, Mapped<ReturnType<Fn>>>> {
+  const plans = new Owned(makePlans());
+  const forms = new Map<string, unknown>();
+  return holding(plans, (...args: unknown[]) => {
+    const trace = (inputs: NDArray[]) => {
+      const result = invoke("jit", fn, withLeaves(args, inputs));
+      const form = mapLeaves(result, () => 0);
+      forms.set(keyOf(form), form);
+      return [keyOf(form), floatLeavesOf(result)];
+    };
+    const key = keyOf(mapLeaves(args, () => 0));
+    const [form, leaves] = callPlanned(plans.handle, trace, key, floatLeavesOf(args));
+    return withLeaves(forms.get(form), leaves);
+  }) as never;
+}
+
+/** A tree with the same values, which every derivative takes as constant. */
+export function stop_gradient<Tree>(tree: Tree): Mapped<Tree> {
+  return withLeaves(
+    tree,
+    floatLeavesOf(tree).map((leaf) => stopGradient(leaf)),
+  ) as Mapped<Tree>;
+}
+
+/**
+ * A function with a derivative of your own. `forward` returns its result and the residuals, and
+ * `backward` makes of those a cotangent for each array among the arguments, in order, as any tree.
+ */
+export function custom_vjp<Args extends unknown[], Result, Residuals>(
+  forward: (...args: Args) => readonly [Result, Residuals],
+  backward: (residuals: Residuals, cotangent: Result) => unknown,
+): (...args: Args) => Result {
+  return (...args) => {
+    const [result, residuals] = forward(...args);
+    const inputs = leavesOf(args).filter((leaf) => leaf instanceof NDArray);
+    const rule = backwardRule(
+      backward as Untyped,
+      mapLeaves([residuals, result], () => 0),
+    );
+    const leaves = attachBackward(rule, floatLeavesOf(result), inputs, floatLeavesOf(residuals));
+    return withLeaves(result, leaves) as Result;
+  };
+}
+
+// C++ keeps this for as long as the result's history, so it must hold no array of that call.
+function backwardRule(backward: Untyped, form: unknown) {
+  return (saved: NDArray[], cotangents: NDArray[]) =>
+    floatLeavesOf(invoke("custom_vjp", backward, withLeaves(form, [...saved, ...cotangents])));
+}

@@ -1,0 +1,102 @@
+// A tree is an array or a number, or a list or plain object of trees. Strings, booleans, BigInts
+// and null may stand in it too, and are left as they are.
+
+import { ValueError } from "./errors.ts";
+import { Float, isPlainObject, isTypedArray, MAX_DEPTH } from "./message.ts";
+import { NDArray, type TypedArray } from "./ndarray.ts";
+
+export type Leaf = NDArray | TypedArray | number;
+
+/** `Tree` with a `To` for each leaf. */
+export type Mapped<Tree, To = NDArray> = Tree extends Leaf
+  ? To
+  : Tree extends object
+    ? { -readonly [Key in keyof Tree]: Mapped<Tree[Key], To> }
+    : Tree;
+
+export function isLeaf(value: unknown): value is Leaf {
+  return value instanceof NDArray || typeof value === "number" || isTypedArray(value);
+}
+
+/** Visits keys in sorted order, so that the order in which an object was written does not matter. */
+export function mapLeaves(
+  tree: unknown,
+  replace: (leaf: Leaf, path: string[]) => unknown,
+  path: string[] = [],
+): unknown {
+  if (isLeaf(tree)) return replace(tree, path);
+  if (path.length > MAX_DEPTH) throw new ValueError(`trees nest at most ${MAX_DEPTH} deep`);
+  const part = (key: string, value: unknown) => mapLeaves(value, replace, [...path, key]);
+  if (Array.isArray(tree)) return tree.map((value, i) => part(String(i), value));
+  if (!isPlainObject(tree)) return tree;
+  const copy = { ...tree };
+  for (const key of Object.keys(tree).sort()) copy[key] = part(key, tree[key]);
+  return copy;
+}
+
+export function leavesOf(tree: unknown): Leaf[] {
+  const leaves: Leaf[] = [];
+  mapLeaves(tree, (leaf) => leaves.push(leaf));
+  return leaves;
+}
+
+/** The leaves for C++, to which each number is a float. */
+export function floatLeavesOf(tree: unknown): unknown[] {
+  return leavesOf(tree).map((leaf) => (typeof leaf === "number" ? new Float(leaf) : leaf));
+}
+
+export function withLeaves(like: unknown, leaves: readonly unknown[]): unknown {
+  let next = 0;
+  return mapLeaves(like, () => leaves[next++]);
+}
+
+function namedLeaves(caller: string, tree: unknown): Map<string, Leaf> {
+  const named = new Map<string, Leaf>();
+  mapLeaves(tree, (leaf, path) => {
+    const name = path.join(".");
+    if (named.has(name)) throw new ValueError(`${caller}: two leaves are named "${name}"`);
+    named.set(name, leaf);
+  });
+  return named;
+}
+
+/** The leaves of `other` in the order of those of `like`, whose names they must have. */
+export function matchLeaves(caller: string, like: unknown, other: unknown): Leaf[] {
+  const named = namedLeaves(caller, other);
+  const leaves = [...namedLeaves(caller, like).keys()].map((name) => {
+    const leaf = named.get(name);
+    if (leaf === undefined) throw new ValueError(`${caller}: there is no array named "${name}"`);
+    named.delete(name);
+    return leaf;
+  });
+  for (const name of named.keys()) throw new ValueError(`${caller}: "${name}" is left over`);
+  return leaves;
+}
+
+/** A tree like `tree` whose leaves are `fn(leaf, ...those in the same place of the others)`. */
+export function tree_map<Tree, Result>(
+  fn: (...leaves: NDArray[]) => Result,
+  tree: Tree,
+  ...others: Tree[]
+): Mapped<Tree, Result> {
+  const columns = [tree, ...others].map((other) => matchLeaves("tree_map", tree, other));
+  const results = leavesOf(tree).map((_, i) => fn(...columns.map((all) => all[i] as NDArray)));
+  return withLeaves(tree, results) as Mapped<Tree, Result>;
+}
+
+/** The leaves by name: keys and positions, joined by dots. `savez` takes the result. */
+export function flatten_tree(tree: unknown): Record<string, NDArray> {
+  return Object.fromEntries(namedLeaves("flatten_tree", tree)) as Record<string, NDArray>;
+}
+
+/** Arrays by name: an object, or pairs such as a Map or an open archive holds. */
+export type Named = Record<string, NDArray> | Iterable<readonly [string, NDArray]>;
+
+export function toObject(named: Named): Record<string, NDArray> {
+  return isPlainObject(named) ? (named as Record<string, NDArray>) : Object.fromEntries(named);
+}
+
+/** The inverse of `flatten_tree`. A name that is missing or left over is a ValueError. */
+export function unflatten_tree<Tree>(like: Tree, named: Named): Mapped<Tree> {
+  return withLeaves(like, matchLeaves("unflatten_tree", like, toObject(named))) as Mapped<Tree>;
+}
