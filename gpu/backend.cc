@@ -108,13 +108,13 @@ void GpuBackend::run(const Kernel& kernel, Buffers buffers, Buffer& output) {
   run_kernel(runtime(), kernel, buffers, output);
 }
 
-// One group cannot hold enough rows for a single dispatch to pay, so each pass has its own.
-void GpuBackend::run_rows(const RowPasses& passes, std::span<const BufferRef> given) {
+// Each pass runs over all the rows in turn, so what one leaves for the next needs a buffer too.
+void GpuBackend::run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) {
   SmallVector<std::pair<Slot, BufferRef>, 8> own;
   const auto buffer_in = [&](Slot slot) -> Buffer* {
     if (slot == kNoSlot) return nullptr;
     const auto found = std::ranges::find(own, slot, &std::pair<Slot, BufferRef>::first);
-    return found != own.end() ? found->second.get() : given[slot].get();
+    return found != own.end() ? found->second.get() : buffers[slot].get();
   };
   for (const Launch& pass : passes.passes) {
     if (buffer_in(pass.output) == nullptr) {

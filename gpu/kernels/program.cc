@@ -90,6 +90,7 @@ Values Program::at(std::span<const Value> places) const {
 void Program::for_each(const QuadWalk::Step& step,
                        const std::function<void(Value lane, const Values& results)>& use) const {
   std::vector<QuadVariable> quads;
+  quads.reserve(varying_.size());
   for (int i = 0; i < std::ssize(varying_); ++i) {
     quads.emplace_back(varying_[i].load_quad(step.places[i], step.strides[i], step.count));
   }

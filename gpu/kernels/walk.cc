@@ -71,6 +71,7 @@ Values Walk::operator[](Value index) const {
   if (count == 0) return {};
   const Variable rest(index);
   std::vector<Variable> sums;
+  sums.reserve(count);
   for (int i = 0; i < count; ++i) sums.emplace_back(0);
   for_range(0, table_size_, count + 1, [&](Value row) {
     const Value extent = inner_axes_[row];

@@ -40,7 +40,7 @@ class Module {
   Word array_type(Word element, int length);
   // A buffer's block: an array of `words_type(width)`, as long as the buffer if `length` is 0.
   Word block_type(int width, int length);
-  Word constant(Type type, uint64_t bits);
+  Word constant(Type of, uint64_t bits);
   Word number(Word value) { return constant(Type::kU32, value); }
 
   Word global(spv::StorageClass storage, Word pointee);
