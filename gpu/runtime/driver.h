@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -83,6 +84,10 @@ class Driver {
 
   // Throws what any other call would, if the device can no longer be used.
   virtual void check_usable() = 0;
+
+  // Frees what can be freed. A driver that finds no memory for its own use, such as staging, calls
+  // this and tries once more before it throws a MemoryError. This calls the driver in turn.
+  std::function<void()> make_room = [] {};
 };
 
 }  // namespace weft::detail::gpu

@@ -17,6 +17,13 @@ int64_t size_class(int64_t bytes) {
 
 }  // namespace
 
+Pool::Pool(Driver& driver) : driver_(driver) {
+  driver.make_room = [this] {
+    trim(0);
+    driver_.finish();
+  };
+}
+
 std::shared_ptr<Memory> Pool::take(int64_t bytes) {
   bytes = size_class(bytes);
   {
@@ -31,8 +38,7 @@ std::shared_ptr<Memory> Pool::take(int64_t bytes) {
     }
   }
   if (std::shared_ptr<Memory> memory = driver_.allocate(bytes)) return memory;
-  trim(0);
-  driver_.finish();
+  driver_.make_room();
   return driver_.allocate(bytes);
 }
 

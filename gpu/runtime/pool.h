@@ -15,10 +15,11 @@ namespace weft::detail::gpu {
 // be handed out again while earlier work on it is still in flight.
 class Pool {
  public:
-  explicit Pool(Driver& driver) : driver_(driver) {}
+  // Sets the driver's `make_room`, to empty this and drain the queue.
+  explicit Pool(Driver& driver);
 
   // At least `bytes`, and at most an eighth more beyond 256; or null if the device is full even
-  // after the pool was emptied and the queue has drained.
+  // after `make_room`.
   std::shared_ptr<Memory> take(int64_t bytes);
 
   void give_back(std::shared_ptr<Memory> memory);

@@ -83,8 +83,7 @@ struct VulkanDriver::Session {
     });
     const int64_t lead = range.offset % capabilities.binding_alignment;
     const int64_t words = ceil_divide(lead + range.bytes, 4);
-    const std::shared_ptr<Memory> copy = allocator.allocate(Purpose::kArrays, words * 4);
-    if (!copy) throw MemoryError(message("cannot allocate {} bytes for a copy", words * 4));
+    const std::shared_ptr<Memory> copy = allocator.for_staging(Purpose::kArrays, words * 4);
     dispatch(
         *copier,
         std::array{Range{range.memory, range.offset - lead, words * 4}, Range{copy, 0, words * 4}},
@@ -128,6 +127,16 @@ auto VulkanDriver::use(const Action& action) {
   } catch (const vk::SystemError& error) {
     state_ = State::kLost;
     throw DeviceError(message("the device {} was lost ({})", name_, error.what()));
+  }
+}
+
+template <class Action>
+auto VulkanDriver::use_with_room(const Action& action) {
+  try {
+    return use(action);
+  } catch (const MemoryError&) {
+    make_room();
+    return use(action);
   }
 }
 
@@ -178,7 +187,7 @@ std::shared_ptr<Pipeline> VulkanDriver::compile(const Shader& shader) {
 
 void VulkanDriver::dispatch(const std::shared_ptr<Pipeline>& pipeline,
                             std::span<const Range> buffers, std::span<const uint32_t> parameters) {
-  use([&](Session& session) { session.dispatch(*pipeline, buffers, parameters); });
+  use_with_room([&](Session& session) { session.dispatch(*pipeline, buffers, parameters); });
 }
 
 void VulkanDriver::clear(const Range& range) {
@@ -186,16 +195,16 @@ void VulkanDriver::clear(const Range& range) {
 }
 
 void VulkanDriver::copy(const Range& from, const Range& to) {
-  use([&](Session& session) { session.queue->copy(session.copyable(from), to); });
+  use_with_room([&](Session& session) { session.queue->copy(session.copyable(from), to); });
 }
 
 std::shared_ptr<Readback> VulkanDriver::read_later(const Range& range) {
-  return use(
+  return use_with_room(
       [&](Session& session) { return std::make_shared<Download>(*this, session.download(range)); });
 }
 
 void VulkanDriver::write(const std::byte* from, const Range& to) {
-  use([&](Session& session) {
+  use_with_room([&](Session& session) {
     for (int64_t start = 0; start < to.bytes; start += kChunkBytes) {
       const Range chunk = chunk_of(to, start);
       session.queue->copy(Session::stage(session.uploads, std::span(from + start, chunk.bytes)),
@@ -205,7 +214,7 @@ void VulkanDriver::write(const std::byte* from, const Range& to) {
 }
 
 void VulkanDriver::read(const Range& from, std::byte* to) {
-  use([&](Session& session) {
+  use_with_room([&](Session& session) {
     session.compiler.save_cache();
     std::deque<Arrival> coming;
     int64_t asked = 0;

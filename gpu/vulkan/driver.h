@@ -62,6 +62,9 @@ class VulkanDriver final : public Driver {
 
   template <class Action>
   auto use(const Action& action);
+  // For an action that needs memory, and can be repeated if it finds none.
+  template <class Action>
+  auto use_with_room(const Action& action);
 
   const std::string name_;
   const bool adopted_;

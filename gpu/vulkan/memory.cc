@@ -65,7 +65,7 @@ struct Allocator::Vma {
 };
 
 Allocator::Allocator(const Card& card, VkDevice device, Custodian& custodian)
-    : custodian_(custodian), vma_(std::make_unique<Vma>()) {
+    : device_name_(card.name), custodian_(custodian), vma_(std::make_unique<Vma>()) {
   VmaVulkanFunctions functions = {};
   functions.vkGetInstanceProcAddr = open_loader();
   functions.vkGetDeviceProcAddr = reinterpret_cast<PFN_vkGetDeviceProcAddr>(
@@ -119,6 +119,12 @@ std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes
   return memory;
 }
 
+std::shared_ptr<VulkanMemory> Allocator::for_staging(Purpose purpose, int64_t bytes) {
+  if (std::shared_ptr<VulkanMemory> memory = allocate(purpose, bytes)) return memory;
+  throw MemoryError(
+      message("cannot allocate {} bytes of staging memory on {}", bytes, device_name_));
+}
+
 const std::byte* Allocator::fetch(const Range& range) {
   const VulkanMemory& memory = memory_of(range);
   const auto allocation = static_cast<VmaAllocation>(memory.allocation);
@@ -129,19 +135,14 @@ const std::byte* Allocator::fetch(const Range& range) {
 }
 
 Range Staging::take(int64_t bytes) {
-  if (bytes > kPageBytes / 4) return {allocate(bytes), 0, bytes};
+  if (bytes > kPageBytes / 4) return {allocator_.for_staging(purpose_, bytes), 0, bytes};
   const std::lock_guard lock(mutex_);
   if (!page_ || used_ + std::max(bytes, reach_) > kPageBytes) {
-    page_ = allocate(kPageBytes);
+    page_ = allocator_.for_staging(purpose_, kPageBytes);
     used_ = 0;
   }
   const int64_t next = used_ + ceil_divide(bytes, alignment_) * alignment_;
   return {page_, std::exchange(used_, next), bytes};
-}
-
-std::shared_ptr<Memory> Staging::allocate(int64_t bytes) {
-  if (std::shared_ptr<Memory> memory = allocator_.allocate(purpose_, bytes)) return memory;
-  throw MemoryError(message("cannot allocate {} bytes of Vulkan staging memory", bytes));
 }
 
 }  // namespace weft::detail::gpu::vulkan

@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/card.h"
@@ -48,6 +49,8 @@ class Allocator {
 
   // Null if there is no room. What the host writes needs no flush.
   std::shared_ptr<VulkanMemory> allocate(Purpose purpose, int64_t bytes);
+  // The same, but with a MemoryError in place of null.
+  std::shared_ptr<VulkanMemory> for_staging(Purpose purpose, int64_t bytes);
 
   // Shows the host what finished work wrote to kDownload memory.
   const std::byte* fetch(const Range& range);
@@ -58,6 +61,7 @@ class Allocator {
  private:
   struct Vma;
 
+  std::string device_name_;
   Custodian& custodian_;
   std::unique_ptr<Vma> vma_;
   int64_t device_bytes_ = 0;
@@ -75,8 +79,6 @@ class Staging {
   Range take(int64_t bytes);
 
  private:
-  std::shared_ptr<Memory> allocate(int64_t bytes);
-
   Allocator& allocator_;
   const Purpose purpose_;
   const int64_t alignment_;

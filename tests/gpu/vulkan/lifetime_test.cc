@@ -232,6 +232,28 @@ TEST(OutOfMemoryTest, IsAMemoryErrorThatLosesNothing) {
   });
 }
 
+TEST(OutOfMemoryTest, StagingTakesWhatThePoolHeld) {
+  in_new_process({}, [] {
+    const Device device = Device::gpu();
+    const Array host = detail::contiguous(arange(1 << 18, int32));
+    const Array there = detail::contiguous(host.to(device));
+    expect_computes(device);
+    // Lavapipe has one kind of memory, so these fill the blocks that staging is cut from too.
+    shim.largest_allocation = 0;
+    auto& runtime = static_cast<detail::gpu::GpuBackend&>(backend_of(device)).runtime();
+    std::vector<detail::BufferRef> filling;
+    const auto fill = [&] {
+      while (true) filling.push_back(runtime.allocate(1 << 20));
+    };
+    EXPECT_THROW(fill(), MemoryError);
+    EXPECT_THAT([&] { return there.to_vector<int>(); },
+                ThrowsMessage<MemoryError>(
+                    HasSubstr("staging memory on " + std::string(device.description()))));
+    filling.clear();
+    EXPECT_TRUE(there.to_vector<int>() == host.to_vector<int>());
+  });
+}
+
 TEST(ForkTest, ChildRefusesTheGpuAndComputesOnTheCpu) {
   in_new_process({}, [] {
     const Device device = Device::gpu();
