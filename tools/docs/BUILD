@@ -19,6 +19,7 @@ headers(
     deps = [
         "//array",
         "//array:dlpack",
+        "//gpu/vulkan",
         "//graph",
         "//graph/nn",
         "//io",

@@ -30,6 +30,7 @@ ROOTS = {
     "graph": ["graph/graph.h"],
     "nn": ["graph/nn/nn.h"],
     "io": ["io/io.h"],
+    "vulkan": ["gpu/vulkan/vulkan.h"],
 }
 
 
