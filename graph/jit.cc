@@ -11,6 +11,20 @@
 #include "weft/graph/specialization.h"
 
 namespace weft::detail {
+namespace {
+
+Array number_on(Device device, double number) {
+  Array input = prim::constant(number, prim::widest_float(device), device);
+  node_of(input)->weak = true;
+  return input;
+}
+
+bool is_untraced_number(const Array& input) {
+  const Node& node = *node_of(input);
+  return node.weak && !node.abstract && !node.tracked();
+}
+
+}  // namespace
 
 JitArguments::JitArguments(const void* types) {
   add_integer(reinterpret_cast<intptr_t>(types));
@@ -33,13 +47,19 @@ void JitArguments::add_part(const Array& leaf, const TreePath& path) {
   add_integer(reinterpret_cast<intptr_t>(&node.backend));
   for (const int64_t extent : node.shape()) add_integer(extent);
   key_ += ',';
+  // Numbers follow the array before them, or else the first one.
+  if (std::ranges::all_of(inputs_, is_untraced_number)) {
+    for (Array& number : inputs_) {
+      if (number.device() != leaf.device())
+        number = number_on(leaf.device(), number.item<double>());
+    }
+  }
   inputs_.push_back(leaf);
 }
 
 void JitArguments::add_number(double number) {
   const Device device = inputs_.empty() ? current_device() : inputs_.back().device();
-  node_of(inputs_.emplace_back(prim::constant(number, prim::widest_float(device), device)))->weak =
-      true;
+  inputs_.push_back(number_on(device, number));
 }
 
 // Each part of a key starts with its kind and has a known length, so two keys cannot run together.
