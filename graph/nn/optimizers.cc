@@ -94,6 +94,14 @@ void Optimizer::prepare(const nn::Parameters& parameters) {
       }
     }
   }
+  // The two numbers join the parameters, or else each step would transfer them.
+  if (parameters.empty()) return;
+  const Device device = parameters.begin()->second.device();
+  State& step = state_.at(kStep);
+  State& rate = state_.at(kLearningRate);
+  if (step.get().device() == device) return;
+  step.set(step.get().to(device));
+  rate.set(prim::cast(rate.get(), prim::widest_float(device)).to(device));
 }
 
 nn::Parameters Optimizer::advance(const nn::Parameters& parameters,
