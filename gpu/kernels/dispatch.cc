@@ -171,6 +171,10 @@ bool Dispatch::run(int64_t groups, const Block& code) {
   parameters_[0] = static_cast<uint32_t>(groups);
   for (const int start : table_starts_) parameters_[start] += parameters_.size();
   parameters_.insert(parameters_.end(), tables_.begin(), tables_.end());
+  if (std::ssize(parameters_) > kParameterWords) {
+    throw ValueError(message("a GPU kernel takes at most {} sizes and strides, got {}",
+                             kParameterWords, parameters_.size()));
+  }
   BufferRef packed;
   const std::vector<Range> buffers = bind(packed);
   if (fault_) runtime_.driver().clear(on_device(*fault_).range());
