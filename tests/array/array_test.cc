@@ -79,7 +79,7 @@ TEST(MakeTest, RankAndElementCountAreLimited) {
               ThrowsMessage<ValueError>(HasSubstr("at most 64")));
   EXPECT_THROW(np::zeros({0, 1LL << 62, 1LL << 62}), ValueError);
   EXPECT_THROW(np::zeros({1LL << 61}), ValueError);
-  EXPECT_THROW(np::zeros({size_t{0} - 1}), ValueError);
+  EXPECT_THROW(np::zeros({uint64_t{0} - 1}), ValueError);
   EXPECT_THROW(np::zeros({2, -1}), ValueError);
   EXPECT_THROW(np::arange(1e30), ValueError);
   EXPECT_THROW(np::zeros({1LL << 40, 1}) + np::zeros({1LL << 40}), ValueError);

@@ -59,7 +59,7 @@ def weft_binary(name, copts = [], **kwargs):
     """A cc_binary with weft's flags."""
     cc_binary(name = name, copts = _COPTS + copts, **kwargs)
 
-def weft_test(name, copts = [], deps = [], kernels = False, **kwargs):
+def weft_test(name, copts = [], deps = [], kernels = False, linkopts = [], **kwargs):
     """A cc_test with GoogleTest, GoogleMock and their main; `kernels` is as in weft_kernels.
 
     The manual `<name>_on_wasm` runs it under Node, except for the cases whose names end in "Thread".
@@ -75,6 +75,8 @@ def weft_test(name, copts = [], deps = [], kernels = False, **kwargs):
     cc_test(
         name = name,
         copts = _COPTS + (_KERNEL_COPTS if kernels else []) + copts,
+        # Binaryen would take longer than the test.
+        linkopts = by_platform(wasm = ["-O1"]) + linkopts,
         linkstatic = True,
         deps = _with_highway(deps) if kernels else deps,
         **kwargs

@@ -30,8 +30,15 @@ const std::map<std::string, Reference>& references() {
 #define WEFT_UNARY_LIBM(name) {#name, [](long double a, long double) { return std::name(a); }},
 #define WEFT_BINARY_LIBM(name) \
   {#name, [](long double a, long double b) { return std::name(a, b); }},
-  static const std::map<std::string, Reference> table = {
-      WEFT_FOR_EACH_MATH_FUNCTION(WEFT_UNARY_LIBM, WEFT_BINARY_LIBM)};
+  static const std::map<std::string, Reference> table = [] {
+    std::map<std::string, Reference> libm = {
+        WEFT_FOR_EACH_MATH_FUNCTION(WEFT_UNARY_LIBM, WEFT_BINARY_LIBM)};
+    // Emscripten's gives a number for a large negative argument, where C asks for NaN.
+    libm["acosh"] = [](long double a, long double) {
+      return a < 1 ? std::nanl("") : std::acosh(a);
+    };
+    return libm;
+  }();
   return table;
 }
 
