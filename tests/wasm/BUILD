@@ -20,6 +20,7 @@ _MORE_DATA = {
 }
 
 [
+    # buildifier: disable=native-sh-test
     sh_test(
         name = script.removesuffix(".js"),
         srcs = ["with_package.sh"],
@@ -50,6 +51,7 @@ weft_py_test(
     ],
 )
 
+# buildifier: disable=native-sh-binary
 sh_binary(
     name = "benchmark",
     srcs = ["with_package.sh"],
