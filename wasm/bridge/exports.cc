@@ -34,6 +34,7 @@ const char* class_of(const std::exception& error) {
 Value describe(std::string_view name) {
   const Function& function = find(name);
   std::vector<Value> parameters;
+  parameters.reserve(function.parameters.size());
   for (const Parameter& parameter : function.parameters) {
     parameters.push_back(
         Value::list({parameter.name, parameter.kinds, parameter.keyword_only,
