@@ -50,8 +50,9 @@ std::string short_name(DType dtype) {
 std::vector<std::string> summary_items(const Array& array, const Display& display) {
   std::vector<std::string> items;
   if (array.dtype().kind() == 'c') {
-    items = summary_items(weft::real(array), display);
-    for (auto item = items.begin(); const std::string& part : summary_items(imag(array), display)) {
+    const Array host = array.to(Device::cpu());  // Its device may have no float64.
+    items = summary_items(weft::real(host), display);
+    for (auto item = items.begin(); const std::string& part : summary_items(imag(host), display)) {
       *item++ += fmt::format("{}{}j", part[0] == '-' ? "" : "+", part);
     }
   } else if (is_opaque(array.dtype())) {

@@ -1,5 +1,6 @@
 #include "weft/array/core/plan.h"
 
+#include <algorithm>
 #include <numeric>
 #include <unordered_map>
 
@@ -118,16 +119,27 @@ class PlanBuilder {
     for (Plan::Output& output : plan_.outputs_) output.slot = home[output.slot];
   }
 
+  // A stage runs on one device, so rows are shared only among neighbours on the same.
   void make_stages() {
-    std::vector<RowGroup> groups = find_row_groups(launches_);
+    const auto backend_of = [&](const Launch& launch) { return &owners_[launch.output]->backend; };
+    for (auto begin = launches_.begin(); begin != launches_.end();) {
+      Backend* backend = backend_of(*begin);
+      const auto end = std::find_if(begin, launches_.end(),
+                                    [&](const Launch& l) { return backend_of(l) != backend; });
+      add_stages(backend, {begin, end});
+      begin = end;
+    }
+  }
+
+  void add_stages(Backend* backend, std::span<Launch> launches) {
+    std::vector<RowGroup> groups = find_row_groups(launches);
     auto group = groups.begin();
-    for (size_t next = 0; next < launches_.size();) {
-      Backend* backend = &owners_[launches_[next].output]->backend;
+    for (size_t next = 0; next < launches.size();) {
       if (group != groups.end() && group->begin == next) {
         plan_.stages_.push_back({backend, {}, std::move(group->passes), {}});
         next = group++->end;
       } else {
-        plan_.stages_.push_back({backend, {}, std::move(launches_[next++]), {}});
+        plan_.stages_.push_back({backend, {}, std::move(launches[next++]), {}});
       }
     }
   }

@@ -260,8 +260,10 @@ bool multiply_tiles(Runtime& runtime, const Product& p, const Tiling& tiling, in
 // With too few tiles to fill a device, K is cut into spans, whose results are then added.
 bool multiply(Runtime& runtime, const Product& p, const Tiling& tiling, Buffer& output, Pass pass) {
   const int64_t wanted = ceil_divide(p.k, std::max<int64_t>(kBusyGroups / tiling.tiles(p), 1));
-  const int64_t span =
-      std::clamp(ceil_divide(wanted, kDepth) * kDepth, kShortestSpan, kLongestSpan);
+  const int64_t most_spans = runtime.capabilities().binding_bytes / output.bytes();
+  const int64_t length =
+      std::max(std::clamp(wanted, kShortestSpan, kLongestSpan), ceil_divide(p.k, most_spans));
+  const int64_t span = ceil_divide(length, kDepth) * kDepth;
   const int64_t spans = std::max<int64_t>(ceil_divide(p.k, span), 1);
   const bool adds = spans > 1 && pass == Pass::kRun;
   const BufferRef parts = adds ? runtime.allocate(spans * output.bytes()) : BufferRef();

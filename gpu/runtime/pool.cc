@@ -24,8 +24,8 @@ Pool::Pool(Driver& driver) : driver_(driver) {
   };
 }
 
-std::shared_ptr<Memory> Pool::take(int64_t bytes) {
-  bytes = size_class(bytes);
+std::shared_ptr<Memory> Pool::take(int64_t needed) {
+  const int64_t bytes = size_class(needed);
   {
     const std::lock_guard lock(mutex_);
     if (std::vector<Entries::iterator>& fitting = by_size_[bytes]; !fitting.empty()) {
@@ -39,7 +39,8 @@ std::shared_ptr<Memory> Pool::take(int64_t bytes) {
   }
   if (std::shared_ptr<Memory> memory = driver_.allocate(bytes)) return memory;
   driver_.make_room();
-  return driver_.allocate(bytes);
+  // The rounding itself may be what does not fit.
+  return driver_.allocate(ceil_divide(needed, 16) * 16);
 }
 
 void Pool::give_back(std::shared_ptr<Memory> memory) {

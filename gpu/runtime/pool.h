@@ -18,9 +18,9 @@ class Pool {
   // Sets the driver's `make_room`, to empty this and drain the queue.
   explicit Pool(Driver& driver);
 
-  // At least `bytes`, and at most an eighth more beyond 256; or null if the device is full even
-  // after `make_room`.
-  std::shared_ptr<Memory> take(int64_t bytes);
+  // At least `needed` bytes, and at most an eighth more beyond 256; or null if the device is full
+  // even after `make_room`.
+  std::shared_ptr<Memory> take(int64_t needed);
 
   void give_back(std::shared_ptr<Memory> memory);
 

@@ -89,6 +89,14 @@ TEST(TransferTest, PassesThroughEveryTransform) {
   EXPECT_THAT(std::get<0>(pullback(3)).to_vector<float>(), ElementsAre(3, 3));
 }
 
+TEST(TransferTest, APlanKeepsEachDevicesWorkApart) {
+  const auto f = np::jit([](const Array& there, const Array& here) {
+    const Array total = np::sum(there);
+    return total * (here + 1).to(Device::gpu());
+  });
+  EXPECT_EQ(f(np::ones(3).to(Device::gpu()), np::array(1.0)).item<float>(), 6);
+}
+
 TEST(TransferTest, AFactorisationIsTwoCountedTransfers) {
   const Array a = stored(np::array({{2.0, 0.0}, {0.0, 4.0}}));
   Array determinant;
@@ -139,6 +147,11 @@ TEST(DisplayTest, SummariesAndPicturesAreThoseOfTheCpu) {
 }
 
 Array chain(const Array& a, const Array& b) { return np::exp(a * b + 1) / 2 - a; }
+
+TEST(DisplayTest, ComplexDoublesAreShownOnAnyDevice) {
+  const Array pair = np::array({1.5, -2.0}, np::float64).view("complex128");
+  EXPECT_THAT(np::summary(stored(pair)), HasSubstr("1.500-2.000j"));
+}
 
 TEST(WorkTest, AChainIsOneDispatchAndItsSumAtMostTwo) {
   const Array a = counting({1 << 20}) / (1 << 20);
