@@ -71,7 +71,9 @@ Device Device::named(std::string_view name) {
   if (wanted == "gpu") return gpu();
   const std::vector<Device> known = devices();
   for (const Device device : known) {
-    if (lower_case(device.name()) == wanted) return gpu();
+    if (lower_case(device.name()) != wanted) continue;
+    const Device preferred = gpu();
+    return preferred.name() == device.name() ? preferred : device;
   }
   throw DeviceError(
       message("no back end for device {:?} is linked; the devices are {}", name, listing(known)));

@@ -88,8 +88,9 @@ BufferRef GpuBackend::part_of(const BufferRef& whole, int64_t offset, int64_t by
 }
 
 void GpuBackend::wait(const Buffer& buffer) {
-  runtime().driver().finish();
-  on_device(buffer).doubts.settle();
+  Driver& driver = runtime().driver();
+  driver.finish();
+  if (driver.can_wait()) on_device(buffer).doubts.settle();
 }
 
 void GpuBackend::read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) {

@@ -15,7 +15,7 @@ class GpuBackend final : public Backend {
  public:
   using Opener = std::function<std::unique_ptr<Driver>()>;
 
-  // `name` is a literal. `open` is called at the first use, so that listing devices costs little.
+  // `name` is never freed. `open` is called at the first use, so that listing devices costs little.
   static GpuBackend& make(std::string_view name, std::string description,
                           const Capabilities& capabilities, Opener open);
 

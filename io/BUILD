@@ -43,7 +43,10 @@ weft_library(
         "//array/core",
         "//third_party:fmt",
     ],
-    visibility = ["//io:__subpackages__"],
+    visibility = [
+        "//io:__subpackages__",
+        "//wasm/bridge:__pkg__",
+    ],
     deps = [
         ":display",
         "//array",

@@ -121,15 +121,19 @@ std::string summary_number(const Scalar& value, DType dtype, const Display& disp
 }
 
 std::string summary_line(const Array& array, const Display& display) {
+  return summary_line(array, array, display);
+}
+
+std::string summary_line(const Array& array, const Array& values, const Display& display) {
   const char* const pending = pending_function(array);
   const bool reads_values = pending == nullptr || display.auto_realize;
   std::string line = head_type_and_count(array.shape(), array.dtype());
-  if (reads_values && !is_opaque(array.dtype())) line += statistics_fields(array, display);
+  if (reads_values && !is_opaque(array.dtype())) line += statistics_fields(values, display);
   if (is_tracked(array)) line += " grad";
   line += fmt::format(" {}", array.device().name());
   if (pending != nullptr)
     line += " " + colored(fmt::format("pending({})", pending), kGrey, display);
-  if (reads_values) line += values_field(array, display);
+  if (reads_values) line += values_field(values, display);
   return line;
 }
 

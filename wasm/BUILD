@@ -7,7 +7,7 @@ for_wasm(
 
 genrule(
     name = "package",
-    srcs = glob(["src/*.ts"]) + [
+    srcs = glob(["src/**/*.ts"]) + [
         "README.md",
         "pack.sh",
         "package.json",

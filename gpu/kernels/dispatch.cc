@@ -152,8 +152,8 @@ void Dispatch::pass_doubts_on() {
   for (const Operand& operand : operands_) all.add(operand.buffer->doubts);
   if (fault_) {
     const Range& record = on_device(*fault_).range();
-    all.add(std::make_shared<const Inquiry>(
-        Inquiry{std::move(checks_), runtime_.driver().read_later(record)}));
+    all.add(Doubts(
+        std::make_shared<const Inquiry>(std::move(checks_), runtime_.driver().read_later(record))));
   }
   for (const Operand& operand : operands_) {
     if (operand.written != nullptr) operand.written->doubts = all;

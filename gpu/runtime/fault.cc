@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
+#include <iterator>
 #include <utility>
 
 namespace weft::detail::gpu {
 namespace {
+
+std::atomic<uint64_t> inquiries = 0;
 
 std::array<uint32_t, FaultRecord::kWords> verdict(const Inquiry& inquiry) {
   std::array<uint32_t, FaultRecord::kWords> words;
@@ -24,20 +28,21 @@ void throw_if_failed(const Inquiry& inquiry) {
 
 }  // namespace
 
-void Doubts::add(const std::shared_ptr<const Inquiry>& inquiry) {
-  if (failed_ || std::ranges::count(open_, inquiry) > 0) return;
-  if (!inquiry->record->ready()) {
-    open_.push_back(inquiry);
-  } else if (verdict(*inquiry)[FaultRecord::kFound] != 0) {
-    failed_ = inquiry;
-  }
-}
+Inquiry::Inquiry(std::vector<std::shared_ptr<const RangeCheck>> checks,
+                 std::shared_ptr<Readback> record)
+    : checks(std::move(checks)), record(std::move(record)), number(inquiries++) {}
 
 void Doubts::add(const Doubts& others) {
-  // A buffer that is written in place again and again has to shed its own too.
-  for (const auto& inquiry : std::exchange(open_, {})) add(inquiry);
-  for (const auto& inquiry : others.open_) add(inquiry);
   if (!failed_) failed_ = others.failed_;
+  const auto own = std::exchange(open_, {});
+  std::ranges::set_union(own, others.open_, std::back_inserter(open_), {}, &Inquiry::number,
+                         &Inquiry::number);
+  // Verdicts arrive in order.
+  auto oldest = open_.begin();
+  for (; !failed_ && oldest != open_.end() && (*oldest)->record->ready(); ++oldest) {
+    if (verdict(**oldest)[FaultRecord::kFound] != 0) failed_ = *oldest;
+  }
+  open_.erase(open_.begin(), failed_ ? open_.end() : oldest);
 }
 
 void Doubts::settle() const {

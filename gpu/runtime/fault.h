@@ -15,15 +15,20 @@ struct FaultRecord {
 
 // The checks of one dispatch, and its FaultRecord on the way back.
 struct Inquiry {
+  Inquiry(std::vector<std::shared_ptr<const RangeCheck>> checks, std::shared_ptr<Readback> record);
+
   std::vector<std::shared_ptr<const RangeCheck>> checks;
   std::shared_ptr<Readback> record;
+  uint64_t number;  // Higher for a later one.
 };
 
 // The dispatches behind a buffer that may have met a bad value, oldest first. Those that are known
 // to be clean are not passed on, so the list is no longer than the work in flight.
 class Doubts {
  public:
-  void add(const std::shared_ptr<const Inquiry>& inquiry);
+  Doubts() = default;
+  explicit Doubts(std::shared_ptr<const Inquiry> inquiry) : open_{std::move(inquiry)} {}
+
   void add(const Doubts& others);
 
   // Waits for the verdicts, and throws the first error.

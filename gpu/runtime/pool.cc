@@ -28,13 +28,13 @@ std::shared_ptr<Memory> Pool::take(int64_t needed) {
   const int64_t bytes = size_class(needed);
   {
     const std::lock_guard lock(mutex_);
-    if (std::vector<Entries::iterator>& fitting = by_size_[bytes]; !fitting.empty()) {
+    for (std::vector<Entries::iterator>& fitting = by_size_[bytes]; !fitting.empty();) {
       std::shared_ptr<Memory> memory = std::move(*fitting.back());
       by_age_.erase(fitting.back());
       fitting.pop_back();
       bytes_ -= bytes;
       counters.pooled_bytes.add(-bytes);
-      return memory;
+      if (!memory->is_spoilt()) return memory;
     }
   }
   if (std::shared_ptr<Memory> memory = driver_.allocate(bytes)) return memory;

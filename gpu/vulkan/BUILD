@@ -27,6 +27,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//gpu",
+        "//gpu:lend",
         "//gpu/passes",
         "//gpu/spirv",
         "//third_party:vma",

@@ -6,6 +6,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/prim.h"
 #include "weft/gpu/backend.h"
+#include "weft/gpu/lend.h"
 #include "weft/gpu/vulkan/card.h"
 #include "weft/gpu/vulkan/driver.h"
 #include "weft/gpu/vulkan/memory.h"
@@ -13,10 +14,10 @@
 namespace weft::vulkan {
 
 using detail::message;
-using detail::Node;
 using detail::OpScope;
 using detail::gpu::GpuBackend;
 using detail::gpu::Range;
+using detail::gpu::range_of;
 using detail::gpu::vulkan::VulkanDriver;
 
 namespace {
@@ -41,23 +42,14 @@ void check_handle(const void* handle, const char* name) {
   if (handle == nullptr) throw ValueError(message("the {} is null", name));
 }
 
-// Where the elements of a computed array in C order lie; with no memory if they are the host's.
-Range range_of(const Array& array) {
-  const Node& node = *detail::node_of(array);
-  const Range& whole = detail::gpu::on_device(*node.buffer()).range();
-  return {whole.memory, whole.offset + node.layout.offset * node.dtype.itemsize(), node.bytes()};
-}
-
 // `array` in C order in memory of weft's own, from a multiple of `alignment`. The application is
 // about to read it, so this is where a bad value is thrown.
 Array settled(const Array& array, int64_t alignment) {
-  Array result = detail::contiguous(array);
-  if (const Range range = range_of(result);
-      !range.memory || range.offset % alignment != 0 ||
-      detail::gpu::vulkan::memory_of(range).is_applications()) {
+  Array result = detail::gpu::aligned(array, alignment);
+  if (detail::gpu::vulkan::memory_of(range_of(result)).is_applications()) {
     result = detail::contiguous(detail::prim::copy(result));
   }
-  detail::gpu::on_device(*detail::node_of(result)->buffer()).doubts.settle();
+  detail::gpu::throw_any_bad_value(result);
   return result;
 }
 

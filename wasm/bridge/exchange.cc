@@ -21,6 +21,7 @@ enum class Tag : uint8_t {
   kString,    // Its size in bytes, and its attachment.
   kArray,     // Its handle.
   kElements,  // A typed array: its dtype as a string, its length, and its attachment.
+  kBytes,     // Their count and their attachment. They stay on the CPU.
   kList,      // A count, and the items.
   kRecord,    // A count, and a name and an item that often.
 };
@@ -42,11 +43,10 @@ Value receive_string() {
   return text;
 }
 
-Value receive_elements() {
-  const DType dtype = read<DType>(receive());
+Array receive_elements(DType dtype) {
   const auto [array, bytes] = allocate_host({next<int64_t>()}, dtype);
   host::fill(next<int>(), bytes.data());
-  return on_current_device(array);
+  return array;
 }
 
 Value receive_items(bool named) {
@@ -99,7 +99,9 @@ Value receive() {
     case Tag::kArray:
       return owned_at<Array>(next<uintptr_t>());
     case Tag::kElements:
-      return receive_elements();
+      return on_current_device(receive_elements(read<DType>(receive())));
+    case Tag::kBytes:
+      return receive_elements(uint8);
     case Tag::kList:
       return receive_items(false);
     case Tag::kRecord:

@@ -4,7 +4,7 @@
 
 import { takeDelivery } from "./module.ts";
 import type { ArrayLike, Int, NDArray } from "./ndarray.ts";
-import { scope } from "./owned.ts";
+import { scope, unscoped } from "./owned.ts";
 import { row } from "./registry.ts";
 
 export interface DisplayOptions {
@@ -64,6 +64,7 @@ export interface PltOptions {
 const drawRgb = row<NDArray>("rgb");
 const drawChans = row<NDArray>("chans");
 const drawPlot = row<string>("plt");
+const summaryFrom = row<string>("summary_from");
 const elements = row("elements");
 
 /** Node has no ImageData, and gets an object with the same fields. */
@@ -81,6 +82,14 @@ function imageOf(pixels: NDArray): ImageData {
 
 /** A field that is not named keeps its value. */
 export const set_display: (changes: DisplayOptions) => void = row("set_display");
+
+/** What `summary` gives, for an array on any device. */
+export async function summary_async(a: NDArray): Promise<string> {
+  // `a` itself may be freed meanwhile.
+  using kept = unscoped(() => a.to(a.device));
+  using values = await kept.to_cpu();
+  return summaryFrom(kept, values);
+}
 
 /** Images of shape (..., C, H, W), where C is 3 or 4. Leading axes are tiled. */
 export function rgb(a: ArrayLike, options: RgbOptions = {}): ImageData {

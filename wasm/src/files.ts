@@ -1,7 +1,7 @@
 // npy and npz files, as bytes.
 
 import { DTypeError } from "./errors.ts";
-import { isPlainObject } from "./message.ts";
+import { isPlainObject, RawBytes } from "./message.ts";
 import { takeDelivery } from "./module.ts";
 import type { ArrayLike, Int, NDArray } from "./ndarray.ts";
 import { Owned } from "./owned.ts";
@@ -22,10 +22,11 @@ const keys = row<string[]>("npz.keys");
 const has = row<boolean>("npz.has");
 const get = row<NDArray>("npz.get");
 
-function bytesOf(caller: string, file: Bytes): Uint8Array {
-  if (ArrayBuffer.isView(file))
-    return new Uint8Array(file.buffer, file.byteOffset, file.byteLength);
-  if (typeof file?.byteLength === "number") return new Uint8Array(file);
+function bytesOf(caller: string, file: Bytes): RawBytes {
+  if (ArrayBuffer.isView(file)) {
+    return new RawBytes(new Uint8Array(file.buffer, file.byteOffset, file.byteLength));
+  }
+  if (typeof file?.byteLength === "number") return new RawBytes(new Uint8Array(file));
   throw new DTypeError(`${caller}: needs the bytes of a file, as an ArrayBuffer or a view of one`);
 }
 

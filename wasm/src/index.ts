@@ -42,6 +42,8 @@ export { scope } from "./owned.ts";
 export * as random from "./random.ts";
 export * from "./transforms.ts";
 export { flatten_tree, type Mapped, type Named, tree_map, unflatten_tree } from "./tree.ts";
+export * from "./webgpu/device.ts";
+export { type Shared, share } from "./webgpu/loan.ts";
 
 export const pi = Math.PI;
 export const inf = Number.POSITIVE_INFINITY;

@@ -12,8 +12,9 @@ const FLOAT = 4;
 const STRING = 5;
 const ARRAY = 6;
 const ELEMENTS = 7;
-const LIST = 8;
-const RECORD = 9;
+const BYTES = 8;
+const LIST = 9;
+const RECORD = 10;
 
 export const MAX_DEPTH = 64;
 
@@ -26,6 +27,15 @@ export class Float {
 
   constructor(value: number) {
     this.value = value;
+  }
+}
+
+/** Bytes for C++ itself to read, where a typed array would go to the context's device. */
+export class RawBytes {
+  readonly bytes: Uint8Array;
+
+  constructor(bytes: Uint8Array) {
+    this.bytes = bytes;
   }
 }
 
@@ -98,6 +108,8 @@ export class Writer implements Message {
     const { words } = this;
     if (value instanceof Float) {
       words.push(FLOAT, value.value);
+    } else if (value instanceof RawBytes) {
+      words.push(BYTES, value.bytes.length, this.#attach(value.bytes));
     } else if (value instanceof Owned) {
       throw new DTypeError(`${this.#function}: cannot take a ${value.constructor.name}`);
     } else if (typeof value === "bigint") {

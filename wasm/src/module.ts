@@ -2,6 +2,7 @@
 
 import { deflate, inflate } from "./deflate.ts";
 import { errorClasses } from "./errors.ts";
+import { importsFor } from "./webgpu/imports.ts";
 
 /** Values for C++: numbers, and what they refer to by position. */
 export interface Message {
@@ -84,6 +85,7 @@ const imports = {
     inflate: (input: number, size: number, output: number, capacity: number) =>
       inflate(heap(input, size), heap(output, capacity)),
   },
+  webgpu: importsFor(heap),
 };
 
 async function download(url: URL): Promise<BufferSource> {

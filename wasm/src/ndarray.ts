@@ -2,7 +2,9 @@ import type { DType } from "./dtypes.ts";
 import { DTypeError, ValueError } from "./errors.ts";
 import { OwnedArray, Slice } from "./message.ts";
 import { receiveArraysWith, takeDelivery } from "./module.ts";
+import { unscoped } from "./owned.ts";
 import { bind, row } from "./registry.ts";
+import { download } from "./webgpu/loan.ts";
 
 const STORAGE = {
   bool: Uint8Array,
@@ -52,6 +54,8 @@ export function slice(...bounds: (Int | null | undefined)[]): Slice {
   return new Slice(start, stop, step);
 }
 
+const CPU = "CPU";
+
 type Layout = [dtype: DType, shape: readonly number[], device: string];
 
 const layoutOf = row<Layout>("layout");
@@ -63,6 +67,7 @@ const field = row<NDArray>("field");
 const to = row<NDArray>("to");
 const get = row<NDArray>("get");
 const set = row("set");
+const heading = row<string>("heading");
 const transpose = bind<(a: NDArray) => NDArray>("transpose");
 const plain = bind<(a: NDArray) => string>("plain");
 const summary = bind<(a: NDArray) => string>("summary");
@@ -135,6 +140,11 @@ export class NDArray extends OwnedArray {
     return to(this, device);
   }
 
+  /** The array on the CPU. From WebGPU, `to("CPU")` is an error, since it would have to wait. */
+  async to_cpu(): Promise<NDArray> {
+    return this.device === CPU ? unscoped(() => this.to(CPU)) : download(this, "to_cpu");
+  }
+
   /** NumPy's `x[i, j, ...]`. */
   get(...indices: Index[]): NDArray {
     return get(this, indices);
@@ -170,7 +180,9 @@ export class NDArray extends OwnedArray {
 
   /** A copy of the elements in C order. Bools come as a Uint8Array, half floats as a Float32Array. */
   async data(): Promise<TypedArray> {
-    return this.#copyOut("data");
+    if (this.device === CPU) return this.#copyOut("data");
+    using copy = await download(this, "data");
+    return copy.#copyOut("data");
   }
 
   #copyOut(caller: string): TypedArray {
@@ -202,7 +214,8 @@ export class NDArray extends OwnedArray {
 
   /** @internal */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
-    return this.disposed ? "Array (disposed)" : summary(this);
+    if (this.disposed) return "Array (disposed)";
+    return this.device === CPU ? summary(this) : heading(this);
   }
 }
 

@@ -73,6 +73,17 @@ function reachable(root: unknown): Set<unknown> {
   return found;
 }
 
+/** Calls `body` as if outside every scope. */
+export function unscoped<Result>(body: () => Result): Result {
+  const outer = made;
+  made = undefined;
+  try {
+    return body();
+  } finally {
+    made = outer;
+  }
+}
+
 const NOT_ASYNC = "scope: the function must not be async, since the scope ends at its first await";
 
 /** Calls `body`, then frees the arrays that it made, except those in what it returns. */

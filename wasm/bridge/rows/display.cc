@@ -2,6 +2,7 @@
 
 #include "weft/io/pictures.h"
 #include "weft/io/summary.h"
+#include "weft/io/summary_line.h"
 #include "weft/ops/registry/row.h"
 #include "weft/wasm/bridge/records.h"
 
@@ -73,11 +74,21 @@ constexpr auto kPlt = [](const ArrayLike& a, const Given& given) {
   return std::string(plt(a, options).svg());
 };
 
+constexpr auto kSummaryFrom = [](const ArrayLike& a, const ArrayLike& values) {
+  return summary_line(a.array(), values.array(), get_display());
+};
+
+constexpr auto kHeading = [](const ArrayLike& a) {
+  return deferred_slice_line(a.array(), a.shape());
+};
+
 const Rows kRows = {
     WEFT_ROW(summary, "a", ArrayLike),
     WEFT_ROW(plain, "a", ArrayLike),
     WEFT_ROW(verbose, "a", ArrayLike),
     WEFT_ROW(deeper, "a, depth=1", ArrayLike, Int),
+    row<"a, values", ArrayLike, ArrayLike>("js.summary_from", kSummaryFrom),
+    row<"a", ArrayLike>("js.heading", kHeading),
     row<"">("reset_display", [] { reset_display(); }),
     row<"options", Given>("js.set_display", kSetDisplay),
     row<"a, options", ArrayLike, Given>("js.rgb", kRgb),

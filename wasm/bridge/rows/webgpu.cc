@@ -1,0 +1,56 @@
+// WebGPU devices, and the arrays that JavaScript borrows from them.
+
+#include "weft/gpu/webgpu/webgpu.h"
+
+#include "weft/array/core/op_scope.h"
+#include "weft/ops/registry/row.h"
+#include "weft/wasm/bridge/exchange.h"
+#include "weft/wasm/bridge/handle.h"
+#include "weft/wasm/bridge/records.h"
+
+namespace weft::detail::registry {
+namespace {
+
+namespace webgpu = gpu::webgpu;
+using webgpu::Loan;
+
+constexpr auto kOpen = [](Int queue, std::string_view description, const OneOf<kRecord>& given) {
+  webgpu::Limits limits = {};
+  OptionReader("webgpu", given)
+      .take("threads", limits.threads)
+      .take("shared_bytes", limits.shared_bytes)
+      .take("bindings", limits.bindings)
+      .take("binding_bytes", limits.binding_bytes)
+      .take("binding_alignment", limits.binding_alignment)
+      .finish();
+  const auto handle = static_cast<webgpu::js::Handle>(queue.value);
+  return std::string(webgpu::open(handle, std::string(description), limits).name());
+};
+
+constexpr auto kLend = [](const ArrayLike& a, std::string_view function) -> OneOf<kList> {
+  const OpScope scope(lasting(function));
+  Loan loan(a.array());
+  const auto [memory, offset, bytes] = loan.range().value_or(webgpu::js::Range());
+  const auto queue = static_cast<int>(loan.queue());
+  return {
+      Value::list({hand_over(std::move(loan)), queue, static_cast<int>(memory), offset, bytes})};
+};
+
+constexpr auto kCheck = [](Handle<Loan> loan, std::string_view function) {
+  const OpScope scope(lasting(function));
+  loan->value.check();
+};
+
+constexpr auto kArrived = [](Handle<Loan> loan, const ArrayLike& bytes) {
+  return loan->value.arrived(bytes.array());
+};
+
+const Rows kRows = {
+    row<"queue, description, limits", Int, std::string_view, OneOf<kRecord>>("js.webgpu", kOpen),
+    row<"a, function", ArrayLike, std::string_view>("js.lend", kLend),
+    row<"loan, function", Handle<Loan>, std::string_view>("js.loan.check", kCheck),
+    row<"loan, bytes", Handle<Loan>, ArrayLike>("js.loan.arrived", kArrived),
+};
+
+}  // namespace
+}  // namespace weft::detail::registry
