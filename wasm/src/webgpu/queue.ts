@@ -152,7 +152,7 @@ export class Queue {
     const { commands, used } = this.#batch;
     if (commands.length === 0) queueMicrotask(() => this.submit());
     // Making a buffer can fail as a write can.
-    const writes = uses.filter((memory, i) => i < outputs || memory.isNew);
+    const writes = uses.filter((memory, i) => i < outputs || (memory.isNew && !used.has(memory)));
     commands.push({ uses, writes, encode });
     for (const memory of uses) used.add(memory);
     if (commands.length === MOST_COMMANDS || this.#parameters.isFull) this.submit();
