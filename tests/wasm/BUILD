@@ -1,3 +1,4 @@
+load("//tests/gpu/support:defs.bzl", "lavapipe_test")
 load("//tools/build:defs.bzl", "weft_py_test")
 
 package(default_testonly = True)
@@ -19,36 +20,90 @@ _MORE_DATA = {
     ],
 }
 
+_SUPPORT = [
+    "support.js",
+    "worked_examples.js",
+]
+
+_DAWN = [
+    "dawn.js",
+    "@weft_npm_webgpu//:package.json",
+]
+
+_ON_WEBGPU = [
+    "docs_test",
+    "webgpu_test",
+]
+
+_TESTS = [script.removesuffix(".js") for script in glob(["*_test.js"])]
+
 [
     # buildifier: disable=native-sh-test
     sh_test(
-        name = script.removesuffix(".js"),
+        name = name,
         srcs = ["with_package.sh"],
-        args = [script],
-        data = _PACKAGE + _MORE_DATA.get(
-            script.removesuffix(".js"),
-            [],
-        ) + [
-            script,
-            "support.js",
-        ],
+        args = [name + ".js"],
+        data = _PACKAGE + _SUPPORT + _MORE_DATA.get(name, []) + [name + ".js"],
     )
-    for script in glob(["*_test.js"])
+    for name in _TESTS
+    if name not in _ON_WEBGPU
+]
+
+# With its script's name as the argument, one of these runs on the machine's own GPU.
+[
+    # buildifier: disable=native-sh-binary
+    sh_binary(
+        name = name + "_program",
+        srcs = ["with_package.sh"],
+        data = _PACKAGE + _SUPPORT + _DAWN + _MORE_DATA.get(name, []) + [name + ".js"],
+    )
+    for name in _ON_WEBGPU
+]
+
+[
+    lavapipe_test(
+        name = name,
+        args = [name + ".js"],
+        minimal = False,
+        program = name + "_program",
+    )
+    for name in _ON_WEBGPU
+]
+
+_CASES = [
+    "conformance_test.py",
+    "//tests/conformance:case_sources",
+]
+
+_RUNNER = _PACKAGE + [
+    "conformance_runner.js",
+    "conformance_runner.sh",
+    "wire.js",
+    "with_package.sh",
 ]
 
 weft_py_test(
     name = "conformance_test",
-    srcs = [
-        "conformance_test.py",
-        "//tests/conformance:case_sources",
-    ],
+    srcs = _CASES,
     args = ["--runner=tests/wasm/conformance_runner.sh"],
-    data = _PACKAGE + [
-        "conformance_runner.js",
-        "conformance_runner.sh",
-        "wire.js",
-        "with_package.sh",
+    data = _RUNNER,
+)
+
+weft_py_test(
+    name = "conformance_on_any_device",
+    srcs = _CASES,
+    data = _RUNNER + _DAWN,
+    tags = ["manual"],
+)
+
+lavapipe_test(
+    name = "conformance_test_on_webgpu",
+    args = [
+        "--device=WebGPU",
+        "--runner=tests/wasm/conformance_runner.sh",
     ],
+    minimal = False,
+    program = ":conformance_on_any_device",
 )
 
 # buildifier: disable=native-sh-binary

@@ -2,41 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import * as np from "weft";
-import { assertClose, assertHolds, assertThrows } from "./support.js";
+import { assertHolds, assertThrows } from "./support.js";
 
 const range = (...shape) => np.arange(shape.reduce((a, b) => a * b)).reshape(shape);
-
-test("the worked examples print as NumPy prints them", () => {
-  const ints = (list) => np.array(list, np.int32);
-  for (const [array, printed, dtype] of [
-    [np.array([1, 2, 3], np.float32), "[1. 2. 3.]", "float32"],
-    [np.arange(0, 5, 1), "[0 1 2 3 4]", "int32"],
-    [np.tri(3, 3, 1), "[[1. 1. 0.]\n [1. 1. 1.]\n [1. 1. 1.]]", "float32"],
-    [np.transpose(range(5, 2)), "[[0 2 4 6 8]\n [1 3 5 7 9]]", "int32"],
-    [np.split(np.arange(9), 3)[1], "[3 4 5]", "int32"],
-    [
-      np.concatenate([np.arange(0, 5), np.arange(10, 15)]),
-      "[ 0  1  2  3  4 10 11 12 13 14]",
-      "int32",
-    ],
-    [np.less(np.arange(0, 5), np.arange(0, 10, 2)), "[False  True  True  True  True]", "bool"],
-    [
-      np.full([3, 2], ints([1, 2])).add(np.full([3, 2], ints([3, 4]))),
-      "[[4 6]\n [4 6]\n [4 6]]",
-      "int32",
-    ],
-    [
-      np.matmul(range(2, 3).astype(np.float32), range(3, 4).astype(np.float32)),
-      "[[20. 23. 26. 29.]\n [56. 68. 80. 92.]]",
-      "float32",
-    ],
-    [np.mean(np.arange(6).astype(np.float32)), "2.5", "float32"],
-  ]) {
-    assert.deepEqual([`${array}`, array.dtype], [printed, dtype]);
-  }
-  assert.deepEqual(np.swapaxes(np.ones([1, 2, 3]), 0, 1).shape, [2, 1, 3]);
-  assertClose(np.exp(np.arange(5).astype(np.float32)), [0, 1, 2, 3, 4].map(Math.exp), 4 * 2 ** -23);
-});
 
 test("a list of numbers is float32 unless a dtype or an index position says otherwise", () => {
   assertHolds(np.array([1, 2]), [1, 2], "float32");

@@ -1,4 +1,6 @@
 // Speaks as tests/conformance/runner/main.cc does, and makes each call through the package.
+//
+// Usage: conformance_runner.js CPU|WebGPU
 
 import { readSync } from "node:fs";
 import * as np from "weft";
@@ -114,6 +116,11 @@ function receive(size) {
 }
 
 const send = (pieces) => new Promise((done) => process.stdout.write(Buffer.concat(pieces), done));
+
+if (process.argv[2] !== "CPU") {
+  const { gpu } = await import("./dawn.js");
+  np.set_context({ device: await np.webgpu({ gpu }) });
+}
 
 const names = [
   ...functionNames().filter((name) => !name.startsWith("js.")),

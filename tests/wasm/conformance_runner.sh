@@ -1,2 +1,2 @@
 #!/bin/sh
-exec tests/wasm/with_package.sh conformance_runner.js
+exec tests/wasm/with_package.sh conformance_runner.js "$@"

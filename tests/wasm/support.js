@@ -15,10 +15,26 @@ export function assertClose(array, expected, tolerance = 1e-6) {
   });
 }
 
+const isError = (kind, message) => (error) => {
+  assert.ok(error instanceof kind, `${error} is no ${kind.name}`);
+  assert.match(error.message, message);
+  return true;
+};
+
 export function assertThrows(action, kind, message = /./) {
-  assert.throws(action, (error) => {
-    assert.ok(error instanceof kind, `${error} is no ${kind.name}`);
-    assert.match(error.message, message);
-    return true;
-  });
+  assert.throws(action, isError(kind, message));
+}
+
+export function assertRejects(promise, kind, message = /./) {
+  return assert.rejects(promise, isError(kind, message));
+}
+
+/** The array on the CPU. It must be on the device of the context. */
+export function fetched(array) {
+  assert.equal(array.device, np.get_context().device);
+  return array.to_cpu();
+}
+
+export async function assertArrives(array, expected, dtype) {
+  assertHolds(await fetched(array), expected, dtype);
 }

@@ -4,30 +4,6 @@ import * as np from "weft";
 import { assertClose, assertHolds, assertThrows } from "./support.js";
 
 const cube = (x) => np.sum(np.power(x, 3));
-const filled = (rows, columns) => rows.map((value) => Array(columns).fill(value));
-
-test("the three-layer network has its worked values and gradients, plain and jitted", () => {
-  const x = np.arange(8).reshape([2, 4]).astype(np.float32);
-  const sizes = [
-    [4, 8],
-    [8, 16],
-    [16, 4],
-  ];
-  const layers = sizes.map((shape) => ({ w: np.ones(shape), b: np.zeros(shape[1]) }));
-  const forward = (input, all) => all.reduce((h, { w, b }) => np.dot(h, w).add(b), input);
-  const gradients = np.grad((...args) => np.sum(forward(...args)), { argnums: [0, 1] });
-  for (const wrap of [(fn) => fn, np.jit]) {
-    assertHolds(wrap(forward)(x, layers), filled([768, 2816], 4));
-    const [dx, [first, ...rest]] = wrap(gradients)(x, layers);
-    assertHolds(dx, filled([512, 512], 4));
-    assertHolds(first.w, filled([256, 384, 512, 640], 8));
-    const others = [first.b, ...rest.flatMap(({ w, b }) => [w, b])];
-    assert.deepEqual(
-      others.map((g) => np.unique(g).item()),
-      [128, 112, 8, 224, 2],
-    );
-  }
-});
 
 test("value_and_grad passes extras through, and takes a number", () => {
   const [[loss, extras], slope] = np.value_and_grad((x) => [cube(x), { twice: x.add(x) }])(2);
@@ -132,33 +108,6 @@ test("a traced array that escapes cannot be read", () => {
     return x;
   })(np.ones(1));
   assertThrows(() => escaped.tolist(), np.TraceError);
-});
-
-test("the worked computation graph has its nodes, gradients and drawing", () => {
-  const v = np.variable([2, -3, 4], "v");
-  const s = v.add(np.constant([1, 2, 4], "c"));
-  const sum = np.node(s);
-  assertHolds(sum.value(), [3, -1, 8]);
-  assert.deepEqual([sum.kind(), sum.op()], ["operation", "add"]);
-  assert.deepEqual(
-    sum.operands().map((node) => node.name()),
-    ["v", "c"],
-  );
-  assert.ok(sum.operands()[0].equals(np.node(v)) && !sum.equals(np.node(v)));
-
-  const y = np.named(np.mean(np.reshape(np.power(s, 10), [1, 3, 1])), "y");
-  assertClose(y, 357933624.67);
-  assert.equal(np.nodes(y).length, 7);
-  assert.equal(np.node(np.sum(s, 0)).attributes().axis, "0");
-  assert.match(np.to_dot(y), /rankdir=LR.*lightblue.*orange.*#d5a6f9/s);
-  assertHolds(np.gradients(np.where(v.greater(0), v, 0), [v])[0], [1, 0, 1]);
-});
-
-test("softmax_cross_entropy has no epsilon", () => {
-  const loss = (logits) => np.nn.softmax_cross_entropy(logits, [1]);
-  const [value, gradient] = np.value_and_grad(loss)(np.array([[1000, 0]]));
-  assertHolds(value, 1000);
-  assertHolds(gradient, [[1, -1]]);
 });
 
 test("an optimizer keeps its state across calls of a jitted step, and resumes from a file", () => {

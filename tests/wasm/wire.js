@@ -1,5 +1,6 @@
 // Values as bytes. tests/conformance/harness/wire.py describes the format, and is the other end.
 
+import assert from "node:assert/strict";
 import * as np from "weft";
 import { Float } from "./node_modules/weft/dist/message.js";
 
@@ -70,6 +71,7 @@ export function* encode(value) {
   } else if (typeof value === "string" || value instanceof DTypeName) {
     yield* [Buffer.from(value instanceof DTypeName ? "T" : "S"), ...string(String(value))];
   } else if (value instanceof np.Array) {
+    assert.equal(value.device, np.get_context().device, "a result has left the device");
     yield* [Buffer.from("A"), ...string(value.dtype), ...[value.ndim, ...value.shape].map(integer)];
     yield value.ravel().view(np.uint8).data();
   } else {

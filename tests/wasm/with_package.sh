@@ -10,6 +10,12 @@ trap 'rm -r "$project"' EXIT
 mkdir -p "$project/node_modules/weft"
 tar -xzf wasm/weft.tgz -C "$project/node_modules/weft" --strip-components=1
 cp -L tests/wasm/*.js "$project"
+if [[ -e ../weft_npm_webgpu ]]; then
+  ln -s "$(dirname "$(realpath ../weft_npm_webgpu/package.json)")/node_modules/webgpu" \
+    "$project/node_modules"
+  # Dawn validates what weft asks of it. Vulkan's validation would judge Dawn.
+  unset VK_INSTANCE_LAYERS
+fi
 echo '{"type": "module"}' >"$project/package.json"
 
 options=(--expose-gc)

@@ -1,0 +1,3 @@
+import { testWorkedExamples } from "./worked_examples.js";
+
+testWorkedExamples();

@@ -1,0 +1,203 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { inspect } from "node:util";
+import * as np from "weft";
+import { gpu } from "./dawn.js";
+import { assertArrives, assertClose, assertHolds, assertRejects, assertThrows } from "./support.js";
+import { testWorkedExamples } from "./worked_examples.js";
+
+const MiB = 1 << 20;
+const COPY_TO_AND_MAP = 0x9;
+const floats = (count) => np.arange(count, { dtype: np.float32 });
+
+const unhandled = [];
+
+/** A device with the default limits, as an application asks for it. */
+async function newDevice() {
+  const device = await (await gpu.requestAdapter()).requestDevice();
+  device.onuncapturederror = (event) => unhandled.push(event.error.message);
+  return device;
+}
+
+const device = await newDevice();
+np.set_context({ device: await np.webgpu({ device }) });
+
+after(() => assert.deepEqual(unhandled, []));
+
+testWorkedExamples();
+
+test("a device keeps its name, and `to` is all that moves work there", async () => {
+  const name = await np.webgpu({ gpu });
+  assert.equal(await np.webgpu({ gpu }), name);
+  assert.equal(await np.webgpu({ device }), np.get_context().device);
+  const x = np.array([[1, 2]]);
+  const host = await x.to_cpu();
+  const product = np.matmul(host.to(name), host.T.to(name));
+  assert.equal(product.device, name);
+  assertHolds(await product.to_cpu(), [[5]]);
+  assertThrows(() => product.add(x), np.DeviceError);
+});
+
+test("with no adapter the reason is given, and the CPU works on", async () => {
+  await assertRejects(np.webgpu(), np.DeviceError, /navigator\.gpu/);
+  const empty = { requestAdapter: async () => null };
+  await assertRejects(np.webgpu({ gpu: empty }), np.DeviceError, /no adapter/);
+  assertHolds((await np.ones(1).to_cpu()).add(1), [2]);
+});
+
+test("whatever would wait says what to await, and float64 is refused", async () => {
+  const x = floats(4).add(1);
+  const waiting = [
+    () => x.item(0),
+    () => x.tolist(),
+    () => `${x}`,
+    () => x.to("CPU"),
+    () => np.savez({ x }),
+    () => np.unique(x),
+    () => x.get(x.greater(2)),
+    () => np.linalg.inv(x.reshape([2, 2])),
+  ];
+  for (const use of waiting) assertThrows(use, np.DeviceError, /await x\.to_cpu\(\)/);
+  assertThrows(() => x.astype(np.float64), np.DTypeError, /has no float64/);
+  assert.equal(inspect(x), "Array[4] WebGPU");
+  assert.match(await np.summary_async(x), /^Array\[4\] x∈\[1.000, 4.000\] μ=2.500 .* WebGPU \[/);
+});
+
+test("int64 is exact past 2^53", async () => {
+  const x = np.array([2n ** 53n + 1n, -(2n ** 40n)]).multiply(3).floor_divide(2);
+  const expected = BigInt64Array.of((3n * (2n ** 53n + 1n)) / 2n, -3n * 2n ** 39n);
+  assert.deepEqual(await x.data(), expected);
+});
+
+test("more workgroups than one dimension holds", async () => {
+  using x = np.scope(() => np.arange(2 ** 24 + 5).add(1));
+  const values = await x.data();
+  assert.equal(values.length, 2 ** 24 + 5);
+  assert.ok(values.every((value, i) => value === i + 1));
+});
+
+test("more arrays than a shader can bind", async () => {
+  const arrays = Array.from({ length: 40 }, (_, k) => np.array([k + 1, k + 1]));
+  const total = np.jit((...all) => all.reduce((sum, x) => sum.add(x)));
+  await assertArrives(total(...arrays), [820, 820], "float32");
+});
+
+test("an array past the binding size is an error that names the limit", async () => {
+  const triple = async () => np.ones(2 ** 25 + 1024).multiply(3).data();
+  await assertRejects(triple(), np.MemoryError, new RegExp(`${128 * MiB}`));
+});
+
+test("views start anywhere", async () => {
+  const x = floats(20);
+  await assertArrives(x.get(np.slice(3, null)).get([0, 2, 16]), [3, 5, 19]);
+  await assertArrives(x.get(np.slice(1, 4)).add(x.get(np.slice(6, 9))), [7, 9, 11]);
+  await assertArrives(x.astype(np.uint8).get(np.slice(5, 8)), [5, 6, 7]);
+});
+
+test("a write may read the array that it changes", async () => {
+  const x = floats(6);
+  x.set(np.slice(1, null), x.get(np.slice(-1)));
+  await assertArrives(x, [0, 0, 1, 2, 3, 4]);
+});
+
+test("NaN is found, and tanh saturates", async () => {
+  const x = np.array([NaN, 2, Infinity, NaN]);
+  const fill = (a) => np.where(np.isnan(a), -1, a);
+  for (const f of [fill, np.jit(fill)]) await assertArrives(f(x), [-1, 2, Infinity, -1]);
+  await assertArrives(np.tanh([-500, -90, 0, 50, 90, 1e30]), [-1, -1, 0, 1, 1, 1]);
+});
+
+test("many sizes leave no memory live and little pooled", async () => {
+  const before = np.stats().live_bytes;
+  for (let k = 0; k < 2000; k++) {
+    using sum = np.scope(() => {
+      const ones = np.ones(100000 + 37 * k).copy();
+      np.eval(ones);
+      return ones.sum();
+    });
+    assert.deepEqual(await sum.data(), Float32Array.of(100000 + 37 * k));
+  }
+  assert.ok(np.stats().live_bytes <= before);
+  assert.ok(np.stats().pooled_bytes < 512 * MiB);
+});
+
+test("a chain is one dispatch, and another size compiles nothing", () => {
+  const counts = (size) => {
+    const [a, b] = [np.rand([size]), np.rand([size])];
+    np.eval(a, b);
+    np.reset_stats();
+    np.eval(np.scope(() => a.multiply(b).add(a).subtract(b).exp().negative()));
+    const { kernels, compilations, transfers } = np.stats();
+    return { kernels, compilations, transfers };
+  };
+  counts(4096);
+  assert.deepEqual(counts(8192), { kernels: 1, compilations: 0, transfers: 0 });
+});
+
+test("a bad index is reported by the first read, and spoils nothing else", async () => {
+  const x = floats(4);
+  const outside = np.take(x, np.arange(2).add(3));
+  await assertRejects(outside.add(1).data(), np.IndexError, /take/);
+  await assertArrives(x.add(1), [1, 2, 3, 4]);
+});
+
+test("a jitted step trains", async () => {
+  const x = new np.random.Generator(0).normal([64, 2]);
+  const y = np.matmul(x, [2, -3]);
+  const sgd = new np.nn.Sgd({ learning_rate: 0.25 });
+  const slope = np.grad((w) => np.matmul(x, w).subtract(y).square().mean());
+  const step = np.jit((w) => sgd.update(w, slope(w)));
+  let w = np.zeros(2);
+  for (let i = 0; i < 60; i++) w = np.scope(() => step(w));
+  assertClose(await w.to_cpu(), [2, -3], 1e-4);
+});
+
+test("an application reads a shared buffer with its own commands", async () => {
+  const x = floats(6).reshape([2, 3]).T.multiply(2);
+  using shared = await np.share(x);
+  x.set([0, 0], -1);
+  np.eval(x);
+  assert.equal(shared.device, device);
+  const target = device.createBuffer({ size: shared.size, usage: COPY_TO_AND_MAP });
+  const encoder = device.createCommandEncoder();
+  encoder.copyBufferToBuffer(shared.buffer, shared.offset, target, 0, shared.size);
+  device.queue.submit([encoder.finish()]);
+  await target.mapAsync(1);
+  assert.deepEqual([...new Float32Array(target.getMappedRange())], [0, 6, 2, 8, 4, 10]);
+
+  assert.equal((await np.share(np.zeros(0))).buffer, null);
+  await assertRejects(np.share(await x.to_cpu()), np.DeviceError, /^share: /);
+});
+
+test("work that ran out of memory is an error, never zeros", async () => {
+  const own = await newDevice();
+  const name = await np.webgpu({ device: own });
+  const x = (await floats(3).to_cpu()).to(name);
+  await x.data();
+
+  const { popErrorScope } = own;
+  own.popErrorScope = () => popErrorScope.call(own).then(() => ({ message: "out of memory" }));
+  const spoilt = x.add(1);
+  await assertRejects(spoilt.data(), np.MemoryError, /ran out of memory/);
+  own.popErrorScope = popErrorScope;
+
+  await assertRejects(spoilt.multiply(2).data(), np.MemoryError);
+  assert.deepEqual(await x.add(1).data(), Float32Array.of(1, 2, 3));
+});
+
+test("a lost device fails every use, and another can be opened", async () => {
+  const name = await np.webgpu({ gpu });
+  const host = await floats(3).to_cpu();
+  const x = host.to(name);
+  const { device: own } = await np.share(x);
+  const reading = x.add(1).data();
+  own.destroy();
+  await assertRejects(reading, np.DeviceError, /lost/);
+  await own.lost;
+  await assertRejects((async () => x.add(2).data())(), np.DeviceError, /lost/);
+  x.dispose();
+
+  const next = await np.webgpu({ gpu });
+  assert.notEqual(next, name);
+  assert.deepEqual(await host.to(next).add(1).data(), Float32Array.of(1, 2, 3));
+});
