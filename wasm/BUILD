@@ -30,3 +30,16 @@ exports_files(
     ["README.md"],
     visibility = ["//tests/wasm:__pkg__"],
 )
+
+exports_files(
+    [
+        "package.json",
+        "tsconfig.json",
+    ],
+    visibility = ["//wasm/playground:__pkg__"],
+)
+
+alias(
+    name = "playground",
+    actual = "//wasm/playground:serve",
+)

@@ -1,0 +1,15 @@
+// Runs one job. The page starts a fresh worker for each, and stops a job by ending its worker.
+
+import type { Job } from "../protocol.ts";
+import { catchFailures } from "./failures.ts";
+
+// weft is imported only now, because a message that comes while it loads would be lost.
+addEventListener("message", async ({ data: job }: MessageEvent<Job>) => {
+  // A worker has no import map, so an import of the package gets its address instead.
+  const weft = JSON.stringify(new URL("../vendor/weft/index.js", import.meta.url));
+  const code = job.code.replace(/^(import .* from )["']weft["']/gm, (_, start) => start + weft);
+  const script = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
+
+  catchFailures(script);
+  await (await import("./run.ts")).run(script, job);
+});
