@@ -84,7 +84,7 @@ test("more arrays than a shader can bind", async () => {
 
 test("an array past the binding size is an error that names the limit", async () => {
   const triple = async () => np.ones(2 ** 25 + 1024).multiply(3).data();
-  await assertRejects(triple(), np.MemoryError, new RegExp(`${128 * MiB}`));
+  await assertRejects(triple(), np.ValueError, new RegExp(`${128 * MiB}`));
 });
 
 test("views start anywhere", async () => {

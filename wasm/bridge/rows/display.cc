@@ -79,7 +79,7 @@ constexpr auto kSummaryFrom = [](const ArrayLike& a, const ArrayLike& values) {
 };
 
 constexpr auto kHeading = [](const ArrayLike& a) {
-  return deferred_slice_line(a.array(), a.shape());
+  return deferred_slice_line(a.array(), a.array().shape());
 };
 
 const Rows kRows = {

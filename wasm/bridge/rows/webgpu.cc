@@ -6,7 +6,6 @@
 #include "weft/ops/registry/row.h"
 #include "weft/wasm/bridge/exchange.h"
 #include "weft/wasm/bridge/handle.h"
-#include "weft/wasm/bridge/records.h"
 
 namespace weft::detail::registry {
 namespace {
@@ -15,14 +14,14 @@ namespace webgpu = gpu::webgpu;
 using webgpu::Loan;
 
 constexpr auto kOpen = [](Int queue, std::string_view description, const OneOf<kRecord>& given) {
-  webgpu::Limits limits = {};
-  OptionReader("webgpu", given)
-      .take("threads", limits.threads)
-      .take("shared_bytes", limits.shared_bytes)
-      .take("bindings", limits.bindings)
-      .take("binding_bytes", limits.binding_bytes)
-      .take("binding_alignment", limits.binding_alignment)
-      .finish();
+  const auto limit = [&](std::string_view name) { return read<Int>(given[name]).value; };
+  const webgpu::Limits limits = {
+      .threads = static_cast<int>(limit("threads")),
+      .shared_bytes = static_cast<int>(limit("shared_bytes")),
+      .bindings = static_cast<int>(limit("bindings")),
+      .binding_bytes = limit("binding_bytes"),
+      .binding_alignment = limit("binding_alignment"),
+  };
   const auto handle = static_cast<webgpu::js::Handle>(queue.value);
   return std::string(webgpu::open(handle, std::string(description), limits).name());
 };
