@@ -7,10 +7,9 @@ np.set_context({ device: "CPU" });
 function look(title, x) {
   show(title, x);
   if (x.size < 2 || !/^(u?int|b?float|bool)/.test(x.dtype)) return;
+  show.plt(`${title}: histogram`, x, { center: "range" });
 
   const values = x.astype(np.float64);
-  show.plt(`${title}: histogram`, values, { center: "range" });
-
   const finite = np.where(np.isfinite(values), values, 0);
   const scaled = values.divide(finite.abs().max().maximum(1e-300));
   if (x.ndim === 3 && [3, 4].includes(x.shape[2])) {
@@ -18,7 +17,8 @@ function look(title, x) {
   } else if (x.ndim >= 2) {
     const matrices = scaled.reshape([-1, ...x.shape.slice(-2)]);
     const corner = matrices.get(np.slice(48), np.slice(512), np.slice(512));
-    show.chans(`${title}: up to 48 × 512 × 512 of it`, corner);
+    const part = corner.size < x.size ? "a part of it" : "picture";
+    show.chans(`${title}: ${part}`, corner);
   }
 }
 

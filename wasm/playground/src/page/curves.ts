@@ -44,8 +44,12 @@ export function drawCurves({ series, range, log }: Curves, width: number): Eleme
   const heights = series.map(([, values]) => (log ? values.map(Math.log10) : values));
   const last = Math.max(1, ...heights.map((values) => values.length - 1));
   const [low, high] = extentOf(heights.flat());
-  const ys: Extent = log ? [Math.floor(low), Math.max(high, Math.floor(low) + 1)] : [low, high];
-  const xs = range ?? [0, last];
+  const room = (high - low) / 50;
+  const ys: Extent = log
+    ? [Math.floor(low), Math.max(high, Math.floor(low) + 1)]
+    : [low - room, high + room];
+  const [from = 0, to = from] = range ?? [];
+  const xs: Extent = [from, to === from ? from + last : to];
 
   const [left, right] = [MARGIN.left, width - MARGIN.right];
   const x = scale(xs, left, right);

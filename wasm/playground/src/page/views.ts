@@ -20,6 +20,14 @@ function drawingOf(markup: string): Element {
   return new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
 }
 
+/** The drawing shrinks its heading to fit on one line, and a paragraph can wrap. */
+function histogramOf(markup: string): Element[] {
+  const drawing = drawingOf(markup);
+  const heading = drawing.lastElementChild;
+  heading?.remove();
+  return [html("pre", {}, heading?.textContent ?? ""), drawing];
+}
+
 function downloadOf(name: string, bytes: Uint8Array<ArrayBuffer>, hash: string): Element[] {
   const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
   const size = `${bytes.length.toLocaleString("en")} bytes`;
@@ -41,6 +49,7 @@ function bodyOf(title: string, content: Content, width: number): Element[] {
     case "picture":
       return described(canvasOf(content.image));
     case "histogram":
+      return described(...histogramOf(content.svg));
     case "graph":
       return described(drawingOf(content.svg));
     case "curves":

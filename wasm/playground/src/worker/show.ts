@@ -7,11 +7,9 @@ import { describe } from "./describe.ts";
 import { publish } from "./outbox.ts";
 import { once, type Soon } from "./soon.ts";
 
-type Named<Value> = Record<string, Value> | Map<string, Value>;
+type Named = Record<string, np.ArrayLike> | Map<string, np.ArrayLike> | np.Npz;
 
-const BARE = { gutter_px: 0, frame_px: 0 };
-
-function entriesOf<Value>(named: Named<Value>): [string, Value][] {
+function entriesOf(named: Named): [string, np.ArrayLike][] {
   if (named instanceof Map || named instanceof np.Npz) return [...named];
   if (named?.constructor === Object) return Object.entries(named);
   throw new TypeError("show: needs values by name, as in { x, y }");
@@ -32,30 +30,35 @@ function text(value: unknown): Soon<Content> {
   return once(describe([value]), (text) => ({ kind, text }));
 }
 
-function picture<Options>(draw: (a: np.ArrayLike, options: Options) => ImageData) {
+/** `rank` is that of one picture. Only several are framed. */
+function picture<Options>(draw: (a: np.ArrayLike, options: Options) => ImageData, rank: number) {
   return (a: np.ArrayLike, options: Options) =>
     withCpuCopies<Content>([a], (a) => ({
       kind: "picture",
-      image: draw(a, { ...BARE, ...options }),
+      image: draw(a, {
+        gutter_px: 0,
+        frame_px: a instanceof np.Array && a.ndim > rank ? 1 : 0,
+        ...options,
+      }),
     }));
 }
 
 function histogram(width: number) {
   return (a: np.ArrayLike, options: np.PltOptions) =>
-    withCpuCopies<Content>([a], (a) => ({
-      kind: "histogram",
-      svg: np.plt(a, { width, height: 190, ...options }),
-    }));
+    withCpuCopies<Content>([a], (a) => {
+      if (a instanceof np.Array) np.eval(a); // Or the heading would call it pending.
+      return { kind: "histogram", svg: np.plt(a, { width, height: 180, ...options }) };
+    });
 }
 
 async function layOut(dot: string): Promise<Content> {
   const graphviz = await (await import("../vendor/viz.js")).instance();
   // weft's graphs run from left to right, and the results are a column.
   const upright = dot.replace("rankdir=LR", "ranksep=0.25");
-  return { kind: "graph", svg: graphviz.renderString(upright, { format: "svg_inline" }) };
+  return { kind: "graph", svg: graphviz.renderString(upright, { format: "svg" }) };
 }
 
-function curves(named: Named<np.ArrayLike>, options?: Omit<Curves, "series">): Soon<Content> {
+function curves(named: Named, options?: Omit<Curves, "series">): Soon<Content> {
   const entries = entriesOf(named);
   const numbersOf = (a: np.ArrayLike) =>
     np.scope(() => np.array(a, np.float64).ravel().tolist() as number[]);
@@ -69,7 +72,7 @@ function curves(named: Named<np.ArrayLike>, options?: Omit<Curves, "series">): S
   );
 }
 
-function download(named: Named<np.ArrayLike>): Soon<Content> {
+function download(named: Named): Soon<Content> {
   const entries = entriesOf(named);
   return withCpuCopies<Content>(
     entries.map(([, a]) => a),
@@ -84,8 +87,8 @@ function download(named: Named<np.ArrayLike>): Soon<Content> {
 
 export function makeShow(width: number) {
   return Object.assign(titled("show", text), {
-    rgb: titled("show.rgb", picture(np.rgb)),
-    chans: titled("show.chans", picture(np.chans)),
+    rgb: titled("show.rgb", picture(np.rgb, 3)),
+    chans: titled("show.chans", picture(np.chans, 2)),
     plt: titled("show.plt", histogram(width)),
     graph: titled("show.graph", (a: np.ArrayLike) => layOut(np.to_dot(a))),
     curves: titled("show.curves", curves),
