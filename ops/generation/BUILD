@@ -77,6 +77,7 @@ weft_library(
     implementation_deps = [
         ":spacing",
         "//array:prim",
+        "//ops/common:convert",
     ],
     deps = ["//array"],
 )

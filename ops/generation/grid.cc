@@ -6,6 +6,7 @@
 
 #include "weft/array/context.h"
 #include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
 #include "weft/ops/generation/spacing.h"
 
 namespace weft {
@@ -55,14 +56,15 @@ DType grid_dtype(const std::vector<GridRange>& ranges) {
 // As in NumPy, a range that runs backwards is empty in a sparse grid, and an error in a dense one.
 Array points(const GridRange& range, DType dtype, bool sparse) {
   if (range.count) return linspace(range.start, range.stop, *range.count, dtype);
-  const DType wide = detail::is_float(dtype) ? prim::widest_float(detail::current_device()) : int64;
-  const Array start = range.start.array(wide);
-  const Array step = range.step.array(wide);
-  if (step.item<double>() == 0) throw ValueError("step cannot be zero");
-  const double length =
-      std::ceil((range.stop.array(wide) - start).item<double>() / step.item<double>());
+  const auto read = [exact = detail::is_float(dtype) ? float64 : int64](const ArrayLike& number) {
+    return detail::on_host(number, exact);
+  };
+  const auto step = read(range.step).item<double>();
+  if (step == 0) throw ValueError("step cannot be zero");
+  const double length = std::ceil((read(range.stop) - read(range.start)).item<double>() / step);
   if (length < 0 && !sparse) throw ValueError(message("a range has {} points", length));
-  return prim::cast(arange(length, wide) * step + start, dtype);
+  const DType wide = detail::is_float(dtype) ? detail::wide_float() : int64;
+  return prim::cast(arange(length, wide) * range.step.array(wide) + range.start.array(wide), dtype);
 }
 
 std::vector<Array> range_grid(const std::vector<GridRange>& ranges, bool sparse) {

@@ -74,6 +74,7 @@ weft_library(
     implementation_deps = [
         ":arguments",
         "//array:prim",
+        "//ops/common:convert",
     ],
     deps = ["//array"],
 )

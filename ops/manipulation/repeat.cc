@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
 #include "weft/ops/manipulation/arguments.h"
 
 namespace weft {
@@ -73,18 +74,15 @@ Array tile(const ArrayLike& A, const Ints& reps) {
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis) {
   const OpScope scope("repeat", a, Attribute("repeats", repeats), Attribute("axis", axis));
   const auto [x, dim] = detail::along(a, axis);
-  // A number is read as it is, so that it never visits a device.
-  if (const detail::Scalar* count = repeats.if_scalar(); count != nullptr && count->fits(int64)) {
-    return duplicate(x, dim, dim + 1, count->as<int64_t>());
-  }
-  const Array counts = detail::as_int64(repeats);
+  const Array counts =
+      repeats.if_array() != nullptr ? detail::as_int64(repeats) : detail::on_host(repeats, int64);
   if (counts.ndim() > 1 || (counts.size() != 1 && counts.size() != x.shape()[dim])) {
     throw ShapeError(message("repeats of shape {} do not match axis {} of shape {}", counts.shape(),
                              dim, x.shape()));
   }
   if (counts.size() == 0) return x;
   if (counts.size() == 1) return duplicate(x, dim, dim + 1, counts.item<int64_t>());
-  const Array positions = repeated_positions(counts);
+  const Array positions = repeated_positions(counts).to(x.device());
   return prim::gather(x, {&positions, 1}, dim);
 }
 
