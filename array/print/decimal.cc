@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
+#include <algorithm>
 #include <cstdlib>
 #include <string_view>
 
@@ -11,8 +11,7 @@
 namespace weft::detail {
 namespace {
 
-// Enough to tell apart any two doubles, and any two half floats.
-constexpr int kMaxDigits = 17;
+// Enough to tell apart any two half floats.
 constexpr int kMaxHalfDigits = 5;
 
 uint64_t digits_of(std::string_view text) {
@@ -28,15 +27,15 @@ struct Digits {
   int exponent;
 };
 
-// `arguments` are those of std::to_chars, and ask for scientific notation.
-template <class... Arguments>
-Digits scientific_digits(Arguments... arguments) {
-  char buffer[kMaxDigits + sizeof(".e-324")];
-  const std::string_view text(buffer, std::to_chars(buffer, std::end(buffer), arguments...).ptr);
-  const size_t mark = text.rfind('e');
-  const auto power = static_cast<int>(digits_of(text.substr(mark + 2)));
-  const int places = mark > 1 ? static_cast<int>(mark) - 2 : 0;
-  return {digits_of(text.substr(0, mark)), (text[mark + 1] == '-' ? -power : power) - places};
+// The text comes from fmt. With std::to_chars, its tables would be a tenth of a page's download.
+Digits parse(std::string_view text) {
+  const size_t mark = std::min(text.find('e'), text.size());
+  const int places = static_cast<int>(mark - std::min(text.find('.'), mark - 1)) - 1;
+  int power = 0;
+  if (mark < text.size()) {
+    power = static_cast<int>(digits_of(text.substr(mark + 2))) * (text[mark + 1] == '-' ? -1 : 1);
+  }
+  return {digits_of(text.substr(0, mark)), power - places};
 }
 
 }  // namespace
@@ -52,13 +51,12 @@ Decimal::Decimal(uint64_t significand, int exponent)
 
 Decimal Decimal::shortest(double magnitude, DType dtype) {
   if (!is_half(dtype)) {
-    constexpr auto kFormat = std::chars_format::scientific;
     const auto [significand, exponent] =
-        dtype == float32 ? scientific_digits(static_cast<float>(magnitude), kFormat)
-                         : scientific_digits(magnitude, kFormat);
+        parse(dtype == float32 ? fmt::to_string(static_cast<float>(magnitude))
+                               : fmt::to_string(magnitude));
     return {significand, exponent};
   }
-  // The standard library has no half floats, so their length is found by bisection.
+  // fmt has no half floats, so their length is found by bisection.
   int too_few = 0;
   int enough = kMaxHalfDigits;
   while (enough - too_few > 1) {
@@ -70,8 +68,7 @@ Decimal Decimal::shortest(double magnitude, DType dtype) {
 }
 
 Decimal Decimal::with_digits(double magnitude, DType dtype, int count) {
-  const auto [significand, exponent] =
-      scientific_digits(magnitude, std::chars_format::scientific, count - 1);
+  const auto [significand, exponent] = parse(fmt::format("{:.{}e}", magnitude, count - 1));
   // Floats lie twice as far apart above a power of two as below it, so there the farther decimal
   // may read back when the nearer does not.
   const Decimal nearest(significand, exponent);
