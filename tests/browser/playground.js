@@ -8,6 +8,7 @@ import { serve } from "./browser.js";
 export const site = await serve("wasm/playground/serve");
 
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const editor = (page) => page.getByLabel("Code", { exact: true });
 export const result = (page, title) => page.getByRole("figure", { name: title, exact: true });
 export const textOf = (page, title) => result(page, title).locator("pre").textContent();
 
@@ -21,14 +22,14 @@ export async function finishes(page, device = "CPU") {
   assert.match(await outcome(page), new RegExp(`^Finished on ${device} in`));
 }
 
-/** Opens the page, and waits for its first example. */
-export async function visit(page) {
-  await page.goto("/");
+/** Opens the page, and waits for its example. */
+export async function visit(page, hash = "") {
+  await page.goto(`/${hash}`);
   await finishes(page);
 }
 
 export async function run(page, code) {
-  await page.getByLabel("Code", { exact: true }).fill(code);
+  await editor(page).fill(code);
   await button(page, "Run").click();
 }
 
@@ -49,15 +50,42 @@ export async function download(page, name) {
   return bytes;
 }
 
-async function assertColourful(page, title) {
-  const colours = await result(page, title)
+/** A picture's red, green, blue and alpha bytes. */
+export async function pixelsOf(page, title) {
+  const base64 = await result(page, title)
     .locator("canvas")
     .evaluate((canvas) => {
       const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-      return new Set(new Uint32Array(data.buffer)).size;
+      return new Uint8Array(data).toBase64();
     });
+  return new Uint8Array(Buffer.from(base64, "base64"));
+}
+
+/** Clears the pad, and draws a line through points that run from 0 to 1. */
+export async function draw(page, points) {
+  await button(page, "Clear").click();
+  const pad = page.getByRole("img", { name: "Drawing pad" });
+  await pad.scrollIntoViewIfNeeded();
+  const { x, y, width, height } = await pad.boundingBox();
+  for (const [i, [across, down]] of points.entries()) {
+    await page.mouse.move(x + across * width, y + down * height);
+    if (i === 0) await page.mouse.down();
+  }
+  await page.mouse.up();
+}
+
+async function assertColourful(page, title) {
+  const colours = new Set(new Uint32Array((await pixelsOf(page, title)).buffer)).size;
   assert.ok(colours > 100, `${title} has ${colours} colours`);
 }
+
+// biome-ignore format: a line for each digit
+const HANDWRITING = {
+  0: [[0.5, 0.1], [0.3, 0.25], [0.25, 0.6], [0.4, 0.9], [0.6, 0.9], [0.75, 0.6], [0.7, 0.25], [0.5, 0.1]],
+  1: [[0.5, 0.2], [0.5, 0.8]],
+  2: [[0.3, 0.25], [0.45, 0.1], [0.65, 0.2], [0.6, 0.5], [0.3, 0.9], [0.8, 0.9]],
+  7: [[0.2, 0.15], [0.75, 0.15], [0.4, 0.9]],
+};
 
 /** By the name of each example's link. */
 export const EXAMPLES = {
@@ -95,11 +123,18 @@ export const EXAMPLES = {
 
   async "Train a classifier"(page) {
     const accuracy = Number.parseFloat(await textOf(page, "Test accuracy"));
-    assert.ok(accuracy > 88, `${accuracy}%`);
+    assert.ok(accuracy > 94, `${accuracy}%`);
     const curve = await result(page, "Loss").locator(".line").first().getAttribute("d");
     const depths = curve.match(/(?<= )[\d.]+/g).map(Number);
     assert.equal(depths.length, 30);
     assert.ok(depths.at(-1) > depths[0], "the loss falls");
     assert.ok((await download(page, "model.npz")).includes("hidden.w.npy"));
+
+    for (const [digit, points] of Object.entries(HANDWRITING)) {
+      const before = await textOf(page, "It reads");
+      await draw(page, points);
+      await result(page, "It reads").filter({ hasNotText: before }).waitFor();
+      assert.equal(await textOf(page, "It reads"), digit);
+    }
   },
 };

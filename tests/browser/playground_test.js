@@ -7,7 +7,9 @@ import {
   button,
   choose,
   download,
+  draw,
   EXAMPLES,
+  editor,
   finishes,
   outcome,
   result,
@@ -24,7 +26,6 @@ const test = browserTests(site);
 
 const MARKUP = '<img src=x onerror="alert(1)">&amp;\\N';
 
-const editor = (page) => page.getByLabel("Code", { exact: true });
 const fileOf = (name, bytes) => ({ name, mimeType: "", buffer: Buffer.from(bytes) });
 
 /** Opens files with the button, by keyboard. */
@@ -40,7 +41,7 @@ async function open(page, ...files) {
 
 for (const [name, check] of Object.entries(EXAMPLES)) {
   test(`the example "${name}" runs at once`, async (page) => {
-    await visit(page);
+    await page.goto("/");
     await choose(page, name);
     await finishes(page);
     await check(page, "CPU");
@@ -48,7 +49,7 @@ for (const [name, check] of Object.entries(EXAMPLES)) {
 }
 
 test("every example is tested", async (page) => {
-  await visit(page);
+  await page.goto("/");
   const links = await page.getByRole("navigation").getByRole("link").allTextContents();
   assert.deepEqual(links, [...Object.keys(EXAMPLES), "Your files"]);
 });
@@ -75,6 +76,18 @@ test("a curve grows while the code runs, and Stop ends a loop that never yields"
   assert.equal(await textOf(page, "again"), "2");
 });
 
+test("a pad gives its drawing centred and at full height, until Stop", async (page) => {
+  await visit(page, "#arrays");
+  await run(page, 'show.pad("pad", 4, (x) => show("ink", x.greater(0).sum(0).tolist().join()));');
+  await draw(page, [
+    [0.1, 0.1],
+    [0.1, 0.3],
+  ]);
+  assert.equal(await textOf(page, "ink"), "0,4,4,0");
+  await button(page, "Stop").click();
+  assert.equal(await page.locator(".pad[inert]").count(), 1);
+});
+
 test("endless output is cut off, and Escape stops it", async (page) => {
   await visit(page);
   await run(page, "for (let i = 0; ; i++) console.log(i);");
@@ -95,8 +108,7 @@ test("an error is shown with its line, after the results before it", async (page
 });
 
 test("a download has the bytes that Node writes", async (page) => {
-  await page.goto("/#arrays");
-  await finishes(page);
+  await visit(page, "#arrays");
   const expected = np.savez({ a: np.arange(6).reshape([2, 3]) });
   assert.deepEqual(await download(page, "a.npz"), Buffer.from(expected));
 });

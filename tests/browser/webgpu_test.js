@@ -2,31 +2,86 @@
 
 import assert from "node:assert/strict";
 import { browserTests } from "./browser.js";
-import { choose, EXAMPLES, finishes, outcome, run, site, textOf, visit } from "./playground.js";
+import {
+  choose,
+  download,
+  draw,
+  EXAMPLES,
+  editor,
+  finishes,
+  outcome,
+  pixelsOf,
+  result,
+  run,
+  site,
+  textOf,
+  visit,
+} from "./playground.js";
 
 const test = browserTests(site, ["--enable-unsafe-webgpu"]);
 
+const device = (page, name) => page.getByRole("radio", { name });
+
 async function visitOnWebGpu(page) {
-  await visit(page);
-  await page.getByRole("radio", { name: "WebGPU" }).check();
+  await visit(page, "#arrays");
+  await device(page, "WebGPU").check();
   await finishes(page, "WebGPU");
 }
 
-for (const [name, check] of Object.entries(EXAMPLES)) {
+/** Runs an example with its loop cut short, since a software GPU is slow, and reads each device. */
+async function onBothDevices(page, name, limit, read) {
+  await page.goto("/");
+  await choose(page, name);
+  const code = await editor(page).inputValue();
+  assert.equal(code.match(/<= \d+;/g).length, 1);
+  await run(page, code.replace(/<= \d+;/, `<= ${limit};`));
+  await finishes(page, "CPU");
+  const expected = await read();
+  await device(page, "WebGPU").check();
+  await finishes(page, "WebGPU");
+  return [await read(), expected];
+}
+
+for (const name of ["Ripples", "Arrays", "Gradients"]) {
   test(`the example "${name}" runs on WebGPU`, async (page) => {
-    await visitOnWebGpu(page);
+    await page.goto("/");
     await choose(page, name);
+    await device(page, "WebGPU").check();
     await finishes(page, "WebGPU");
-    await check(page, "WebGPU");
+    await EXAMPLES[name](page, "WebGPU");
   });
 }
+
+for (const [name, title, steps] of [
+  ["Fractal", "The Julia set of c", 20],
+  ["Coral", "Coral", 40],
+]) {
+  test(`the example "${name}" draws on WebGPU what it draws on the CPU`, async (page) => {
+    const [pixels, expected] = await onBothDevices(page, name, steps, () => pixelsOf(page, title));
+    assert.ok(new Set(expected).size > 100);
+    assert.equal(pixels.length, expected.length);
+    assert.equal(pixels.filter((byte, i) => Math.abs(byte - expected[i]) > 2).length, 0);
+  });
+}
+
+test("the classifier learns on WebGPU as it does on the CPU", async (page) => {
+  const read = async () => Number.parseFloat(await textOf(page, "Test accuracy"));
+  const [accuracy, expected] = await onBothDevices(page, "Train a classifier", 2, read);
+  assert.ok(accuracy > 75 && Math.abs(accuracy - expected) < 1, `${accuracy}% and ${expected}%`);
+  await download(page, "model.npz");
+  await draw(page, [
+    [0.5, 0.2],
+    [0.5, 0.8],
+  ]);
+  await result(page, "It reads").filter({ hasText: /\d/ }).waitFor();
+});
 
 test("a read that cannot wait fails on WebGPU, and works back on the CPU", async (page) => {
   await visitOnWebGpu(page);
   await run(page, 'show("sum", np.ones(3).sum().item());');
   assert.match(await outcome(page), /^Failed on WebGPU: DeviceError.*await/);
 
-  await page.getByRole("radio", { name: "CPU" }).check();
+  await device(page, "CPU").check();
   await finishes(page, "CPU");
   assert.equal(await textOf(page, "sum"), "3");
 });

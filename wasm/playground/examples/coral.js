@@ -11,17 +11,16 @@ function spread(a, rate) {
 const advance = np.jit(([u, v]) => {
   for (let i = 0; i < 20; i++) {
     const reaction = u.multiply(v).multiply(v);
-    [u, v] = [
-      spread(u, 0.2).subtract(reaction).add(np.subtract(1, u).multiply(feed)),
-      spread(v, 0.1)
-        .add(reaction)
-        .subtract(v.multiply(feed + kill)),
-    ];
+    const fed = np.subtract(1, u).multiply(feed);
+    const lost = v.multiply(feed + kill);
+    u = spread(u, 0.2).subtract(reaction).add(fed);
+    v = spread(v, 0.1).add(reaction).subtract(lost);
   }
   return [u, v];
 });
 
-const spots = np.rand([20, 30]).less(0.02).astype(np.float32);
+const rng = new np.random.Generator(0);
+const spots = rng.uniform([20, 30]).less(0.03).astype(np.float32);
 const seeds = np.kron(spots, np.ones([8, 8]));
 let state = [np.ones_like(seeds), seeds.multiply(0.5)];
 

@@ -1,12 +1,13 @@
-// Trains a neural network to read handwritten digits.
+// Trains a neural network to read handwritten digits, and then yours.
 
 const digits = np.load_npz(await read("digits.npz"));
 const { device } = np.get_context();
-const images = digits.get("images").to(device).divide(16);
-const labels = digits.get("labels").to(device);
+const rng = new np.random.Generator(0);
+const order = rng.permutation(1797);
+const images = digits.get("images").to(device).get(order).divide(16);
+const labels = digits.get("labels").to(device).get(order);
 const [train, test] = [np.slice(1400), np.slice(1400, null)];
 
-const rng = new np.random.Generator(0);
 const layer = (inputs, outputs) => ({
   w: rng.normal([inputs, outputs], { scale: inputs ** -0.5 }),
   b: np.zeros(outputs),
@@ -29,7 +30,7 @@ const step = np.jit((model, rows) =>
 let model = { hidden: layer(64, 96), out: layer(96, 10) };
 const history = { training: [], test: [] };
 const number = async (x) => (await x.data())[0];
-const guess = () => scores(model, images.get(test)).argmax(1);
+const guess = (x) => scores(model, x).argmax(1);
 
 for (let epoch = 1; epoch <= 30; epoch++) {
   for (const rows of rng.permutation(1400).reshape([-1, 200])) {
@@ -37,16 +38,21 @@ for (let epoch = 1; epoch <= 30; epoch++) {
   }
   history.training.push(await number(loss(model, train)));
   history.test.push(await number(loss(model, test)));
-  const right = await number(guess().equal(labels.get(test)).mean());
+  const right = guess(images.get(test)).equal(labels.get(test));
+  const percent = 100 * (await number(right.mean()));
 
   show("Epoch", epoch);
-  show("Test accuracy", `${(100 * right).toFixed(1)}%`);
+  show("Test accuracy", `${percent.toFixed(1)}%`);
   await show.curves("Loss", history, { range: [1, epoch], log: true });
 }
 
+const answer = async (x) => show("It reads", await number(guess(x)));
+show.pad("Draw a digit", 8, answer);
+show("It reads", "?");
+
 const sample = images.get(np.slice(1400, 1412));
-const guesses = await guess().get(np.slice(12)).data();
-show.chans(`It reads these as ${guesses.join(" ")}`, sample, {
-  cmap: "000000 1b1040 fff3d6",
-});
+const guesses = (await guess(sample).data()).join(", ");
+const row = sample.transpose([1, 0, 2]).reshape([8, -1]);
+const cmap = "000000 1b1040 fff3d6";
+show.chans(`It reads these test digits as ${guesses}`, row, { cmap });
 show.download("model.npz", np.flatten_tree(model));

@@ -2,13 +2,19 @@
 
 export type Device = "CPU" | "WebGPU";
 
-/** The one message that a worker gets. */
+/** The first message that a worker gets. */
 export interface Job {
   code: string;
   device: Device;
   files: File[];
   /** The room for a drawing, in CSS pixels. */
   width: number;
+}
+
+/** Each later one. */
+export interface Drawing {
+  pad: number;
+  ink: Float32Array;
 }
 
 export interface Curves {
@@ -23,6 +29,7 @@ export type Content =
   | { kind: "picture"; image: ImageData }
   | { kind: "histogram" | "graph"; svg: string }
   | ({ kind: "curves" } & Curves)
+  | { kind: "pad"; pad: number; size: number }
   | { kind: "download"; bytes: Uint8Array<ArrayBuffer>; hash: string };
 
 export interface Result {

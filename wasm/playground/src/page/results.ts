@@ -3,7 +3,7 @@
 import type { Failure, Result } from "../protocol.ts";
 import { byId, html } from "./dom.ts";
 import { editor } from "./editor.ts";
-import { viewOf } from "./views.ts";
+import { type Source, viewOf } from "./views.ts";
 
 /** The pane's padding and a card's, on both sides. */
 const INSET = 62;
@@ -28,13 +28,18 @@ export const results = {
     list.replaceChildren();
   },
 
-  show(batch: Result[], width: number): void {
+  show(batch: Result[], source: Source): void {
     for (const result of batch) {
-      const view = viewOf(result, width);
+      const view = viewOf(result, source);
       list.insertBefore(view, views.slice(result.place).find(Boolean) ?? null);
       discard(views[result.place]);
       views[result.place] = view;
     }
+  },
+
+  /** For when nothing listens to the pads any more. */
+  freeze(): void {
+    for (const pad of list.querySelectorAll<HTMLElement>(".pad")) pad.inert = true;
   },
 
   showFailure({ name, message, line }: Failure, code: string): void {

@@ -11,7 +11,7 @@ const status = byId("status");
 const notice = byId("notice");
 const cpu = byId<HTMLInputElement>("cpu");
 
-/** It outlives its module, whose timers may still have something to show. */
+/** It outlives its module, whose timers and pads may still have something to show. */
 let worker: Worker | undefined;
 
 const device = (): Device => (cpu.checked ? "CPU" : "WebGPU");
@@ -41,7 +41,10 @@ function receive(report: Report, job: Job): void {
       enter("running", `Running on ${device()}`);
       break;
     case "results":
-      results.show(report.results, job.width);
+      results.show(report.results, {
+        width: job.width,
+        send: (drawing) => worker?.postMessage(drawing),
+      });
       break;
     case "finished":
       enter("finished", `Finished on ${report.device} in ${duration(report.milliseconds)}`);
@@ -55,6 +58,7 @@ function receive(report: Report, job: Job): void {
 export function stop(): void {
   worker?.terminate();
   worker = undefined;
+  results.freeze();
   if (document.body.dataset.state === "running") enter("stopped", "Stopped");
 }
 

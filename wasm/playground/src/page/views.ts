@@ -1,8 +1,15 @@
 // What each kind of result looks like.
 
-import type { Content, Result } from "../protocol.ts";
+import type { Content, Drawing, Result } from "../protocol.ts";
 import { drawCurves } from "./curves.ts";
 import { html } from "./dom.ts";
+import { makePad } from "./pad.ts";
+
+/** What a view needs of the run that it belongs to. */
+export interface Source {
+  width: number;
+  send(drawing: Drawing): void;
+}
 
 /** Up to this size, a picture's elements are shown as squares, and not blended. */
 const COARSE_PIXELS = 160;
@@ -41,7 +48,7 @@ function downloadOf(name: string, bytes: Uint8Array<ArrayBuffer>, hash: string):
   ];
 }
 
-function bodyOf(title: string, content: Content, width: number): Element[] {
+function bodyOf(title: string, content: Content, { width, send }: Source): Element[] {
   const described = (...parts: Element[]) => [
     html("div", { role: "img", "aria-label": `${content.kind}: ${title}` }, ...parts),
   ];
@@ -54,6 +61,8 @@ function bodyOf(title: string, content: Content, width: number): Element[] {
       return described(drawingOf(content.svg));
     case "curves":
       return described(...drawCurves(content, width));
+    case "pad":
+      return makePad(content.size, (ink) => send({ pad: content.pad, ink }));
     case "download":
       return downloadOf(title, content.bytes, content.hash);
     default:
@@ -61,8 +70,8 @@ function bodyOf(title: string, content: Content, width: number): Element[] {
   }
 }
 
-export function viewOf({ title, content }: Result, width: number): HTMLElement {
+export function viewOf({ title, content }: Result, source: Source): HTMLElement {
   const caption = title === "" ? [] : [html("figcaption", {}, title)];
   const attributes = { class: `result ${content.kind}` };
-  return html("figure", attributes, ...caption, ...bodyOf(title, content, width));
+  return html("figure", attributes, ...caption, ...bodyOf(title, content, source));
 }

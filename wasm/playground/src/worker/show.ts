@@ -5,6 +5,7 @@ import * as np from "../vendor/weft/index.js";
 import { withCpuCopies } from "./cpu.ts";
 import { describe } from "./describe.ts";
 import { publish } from "./outbox.ts";
+import { pad } from "./pads.ts";
 import { once, type Soon } from "./soon.ts";
 
 type Named = Record<string, np.ArrayLike> | Map<string, np.ArrayLike> | np.Npz;
@@ -92,6 +93,7 @@ export function makeShow(width: number) {
     plt: titled("show.plt", histogram(width)),
     graph: titled("show.graph", (a: np.ArrayLike) => layOut(np.to_dot(a))),
     curves: titled("show.curves", curves),
+    pad: titled("show.pad", pad),
     download: titled("show.download", download),
   });
 }
