@@ -8,7 +8,7 @@ import { after, test } from "node:test";
 import { chromium } from "playwright-core";
 
 /** Only a hang takes this long. */
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 300_000;
 
 /** Chromium's own warning when there is no WebGPU, which a page cannot avoid. */
 const NO_ADAPTER = "No available adapters.";

@@ -50,7 +50,7 @@ const answer = async (x) => show("It reads", await number(guess(x)));
 show.pad("Draw a digit", 8, answer);
 show("It reads", "?");
 
-const sample = images.get(np.slice(1400, 1412));
+const sample = images.get(np.slice(1400, 1410));
 const guesses = (await guess(sample).data()).join(", ");
 const row = sample.transpose([1, 0, 2]).reshape([8, -1]);
 const cmap = "000000 1b1040 fff3d6";

@@ -64,7 +64,7 @@ export function drawCurves({ series, range, log }: Curves, width: number): Eleme
       label(log ? 10 ** tick : tick),
     ),
   ]);
-  const columns = ticks(extentOf(xs), width / 80, range ? 0 : 1).map((tick) =>
+  const columns = ticks(extentOf(xs), width / 60, range ? 0 : 1).map((tick) =>
     svg("text", { x: x(tick), y: HEIGHT - 4, "text-anchor": "middle" }, label(tick)),
   );
   const lines = heights.map((values, i) => {
