@@ -1,5 +1,5 @@
 // Two chemicals react and spread (the Gray-Scott model), and coral grows.
-// For cells that divide, try a feed of 0.03 and a kill of 0.06.
+// For worms and spots, try a feed of 0.03 and a kill of 0.06.
 
 const [feed, kill] = [0.055, 0.062];
 
