@@ -22,7 +22,7 @@ for file in "${files[@]}"; do
   [[ -f $file ]] || continue
   case ${file##*/} in
     *.cc | *.h) cpp+=("$file") ;;
-    *.js) scripts+=("$file") ;;
+    *.css | *.html | *.js) scripts+=("$file") ;;
     *.ts) scripts+=("$file") typescript+=("$file") ;;
     *.py) python+=("$file") ;;
     *.sh) shell+=("$file") ;;
