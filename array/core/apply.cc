@@ -23,14 +23,6 @@ Backend& common_backend(Operands operands) {
   return backend;
 }
 
-void check_dtype(DType dtype, const Backend& backend) {
-  if (backend.traits().has_float64 || dtype != float64) [[likely]]
-    return;
-  throw DTypeError(
-      message("{} has no float64; use astype(float32) on the CPU, and Precision::single",
-              backend.traits().description));
-}
-
 // Whatever the function, nothing is ever computed from opaque elements.
 void check_opaque(const Primitive& primitive, Operands operands, DType result) {
   const auto check = [&](DType dtype) {
@@ -98,6 +90,14 @@ NodeRef make_alias(const Node& node) {
 }
 
 }  // namespace
+
+void check_dtype(DType dtype, const Backend& backend) {
+  if (backend.traits().has_float64 || dtype != float64) [[likely]]
+    return;
+  throw DTypeError(
+      message("{} has no float64; use astype(float32) on the CPU, and Precision::single",
+              backend.traits().description));
+}
 
 NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape) {
   check_opaque(primitive, operands, dtype);

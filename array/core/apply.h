@@ -15,6 +15,9 @@ NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const 
 // A view, which is pending for as long as its operand is.
 NodeRef apply_view(View view, Node* operand, const Shape& shape);
 
+// Throws a DTypeError if arrays of `dtype` cannot be on that back end.
+void check_dtype(DType dtype, const Backend& backend);
+
 // A 0-d computed node, whose `data()` the caller has yet to write.
 NodeRef make_scalar(DType dtype, Backend& backend);
 

@@ -1,5 +1,6 @@
 #include "weft/array/prim/reinterpret.h"
 
+#include "weft/array/core/apply.h"
 #include "weft/array/core/error.h"
 #include "weft/array/core/evaluate.h"
 #include "weft/array/core/node.h"
@@ -19,6 +20,7 @@ Array over_buffer_of(const Array& x, DType dtype, Layout layout) {
         "inside jit or vmap, bytes can only be viewed as a number of the same size; "
         "open the array outside, and pass the result in");
   }
+  check_dtype(dtype, node->backend);
   evaluate(node);
   return Array(make_constant(dtype, std::move(layout), node->buffer(), node->backend));
 }
@@ -36,7 +38,10 @@ Array reinterpret(const Array& x, DType dtype, const Shape& shape) {
   const Layout& layout = node_of(x)->layout;
   const bool is_aligned = layout.offset == 0 && word_dtype(dtype.itemsize()).itemsize() <=
                                                     word_dtype(x.dtype().itemsize()).itemsize();
-  return over_buffer_of(is_aligned && layout.contiguous() ? x : copy(x), dtype, Layout(shape));
+  // A GPU may keep a lone number outside its memory, where no part of it has an address.
+  const bool is_in_memory = x.size() != 1 || x.device() == Device::cpu();
+  const bool can_share = is_aligned && is_in_memory && layout.contiguous();
+  return over_buffer_of(can_share ? x : copy(x), dtype, Layout(shape));
 }
 
 Array part_of_each(const Array& x, int64_t offset, DType dtype, const Shape& inner) {

@@ -104,6 +104,7 @@ lavapipe_test(
     ],
     minimal = False,
     program = ":conformance_on_any_device",
+    shard_count = 16,
 )
 
 # buildifier: disable=native-sh-binary

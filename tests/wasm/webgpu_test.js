@@ -59,12 +59,26 @@ test("whatever would wait says what to await, and float64 is refused", async () 
   ];
   for (const use of waiting) assertThrows(use, np.DeviceError, /await x\.to_cpu\(\)/);
   assertThrows(() => x.astype(np.float64), np.DTypeError, /has no float64/);
+  assertThrows(() => x.view(np.float64), np.DTypeError, /has no float64/);
   assert.equal(inspect(x), "Array[4] WebGPU");
   assert.match(await np.summary_async(x), /^Array\[4\] x∈\[1.000, 4.000\] μ=2.500 .* WebGPU \[/);
 });
 
+test("counts that are given as numbers need no wait", async () => {
+  const x = floats(2).add(1);
+  await assertArrives(np.pad(x, [[1, 2]], "maximum", { stat_length: 1 }), [1, 1, 2, 2, 2]);
+  await assertArrives(np.repeat(x, [1, 2]), [1, 2, 2]);
+});
+
+test("a lone number can be viewed as bytes", async () => {
+  await assertArrives(np.atleast_1d(np.array(1)).view(np.uint8), [0, 0, 0x80, 0x3f]);
+});
+
 test("int64 is exact past 2^53", async () => {
-  const x = np.array([2n ** 53n + 1n, -(2n ** 40n)]).multiply(3).floor_divide(2);
+  const x = np
+    .array([2n ** 53n + 1n, -(2n ** 40n)])
+    .multiply(3)
+    .floor_divide(2);
   const expected = BigInt64Array.of((3n * (2n ** 53n + 1n)) / 2n, -3n * 2n ** 39n);
   assert.deepEqual(await x.data(), expected);
 });
@@ -83,7 +97,11 @@ test("more arrays than a shader can bind", async () => {
 });
 
 test("an array past the binding size is an error that names the limit", async () => {
-  const triple = async () => np.ones(2 ** 25 + 1024).multiply(3).data();
+  const triple = async () =>
+    np
+      .ones(2 ** 25 + 1024)
+      .multiply(3)
+      .data();
   await assertRejects(triple(), np.ValueError, new RegExp(`${128 * MiB}`));
 });
 

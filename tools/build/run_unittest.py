@@ -46,6 +46,20 @@ class Result(unittest.TestResult):
         return ElementTree.ElementTree(suite)
 
 
+def cases_of(suite: unittest.TestSuite) -> Iterator[unittest.TestCase]:
+    for test in suite:
+        yield from cases_of(test) if isinstance(test, unittest.TestSuite) else [test]
+
+
+def own_shard(suite: unittest.TestSuite) -> unittest.TestSuite:
+    """This process's share of the cases, if the test has a `shard_count`."""
+    if "TEST_TOTAL_SHARDS" not in os.environ:
+        return suite
+    Path(os.environ["TEST_SHARD_STATUS_FILE"]).touch()
+    index, total = int(os.environ["TEST_SHARD_INDEX"]), int(os.environ["TEST_TOTAL_SHARDS"])
+    return unittest.TestSuite(list(cases_of(suite))[index::total])
+
+
 def main() -> int:
     del sys.argv[0]
     path = Path(sys.argv[0])
@@ -57,7 +71,7 @@ def main() -> int:
         sys.exit(f"{path} has no test case to run")
 
     result = Result()
-    suite.run(result)
+    own_shard(suite).run(result)
     for tag, test, message in result.problems():
         print(f"\n{tag.upper()}: {test.id()}\n{message}")
     if report := os.environ.get("XML_OUTPUT_FILE"):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness.call import Call, map_leaves, show
+from tests.conformance.harness.call import Call, leaves, map_leaves, show
 from tests.conformance.harness.compare import Compare, differences, finite_magnitudes, flushed
 from tests.conformance.harness.inputs import Inputs
 from tests.conformance.harness.oracle import (
@@ -23,6 +23,7 @@ from tests.conformance.harness.oracle import (
     weft_errors,
 )
 from tests.conformance.harness.runner import Function, Raised, runner
+from tests.conformance.harness.waiting import CANNOT_WAIT, may_wait
 
 FULL = os.environ.get("WEFT_FULL") == "1"
 SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
@@ -74,12 +75,14 @@ class Group:
 
     def _problem(self, variant: Variant, got: Any) -> str | None:
         want = variant.expected(self.oracle)
-        if self._rightly_lacks_float64(variant, got):
+        if self._rightly_lacks_float64(variant, got) or self._rightly_cannot_wait(variant, got):
             return None
         if self.raises or isinstance(want, Exception):
             allowed = (self.raises,) if self.raises else weft_errors(want)
             if isinstance(got, Raised) and got.error in allowed:
                 return None
+            if not runner().can_wait and "out of bounds" in str(want) and _is_empty(got):
+                return None  # A bad index is reported when an element is read, and there is none.
             return f"got {show(got)}, expected {self.raises or repr(want)}"
         if isinstance(got, Raised):
             return f"got {got}, expected {show(want)}"
@@ -114,6 +117,12 @@ class Group:
             (call.args, call.kwargs, variant.typed), "float64"
         )
 
+    def _rightly_cannot_wait(self, variant: Variant, got: Any) -> bool:
+        refused = (
+            isinstance(got, Raised) and got.error == "DeviceError" and CANNOT_WAIT in got.message
+        )
+        return refused and may_wait(self.name, runner().functions[self.name].named(variant.weft))
+
     def run(self, test: unittest.TestCase) -> None:
         test.assertIn(self.name, list(runner().functions), "the function has no row")
         function = runner().functions[self.name]
@@ -130,6 +139,10 @@ class Group:
         if failures:
             shortest = sorted(failures, key=len)[:SHOWN]
             test.fail("\n".join([f"{len(failures)} failures in {len(calls)} cases", *shortest]))
+
+
+def _is_empty(result: Any) -> bool:
+    return all(isinstance(leaf, np.ndarray) and leaf.size == 0 for leaf in leaves(result))
 
 
 def _typical_size(call: Call) -> float:

@@ -50,6 +50,7 @@ class Raised:
 class Runner:
     def __init__(self, program: Path, device: str) -> None:
         self.on_gpu = device != "CPU"
+        self.can_wait = device != "WebGPU"
         self._command = [str(program), device]
         self._start()
         atexit.register(lambda: self._process.communicate())

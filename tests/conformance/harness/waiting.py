@@ -1,0 +1,59 @@
+"""The calls that need an array's values on the host, which WebGPU must refuse. No other may."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tests.conformance.harness.call import leaves
+
+CANNOT_WAIT = "WebGPU cannot wait"
+
+_READING = ["ndarray.item", "array_str", "allclose", "array_equal", "array_equiv"]
+_COUNTING = ["argwhere", "flatnonzero", "nonzero", "bincount", "polymul", "piecewise"]
+_UNIQUE = ["unique", "unique_all", "unique_counts", "unique_inverse"]
+_TRIANGLES = ["tril_indices", "triu_indices", "tril_indices_from", "triu_indices_from"]
+_FACTORISING = [
+    *["cholesky", "det", "eigh", "eigvalsh", "inv", "lstsq", "matrix_rank", "pinv"],
+    *["qr", "qr_r", "qr_raw", "slogdet", "solve", "svd", "svdvals"],
+]
+_ALWAYS = {*_READING, *_COUNTING, *_UNIQUE, *_TRIANGLES, *(f"linalg.{f}" for f in _FACTORISING)}
+
+
+def _has_array(*values: Any) -> bool:
+    return any(isinstance(leaf, np.ndarray | np.generic) for leaf in leaves(values))
+
+
+def _has_mask(*values: Any) -> bool:
+    return any(np.asarray(leaf).dtype == bool for leaf in leaves(values))
+
+
+def _reads_bins(bins: Any = None, **_: Any) -> bool:
+    """Whether they are a rule, or counts in an array. Edges need not be read."""
+    return isinstance(bins, str) or any(
+        _has_array(leaf) and leaf.dtype.kind in "iu" for leaf in leaves(bins)
+    )
+
+
+_SOMETIMES: dict[str, Callable[..., bool]] = {
+    "index.read": lambda index, **_: _has_mask(index),
+    "index.read_fused": lambda index, then, **_: _has_mask(index, then),
+    "index.assign": lambda index, **_: _has_mask(index),
+    "ix_": lambda args: _has_mask(args),
+    "where": lambda condition, x=None, y=None: x is None,
+    "apply_along_axis": lambda func1d, **_: func1d == "nonzero",
+    "repeat": lambda repeats, **_: _has_array(repeats),
+    "pad": lambda pad_width, stat_length=None, **_: _has_array(pad_width, stat_length),
+    "mgrid": lambda ranges: _has_array(ranges),
+    "ogrid": lambda ranges: _has_array(ranges),
+    "histogram": _reads_bins,
+    "histogram2d": _reads_bins,
+    "histogramdd": _reads_bins,
+    "histogram_bin_edges": _reads_bins,
+    "linalg.norm": lambda ord=None, **_: ord in (2, -2, "nuc"),
+    "linalg.matrix_power": lambda a, n: n < 0,
+}
+
+
+def may_wait(name: str, arguments: dict[str, Any]) -> bool:
+    return name in _ALWAYS or (name in _SOMETIMES and _SOMETIMES[name](**arguments))
