@@ -18,9 +18,8 @@ Tiling choose_tiling(const Program& program, const Sink& sink, int64_t size) {
   int64_t run = sink.locator().run_length();
   for (const Source& source : program.sources()) run = std::min(run, source.locator().run_length());
   // A run of a few hundred elements pays for its own calls, and is read where it lies.
-  const int64_t block = program.best_block();
-  if (run > block / 4) return {size, run, 1, run < block * 5 / 4 ? run : block};
-  return {size, run, block / run, run};
+  if (run > kBlock / 4) return {size, run, 1, run < kBlock * 5 / 4 ? run : kBlock};
+  return {size, run, kBlock / run, run};
 }
 
 }  // namespace

@@ -8,11 +8,6 @@ namespace {
 
 constexpr int64_t kFarBytes = 8 << 20;
 constexpr uintptr_t kCacheLine = 64;
-#ifdef __wasm__
-constexpr bool kCanPrefetch = false;
-#else
-constexpr bool kCanPrefetch = true;
-#endif
 
 // Roughly, in additions.
 int64_t cost_of(ScalarOp op) {
@@ -171,11 +166,6 @@ void Program::assign_blocks() {
   }
 }
 
-// Without prefetching, only the processor's own look-ahead overlaps one step's reads with the next's.
-int64_t Program::best_block() const {
-  return kCanPrefetch || far_sources_.size() < 2 || steps_.size() < 2 ? kBlock : kBlock / 8;
-}
-
 bool Program::can_fail() const {
   return std::ranges::any_of(steps_, [](const Step& step) { return step.check != nullptr; });
 }
@@ -201,7 +191,6 @@ Evaluator::Evaluator(const Program& program, int64_t capacity)
 // It is taken to lie as far beyond this tile as this one does beyond the last.
 SmallVector<Evaluator::Wanted, 4> Evaluator::predict_next_tile(int64_t count) {
   SmallVector<Wanted, 4> wanted;
-  if (!kCanPrefetch) return wanted;
   for (const int source : program_.far_sources_) {
     const Values& tile = values_[source];
     if (tile.uniform || tile.data == caches_[source].block) continue;

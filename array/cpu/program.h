@@ -28,9 +28,6 @@ class Program {
   // The cost of an element, in the units of `threads_for`.
   int64_t cost() const { return cost_; }
 
-  // How many elements to take at a time, where the result does not depend on that.
-  int64_t best_block() const;
-
   // Whether it checks values, and so must see them all.
   bool can_fail() const;
 
