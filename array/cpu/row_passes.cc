@@ -31,11 +31,13 @@ class Band {
   }
 
   void run(int64_t first_row, int64_t rows) {
+    SmallVector<const std::byte*, 8> in_cache;
     for (size_t p = 0; p < passes_.size(); ++p) {
       Launch& pass = passes_[p];
       Kernel& kernel = pass.kernel;
       kernel.domain[0] = kernel.output.layout.shape[0] = rows;
       SmallVector<const Buffer*, 8> arguments;
+      SmallVector<BufferRef, 8> windows;
       for (int i = 0; i < pass.arguments.size(); ++i) {
         const Buffer* temporary = temporary_in(pass.arguments[i]);
         Layout& layout = kernel.arguments[i].layout;
@@ -44,6 +46,15 @@ class Band {
                         (temporary != nullptr ? 0 : first_row * layout.strides[0]);
         const bool has_buffer = temporary == nullptr && pass.arguments[i] != kNoSlot;
         arguments.push_back(has_buffer ? buffers_[pass.arguments[i]].get() : temporary);
+      }
+      // A program prefetches from large buffers, in vain if an earlier pass has read the band.
+      for (const Buffer*& buffer : arguments) {
+        if (buffer == nullptr || !in_cache.contains(buffer->data())) continue;
+        windows.push_back(BufferRef::adopt(new Buffer(buffer->data(), 0, Buffer::Owner::kOther)));
+        buffer = windows.back().get();
+      }
+      for (const Buffer* buffer : arguments) {
+        if (buffer != nullptr) in_cache.push_back(buffer->data());
       }
       std::byte* start = temporaries_[p]
                              ? temporaries_[p]->data()
