@@ -4,6 +4,7 @@
 
 #include "weft/array/cpu/combination.h"
 #include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/running_sum.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
 
@@ -80,8 +81,13 @@ void run(const Scan& scan, const Kernel& kernel, Buffers buffers, Buffer& output
   const Shape& domain = kernel.domain;
   const Series series = {element_count(sub_shape(domain, 0, scan.axis)), domain[scan.axis],
                          element_count(sub_shape(domain, scan.axis + 1, domain.size()))};
-  accumulate(Program(kernel, buffers), scalar_op_of(scan.reduction), kernel.output.dtype, series,
-             Keep::kAll, output.data());
+  const DType dtype = kernel.output.dtype;
+  const Program program(kernel, buffers);
+  const bool is_long_row = series.inner == 1 && series.length >= kShortestRunningSum;
+  if (scan.reduction == Reduction::kSum && is_float(dtype) && is_long_row) {
+    return running_sum(program, dtype, series.outer, series.length, output.data());
+  }
+  accumulate(program, scalar_op_of(scan.reduction), dtype, series, Keep::kAll, output.data());
 }
 
 }  // namespace weft::detail::cpu

@@ -29,6 +29,21 @@ using testing::IsCloseTo;
 using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
 
+TEST(CumsumTest, LongRowsOfWholeNumbersAreExact) {
+  constexpr int kLength = 40'001;
+  for (const DType dtype : {float32, float64}) {
+    const Array counts = arange(1, kLength + 1).astype(dtype);
+    const Array weights = array({{1}, {-2}, {3}}, dtype);
+    EXPECT_THAT(cumsum(ones(kLength, dtype) * weights, 1), IsArray(counts * weights));
+  }
+}
+
+TEST(CumsumTest, ALongSumOfPositiveValuesNeverFalls) {
+  // Most are far below the rounding error of the total.
+  const Array values = exp((arange(200'000) * 7919 % 101).astype(float32) * -0.3);
+  EXPECT_TRUE(std::ranges::is_sorted(cumsum(values).to_vector<float>()));
+}
+
 TEST(SpellingTest, OptionsMayStandInForTheAxis) {
   const Array x = array({{1.0, 2.0}, {3.0, 6.0}});
   EXPECT_THAT(var(x, {.ddof = 1}), IsCloseTo(14.0 / 3));
@@ -39,6 +54,21 @@ TEST(SpellingTest, OptionsMayStandInForTheAxis) {
   EXPECT_THAT(cumsum(x, {.dtype = int8}), IsArray(array({1, 3, 6, 12}, int8)));
   EXPECT_THAT(average({1, 2}, {.weights = {1, 3}}), IsArray(1.75));
   EXPECT_THAT(quantile(x, 0.5, {.method = "higher"}), IsArray(3.0));
+}
+
+TEST(CumsumTest, LongRowsOfWholeNumbersAreExact) {
+  constexpr int kLength = 40'001;
+  for (const DType dtype : {float32, float64}) {
+    const Array counts = arange(1, kLength + 1).astype(dtype);
+    const Array weights = array({{1}, {-2}, {3}}, dtype);
+    EXPECT_THAT(cumsum(ones(kLength, dtype) * weights, 1), IsArray(counts * weights));
+  }
+}
+
+TEST(CumsumTest, ALongSumOfPositiveValuesNeverFalls) {
+  // Most are far below the rounding error of the total.
+  const Array values = exp((arange(200'000) * 7919 % 101).astype(float32) * -0.3);
+  EXPECT_TRUE(std::ranges::is_sorted(cumsum(values).to_vector<float>()));
 }
 
 TEST(SpellingTest, OptionsMayStandInForAnOptionalArray) {
