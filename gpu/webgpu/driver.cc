@@ -60,8 +60,10 @@ js::Range to_js(const Range& range) {
           static_cast<uint32_t>(range.bytes)};
 }
 
-// Never null: WebGPU tells only later that it had no room, and that spoils the memory.
+// Never null: WebGPU tells only later that it had no room, and that spoils the memory. Room
+// is then made for the caller's next try.
 std::shared_ptr<Memory> WebDriver::allocate(int64_t bytes) {
+  if (js::ran_out(queue_)) make_room();
   return std::make_shared<WebMemory>(js::allocate(queue_, bytes), bytes);
 }
 

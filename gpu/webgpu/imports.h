@@ -35,6 +35,8 @@ WEFT_IMPORT(write) void write(Handle queue, const std::byte* from, const Range& 
 WEFT_IMPORT(submit) void submit(Handle queue);
 
 WEFT_IMPORT(is_lost) bool is_lost(Handle queue);
+// Of memory, since the last call.
+WEFT_IMPORT(ran_out) bool ran_out(Handle queue);
 WEFT_IMPORT(is_spoilt) bool is_spoilt(Handle memory);
 WEFT_IMPORT(has_arrived) bool has_arrived(Handle reading);
 // Copies out what has arrived.

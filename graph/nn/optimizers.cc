@@ -101,7 +101,9 @@ void Optimizer::prepare(const nn::Parameters& parameters) {
   State& rate = state_.at(kLearningRate);
   if (step.get().device() == device) return;
   step.set(step.get().to(device));
-  rate.set(prim::cast(rate.get(), prim::widest_float(device)).to(device));
+  const Array kept =
+      prim::widest_float(device) == float64 ? rate.get() : prim::cast(rate.get(), float32);
+  rate.set(prim::cast(kept.to(device), prim::widest_float(device)));
 }
 
 nn::Parameters Optimizer::advance(const nn::Parameters& parameters,

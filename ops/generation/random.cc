@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "weft/array/context.h"
 #include "weft/array/prim.h"
 
 namespace weft {
@@ -13,8 +14,25 @@ using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace random {
+namespace {
 
-Generator::Generator(uint64_t seed) : state_(ArrayLike(std::array{seed, uint64_t{0}}).array()) {}
+// A state follows its draws, so that a step on a GPU transfers nothing. But a page cannot wait for
+// its GPU, so there a state could never come back.
+Device home_beside(Device device) {
+#ifdef __wasm__
+  device = Device::cpu();
+#endif
+  return device;
+}
+
+Array first_state(uint64_t seed) {
+  const ScopedContext home({.device = home_beside(detail::current_device())});
+  return ArrayLike(std::array{seed, uint64_t{0}}).array();
+}
+
+}  // namespace
+
+Generator::Generator(uint64_t seed) : state_(first_state(seed)) {}
 
 Array Generator::state() const { return state_.get(); }
 
@@ -34,9 +52,10 @@ void Generator::load_state(const Array& state) {
 Array Generator::bits(const Shape& shape) {
   const Device device = detail::current_device();
   const Array counters = prim::iota(detail::checked_size(shape, uint64.itemsize()), device);
-  const Array step = prim::cast(prim::iota(2, device), uint64);
+  const Device home = home_beside(device);
+  const Array step = prim::cast(prim::iota(2, home), uint64);
   const Array drawn =
-      state_.exchange([&](const Array& state) { return state.to(device) + step; }).to(device);
+      state_.exchange([&](const Array& state) { return state.to(home) + step; }).to(device);
   return prim::threefry(prim::threefry(drawn(0), drawn(1)), prim::reshape(counters, shape));
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import * as np from "weft";
 import { gpu } from "./dawn.js";
@@ -170,6 +171,61 @@ test("a jitted step trains", async () => {
   assertClose(await w.to_cpu(), [2, -3], 1e-4);
 });
 
+function onCpu(body) {
+  const context = np.get_context();
+  np.set_context({ device: "CPU" });
+  try {
+    return body();
+  } finally {
+    np.set_context(context);
+  }
+}
+
+test("a generator draws on one device after another, plain and jitted", async () => {
+  const [mixed, plain] = [new np.random.Generator(5), new np.random.Generator(5)];
+  const drawn = [mixed.uniform([2]), np.jit(() => mixed.uniform([2]))()];
+  drawn.push(onCpu(() => mixed.uniform([2])));
+  for (const array of drawn) {
+    assertHolds(await array.to_cpu(), onCpu(() => plain.uniform([2])).tolist());
+  }
+});
+
+test("transforms take plain numbers, beside arrays or alone", async () => {
+  await assertArrives(np.jvp((a, b) => a.multiply(b), [2, 5], [1, 0])[1], 5);
+  await assertArrives(np.vjp((a) => a.square(), 3)[1](2)[0], 12);
+  const w = floats(2);
+  const slopes = onCpu(() => np.grad(({ w, b }) => w.add(b).sum())({ w, b: 0 }));
+  await assertArrives(slopes.b, 2);
+  await assertArrives(np.array(Float64Array.of(1, 2), np.float32), [1, 2], "float32");
+});
+
+test("an optimizer resumes from the CPU's checkpoint, and still knows its rate", async () => {
+  const options = { learning_rate: 0.25, momentum: 0.5 };
+  const checkpoint = onCpu(() => {
+    const sgd = new np.nn.Sgd(options);
+    sgd.update({ w: np.array([4]) }, { w: np.array([8]) });
+    return np.savez(sgd.state());
+  });
+  const sgd = new np.nn.Sgd({ ...options, learning_rate: 1 });
+  sgd.load_state(np.load_npz(checkpoint));
+  await assertArrives(sgd.update({ w: np.array([2]) }, { w: np.array([4]) }).w, [0]);
+  assert.equal(sgd.learning_rate(), 0.25);
+
+  const unused = new np.nn.Sgd(options);
+  assertHolds(
+    onCpu(() => unused.update(np.array([1]), np.array([4]))),
+    [0],
+  );
+});
+
+test("a shared buffer outlasts garbage collection", async () => {
+  const { buffer } = await np.share(floats(1000).add(1));
+  globalThis.gc();
+  await setTimeout(10);
+  using next = await np.share(floats(1000).add(2));
+  assert.notEqual(next.buffer, buffer);
+});
+
 test("an application reads a shared buffer with its own commands", async () => {
   const x = floats(6).reshape([2, 3]).T.multiply(2);
   using shared = await np.share(x);
@@ -214,6 +270,7 @@ test("a lost device fails every use, and another can be opened", async () => {
   await own.lost;
   await assertRejects((async () => x.add(2).data())(), np.DeviceError, /lost/);
   x.dispose();
+  await assertRejects(np.webgpu({ device: own }), np.DeviceError, /lost/);
 
   const next = await np.webgpu({ gpu });
   assert.notEqual(next, name);

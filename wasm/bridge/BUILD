@@ -11,6 +11,7 @@ weft_library(
     target_compatible_with = _WASM,
     deps = [
         "//array",
+        "//array:prim",
         "//array/core:types",
         "//gpu/webgpu",
         "//graph",

@@ -26,6 +26,17 @@ export const get_context: () => Context = row("get_context");
 /** A field that is not named keeps its value. */
 export const set_context: (changes: Partial<Context>) => void = row("set_context");
 
+/** @internal Calls `body` with the CPU as the context's device. */
+export function onHost<Result>(body: () => Result): Result {
+  const { device } = get_context();
+  set_context({ device: "CPU" });
+  try {
+    return body();
+  } finally {
+    set_context({ device });
+  }
+}
+
 /** What the module has done since it started, or since `reset_stats`. */
 export const stats: () => Stats = row("stats");
 

@@ -1,5 +1,6 @@
 // npy and npz files, as bytes.
 
+import { onHost } from "./context.ts";
 import { DTypeError } from "./errors.ts";
 import { isPlainObject, RawBytes } from "./message.ts";
 import { takeDelivery } from "./module.ts";
@@ -33,7 +34,7 @@ function bytesOf(caller: string, file: Bytes): RawBytes {
 function contentsOf(members: Members): unknown {
   const [first] = members;
   const named = isPlainObject(first) || first instanceof Map || first instanceof Npz;
-  return named && members.length === 1 ? toObject(first as Named) : members;
+  return named && members.length === 1 ? onHost(() => toObject(first as Named)) : members;
 }
 
 /** An open archive. Iterating gives (key, array) pairs, reading each member as it is reached. */

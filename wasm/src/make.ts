@@ -1,3 +1,4 @@
+import { get_context, onHost } from "./context.ts";
 import type { DType } from "./dtypes.ts";
 import { isPlainObject } from "./message.ts";
 import type { ArrayLike, Int, NDArray } from "./ndarray.ts";
@@ -10,8 +11,15 @@ export interface ArrayOptions {
   shape?: Int | readonly Int[];
 }
 
-const make = bind<(...args: unknown[]) => NDArray>("array");
+const convert = bind<(...args: unknown[]) => NDArray>("array");
 const reshape = bind<(a: NDArray, shape: unknown) => NDArray>("reshape");
+
+/** Doubles get their dtype before they go to a device, which may have no float64. */
+function make(...args: unknown[]): NDArray {
+  if (!(args[0] instanceof Float64Array)) return convert(...args);
+  using converted = onHost(() => convert(...args));
+  return converted.to(get_context().device);
+}
 
 /** A copy of `object`. Numbers are float32 unless a dtype is given; typed arrays keep theirs. */
 export function array(object: ArrayLike, dtype?: DType | null, options?: ArrayOptions): NDArray;

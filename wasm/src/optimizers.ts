@@ -1,3 +1,4 @@
+import { onHost } from "./context.ts";
 import type { NDArray } from "./ndarray.ts";
 import { Owned } from "./owned.ts";
 import { row } from "./registry.ts";
@@ -16,6 +17,9 @@ const loadState = row("optimizer.load_state");
 
 /** Serves one tree of parameters. Its state is a hidden input and output of a `jit` function. */
 export class Optimizer extends Owned {
+  /** Known here too, because the state may be on a device that cannot be waited for. */
+  #rate: number | undefined = learningRate(this.handle);
+
   /** The parameters after one step against their gradients, which are a tree of the same form. */
   update<Tree>(parameters: Tree, gradients: Tree): Tree {
     const moved = update(this.handle, flatten_tree(parameters), flatten_tree(gradients));
@@ -23,12 +27,13 @@ export class Optimizer extends Owned {
   }
 
   learning_rate(): number {
-    return learningRate(this.handle);
+    return this.#rate ?? learningRate(this.handle);
   }
 
   /** A new rate takes effect at the next update, and plans nothing. */
   set_learning_rate(learning_rate: number): void {
     setLearningRate(this.handle, learning_rate);
+    this.#rate = learning_rate;
   }
 
   /** All that decides the updates to come, besides the options. `savez` takes the result. */
@@ -38,7 +43,10 @@ export class Optimizer extends Owned {
 
   /** Resumes from what `state` returned. If that fails, nothing has changed. */
   load_state(named: Named): void {
-    loadState(this.handle, toObject(named));
+    const loaded = onHost(() => toObject(named));
+    loadState(this.handle, loaded);
+    const rate = loaded.learning_rate;
+    this.#rate = rate?.device === "CPU" ? rate.item() : undefined;
   }
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <cfenv>
 #include <cmath>
+#include <format>
 #include <locale>
 #include <random>
 #include <sstream>
@@ -261,7 +262,7 @@ TEST(LoadtxtTest, UnusedCellsOfAnyLengthEndAtEachKindOfMark) {
     std::string text;
     for (size_t length = 1; length <= 20; ++length) {
       const std::string word = std::string("x!y~-+\x7f\x01z.0:ABCDEFGH").substr(0, length);
-      text += word + gap + std::to_string(length) + gap + word + "rem" + gap + "0\n";
+      text += std::format("{1}{0}{2}{0}{1}rem{0}0\n", gap, word, length);
     }
     EXPECT_THAT(read(text, {.comments = "rem", .delimiter = delimiter, .usecols = -2}),
                 IsArray(arange(1, 21, float64)))
@@ -332,9 +333,9 @@ TEST(LoadtxtTest, RowsReadInOnePassAgreeWithRowsThatAreSplit) {
   for (int round = 0; round < 4000; ++round) {
     const std::string delimiter = std::array{",", "\t", " ", ""}[round % 4];
     const std::string gap = delimiter.empty() ? " " : delimiter;
-    std::string text = "a" + gap + "1" + gap + "b\n";
+    std::string text = std::format("a{0}1{0}b\n", gap);
     for (int row = 0; row < 2; ++row)
-      text += junk() + gap + std::to_string(row) + gap + junk() + "\n";
+      text += std::format("{1}{0}{2}{0}{3}\n", gap, junk(), row, junk());
     // A column that is asked for twice makes the reader split every row.
     const LoadtxtOptions once = {.delimiter = delimiter, .usecols = -2, .ndmin = 2};
     const LoadtxtOptions twice = {.delimiter = delimiter, .usecols = {-2, -2}, .ndmin = 2};

@@ -1,5 +1,6 @@
 // The transforms, on lists of arrays. src/transforms.ts takes trees apart and puts them together.
 
+#include "weft/array/prim.h"
 #include "weft/graph/custom.h"
 #include "weft/graph/derivation.h"
 #include "weft/graph/jit.h"
@@ -14,17 +15,26 @@ namespace {
 using Leaves = std::vector<Array>;
 using Plans = std::shared_ptr<PlanCache>;
 
+// Numbers go to the device of the arrays.
+Leaves together(const char* transform, const Arrays& inputs) {
+  const OpScope scope(transform, inputs);
+  return inputs.arrays();
+}
+
 constexpr auto kDerive = [](std::string_view transform, const Callback& function,
                             const Arrays& inputs) {
   Derivation derivation(lasting(transform));
-  return hand_over(derivation.finish(function.on_arrays(derivation.track(inputs.arrays()))));
+  const Leaves tracked = derivation.track(together(lasting(transform), inputs));
+  return hand_over(derivation.finish(function.on_arrays(tracked)));
 };
 
 // A number keeps all its digits until it meets the dtype of its array.
 Leaves changes_of(const Arrays& given) {
   Leaves changes;
   for (const ArrayLike& item : given.items()) {
-    changes.push_back(item.if_scalar() != nullptr ? item.array(float64) : item.array());
+    const Scalar* number = item.if_scalar();
+    changes.push_back(number != nullptr ? prim::constant(*number, float64, Device::cpu())
+                                        : item.array());
   }
   return changes;
 }

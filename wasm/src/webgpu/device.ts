@@ -56,7 +56,12 @@ async function request(gpu: GPU): Promise<Opened> {
  */
 export async function webgpu(options: WebGpuOptions = {}): Promise<string> {
   const { device, gpu = globalThis.navigator?.gpu } = options;
-  if (device) return (byDevice.get(device) ?? open(device)).name;
+  if (device) {
+    // The wait lets a new queue hear of an earlier loss.
+    const { name, queue } = await (byDevice.get(device) ?? open(device));
+    if (queue.isLost) throw new DeviceError("webgpu: that device has been lost");
+    return name;
+  }
   if (!gpu) {
     throw new DeviceError(
       "webgpu: there is no navigator.gpu; a browser offers it on HTTPS and localhost, and under " +

@@ -82,6 +82,7 @@ export function importsFor(heap: Heap): WebAssembly.ModuleImports {
     submit: (on: number) => queue(on).submit(),
 
     is_lost: (on: number) => queue(on).isLost,
+    ran_out: (on: number) => queue(on).ranOut(),
     is_spoilt: (memory: number) => kept<Memory>(memory).failure !== undefined,
     has_arrived: (reading: number) => kept<Reading>(reading).bytes !== undefined,
     collect: (reading: number, to: number) => heap(to).set(kept<Reading>(reading).bytes ?? []),

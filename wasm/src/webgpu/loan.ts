@@ -48,7 +48,7 @@ export async function download(array: NDArray, caller: string): Promise<NDArray>
   return arrived(loan.handle, new RawBytes(reading?.bytes ?? new Uint8Array()));
 }
 
-/** An array's elements in C order. They stay as they are until this is disposed or collected. */
+/** An array's elements in C order. They stay as they are until this is disposed. */
 export interface Shared extends Disposable {
   readonly device: GPUDevice;
   /** For reading, as storage, vertices, indices or the source of a copy. An empty array has none. */
@@ -59,13 +59,20 @@ export interface Shared extends Disposable {
   dispose(): void;
 }
 
+/** Kept from the collector, since an application may hold nothing but the buffer. */
+const outstanding = new Set<Loan>();
+
 /**
  * Lends out the buffer of an array that is on a WebGPU device. Work that is submitted to the
  * device's queue from then on sees the elements.
  */
 export async function share(array: NDArray): Promise<Shared> {
   const loan = new Loan(array, "share");
-  const dispose = () => loan.dispose();
+  outstanding.add(loan);
+  const dispose = () => {
+    outstanding.delete(loan);
+    loan.dispose();
+  };
   try {
     await loan.confirm();
   } catch (error) {

@@ -49,6 +49,7 @@ export class Queue {
   /** Resolves once the outcome of all submitted work is recorded. */
   #reviewed: Promise<void> = Promise.resolve();
   #isLost = false;
+  #ranOut = false;
 
   constructor(device: GPUDevice) {
     this.device = device;
@@ -60,6 +61,13 @@ export class Queue {
 
   get isLost(): boolean {
     return this.#isLost;
+  }
+
+  /** Whether memory has run out since the last call. */
+  ranOut(): boolean {
+    const ranOut = this.#ranOut;
+    this.#ranOut = false;
+    return ranOut;
   }
 
   dispatch(pipeline: Pipeline, ranges: Range[], words: Uint32Array, grid: [number, number]): void {
@@ -164,6 +172,7 @@ export class Queue {
     for (const filter of ERROR_FILTERS.toReversed()) device.pushErrorScope(filter);
     action();
     const [memory, ...others] = await Promise.all(ERROR_FILTERS.map(() => device.popErrorScope()));
+    this.#ranOut ||= Boolean(memory);
     if (memory) return { kind: MemoryError, message: "the WebGPU device ran out of memory" };
     const error = others.find((found) => found);
     return error
