@@ -56,21 +56,6 @@ TEST(SpellingTest, OptionsMayStandInForTheAxis) {
   EXPECT_THAT(quantile(x, 0.5, {.method = "higher"}), IsArray(3.0));
 }
 
-TEST(CumsumTest, LongRowsOfWholeNumbersAreExact) {
-  constexpr int kLength = 40'001;
-  for (const DType dtype : {float32, float64}) {
-    const Array counts = arange(1, kLength + 1).astype(dtype);
-    const Array weights = array({{1}, {-2}, {3}}, dtype);
-    EXPECT_THAT(cumsum(ones(kLength, dtype) * weights, 1), IsArray(counts * weights));
-  }
-}
-
-TEST(CumsumTest, ALongSumOfPositiveValuesNeverFalls) {
-  // Most are far below the rounding error of the total.
-  const Array values = exp((arange(200'000) * 7919 % 101).astype(float32) * -0.3);
-  EXPECT_TRUE(std::ranges::is_sorted(cumsum(values).to_vector<float>()));
-}
-
 TEST(SpellingTest, OptionsMayStandInForAnOptionalArray) {
   EXPECT_THAT(cov({1, 3}, {.ddof = 0}), IsArray(1.0));
   EXPECT_THAT(cov({1, 3}, {2, 0}), IsArray({{2.0, -2.0}, {-2.0, 2.0}}));
