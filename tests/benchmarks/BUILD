@@ -34,10 +34,14 @@ weft_library(
 
 weft_library(
     name = "rows",
-    srcs = ["rows.cc"],
+    srcs = [
+        "rows.cc",
+        "variants.cc",
+    ],
     hdrs = [
         "mlp.h",
         "rows.h",
+        "variants.h",
     ],
     deps = [
         "//:weft",
@@ -69,6 +73,20 @@ weft_binary(
     ],
 )
 
+weft_binary(
+    name = "scaling",
+    srcs = ["scaling.cc"],
+    deps = [
+        ":rows",
+        "//third_party:fmt",
+    ],
+)
+
+weft_py_binary(
+    name = "chart",
+    srcs = ["chart.py"],
+)
+
 _PEER = [
     "peer.py",
     "training.py",
@@ -88,6 +106,8 @@ weft_py_binary(
         ":cpu",
         ":framework_peer",
         ":numpy_peer",
+        "//tests/benchmarks/rivals:eigen",
+        "//tests/benchmarks/rivals:xtensor",
     ],
     tags = ["manual"],
 )

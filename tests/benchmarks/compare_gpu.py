@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from tests.benchmarks.compare import figure, print_row, time_weft
+from tests.benchmarks.compare import figure, print_header, print_row, time_weft
 from tests.benchmarks.peer import REPEATS, SECONDS_PER_REPEAT, check_agreement, prepare_pytorch
 from tests.benchmarks.training import pytorch_train_step
 from tests.benchmarks.workloads import GPU_WORKLOADS
@@ -52,14 +52,14 @@ def main() -> None:
     torch.set_default_device("cuda")
     torch.set_float32_matmul_precision("highest")  # No TF32.
 
-    print_row("row", "weft", "PyTorch", "speed-up")
-    print_row("---", "--:", "--:", "--:")
+    print_header("row", "weft", "PyTorch", "speed-up")
     for name in arguments.rows:
         with tempfile.TemporaryDirectory() as folder:
-            ours, context = time_weft(name, Path(folder), arguments.program.resolve())
+            report = time_weft(name, Path(folder), arguments.program.resolve())
+            ours = report["microseconds"]
             theirs = time_pytorch(Path(folder, f"{name}.npz"))
         print_row(name, figure(ours), figure(theirs), f"{theirs / ours:.2f}")
-    print(f"\nMedian microseconds; {context['weft_device']}, PyTorch {torch.__version__}.")
+    print(f"\nMedian microseconds; {report['weft_device']}, PyTorch {torch.__version__}.")
 
 
 if __name__ == "__main__":

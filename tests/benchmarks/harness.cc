@@ -3,10 +3,12 @@
 #include <benchmark/benchmark.h>
 
 #include <filesystem>
+#include <span>
 #include <string_view>
 #include <utility>
 
 #include "weft/io/npz.h"
+#include "weft/tests/benchmarks/variants.h"
 
 namespace weft::benchmarks {
 namespace {
@@ -15,10 +17,14 @@ void time_row(benchmark::State& state, const Row& row, const std::filesystem::pa
   // Google Benchmark calls this many times for one row.
   static const Row* prepared = nullptr;
   static Row::Work work;
+  static double peak_bytes = 0;
   if (std::exchange(prepared, &row) != &row) {
     std::vector<Array> record = row.make_inputs();
     work = row.prepare(record);
+    const int64_t before = stats().live_bytes;
+    reset_stats();
     eval(record.emplace_back(work()));
+    peak_bytes = static_cast<double>(stats().peak_bytes - before);
     if (!folder.empty()) savez(folder / (row.name + ".npz"), record);
   }
   // On a GPU every result is computed too, but as in a real program only the last is waited for.
@@ -30,6 +36,7 @@ void time_row(benchmark::State& state, const Row& row, const std::filesystem::pa
       eval(work());
     }
   }
+  state.counters["peak_bytes"] = peak_bytes;
 }
 
 }  // namespace
@@ -37,13 +44,24 @@ void time_row(benchmark::State& state, const Row& row, const std::filesystem::pa
 int run_rows(int argc, char** argv, const std::vector<Row>& rows) {
   benchmark::Initialize(&argc, argv);
   std::filesystem::path folder;
-  if (constexpr std::string_view kSave = "--save=";
-      argc == 2 && std::string_view(argv[1]).starts_with(kSave)) {
-    folder = argv[--argc] + kSave.size();
+  std::string_view variant = "plain";
+  for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
+    const std::string_view value = argument.substr(argument.find('=') + 1);
+    if (argument.starts_with("--save=")) {
+      folder = value;
+    } else if (argument.starts_with("--variant=")) {
+      variant = value;
+    } else {
+      benchmark::ReportUnrecognizedArguments(argc, argv);
+      return 2;
+    }
   }
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
 
+  std::vector<Row> chosen;
   for (const Row& row : rows) {
+    if (const std::optional<Row> changed = varied(row, variant)) chosen.push_back(*changed);
+  }
+  for (const Row& row : chosen) {
     benchmark::RegisterBenchmark(row.name,
                                  [&](benchmark::State& state) { time_row(state, row, folder); })
         ->UseRealTime()

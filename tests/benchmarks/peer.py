@@ -1,6 +1,6 @@
 """Times one row in one peer, after checking that it agrees with weft.
 
-Usage: peer.py PEER DIR/ROW.npz. Prints the peer's version and the median time, as JSON.
+Usage: peer.py PEER DIR/ROW.npz VARIANT. Prints the peer's version and the median time, as JSON.
 """
 
 import functools
@@ -8,6 +8,7 @@ import json
 import statistics
 import sys
 import timeit
+import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,7 +17,7 @@ from typing import Any
 import numpy as np
 
 from tests.benchmarks.training import TRAINING, Prepared
-from tests.benchmarks.workloads import WORKLOADS
+from tests.benchmarks.workloads import PRODUCTS, WORKLOADS
 
 REPEATS = 7
 SECONDS_PER_REPEAT = 0.1
@@ -42,6 +43,7 @@ def prepare_pytorch(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
 def prepare_jax(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
     import jax
 
+    jax.config.update("jax_enable_x64", inputs[0].dtype == np.float64)
     xp = SimpleNamespace(**vars(jax.numpy) | {"ascontiguousarray": jax.numpy.copy})
     compiled = jax.jit(functools.partial(work, xp))
     arrays = [jax.numpy.array(array) for array in inputs]
@@ -64,15 +66,32 @@ def check_agreement(theirs: np.ndarray, ours: np.ndarray) -> None:
     np.testing.assert_allclose(theirs, ours, rtol=0, atol=slack)
 
 
-def main(peer: str, record: Path) -> None:
+def on_strided_views(work: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda xp, *inputs: work(xp, *(x[..., ::2] for x in inputs))
+
+
+def traced_peak(call: Callable[[], Any]) -> int:
+    """The most bytes that one call holds. Of the peers, only NumPy tells Python of its arrays."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def main(peer: str, record: Path, variant: str) -> None:
     *inputs, expected = np.load(record).values()
     if record.stem in TRAINING:
         version, call = TRAINING[record.stem][peer](*inputs)
     else:
-        version, call = PEERS[peer](WORKLOADS[record.stem].work, inputs)
+        work = (WORKLOADS | PRODUCTS)[record.stem].work
+        version, call = PEERS[peer](
+            on_strided_views(work) if variant == "strided" else work, inputs
+        )
     check_agreement(np.asarray(call()), expected)
-    json.dump({"version": version, "microseconds": median_seconds(call) * 1e6}, sys.stdout)
+    report = {"version": version, "microseconds": median_seconds(call) * 1e6}
+    json.dump(report | {"peak_bytes": traced_peak(call)}, sys.stdout)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3])

@@ -69,7 +69,21 @@ Row::Work prepare_train_step(const std::vector<Array>& inputs) {
 }
 
 Row train_step_row() {
-  return {"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step};
+  return {.name = "train_step",
+          .inputs = {{128, 784}, {128, 10}, {256, 784}, {10, 256}},
+          .prepare = prepare_train_step,
+          .can_vary = false};
+}
+
+Row fixed(Row row) {
+  row.can_vary = false;
+  return row;
+}
+
+Row vector_times_matrix() {
+  Row product_row = row<2>("matvec_4096", {4096, 4096}, product);
+  product_row.inputs[0] = {1, 4096};
+  return fixed(product_row);
 }
 
 Array scalar_chain(Array y) {
@@ -83,7 +97,8 @@ std::vector<Array> Row::make_inputs() const {
   np::random::Generator rng(0);
   std::vector<Array> arrays;
   arrays.reserve(inputs.size());
-  for (const Shape& shape : inputs) np::eval(arrays.emplace_back(rng.normal(shape)));
+  for (const Shape& shape : inputs)
+    np::eval(arrays.emplace_back(rng.normal(shape, {.dtype = dtype})));
   return arrays;
 }
 
@@ -107,8 +122,12 @@ const std::vector<Row>& rows() {
       row<1>("sort_1M", {kM}, [](const Array& x) { return np::sort(x); }),
       row<2>("matmul_64", {64, 64}, product),
       row<2>("matmul_1024", {1024, 1024}, product),
+      vector_times_matrix(),
+      fixed(row<2>("matmul_transposed", {1024, 1024},
+                   [](const Array& a, const Array& b) { return np::matmul(a.T(), b.T()); })),
+      fixed(row<2>("matmul_batched", {512, 32, 32}, product)),
       train_step_row(),
-      row<1>("grad_scalar", {}, np::grad(scalar_chain)),
+      fixed(row<1>("grad_scalar", {}, np::grad(scalar_chain))),
   };
   return all;
 }

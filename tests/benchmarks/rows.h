@@ -11,13 +11,15 @@ namespace weft::benchmarks {
 // One workload. `workloads.py` has the same ones for the peers.
 struct Row {
   using Work = std::function<Array()>;
-  // Standard normal float32, the same on every run.
+  // Standard normal, and the same on every run.
   std::vector<Array> make_inputs() const;
 
   std::string name;
   std::vector<Shape> inputs;
   // Sets up for these inputs, and returns what is timed.
   std::function<Work(const std::vector<Array>&)> prepare;
+  DType dtype = float32;
+  bool can_vary = true;  // Whether other shapes and dtypes would do.
 };
 
 const std::vector<Row>& rows();

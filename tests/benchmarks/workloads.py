@@ -51,6 +51,13 @@ WORKLOADS = {
     "matmul_1024": Workload(lambda xp, a, b: a @ b, "limit_fma"),
 }
 
+# Rows outside the geometric mean.
+PRODUCTS = {
+    "matvec_4096": Workload(lambda xp, a, b: a @ b, "limit_read_1"),
+    "matmul_transposed": Workload(lambda xp, a, b: a.T @ b.T, "limit_fma"),
+    "matmul_batched": Workload(lambda xp, a, b: a @ b),
+}
+
 GPU_WORKLOADS = {
     "add_16": WORKLOADS["add_16"],
     "add_64M": WORKLOADS["add_16M"],

@@ -1,0 +1,59 @@
+#include "weft/tests/benchmarks/rivals/rival.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <stdexcept>
+
+#include "weft/io/npz.h"
+#include "weft/ops/logic/equality.h"
+#include "weft/ops/math/reduce.h"
+
+namespace weft::benchmarks {
+namespace {
+
+double median_microseconds(const RivalWork& work) {
+  using Clock = std::chrono::steady_clock;
+  const auto seconds_for = [&](int64_t count) {
+    const Clock::time_point start = Clock::now();
+    for (int64_t i = 0; i < count; ++i) work([](std::span<const float>) {});
+    return std::chrono::duration<double>(Clock::now() - start).count();
+  };
+  int64_t count = 1;
+  while (seconds_for(count) < 0.1) count *= 2;
+  std::array<double, 7> times = {};
+  for (double& time : times) time = seconds_for(count) / count * 1e6;
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+}  // namespace
+
+int run_rival(const std::filesystem::path& record, const std::string& version,
+              const RivalRows& rows) {
+  const auto row = rows.find(record.stem());
+  if (row == rows.end()) {
+    fmt::print("null");
+    return 0;
+  }
+  std::vector<Array> inputs;
+  const Npz file = load_npz(record);
+  for (size_t i = 0; i < file.size(); ++i) inputs.push_back(file[fmt::format("arr_{}", i)]);
+  const Array expected = inputs.back().astype(float32).reshape({-1});
+  inputs.pop_back();
+
+  const RivalWork work = row->second(inputs);
+  work([&](std::span<const float> values) {
+    const double slack =
+        1e-3 * std::max(max(expected).item<double>(), -min(expected).item<double>());
+    if (!allclose(values, expected, {.rtol = 0, .atol = slack})) {
+      throw std::runtime_error("the results differ");
+    }
+  });
+  fmt::print(R"({{"version": "{}", "microseconds": {}}})", version, median_microseconds(work));
+  return 0;
+}
+
+}  // namespace weft::benchmarks
