@@ -7,6 +7,7 @@
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
+#include "weft/array/prim/reduce.h"
 #include "weft/array/prim/view.h"
 
 namespace weft::detail {
@@ -235,6 +236,15 @@ void Selection::scatter(Array& target, const Array& updates) const {
   const Array arranged = move_axes(prim::reshape(updates, without_new_axes), sliced_before_block_,
                                    block_.size(), begin);
   prim::scatter(target, indices, begin, arranged, Combine::kSet);
+#ifdef __wasm__
+  // WebGPU reports a bad index only to what depends on it, so even a write of nothing has to.
+  if (updates.size() > 0 || is_opaque(target.dtype())) return;
+  for (const Array& index : gathered) {
+    if (index.size() == 0) continue;
+    const Array any = prim::reduce(Reduction::kMax, prim::ravel(index), {0});
+    target = prim::select(prim::cast(any, bool_), target, target);
+  }
+#endif
 }
 
 const Array* Selection::array_in(const Index& index) {
