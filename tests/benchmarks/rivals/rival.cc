@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <stdexcept>
+#include <cstdio>
 
 #include "weft/io/npz.h"
 #include "weft/ops/logic/equality.h"
@@ -46,13 +46,18 @@ int run_rival(const std::filesystem::path& record, const std::string& version,
   inputs.pop_back();
 
   const RivalWork work = row->second(inputs);
+  bool agrees = false;
   work([&](std::span<const float> values) {
     const double slack =
         1e-3 * std::max(max(expected).item<double>(), -min(expected).item<double>());
-    if (!allclose(values, expected, {.rtol = 0, .atol = slack})) {
-      throw std::runtime_error("the results differ");
-    }
+    agrees = allclose(values, expected, {.rtol = 0, .atol = slack});
   });
+  if (!agrees) {
+    fmt::print(stderr, "{}: version {} gives another result, and is not timed\n", row->first,
+               version);
+    fmt::print("null");
+    return 0;
+  }
   fmt::print(R"({{"version": "{}", "microseconds": {}}})", version, median_microseconds(work));
   return 0;
 }

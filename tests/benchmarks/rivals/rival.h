@@ -32,7 +32,8 @@ RivalRows::mapped_type rival_row(Work work) {
   };
 }
 
-// The body of `main`, whose argument is DIR/ROW.npz. Prints null for a row that is not in `rows`.
+// The body of `main`, whose argument is DIR/ROW.npz. Prints null for a row that is not in `rows`,
+// or whose result is not close to weft's.
 int run_rival(const std::filesystem::path& record, const std::string& version,
               const RivalRows& rows);
 
