@@ -16,7 +16,7 @@ inline Array array_beside(const ArrayLike& peer, const ArrayLike& value, DType d
 
 // An argument that decides a shape, on the CPU. Numbers and braces never visit another device,
 // which would have to be waited for.
-inline Array on_host(const ArrayLike& value, std::optional<DType> dtype = std::nullopt) {
+inline Array host_argument(const ArrayLike& value, std::optional<DType> dtype = std::nullopt) {
   const ScopedContext host({.device = Device::cpu()});
   return value.if_array() != nullptr ? ArrayLike(value.if_array()->to(Device::cpu())).array(dtype)
                                      : value.array(dtype);

@@ -57,7 +57,7 @@ DType grid_dtype(const std::vector<GridRange>& ranges) {
 Array points(const GridRange& range, DType dtype, bool sparse) {
   if (range.count) return linspace(range.start, range.stop, *range.count, dtype);
   const auto read = [exact = detail::is_float(dtype) ? float64 : int64](const ArrayLike& number) {
-    return detail::on_host(number, exact);
+    return detail::host_argument(number, exact);
   };
   const auto step = read(range.step).item<double>();
   if (step == 0) throw ValueError("step cannot be zero");

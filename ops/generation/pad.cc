@@ -122,7 +122,7 @@ Array pad_statistic(const Job& job) {
   Pair lengths = {job.extent(), job.extent()};
   if (job.options.stat_length.has_value()) {
     const Array given =
-        prim::map(detail::ScalarOp::kRint, detail::on_host(job.options.stat_length, float64));
+        prim::map(detail::ScalarOp::kRint, detail::host_argument(job.options.stat_length, float64));
     lengths = read_pairs(prim::map(detail::ScalarOp::kMinimum, given, job.extent()), job.x.ndim(),
                          "stat_length")[job.axis];
   }
@@ -199,7 +199,7 @@ Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view m
       Attribute("constant_values", options.constant_values),
       Attribute("end_values", options.end_values), Attribute("reflect_type", options.reflect_type));
   Array padded = array.array();
-  const Array counts = detail::on_host(pad_width);
+  const Array counts = detail::host_argument(pad_width);
   if (!detail::is_integer(counts.dtype())) {
     throw DTypeError(message("pad_width must be integers, got {}", counts.dtype()));
   }

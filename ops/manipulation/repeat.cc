@@ -74,8 +74,8 @@ Array tile(const ArrayLike& A, const Ints& reps) {
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis) {
   const OpScope scope("repeat", a, Attribute("repeats", repeats), Attribute("axis", axis));
   const auto [x, dim] = detail::along(a, axis);
-  const Array counts =
-      repeats.if_array() != nullptr ? detail::as_int64(repeats) : detail::on_host(repeats, int64);
+  const Array counts = repeats.if_array() != nullptr ? detail::as_int64(repeats)
+                                                     : detail::host_argument(repeats, int64);
   if (counts.ndim() > 1 || (counts.size() != 1 && counts.size() != x.shape()[dim])) {
     throw ShapeError(message("repeats of shape {} do not match axis {} of shape {}", counts.shape(),
                              dim, x.shape()));
