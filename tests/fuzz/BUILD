@@ -58,4 +58,5 @@ weft_py_test(
     size = "medium",
     srcs = ["fuzz_test.py"] + _SOURCES,
     data = _FUZZERS,
+    shard_count = 3,
 )
