@@ -7,7 +7,6 @@ weft_library(
     copts = ["-O3"],
     implementation_deps = [
         "//array/cpu/gemm",
-        "//array/cpu/runtime",
         "//third_party:highway",
         "//third_party:highway_sort",
     ],
@@ -16,5 +15,6 @@ weft_library(
         "//array/core",
         "//array/core:types",
         "//array/cpu/loops",
+        "//array/cpu/runtime",
     ],
 )

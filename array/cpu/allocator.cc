@@ -13,6 +13,7 @@
 #include "weft/array/core/counters.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/process_mutex.h"
+#include "weft/array/cpu/runtime/cache_line.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -23,7 +24,6 @@ constexpr bool kHasVirtualMemory = false;
 constexpr bool kHasVirtualMemory = true;
 #endif
 
-constexpr size_t kCacheLine = 64;
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr int64_t kLargestUnpooled = 32 << 10;
 constexpr int64_t kFewestFreeZeros = 32 << 20;
@@ -144,10 +144,8 @@ class SmallBuffer final : public Buffer {
   static SmallBuffer* make(int64_t bytes) {
     void* memory = std::malloc(sizeof(SmallBuffer) + kCacheLine + bytes);
     if (memory == nullptr) out_of_memory(bytes);
-    void* elements = static_cast<SmallBuffer*>(memory) + 1;
-    size_t room = kCacheLine + bytes;
-    std::align(kCacheLine, bytes, elements, room);
-    return new (memory) SmallBuffer(static_cast<std::byte*>(elements), bytes, Owner::kWeft);
+    std::byte* const end = static_cast<std::byte*>(memory) + sizeof(SmallBuffer);
+    return new (memory) SmallBuffer(end + bytes_to_next_line(end), bytes, Owner::kWeft);
   }
 
   // NOLINTNEXTLINE(misc-new-delete-overloads): `make` is the matching allocation.

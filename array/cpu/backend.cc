@@ -11,9 +11,20 @@
 #include "weft/array/cpu/row_passes.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/simd_target.h"
+#include "weft/array/cpu/strided.h"
 
 namespace weft::detail::cpu {
 namespace {
+
+constexpr int64_t kStackBlockBytes = 4096;
+
+// Copies `operand` to `block` in the shape of `result`.
+[[gnu::noinline]] const std::byte* pack(const Node& operand, const Node& result, std::byte* block) {
+  const Source source(operand.layout.broadcast_to(result.shape()), operand.dtype.itemsize(),
+                      operand.buffer()->data());
+  source.copy(Tile::range(0, result.size), block);
+  return block;
+}
 
 class BufferPart final : public Buffer {
  public:
@@ -63,18 +74,23 @@ class CpuBackend final : public Backend {
     cpu::run_rows(passes, buffers);
   }
 
-  // If each operand is one block or one element already, a map is a single inner loop.
+  // If each operand is one block or one element already, or is small enough to be made one on the
+  // stack, a map is a single inner loop.
   bool run_directly(const Map& map, Operands operands, const Node& result,
                     Buffer& output) override {
+    const Loop loop = find_loop(map.op, operands.back()->dtype, result.dtype);
+    if (loop == nullptr || map.check) return false;
     std::array<Values, kMaxArity> values;
+    alignas(kCacheLine) std::byte blocks[kMaxArity][kStackBlockBytes];
     for (size_t i = 0; i < operands.size(); ++i) {
       const Node& operand = *operands[i];
       const bool is_block = operand.size == result.size && operand.layout.contiguous();
-      if (!is_block && operand.size != 1) return false;
       values[i] = {operand.data(), !is_block};
+      if (is_block || operand.size == 1) continue;
+      if (result.size == 0 || result.size * operand.dtype.itemsize() > kStackBlockBytes)
+        return false;
+      values[i] = {pack(operand, result, blocks[i]), false};
     }
-    const Loop loop = find_loop(map.op, operands.back()->dtype, result.dtype);
-    if (loop == nullptr || map.check) return false;
     const StandardFloatMode mode;
     loop(values.data(), output.data(), result.size);
     counters.kernels.add(1);

@@ -29,16 +29,16 @@ void run(const Map&, const Kernel& kernel, Buffers buffers, Buffer& output) {
   const Sink sink(kernel.output, output);
   const int64_t size = element_count(kernel.domain);
   const Tiling tiling = choose_tiling(program, sink, size);
-  parallel_for(threads_for(size * program.cost()), tiling.count(),
-               [&](int64_t begin, int64_t end, int) {
-                 Evaluator evaluator(program, tiling.capacity());
-                 tiling.for_each(begin, end, [&](const Tile& tile) {
-                   std::byte* destination = sink.in_place(tile);
-                   evaluator.run(tile, destination);
-                   if (destination == nullptr) sink.write(tile, evaluator.result());
-                 });
-                 sink.finish();
-               });
+  parallel_for(
+      threads_for(size * program.cost()), tiling.count(), [&](int64_t begin, int64_t end, int) {
+        Evaluator evaluator(program, tiling.capacity(), /*leaves_prefetching=*/sink.streams());
+        tiling.for_each(begin, end, [&](const Tile& tile) {
+          std::byte* destination = sink.in_place(tile);
+          evaluator.run(tile, destination);
+          if (destination == nullptr) sink.write(tile, evaluator.result(), evaluator.unfetched());
+        });
+        sink.finish();
+      });
 }
 
 }  // namespace weft::detail::cpu

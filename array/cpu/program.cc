@@ -1,13 +1,15 @@
 #include "weft/array/cpu/program.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace weft::detail::cpu {
 namespace {
 
 constexpr int64_t kFarBytes = 8 << 20;
-constexpr uintptr_t kCacheLine = 64;
+// What one slice of an array has read is still in L2 when another, this far behind, wants it.
+constexpr int64_t kNearBytes = 128 << 10;
+// A step has one share of the prefetching. Asking for many lines at once stalls the core.
+constexpr int kCallersShares = 8;
 
 // Roughly, in additions.
 int64_t cost_of(ScalarOp op) {
@@ -60,6 +62,20 @@ SmallVector<Pairing, 16> find_pairs(const Kernel& kernel) {
   return pairings;
 }
 
+// Whether argument `index` is too large to be in a cache, and no other slice of its buffer goes
+// just ahead of it, as in a stencil.
+bool is_far(const Kernel& kernel, Buffers buffers, int index) {
+  if (buffers[index]->bytes() < kFarBytes) return false;
+  const auto& [dtype, layout] = kernel.arguments[index];
+  for (size_t other = 0; other < buffers.size(); ++other) {
+    const Layout& leader = kernel.arguments[other].layout;
+    if (buffers[other] != buffers[index] || leader.strides != layout.strides) continue;
+    const int64_t lead = (leader.offset - layout.offset) * dtype.itemsize();
+    if (lead > 0 && lead <= kNearBytes) return false;
+  }
+  return true;
+}
+
 void verify(const RangeCheck& check, const int64_t* values, int64_t count) {
   // The sign bit of either difference is set for a value out of range, unless it overflowed, and
   // then that of the other is. This form vectorises without 64-bit comparisons.
@@ -86,7 +102,7 @@ Program::Program(const Kernel& kernel, Buffers buffers, const Dims& order) {
     const bool loads = instruction.kind == Instruction::Kind::kLoad;
     const std::byte* data = loads ? buffers[instruction.operands[0]]->data() : nullptr;
     value_of[i] = sources_.size();
-    if (loads && buffers[instruction.operands[0]]->bytes() >= kFarBytes)
+    if (loads && is_far(kernel, buffers, instruction.operands[0]))
       far_sources_.push_back(value_of[i]);
     const Source& source =
         order.empty() ? sources_.emplace_back(layout, dtype.itemsize(), data)
@@ -177,40 +193,29 @@ int64_t Program::transposing_pitch() const {
   return 0;
 }
 
-Evaluator::Evaluator(const Program& program, int64_t capacity)
+Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching)
     : program_(program),
       scratch_(program.blocks_ + program.sources_.size() + program.results_.size(),
                capacity * program.widest_item_),
       values_(program.sources_.size() + program.steps_.size(), Values()),
-      results_(program.results_.size(), nullptr) {
+      results_(program.results_.size(), nullptr),
+      prefetcher_(program.far_sources_.empty() ? 0 : program.far_sources_.size() + 1,
+                  program.steps_.size() + 1 + (leaves_prefetching ? kCallersShares : 0)) {
   for (int i = 0; i < program.sources_.size(); ++i) {
     caches_.push_back({scratch_.block(program.blocks_ + i)});
   }
 }
 
-// It is taken to lie as far beyond this tile as this one does beyond the last.
-SmallVector<Evaluator::Wanted, 4> Evaluator::predict_next_tile(int64_t count) {
-  SmallVector<Wanted, 4> wanted;
-  for (const int source : program_.far_sources_) {
-    const Values& tile = values_[source];
-    if (tile.uniform || tile.data == caches_[source].block) continue;
-    const auto address = reinterpret_cast<uintptr_t>(tile.data);
-    const uintptr_t next = 2 * address - std::exchange(caches_[source].address, address);
-    const uintptr_t bytes = count * program_.sources_[source].itemsize();
-    wanted.push_back({next, next + bytes, bytes / (program_.steps_.size() + 1) + 1});
+void Evaluator::predict_next_tile(int64_t count, const std::byte* destination) {
+  if (program_.far_sources_.empty()) return;
+  int array = 0;
+  for (const int index : program_.far_sources_) {
+    const Source& source = program_.sources_[index];
+    const ReadCache& cache = caches_[index];
+    prefetcher_.follow(array++, source.address_of(cache.place), cache.patch, source.itemsize());
   }
-  return wanted;
-}
-
-// A program reads memory in only some of its steps. Asking for a share of the next tile between
-// every two keeps the memory busy during the others.
-void Evaluator::prefetch_a_share(std::span<Wanted> wanted) {
-  for (auto& [next, end, share] : wanted) {
-    for (const uintptr_t stop = std::min(next + share, end); next < stop; next += kCacheLine) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr): a guess, which need not point into anything.
-      __builtin_prefetch(reinterpret_cast<const void*>(next), /*write=*/0, /*locality=*/2);
-    }
-  }
+  if (destination == nullptr) return;
+  prefetcher_.follow(array, destination, {1, count, 0, 1}, program_.results_[0].itemsize);
 }
 
 void Evaluator::run(const Tile& tile, std::byte* destination) {
@@ -219,14 +224,16 @@ void Evaluator::run(const Tile& tile, std::byte* destination) {
   Values* value = values_.data();
   for (int i = 0; i < caches_.size(); ++i) *value++ = program_.sources_[i].read(tile, caches_[i]);
 
-  SmallVector<Wanted, 4> wanted = predict_next_tile(count);
-  prefetch_a_share(wanted);
+  predict_next_tile(count, destination);
+  prefetcher_.fetch_a_share();
   for (const Program::Step& step : program_.steps_) {
     std::array<Values, kMaxArity> operands;
     bool uniform = true;
     for (int k = 0; k < step.arity; ++k) {
-      operands[k] = values_[step.operands[k]];
-      uniform &= operands[k].uniform;
+      // Field by field, as it was stored: one wide load would wait for every store before it.
+      const Values& operand = values_[step.operands[k]];
+      operands[k] = {operand.data, operand.uniform};
+      uniform &= operand.uniform;
     }
     // What is the same for the whole tile is computed once.
     const int64_t computed = uniform ? 1 : count;
@@ -236,7 +243,7 @@ void Evaluator::run(const Tile& tile, std::byte* destination) {
     std::byte* block = delivers ? destination : scratch_.block(step.block);
     step.loop(operands.data(), block, computed);
     *value++ = {block, uniform};
-    prefetch_a_share(wanted);
+    prefetcher_.fetch_a_share();
   }
 
   for (int i = 0; i < results_.size(); ++i) {

@@ -6,6 +6,7 @@
 
 #include "weft/array/core/buffer.h"
 #include "weft/array/core/kernel.h"
+#include "weft/array/cpu/prefetcher.h"
 #include "weft/array/cpu/scratch.h"
 #include "weft/array/cpu/strided.h"
 #include "weft/array/cpu/tile.h"
@@ -57,7 +58,7 @@ class Program {
   void assign_blocks();
 
   SmallVector<Source, 4> sources_;
-  SmallVector<int, 4> far_sources_;  // Those too large to be in a cache already.
+  SmallVector<int, 4> far_sources_;  // Those worth prefetching.
   SmallVector<Step, 8> steps_;
   SmallVector<Result, 2> results_;
   int blocks_ = 0;
@@ -68,7 +69,8 @@ class Program {
 // One thread's state for running a program over tiles of at most `capacity` elements.
 class Evaluator {
  public:
-  Evaluator(const Program& program, int64_t capacity);
+  // A caller whose own loop can prefetch as it goes is left most of that: see `unfetched`.
+  Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching = false);
 
   // Computes the results for a tile. The first goes to `destination`, if one is given.
   void run(const Tile& tile, std::byte* destination = nullptr);
@@ -79,22 +81,20 @@ class Evaluator {
     return static_cast<const T*>(results_[index]);
   }
 
- private:
-  // Cache lines that the next tile will probably want.
-  struct Wanted {
-    uintptr_t next;
-    uintptr_t end;
-    uintptr_t share;  // Bytes to ask for at a time.
-  };
+  // The part of the next tile's sources that the last run left to the caller.
+  std::span<Lookahead> unfetched() {
+    return prefetcher_.rest().first(program_.far_sources_.size());
+  }
 
-  SmallVector<Wanted, 4> predict_next_tile(int64_t count);
-  static void prefetch_a_share(std::span<Wanted> wanted);
+ private:
+  void predict_next_tile(int64_t count, const std::byte* destination);
 
   const Program& program_;
   Scratch scratch_;  // The steps' blocks, then one for each source and each result.
   SmallVector<ReadCache, 4> caches_;
   SmallVector<Values, 16> values_;
   SmallVector<const void*, 2> results_;
+  Prefetcher prefetcher_;  // Of the far sources, and then of the destination.
 };
 
 }  // namespace weft::detail::cpu

@@ -22,6 +22,8 @@ constexpr int64_t kShortestRow = 16;
 constexpr int64_t kDepth = 128;
 // The rows of a tile of a transposed source: a cache line of floats.
 constexpr int64_t kTransposedRows = 16;
+// That many whole rows of this length still fit in L2.
+constexpr int64_t kLongestPitch = 8 * kBlock;
 
 // Where a pass writes. For the arg forms, `positions` count the pass's own reduced elements.
 struct Partials {
@@ -42,31 +44,44 @@ class RowPass {
   int64_t place(int64_t kept, int64_t chunk) const { return kept * chunks() + chunk; }
 
   void run(const Program& program, const Partials& out) const {
-    const int64_t size = kept_ * reduced_;
-    const int64_t fewest_rows = program.transposing_pitch() == reduced_ ? kTransposedRows : 1;
-    const Tiling tiling(size, reduced_, std::max(kBlock / reduced_, fewest_rows), kBlock);
-    parallel_for(threads_for(size * program.cost()), tiling.count(),
+    const Tiling tiling = choose_tiling(program.transposing_pitch());
+    parallel_for(threads_for(kept_ * reduced_ * program.cost()), tiling.count(),
                  [&](int64_t begin, int64_t end, int) {
-                   Evaluator evaluator(program, tiling.capacity());
+                   Evaluator evaluator(program, tiling.capacity(), /*leaves_prefetching=*/true);
                    tiling.for_each(begin, end, [&](const Tile& tile) {
                      evaluator.run(tile);
-                     fold(tile, evaluator.result(), out);
+                     fold(tile, evaluator, out);
                    });
                  });
   }
 
  private:
-  void fold(const Tile& tile, const std::byte* block, const Partials& out) const {
+  // A tile holds whole chunks. Of a transposed source it also holds several rows, be they rows of
+  // the domain or parts of one, so that no cache line is fetched for one element.
+  Tiling choose_tiling(int64_t transposing_pitch) const {
+    const int64_t rows =
+        std::max<int64_t>(kBlock / reduced_, transposing_pitch == reduced_ ? kTransposedRows : 1);
+    const bool within_row = transposing_pitch < reduced_ && transposing_pitch <= kLongestPitch;
+    const int64_t tile_chunks =
+        within_row ? ceil_divide(kTransposedRows * transposing_pitch, kBlock) : 1;
+    return {kept_ * reduced_, reduced_, rows, std::max<int64_t>(tile_chunks, 1) * kBlock};
+  }
+
+  void fold(const Tile& tile, Evaluator& evaluator, const Partials& out) const {
     const int64_t first_row = tile.start / reduced_;
-    const int64_t column = tile.start % reduced_;
+    const int64_t first_column = tile.start % reduced_;
     // The rows' partial results are adjacent only if each row has one.
-    const int64_t at_once = chunks() == 1 ? tile.rows : 1;
+    const int64_t at_once = reduced_ <= kBlock ? tile.rows : 1;
     for (int64_t row = 0; row < tile.rows; row += at_once) {
-      const int64_t first = place(first_row + row, column / kBlock);
-      int64_t* positions = out.positions != nullptr ? out.positions + first : nullptr;
-      loop_(block + row * tile.columns * itemsize_, at_once, tile.columns,
-            out.values + first * itemsize_, positions);
-      if (positions != nullptr) *positions += column;
+      for (int64_t done = 0; done < tile.columns; done += kBlock) {
+        const int64_t column = first_column + done;
+        const int64_t first = place(first_row + row, column / kBlock);
+        int64_t* positions = out.positions != nullptr ? out.positions + first : nullptr;
+        loop_(evaluator.result() + (row * tile.columns + done) * itemsize_, at_once,
+              std::min(kBlock, tile.columns - done), out.values + first * itemsize_, positions,
+              evaluator.unfetched());
+        if (positions != nullptr) *positions += column;
+      }
     }
   }
 

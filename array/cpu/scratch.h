@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "weft/array/core/shape.h"
+#include "weft/array/cpu/runtime/cache_line.h"
 
 namespace weft::detail::cpu {
 
@@ -14,9 +15,9 @@ class Scratch {
  public:
   Scratch(int64_t blocks, int64_t block_bytes)
       // An odd number of lines apart, so that the blocks do not compete for cache sets.
-      : spacing_((ceil_divide(block_bytes, kLine) | 1) * kLine),
-        memory_(std::make_unique_for_overwrite<std::byte[]>(blocks * spacing_ + kLine)),
-        first_(memory_.get() + -reinterpret_cast<uintptr_t>(memory_.get()) % kLine) {}
+      : spacing_((ceil_divide(block_bytes, kCacheLine) | 1) * kCacheLine),
+        memory_(std::make_unique_for_overwrite<std::byte[]>(blocks * spacing_ + kCacheLine)),
+        first_(memory_.get() + bytes_to_next_line(memory_.get())) {}
 
   template <class T = std::byte>
   T* block(int64_t index) const {
@@ -24,8 +25,6 @@ class Scratch {
   }
 
  private:
-  static constexpr int64_t kLine = 64;
-
   int64_t spacing_;
   std::unique_ptr<std::byte[]> memory_;
   std::byte* first_;

@@ -44,52 +44,96 @@ struct Keys {
   static Key encode_for_position(T value) { return encode(static_cast<T>(value + T{0})); }
 };
 
-// Sorts rows [begin, end) in `entries`, where `entry(element, position in its row)` fills them.
-template <class T, class Entry, class MakeEntry>
-void sort_rows(Evaluator& evaluator, int64_t begin, int64_t end, int64_t length, Entry* entries,
-               const MakeEntry& entry) {
-  const int64_t count = (end - begin) * length;
-  for (int64_t done = 0; done < count; done += kBlock) {
-    const int64_t size = std::min(kBlock, count - done);
-    evaluator.run(Tile::range(begin * length + done, size));
-    const T* values = evaluator.result<T>();
-    for (int64_t i = 0; i < size; ++i) entries[done + i] = entry(values[i], done + i);
+// Splits the entries at their median, and each part at its own, until every thread has a part.
+template <class Entry>
+void sort_together(Entry* entries, int64_t length, int threads) {
+  const auto for_each_part = [&](int64_t parts, const auto& visit) {
+    parallel_for(threads, parts, [&](int64_t begin, int64_t end, int) {
+      for (int64_t part = begin; part < end; ++part) {
+        const int64_t first = length * part / parts;
+        const int64_t middle = length * (2 * part + 1) / (2 * parts);
+        visit(entries + first, length * (part + 1) / parts - first, middle - first);
+      }
+    });
+  };
+  int64_t parts = 1;
+  for (; parts < threads; parts *= 2) {
+    for_each_part(parts, [](Entry* part, int64_t size, int64_t middle) {
+      hwy::VQSelect(part, size, middle, hwy::SortAscending());
+    });
   }
-  for (int64_t row = 0; row < end - begin; ++row) {
-    hwy::VQSort(entries + row * length, length, hwy::SortAscending());
-  }
+  for_each_part(parts, [](Entry* part, int64_t size, int64_t) {
+    hwy::VQSort(part, size, hwy::SortAscending());
+  });
 }
 
+// Some consecutive rows of a program's result.
+struct Rows {
+  int64_t size() const { return count * length; }
+
+  // Sorts them in `entries`, where `entry(element, its number among these)` fills them.
+  template <class T, class Entry, class MakeEntry>
+  void sort(Entry* entries, const MakeEntry& entry) const {
+    const Tiling tiling(size(), size(), 1, kBlock);
+    parallel_for(threads, tiling.count(), [&](int64_t begin, int64_t end, int) {
+      Evaluator evaluator(program, tiling.capacity());
+      tiling.for_each(begin, end, [&](const Tile tile) {
+        evaluator.run(Tile::range(start + tile.start, tile.columns));
+        const T* values = evaluator.result<T>();
+        Entry* const out = entries + tile.start;
+        for (int64_t i = 0; i < tile.columns; ++i) out[i] = entry(values[i], tile.start + i);
+      });
+    });
+    if constexpr (kHasThreads) {
+      if (threads > 1) return sort_together(entries, length, threads);
+    }
+    for (int64_t row = 0; row < count; ++row) {
+      hwy::VQSort(entries + row * length, length, hwy::SortAscending());
+    }
+  }
+
+  template <class Visit>
+  void for_each_element(const Visit& visit) const {
+    parallel_for(threads, size(), [&](int64_t begin, int64_t end, int) {
+      const Visit local = visit;  // Which no store can alias.
+      for (int64_t i = begin; i < end; ++i) local(i);
+    });
+  }
+
+  const Program& program;
+  int64_t start;  // The number of the first element.
+  int64_t count;
+  int64_t length;
+  int threads;  // More than one only for a single row.
+};
+
 template <class T>
-void sort_values(Evaluator& evaluator, int64_t begin, int64_t end, int64_t length,
-                 std::byte* output) {
+void sort_values(const Rows& rows, std::byte* output) {
   using Key = typename Keys<T>::Key;
-  Key* keys = reinterpret_cast<Key*>(output) + begin * length;
-  sort_rows<T>(evaluator, begin, end, length, keys,
-               [](T value, int64_t) { return Keys<T>::encode(value); });
-  for (int64_t i = 0; i < (end - begin) * length; ++i)
-    keys[i] = std::bit_cast<Key>(Keys<T>::decode(keys[i]));
+  Key* keys = reinterpret_cast<Key*>(output) + rows.start;
+  rows.sort<T>(keys, [](T value, int64_t) { return Keys<T>::encode(value); });
+  rows.for_each_element([=](int64_t i) { keys[i] = std::bit_cast<Key>(Keys<T>::decode(keys[i])); });
 }
 
 // The position goes in the low bits of the key, which makes the sort stable.
 template <class T>
-void sort_positions(Evaluator& evaluator, int64_t begin, int64_t end, int64_t length,
-                    std::byte* output) {
-  const int64_t count = (end - begin) * length;
-  uint64_t* positions = reinterpret_cast<uint64_t*>(output) + begin * length;
+void sort_positions(const Rows& rows, std::byte* output) {
+  const int64_t count = rows.size();
+  const int64_t length = rows.length;
+  uint64_t* positions = reinterpret_cast<uint64_t*>(output) + rows.start;
   if (sizeof(T) <= 4 && count <= UINT32_MAX) {
-    sort_rows<T>(evaluator, begin, end, length, positions, [](T value, int64_t i) {
+    rows.sort<T>(positions, [](T value, int64_t i) {
       return uint64_t{Keys<T>::encode_for_position(value)} << 32 | i;
     });
-    for (int64_t i = 0; i < count; ++i) positions[i] &= UINT32_MAX;
+    rows.for_each_element([=](int64_t i) { positions[i] &= UINT32_MAX; });
   } else {
     const BufferRef memory = allocate(count * int64_t{sizeof(hwy::uint128_t)});
     auto* wide = reinterpret_cast<hwy::uint128_t*>(memory->data());
-    sort_rows<T>(evaluator, begin, end, length, wide, [](T value, int64_t i) {
+    rows.sort<T>(wide, [](T value, int64_t i) {
       return hwy::uint128_t{.lo = static_cast<uint64_t>(i),
                             .hi = Keys<T>::encode_for_position(value)};
     });
-    for (int64_t i = 0; i < count; ++i) positions[i] = wide[i].lo;
+    rows.for_each_element([=](int64_t i) { positions[i] = wide[i].lo; });
   }
   for (int64_t first = length; first < count; first += length) {
     for (int64_t i = first; i < first + length; ++i) positions[i] -= first;
@@ -99,7 +143,7 @@ void sort_positions(Evaluator& evaluator, int64_t begin, int64_t end, int64_t le
 }  // namespace
 
 void run(const Sort& sort, const Kernel& kernel, Buffers buffers, Buffer& output) {
-  using SortLoop = void (*)(Evaluator&, int64_t begin, int64_t end, int64_t length, std::byte*);
+  using SortLoop = void (*)(const Rows&, std::byte*);
   const SortLoop loop =
       with_element_type(kernel.program[kernel.results[0]].dtype, [&]<class T>() -> SortLoop {
         if constexpr (sizeof(T) == 1 || Half<T>) {
@@ -111,12 +155,13 @@ void run(const Sort& sort, const Kernel& kernel, Buffers buffers, Buffer& output
   const Program program(kernel, buffers);
   const int64_t size = element_count(kernel.domain);
   const int64_t length = kernel.domain.back();
+  const int threads = threads_for(size * kSortCost);
+  if (size == length) return loop({program, 0, 1, length, threads}, output.data());
   // A few rows at a time, so that they are still in the cache when they are sorted.
   const int64_t rows_at_once = std::max<int64_t>(4 * kBlock / length, 1);
-  parallel_for(threads_for(size * kSortCost), size / length, [&](int64_t begin, int64_t end, int) {
-    Evaluator evaluator(program, std::min(size, kBlock));
+  parallel_for(threads, size / length, [&](int64_t begin, int64_t end, int) {
     for (int64_t row = begin; row < end; row += rows_at_once) {
-      loop(evaluator, row, std::min(row + rows_at_once, end), length, output.data());
+      loop({program, row * length, std::min(rows_at_once, end - row), length, 1}, output.data());
     }
   });
 }

@@ -26,7 +26,7 @@ void Source::copy(const Tile& tile, std::byte* block, int64_t shift) const {
 }
 
 void Source::pack(int64_t place, const Patch& patch, std::byte* block) const {
-  if (data_ != nullptr) return pack_(patch, data_ + place * itemsize_, block);
+  if (data_ != nullptr) return pack_(patch, address_of(place), block);
   write_places(patch, place, reinterpret_cast<int64_t*>(block));
 }
 
@@ -45,13 +45,13 @@ std::byte* Sink::in_place(const Tile& tile) const {
   return direct ? data_ + place * itemsize_ : nullptr;
 }
 
-void Sink::write(const Tile& tile, const std::byte* block) const {
+void Sink::write(const Tile& tile, const std::byte* block, std::span<Lookahead> wanted) const {
   locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
     const int64_t row_bytes = patch.columns * itemsize_;
     if (streams_ && patch.column_stride == 1 && row_bytes >= kStreamingRowBytes) {
       for (int64_t row = 0; row < patch.rows; ++row) {
         stream(data_ + (place + row * patch.row_stride) * itemsize_, block + row * row_bytes,
-               row_bytes);
+               row_bytes, wanted);
       }
     } else {
       unpack_(patch, block, data_ + place * itemsize_);

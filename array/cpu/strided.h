@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "weft/array/core/buffer.h"
 #include "weft/array/core/kernel.h"
@@ -14,8 +15,7 @@ namespace weft::detail::cpu {
 struct ReadCache {
   std::byte* block;  // Room for a tile.
   int64_t place = 0;
-  Patch patch = {};
-  uintptr_t address = 0;  // Of the last tile, if that was read where it lay.
+  Patch patch = {};  // Empty if the tile was not one patch.
 };
 
 // Presents tiles of an array of any layout as dense blocks.
@@ -27,23 +27,22 @@ class Source {
 
   const Locator& locator() const { return locator_; }
   int64_t itemsize() const { return itemsize_; }
+  const std::byte* address_of(int64_t place) const { return data_ + place * itemsize_; }
 
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
   // leave as it is.
   Values read(const Tile& tile, ReadCache& cache) const {
-    int64_t place = 0;
-    Patch patch;
+    const ReadCache last = cache;
+    auto& [block, place, patch] = cache;
     if (!locator_.as_patch(tile, place, patch)) {
-      cache.patch = {};
-      copy(tile, cache.block);
+      patch = {};
+      copy(tile, block);
     } else if (data_ != nullptr && (patch.is_dense() || patch.is_uniform())) {
-      return {data_ + place * itemsize_, !patch.is_dense()};
-    } else if (place != cache.place || patch != cache.patch) {
-      pack(place, patch, cache.block);
-      cache.place = place;
-      cache.patch = patch;
+      return {address_of(place), !patch.is_dense()};
+    } else if (place != last.place || patch != last.patch) {
+      pack(place, patch, block);
     }
-    return {cache.block, false};
+    return {block, false};
   }
 
   // The same, but never uniform.
@@ -71,7 +70,9 @@ class Sink {
   // Where to compute the tile so that it needs no `write`, or null.
   std::byte* in_place(const Tile& tile) const;
 
-  void write(const Tile& tile, const std::byte* block) const;
+  // Whether writes bypass the cache. Then they fetch what is `wanted` as they go.
+  bool streams() const { return streams_; }
+  void write(const Tile& tile, const std::byte* block, std::span<Lookahead> wanted) const;
 
   // Each thread calls this after its last write.
   void finish() const;

@@ -59,6 +59,15 @@ weft_test(
 )
 
 weft_test(
+    name = "layouts_test",
+    srcs = ["layouts_test.cc"],
+    deps = [
+        "//array",
+        "//array:prim",
+    ],
+)
+
+weft_test(
     name = "exchange_test",
     size = "small",
     srcs = ["exchange_test.cc"],

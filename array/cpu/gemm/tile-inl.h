@@ -15,6 +15,7 @@
 #include "hwy/highway.h"
 #include "weft/array/cpu/gemm/gemm.h"
 #include "weft/array/cpu/gemm/pack-inl.h"
+#include "weft/array/cpu/runtime/cache_line.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
@@ -26,7 +27,7 @@ inline constexpr int kTileVectors = HWY_REGISTERS >= 32 ? 4 : 2;
 template <class T>
 inline constexpr int64_t kTileColumns = kTileVectors * kLanes<T>;
 template <class T>
-inline constexpr int64_t kLine = 64 / sizeof(T);
+inline constexpr int64_t kLine = kCacheLine / sizeof(T);
 
 // What the tiles of one block have in common.
 struct TileLayout {

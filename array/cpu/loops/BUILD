@@ -8,5 +8,6 @@ weft_kernels(
     visibility = ["//array/cpu:__pkg__"],
     deps = [
         "//array/core:types",
+        "//array/cpu/runtime",
     ],
 )

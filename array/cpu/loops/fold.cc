@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "weft/array/core/shape.h"
 #include "weft/array/cpu/loops/loops.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,13 +22,14 @@ namespace {
 template <class Op, class T>
 class RowFold {
  public:
-  HWY_INLINE static T fold(const T* row, size_t length) {
+  HWY_INLINE static T fold(const T* row, size_t length, std::span<Lookahead> wanted) {
     const V identity = hn::Set(D(), Op::template kIdentity<T>);
     // Two sets of lanes take turns, to hide the latency of the op.
     V lanes[2 * kVectors];
     for (V& vector : lanes) vector = identity;
     size_t done = 0;
     for (; done + 2 * kVectors * kLanes <= length; done += 2 * kVectors * kLanes) {
+      for (Lookahead& lookahead : wanted) lookahead.fetch(ceil_divide(sizeof(lanes), kCacheLine));
       for (size_t v = 0; v < 2 * kVectors; ++v) {
         lanes[v] = Op::apply(D(), hn::LoadU(D(), row + done + v * kLanes), lanes[v]);
       }
@@ -63,10 +65,11 @@ class RowFold {
 };
 
 template <class Op, class T>
-void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*) {
+void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*,
+               std::span<Lookahead> wanted) {
   for (int64_t row = 0; row < rows; ++row) {
     static_cast<T*>(values)[row] =
-        RowFold<Op, T>::fold(static_cast<const T*>(data) + row * length, length);
+        RowFold<Op, T>::fold(static_cast<const T*>(data) + row * length, length, wanted);
   }
 }
 
@@ -74,18 +77,22 @@ void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int
 template <class T>
 int64_t find_first(const T* row, size_t length, T value) {
   const hn::ScalableTag<T> d;
-  for (size_t done = 0;; done += hn::Lanes(d)) {
-    const auto candidates = hn::LoadN(d, row + done, length - done);
-    auto matches = hn::Eq(candidates, hn::Set(d, value));
-    if constexpr (std::floating_point<T>) matches = hn::Or(matches, hn::IsNaN(candidates));
-    if (const intptr_t lane = hn::FindFirstTrue(d, matches); lane >= 0) return done + lane;
+  const auto matches = [&](auto candidates) HWY_ATTR {
+    const auto equal = hn::Eq(candidates, hn::Set(d, value));
+    if constexpr (std::floating_point<T>) return hn::Or(equal, hn::IsNaN(candidates));
+    return equal;
+  };
+  size_t done = 0;
+  while (done + hn::Lanes(d) < length && hn::AllFalse(d, matches(hn::LoadU(d, row + done)))) {
+    done += hn::Lanes(d);
   }
+  return done + hn::FindKnownFirstTrue(d, matches(hn::LoadN(d, row + done, length - done)));
 }
 
 template <class Op, class T>
 void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values,
-                    int64_t* positions) {
-  fold_rows<Op, T>(data, rows, length, values, nullptr);
+                    int64_t* positions, std::span<Lookahead> wanted) {
+  fold_rows<Op, T>(data, rows, length, values, nullptr, wanted);
   for (int64_t row = 0; row < rows; ++row) {
     positions[row] = find_first(static_cast<const T*>(data) + row * length, length,
                                 static_cast<T*>(values)[row]);

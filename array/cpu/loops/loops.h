@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "weft/array/core/dtype.h"
 #include "weft/array/core/reduction.h"
 #include "weft/array/core/scalar_op.h"
+#include "weft/array/cpu/loops/lookahead.h"
 
 // The inner loops, each over a block that is meant to stay in L1. They are compiled for several
 // instruction sets, and the finders return the best one that the processor has.
@@ -34,9 +36,10 @@ struct OpPair {
 Loop find_pair_loop(const OpPair& pair, DType dtype);
 
 // Folds each of `rows` consecutive rows of `length` elements into `values`. The arg forms also
-// write each winner's position in its row.
+// write each winner's position in its row. With each cache line it fetches one from each of
+// `wanted`.
 using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
-                         int64_t* positions);
+                         int64_t* positions, std::span<Lookahead> wanted);
 RowLoop find_row_loop(Reduction reduction, DType dtype);
 
 // For an arg form: where one of `count` candidates strictly beats `best`, replaces that, and notes
@@ -87,7 +90,10 @@ inline constexpr int64_t kLongestVector = 64;  // In bytes.
 
 // `memcpy` that bypasses the caches, which saves reading lines that are about to be overwritten.
 // A thread calls `finish_streaming` before it lets another read what it wrote.
-void stream(void* destination, const void* source, int64_t bytes);
+//
+// With each line it fetches one from each of `wanted`, since memory is fastest at a steady mix of
+// reads and writes.
+void stream(void* destination, const void* source, int64_t bytes, std::span<Lookahead> wanted);
 void finish_streaming();
 
 }  // namespace weft::detail::cpu

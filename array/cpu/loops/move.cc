@@ -114,6 +114,15 @@ HWY_INLINE void for_each_element(const Patch patch, const Move& move) {
   }
 }
 
+// For a channel of interleaved data. Knowing the stride, the compiler loads whole vectors and
+// shuffles them.
+template <int64_t kStride, class T>
+void pack_every(const Patch patch, const T* HWY_RESTRICT from, T* HWY_RESTRICT to) {
+  for (int64_t row = 0; row < patch.rows; ++row, from += patch.row_stride, to += patch.columns) {
+    for (int64_t i = 0; i < patch.columns; ++i) to[i] = from[i * kStride];
+  }
+}
+
 template <class T>
 void pack(const Patch& patch, const void* strided, void* dense) {
   const T* HWY_RESTRICT from = static_cast<const T*>(strided);
@@ -128,6 +137,11 @@ void pack(const Patch& patch, const void* strided, void* dense) {
     default:
       if (patch.row_stride == 1 && std::min(patch.rows, patch.columns) >= int64_t{16 / sizeof(T)}) {
         return pack_transposing(patch, from, to);
+      }
+      if (patch.columns >= patch.rows) {
+        if (patch.column_stride == 2) return pack_every<2>(patch, from, to);
+        if (patch.column_stride == 3) return pack_every<3>(patch, from, to);
+        if (patch.column_stride == 4) return pack_every<4>(patch, from, to);
       }
       for_each_element(patch, [=](int64_t i, int64_t place) { to[i] = from[place]; });
   }
@@ -198,13 +212,17 @@ UnpackLoop unpack_loop(int64_t itemsize) {
 }
 
 // Only whole cache lines are streamed: a partial one would have to be read after all.
-void stream_bytes(uint8_t* to, const uint8_t* from, size_t bytes) {
-  constexpr size_t kLine = 64;
-  const hn::CappedTag<uint8_t, kLine> d;
-  const size_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % kLine);
-  const size_t end = bytes - (bytes - head) % kLine;
+void stream_bytes(uint8_t* to, const uint8_t* from, int64_t bytes, std::span<Lookahead> wanted) {
+  const hn::CappedTag<uint8_t, kCacheLine> d;
+  const int64_t head = std::min(bytes, bytes_to_next_line(to));
+  const int64_t end = bytes - (bytes - head) % kCacheLine;
   if (head > 0) std::memcpy(to, from, head);
-  for (size_t i = head; i < end; i += hn::Lanes(d)) hn::Stream(hn::LoadU(d, from + i), d, to + i);
+  for (int64_t line = head; line < end; line += kCacheLine) {
+    for (Lookahead& lookahead : wanted) lookahead.fetch(1);
+    for (int64_t i = 0; i < kCacheLine; i += hn::Lanes(d)) {
+      hn::Stream(hn::LoadU(d, from + line + i), d, to + line + i);
+    }
+  }
   if (end < bytes) std::memcpy(to + end, from + end, bytes - end);
 }
 
@@ -241,9 +259,9 @@ CompressLoop find_compress_loop(int64_t itemsize) {
   return HWY_DYNAMIC_DISPATCH(compress_loop)(itemsize);
 }
 
-void stream(void* destination, const void* source, int64_t bytes) {
+void stream(void* destination, const void* source, int64_t bytes, std::span<Lookahead> wanted) {
   HWY_DYNAMIC_DISPATCH(stream_bytes)(static_cast<uint8_t*>(destination),
-                                     static_cast<const uint8_t*>(source), bytes);
+                                     static_cast<const uint8_t*>(source), bytes, wanted);
 }
 
 void finish_streaming() { hwy::FlushStream(); }

@@ -6,6 +6,12 @@
 
 namespace weft::detail::cpu {
 
+#ifdef __wasm__
+inline constexpr bool kHasThreads = false;
+#else
+inline constexpr bool kHasThreads = true;
+#endif
+
 // WEFT_THREADS if it is set and not empty, else the processors that this process may use. Computed
 // once. Throws std::invalid_argument if the variable is not a positive integer.
 int default_thread_count();

@@ -1,0 +1,136 @@
+// The paths that the CPU takes only at some sizes and strides, against plain loops.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "weft/array/array.h"
+#include "weft/array/prim.h"
+
+namespace weft::testing {
+namespace {
+
+namespace prim = detail::prim;
+using detail::Reduction;
+
+template <class T>
+std::vector<T> random_below(int64_t bound, int64_t count) {
+  std::mt19937 bits(count);
+  std::vector<T> values(count);
+  for (T& value : values) value = static_cast<T>(bits() % bound);
+  return values;
+}
+
+template <class T>
+class LayoutTest : public ::testing::Test {};
+using Widths = ::testing::Types<uint8_t, int16_t, float, int64_t>;
+TYPED_TEST_SUITE(LayoutTest, Widths);
+
+// Each slice ends with its buffer, so that a sanitizer sees a read past the last element.
+TYPED_TEST(LayoutTest, ReadsEveryStep) {
+  using T = TypeParam;
+  for (const int64_t step : {2, 3, 4, 5, 40}) {
+    for (const int64_t count : {2, 15, 64, 511, 512, 513, 1024, 1025, 4097, 9001}) {
+      const std::vector<T> values = random_below<T>(100, (count - 1) * step + 1);
+      const Array x = array(values);
+      std::vector<T> expected(count);
+      for (int64_t i = 0; i < count; ++i) {
+        expected[i] = values[i * step] + values[(count - 1 - i) * step];
+      }
+      const Array sums = x(slice(none, none, step)) + x(slice(none, none, -step));
+      ASSERT_EQ(sums.to_vector<T>(), expected) << count << " elements, " << step << " apart";
+    }
+  }
+}
+
+TYPED_TEST(LayoutTest, BroadcastsSmallOperands) {
+  using T = TypeParam;
+  for (const int64_t rows : {0, 1, 3, 32, 33, 130}) {
+    const std::vector<T> column = random_below<T>(100, rows);
+    const std::vector<T> row = random_below<T>(100, 32);
+    std::vector<T> expected;
+    for (const T left : column) {
+      for (const T right : row) expected.push_back(left + right);
+    }
+    const Array sums = array(column).reshape({rows, 1}) + array(row);
+    ASSERT_EQ(sums.to_vector<T>(), expected) << rows << " rows";
+  }
+}
+
+TEST(LongRowTest, SortsOnEveryThread) {
+  for (const int64_t distinct : {1, 3, 30'000}) {
+    const std::vector<int16_t> values = random_below<int16_t>(distinct, 20'011);
+    std::vector<int64_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](int64_t i) { return values[i]; });
+    std::vector<int16_t> sorted = values;
+    std::ranges::sort(sorted);
+
+    for (const DType dtype : {int16, float32, float64}) {
+      for (const int threads : {1, 2, 3, 8}) {
+        const ScopedContext scope({.threads = threads});
+        const Array x = array(values).astype(dtype);
+        ASSERT_EQ(prim::sort(x, 0).astype(int16).to_vector<int16_t>(), sorted) << threads;
+        ASSERT_EQ(prim::argsort(x, 0).to_vector<int64_t>(), order) << threads;
+      }
+    }
+  }
+}
+
+TEST(LongRowTest, ReducesATransposeInItsOwnOrder) {
+  for (const Shape& shape : {Shape{100, 700}, {1024, 40}, {1500, 33}, {9000, 5}, {2, 20'000}}) {
+    const int64_t rows = shape[0];
+    const int64_t columns = shape[1];
+    const std::vector<int64_t> values = random_below<int64_t>(25'000, rows * columns);
+    std::vector<int64_t> transposed(values.size());
+    for (int64_t i = 0; i < rows * columns; ++i) {
+      transposed[i % columns * rows + i / columns] = values[i];
+    }
+    const Array x = array(values).reshape(shape).T();
+    EXPECT_EQ(prim::reduce(Reduction::kSum, x, {0, 1}).item<int64_t>(),
+              std::reduce(values.begin(), values.end()));
+    EXPECT_EQ(prim::reduce(Reduction::kArgMax, x, {0, 1}).item<int64_t>(),
+              std::ranges::max_element(transposed) - transposed.begin());
+  }
+}
+
+TEST(LongRowTest, TakesInnerProducts) {
+  constexpr int64_t kLength = 140'000;
+  const std::vector<int32_t> values = random_below<int32_t>(10, 3 * kLength);
+  const auto with_first_row = [&](int64_t row) {
+    return std::inner_product(values.begin(), values.begin() + kLength,
+                              values.begin() + row * kLength, 0);
+  };
+  for (const DType dtype : {int32, float32, float64}) {
+    const Array x = array(values).astype(dtype).reshape({3, kLength, 1});
+    const Array products = prim::matmul(x(0).T(), x);
+    EXPECT_EQ(products.dtype(), dtype);
+    EXPECT_EQ(products.shape(), (Shape{3, 1, 1}));
+    EXPECT_THAT(products.astype(int32).to_vector<int32_t>(),
+                ::testing::ElementsAre(with_first_row(0), with_first_row(1), with_first_row(2)));
+  }
+}
+
+// Such a result bypasses the cache, and its rows begin anywhere in a cache line.
+TEST(LargeResultTest, HoldsShiftedAndTransposedOperands) {
+  constexpr int64_t kSide = 2601;
+  const std::vector<int32_t> values = random_below<int32_t>(1000, kSide * kSide);
+  const Array x = array(values).reshape({kSide, kSide});
+  const Array upper = x(slice(-1));
+  const std::vector<int32_t> shifted = (upper + x(slice(1, none))).to_vector<int32_t>();
+  const std::vector<int32_t> mirrored = (x + x.T()).to_vector<int32_t>();
+  int64_t wrong = 0;
+  for (int64_t i = 0; i < kSide * kSide; ++i) {
+    wrong += i >= kSide && shifted[i - kSide] != values[i - kSide] + values[i];
+    wrong += mirrored[i] != values[i] + values[i % kSide * kSide + i / kSide];
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
+}  // namespace
+}  // namespace weft::testing
