@@ -78,8 +78,24 @@ weft_binary(
     srcs = ["scaling.cc"],
     deps = [
         ":rows",
+        ":timing",
         "//third_party:fmt",
     ],
+)
+
+weft_binary(
+    name = "contention",
+    srcs = ["contention.cc"],
+    deps = [
+        ":rows",
+        "//third_party:fmt",
+    ],
+)
+
+weft_library(
+    name = "timing",
+    hdrs = ["timing.h"],
+    visibility = [":__subpackages__"],
 )
 
 weft_py_binary(

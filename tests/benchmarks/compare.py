@@ -30,7 +30,7 @@ def output_of(*command: str | Path, unset: tuple[str, ...] = ()) -> Any:
 def time_weft(
     name: str, folder: Path, program: Path = HERE / "cpu", variant: str = "plain"
 ) -> Report | None:
-    """None if the row has no such variant."""
+    """None if the row has no such variant. Of a benchmark with several forms, the fastest."""
     report = output_of(
         program,
         f"--benchmark_filter=^{name}/",
@@ -42,7 +42,8 @@ def time_weft(
     )
     if report is None:
         return None
-    (median,) = (run for run in report["benchmarks"] if run.get("aggregate_name") == "median")
+    medians = (run for run in report["benchmarks"] if run.get("aggregate_name") == "median")
+    median = min(medians, key=lambda run: run["real_time"])
     return report["context"] | median | {"microseconds": median["real_time"]}
 
 

@@ -2,6 +2,7 @@
 
 #include <benchmark/benchmark.h>
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,16 +22,35 @@ namespace weft::benchmarks::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using D = hn::ScalableTag<float>;
 
-float sum_arrays(std::span<const float* const> inputs, int64_t begin, int64_t end, float* output) {
+// With no `output`, only reads.
+template <int kInputs>
+float sum_arrays(const std::array<const float*, kInputs> inputs, int64_t begin, int64_t end,
+                 float* output, bool streams) {
+  constexpr int64_t kAhead = 512;
   hn::Vec<D> total = hn::Zero(D());
   for (int64_t i = begin; i < end; i += hn::Lanes(D())) {
-    hn::Vec<D> sum = hn::Load(D(), inputs[0] + i);
-    for (const float* input : inputs.subspan(1)) sum = hn::Add(sum, hn::Load(D(), input + i));
-    if (output != nullptr) hn::Stream(sum, D(), output + i);
-    total = hn::Or(total, sum);
+    hn::Vec<D> sum = hn::Zero(D());
+    for (const float* input : inputs) {
+      hwy::Prefetch(input + i + kAhead);
+      sum = hn::Add(sum, hn::Load(D(), input + i));
+    }
+    if (output == nullptr) {
+      total = hn::Or(total, sum);
+    } else if (streams) {
+      hn::Stream(sum, D(), output + i);
+    } else {
+      hn::Store(sum, D(), output + i);
+    }
   }
   hwy::FlushStream();
   return hn::ReduceSum(D(), total);
+}
+
+float move_memory(std::span<const float* const> in, int64_t begin, int64_t end, float* output,
+                  bool streams) {
+  if (in.size() == 1) return sum_arrays<1>({in[0]}, begin, end, output, streams);
+  if (in.size() == 2) return sum_arrays<2>({in[0], in[1]}, begin, end, output, streams);
+  return sum_arrays<3>({in[0], in[1], in[2]}, begin, end, output, streams);
 }
 
 float multiply_add(int64_t operations, float seed) {
@@ -54,7 +74,7 @@ HWY_AFTER_NAMESPACE();
 namespace weft::benchmarks {
 namespace {
 
-HWY_EXPORT(sum_arrays);
+HWY_EXPORT(move_memory);
 HWY_EXPORT(multiply_add);
 
 constexpr int64_t kPieces = 1024;
@@ -71,18 +91,21 @@ void on_all_threads(benchmark::State& state, int64_t count, const Work& work) {
   }
 }
 
-void time_memory(benchmark::State& state, int reads, bool writes) {
-  constexpr int64_t kCount = 16 << 20;
+enum class Stores { kNone, kCached, kStreamed };
+
+void time_memory(benchmark::State& state, int64_t count, int reads, Stores stores) {
   std::vector<Array> arrays(reads);
   std::vector<const float*> inputs;
   for (Array& array : arrays) {
-    array = ones(kCount, float32);
+    array = ones(count, float32);
     inputs.push_back(array.span<float>().data());
   }
-  Array output = zeros(kCount, float32);
+  Array output = ones(count, float32);
   output.edit<float>([&](std::span<float> values) {
-    on_all_threads(state, kCount, [&](int64_t begin, int64_t end) {
-      return HWY_DYNAMIC_DISPATCH(sum_arrays)(inputs, begin, end, writes ? values.data() : nullptr);
+    float* const target = stores == Stores::kNone ? nullptr : values.data();
+    on_all_threads(state, count, [&](int64_t begin, int64_t end) {
+      return HWY_DYNAMIC_DISPATCH(move_memory)(inputs, begin, end, target,
+                                               stores == Stores::kStreamed);
     });
   });
 }
@@ -99,11 +122,18 @@ void register_limits() {
   const auto add = [](const std::string& name, auto function) {
     benchmark::RegisterBenchmark(name, function)->UseRealTime()->Unit(benchmark::kMicrosecond);
   };
-  add("limit_read_1", [](benchmark::State& state) { time_memory(state, 1, false); });
-  for (const int reads : {1, 2, 3}) {
-    add("limit_write_" + std::to_string(reads),
-        [=](benchmark::State& state) { time_memory(state, reads, true); });
-  }
+  const auto add_memory = [&](const std::string& name, int64_t count, int reads, Stores stores) {
+    add(name, [=](benchmark::State& state) { time_memory(state, count, reads, stores); });
+  };
+  // Which kind of store is faster depends on the machine.
+  const auto add_writing = [&](const std::string& name, int64_t count, int reads) {
+    add_memory(name + "/cached", count, reads, Stores::kCached);
+    add_memory(name + "/streamed", count, reads, Stores::kStreamed);
+  };
+  add_memory("limit_read_1", 16 << 20, 1, Stores::kNone);
+  for (const int reads : {1, 2, 3})
+    add_writing("limit_write_" + std::to_string(reads), 16 << 20, reads);
+  add_writing("limit_write_1_4M", 4 << 20, 1);
   add("limit_fma", time_arithmetic);
 }
 

@@ -90,7 +90,9 @@ def main(peer: str, record: Path, variant: str) -> None:
         )
     check_agreement(np.asarray(call()), expected)
     report = {"version": version, "microseconds": median_seconds(call) * 1e6}
-    json.dump(report | {"peak_bytes": traced_peak(call)}, sys.stdout)
+    if peer == "NumPy":
+        report["peak_bytes"] = traced_peak(call)
+    json.dump(report, sys.stdout)
 
 
 if __name__ == "__main__":

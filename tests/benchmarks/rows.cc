@@ -1,5 +1,6 @@
 #include "weft/tests/benchmarks/rows.h"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 
@@ -68,16 +69,19 @@ Row::Work prepare_train_step(const std::vector<Array>& inputs) {
   return work;
 }
 
-Row train_step_row() {
-  return {.name = "train_step",
-          .inputs = {{128, 784}, {128, 10}, {256, 784}, {10, 256}},
-          .prepare = prepare_train_step,
-          .can_vary = false};
-}
-
 Row fixed(Row row) {
   row.can_vary = false;
   return row;
+}
+
+Row train_step_row() {
+  return fixed({"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step});
+}
+
+Row float64_product() {
+  Row product_row = row<2>("matmul_float64", {1024, 1024}, product);
+  product_row.dtype = float64;
+  return fixed(product_row);
 }
 
 Row vector_times_matrix() {
@@ -122,6 +126,7 @@ const std::vector<Row>& rows() {
       row<1>("sort_1M", {kM}, [](const Array& x) { return np::sort(x); }),
       row<2>("matmul_64", {64, 64}, product),
       row<2>("matmul_1024", {1024, 1024}, product),
+      float64_product(),
       vector_times_matrix(),
       fixed(row<2>("matmul_transposed", {1024, 1024},
                    [](const Array& a, const Array& b) { return np::matmul(a.T(), b.T()); })),
@@ -131,6 +136,8 @@ const std::vector<Row>& rows() {
   };
   return all;
 }
+
+const Row& row_named(std::string_view name) { return *std::ranges::find(rows(), name, &Row::name); }
 
 const std::vector<Row>& gpu_rows() {
   const Shape square = {8192, 8192};

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "weft/array/array.h"
@@ -23,6 +24,7 @@ struct Row {
 };
 
 const std::vector<Row>& rows();
+const Row& row_named(std::string_view name);
 
 // Mostly larger, so that they do not fit a card's cache.
 const std::vector<Row>& gpu_rows();

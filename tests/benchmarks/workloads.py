@@ -41,8 +41,8 @@ WORKLOADS = {
     "sum_axis0": Workload(lambda xp, x: xp.sum(x, 0), "limit_read_1"),
     "std_axis1": Workload(lambda xp, x: xp.std(x, 1, correction=0), "limit_read_1"),
     "argmax_16M": Workload(lambda xp, x: xp.argmax(x), "limit_read_1"),
-    "softmax": Workload(softmax),
-    "stencil": Workload(stencil),
+    "softmax": Workload(softmax, "limit_write_1_4M"),
+    "stencil": Workload(stencil, "limit_write_1_4M"),
     "pairwise": Workload(pairwise),
     "transpose": Workload(lambda xp, x: xp.ascontiguousarray(x.T), "limit_write_1"),
     "cumsum_16M": Workload(lambda xp, x: xp.cumsum(x, 0), "limit_write_1"),
@@ -53,6 +53,7 @@ WORKLOADS = {
 
 # Rows outside the geometric mean.
 PRODUCTS = {
+    "matmul_float64": Workload(lambda xp, a, b: a @ b),
     "matvec_4096": Workload(lambda xp, a, b: a @ b, "limit_read_1"),
     "matmul_transposed": Workload(lambda xp, a, b: a.T @ b.T, "limit_fma"),
     "matmul_batched": Workload(lambda xp, a, b: a @ b),

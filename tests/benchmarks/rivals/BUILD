@@ -8,6 +8,7 @@ weft_library(
         "//io:npz",
         "//ops/logic:equality",
         "//ops/math:reduce",
+        "//tests/benchmarks:timing",
         "//third_party:fmt",
     ],
     deps = ["//array"],

@@ -3,33 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
-#include <chrono>
 #include <cstdio>
 
 #include "weft/io/npz.h"
 #include "weft/ops/logic/equality.h"
 #include "weft/ops/math/reduce.h"
+#include "weft/tests/benchmarks/timing.h"
 
 namespace weft::benchmarks {
-namespace {
-
-double median_microseconds(const RivalWork& work) {
-  using Clock = std::chrono::steady_clock;
-  const auto seconds_for = [&](int64_t count) {
-    const Clock::time_point start = Clock::now();
-    for (int64_t i = 0; i < count; ++i) work([](std::span<const float>) {});
-    return std::chrono::duration<double>(Clock::now() - start).count();
-  };
-  int64_t count = 1;
-  while (seconds_for(count) < 0.1) count *= 2;
-  std::array<double, 7> times = {};
-  for (double& time : times) time = seconds_for(count) / count * 1e6;
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
-
-}  // namespace
 
 int run_rival(const std::filesystem::path& record, const std::string& version,
               const RivalRows& rows) {
@@ -58,7 +39,8 @@ int run_rival(const std::filesystem::path& record, const std::string& version,
     fmt::print("null");
     return 0;
   }
-  fmt::print(R"({{"version": "{}", "microseconds": {}}})", version, median_microseconds(work));
+  const double seconds = median_seconds(0.1, [&] { work([](std::span<const float>) {}); });
+  fmt::print(R"({{"version": "{}", "microseconds": {}}})", version, seconds * 1e6);
   return 0;
 }
 
