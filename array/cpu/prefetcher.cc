@@ -36,8 +36,8 @@ void Prefetcher::follow(int array, const std::byte* address, const Patch& patch,
   const int64_t runs = row_stride == 0 ? 1 : rows;
   const auto lines = static_cast<int>(runs * (run_bytes / kCacheLine + 1));
   track.share = lines / shares_ + 1;
-  lookaheads_[array] = {2 * here - last + std::min<int64_t>(reach, 0), run_bytes, runs,
-                        row_stride * itemsize};
+  const uintptr_t lowest = 2 * here - last + std::min<int64_t>(reach, 0);
+  lookaheads_[array] = Lookahead(lowest, run_bytes, runs, row_stride * itemsize);
 }
 
 }  // namespace weft::detail::cpu
