@@ -207,7 +207,9 @@ Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefe
 }
 
 void Evaluator::predict_next_tile(int64_t count, const std::byte* destination) {
-  if (program_.far_sources_.empty()) return;
+  // One loop from memory to memory is a steady stream, which the hardware prefetches better.
+  const bool is_steady = program_.steps_.size() == 1 && destination != nullptr;
+  if (is_steady || program_.far_sources_.empty()) return;
   int array = 0;
   for (const int index : program_.far_sources_) {
     const Source& source = program_.sources_[index];
