@@ -113,15 +113,15 @@ class ColumnPass {
   void run(const Program& program, const Partials& out) const {
     // Seen as a matrix, the partial results have a tile for each task.
     const Tiling tasks(chunks() * kept_, kept_, 1, kBlock);
-    parallel_for(threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
-                 [&](int64_t begin, int64_t end, int) {
-                   const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
-                   Evaluator evaluator(program, capacity);
-                   const Scratch scratch(1, capacity * itemsize_);
-                   tasks.for_each(begin, end, [&](const Tile& task) {
-                     fold(task, evaluator, scratch.block(0), out);
-                   });
-                 });
+    parallel_for(
+        threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
+        [&](int64_t begin, int64_t end, int) {
+          const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
+          Evaluator evaluator(program, capacity, /*leaves_prefetching=*/contest_ == nullptr);
+          const Scratch scratch(1, capacity * itemsize_);
+          tasks.for_each(begin, end,
+                         [&](const Tile& task) { fold(task, evaluator, scratch.block(0), out); });
+        });
   }
 
  private:
@@ -140,7 +140,7 @@ class ColumnPass {
           contest_(evaluator.result() + i * width * itemsize_, width, row + i, totals, positions);
         }
       } else if (row != first) {
-        combine(totals, {evaluator.result(), false}, tile.size());
+        combine_and_prefetch(totals, evaluator, tile.size());
       }
     }
     if (contest_ == nullptr) fold_halves(totals, std::min(rows_at_once_, end - first), width);
@@ -156,6 +156,17 @@ class ColumnPass {
     // As in NumPy and along rows, a sum of negative zeros is +0.
     constexpr int64_t kZero = 0;
     if (starts_from_zero_) combine(totals, {&kZero, true}, width);
+  }
+
+  void combine_and_prefetch(std::byte* totals, Evaluator& evaluator, int64_t count) const {
+    constexpr int64_t kLines = 8;  // As many as a core can ask for without stalling.
+    const std::span<Lookahead> wanted = evaluator.unfetched();
+    const int64_t part = wanted.empty() ? count : kLines * kCacheLine / itemsize_;
+    for (int64_t done = 0; done < count; done += part) {
+      for (Lookahead& lookahead : wanted) lookahead.fetch(kLines);
+      const int64_t offset = done * itemsize_;
+      combine(totals + offset, {evaluator.result() + offset, false}, std::min(part, count - done));
+    }
   }
 
   void combine(std::byte* totals, const Values& more, int64_t count) const {
