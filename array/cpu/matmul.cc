@@ -1,9 +1,18 @@
+#include <numeric>
+#include <utility>
+#include <vector>
+
 #include "weft/array/cpu/gemm/gemm.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
+
+// GEMM never splits K, so threads could not share one inner product. A long one is cut into fixed
+// pieces, which are a batch.
+constexpr int64_t kInnerPiece = 16 << 10;
+constexpr int64_t kLongInnerProduct = 8 * kInnerPiece;
 
 // The matrices in the last two axes of an argument.
 template <class T>
@@ -25,18 +34,43 @@ class Stack {
 };
 
 template <class T>
+T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {
+  const int64_t whole = k / kInnerPiece;
+  std::vector<T> totals(whole + 1);
+  const auto multiply_pieces = [&](int64_t first, int64_t count, int64_t length) {
+    const auto operands = [&](int64_t index) {
+      const int64_t start = (first + index) * kInnerPiece;
+      return std::pair(a.from(0, start), b.from(start, 0));
+    };
+    gemm(Product<T>{.m = 1,
+                    .n = 1,
+                    .k = length,
+                    .batch = count,
+                    .operands = operands,
+                    .result = &totals[first]},
+         thread_count());
+  };
+  multiply_pieces(0, whole, kInnerPiece);
+  multiply_pieces(whole, 1, k % kInnerPiece);
+  return std::accumulate(totals.begin(), totals.end(), T{0});
+}
+
+template <class T>
 void multiply(const Kernel& kernel, Buffers buffers, Buffer& output) {
   const Stack<T> a(kernel.arguments[0].layout, *buffers[0]);
   const Stack<T> b(kernel.arguments[1].layout, *buffers[1]);
   const Shape& shape = kernel.output.layout.shape;
   const auto operands = [&](int64_t index) { return std::pair(a[index], b[index]); };
-  gemm(Product<T>{.m = shape[shape.size() - 2],
-                  .n = shape.back(),
-                  .k = kernel.arguments[0].layout.shape.back(),
-                  .batch = a.count(),
-                  .operands = operands,
-                  .result = reinterpret_cast<T*>(output.data())},
-       thread_count());
+  const Product<T> product = {.m = shape[shape.size() - 2],
+                              .n = shape.back(),
+                              .k = kernel.arguments[0].layout.shape.back(),
+                              .batch = a.count(),
+                              .operands = operands,
+                              .result = reinterpret_cast<T*>(output.data())};
+  if (product.m * product.n != 1 || product.k < kLongInnerProduct)
+    return gemm(product, thread_count());
+  for (int64_t i = 0; i < product.batch; ++i)
+    product.result[i] = inner_product(a[i], b[i], product.k);
 }
 
 }  // namespace

@@ -22,8 +22,10 @@ constexpr int64_t kShortestRow = 16;
 constexpr int64_t kDepth = 128;
 // The rows of a tile of a transposed source: a cache line of floats.
 constexpr int64_t kTransposedRows = 16;
-// That many whole rows of this length still fit in L2.
-constexpr int64_t kLongestPitch = 8 * kBlock;
+// The most elements in a tile of several whole rows, so that a few blocks still fit in L2.
+constexpr int64_t kLargestTile = 32 * kBlock;
+// A row loop prefetches only between groups of vectors, of which a shorter row has too few.
+constexpr int64_t kPrefetchingRowBytes = 256;
 
 // Where a pass writes. For the arg forms, `positions` count the pass's own reduced elements.
 struct Partials {
@@ -45,9 +47,10 @@ class RowPass {
 
   void run(const Program& program, const Partials& out) const {
     const Tiling tiling = choose_tiling(program.transposing_pitch());
+    const bool loop_prefetches = reduced_ * itemsize_ >= kPrefetchingRowBytes;
     parallel_for(threads_for(kept_ * reduced_ * program.cost()), tiling.count(),
                  [&](int64_t begin, int64_t end, int) {
-                   Evaluator evaluator(program, tiling.capacity(), /*leaves_prefetching=*/true);
+                   Evaluator evaluator(program, tiling.capacity(), loop_prefetches);
                    tiling.for_each(begin, end, [&](const Tile& tile) {
                      evaluator.run(tile);
                      fold(tile, evaluator, out);
@@ -61,10 +64,10 @@ class RowPass {
   Tiling choose_tiling(int64_t transposing_pitch) const {
     const int64_t rows =
         std::max<int64_t>(kBlock / reduced_, transposing_pitch == reduced_ ? kTransposedRows : 1);
-    const bool within_row = transposing_pitch < reduced_ && transposing_pitch <= kLongestPitch;
-    const int64_t tile_chunks =
-        within_row ? ceil_divide(kTransposedRows * transposing_pitch, kBlock) : 1;
-    return {kept_ * reduced_, reduced_, rows, std::max<int64_t>(tile_chunks, 1) * kBlock};
+    const bool within_row = transposing_pitch < reduced_ && 2 * transposing_pitch <= kLargestTile;
+    const int64_t wanted = within_row ? kTransposedRows * transposing_pitch : 0;
+    const int64_t columns = ceil_divide(std::clamp(wanted, kBlock, kLargestTile), kBlock) * kBlock;
+    return {kept_ * reduced_, reduced_, rows, columns};
   }
 
   void fold(const Tile& tile, Evaluator& evaluator, const Partials& out) const {

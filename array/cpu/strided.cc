@@ -35,7 +35,8 @@ Sink::Sink(const Argument& output, Buffer& buffer)
       itemsize_(output.dtype.itemsize()),
       data_(buffer.data()),
       unpack_(find_unpack_loop(itemsize_)),
-      streams_(buffer.bytes() >= kStreamingBytes &&
+      streams_(buffer.bytes() >= kStreamingBytes && locator_.run_stride() == 1 &&
+               locator_.run_length() * itemsize_ >= kStreamingRowBytes &&
                element_count(output.layout.shape) * itemsize_ >= kStreamingBytes / 8) {}
 
 std::byte* Sink::in_place(const Tile& tile) const {
@@ -48,7 +49,7 @@ std::byte* Sink::in_place(const Tile& tile) const {
 void Sink::write(const Tile& tile, const std::byte* block, std::span<Lookahead> wanted) const {
   locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
     const int64_t row_bytes = patch.columns * itemsize_;
-    if (streams_ && patch.column_stride == 1 && row_bytes >= kStreamingRowBytes) {
+    if (streams_ && row_bytes >= kStreamingRowBytes) {
       for (int64_t row = 0; row < patch.rows; ++row) {
         stream(data_ + (place + row * patch.row_stride) * itemsize_, block + row * row_bytes,
                row_bytes, wanted);

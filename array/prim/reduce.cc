@@ -10,9 +10,6 @@
 namespace weft::detail::prim {
 namespace {
 
-// From here on it is taken as a sum, which threads can share. In a matmul they never split K.
-constexpr int64_t kLongInnerProduct = 128 << 10;
-
 using enum Reduction;
 
 Array filled(const Shape& shape, int value, const Array& like, DType dtype) {
@@ -93,10 +90,6 @@ Array matmul(const Array& a, const Array& b) {
   const DType wide = multiplying_dtype(dtype);
   const Array left = broadcast(cast(cast(a, dtype), wide), batch_of(m, k));
   const Array right = broadcast(cast(cast(b, dtype), wide), batch_of(k, n));
-  if (m == 1 && n == 1 && k >= kLongInnerProduct) {
-    const Array terms = map(ScalarOp::kMultiply, left, reshape(right, left.shape()));
-    return cast(reduce(Reduction::kSum, terms, {terms.ndim() - 1}, /*keepdims=*/true), dtype);
-  }
   Node* const operands[] = {node_of(left), node_of(right)};
   return cast(Array(apply(Matmul(), operands, wide, batch_of(m, n))), dtype);
 }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <numeric>
 #include <random>
+#include <span>
 #include <vector>
 
 #include "weft/array/array.h"
@@ -31,13 +32,13 @@ class LayoutTest : public ::testing::Test {};
 using Widths = ::testing::Types<uint8_t, int16_t, float, int64_t>;
 TYPED_TEST_SUITE(LayoutTest, Widths);
 
-// Each slice ends with its buffer, so that a sanitizer sees a read past the last element.
+// Each slice ends with its vector, so that a sanitizer sees a read past the last element.
 TYPED_TEST(LayoutTest, ReadsEveryStep) {
   using T = TypeParam;
   for (const int64_t step : {2, 3, 4, 5, 40}) {
     for (const int64_t count : {2, 15, 64, 511, 512, 513, 1024, 1025, 4097, 9001}) {
       const std::vector<T> values = random_below<T>(100, (count - 1) * step + 1);
-      const Array x = array(values);
+      const Array x = wrap(std::span(values), {-1});
       std::vector<T> expected(count);
       for (int64_t i = 0; i < count; ++i) {
         expected[i] = values[i * step] + values[(count - 1 - i) * step];
@@ -99,20 +100,29 @@ TEST(LongRowTest, ReducesATransposeInItsOwnOrder) {
   }
 }
 
-TEST(LongRowTest, TakesInnerProducts) {
-  constexpr int64_t kLength = 140'000;
-  const std::vector<int32_t> values = random_below<int32_t>(10, 3 * kLength);
-  const auto with_first_row = [&](int64_t row) {
-    return std::inner_product(values.begin(), values.begin() + kLength,
-                              values.begin() + row * kLength, 0);
-  };
-  for (const DType dtype : {int32, float32, float64}) {
-    const Array x = array(values).astype(dtype).reshape({3, kLength, 1});
-    const Array products = prim::matmul(x(0).T(), x);
-    EXPECT_EQ(products.dtype(), dtype);
-    EXPECT_EQ(products.shape(), (Shape{3, 1, 1}));
-    EXPECT_THAT(products.astype(int32).to_vector<int32_t>(),
-                ::testing::ElementsAre(with_first_row(0), with_first_row(1), with_first_row(2)));
+TEST(LongRowTest, ReducesEachOfSeveralTransposes) {
+  const Shape shape = {3, 700, 90};
+  const Array x = array(random_below<float>(1000, 3 * 700 * 90)).reshape(shape) / 7;
+  const Array view = prim::swap_axes(detail::contiguous(x), 1, 2);
+  const Array dense = detail::contiguous(view);
+  EXPECT_EQ(prim::reduce(Reduction::kSum, view, {1, 2}).to_vector<float>(),
+            prim::reduce(Reduction::kSum, dense, {1, 2}).to_vector<float>());
+  EXPECT_EQ(prim::reduce(Reduction::kArgMin, view, {1, 2}).to_vector<int64_t>(),
+            prim::reduce(Reduction::kArgMin, dense, {1, 2}).to_vector<int64_t>());
+}
+
+TEST(LongRowTest, TakesInnerProductsInPieces) {
+  for (const int64_t length : {131'072, 140'001}) {
+    const std::vector<int32_t> values = random_below<int32_t>(10, 3 * length);
+    const auto with_first_row = [&](int64_t row) {
+      return std::inner_product(values.begin(), values.begin() + length,
+                                values.begin() + row * length, 0);
+    };
+    for (const DType dtype : {int32, int64, float32, float64}) {
+      const Array x = array(values).astype(dtype).reshape({3, length, 1});
+      EXPECT_THAT(prim::matmul(x(0).T(), x).astype(int32).to_vector<int32_t>(),
+                  ::testing::ElementsAre(with_first_row(0), with_first_row(1), with_first_row(2)));
+    }
   }
 }
 

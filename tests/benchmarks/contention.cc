@@ -9,6 +9,7 @@
 #include <atomic>
 #include <chrono>
 #include <new>
+#include <stdexcept>
 #include <string_view>
 #include <thread>
 #include <vector>
@@ -51,7 +52,10 @@ double calls_per_second(const Row& row, int processes, int threads) {
     for (std::thread& caller : callers) caller.join();
     _exit(0);
   }
-  while (wait(nullptr) > 0) {
+  for (int i = 0; i < processes; ++i) {
+    if (int status = 0; wait(&status) < 0 || status != 0) {
+      throw std::runtime_error("a process that calls " + row.name + " failed");
+    }
   }
   return calls / std::chrono::duration<double>(Clock::now() - start).count();
 }
