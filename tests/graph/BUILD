@@ -52,6 +52,7 @@ weft_test_everywhere(
     name = "walk_test",
     srcs = ["walk_test.cc"],
     minimal = False,
+    shard_count = 4,
     deps = [
         "//graph:autodiff",
         "//graph:jit",

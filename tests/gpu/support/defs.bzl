@@ -55,7 +55,7 @@ def lavapipe_test(name, program, minimal = True, tags = [], **kwargs):
     if minimal:
         _lavapipe_test(name = name + "_minimal", program = program, profile = "minimal", tags = tags, **kwargs)
 
-def weft_gpu_test(name, deps = [], args = [], minimal = True, **kwargs):
+def weft_gpu_test(name, deps = [], args = [], minimal = True, shard_count = None, **kwargs):
     """A lavapipe_test of the GoogleTest program `<name>_program`, which links //gpu/vulkan.
 
     Run by itself, that program uses the machine's own GPU.
@@ -67,4 +67,4 @@ def weft_gpu_test(name, deps = [], args = [], minimal = True, **kwargs):
         deps = [dep for dep in deps if native.package_relative_label(dep) not in needed] + needed,
         **kwargs
     )
-    lavapipe_test(name = name, args = args, minimal = minimal, program = name + "_program")
+    lavapipe_test(name = name, args = args, minimal = minimal, shard_count = shard_count, program = name + "_program")
