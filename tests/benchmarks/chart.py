@@ -1,6 +1,6 @@
 """Draws the speed-ups in the first table of a page, as SVG on standard output.
 
-Usage: chart.py docs/performance.md
+Usage: chart.py PAGE
 """
 
 import math
@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 COLUMN = "over the best"
-LEFT, TOP, STEP, PER_DOUBLING = 130, 56, 22, 92
+LEFT, TOP, STEP, PER_DOUBLING = 150, 56, 22, 92
 LOWEST, HIGHEST = -1, 5  # Powers of two.
 WINS, LOSES = "#5b45d6", "#d9603b"
 
