@@ -33,9 +33,12 @@ export async function run(page, code) {
   await button(page, "Run").click();
 }
 
-/** Follows an example's link, and waits until the page has turned to it. */
+/**
+ * Follows the link of an example that the address does not name yet, and waits until its run has
+ * begun. The first example is marked as current even before, so that mark alone would not do.
+ */
 export async function choose(page, name) {
-  await page.getByRole("link", { name }).click();
+  await Promise.all([page.waitForEvent("worker"), page.getByRole("link", { name }).click()]);
   await page.locator("[aria-current]", { hasText: name }).waitFor();
 }
 
