@@ -41,7 +41,7 @@ async function open(page, ...files) {
 
 for (const [name, check] of Object.entries(EXAMPLES)) {
   test(`the example "${name}" runs at once`, async (page) => {
-    await page.goto("/");
+    await visit(page);
     await choose(page, name);
     await finishes(page);
     await check(page, "CPU");

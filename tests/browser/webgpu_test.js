@@ -30,7 +30,7 @@ async function visitOnWebGpu(page) {
 
 /** Runs an example with its loop cut short, since a software GPU is slow, and reads each device. */
 async function onBothDevices(page, name, limit, read) {
-  await page.goto("/");
+  await visit(page);
   await choose(page, name);
   const code = await editor(page).inputValue();
   assert.equal(code.match(/<= \d+;/g).length, 1);
@@ -44,7 +44,7 @@ async function onBothDevices(page, name, limit, read) {
 
 for (const name of ["Ripples", "Arrays", "Gradients"]) {
   test(`the example "${name}" runs on WebGPU`, async (page) => {
-    await page.goto("/");
+    await visit(page);
     await choose(page, name);
     await device(page, "WebGPU").check();
     await finishes(page, "WebGPU");
