@@ -1,5 +1,7 @@
 #include "weft/array/handle.h"
 
+#include <algorithm>
+
 #include "weft/array/core/evaluate.h"
 #include "weft/array/core/node.h"
 #include "weft/array/core/op_scope.h"
@@ -13,6 +15,16 @@ namespace {
   static const auto* const empty =
       new detail::NodeRef(detail::make_uninitialized(float32, {0}, detail::cpu::backend()));
   return empty->get();
+}
+
+[[gnu::noinline]] void compute_and_wait(std::span<const Array> arrays) {
+  const detail::OpScope scope("eval");
+  detail::SmallVector<detail::Node*, 8> nodes;
+  for (const Array& array : arrays) nodes.push_back(detail::node_of(array));
+  detail::evaluate(nodes);
+  for (const detail::Node* node : nodes) {
+    if (node->buffer()->data() == nullptr) node->backend.wait(*node->buffer());
+  }
 }
 
 }  // namespace
@@ -40,16 +52,11 @@ DType Array::dtype() const { return detail::node_of(*this)->dtype; }
 Device Array::device() const { return Device(detail::node_of(*this)->backend); }
 
 void eval(std::span<const Array> arrays) {
-  detail::SmallVector<detail::Node*, 8> pending;
-  for (const Array& array : arrays) {
-    if (detail::Node* node = detail::node_of(array); !node->computed()) pending.push_back(node);
-  }
-  const detail::OpScope scope("eval");
-  if (!pending.empty()) detail::evaluate(pending);
-  for (const Array& array : arrays) {
+  const auto is_ready = [](const Array& array) {
     const detail::Node& node = *detail::node_of(array);
-    if (node.buffer()->data() == nullptr) node.backend.wait(*node.buffer());
-  }
+    return node.computed() && node.buffer()->data() != nullptr;
+  };
+  if (!std::ranges::all_of(arrays, is_ready)) compute_and_wait(arrays);
 }
 
 }  // namespace weft

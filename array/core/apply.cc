@@ -1,6 +1,7 @@
 #include "weft/array/core/apply.h"
 
 #include <algorithm>
+#include <array>
 
 #include "weft/array/core/backlog.h"
 #include "weft/array/core/evaluate.h"
@@ -137,15 +138,24 @@ NodeRef apply_custom_rule(const CustomRule& rule, Operands operands) {
   return node;
 }
 
-bool map_in_place(const Map& map, Operands operands, Node& donor) {
+NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
+  const Node& model = a->shape().empty() ? *b : *a;
+  Backend& backend = model.backend;
   const auto allows = [&](const Node* operand) {
-    const bool fits = operand->shape().empty() || operand->shape() == donor.shape();
-    return fits && operand->computed() && operand->traces.empty() &&
-           &operand->backend == &donor.backend;
+    const bool fits =
+        operand == &model || operand->shape().empty() || operand->shape() == model.shape();
+    return fits && operand->computed() && operand->traces.empty() && &operand->backend == &backend;
   };
-  return donor.size <= donor.backend.traits().eager_limit && is_exclusive(donor) && !donor.weak &&
-         std::ranges::all_of(operands, allows) &&
-         donor.backend.run_directly(map, operands, donor, *donor.buffer());
+  if (model.size > backend.traits().eager_limit || !allows(a) || !allows(b)) return {};
+  const auto can_donate = [&](const Node* operand) {
+    return is_exclusive(*operand) && operand->shape() == model.shape() && !operand->weak;
+  };
+  NodeRef result = can_donate(a)   ? NodeRef::share(a)
+                   : can_donate(b) ? NodeRef::share(b)
+                                   : make_uninitialized(model.dtype, model.shape(), backend);
+  const Map map = {op};
+  return backend.run_directly(map, std::array{a, b}, *result, *result->buffer()) ? std::move(result)
+                                                                                 : NodeRef();
 }
 
 bool is_exclusive(const Node& node) {

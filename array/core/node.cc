@@ -7,6 +7,28 @@
 #include "weft/array/core/trace.h"
 
 namespace weft::detail {
+namespace {
+
+// Freeing a node releases its operands. Those join the outermost call's list rather than being
+// freed there and then, so a chain of any length needs no stack.
+[[gnu::noinline]] void destroy_with_operands(Node* node) {
+  static constinit thread_local SmallVector<Node*, 8>* waiting = nullptr;
+  if (waiting != nullptr) return waiting->push_back(node);
+  SmallVector<Node*, 8> dying = {node};
+  waiting = &dying;
+  while (!dying.empty()) {
+    const std::unique_ptr<Node> next(dying.back());
+    dying.pop_back();
+  }
+  waiting = nullptr;
+}
+
+[[gnu::noinline]] void destroy(Node* node) {
+  if (node->recipe) return destroy_with_operands(node);
+  delete node;
+}
+
+}  // namespace
 
 Recipe::Recipe(Primitive primitive, Operands operands)
     : primitive_(std::move(primitive)), function_(OpScope::current()) {
@@ -24,23 +46,8 @@ bool Node::any_trace_open() const {
 
 void retain(Node* node) { node->references_.increment(); }
 
-// Freeing a node releases its operands. Those join the outermost call's list rather than being
-// freed there and then, so a chain of any length needs no stack.
 void release(Node* node) {
-  if (!node->references_.decrement()) return;
-  if (!node->recipe) {
-    delete node;
-    return;
-  }
-  static constinit thread_local SmallVector<Node*, 8>* waiting = nullptr;
-  if (waiting != nullptr) return waiting->push_back(node);
-  SmallVector<Node*, 8> dying = {node};
-  waiting = &dying;
-  while (!dying.empty()) {
-    const std::unique_ptr<Node> next(dying.back());
-    dying.pop_back();
-  }
-  waiting = nullptr;
+  if (node->references_.decrement()) destroy(node);
 }
 
 std::mutex& graph_mutex() { return process_mutex<Node>(); }

@@ -20,22 +20,31 @@ std::string to_string(const Shape& shape) {
   return fmt::format("({}{})", fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
 }
 
-int64_t checked_size(const Shape& shape, int64_t itemsize) {
+namespace {
+
+// Apart from `checked_size`, which every node calls.
+[[noreturn, gnu::noinline]] void refuse(const Shape& shape, int64_t itemsize) {
   if (shape.size() > kMaxRank) {
     throw ValueError(
         fmt::format("an array has at most {} dimensions, found {}", kMaxRank, shape.size()));
   }
+  if (std::ranges::min(shape) < 0) {
+    throw ValueError(fmt::format("negative dimensions are not allowed: {}", to_string(shape)));
+  }
+  throw ValueError(
+      fmt::format("array is too big: shape {} of {}-byte elements does not fit 63 bits",
+                  to_string(shape), itemsize));
+}
+
+}  // namespace
+
+int64_t checked_size(const Shape& shape, int64_t itemsize) {
   int64_t bytes = std::max<int64_t>(itemsize, 1);
   for (const int64_t extent : shape) {
-    if (extent < 0) {
-      throw ValueError(fmt::format("negative dimensions are not allowed: {}", to_string(shape)));
-    }
-    if (extent > 0 && __builtin_mul_overflow(bytes, extent, &bytes)) {
-      throw ValueError(
-          fmt::format("array is too big: shape {} of {}-byte elements does not fit 63 bits",
-                      to_string(shape), itemsize));
-    }
+    if (extent < 0 || (extent > 0 && __builtin_mul_overflow(bytes, extent, &bytes)))
+      refuse(shape, itemsize);
   }
+  if (shape.size() > kMaxRank) refuse(shape, itemsize);
   return element_count(shape);
 }
 

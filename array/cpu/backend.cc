@@ -18,12 +18,32 @@ namespace {
 
 constexpr int64_t kStackBlockBytes = 4096;
 
-// Copies `operand` to `block` in the shape of `result`.
-[[gnu::noinline]] const std::byte* pack(const Node& operand, const Node& result, std::byte* block) {
-  const Source source(operand.layout.broadcast_to(result.shape()), operand.dtype.itemsize(),
-                      operand.buffer()->data());
-  source.copy(Tile::range(0, result.size), block);
-  return block;
+// Whether a loop can read `operand` where it lies, for a result of `size` elements.
+bool lies_ready(const Node& operand, int64_t size) {
+  return operand.size == 1 || (operand.size == size && operand.layout.contiguous());
+}
+
+void run_loop(Loop loop, const Values* values, Buffer& output, int64_t count) {
+  const StandardFloatMode mode;
+  loop(values, output.data(), count);
+  counters.kernels.add(1);
+}
+
+// Copies what does not lie ready to the stack first. Returns whether it fitted.
+[[gnu::noinline]] bool run_packed(Loop loop, Operands operands, Values* values, const Node& result,
+                                  Buffer& output) {
+  alignas(kCacheLine) std::byte blocks[kMaxArity][kStackBlockBytes];
+  for (size_t i = 0; i < operands.size(); ++i) {
+    const Node& operand = *operands[i];
+    const int64_t itemsize = operand.dtype.itemsize();
+    if (lies_ready(operand, result.size)) continue;
+    if (result.size == 0 || result.size * itemsize > kStackBlockBytes) return false;
+    Source(operand.layout.broadcast_to(result.shape()), itemsize, operand.buffer()->data())
+        .copy(Tile::range(0, result.size), blocks[i]);
+    values[i] = {blocks[i], false};
+  }
+  run_loop(loop, values, output, result.size);
+  return true;
 }
 
 class BufferPart final : public Buffer {
@@ -81,19 +101,13 @@ class CpuBackend final : public Backend {
     const Loop loop = find_loop(map.op, operands.back()->dtype, result.dtype);
     if (loop == nullptr || map.check) return false;
     std::array<Values, kMaxArity> values;
-    alignas(kCacheLine) std::byte blocks[kMaxArity][kStackBlockBytes];
+    bool ready = true;
     for (size_t i = 0; i < operands.size(); ++i) {
-      const Node& operand = *operands[i];
-      const bool is_block = operand.size == result.size && operand.layout.contiguous();
-      values[i] = {operand.data(), !is_block};
-      if (is_block || operand.size == 1) continue;
-      if (result.size == 0 || result.size * operand.dtype.itemsize() > kStackBlockBytes)
-        return false;
-      values[i] = {pack(operand, result, blocks[i]), false};
+      values[i] = {operands[i]->data(), operands[i]->size != result.size};
+      ready &= lies_ready(*operands[i], result.size);
     }
-    const StandardFloatMode mode;
-    loop(values.data(), output.data(), result.size);
-    counters.kernels.add(1);
+    if (!ready) return run_packed(loop, operands, values.data(), result, output);
+    run_loop(loop, values.data(), output, result.size);
     return true;
   }
 };

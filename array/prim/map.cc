@@ -34,13 +34,8 @@ Array emit(const Map& map, DType dtype, const Arrays&... operands) {
 
 // An arithmetic op on operands of one dtype, in the memory of either if nothing else holds it.
 Array emit_consuming(ScalarOp op, Node* a, Node* b) {
-  const Map map = {op};
-  Node* const operands[] = {a, b};
-  for (Node* donor : operands) {
-    if (donor->references() == 1 && map_in_place(map, operands, *donor))
-      return Array(NodeRef::share(donor));
-  }
-  return emit_nodes(map, a->dtype, operands);
+  if (NodeRef small = try_small_arithmetic(op, a, b)) return Array(std::move(small));
+  return emit_nodes({op}, a->dtype, std::array{a, b});
 }
 
 // An operand on its way to the dtype that the op computes in. It borrows an array where it can.
