@@ -64,14 +64,17 @@ HWY_INLINE hn::Vec<D> flip_sign(D d, hn::Vec<D> x, hn::Vec<D> sign) {
   return hn::Xor(x, hn::And(sign, hn::SignBit(d)));
 }
 
-// Unlike hn::Min and hn::Max, these two keep a NaN on every target.
+// Unlike hn::Min and hn::Max, these two keep a NaN on every target. On x86 those give their second
+// operand for one.
 template <class D>
 HWY_INLINE hn::Vec<D> at_most(D d, hn::Vec<D> x, double limit) {
+  if constexpr (HWY_ARCH_X86) return hn::Min(splat(d, limit), x);
   return hn::IfThenElse(x > splat(d, limit), splat(d, limit), x);
 }
 
 template <class D>
 HWY_INLINE hn::Vec<D> at_least(D d, hn::Vec<D> x, double limit) {
+  if constexpr (HWY_ARCH_X86) return hn::Max(splat(d, limit), x);
   return hn::IfThenElse(x < splat(d, limit), splat(d, limit), x);
 }
 
