@@ -2,7 +2,7 @@
 
 #include "weft/array/core/buffer.h"
 #include "weft/array/core/kernel.h"
-#include "weft/array/cpu/program.h"
+#include "weft/array/cpu/evaluator.h"
 
 // How each primitive runs. No result depends on the layouts, or on how work is shared out.
 namespace weft::detail::cpu {

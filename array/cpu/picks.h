@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "weft/array/cpu/program.h"
+#include "weft/array/cpu/evaluator.h"
 
 namespace weft::detail::cpu {
 

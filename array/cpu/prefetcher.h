@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include "weft/array/core/small_vector.h"
 #include "weft/array/cpu/loops/lookahead.h"
@@ -27,7 +26,7 @@ class Prefetcher {
   }
 
   // What has not been asked for yet.
-  std::span<Lookahead> rest() { return lookaheads_; }
+  Wanted rest() { return lookaheads_; }
 
  private:
   struct Track {

@@ -8,8 +8,6 @@ namespace {
 constexpr int64_t kFarBytes = 8 << 20;
 // What one slice of an array has read is still in L2 when another, this far behind, wants it.
 constexpr int64_t kNearBytes = 128 << 10;
-// A step has one share of the prefetching. Asking for many lines at once stalls the core.
-constexpr int kCallersShares = 8;
 
 // Roughly, in additions.
 int64_t cost_of(ScalarOp op) {
@@ -50,11 +48,16 @@ SmallVector<Pairing, 16> find_pairs(const Kernel& kernel) {
   for (int i = program.size() - 1; i >= 0; --i) {
     Pairing& outer = pairings[i];
     if (outer.is_inner || operands_of(program[i]).size() != 2) continue;
+    const auto& operands = program[i].operands;
+    const bool squares = program[i].map.op == ScalarOp::kMultiply && operands[0] == operands[1];
     for (int k = 1; k >= 0 && outer.loop == nullptr; --k) {
-      const int inner = program[i].operands[k];
-      if (pairings[inner].uses > 1 || operands_of(program[inner]).size() != 2) continue;
-      outer.loop =
-          find_pair_loop({program[inner].map.op, program[i].map.op, k == 0}, program[i].dtype);
+      const int inner = operands[k];
+      if (pairings[inner].uses > (squares ? 2 : 1) || operands_of(program[inner]).size() != 2)
+        continue;
+      const ScalarOp inner_op = program[inner].map.op;
+      outer.loop = squares
+                       ? find_squared_loop(inner_op, program[i].dtype)
+                       : find_pair_loop({inner_op, program[i].map.op, k == 0}, program[i].dtype);
       outer.inner_operand = k;
       pairings[inner].is_inner = outer.loop != nullptr;
     }
@@ -65,7 +68,7 @@ SmallVector<Pairing, 16> find_pairs(const Kernel& kernel) {
 // Whether argument `index` is too large to be in a cache, and no other slice of its buffer goes
 // just ahead of it, as in a stencil.
 bool is_far(const Kernel& kernel, Buffers buffers, int index) {
-  if (buffers[index]->bytes() < kFarBytes) return false;
+  if (!kCanPrefetch || buffers[index]->bytes() < kFarBytes) return false;
   const auto& [dtype, layout] = kernel.arguments[index];
   for (size_t other = 0; other < buffers.size(); ++other) {
     const Layout& leader = kernel.arguments[other].layout;
@@ -74,20 +77,6 @@ bool is_far(const Kernel& kernel, Buffers buffers, int index) {
     if (lead > 0 && lead <= kNearBytes) return false;
   }
   return true;
-}
-
-void verify(const RangeCheck& check, const int64_t* values, int64_t count) {
-  // The sign bit of either difference is set for a value out of range, unless it overflowed, and
-  // then that of the other is. This form vectorises without 64-bit comparisons.
-  uint64_t suspect = 0;
-  for (int64_t i = 0; i < count; ++i) {
-    const auto value = static_cast<uint64_t>(values[i]);
-    suspect |= (value - check.low) | (check.high - value);
-  }
-  if (suspect >> 63 == 0) return;
-  for (const int64_t value : std::span(values, count)) {
-    if (value < check.low || value > check.high) check.fail(value);
-  }
 }
 
 }  // namespace
@@ -119,8 +108,9 @@ Program::Program(const Kernel& kernel, Buffers buffers, const Dims& order) {
     for (int k = 0; k < arity; ++k) values[k] = value_of[operands[k]];
     if (const int k = pairings[i].inner_operand; pairings[i].loop != nullptr) {
       const auto& inner = kernel.program[operands[k]].operands;
+      const int inputs = operands[0] == operands[1] ? 2 : 3;
       value_of[i] = add_step(
-          {pairings[i].loop, 3, {value_of[inner[0]], value_of[inner[1]], values[1 - k]}}, 1);
+          {pairings[i].loop, inputs, {value_of[inner[0]], value_of[inner[1]], values[1 - k]}}, 1);
     } else if (only_renames(kernel.program[i], operand)) {
       value_of[i] = values[0];
     } else {
@@ -182,6 +172,10 @@ void Program::assign_blocks() {
   }
 }
 
+int64_t Program::longest_tile() const {
+  return blocks_ * widest_item_ <= int64_t{sizeof(double)} ? 2 * kBlock : kBlock;
+}
+
 bool Program::can_fail() const {
   return std::ranges::any_of(steps_, [](const Step& step) { return step.check != nullptr; });
 }
@@ -191,74 +185,6 @@ int64_t Program::transposing_pitch() const {
     if (const int64_t pitch = source.locator().transposing_pitch()) return pitch;
   }
   return 0;
-}
-
-Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching)
-    : program_(program),
-      scratch_(program.blocks_ + program.sources_.size() + program.results_.size(),
-               capacity * program.widest_item_),
-      values_(program.sources_.size() + program.steps_.size(), Values()),
-      results_(program.results_.size(), nullptr),
-      prefetcher_(program.far_sources_.empty() ? 0 : program.far_sources_.size() + 1,
-                  program.steps_.size() + 1 + (leaves_prefetching ? kCallersShares : 0)) {
-  for (int i = 0; i < program.sources_.size(); ++i) {
-    caches_.push_back({scratch_.block(program.blocks_ + i)});
-  }
-}
-
-void Evaluator::predict_next_tile(int64_t count, const std::byte* destination) {
-  // One loop from memory to memory is a steady stream, which the hardware prefetches better.
-  const bool is_steady = program_.steps_.size() == 1 && destination != nullptr;
-  if (is_steady || program_.far_sources_.empty()) return;
-  int array = 0;
-  for (const int index : program_.far_sources_) {
-    const Source& source = program_.sources_[index];
-    const ReadCache& cache = caches_[index];
-    prefetcher_.follow(array++, source.address_of(cache.place), cache.patch, source.itemsize());
-  }
-  if (destination == nullptr) return;
-  prefetcher_.follow(array, destination, {1, count, 0, 1}, program_.results_[0].itemsize);
-}
-
-void Evaluator::run(const Tile& tile, std::byte* destination) {
-  const int64_t count = tile.size();
-  const Values* const first_result = &values_[program_.results_[0].value];
-  Values* value = values_.data();
-  for (int i = 0; i < caches_.size(); ++i) *value++ = program_.sources_[i].read(tile, caches_[i]);
-
-  predict_next_tile(count, destination);
-  prefetcher_.fetch_a_share();
-  for (const Program::Step& step : program_.steps_) {
-    std::array<Values, kMaxArity> operands;
-    bool uniform = true;
-    for (int k = 0; k < step.arity; ++k) {
-      // Field by field, as it was stored: one wide load would wait for every store before it.
-      const Values& operand = values_[step.operands[k]];
-      operands[k] = {operand.data, operand.uniform};
-      uniform &= operand.uniform;
-    }
-    // What is the same for the whole tile is computed once.
-    const int64_t computed = uniform ? 1 : count;
-    if (step.check != nullptr)
-      verify(*step.check, static_cast<const int64_t*>(operands[0].data), computed);
-    const bool delivers = value == first_result && destination != nullptr && !uniform;
-    std::byte* block = delivers ? destination : scratch_.block(step.block);
-    step.loop(operands.data(), block, computed);
-    *value++ = {block, uniform};
-    prefetcher_.fetch_a_share();
-  }
-
-  for (int i = 0; i < results_.size(); ++i) {
-    const auto& [index, itemsize] = program_.results_[i];
-    const Values& result = values_[index];
-    const bool delivers = i == 0 && destination != nullptr;
-    results_[i] = result.data;
-    if (delivers ? result.data == destination : !result.uniform) continue;
-    std::byte* block =
-        delivers ? destination : scratch_.block(program_.blocks_ + caches_.size() + i);
-    find_pack_loop(itemsize)({1, count, 0, result.uniform ? 0 : 1}, result.data, block);
-    results_[i] = block;
-  }
 }
 
 }  // namespace weft::detail::cpu

@@ -6,10 +6,7 @@
 
 #include "weft/array/core/buffer.h"
 #include "weft/array/core/kernel.h"
-#include "weft/array/cpu/prefetcher.h"
-#include "weft/array/cpu/scratch.h"
 #include "weft/array/cpu/strided.h"
-#include "weft/array/cpu/tile.h"
 
 namespace weft::detail::cpu {
 
@@ -28,6 +25,9 @@ class Program {
 
   // The cost of an element, in the units of `threads_for`.
   int64_t cost() const { return cost_; }
+
+  // How many elements leave its blocks in L1: kBlock, or twice that if it has few.
+  int64_t longest_tile() const;
 
   // Whether it checks values, and so must see them all.
   bool can_fail() const;
@@ -64,37 +64,6 @@ class Program {
   int blocks_ = 0;
   int64_t widest_item_ = 1;
   int64_t cost_ = 1;
-};
-
-// One thread's state for running a program over tiles of at most `capacity` elements.
-class Evaluator {
- public:
-  // A caller whose own loop can prefetch as it goes is left most of that: see `unfetched`.
-  Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching = false);
-
-  // Computes the results for a tile. The first goes to `destination`, if one is given.
-  void run(const Tile& tile, std::byte* destination = nullptr);
-
-  // A result of the last run, as a dense block, valid until the next.
-  template <class T = std::byte>
-  const T* result(int index = 0) const {
-    return static_cast<const T*>(results_[index]);
-  }
-
-  // The part of the next tile's sources that the last run left to the caller.
-  std::span<Lookahead> unfetched() {
-    return prefetcher_.rest().first(program_.far_sources_.size());
-  }
-
- private:
-  void predict_next_tile(int64_t count, const std::byte* destination);
-
-  const Program& program_;
-  Scratch scratch_;  // The steps' blocks, then one for each source and each result.
-  SmallVector<ReadCache, 4> caches_;
-  SmallVector<Values, 16> values_;
-  SmallVector<const void*, 2> results_;
-  Prefetcher prefetcher_;  // Of the far sources, and then of the destination.
 };
 
 }  // namespace weft::detail::cpu

@@ -3,8 +3,10 @@
 // alone, so any thread may take any of them, and rounding errors grow only with the tree's depth.
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
+#include <utility>
 
 #include "weft/array/cpu/accumulate.h"
 #include "weft/array/cpu/allocator.h"
@@ -37,7 +39,7 @@ struct Partials {
 class RowPass {
  public:
   RowPass(Reduction reduction, DType dtype, int64_t kept, int64_t reduced)
-      : loop_(find_row_loop(reduction, dtype)),
+      : loop_(find_fold_loops(reduction, dtype).rows),
         itemsize_(dtype.itemsize()),
         kept_(kept),
         reduced_(reduced) {}
@@ -46,14 +48,15 @@ class RowPass {
   int64_t place(int64_t kept, int64_t chunk) const { return kept * chunks() + chunk; }
 
   void run(const Program& program, const Partials& out) const {
-    const Tiling tiling = choose_tiling(program.transposing_pitch());
+    const Tiling tiling = choose_tiling(program);
     const bool loop_prefetches = reduced_ * itemsize_ >= kPrefetchingRowBytes;
     parallel_for(threads_for(kept_ * reduced_ * program.cost()), tiling.count(),
                  [&](int64_t begin, int64_t end, int) {
                    Evaluator evaluator(program, tiling.capacity(), loop_prefetches);
+                   bool is_first = true;
                    tiling.for_each(begin, end, [&](const Tile& tile) {
                      evaluator.run(tile);
-                     fold(tile, evaluator, out);
+                     fold(tile, std::exchange(is_first, false), evaluator, out);
                    });
                  });
   }
@@ -61,20 +64,24 @@ class RowPass {
  private:
   // A tile holds whole chunks. Of a transposed source it also holds several rows, be they rows of
   // the domain or parts of one, so that no cache line is fetched for one element.
-  Tiling choose_tiling(int64_t transposing_pitch) const {
-    const int64_t rows =
-        std::max<int64_t>(kBlock / reduced_, transposing_pitch == reduced_ ? kTransposedRows : 1);
+  Tiling choose_tiling(const Program& program) const {
+    const int64_t size = program.longest_tile();
+    const int64_t transposing_pitch = program.transposing_pitch();
+    // A row of its own reads a broadcast column as one element, where several need it copied.
+    const int64_t rows = std::max<int64_t>(2 * reduced_ <= kBlock ? size / reduced_ : 1,
+                                           transposing_pitch == reduced_ ? kTransposedRows : 1);
     const bool within_row = transposing_pitch < reduced_ && 2 * transposing_pitch <= kLargestTile;
     const int64_t wanted = within_row ? kTransposedRows * transposing_pitch : 0;
-    const int64_t columns = ceil_divide(std::clamp(wanted, kBlock, kLargestTile), kBlock) * kBlock;
+    const int64_t columns = ceil_divide(std::clamp(wanted, size, kLargestTile), kBlock) * kBlock;
     return {kept_ * reduced_, reduced_, rows, columns};
   }
 
-  void fold(const Tile& tile, Evaluator& evaluator, const Partials& out) const {
+  // Unless the tile `is_first`, this thread has folded the one before.
+  void fold(const Tile& tile, bool is_first, Evaluator& evaluator, const Partials& out) const {
     const int64_t first_row = tile.start / reduced_;
     const int64_t first_column = tile.start % reduced_;
     // The rows' partial results are adjacent only if each row has one.
-    const int64_t at_once = reduced_ <= kBlock ? tile.rows : 1;
+    const int64_t at_once = chunks() == 1 ? tile.rows : 1;
     for (int64_t row = 0; row < tile.rows; row += at_once) {
       for (int64_t done = 0; done < tile.columns; done += kBlock) {
         const int64_t column = first_column + done;
@@ -82,7 +89,7 @@ class RowPass {
         int64_t* positions = out.positions != nullptr ? out.positions + first : nullptr;
         loop_(evaluator.result() + (row * tile.columns + done) * itemsize_, at_once,
               std::min(kBlock, tile.columns - done), out.values + first * itemsize_, positions,
-              evaluator.unfetched());
+              /*continues=*/(is_first ? done : column) > 0, evaluator.unfetched());
         if (positions != nullptr) *positions += column;
       }
     }
@@ -100,9 +107,7 @@ class RowPass {
 class ColumnPass {
  public:
   ColumnPass(Reduction reduction, DType dtype, int64_t kept, int64_t reduced)
-      : combine_(finds_position(reduction) ? nullptr
-                                           : find_loop(scalar_op_of(reduction), dtype, dtype)),
-        contest_(finds_position(reduction) ? find_contest_loop(reduction, dtype) : nullptr),
+      : loop_(find_fold_loops(reduction, dtype).columns),
         starts_from_zero_(reduction == Reduction::kSum),
         itemsize_(dtype.itemsize()),
         kept_(kept),
@@ -120,7 +125,7 @@ class ColumnPass {
         threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
         [&](int64_t begin, int64_t end, int) {
           const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
-          Evaluator evaluator(program, capacity, /*leaves_prefetching=*/contest_ == nullptr);
+          Evaluator evaluator(program, capacity, /*leaves_prefetching=*/out.positions == nullptr);
           const Scratch scratch(1, capacity * itemsize_);
           tasks.for_each(begin, end,
                          [&](const Tile& task) { fold(task, evaluator, scratch.block(0), out); });
@@ -136,49 +141,36 @@ class ColumnPass {
       const Tile tile = {row * kept_ + task.start % kept_, std::min(rows_at_once_, end - row),
                          width, kept_};
       evaluator.run(tile, row == first ? totals : nullptr);
-      if (contest_ != nullptr) {
+      if (out.positions != nullptr) {
         int64_t* positions = out.positions + task.start;
         if (row == first) std::fill_n(positions, width, first);
         for (int64_t i = row == first ? 1 : 0; i < tile.rows; ++i) {
-          contest_(evaluator.result() + i * width * itemsize_, width, row + i, totals, positions);
+          loop_(evaluator.result() + i * width * itemsize_, width, totals, row + i, positions, {});
         }
       } else if (row != first) {
-        combine_and_prefetch(totals, evaluator, tile.size());
+        combine(totals, evaluator.result(), tile.size(), evaluator.unfetched());
       }
     }
-    if (contest_ == nullptr) fold_halves(totals, std::min(rows_at_once_, end - first), width);
+    if (out.positions == nullptr) fold_halves(totals, std::min(rows_at_once_, end - first), width);
     std::memcpy(out.values + task.start * itemsize_, totals, width * itemsize_);
   }
 
   void fold_halves(std::byte* totals, int64_t rows, int64_t width) const {
     while (rows > 1) {
       const int64_t lower = ceil_divide(rows, 2);
-      combine(totals, {totals + lower * width * itemsize_, false}, (rows - lower) * width);
+      combine(totals, totals + lower * width * itemsize_, (rows - lower) * width);
       rows = lower;
     }
     // As in NumPy and along rows, a sum of negative zeros is +0.
-    constexpr int64_t kZero = 0;
-    if (starts_from_zero_) combine(totals, {&kZero, true}, width);
+    static const std::array<int64_t, kBlock> kZeros = {};
+    if (starts_from_zero_) combine(totals, kZeros.data(), width);
   }
 
-  void combine_and_prefetch(std::byte* totals, Evaluator& evaluator, int64_t count) const {
-    constexpr int64_t kLines = 8;  // As many as a core can ask for without stalling.
-    const std::span<Lookahead> wanted = evaluator.unfetched();
-    const int64_t part = wanted.empty() ? count : kLines * kCacheLine / itemsize_;
-    for (int64_t done = 0; done < count; done += part) {
-      for (Lookahead& lookahead : wanted) lookahead.fetch(kLines);
-      const int64_t offset = done * itemsize_;
-      combine(totals + offset, {evaluator.result() + offset, false}, std::min(part, count - done));
-    }
+  void combine(std::byte* totals, const void* more, int64_t count, Wanted wanted = {}) const {
+    loop_(more, count, totals, 0, nullptr, wanted);
   }
 
-  void combine(std::byte* totals, const Values& more, int64_t count) const {
-    const Values operands[] = {{totals, false}, more};
-    combine_(operands, totals, count);
-  }
-
-  Loop combine_;
-  ContestLoop contest_;
+  ColumnLoop loop_;
   bool starts_from_zero_;
   int64_t itemsize_;
   int64_t kept_;

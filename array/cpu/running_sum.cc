@@ -1,19 +1,17 @@
 #include "weft/array/cpu/running_sum.h"
 
 #include <algorithm>
-#include <array>
 #include <span>
 #include <utility>
 
+#include "weft/array/cpu/evaluator.h"
+#include "weft/array/cpu/loops/scan.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
 
-// It decides the bits.
-constexpr int64_t kPiece = 32;
-constexpr int kSideBySide = 4;
 constexpr int64_t kPiecesInTile = kBlock / kPiece;
 // So many tiles are still in a core's L2 when it comes back to them.
 constexpr int64_t kTilesForThread = 32;
@@ -31,7 +29,7 @@ class RunningSum {
         output_(reinterpret_cast<T*>(output)) {}
 
   void run() const {
-    T earlier = kNothing;
+    T earlier = kNothing<T>;
     for (int64_t first = 0; first < tiling_.count(); first += batch_) {
       const int64_t count = std::min(batch_, tiling_.count() - first);
       // Calls `visit(tile, totals of its pieces)` for a range of the batch.
@@ -43,67 +41,26 @@ class RunningSum {
         Evaluator evaluator(program_, tiling_.capacity(), /*leaves_prefetching=*/true);
         for_each_tile(begin, end, [&](const Tile& tile, T* totals) {
           evaluator.run(tile);
-          sum_pieces(tile, evaluator, totals);
+          sum_pieces(evaluator.result<T>(), tile.columns, output_ + tile.start, totals,
+                     evaluator.unfetched());
         });
       });
       for_each_tile(0, count, [&](const Tile& tile, T* totals) {
-        T sum = tile.start % length_ == 0 ? kNothing : earlier;
+        T sum = tile.start % length_ == 0 ? kNothing<T> : earlier;
         for (T& total : std::span(totals, ceil_divide(tile.columns, kPiece))) {
           sum += std::exchange(total, sum);
         }
         earlier = sum;
       });
       parallel_for(threads_, count, [&](int64_t begin, int64_t end, int) {
-        for_each_tile(begin, end,
-                      [&](const Tile& tile, T* totals) { add_earlier_pieces(tile, totals); });
+        for_each_tile(begin, end, [&](const Tile& tile, T* totals) {
+          add_to_pieces(totals, tile.columns, output_ + tile.start);
+        });
       });
     }
   }
 
  private:
-  // Adding it does not even change the sign of a zero.
-  static constexpr T kNothing = -T{0};
-
-  // Takes `kPieces` pieces of `count` elements side by side, since each addition waits for the
-  // last.
-  template <int kPieces>
-  static void sum_side_by_side(const T* values, int64_t count, T* out, T* totals) {
-    std::array<T, kPieces> sums;
-    sums.fill(kNothing);
-    for (int64_t i = 0; i < count; ++i) {
-      for (int p = 0; p < kPieces; ++p) out[p * kPiece + i] = sums[p] += values[p * kPiece + i];
-    }
-    std::ranges::copy(sums, totals);
-  }
-
-  void sum_pieces(const Tile& tile, Evaluator& evaluator, T* totals) const {
-    constexpr int64_t kGroup = kSideBySide * kPiece;
-    constexpr int64_t kLines = kGroup * sizeof(T) / kCacheLine;
-    const T* const values = evaluator.result<T>();
-    T* const out = output_ + tile.start;
-    Lookahead next_out(reinterpret_cast<uintptr_t>(out + tile.columns), kBlock * sizeof(T), 1, 0);
-    int64_t first = 0;
-    for (; first + kGroup <= tile.columns; first += kGroup) {
-      for (Lookahead& lookahead : evaluator.unfetched()) lookahead.fetch(kLines);
-      next_out.fetch(kLines);
-      sum_side_by_side<kSideBySide>(values + first, kPiece, out + first, totals + first / kPiece);
-    }
-    for (; first < tile.columns; first += kPiece) {
-      sum_side_by_side<1>(values + first, std::min(kPiece, tile.columns - first), out + first,
-                          totals + first / kPiece);
-    }
-  }
-
-  void add_earlier_pieces(const Tile tile, const T* earlier) const {
-    const auto add = [](T value, T* piece, int64_t count) {
-      for (int64_t i = 0; i < count; ++i) piece[i] += value;
-    };
-    T* piece = output_ + tile.start;
-    int64_t left = tile.columns;
-    for (; left >= kPiece; left -= kPiece, piece += kPiece) add(*earlier++, piece, kPiece);
-    if (left > 0) add(*earlier, piece, left);
-  }
-
   const Program& program_;
   int64_t length_;
   Tiling tiling_;

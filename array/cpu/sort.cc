@@ -70,13 +70,14 @@ void sort_together(Entry* entries, int64_t length, int threads) {
 // Some consecutive rows of a program's result.
 struct Rows {
   int64_t size() const { return count * length; }
+  int threads() const { return static_cast<int>(evaluators.size()); }
 
   // Sorts them in `entries`, where `entry(element, its number among these)` fills them.
   template <class T, class Entry, class MakeEntry>
   void sort(Entry* entries, const MakeEntry& entry) const {
     const Tiling tiling(size(), size(), 1, kBlock);
-    parallel_for(threads, tiling.count(), [&](int64_t begin, int64_t end, int) {
-      Evaluator evaluator(program, tiling.capacity());
+    parallel_for(threads(), tiling.count(), [&](int64_t begin, int64_t end, int worker) {
+      Evaluator& evaluator = evaluators[worker];
       tiling.for_each(begin, end, [&](const Tile tile) {
         evaluator.run(Tile::range(start + tile.start, tile.columns));
         const T* values = evaluator.result<T>();
@@ -85,7 +86,7 @@ struct Rows {
       });
     });
     if constexpr (kHasThreads) {
-      if (threads > 1) return sort_together(entries, length, threads);
+      if (threads() > 1) return sort_together(entries, length, threads());
     }
     for (int64_t row = 0; row < count; ++row) {
       hwy::VQSort(entries + row * length, length, hwy::SortAscending());
@@ -94,17 +95,16 @@ struct Rows {
 
   template <class Visit>
   void for_each_element(const Visit& visit) const {
-    parallel_for(threads, size(), [&](int64_t begin, int64_t end, int) {
+    parallel_for(threads(), size(), [&](int64_t begin, int64_t end, int) {
       const Visit local = visit;  // Which no store can alias.
       for (int64_t i = begin; i < end; ++i) local(i);
     });
   }
 
-  const Program& program;
-  int64_t start;  // The number of the first element.
+  std::span<Evaluator> evaluators;  // One for each thread. Only a single row has several.
+  int64_t start;                    // The number of the first element.
   int64_t count;
   int64_t length;
-  int threads;  // More than one only for a single row.
 };
 
 template <class T>
@@ -156,12 +156,19 @@ void run(const Sort& sort, const Kernel& kernel, Buffers buffers, Buffer& output
   const int64_t size = element_count(kernel.domain);
   const int64_t length = kernel.domain.back();
   const int threads = threads_for(size * kSortCost);
-  if (size == length) return loop({program, 0, 1, length, threads}, output.data());
+  const int64_t capacity = std::min(size, kBlock);
+  if (size == length) {
+    SmallVector<Evaluator, 2> evaluators;
+    while (evaluators.size() < threads) evaluators.emplace_back(program, capacity);
+    return loop({evaluators, 0, 1, length}, output.data());
+  }
   // A few rows at a time, so that they are still in the cache when they are sorted.
   const int64_t rows_at_once = std::max<int64_t>(4 * kBlock / length, 1);
   parallel_for(threads, size / length, [&](int64_t begin, int64_t end, int) {
+    Evaluator evaluator(program, capacity);
     for (int64_t row = begin; row < end; row += rows_at_once) {
-      loop({program, row * length, std::min(rows_at_once, end - row), length, 1}, output.data());
+      loop({{&evaluator, 1}, row * length, std::min(rows_at_once, end - row), length},
+           output.data());
     }
   });
 }

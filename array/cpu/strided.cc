@@ -10,6 +10,28 @@ constexpr int64_t kStreamingRowBytes = 256;
 
 }  // namespace
 
+Source::Source(const Layout& layout, int64_t itemsize, const std::byte* data)
+    : locator_(layout),
+      itemsize_(itemsize),
+      data_(data),
+      pack_(find_pack_loop(itemsize)),
+      is_simple_(data != nullptr && locator_.is_one_run() &&
+                 (locator_.run_stride() == 0 || locator_.run_stride() == 1)) {}
+
+Values Source::find(const Tile& tile, ReadCache& cache) const {
+  const ReadCache last = cache;
+  auto& [block, place, patch] = cache;
+  if (!locator_.as_patch(tile, place, patch)) {
+    patch = {};
+    copy(tile, block);
+  } else if (data_ != nullptr && (patch.is_dense() || patch.is_uniform())) {
+    return {address_of(place), !patch.is_dense()};
+  } else if (place != last.place || patch != last.patch) {
+    pack(place, patch, block);
+  }
+  return {block, false};
+}
+
 const std::byte* Source::read_dense(const Tile& tile, ReadCache& cache) const {
   const Values values = read(tile, cache);
   if (!values.uniform) return static_cast<const std::byte*>(values.data);
@@ -46,7 +68,7 @@ std::byte* Sink::in_place(const Tile& tile) const {
   return direct ? data_ + place * itemsize_ : nullptr;
 }
 
-void Sink::write(const Tile& tile, const std::byte* block, std::span<Lookahead> wanted) const {
+void Sink::write(const Tile& tile, const std::byte* block, Wanted wanted) const {
   locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
     const int64_t row_bytes = patch.columns * itemsize_;
     if (streams_ && row_bytes >= kStreamingRowBytes) {

@@ -22,8 +22,7 @@ struct ReadCache {
 class Source {
  public:
   // With null `data`, each element is its own place: an Iota.
-  Source(const Layout& layout, int64_t itemsize, const std::byte* data)
-      : locator_(layout), itemsize_(itemsize), data_(data), pack_(find_pack_loop(itemsize)) {}
+  Source(const Layout& layout, int64_t itemsize, const std::byte* data);
 
   const Locator& locator() const { return locator_; }
   int64_t itemsize() const { return itemsize_; }
@@ -32,17 +31,10 @@ class Source {
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
   // leave as it is.
   Values read(const Tile& tile, ReadCache& cache) const {
-    const ReadCache last = cache;
-    auto& [block, place, patch] = cache;
-    if (!locator_.as_patch(tile, place, patch)) {
-      patch = {};
-      copy(tile, block);
-    } else if (data_ != nullptr && (patch.is_dense() || patch.is_uniform())) {
-      return {address_of(place), !patch.is_dense()};
-    } else if (place != last.place || patch != last.patch) {
-      pack(place, patch, block);
-    }
-    return {block, false};
+    if (!is_simple_ || !tile.is_range()) return find(tile, cache);
+    cache.patch = {1, tile.size(), 0, locator_.run_stride()};
+    cache.place = locator_.first_place() + tile.start * cache.patch.column_stride;
+    return {address_of(cache.place), cache.patch.column_stride == 0};
   }
 
   // The same, but never uniform.
@@ -52,12 +44,14 @@ class Source {
   void copy(const Tile& tile, std::byte* block, int64_t shift = 0) const;
 
  private:
+  Values find(const Tile& tile, ReadCache& cache) const;
   void pack(int64_t place, const Patch& patch, std::byte* block) const;
 
   Locator locator_;
   int64_t itemsize_;
   const std::byte* data_;
   PackLoop pack_;
+  bool is_simple_;  // A contiguous array, or one element.
 };
 
 // Writes dense blocks to tiles of an array of any layout.
@@ -72,7 +66,7 @@ class Sink {
 
   // Whether writes bypass the cache. Then they fetch what is `wanted` as they go.
   bool streams() const { return streams_; }
-  void write(const Tile& tile, const std::byte* block, std::span<Lookahead> wanted) const;
+  void write(const Tile& tile, const std::byte* block, Wanted wanted) const;
 
   // Each thread calls this after its last write.
   void finish() const;

@@ -18,24 +18,38 @@ int64_t Locator::transposing_pitch() const {
   return best_pitch;
 }
 
-Patch Locator::first_patch(int64_t start, int64_t count) const {
-  const int axis = runs_.shape.size() - 2;
-  if (axis < 0) return {1, count, 0, run_stride()};
-  const int64_t column = start % run_length();
-  if (column > 0 || count < 2 * run_length()) {
-    return {1, std::min(count, run_length() - column), 0, run_stride()};
+// This runs for every tile, and its time is in its divisions: one for each axis but the first.
+int64_t Locator::first_patch(int64_t start, int64_t count, Patch& patch) const {
+  const int rows_axis = runs_.shape.size() - 2;
+  if (rows_axis < 0) {
+    patch = {1, count, 0, run_stride()};
+    return runs_.offset + start * run_stride();
   }
-  const int64_t rows_left = runs_.shape[axis] - start / run_length() % runs_.shape[axis];
-  return {std::min(count / run_length(), rows_left), run_length(), runs_.strides[axis],
-          run_stride()};
+  const int64_t length = run_length();
+  const int64_t column = start % length;
+  int64_t index = start / length;
+  int64_t row = index;
+  int64_t place = runs_.offset + column * run_stride();
+  for (int axis = rows_axis; axis > 0; index /= runs_.shape[axis--]) {
+    const int64_t position = index % runs_.shape[axis];
+    place += position * runs_.strides[axis];
+    if (axis == rows_axis) row = position;
+  }
+  if (column > 0 || count < 2 * length) {
+    patch = {1, std::min(count, length - column), 0, run_stride()};
+  } else {
+    patch = {std::min(count / length, runs_.shape[rows_axis] - row), length,
+             runs_.strides[rows_axis], run_stride()};
+  }
+  return place + index * runs_.strides[0];
 }
 
 bool Locator::find_patch(const Tile& tile, int64_t& place, Patch& patch) const {
-  place = runs_.locate(tile.start);
   if (tile.is_range()) {
-    patch = first_patch(tile.start, tile.size());
+    place = first_patch(tile.start, tile.size(), patch);
     return patch.rows * patch.columns == tile.size();
   }
+  place = runs_.locate(tile.start);
   // Each row must lie in one run, and the step between rows must move along one axis.
   const int64_t column = tile.start % run_length();
   patch = {tile.rows, tile.columns, tile.pitch * run_stride(), run_stride()};

@@ -72,13 +72,16 @@ class Locator {
   int64_t run_length() const { return runs_.shape.back(); }
   int64_t run_stride() const { return runs_.strides.back(); }
 
+  bool is_one_run() const { return runs_.shape.size() == 1; }
+  int64_t first_place() const { return runs_.offset; }
+
   // If neighbours in the buffer are not neighbours in C order, as in a transpose: how far apart
   // they are there. Otherwise zero.
   int64_t transposing_pitch() const;
 
   // The tile as one patch, which starts at `place`, if it is one.
   bool as_patch(const Tile& tile, int64_t& place, Patch& patch) const {
-    if (runs_.shape.size() > 1 || !tile.is_range()) return find_patch(tile, place, patch);
+    if (!is_one_run() || !tile.is_range()) return find_patch(tile, place, patch);
     place = runs_.offset + tile.start * runs_.strides[0];
     patch = {1, tile.size(), 0, runs_.strides[0]};
     return true;
@@ -94,8 +97,8 @@ class Locator {
     for (int64_t row = 0; row < (one_range ? 1 : tile.rows); ++row) {
       int64_t start = tile.start + row * tile.pitch;
       for (const int64_t end = start + (one_range ? tile.size() : tile.columns); start < end;) {
-        patch = first_patch(start, end - start);
-        visit(runs_.locate(start), patch);
+        place = first_patch(start, end - start, patch);
+        visit(place, patch);
         start += patch.rows * patch.columns;
       }
     }
@@ -104,8 +107,8 @@ class Locator {
  private:
   bool find_patch(const Tile& tile, int64_t& place, Patch& patch) const;
 
-  // The largest patch at the front of a range: part of a run, or whole runs.
-  Patch first_patch(int64_t start, int64_t count) const;
+  // The largest patch at the front of a range: part of a run, or whole runs. Returns its place.
+  int64_t first_patch(int64_t start, int64_t count, Patch& patch) const;
 
   Layout runs_;
 };

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <numeric>
 #include <random>
 #include <span>
@@ -60,6 +61,88 @@ TYPED_TEST(LayoutTest, BroadcastsSmallOperands) {
     }
     const Array sums = array(column).reshape({rows, 1}) + array(row);
     ASSERT_EQ(sums.to_vector<T>(), expected) << rows << " rows";
+  }
+}
+
+TYPED_TEST(LayoutTest, TransposesSquaresOfEverySide) {
+  using T = TypeParam;
+  for (const int64_t rows : {2, 3, 4, 7, 8, 9, 15, 16, 17, 33, 70}) {
+    for (const int64_t columns : {2, 5, 8, 12, 16, 31, 64, 131}) {
+      const std::vector<T> values = random_below<T>(100, rows * columns);
+      std::vector<T> expected(values.size());
+      for (int64_t i = 0; i < rows * columns; ++i) {
+        expected[i % columns * rows + i / columns] = values[i];
+      }
+      ASSERT_EQ(wrap(std::span(values), {rows, columns}).T().template to_vector<T>(), expected)
+          << rows << " x " << columns;
+    }
+  }
+}
+
+TEST(ShortRowTest, FoldsManyAsItFoldsEachAlone) {
+  for (const DType dtype : {float32, float64}) {
+    for (const int64_t length : {16, 17, 40, 64, 100}) {
+      constexpr int64_t kRows = 37;
+      const Array x = array(random_below<int32_t>(1000, kRows * length)).astype(dtype) / 7;
+      const Array rows = x.reshape({kRows, length});
+      for (const Reduction reduction : {Reduction::kSum, Reduction::kMin, Reduction::kArgMax}) {
+        const Array together = prim::reduce(reduction, rows, {1});
+        for (int64_t i = 0; i < kRows; ++i) {
+          ASSERT_EQ(together(i).item<double>(),
+                    prim::reduce(reduction, rows(i), {0}).item<double>())
+              << "row " << i << " of length " << length;
+        }
+      }
+    }
+  }
+}
+
+TEST(FusionTest, SquaresAValueWhetherOrNotItHasOtherUses) {
+  const std::vector<float> values = random_below<float>(100, 10'001);
+  std::vector<float> squares;
+  std::vector<float> sums;
+  for (const float value : values) {
+    squares.push_back((value - 7) * (value - 7));
+    sums.push_back(squares.back() + (value - 7));
+  }
+  const auto on_difference = [&](const auto& function) {
+    const Array result = function(array(values) - 7);
+    return result.to_vector<float>();
+  };
+  EXPECT_EQ(on_difference([](const Array& d) { return d * d; }), squares);
+  EXPECT_EQ(on_difference([](const Array& d) { return d * d + d; }), sums);
+}
+
+TEST(LongRowTest, FindsTheFirstWinnerOnEveryThread) {
+  constexpr int64_t kLength = 150'001;
+  for (const int threads : {1, 2, 5}) {
+    const ScopedContext scope({.threads = threads});
+    for (const int64_t first : {0, 1023, 1024, 2048, 75'000, 149'990}) {
+      for (const float winner : {100.0f, std::numeric_limits<float>::quiet_NaN()}) {
+        // The second row has no winner as good as the first row's.
+        std::vector<float> values = random_below<float>(50, 2 * kLength);
+        for (int64_t i = first; i < kLength; i += 3001) values[i] = winner;
+        values[2 * kLength - 1 - first] = 60;
+        const Array x = array(values).reshape({2, kLength});
+        const std::vector<int64_t> expected = {first, kLength - 1 - first};
+        ASSERT_EQ(prim::reduce(Reduction::kArgMax, x, {1}).to_vector<int64_t>(), expected);
+        ASSERT_EQ(prim::reduce(Reduction::kArgMin, -x, {1}).to_vector<int64_t>(), expected);
+      }
+    }
+  }
+}
+
+// The sums are exact, so their order does not show.
+TEST(LongRowTest, TakesRunningSumsInPieces) {
+  for (const int64_t length : {16'384, 16'384 + 31, 16'384 + 300, 100'003}) {
+    const std::vector<int32_t> values = random_below<int32_t>(100, 2 * length);
+    std::vector<int32_t> expected(values.size());
+    std::partial_sum(values.begin(), values.begin() + length, expected.begin());
+    std::partial_sum(values.begin() + length, values.end(), expected.begin() + length);
+    for (const DType dtype : {float32, float64}) {
+      const Array x = array(values).astype(dtype).reshape({2, length});
+      ASSERT_EQ(prim::scan(Reduction::kSum, x, 1).astype(int32).to_vector<int32_t>(), expected);
+    }
   }
 }
 

@@ -68,6 +68,15 @@ struct Then {
   }
 };
 
+template <class Inner>
+struct Squared {
+  template <class D, class V>
+  HWY_INLINE static V apply(D d, V a, V b) {
+    const V inner = Inner::apply(d, a, b);
+    return hn::Mul(inner, inner);
+  }
+};
+
 // Returns `find.operator()<Op>()`, or null for any op but these three.
 template <class Find>
 Loop with_cheap_op(ScalarOp op, const Find& find) {
@@ -91,6 +100,13 @@ Loop pair_loop_on(const OpPair& pair) {
 Loop pair_loop(const OpPair& pair, DType dtype) {
   if (dtype == float32) return pair_loop_on<float>(pair);
   return dtype == float64 ? pair_loop_on<double>(pair) : nullptr;
+}
+
+Loop squared_loop(ScalarOp inner, DType dtype) {
+  return with_cheap_op(inner, [&]<class Inner>() -> Loop {
+    if (dtype == float32) return kBinaryLoop<Squared<Inner>, float>;
+    return dtype == float64 ? kBinaryLoop<Squared<Inner>, double> : nullptr;
+  });
 }
 
 template <class T>
@@ -157,9 +173,14 @@ namespace weft::detail::cpu {
 
 HWY_EXPORT(arithmetic_loop);
 HWY_EXPORT(pair_loop);
+HWY_EXPORT(squared_loop);
 
 Loop find_pair_loop(const OpPair& pair, DType dtype) {
   return HWY_DYNAMIC_DISPATCH(pair_loop)(pair, dtype);
+}
+
+Loop find_squared_loop(ScalarOp inner, DType dtype) {
+  return HWY_DYNAMIC_DISPATCH(squared_loop)(inner, dtype);
 }
 
 Loop find_arithmetic_loop(ScalarOp op, DType dtype) {

@@ -11,6 +11,7 @@
 #include "hwy/highway.h"
 #include "weft/array/cpu/loops/elementwise-inl.h"
 #include "weft/array/cpu/loops/monoids-inl.h"
+#include "weft/array/cpu/loops/shuffle-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
@@ -22,14 +23,38 @@ namespace {
 template <class Op, class T>
 class RowFold {
  public:
-  HWY_INLINE static T fold(const T* row, size_t length, std::span<Lookahead> wanted) {
+  static void fold(const T* row, size_t rows, size_t length, T* totals, Wanted wanted) {
+    if constexpr (std::floating_point<T>) {
+      // As many rows as there are lanes share the shuffles of their last folds.
+      for (; rows >= kLanes; rows -= kLanes, totals += kLanes) {
+        V vectors[kLanes];
+        HWY_UNROLL(1)
+        for (V& vector : vectors) {
+          vector = fold_to_vector(row, length, wanted);
+          row += length;
+        }
+        hn::StoreU(fold_together<kLanes / 2>(vectors), D(), totals);
+      }
+    }
+    for (; rows > 0; --rows, row += length) {
+      *totals++ = fold_halves(D(), fold_to_vector(row, length, wanted));
+    }
+  }
+
+ private:
+  using D = std::conditional_t<std::integral<T>, hn::ScalableTag<T>, hn::CappedTag<T, 16>>;
+  using V = hn::Vec<D>;
+  static constexpr size_t kLanes = hn::MaxLanes(D());
+  static constexpr size_t kVectors = std::integral<T> ? 1 : 16 / kLanes;
+
+  HWY_INLINE static V fold_to_vector(const T* row, size_t length, Wanted wanted) {
     const V identity = hn::Set(D(), Op::template kIdentity<T>);
     // Two sets of lanes take turns, to hide the latency of the op.
     V lanes[2 * kVectors];
     for (V& vector : lanes) vector = identity;
     size_t done = 0;
     for (; done + 2 * kVectors * kLanes <= length; done += 2 * kVectors * kLanes) {
-      for (Lookahead& lookahead : wanted) lookahead.fetch(ceil_divide(sizeof(lanes), kCacheLine));
+      fetch(wanted, ceil_divide(sizeof(lanes), kCacheLine));
       for (size_t v = 0; v < 2 * kVectors; ++v) {
         lanes[v] = Op::apply(D(), hn::LoadU(D(), row + done + v * kLanes), lanes[v]);
       }
@@ -43,14 +68,20 @@ class RowFold {
     for (size_t half = kVectors; half > 0; half /= 2) {
       for (size_t v = 0; v < half; ++v) lanes[v] = Op::apply(D(), lanes[v], lanes[v + half]);
     }
-    return fold_halves(D(), lanes[0]);
+    return lanes[0];
   }
 
- private:
-  using D = std::conditional_t<std::integral<T>, hn::ScalableTag<T>, hn::CappedTag<T, 16>>;
-  using V = hn::Vec<D>;
-  static constexpr size_t kLanes = hn::MaxLanes(D());
-  static constexpr size_t kVectors = std::integral<T> ? 1 : 16 / kLanes;
+  // Folds the halves of `2 * kHalf` vectors, each of which holds its rows in groups of so many
+  // lanes. In the end lane i has the total of vector i.
+  template <size_t kHalf>
+  HWY_INLINE static V fold_together(V* vectors) {
+    for (size_t i = 0; i < kHalf; ++i) {
+      const auto [low, high] = interleave<kHalf * sizeof(T)>(D(), vectors[i], vectors[i + kHalf]);
+      vectors[i] = Op::apply(D(), low, high);
+    }
+    if constexpr (kHalf > 1) return fold_together<kHalf / 2>(vectors);
+    return vectors[0];
+  }
 
   template <class Tag>
   HWY_INLINE static T fold_halves(Tag, hn::Vec<Tag> vector) {
@@ -65,12 +96,9 @@ class RowFold {
 };
 
 template <class Op, class T>
-void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*,
-               std::span<Lookahead> wanted) {
-  for (int64_t row = 0; row < rows; ++row) {
-    static_cast<T*>(values)[row] =
-        RowFold<Op, T>::fold(static_cast<const T*>(data) + row * length, length, wanted);
-  }
+void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*, bool,
+               Wanted wanted) {
+  RowFold<Op, T>::fold(static_cast<const T*>(data), rows, length, static_cast<T*>(values), wanted);
 }
 
 // `value` is in the row.
@@ -89,59 +117,83 @@ int64_t find_first(const T* row, size_t length, T value) {
   return done + hn::FindKnownFirstTrue(d, matches(hn::LoadN(d, row + done, length - done)));
 }
 
-template <class Op, class T>
-void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values,
-                    int64_t* positions, std::span<Lookahead> wanted) {
-  fold_rows<Op, T>(data, rows, length, values, nullptr, wanted);
-  for (int64_t row = 0; row < rows; ++row) {
-    positions[row] = find_first(static_cast<const T*>(data) + row * length, length,
-                                static_cast<T*>(values)[row]);
-  }
+// A NaN challenger fails the comparison, and so wins, unless the holder is NaN too.
+template <bool kIsMaximum, class T>
+HWY_INLINE bool holds_against(T holder, T challenger) {
+  return (kIsMaximum ? challenger <= holder : challenger >= holder) | std::isnan(holder);
 }
 
 template <bool kIsMaximum, class T>
-void contest(const void* candidates, int64_t count, int64_t position, void* best,
-             int64_t* HWY_RESTRICT positions) {
-  const T* HWY_RESTRICT challengers = static_cast<const T*>(candidates);
-  T* HWY_RESTRICT holders = static_cast<T*>(best);
+void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values,
+                    int64_t* positions, bool continues, Wanted wanted) {
+  T* const best = static_cast<T*>(values);
+  RowFold<Extremum<kIsMaximum, true>, T>::fold(static_cast<const T*>(data), rows, length, best,
+                                               wanted);
+  for (int64_t row = 0; row < rows; ++row) {
+    const bool loses = continues && holds_against<kIsMaximum>(best[row - 1], best[row]);
+    if (loses) best[row] = best[row - 1];
+    positions[row] =
+        loses ? 0 : find_first(static_cast<const T*>(data) + row * length, length, best[row]);
+  }
+}
+
+template <class Op, class T>
+void fold_columns(const void* row, int64_t count, void* values, int64_t, int64_t*, Wanted wanted) {
+  constexpr int64_t kLines = 2;
+  constexpr int64_t kTurn = kLines * kCacheLine / sizeof(T);
+  const hn::ScalableTag<T> d;
+  const T* more = static_cast<const T*>(row);
+  T* totals = static_cast<T*>(values);
+  for (; count >= kTurn; count -= kTurn, more += kTurn, totals += kTurn) {
+    fetch(wanted, kLines);
+    for (int64_t i = 0; i < kTurn; i += hn::Lanes(d)) {
+      hn::StoreU(Op::apply(d, hn::LoadU(d, totals + i), hn::LoadU(d, more + i)), d, totals + i);
+    }
+  }
+  const Values rest[] = {{totals, false}, {more, false}};
+  if (count > 0) kBinaryLoop<Op, T>(rest, totals, count);
+}
+
+template <bool kIsMaximum, class T>
+void locate_in_columns(const void* row, int64_t count, void* values, int64_t position,
+                       int64_t* HWY_RESTRICT positions, Wanted) {
+  const T* HWY_RESTRICT challengers = static_cast<const T*>(row);
+  T* HWY_RESTRICT holders = static_cast<T*>(values);
   for (int64_t i = 0; i < count; ++i) {
     const T challenger = challengers[i];
     const T holder = holders[i];
-    // A NaN challenger fails the comparison, and so wins, unless the holder is NaN too.
-    const bool holds =
-        (kIsMaximum ? challenger <= holder : challenger >= holder) | std::isnan(holder);
+    const bool holds = holds_against<kIsMaximum>(holder, challenger);
     holders[i] = holds ? holder : challenger;
     positions[i] = holds ? positions[i] : position;
   }
 }
 
-RowLoop row_loop(Reduction reduction, DType dtype) {
-  return with_lane_type<RowLoop>(dtype, [&]<class T>() -> RowLoop {
+template <class Op, class T>
+constexpr FoldLoops kFolding = {&fold_rows<Op, T>, &fold_columns<Op, T>};
+template <bool kIsMaximum, class T>
+constexpr FoldLoops kLocating = {&locate_in_rows<kIsMaximum, T>, &locate_in_columns<kIsMaximum, T>};
+
+const FoldLoops* fold_loops(Reduction reduction, DType dtype) {
+  return with_lane_type<const FoldLoops*>(dtype, [&]<class T>() {
     switch (reduction) {
       case Reduction::kSum:
-        return &fold_rows<Add, Wrapping<T>>;
+        return &kFolding<Add, Wrapping<T>>;
       case Reduction::kProd:
-        return &fold_rows<Multiply, Wrapping<T>>;
+        return &kFolding<Multiply, Wrapping<T>>;
       case Reduction::kMin:
-        return &fold_rows<Minimum, T>;
+        return &kFolding<Minimum, T>;
       case Reduction::kMax:
-        return &fold_rows<Maximum, T>;
+        return &kFolding<Maximum, T>;
       case Reduction::kFmin:
-        return &fold_rows<Fmin<T>, T>;
+        return &kFolding<Fmin<T>, T>;
       case Reduction::kFmax:
-        return &fold_rows<Fmax<T>, T>;
+        return &kFolding<Fmax<T>, T>;
       case Reduction::kArgMin:
-        return &locate_in_rows<Minimum, T>;
+        return &kLocating<false, T>;
       case Reduction::kArgMax:
-        return &locate_in_rows<Maximum, T>;
+        return &kLocating<true, T>;
     }
     HWY_UNREACHABLE;
-  });
-}
-
-ContestLoop contest_loop(Reduction reduction, DType dtype) {
-  return with_lane_type<ContestLoop>(dtype, [&]<class T>() -> ContestLoop {
-    return reduction == Reduction::kArgMax ? &contest<true, T> : &contest<false, T>;
   });
 }
 
@@ -152,15 +204,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace weft::detail::cpu {
 
-HWY_EXPORT(row_loop);
-HWY_EXPORT(contest_loop);
+HWY_EXPORT(fold_loops);
 
-RowLoop find_row_loop(Reduction reduction, DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(row_loop)(reduction, dtype);
-}
-
-ContestLoop find_contest_loop(Reduction reduction, DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(contest_loop)(reduction, dtype);
+const FoldLoops& find_fold_loops(Reduction reduction, DType dtype) {
+  return *HWY_DYNAMIC_DISPATCH(fold_loops)(reduction, dtype);
 }
 
 }  // namespace weft::detail::cpu

@@ -1,10 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "weft/array/cpu/runtime/cache_line.h"
 
 namespace weft::detail::cpu {
+
+#ifdef __wasm__
+inline constexpr bool kCanPrefetch = false;
+#else
+inline constexpr bool kCanPrefetch = true;
+#endif
 
 // Walks the cache lines of some evenly spaced runs of memory, and prefetches them. The addresses
 // are a guess, and need not point into anything.
@@ -43,5 +50,14 @@ class Lookahead {
   int64_t runs_ = 0;
   uintptr_t spacing_ = 0;
 };
+
+// What a loop prefetches as it works: a line of each for every line of its own. Memory is fastest
+// when requests come at a steady pace, and a burst of them stalls the core.
+using Wanted = std::span<Lookahead>;
+
+inline void fetch(Wanted wanted, int64_t lines) {
+  if constexpr (!kCanPrefetch) return;
+  for (Lookahead& lookahead : wanted) lookahead.fetch(lines);
+}
 
 }  // namespace weft::detail::cpu

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
 #include "weft/array/core/dtype.h"
 #include "weft/array/core/reduction.h"
@@ -34,19 +33,26 @@ struct OpPair {
   bool inner_first;  // in that order or the other.
 };
 Loop find_pair_loop(const OpPair& pair, DType dtype);
+// Likewise the square of an op, on operands (a, b).
+Loop find_squared_loop(ScalarOp inner, DType dtype);
 
 // Folds each of `rows` consecutive rows of `length` elements into `values`. The arg forms also
-// write each winner's position in its row. With each cache line it fetches one from each of
-// `wanted`.
+// write each winner's position in its row. For a row that `continues` the one whose value stands
+// before its own, they do so only if it beats that, and else repeat that value.
 using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
-                         int64_t* positions, std::span<Lookahead> wanted);
-RowLoop find_row_loop(Reduction reduction, DType dtype);
+                         int64_t* positions, bool continues, Wanted wanted);
 
-// For an arg form: where one of `count` candidates strictly beats `best`, replaces that, and notes
-// `position`.
-using ContestLoop = void (*)(const void* candidates, int64_t count, int64_t position, void* best,
-                             int64_t* positions);
-ContestLoop find_contest_loop(Reduction reduction, DType dtype);
+// Folds one more row of `count` elements into `values`, side by side. Where one strictly beats the
+// value so far, the arg forms note the row's `position`.
+using ColumnLoop = void (*)(const void* row, int64_t count, void* values, int64_t position,
+                            int64_t* positions, Wanted wanted);
+
+struct FoldLoops {
+  RowLoop rows;
+  ColumnLoop columns;
+};
+// `dtype` is not a half float.
+const FoldLoops& find_fold_loops(Reduction reduction, DType dtype);
 
 // Finds the places of at most kMostSearches values among `length` sorted elements.
 using SearchLoop = void (*)(const void* sorted, int64_t length, const void* values, int64_t count,
@@ -90,10 +96,7 @@ inline constexpr int64_t kLongestVector = 64;  // In bytes.
 
 // `memcpy` that bypasses the caches, which saves reading lines that are about to be overwritten.
 // A thread calls `finish_streaming` before it lets another read what it wrote.
-//
-// With each line it fetches one from each of `wanted`, since memory is fastest at a steady mix of
-// reads and writes.
-void stream(void* destination, const void* source, int64_t bytes, std::span<Lookahead> wanted);
+void stream(void* destination, const void* source, int64_t bytes, Wanted wanted);
 void finish_streaming();
 
 }  // namespace weft::detail::cpu

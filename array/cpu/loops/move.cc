@@ -10,6 +10,7 @@
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
 #include "hwy/highway.h"
 #include "weft/array/cpu/loops/elementwise-inl.h"
+#include "weft/array/cpu/loops/shuffle-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
@@ -63,35 +64,27 @@ void copy_rows(const Patch& patch, const T* from, int64_t from_stride, T* to, in
   }
 }
 
-// Transposes a square of 16-byte vectors by perfect shuffles.
-template <class T>
-HWY_INLINE void transpose_square(const T* from, int64_t from_stride, T* to, int64_t to_stride) {
-  const hn::Full128<T> d;
-  constexpr int kSide = 16 / sizeof(T);
-  hn::Vec<decltype(d)> lines[kSide];
-  for (int i = 0; i < kSide; ++i) lines[i] = hn::LoadU(d, from + i * from_stride);
-  for (int round = 1; round < kSide; round *= 2) {
-    hn::Vec<decltype(d)> shuffled[kSide];
-    for (int i = 0; i < kSide / 2; ++i) {
-      shuffled[2 * i] = hn::InterleaveLower(d, lines[i], lines[i + kSide / 2]);
-      shuffled[2 * i + 1] = hn::InterleaveUpper(d, lines[i], lines[i + kSide / 2]);
-    }
-    for (int i = 0; i < kSide; ++i) lines[i] = shuffled[i];
-  }
-  for (int i = 0; i < kSide; ++i) hn::StoreU(lines[i], d, to + i * to_stride);
-}
-
-// For a patch whose columns are contiguous. Each is read to its end before the next, because
-// columns a power of two apart evict each other.
-template <class T>
+// For a patch whose columns are contiguous, in the largest squares that fit, down to 16 bytes. Each
+// column is read to its end before the next, because columns a power of two apart evict each other.
+template <class T, class D = hn::CappedTag<T, 16>>
 void pack_transposing(const Patch patch, const T* from, T* to) {
-  constexpr int64_t kSide = 16 / sizeof(T);
+  constexpr int64_t kSide = hn::MaxLanes(D());
+  if constexpr (kSide * sizeof(T) > 16) {
+    if (std::min(patch.rows, patch.columns) < kSide)
+      return pack_transposing<T, hn::Half<D>>(patch, from, to);
+  }
   for (int64_t j = 0; j < patch.columns; j += kSide) {
     const int64_t column = std::min(j, patch.columns - kSide);
     for (int64_t i = 0; i < patch.rows; i += kSide) {
       const int64_t row = std::min(i, patch.rows - kSide);
-      transpose_square(from + column * patch.column_stride + row, patch.column_stride,
-                       to + row * patch.columns + column, patch.columns);
+      hn::Vec<D> square[kSide];
+      for (int64_t k = 0; k < kSide; ++k) {
+        square[k] = hn::LoadU(D(), from + (column + k) * patch.column_stride + row);
+      }
+      transpose<D>(square);
+      for (int64_t k = 0; k < kSide; ++k) {
+        hn::StoreU(square[k], D(), to + (row + k) * patch.columns + column);
+      }
     }
   }
 }
@@ -212,13 +205,13 @@ UnpackLoop unpack_loop(int64_t itemsize) {
 }
 
 // Only whole cache lines are streamed: a partial one would have to be read after all.
-void stream_bytes(uint8_t* to, const uint8_t* from, int64_t bytes, std::span<Lookahead> wanted) {
+void stream_bytes(uint8_t* to, const uint8_t* from, int64_t bytes, Wanted wanted) {
   const hn::CappedTag<uint8_t, kCacheLine> d;
   const int64_t head = std::min(bytes, bytes_to_next_line(to));
   const int64_t end = bytes - (bytes - head) % kCacheLine;
   if (head > 0) std::memcpy(to, from, head);
   for (int64_t line = head; line < end; line += kCacheLine) {
-    for (Lookahead& lookahead : wanted) lookahead.fetch(1);
+    fetch(wanted, 1);
     for (int64_t i = 0; i < kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, from + line + i), d, to + line + i);
     }
@@ -259,7 +252,7 @@ CompressLoop find_compress_loop(int64_t itemsize) {
   return HWY_DYNAMIC_DISPATCH(compress_loop)(itemsize);
 }
 
-void stream(void* destination, const void* source, int64_t bytes, std::span<Lookahead> wanted) {
+void stream(void* destination, const void* source, int64_t bytes, Wanted wanted) {
   HWY_DYNAMIC_DISPATCH(stream_bytes)(static_cast<uint8_t*>(destination),
                                      static_cast<const uint8_t*>(source), bytes, wanted);
 }

@@ -1,0 +1,85 @@
+#include "weft/array/cpu/loops/scan.h"
+
+#include <algorithm>
+
+#include "hwy/cache_control.h"
+#include "weft/array/core/shape.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "array/cpu/loops/scan.cc"
+#include "hwy/foreach_target.h"  // IWYU pragma: keep
+#include "hwy/highway.h"
+#include "weft/array/cpu/loops/shuffle-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace weft::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+// Each addition waits for the last, so each lane takes a piece of its own.
+template <class T>
+void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wanted) {
+  using D = hn::CappedTag<T, 8>;
+  constexpr int64_t kLanes = hn::MaxLanes(D());
+  constexpr int64_t kLines = ceil_divide(kLanes * kLanes * sizeof(T), kCacheLine);
+  const T* next_sums = sums + count;
+  int64_t first = 0;
+  for (; first + kLanes * kPiece <= count; first += kLanes * kPiece, totals += kLanes) {
+    hn::Vec<D> running = hn::Set(D(), kNothing<T>);
+    HWY_UNROLL(1)
+    for (int64_t column = first; column < first + kPiece; column += kLanes) {
+      fetch(wanted, kLines);
+      hn::Vec<D> square[kLanes];
+      for (int64_t i = 0; i < kLanes; ++i) square[i] = hn::LoadU(D(), values + column + i * kPiece);
+      transpose<D>(square);
+      for (hn::Vec<D>& elements : square) elements = running = hn::Add(running, elements);
+      for (int64_t i = 0; i < kLines; ++i) hwy::Prefetch(next_sums + i * kCacheLine / sizeof(T));
+      next_sums += kLanes * kLanes;
+      transpose<D>(square);
+      for (int64_t i = 0; i < kLanes; ++i) hn::StoreU(square[i], D(), sums + column + i * kPiece);
+    }
+    hn::StoreU(running, D(), totals);
+  }
+  for (; first < count; first += kPiece) {
+    T running = kNothing<T>;
+    for (int64_t i = first; i < std::min(first + kPiece, count); ++i)
+      sums[i] = running += values[i];
+    *totals++ = running;
+  }
+}
+
+template <class T>
+void add_to_pieces(const T* earlier, int64_t count, T* sums) {
+  const hn::ScalableTag<T> d;
+  for (; count >= kPiece; count -= kPiece, sums += kPiece) {
+    const auto addend = hn::Set(d, *earlier++);
+    for (int64_t i = 0; i < kPiece; i += hn::Lanes(d)) {
+      hn::StoreU(hn::Add(hn::LoadU(d, sums + i), addend), d, sums + i);
+    }
+  }
+  for (int64_t i = 0; i < count; ++i) sums[i] += *earlier;
+}
+
+}  // namespace
+}  // namespace weft::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace weft::detail::cpu {
+
+template <class T>
+void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wanted) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(sum_pieces<T>)(values, count, sums, totals, wanted);
+}
+
+template <class T>
+void add_to_pieces(const T* earlier, int64_t count, T* sums) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(add_to_pieces<T>)(earlier, count, sums);
+}
+
+template void sum_pieces(const float*, int64_t, float*, float*, Wanted);
+template void sum_pieces(const double*, int64_t, double*, double*, Wanted);
+template void add_to_pieces(const float*, int64_t, float*);
+template void add_to_pieces(const double*, int64_t, double*);
+
+}  // namespace weft::detail::cpu
+#endif
