@@ -111,13 +111,19 @@ _PEER = [
 
 filegroup(
     name = "compare_sources",
-    srcs = ["compare.py"] + _PEER,
+    srcs = [
+        "compare.py",
+        "contestants.py",
+    ] + _PEER,
     visibility = [":__subpackages__"],
 )
 
 weft_py_binary(
     name = "compare",
-    srcs = ["compare.py"] + _PEER,
+    srcs = [
+        "compare.py",
+        "contestants.py",
+    ] + _PEER,
     data = [
         ":cpu",
         ":framework_peer",

@@ -1,87 +1,67 @@
 """Runs the CPU benchmark beside the peers, on the same data, and prints a Markdown table."""
 
 import argparse
-import json
-import os
+import contextlib
 import re
 import statistics
-import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from tests.benchmarks.peer import PEERS, REPEATS, SECONDS_PER_REPEAT
+from tests.benchmarks.contestants import (
+    Peer,
+    Report,
+    microseconds,
+    running_peer,
+    time_rival,
+    time_weft,
+)
+from tests.benchmarks.peer import PEERS
 from tests.benchmarks.training import TRAINING
 from tests.benchmarks.workloads import PRODUCTS, WORKLOADS
 
-HERE = Path(__file__).parent
 ROWS = [*WORKLOADS, *PRODUCTS, *TRAINING]
 RIVALS = ["Eigen", "xtensor"]  # Shown, but not among the peers that "the best" is one of.
 VARIANTS = ["less_one", "prime", "tall", "wide", "float64", "strided"]
-
-Report = dict[str, Any]
-
-
-def output_of(*command: str | Path, unset: tuple[str, ...] = ()) -> Any:
-    environment = {name: value for name, value in os.environ.items() if name not in unset}
-    return json.loads(subprocess.check_output(command, env=environment) or "null")
+# A shared host changes speed from one second to the next, so the contestants take turns.
+ROUNDS = 5
+# A peer that is this many times slower than another gets no further turn.
+HOPELESS = 3
 
 
-def time_weft(
-    name: str, folder: Path, program: Path = HERE / "cpu", variant: str = "plain"
-) -> Report | None:
-    """None if the row has no such variant. Of a benchmark with several forms, the fastest."""
-    report = output_of(
-        program,
-        f"--benchmark_filter=^{name}/",
-        f"--benchmark_repetitions={REPEATS}",
-        f"--benchmark_min_time={SECONDS_PER_REPEAT}s",
-        "--benchmark_format=json",
-        f"--save={folder}",
-        f"--variant={variant}",
-    )
-    if report is None:
-        return None
-    medians = (run for run in report["benchmarks"] if run.get("aggregate_name") == "median")
-    median = min(medians, key=lambda run: run["real_time"])
-    return report["context"] | median | {"microseconds": median["real_time"]}
+def measure(
+    name: str, variant: str, peers: dict[str, Peer], rivals: list[str], limit: str | None = None
+) -> dict[str, Report]:
+    """The reports of "weft", the "limit", and those of the others that can express the row."""
+    reports: dict[str, Report] = {}
 
+    def note(who: str, report: Report | None) -> None:
+        if report and reports.setdefault(who, report) is not report:
+            reports[who]["times"] += report["times"]
 
-def time_peer(peer: str, record: Path, variant: str) -> Report | None:
-    """None if the peer cannot express the row."""
-    if peer in RIVALS:
-        return output_of(HERE / "rivals" / peer.lower(), record)
-    if record.stem in TRAINING and peer not in TRAINING[record.stem]:
-        return None
-    # NumPy has an environment of its own, with OpenBLAS, whose kernels these variables would pin.
-    if peer == "NumPy":
-        pins = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
-        return output_of(HERE / "numpy_peer", peer, record, variant, unset=pins)
-    return output_of(HERE / "framework_peer", peer, record, variant)
-
-
-def measure(name: str, peers: list[str], variant: str = "plain") -> dict[str, Report]:
+    playing = [peer for peer in peers if peer in TRAINING.get(name, PEERS)]
     with tempfile.TemporaryDirectory() as folder:
-        ours = time_weft(name, Path(folder), variant=variant)
-        if ours is None:
-            return {}
-        theirs = {peer: time_peer(peer, Path(folder, f"{name}.npz"), variant) for peer in peers}
-    return {"weft": ours} | {peer: report for peer, report in theirs.items() if report}
+        record = Path(folder, f"{name}.npz")
+        for _ in range(ROUNDS):
+            note("weft", time_weft(name, None if reports else record.parent, variant))
+            if not reports:
+                return reports
+            note("limit", time_weft(limit) if limit else None)
+            for peer in playing:
+                note(peer, peers[peer](record, variant))
+            times = {peer: microseconds(reports[peer]) for peer in playing}
+            playing = [peer for peer in playing if times[peer] < HOPELESS * min(times.values())]
+        for rival in rivals:
+            note(rival, time_rival(rival, record))
+    return reports
 
 
 def over_the_best(reports: dict[str, Report]) -> float | None:
-    times = [report["microseconds"] for peer, report in reports.items() if peer in PEERS]
-    return min(times) / reports["weft"]["microseconds"] if times else None
+    times = [microseconds(report) for peer, report in reports.items() if peer in PEERS]
+    return min(times) / microseconds(reports["weft"]) if times else None
 
 
-def share_of_limit(name: str, microseconds: float) -> str:
-    workload = (WORKLOADS | PRODUCTS).get(name)
-    limit = workload and workload.limit and time_weft(workload.limit, Path())
-    return f"{limit['microseconds'] / microseconds:.0%}" if limit else ""
-
-
-def figure(microseconds: float) -> str:
-    return f"{microseconds:,.0f}" if microseconds >= 100 else f"{microseconds:.3g}"
+def figure(time: float) -> str:
+    return f"{time:,.0f}" if time >= 100 else f"{time:.3g}"
 
 
 def ratio(value: float | None) -> str:
@@ -97,25 +77,27 @@ def print_header(*cells: str) -> None:
     print_row("---", *["--:"] * (len(cells) - 1))
 
 
-def print_times(rows: list[str], peers: list[str]) -> None:
-    print_header("row", "weft", *peers, "over the best", "of the limit", "MB", "NumPy's MB")
+def print_times(rows: list[str], peers: dict[str, Peer], rivals: list[str]) -> None:
+    others = [*peers, *rivals]
+    print_header("row", "weft", *others, "over the best", "of the limit", "MB", "NumPy's MB")
     ratios = []
     latest: dict[str, Report] = {}
     for name in rows:
-        reports = measure(name, peers)
+        workload = (WORKLOADS | PRODUCTS).get(name)
+        reports = measure(name, "plain", peers, rivals, workload.limit if workload else None)
+        limit = reports.pop("limit", None)
+        share = f"{microseconds(limit) / microseconds(reports['weft']):.0%}" if limit else ""
         latest |= reports
         times = [
-            figure(reports[who]["microseconds"]) if who in reports else ""
-            for who in ["weft", *peers]
+            figure(microseconds(reports[who])) if who in reports else ""
+            for who in ["weft", *others]
         ]
         sizes = [
             f"{reports[who]['peak_bytes'] / 1e6:.1f}" if who in reports else ""
             for who in ["weft", "NumPy"]
         ]
         best = over_the_best(reports)
-        print_row(
-            name, *times, ratio(best), share_of_limit(name, reports["weft"]["microseconds"]), *sizes
-        )
+        print_row(name, *times, ratio(best), share, *sizes)
         if best and name in WORKLOADS:
             ratios.append(best)
 
@@ -129,10 +111,12 @@ def print_times(rows: list[str], peers: list[str]) -> None:
         print(f"Geometric mean over the best peer, of {len(ratios)} workloads: {mean:.2f}.")
 
 
-def print_variants(rows: list[str], peers: list[str], variants: list[str]) -> None:
+def print_variants(rows: list[str], peers: dict[str, Peer], variants: list[str]) -> None:
     print_header("row", *variants)
     for name in rows:
-        print_row(name, *(ratio(over_the_best(measure(name, peers, each))) for each in variants))
+        print_row(
+            name, *(ratio(over_the_best(measure(name, each, peers, []))) for each in variants)
+        )
     print("\nSpeed-up over the best peer.")
 
 
@@ -144,12 +128,14 @@ def main() -> None:
         "--variants", nargs="*", choices=VARIANTS, help="awkward inputs; by default, all"
     )
     arguments = parser.parse_args()
-    if arguments.variants is None:
-        print_times(arguments.rows, arguments.peers)
-    else:
-        rows = [name for name in arguments.rows if name in WORKLOADS]
-        peers = [peer for peer in arguments.peers if peer in PEERS]
-        print_variants(rows, peers, arguments.variants or VARIANTS)
+    with contextlib.ExitStack() as stack:
+        chosen = arguments.peers
+        peers = {name: stack.enter_context(running_peer(name)) for name in chosen if name in PEERS}
+        if arguments.variants is None:
+            print_times(arguments.rows, peers, [name for name in chosen if name in RIVALS])
+        else:
+            rows = [name for name in arguments.rows if name in WORKLOADS]
+            print_variants(rows, peers, arguments.variants or VARIANTS)
 
 
 if __name__ == "__main__":

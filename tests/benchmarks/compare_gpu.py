@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from tests.benchmarks.compare import figure, print_header, print_row, time_weft
+from tests.benchmarks.compare import figure, print_header, print_row
+from tests.benchmarks.contestants import microseconds, time_weft
 from tests.benchmarks.peer import REPEATS, SECONDS_PER_REPEAT, check_agreement, prepare_pytorch
 from tests.benchmarks.training import pytorch_train_step
 from tests.benchmarks.workloads import GPU_WORKLOADS
@@ -55,8 +56,9 @@ def main() -> None:
     print_header("row", "weft", "PyTorch", "speed-up")
     for name in arguments.rows:
         with tempfile.TemporaryDirectory() as folder:
-            report = time_weft(name, Path(folder), arguments.program.resolve())
-            ours = report["microseconds"]
+            report = time_weft(name, Path(folder), "plain", arguments.program.resolve(), REPEATS)
+            assert report, "every row has the plain variant"
+            ours = microseconds(report)
             theirs = time_pytorch(Path(folder, f"{name}.npz"))
         print_row(name, figure(ours), figure(theirs), f"{theirs / ours:.2f}")
     print(f"\nMedian microseconds; {report['weft_device']}, PyTorch {torch.__version__}.")

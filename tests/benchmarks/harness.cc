@@ -33,7 +33,8 @@ void time_row(benchmark::State& state, const Row& row, const std::filesystem::pa
     if (queues && --left > 0) {
       detail::contiguous(work());
     } else {
-      eval(work());
+      const Array result[] = {work()};
+      eval(result);
     }
   }
   state.counters["peak_bytes"] = peak_bytes;

@@ -1,15 +1,17 @@
-"""Times one row in one peer, after checking that it agrees with weft.
+"""Times rows in one peer, after checking that it agrees with weft.
 
-Usage: peer.py PEER DIR/ROW.npz VARIANT. Prints the peer's version and the median time, as JSON.
+Usage: peer.py PEER. Each line of input is ["DIR/ROW.npz", VARIANT], and is answered with the peer's
+version and the times of a few repeats, as JSON.
 """
 
 import functools
+import itertools
 import json
-import statistics
+import math
 import sys
 import timeit
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -20,6 +22,7 @@ from tests.benchmarks.training import TRAINING, Prepared
 from tests.benchmarks.workloads import PRODUCTS, WORKLOADS
 
 REPEATS = 7
+REPEATS_PER_TURN = 3
 SECONDS_PER_REPEAT = 0.1
 # Of the largest value. Sums of 16M floats in different orders agree no better.
 TOLERANCE = 1e-3
@@ -53,14 +56,6 @@ def prepare_jax(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
 PEERS = {"NumPy": prepare_numpy, "PyTorch": prepare_pytorch, "JAX": prepare_jax}
 
 
-def median_seconds(call: Callable[[], Any]) -> float:
-    timer = timeit.Timer(call)
-    count = 1
-    while timer.timeit(count) < SECONDS_PER_REPEAT:
-        count *= 2
-    return statistics.median(timer.repeat(REPEATS, count)) / count
-
-
 def check_agreement(theirs: np.ndarray, ours: np.ndarray) -> None:
     slack = TOLERANCE * np.abs(ours).max() if ours.dtype.kind == "f" else 0
     np.testing.assert_allclose(theirs, ours, rtol=0, atol=slack)
@@ -79,7 +74,7 @@ def traced_peak(call: Callable[[], Any]) -> int:
     return peak
 
 
-def main(peer: str, record: Path, variant: str) -> None:
+def turns(peer: str, record: Path, variant: str) -> Iterator[dict[str, Any]]:
     *inputs, expected = np.load(record).values()
     if record.stem in TRAINING:
         version, call = TRAINING[record.stem][peer](*inputs)
@@ -89,11 +84,22 @@ def main(peer: str, record: Path, variant: str) -> None:
             on_strided_views(work) if variant == "strided" else work, inputs
         )
     check_agreement(np.asarray(call()), expected)
-    report = {"version": version, "microseconds": median_seconds(call) * 1e6}
-    if peer == "NumPy":
-        report["peak_bytes"] = traced_peak(call)
-    json.dump(report, sys.stdout)
+    facts = {"version": version, "peak_bytes": traced_peak(call) if peer == "NumPy" else None}
+    timer = timeit.Timer(call)
+    count = 1
+    while (seconds := timer.timeit(count)) < SECONDS_PER_REPEAT / 4:
+        count *= 2
+    count = math.ceil(count * SECONDS_PER_REPEAT / seconds)
+    while True:
+        times = timer.repeat(REPEATS_PER_TURN, count)
+        yield facts | {"times": [seconds / count * 1e6 for seconds in times]}
+
+
+def main(peer: str) -> None:
+    for (record, variant), requests in itertools.groupby(map(json.loads, sys.stdin)):
+        for _, report in zip(requests, turns(peer, Path(record), variant), strict=False):
+            print(json.dumps(report), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3])
+    main(sys.argv[1])

@@ -10,7 +10,8 @@ import timeit
 from pathlib import Path
 from typing import Any
 
-from tests.benchmarks.compare import figure, output_of, print_row
+from tests.benchmarks.compare import figure, print_row
+from tests.benchmarks.contestants import output_of
 from tests.benchmarks.files.rows import INPUT, ROWS
 from tests.benchmarks.peer import REPEATS, SECONDS_PER_REPEAT
 
