@@ -19,6 +19,7 @@
 #include "hwy/cache_control.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/function_ref.h"
+#include "weft/array/cpu/runtime/placement.h"
 #include "weft/array/cpu/runtime/thread_count.h"
 
 namespace weft::detail::cpu {
@@ -46,6 +47,7 @@ class Job;
 // keeps the adjacent-line prefetcher away from other seats.
 struct alignas(128) Seat {
   std::atomic<State> state{State::kIdle};
+  std::atomic<int> callers_processor{current_processor()};
   Job* job = nullptr;
   std::atomic<int64_t> next{0};
   int64_t end = 0;
@@ -133,10 +135,12 @@ bool change(Seat& seat, State from, State to) {
 
 [[noreturn]] void serve(Seat* seat, int worker) {
   const StandardFloatMode mode;
+  move_away_from(seat->callers_processor.load(std::memory_order_relaxed));
   for (;;) {
     if (!spin_until([&] { return seat->state.load() == State::kInvited; }) &&
         change(*seat, State::kIdle, State::kAsleep)) {
       seat->state.wait(State::kAsleep);
+      move_away_from(seat->callers_processor.load(std::memory_order_relaxed));
     }
     if (!change(*seat, State::kInvited, State::kWorking)) continue;
     seat->job->work(worker);
@@ -145,6 +149,7 @@ bool change(Seat& seat, State from, State to) {
 }
 
 void invite(Seat& seat) {
+  seat.callers_processor.store(current_processor(), std::memory_order_relaxed);
   if (seat.state.exchange(State::kInvited) == State::kAsleep) seat.state.notify_all();
 }
 

@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@
 
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/function_ref.h"
+#include "weft/array/cpu/runtime/placement.h"
 #include "weft/array/cpu/runtime/simd_target.h"
 #include "weft/array/cpu/runtime/thread_count.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
@@ -255,6 +257,24 @@ TEST(EnvironmentTest, CapsTheSimdTarget) {
 #endif
   EXPECT_EXIT(report("WEFT_SIMD", "mmx", simd_target_name), exits, "WEFT_SIMD.*\"mmx\"");
 }
+
+#if defined(__linux__)
+TEST(PlacementTest, MovesAThreadAndLeavesItsAffinity) {
+  cpu_set_t before;
+  ASSERT_EQ(sched_getaffinity(0, sizeof(before), &before), 0);
+  // The system may move the thread at any time, but hardly back again every time.
+  bool moved = false;
+  for (int attempt = 0; attempt < 100 && !moved; ++attempt) {
+    const int processor = current_processor();
+    move_away_from(processor);
+    moved = current_processor() != processor;
+  }
+  EXPECT_EQ(moved, CPU_COUNT(&before) > 1);
+  cpu_set_t after;
+  ASSERT_EQ(sched_getaffinity(0, sizeof(after), &after), 0);
+  EXPECT_TRUE(CPU_EQUAL(&before, &after));
+}
+#endif
 
 }  // namespace
 }  // namespace weft::detail::cpu
