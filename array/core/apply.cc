@@ -147,15 +147,17 @@ NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
     return fits && operand->computed() && operand->traces.empty() && &operand->backend == &backend;
   };
   if (model.size > backend.traits().eager_limit || !allows(a) || !allows(b)) return {};
-  const auto can_donate = [&](const Node* operand) {
-    return is_exclusive(*operand) && operand->shape() == model.shape() && !operand->weak;
-  };
-  NodeRef result = can_donate(a)   ? NodeRef::share(a)
-                   : can_donate(b) ? NodeRef::share(b)
-                                   : make_uninitialized(model.dtype, model.shape(), backend);
   const Map map = {op};
-  return backend.run_directly(map, std::array{a, b}, *result, *result->buffer()) ? std::move(result)
-                                                                                 : NodeRef();
+  const std::array operands = {a, b};
+  for (Node* donor : operands) {
+    const bool gives = is_exclusive(*donor) && donor->shape() == model.shape() && !donor->weak;
+    if (gives && backend.run_directly(map, operands, *donor, *donor->buffer())) {
+      return NodeRef::share(donor);
+    }
+  }
+  NodeRef node = NodeRef::adopt(new Node(model.dtype, model.shape(), backend));
+  node->publish(compute_now(*node, map, operands));
+  return node;
 }
 
 bool is_exclusive(const Node& node) {

@@ -28,9 +28,9 @@ NodeRef apply_transfer(Node* operand, Backend& destination);
 
 NodeRef apply_custom_rule(const CustomRule& rule, Operands operands);
 
-// The shortest path, for an add, subtract, multiply or divide of small computed operands of one
-// dtype, each of the result's shape or a scalar. It overwrites one if its holder has no more use
-// for it and nothing else can see it. Null for any other operands.
+// The shortest path, for an add, subtract, multiply or divide of small, computed, untraced operands
+// of one dtype, each of the result's shape or a scalar. It may overwrite one if its holder has no
+// more use for it and nothing else can see it. Null for any other operands.
 NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b);
 
 // Replaces `base` with an UpdateSlice or Scatter of it, whose other operands are `rest`. This

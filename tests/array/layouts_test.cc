@@ -97,6 +97,26 @@ TEST(ShortRowTest, FoldsManyAsItFoldsEachAlone) {
   }
 }
 
+TEST(ShortRowTest, ChoosesTheSameZeroInManyAsInOne) {
+  const Array signs = array(random_below<float>(2, 32 * 16)).reshape({32, 16}) - 0.5;
+  const Array zeros = signs * 0;
+  const Array together = prim::bitcast(prim::reduce(Reduction::kMax, zeros, {1}), int32);
+  for (int64_t i = 0; i < 32; ++i) {
+    const Array alone = prim::bitcast(prim::reduce(Reduction::kMax, zeros(i), {0}), int32);
+    ASSERT_EQ(together(i).item<int32_t>(), alone.item<int32_t>()) << "row " << i;
+  }
+}
+
+TEST(SmallResultTest, IsAllocatedOnceWhateverThePath) {
+  for (const DType dtype : {float32, float16}) {
+    const Array x = detail::contiguous(ones({64, 64}, dtype));
+    const Array transposed = x.T();
+    reset_stats();
+    const Array sum = x + transposed;
+    EXPECT_EQ(stats().allocated_bytes, sum.size() * dtype.itemsize());
+  }
+}
+
 TEST(FusionTest, SquaresAValueWhetherOrNotItHasOtherUses) {
   const std::vector<float> values = random_below<float>(100, 10'001);
   std::vector<float> squares;
