@@ -22,7 +22,7 @@ from tests.benchmarks.workloads import PRODUCTS, WORKLOADS
 ROWS = [*WORKLOADS, *PRODUCTS, *TRAINING]
 RIVALS = ["Eigen", "xtensor"]  # Shown, but not among the peers that "the best" is one of.
 VARIANTS = ["less_one", "prime", "tall", "wide", "float64", "strided"]
-# A shared host changes speed from one second to the next, so the contestants take turns.
+# A shared host changes speed from one second to the next, so weft and the peers take turns.
 ROUNDS = 5
 # A peer that is this many times slower than another gets no further turn.
 HOPELESS = 3

@@ -33,6 +33,7 @@ void time_row(benchmark::State& state, const Row& row, const std::filesystem::pa
     if (queues && --left > 0) {
       detail::contiguous(work());
     } else {
+      // In this form it only looks at a small result, which has been computed already.
       const Array result[] = {work()};
       eval(result);
     }

@@ -21,7 +21,7 @@ import numpy as np
 from tests.benchmarks.training import TRAINING, Prepared
 from tests.benchmarks.workloads import PRODUCTS, WORKLOADS
 
-REPEATS = 7
+REPEATS = 7  # Where nobody takes turns.
 REPEATS_PER_TURN = 3
 SECONDS_PER_REPEAT = 0.1
 # Of the largest value. Sums of 16M floats in different orders agree no better.
@@ -46,7 +46,6 @@ def prepare_pytorch(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
 def prepare_jax(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
     import jax
 
-    jax.config.update("jax_enable_x64", inputs[0].dtype == np.float64)
     xp = SimpleNamespace(**vars(jax.numpy) | {"ascontiguousarray": jax.numpy.copy})
     compiled = jax.jit(functools.partial(work, xp))
     arrays = [jax.numpy.array(array) for array in inputs]
@@ -76,6 +75,10 @@ def traced_peak(call: Callable[[], Any]) -> int:
 
 def turns(peer: str, record: Path, variant: str) -> Iterator[dict[str, Any]]:
     *inputs, expected = np.load(record).values()
+    if peer == "JAX":
+        import jax
+
+        jax.config.update("jax_enable_x64", inputs[0].dtype == np.float64)
     if record.stem in TRAINING:
         version, call = TRAINING[record.stem][peer](*inputs)
     else:
