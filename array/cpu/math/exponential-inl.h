@@ -47,6 +47,13 @@ HWY_INLINE hn::Vec<D> expm1_reduced(D d, hn::Vec<D> r) {
 
 template <class D>
 HWY_INLINE hn::Vec<D> exp(D d, hn::Vec<D> x) {
+  // Where `scale` is no single instruction, a normal result gets the same bits with less work.
+  if (HWY_TARGET > HWY_AVX3 &&
+      HWY_LIKELY(hn::AllTrue(d, hn::Abs(x) < splat(d, by_type<D>(87, 708))))) {
+    const auto [n, r] = to_octaves(d, x);
+    const auto power = power_of_two(d, n);
+    return hn::MulAdd(expm1_reduced(d, r), power, power);
+  }
   const auto [n, r] = to_octaves(d, clamp_exponent(d, x));
   return scale(d, splat(d, 1) + expm1_reduced(d, r), n);
 }
