@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
@@ -28,6 +29,8 @@ template <class T>
 inline constexpr int64_t kTileColumns = kTileVectors * kLanes<T>;
 template <class T>
 inline constexpr int64_t kLine = kCacheLine / sizeof(T);
+
+inline constexpr int kUnrolled = 4;
 
 // What the tiles of one block have in common.
 struct TileLayout {
@@ -66,13 +69,12 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
   HWY_UNROLL(6)
   for (int i = 0; i < kRows; ++i) a_rows[i] = opaque(a + i * a_row_stride);
 
-  HWY_UNROLL(1)
-  for (ptrdiff_t left = depth, p = 0; left > 0; --left, p += a_column_stride, b += b_stride) {
+  const auto add_products = [&](ptrdiff_t p, const T* b_elements) HWY_ATTR {
     hn::Vec<Tag<T>> b_row[kVectors];
     HWY_UNROLL(4)
     for (int j = 0; j < kVectors; ++j) {
-      b_row[j] = hn::LoadU(d, b + j * kLanes<T>);
-      if (j * kLanes<T> % kLine<T> == 0) hwy::Prefetch(b + j * kLanes<T> + 8 * kLine<T>);
+      b_row[j] = hn::LoadU(d, b_elements + j * kLanes<T>);
+      if (j * kLanes<T> % kLine<T> == 0) hwy::Prefetch(b_elements + j * kLanes<T> + 8 * kLine<T>);
     }
     HWY_UNROLL(6)
     for (int i = 0; i < kRows; ++i) {
@@ -82,6 +84,25 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
         sums[i * kVectors + j] = hn::MulAdd(factor, b_row[j], sums[i * kVectors + j]);
       }
     }
+  };
+  ptrdiff_t done = 0;
+  if constexpr (kRows == kTileRows && kVectors == kTileVectors && std::floating_point<T>) {
+    // Nearly all of a large product is here, where known strides leave little to count.
+    if (a_column_stride == 1 && b_stride == kTileColumns<T>) {
+      HWY_UNROLL(1)
+      for (; done + kUnrolled <= depth; done += kUnrolled, b += kUnrolled * kTileColumns<T>) {
+        HWY_UNROLL(4)
+        for (int i = 0; i < kUnrolled; ++i) {
+          add_products(done + i, b + i * kTileColumns<T>);
+          asm volatile("" ::: "memory");  // Loads that moved up would need more registers.
+        }
+      }
+    }
+  }
+  HWY_UNROLL(1)
+  for (ptrdiff_t left = depth - done, p = done; left > 0;
+       --left, p += a_column_stride, b += b_stride) {
+    add_products(p, b);
   }
 
   const auto last = static_cast<size_t>(columns - (kVectors - 1) * kLanes<T>);
