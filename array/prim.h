@@ -12,5 +12,6 @@
 #include "weft/array/prim/map.h"          // IWYU pragma: export
 #include "weft/array/prim/move.h"         // IWYU pragma: export
 #include "weft/array/prim/order.h"        // IWYU pragma: export
+#include "weft/array/prim/planned.h"      // IWYU pragma: export
 #include "weft/array/prim/reduce.h"       // IWYU pragma: export
 #include "weft/array/prim/view.h"         // IWYU pragma: export

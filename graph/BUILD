@@ -100,7 +100,10 @@ weft_library(
         "jit.h",
         "specialization.h",
     ],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/core:types",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":tree",

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "weft/array/core/apply.h"
+#include "weft/array/core/counters.h"
 #include "weft/array/prim.h"
 
 namespace weft::detail {
@@ -135,6 +136,7 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
   const std::vector<Node*> output_nodes = nodes_of(outputs);
   const Tape tape = trace.close();
   if (swapper.any_tracked() || std::ranges::any_of(outputs, is_tracked)) return nullptr;
+  counters.compilations.add(1);
   return std::make_shared<const Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
                                                 std::move(states), swapper.assumptions(),
                                                 std::move(form));

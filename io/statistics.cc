@@ -11,8 +11,7 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/array/core/apply.h"
-#include "weft/array/core/plan.h"
+#include "weft/array/core/node.h"
 #include "weft/array/host.h"
 #include "weft/array/prim.h"
 #include "weft/array/print/elements.h"
@@ -76,24 +75,17 @@ Array fold_rows(Reduction reduction, const Array& rows) {
 }
 
 // Runs `function` as one plan. Each of its results has a number for each row, and is a column of
-// the table that this returns. Its argument, when called, gives `rows` in whatever layout they
-// have. Work on the result of one call may be shared, and then is stored; that on two
-// never is.
+// the table that this returns. Its argument is a `prim::Reader` of `rows`.
 template <size_t kColumns, class Function>
 std::vector<std::array<Wide, kColumns>> run_fused(const Array& rows, const Function& function) {
-  ScopedTrace trace(Trace::Kind::kAbstract);
-  const std::array<Array, kColumns> results = function([&] {
-    NodeRef reading = start_tracking(node_of(snapshot(rows)), trace.trace());
-    reading->abstract = true;
-    return prim::widen_half(Array(std::move(reading)));
+  const std::vector<Array> computed = prim::run_as_plan(rows, [&](const prim::Reader& read) {
+    const std::array<Array, kColumns> results = function([&] { return prim::widen_half(read()); });
+    return std::vector(results.begin(), results.end());
   });
-  std::array<Node*, kColumns> nodes = {};
-  std::ranges::transform(results, nodes.begin(), node_of);
-  const std::vector<NodeRef> computed = Plan(trace.close(), {}, nodes).run({});
 
   std::vector<std::array<Wide, kColumns>> table(rows.shape(0));
   for (size_t column = 0; column < kColumns; ++column) {
-    const std::vector<Scalar> values = read_scalars(Array(computed[column]));
+    const std::vector<Scalar> values = read_scalars(computed[column]);
     for (size_t row = 0; row < table.size(); ++row) table[row][column] = values[row].as<Wide>();
   }
   return table;

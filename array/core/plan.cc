@@ -4,7 +4,6 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "weft/array/core/counters.h"
 #include "weft/array/core/planner.h"
 #include "weft/array/core/row_fusion.h"
 #include "weft/array/core/simplify.h"
@@ -176,7 +175,6 @@ class PlanBuilder {
 
 Plan::Plan(const Tape& tape, Operands inputs, Operands outputs) {
   PlanBuilder(*this).build(simplify(tape, inputs, outputs));
-  counters.compilations.add(1);
 }
 
 std::vector<NodeRef> Plan::run(Operands inputs) const {

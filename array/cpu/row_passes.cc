@@ -10,8 +10,11 @@
 namespace weft::detail::cpu {
 namespace {
 
-// The elements of the rows that are taken together. What one pass writes, the next finds in L2.
-constexpr int64_t kBandSize = 16 * kBlock;
+// The elements of the rows that are taken together: enough to pay for preparing each pass, and so
+// few that what one pass writes, the next finds in L2.
+constexpr int64_t kSmallestBand = 16 * kBlock;
+constexpr int64_t kLargestBand = 64 * kBlock;
+constexpr int kBandsForThread = 8;
 // Past this a row leaves the cache anyway, and threads do better to share each pass.
 constexpr int64_t kLongestRow = 64 * kBlock;
 
@@ -82,18 +85,20 @@ void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) {
   int64_t length = 1;
   int64_t work = 0;
   for (const Launch& pass : passes.passes) {
-    const int64_t size = element_count(pass.kernel.domain);
-    length = std::max(length, size / passes.rows);
-    work += size * (pass.kernel.program.size() + 1);
+    const int64_t count = element_count(pass.kernel.domain);
+    length = std::max(length, count / passes.rows);
+    work += count * (pass.kernel.program.size() + 1);
   }
+  const int threads = threads_for(work);
+  const int64_t size =
+      std::clamp(passes.rows * length / threads / kBandsForThread, kSmallestBand, kLargestBand);
   const int64_t height =
-      length > kLongestRow ? passes.rows : std::min(ceil_divide(kBandSize, length), passes.rows);
-  parallel_for(threads_for(work), ceil_divide(passes.rows, height),
-               [&](int64_t begin, int64_t end, int) {
-                 Band band(passes, buffers, height);
-                 for (int64_t i = begin; i < end; ++i)
-                   band.run(i * height, std::min(height, passes.rows - i * height));
-               });
+      length > kLongestRow ? passes.rows : std::min(ceil_divide(size, length), passes.rows);
+  parallel_for(threads, ceil_divide(passes.rows, height), [&](int64_t begin, int64_t end, int) {
+    Band band(passes, buffers, height);
+    for (int64_t i = begin; i < end; ++i)
+      band.run(i * height, std::min(height, passes.rows - i * height));
+  });
 }
 
 }  // namespace weft::detail::cpu

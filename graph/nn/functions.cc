@@ -71,16 +71,20 @@ Array softmax(const ArrayLike& x, const Axes& axis) {
   const OpScope scope("softmax", x, Attribute("axis", axis));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
-  const Array weights = map(kExp, *wide - peak_of(*wide, axes));
-  return wide.narrow(weights / sum_over(weights, axes));
+  return prim::planned(*wide, [&](const Array& scores) {
+    const Array weights = map(kExp, scores - peak_of(scores, axes));
+    return wide.narrow(weights / sum_over(weights, axes));
+  });
 }
 
 Array log_softmax(const ArrayLike& x, const Axes& axis) {
   const OpScope scope("log_softmax", x, Attribute("axis", axis));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
-  const Array shifted = *wide - peak_of(*wide, axes);
-  return wide.narrow(shifted - log_of_total(shifted, axes));
+  return prim::planned(*wide, [&](const Array& scores) {
+    const Array shifted = scores - peak_of(scores, axes);
+    return wide.narrow(shifted - log_of_total(shifted, axes));
+  });
 }
 
 Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& options) {
@@ -88,9 +92,11 @@ Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& op
                       Attribute("keepdims", options.keepdims));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
-  const Array peak = peak_of(*wide, axes);
-  const Array shift = prim::select(map(kAbsolute, peak) < inf, peak, 0);
-  const Array result = wide.narrow(log_of_total(*wide - shift, axes) + shift);
+  const Array result = prim::planned(*wide, [&](const Array& scores) {
+    const Array peak = peak_of(scores, axes);
+    const Array shift = prim::select(map(kAbsolute, peak) < inf, peak, 0);
+    return wide.narrow(log_of_total(scores - shift, axes) + shift);
+  });
   return options.keepdims ? result : prim::drop_axes(result, axes);
 }
 

@@ -27,14 +27,19 @@ Array mean_along(const Array& x, const Dims& axes, bool keepdims, std::optional<
 
 Array variance_along(const Array& x, const Dims& axes, bool keepdims, double ddof,
                      std::optional<DType> dtype, const OptionalArray& center) {
-  const Array deviation =
-      center.has_value() ? x - center : x - mean_along(x, axes, /*keepdims=*/true, dtype);
-  const DType natural =
-      is_float(x.dtype()) ? deviation.dtype() : promote(deviation.dtype(), default_float());
-  const Array squares = prim::cast(deviation * deviation, dtype.value_or(natural));
-  const double freedom = static_cast<double>(count_along(x, axes)) - ddof;
-  return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
-                      std::max(freedom, 0.0));
+  const auto about = [&](const Array& values, const Array& middle) {
+    const Array deviation = values - middle;
+    const DType natural =
+        is_float(x.dtype()) ? deviation.dtype() : promote(deviation.dtype(), default_float());
+    const Array squares = prim::cast(deviation * deviation, dtype.value_or(natural));
+    const double freedom = static_cast<double>(count_along(x, axes)) - ddof;
+    return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
+                        std::max(freedom, 0.0));
+  };
+  if (center.has_value()) return about(x, center.array());
+  return prim::planned(x, [&](const Array& values) {
+    return about(values, mean_along(values, axes, /*keepdims=*/true, dtype));
+  });
 }
 
 }  // namespace weft::detail

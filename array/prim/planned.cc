@@ -1,0 +1,38 @@
+#include "weft/array/prim/planned.h"
+
+#include <algorithm>
+
+#include "weft/array/core/apply.h"
+#include "weft/array/core/plan.h"
+#include "weft/array/print/snapshot.h"
+
+namespace weft::detail::prim {
+namespace {
+
+// Planning takes some tens of microseconds, and one pass over this much some hundreds.
+constexpr int64_t kFewestBytes = 8 << 20;
+
+}  // namespace
+
+std::vector<Array> run_as_plan(const Array& x,
+                               const std::function<std::vector<Array>(const Reader&)>& passes) {
+  ScopedTrace trace(Trace::Kind::kAbstract);
+  std::vector<Array> results = passes([&] {
+    NodeRef reading = start_tracking(node_of(snapshot(x)), trace.trace());
+    reading->abstract = true;
+    return Array(std::move(reading));
+  });
+  std::vector<Node*> nodes(results.size());
+  std::ranges::transform(results, nodes.begin(), node_of);
+  std::ranges::transform(Plan(trace.close(), {}, nodes).run({}), results.begin(),
+                         [](const NodeRef& node) { return Array(node); });
+  return results;
+}
+
+Array planned(const Array& x, const std::function<Array(const Array&)>& passes) {
+  const Node& node = *node_of(x);
+  if (node.bytes() < kFewestBytes || !node.computed() || node.tracked()) return passes(x);
+  return run_as_plan(x, [&](const Reader& read) { return std::vector{passes(read())}; })[0];
+}
+
+}  // namespace weft::detail::prim
