@@ -51,14 +51,20 @@ void inherit_traces(Node& node, const Primitive& primitive, Operands operands) {
 }
 
 // The short path, for a node whose operands are computed: no plan and no lock.
+BufferRef compute_now(const Node& node, const Map& map, Operands operands) {
+  BufferRef buffer = node.backend.allocate(node.bytes());
+  if (is_opaque(node.dtype) || !node.backend.run_directly(map, operands, node, *buffer))
+      [[unlikely]] {
+    run_steps(lower(node, map, operands), node.backend, *buffer);
+  }
+  return buffer;
+}
+
 BufferRef compute_now(const Node& node, const Primitive& primitive, Operands operands) {
   if (std::holds_alternative<View>(primitive)) return operands[0]->buffer();
+  if (const Map* map = std::get_if<Map>(&primitive)) return compute_now(node, *map, operands);
   BufferRef buffer = node.backend.allocate(node.bytes());
-  const Map* map = std::get_if<Map>(&primitive);
-  if (map == nullptr || is_opaque(node.dtype) ||
-      !node.backend.run_directly(*map, operands, node, *buffer)) {
-    run_steps(lower(node, primitive, operands), node.backend, *buffer);
-  }
+  run_steps(lower(node, primitive, operands), node.backend, *buffer);
   return buffer;
 }
 

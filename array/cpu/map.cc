@@ -2,6 +2,7 @@
 
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/strip_map.h"
 #include "weft/array/cpu/threads.h"
 
 namespace weft::detail::cpu {
@@ -15,8 +16,7 @@ Tiling choose_tiling(const Program& program, const Sink& sink, int64_t size) {
   if (const int64_t pitch = program.transposing_pitch(); pitch >= kSquareSide) {
     return {size, pitch, kSquareSide, kSquareSide};
   }
-  int64_t run = sink.locator().run_length();
-  for (const Source& source : program.sources()) run = std::min(run, source.locator().run_length());
+  const int64_t run = std::min(program.shortest_run(), sink.locator().run_length());
   // A run of a few hundred elements pays for its own calls, and is read where it lies.
   if (run > kBlock / 4) return {size, run, 1, run < kBlock * 5 / 4 ? run : kBlock};
   return {size, run, kBlock / run, run};
@@ -27,6 +27,7 @@ Tiling choose_tiling(const Program& program, const Sink& sink, int64_t size) {
 void run(const Map&, const Kernel& kernel, Buffers buffers, Buffer& output) {
   const Program program(kernel, buffers);
   const Sink sink(kernel.output, output);
+  if (try_in_strips(kernel, program, sink)) return;
   const int64_t size = element_count(kernel.domain);
   const Tiling tiling = choose_tiling(program, sink, size);
   parallel_for(

@@ -67,7 +67,7 @@ SmallVector<Pairing, 16> find_pairs(const Kernel& kernel) {
 
 // Whether argument `index` is too large to be in a cache, and no other slice of its buffer goes
 // just ahead of it, as in a stencil.
-bool is_far(const Kernel& kernel, Buffers buffers, int index) {
+bool lies_far(const Kernel& kernel, Buffers buffers, int index) {
   if (!kCanPrefetch || buffers[index]->bytes() < kFarBytes) return false;
   const auto& [dtype, layout] = kernel.arguments[index];
   for (size_t other = 0; other < buffers.size(); ++other) {
@@ -91,7 +91,7 @@ Program::Program(const Kernel& kernel, Buffers buffers, const Dims& order) {
     const bool loads = instruction.kind == Instruction::Kind::kLoad;
     const std::byte* data = loads ? buffers[instruction.operands[0]]->data() : nullptr;
     value_of[i] = sources_.size();
-    if (loads && is_far(kernel, buffers, instruction.operands[0]))
+    if (loads && lies_far(kernel, buffers, instruction.operands[0]))
       far_sources_.push_back(value_of[i]);
     const Source& source =
         order.empty() ? sources_.emplace_back(layout, dtype.itemsize(), data)
@@ -172,8 +172,19 @@ void Program::assign_blocks() {
   }
 }
 
+bool Program::only_reads() const {
+  return steps_.empty() && sources_.size() == 1 && sources_[0].is_contiguous();
+}
+
 int64_t Program::longest_tile() const {
+  if (only_reads()) return 16 * kBlock;
   return blocks_ * widest_item_ <= int64_t{sizeof(double)} ? 2 * kBlock : kBlock;
+}
+
+int64_t Program::shortest_run() const {
+  int64_t run = INT64_MAX;
+  for (const Source& source : sources_) run = std::min(run, source.locator().run_length());
+  return run;
 }
 
 bool Program::can_fail() const {

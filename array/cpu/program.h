@@ -26,8 +26,18 @@ class Program {
   // The cost of an element, in the units of `threads_for`.
   int64_t cost() const { return cost_; }
 
-  // How many elements leave its blocks in L1: kBlock, or twice that if it has few.
+  // Whether its one result is a contiguous array as it stands.
+  bool only_reads() const;
+
+  // How many elements leave its blocks in L1: kBlock, twice that if it has few, and more if none.
   int64_t longest_tile() const;
+
+  // Whether any source, or that one, is too large to be in a cache.
+  bool reads_far() const { return !far_sources_.empty(); }
+  bool is_far(int source) const { return far_sources_.contains(source); }
+
+  // The fewest elements that are evenly spaced in any source.
+  int64_t shortest_run() const;
 
   // Whether it checks values, and so must see them all.
   bool can_fail() const;

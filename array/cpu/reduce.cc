@@ -26,6 +26,8 @@ constexpr int64_t kDepth = 128;
 constexpr int64_t kTransposedRows = 16;
 // The most elements in a tile of several whole rows, so that a few blocks still fit in L2.
 constexpr int64_t kLargestTile = 32 * kBlock;
+// In bytes, half of L1. Reading whole rows of an array keeps the stream from memory unbroken.
+constexpr int64_t kWidestTotals = 16 << 10;
 // A row loop prefetches only between groups of vectors, of which a shorter row has too few.
 constexpr int64_t kPrefetchingRowBytes = 256;
 
@@ -120,7 +122,8 @@ class ColumnPass {
 
   void run(const Program& program, const Partials& out) const {
     // Seen as a matrix, the partial results have a tile for each task.
-    const Tiling tasks(chunks() * kept_, kept_, 1, kBlock);
+    const Tiling tasks(chunks() * kept_, kept_, 1,
+                       program.only_reads() ? kWidestTotals / itemsize_ : kBlock);
     parallel_for(
         threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
         [&](int64_t begin, int64_t end, int) {
@@ -162,7 +165,7 @@ class ColumnPass {
       rows = lower;
     }
     // As in NumPy and along rows, a sum of negative zeros is +0.
-    static const std::array<int64_t, kBlock> kZeros = {};
+    static const std::array<std::byte, kWidestTotals> kZeros = {};
     if (starts_from_zero_) combine(totals, kZeros.data(), width);
   }
 

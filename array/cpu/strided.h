@@ -26,6 +26,7 @@ class Source {
 
   const Locator& locator() const { return locator_; }
   int64_t itemsize() const { return itemsize_; }
+  bool is_contiguous() const { return is_simple_ && locator_.run_stride() == 1; }
   const std::byte* address_of(int64_t place) const { return data_ + place * itemsize_; }
 
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
@@ -33,12 +34,17 @@ class Source {
   Values read(const Tile& tile, ReadCache& cache) const {
     if (!is_simple_ || !tile.is_range()) return find(tile, cache);
     cache.patch = {1, tile.size(), 0, locator_.run_stride()};
-    cache.place = locator_.first_place() + tile.start * cache.patch.column_stride;
+    cache.place = locator_.place_of(tile);
     return {address_of(cache.place), cache.patch.column_stride == 0};
   }
 
   // The same, but never uniform.
   const std::byte* read_dense(const Tile& tile, ReadCache& cache) const;
+
+  // For a tile within one run, whose stride is 0 or 1.
+  Values read_in_place(const Tile& tile) const {
+    return {address_of(locator_.place_of(tile)), locator_.run_stride() == 0};
+  }
 
   // Copies the tile to `block`, as if the array began `shift` elements further on.
   void copy(const Tile& tile, std::byte* block, int64_t shift = 0) const;
@@ -60,6 +66,11 @@ class Sink {
   Sink(const Argument& output, Buffer& buffer);
 
   const Locator& locator() const { return locator_; }
+
+  // Of its first element.
+  std::byte* address_of(const Tile& tile) const {
+    return data_ + locator_.place_of(tile) * itemsize_;
+  }
 
   // Where to compute the tile so that it needs no `write`, or null.
   std::byte* in_place(const Tile& tile) const;

@@ -49,7 +49,7 @@ bool Locator::find_patch(const Tile& tile, int64_t& place, Patch& patch) const {
     place = first_patch(tile.start, tile.size(), patch);
     return patch.rows * patch.columns == tile.size();
   }
-  place = runs_.locate(tile.start);
+  place = place_of(tile);
   // Each row must lie in one run, and the step between rows must move along one axis.
   const int64_t column = tile.start % run_length();
   patch = {tile.rows, tile.columns, tile.pitch * run_stride(), run_stride()};

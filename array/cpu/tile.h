@@ -73,7 +73,9 @@ class Locator {
   int64_t run_stride() const { return runs_.strides.back(); }
 
   bool is_one_run() const { return runs_.shape.size() == 1; }
-  int64_t first_place() const { return runs_.offset; }
+
+  // Of its first element.
+  int64_t place_of(const Tile& tile) const { return runs_.locate(tile.start); }
 
   // If neighbours in the buffer are not neighbours in C order, as in a transpose: how far apart
   // they are there. Otherwise zero.

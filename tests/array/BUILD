@@ -68,6 +68,19 @@ weft_test(
 )
 
 weft_test(
+    name = "far_test",
+    srcs = ["far_test.cc"],
+    deps = [
+        "//array",
+        "//array:prim",
+        "//graph:autodiff",
+        "//graph/nn",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
     name = "exchange_test",
     size = "small",
     srcs = ["exchange_test.cc"],

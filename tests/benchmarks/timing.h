@@ -7,8 +7,7 @@
 
 namespace weft::benchmarks {
 
-// The median time of a call, over repeats that each last `least_seconds` or more. It is what
-// peer.py does.
+// The median time of a call, over repeats that each last `least_seconds` or more.
 template <class Call>
 double median_seconds(double least_seconds, const Call& call) {
   using Clock = std::chrono::steady_clock;

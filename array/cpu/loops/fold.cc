@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "weft/array/core/shape.h"
 #include "weft/array/cpu/loops/loops.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -54,7 +53,7 @@ class RowFold {
     for (V& vector : lanes) vector = identity;
     size_t done = 0;
     for (; done + 2 * kVectors * kLanes <= length; done += 2 * kVectors * kLanes) {
-      fetch(wanted, ceil_divide(sizeof(lanes), kCacheLine));
+      wanted.fetch(row + done, sizeof(lanes));
       for (size_t v = 0; v < 2 * kVectors; ++v) {
         lanes[v] = Op::apply(D(), hn::LoadU(D(), row + done + v * kLanes), lanes[v]);
       }
@@ -145,7 +144,7 @@ void fold_columns(const void* row, int64_t count, void* values, int64_t, int64_t
   const T* more = static_cast<const T*>(row);
   T* totals = static_cast<T*>(values);
   for (; count >= kTurn; count -= kTurn, more += kTurn, totals += kTurn) {
-    fetch(wanted, kLines);
+    wanted.fetch(more, kLines * kCacheLine);
     for (int64_t i = 0; i < kTurn; i += hn::Lanes(d)) {
       hn::StoreU(Op::apply(d, hn::LoadU(d, totals + i), hn::LoadU(d, more + i)), d, totals + i);
     }
