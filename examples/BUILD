@@ -8,6 +8,19 @@ weft_binary(
     srcs = ["digits.cc"],
     deps = [
         ":experiment",
+        ":perceptron",
+        "//graph/nn",
+    ],
+)
+
+weft_binary(
+    name = "digits_mpi",
+    srcs = ["digits_mpi.cc"],
+    data = ["//third_party:mpirun"],
+    deps = [
+        ":experiment",
+        ":perceptron",
+        "//graph/distributed",
         "//graph/nn",
     ],
 )
@@ -42,6 +55,15 @@ weft_binary(
 weft_library(
     name = "convnet_model",
     hdrs = ["convnet_model.h"],
+    deps = [
+        "//array",
+        "//graph/nn",
+    ],
+)
+
+weft_library(
+    name = "perceptron",
+    hdrs = ["perceptron.h"],
     deps = [
         "//array",
         "//graph/nn",

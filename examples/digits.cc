@@ -1,8 +1,7 @@
 // Trains a multilayer perceptron to read handwritten digits.
 
-#include <cstdint>
-
 #include "weft/examples/experiment.h"
+#include "weft/examples/perceptron.h"
 #include "weft/graph/nn/nn.h"
 
 namespace np = weft;
@@ -10,29 +9,11 @@ namespace nn = weft::nn;
 
 namespace {
 
-constexpr int kHiddenUnits = 256;
 constexpr int kBatchSize = 64;
 constexpr double kLearningRate = 3e-3;
 
-// A cell owns its layers, and finds their parameters under the names given to `add`.
-class Mlp : public nn::Cell<Mlp> {
- public:
-  Mlp(int64_t pixels, int64_t classes)
-      : hidden_(add<nn::Dense>("hidden", pixels, kHiddenUnits)),
-        out_(add<nn::Dense>("out", kHiddenUnits, classes)) {}
-
-  // A score for each image and class.
-  np::Array construct(const np::Array& images) const {
-    return out_(nn::relu(hidden_(images.reshape({images.shape(0), -1}))));
-  }
-
- private:
-  nn::Dense& hidden_;
-  nn::Dense& out_;
-};
-
 void train(const examples::Experiment& experiment) {
-  Mlp net(experiment.pixels(), experiment.classes());
+  examples::Perceptron net(experiment.pixels(), experiment.classes());
   nn::Adam adam;
 
   // The loss, its gradients and the update are planned once, at the first batch of each size.

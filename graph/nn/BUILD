@@ -8,6 +8,7 @@ weft_library(
         "images.cc",
         "layers.cc",
         "optimizers.cc",
+        "replicas.cc",
         "support.cc",
     ],
     hdrs = [
@@ -17,6 +18,7 @@ weft_library(
         "layers.h",
         "nn.h",
         "optimizers.h",
+        "replicas.h",
         "support.h",
         "train.h",
     ],

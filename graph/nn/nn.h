@@ -7,4 +7,5 @@
 #include "weft/graph/nn/images.h"      // IWYU pragma: export
 #include "weft/graph/nn/layers.h"      // IWYU pragma: export
 #include "weft/graph/nn/optimizers.h"  // IWYU pragma: export
+#include "weft/graph/nn/replicas.h"    // IWYU pragma: export
 #include "weft/graph/nn/train.h"       // IWYU pragma: export

@@ -3,14 +3,16 @@
 #include <functional>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "weft/graph/grad.h"
 #include "weft/graph/jit.h"
 #include "weft/graph/nn/cell.h"
 #include "weft/graph/nn/optimizers.h"
+#include "weft/graph/nn/replicas.h"
 
 // A loss is a function that calls a cell and returns a 0-d float array, or a `std::pair` of one and
-// any extras. The cell and the optimizer must outlive what is made of them here.
+// any extras. The cell, the optimizer and any world must outlive what is made of them here.
 namespace weft::nn {
 
 // A function with the arguments of `loss` that gives a pair: what `loss` returned, and its gradient
@@ -25,13 +27,28 @@ auto value_and_grad(detail::CellBase& cell, Loss loss) {
   };
 }
 
+struct TrainStepOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  // A `distributed::World`, each of whose ranks makes this step and calls it on its own shard of
+  // every batch. All start from the parameters of rank 0. The loss must be a mean over the first
+  // axis of its first array, whose length then weighs the ranks' losses and gradients.
+  const Replicas* data_parallel = nullptr;
+};
+
 // The loss, its gradients and the update as one plan, in either mode. A step that throws leaves the
 // cell, the optimizer and the generators as they were. `loss` follows the rules of `jit`.
+//
+//   TrainStep step(cell, optimizer, loss);  // Or with TrainStepOptions after these.
 template <class Loss>
 class TrainStep {
  public:
-  TrainStep(detail::CellBase& cell, detail::Optimizer& optimizer, Loss loss)
-      : cell_(cell), optimizer_(optimizer), loss_(std::move(loss)) {
+  TrainStep(detail::CellBase& cell, detail::Optimizer& optimizer, Loss loss,
+            const TrainStepOptions& options = {})
+      : cell_(cell),
+        optimizer_(optimizer),
+        loss_(std::move(loss)),
+        replicas_(options.data_parallel) {
+    if (replicas_ != nullptr) detail::DataParallel::copy_first(*replicas_, cell);
     optimizer.prepare(cell.parameters());
   }
 
@@ -40,6 +57,13 @@ class TrainStep {
   auto operator()(const Arguments&... arguments) const {
     const auto step = [this](const auto&... passed) {
       auto [value, gradients] = nn::value_and_grad(cell_, std::cref(loss_))(passed...);
+      if (replicas_ != nullptr) {
+        std::vector<Array> batch;
+        (detail::append_leaves(passed, batch), ...);
+        std::vector<Array> results = detail::leaves_of(value);
+        detail::DataParallel::average(*replicas_, batch, /*loss=*/results[0], gradients);
+        value = detail::with_leaves(value, results);
+      }
       optimizer_.update(cell_, gradients);
       return value;
     };
@@ -50,6 +74,7 @@ class TrainStep {
   detail::CellBase& cell_;
   detail::Optimizer& optimizer_;
   Loss loss_;
+  const Replicas* replicas_;
   std::shared_ptr<detail::PlanCache> plans_ = detail::make_plan_cache();
 };
 

@@ -20,6 +20,19 @@ exports_files(["example.py"])
 ]
 
 weft_py_test(
+    name = "digits_mpi_test",
+    srcs = [
+        "digits_mpi_test.py",
+        "example.py",
+        "//tests/graph/distributed:launch",
+    ],
+    data = [
+        "//examples:digits",
+        "//examples:digits_mpi",
+    ],
+)
+
+weft_py_test(
     name = "particles_on_any_device",
     srcs = [
         "example.py",

@@ -21,6 +21,7 @@ headers(
         "//array:dlpack",
         "//gpu/vulkan",
         "//graph",
+        "//graph/distributed",
         "//graph/nn",
         "//io",
         "//ops/generation",

@@ -29,6 +29,7 @@ ROOTS = {
     "linalg": ["ops/linalg/linalg.h"],
     "graph": ["graph/graph.h"],
     "nn": ["graph/nn/nn.h"],
+    "distributed": ["graph/distributed/world.h"],
     "io": ["io/io.h"],
     "vulkan": ["gpu/vulkan/vulkan.h"],
 }

@@ -1,0 +1,175 @@
+#include "weft/graph/distributed/communicator.h"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <mutex>
+#include <vector>
+
+#include "weft/array/core/error.h"
+#include "weft/array/core/message.h"
+
+namespace weft::detail {
+namespace {
+
+// MPI counts in `int`. A piece this long is past where any network gains from a longer.
+constexpr int64_t kPieceBytes = 16 << 20;
+
+template <class Byte, class Send>
+void in_pieces(Byte* data, int64_t bytes, const Send& send) {
+  for (int64_t done = 0; done < bytes; done += kPieceBytes) {
+    send(data + done, static_cast<int>(std::min(kPieceBytes, bytes - done)));
+  }
+}
+
+// Messages that are all under way at once.
+class Exchange {
+ public:
+  explicit Exchange(MPI_Comm ranks) : ranks_(ranks) {}
+
+  void send(int rank, const std::byte* data, int64_t bytes) {
+    in_pieces(data, bytes, [&](const std::byte* piece, int count) {
+      MPI_Isend(piece, count, MPI_BYTE, rank, /*tag=*/0, ranks_, &requests_.emplace_back());
+    });
+  }
+  void receive(int rank, std::byte* data, int64_t bytes) {
+    in_pieces(data, bytes, [&](std::byte* piece, int count) {
+      MPI_Irecv(piece, count, MPI_BYTE, rank, /*tag=*/0, ranks_, &requests_.emplace_back());
+    });
+  }
+  void finish() {
+    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
+  }
+
+ private:
+  MPI_Comm ranks_;
+  std::vector<MPI_Request> requests_;
+};
+
+constexpr std::string_view kLeaving = "~World";
+
+struct Announcement {
+  bool leaves() const { return beginning.data() == kLeaving; }
+
+  size_t hash;
+  std::array<char, 120> beginning;  // Ends with a null.
+};
+
+// What every rank is about to do.
+std::vector<Announcement> announce(MPI_Comm ranks, int size, std::string_view call) {
+  Announcement mine = {std::hash<std::string_view>()(call), {}};
+  call.copy(mine.beginning.data(), mine.beginning.size() - 1);
+  std::vector<Announcement> all(size);
+  MPI_Allgather(&mine, sizeof mine, MPI_BYTE, all.data(), sizeof mine, MPI_BYTE, ranks);
+  return all;
+}
+
+// Returns whether it had to.
+bool start_mpi() {
+  int ended = 0;
+  int started = 0;
+  int threads = 0;
+  MPI_Finalized(&ended);
+  if (ended != 0) throw ValueError("MPI has ended, and starts only once in a process");
+  MPI_Initialized(&started);
+  if (started == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threads);
+  return started == 0;
+}
+
+bool may_call_mpi() {
+  int threads = 0;
+  int is_main = 0;
+  MPI_Query_thread(&threads);
+  MPI_Is_thread_main(&is_main);
+  return is_main != 0 || threads >= MPI_THREAD_SERIALIZED;
+}
+
+// For all communicators, since MPI need not allow two calls at once.
+constinit std::mutex turn;
+
+}  // namespace
+
+struct Communicator::Link {
+  bool started_mpi = start_mpi();
+  MPI_Comm ranks = MPI_COMM_NULL;
+};
+
+Communicator::Communicator() {
+  const std::lock_guard lock(turn);
+  link_ = std::make_unique<Link>();
+  MPI_Comm_dup(MPI_COMM_WORLD, &link_->ranks);
+  MPI_Comm_set_errhandler(link_->ranks, MPI_ERRORS_ARE_FATAL);
+  MPI_Comm_rank(link_->ranks, &rank_);
+  MPI_Comm_size(link_->ranks, &size_);
+}
+
+Communicator::~Communicator() = default;
+
+void Communicator::close(bool cleanly) {
+  const std::lock_guard lock(turn);
+  const std::unique_ptr<Link> link = std::move(link_);
+  int ended = 0;
+  MPI_Finalized(&ended);
+  if (!cleanly || link == nullptr || ended != 0) return;
+  if (!std::ranges::all_of(announce(link->ranks, size_, kLeaving), &Announcement::leaves)) return;
+  MPI_Comm_free(&link->ranks);
+  if (link->started_mpi) MPI_Finalize();
+}
+
+void Communicator::lock() {
+  std::unique_lock lock(turn);
+  int ended = 0;
+  MPI_Finalized(&ended);
+  if (link_ == nullptr || ended != 0) throw ValueError("the World has ended");
+  if (!may_call_mpi()) {
+    throw ValueError("MPI runs below MPI_THREAD_SERIALIZED, so only its main thread may call it");
+  }
+  lock.release();
+}
+
+void Communicator::unlock() { turn.unlock(); }
+
+void Communicator::agree_on(std::string_view call) {
+  const std::vector<Announcement> all = announce(link_->ranks, size_, call);
+  const auto other =
+      std::ranges::find_if(all, [&](const auto& one) { return one.hash != all[0].hash; });
+  if (other == all.end()) return;
+  // Nobody may wait for a rank that has left.
+  if (std::ranges::any_of(all, &Announcement::leaves)) link_ = nullptr;
+  throw ValueError(message("rank 0 called {}, but rank {} {}", all[0].beginning.data(),
+                           other - all.begin(), other->beginning.data()));
+}
+
+void Communicator::gather(const std::byte* from, std::byte* to, int64_t bytes) {
+  Exchange exchange(link_->ranks);
+  for (int step = 0; step < size_; ++step) {
+    const int rank = (rank_ + step) % size_;
+    exchange.receive(rank, to + rank * bytes, bytes);
+    exchange.send(rank, from, bytes);
+  }
+  exchange.finish();
+}
+
+void Communicator::deal(std::span<const std::byte> from, std::byte* to, int64_t bytes) {
+  const auto start_of = [&](int rank) { return std::min(rank * bytes, std::ssize(from)); };
+  const int64_t mine = start_of(rank_ + 1) - start_of(rank_);
+  Exchange exchange(link_->ranks);
+  for (int step = 0; step < size_; ++step) {
+    const int rank = (rank_ + step) % size_;
+    exchange.receive(rank, to + rank * bytes, mine);
+    exchange.send(rank, from.data() + start_of(rank), start_of(rank + 1) - start_of(rank));
+    std::fill_n(to + rank * bytes + mine, bytes - mine, std::byte{0});
+  }
+  exchange.finish();
+}
+
+void Communicator::broadcast(const std::byte* from, std::byte* to, int64_t bytes, int root) {
+  if (rank_ == root) std::copy_n(from, bytes, to);
+  in_pieces(to, bytes, [&](std::byte* piece, int count) {
+    MPI_Bcast(piece, count, MPI_BYTE, root, link_->ranks);
+  });
+}
+
+}  // namespace weft::detail

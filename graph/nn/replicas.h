@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+
+#include "weft/array/array.h"
+#include "weft/graph/nn/cell.h"
+
+namespace weft {
+namespace nn {
+
+class Replicas;
+
+}  // namespace nn
+
+namespace detail {
+
+// Its functions are the only users of a `Replicas`.
+struct DataParallel {
+  static void copy_first(const nn::Replicas& replicas, CellBase& cell);
+
+  // Turns the loss and gradients of this process's `batch` into those of all the batches together.
+  static void average(const nn::Replicas& replicas, std::span<const Array> batch, Array& loss,
+                      nn::Parameters& gradients);
+};
+
+}  // namespace detail
+
+namespace nn {
+
+// The processes that train one cell together. This keeps MPI out of `nn`: `distributed::World` is
+// the only kind, and there is no other use for it.
+class Replicas {
+ protected:
+  ~Replicas() = default;
+
+ private:
+  friend struct detail::DataParallel;
+
+  // Every process passes an array of one shape and dtype, and all get the same bits.
+  virtual Array value_of_first(const Array& x) const = 0;
+  virtual Array sum_of_all(const Array& x) const = 0;
+};
+
+}  // namespace nn
+}  // namespace weft
