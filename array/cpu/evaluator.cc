@@ -31,8 +31,7 @@ Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefe
                capacity * program.widest_item_),
       values_(program.sources_.size() + program.steps_.size(), Values()),
       results_(program.results_.size(), nullptr),
-      leaves_all_(leaves_prefetching && program.reads_far() && program.only_reads()),
-      prefetcher_(program.reads_far() && !leaves_all_ ? program.far_sources_.size() + 1 : 0,
+      prefetcher_(program.far_sources_.empty() ? 0 : program.far_sources_.size() + 1,
                   program.steps_.size() + 1 + (leaves_prefetching ? kCallersShares : 0)) {
   for (int i = 0; i < program.sources_.size(); ++i) {
     caches_.push_back({scratch_.block(program.blocks_ + i)});
@@ -42,7 +41,7 @@ Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefe
 void Evaluator::predict_next_tile(int64_t count, const std::byte* destination) {
   // One loop from memory to memory is a steady stream, which the hardware prefetches better.
   const bool is_steady = program_.steps_.size() == 1 && destination != nullptr;
-  if (is_steady || leaves_all_ || !program_.reads_far()) return;
+  if (is_steady || program_.far_sources_.empty()) return;
   int array = 0;
   for (const int index : program_.far_sources_) {
     const Source& source = program_.sources_[index];

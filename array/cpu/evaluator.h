@@ -13,8 +13,7 @@ namespace weft::detail::cpu {
 // One thread's state for running a program over tiles of at most `capacity` elements.
 class Evaluator {
  public:
-  // A caller whose own loop can prefetch as it goes is left most of that: see `unfetched`. If
-  // the program only reads, the caller's loop is the only one, and is left all of it.
+  // A caller whose own loop can prefetch as it goes is left most of that: see `unfetched`.
   Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching = false);
 
   // Computes the results for a tile. The first goes to `destination`, if one is given.
@@ -27,9 +26,7 @@ class Evaluator {
   }
 
   // The part of the next tile's sources that the last run left to the caller.
-  Wanted unfetched() {
-    return leaves_all_ ? Wanted::straight_on() : prefetcher_.rest(program_.far_sources_.size());
-  }
+  Wanted unfetched() { return prefetcher_.rest().first(program_.far_sources_.size()); }
 
  private:
   void predict_next_tile(int64_t count, const std::byte* destination);
@@ -39,7 +36,6 @@ class Evaluator {
   SmallVector<ReadCache, 4> caches_;
   SmallVector<Values, 16> values_;
   SmallVector<const void*, 2> results_;
-  bool leaves_all_;
   Prefetcher prefetcher_;  // Of the far sources, and then of the destination.
 };
 

@@ -25,8 +25,8 @@ class Prefetcher {
     for (int i = 0; i < tracks_.size(); ++i) lookaheads_[i].fetch(tracks_[i].share);
   }
 
-  // What has not been asked for yet, of so many arrays.
-  Wanted rest(int arrays) { return Wanted(std::span<Lookahead>(lookaheads_).first(arrays)); }
+  // What has not been asked for yet.
+  Wanted rest() { return lookaheads_; }
 
  private:
   struct Track {

@@ -31,6 +31,8 @@ template <class T>
 inline constexpr int64_t kLine = kCacheLine / sizeof(T);
 
 inline constexpr int kUnrolled = 4;
+// The hardware keeps up with a row of B that is one cache line.
+inline constexpr bool kPrefetchesB = kTileVectors * kLanes<uint8_t> > kCacheLine;
 
 // What the tiles of one block have in common.
 struct TileLayout {
@@ -74,7 +76,8 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
     HWY_UNROLL(4)
     for (int j = 0; j < kVectors; ++j) {
       b_row[j] = hn::LoadU(d, b_elements + j * kLanes<T>);
-      if (j * kLanes<T> % kLine<T> == 0) hwy::Prefetch(b_elements + j * kLanes<T> + 8 * kLine<T>);
+      if (kPrefetchesB && j * kLanes<T> % kLine<T> == 0)
+        hwy::Prefetch(b_elements + j * kLanes<T> + 8 * kLine<T>);
     }
     HWY_UNROLL(6)
     for (int i = 0; i < kRows; ++i) {

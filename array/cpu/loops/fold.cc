@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "weft/array/core/shape.h"
 #include "weft/array/cpu/loops/loops.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -53,7 +54,7 @@ class RowFold {
     for (V& vector : lanes) vector = identity;
     size_t done = 0;
     for (; done + 2 * kVectors * kLanes <= length; done += 2 * kVectors * kLanes) {
-      wanted.fetch(row + done, sizeof(lanes));
+      fetch(wanted, ceil_divide(sizeof(lanes), kCacheLine));
       for (size_t v = 0; v < 2 * kVectors; ++v) {
         lanes[v] = Op::apply(D(), hn::LoadU(D(), row + done + v * kLanes), lanes[v]);
       }
@@ -144,7 +145,7 @@ void fold_columns(const void* row, int64_t count, void* values, int64_t, int64_t
   const T* more = static_cast<const T*>(row);
   T* totals = static_cast<T*>(values);
   for (; count >= kTurn; count -= kTurn, more += kTurn, totals += kTurn) {
-    wanted.fetch(more, kLines * kCacheLine);
+    fetch(wanted, kLines);
     for (int64_t i = 0; i < kTurn; i += hn::Lanes(d)) {
       hn::StoreU(Op::apply(d, hn::LoadU(d, totals + i), hn::LoadU(d, more + i)), d, totals + i);
     }

@@ -51,44 +51,13 @@ class Lookahead {
   uintptr_t spacing_ = 0;
 };
 
-// For a loop that goes straight through an array: prefetches what it will want a little after the
-// `bytes` that it is at.
-inline void fetch_beyond(const void* at, int64_t bytes) {
-  constexpr int64_t kLead = 2048;
+// What a loop prefetches as it works: a line of each for every line of its own. Memory is fastest
+// when requests come at a steady pace, and a burst of them stalls the core.
+using Wanted = std::span<Lookahead>;
+
+inline void fetch(Wanted wanted, int64_t lines) {
   if constexpr (!kCanPrefetch) return;
-  for (int64_t i = 0; i < bytes; i += kCacheLine) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(at) + kLead + i));
-  }
+  for (Lookahead& lookahead : wanted) lookahead.fetch(lines);
 }
-
-// What a loop prefetches as it works. Memory is fastest when requests come at a steady pace, and a
-// burst of them stalls the core.
-class Wanted {
- public:
-  Wanted() = default;
-  // A line of each for every line of the loop's own.
-  explicit Wanted(std::span<Lookahead> others)
-      : others_(others.data()), count_(static_cast<int>(others.size())) {}
-  // More of the array that the loop is reading, which takes no bookkeeping.
-  static Wanted straight_on() {
-    Wanted wanted;
-    wanted.count_ = kStraightOn;
-    return wanted;
-  }
-
-  // For a loop that is `at` so many bytes.
-  void fetch(const void* at, int64_t bytes) const {
-    if (!kCanPrefetch || count_ == 0) return;
-    if (count_ == kStraightOn) return fetch_beyond(at, bytes);
-    for (Lookahead& other : std::span(others_, count_)) other.fetch((bytes - 1) / kCacheLine + 1);
-  }
-
- private:
-  static constexpr int kStraightOn = -1;
-
-  Lookahead* others_ = nullptr;
-  int count_ = 0;
-};
 
 }  // namespace weft::detail::cpu

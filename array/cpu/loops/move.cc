@@ -211,7 +211,7 @@ void stream_bytes(uint8_t* to, const uint8_t* from, int64_t bytes, Wanted wanted
   const int64_t end = bytes - (bytes - head) % kCacheLine;
   if (head > 0) std::memcpy(to, from, head);
   for (int64_t line = head; line < end; line += kCacheLine) {
-    wanted.fetch(from + line, kCacheLine);
+    fetch(wanted, 1);
     for (int64_t i = 0; i < kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, from + line + i), d, to + line + i);
     }

@@ -27,7 +27,7 @@ void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wante
     hn::Vec<D> running = hn::Set(D(), kNothing<T>);
     HWY_UNROLL(1)
     for (int64_t column = first; column < first + kPiece; column += kLanes) {
-      wanted.fetch(values + (next_sums - sums), kLines * kCacheLine);
+      fetch(wanted, kLines);
       hn::Vec<D> square[kLanes];
       for (int64_t i = 0; i < kLanes; ++i) square[i] = hn::LoadU(D(), values + column + i * kPiece);
       transpose<D>(square);
