@@ -25,14 +25,17 @@ void verify(const RangeCheck& check, const int64_t* values, int64_t count) {
 
 }  // namespace
 
-Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching)
+Evaluator::Evaluator(const Program& program, int64_t capacity, Prefetching prefetching)
     : program_(program),
       scratch_(program.blocks_ + program.sources_.size() + program.results_.size(),
                capacity * program.widest_item_),
       values_(program.sources_.size() + program.steps_.size(), Values()),
       results_(program.results_.size(), nullptr),
-      prefetcher_(program.far_sources_.empty() ? 0 : program.far_sources_.size() + 1,
-                  program.steps_.size() + 1 + (leaves_prefetching ? kCallersShares : 0)) {
+      far_sources_(prefetching == Prefetching::kByHardware ? std::span<const int>()
+                                                           : program.far_sources_),
+      prefetcher_(far_sources_.empty() ? 0 : static_cast<int>(far_sources_.size()) + 1,
+                  program.steps_.size() + 1 +
+                      (prefetching == Prefetching::kMostlyByCaller ? kCallersShares : 0)) {
   for (int i = 0; i < program.sources_.size(); ++i) {
     caches_.push_back({scratch_.block(program.blocks_ + i)});
   }
@@ -41,9 +44,9 @@ Evaluator::Evaluator(const Program& program, int64_t capacity, bool leaves_prefe
 void Evaluator::predict_next_tile(int64_t count, const std::byte* destination) {
   // One loop from memory to memory is a steady stream, which the hardware prefetches better.
   const bool is_steady = program_.steps_.size() == 1 && destination != nullptr;
-  if (is_steady || program_.far_sources_.empty()) return;
+  if (is_steady || far_sources_.empty()) return;
   int array = 0;
-  for (const int index : program_.far_sources_) {
+  for (const int index : far_sources_) {
     const Source& source = program_.sources_[index];
     const ReadCache& cache = caches_[index];
     prefetcher_.follow(array++, source.address_of(cache.place), cache.patch, source.itemsize());

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "weft/array/cpu/prefetcher.h"
 #include "weft/array/cpu/program.h"
@@ -13,8 +14,14 @@ namespace weft::detail::cpu {
 // One thread's state for running a program over tiles of at most `capacity` elements.
 class Evaluator {
  public:
-  // A caller whose own loop can prefetch as it goes is left most of that: see `unfetched`.
-  Evaluator(const Program& program, int64_t capacity, bool leaves_prefetching = false);
+  enum class Prefetching : uint8_t {
+    kBetweenSteps,
+    kMostlyByCaller,  // Its own loop prefetches as it goes: see `unfetched`.
+    kByHardware,      // The caller reads the array itself, in several streams.
+  };
+
+  Evaluator(const Program& program, int64_t capacity,
+            Prefetching prefetching = Prefetching::kBetweenSteps);
 
   // Computes the results for a tile. The first goes to `destination`, if one is given.
   void run(const Tile& tile, std::byte* destination = nullptr);
@@ -26,7 +33,7 @@ class Evaluator {
   }
 
   // The part of the next tile's sources that the last run left to the caller.
-  Wanted unfetched() { return prefetcher_.rest().first(program_.far_sources_.size()); }
+  Wanted unfetched() { return prefetcher_.rest().first(far_sources_.size()); }
 
  private:
   void predict_next_tile(int64_t count, const std::byte* destination);
@@ -36,7 +43,8 @@ class Evaluator {
   SmallVector<ReadCache, 4> caches_;
   SmallVector<Values, 16> values_;
   SmallVector<const void*, 2> results_;
-  Prefetcher prefetcher_;  // Of the far sources, and then of the destination.
+  std::span<const int> far_sources_;  // Those that it prefetches.
+  Prefetcher prefetcher_;             // Of the far sources, and then of the destination.
 };
 
 }  // namespace weft::detail::cpu

@@ -8,6 +8,8 @@
 namespace weft::detail::cpu {
 namespace {
 
+using enum Evaluator::Prefetching;
+
 // Of a square tile for a transpose: whole cache lines both ways, for items of any size.
 constexpr int64_t kSquareSide = 64;
 
@@ -30,16 +32,18 @@ void run(const Map&, const Kernel& kernel, Buffers buffers, Buffer& output) {
   if (try_in_strips(kernel, program, sink)) return;
   const int64_t size = element_count(kernel.domain);
   const Tiling tiling = choose_tiling(program, sink, size);
-  parallel_for(
-      threads_for(size * program.cost()), tiling.count(), [&](int64_t begin, int64_t end, int) {
-        Evaluator evaluator(program, tiling.capacity(), /*leaves_prefetching=*/sink.streams());
-        tiling.for_each(begin, end, [&](const Tile& tile) {
-          std::byte* destination = sink.in_place(tile);
-          evaluator.run(tile, destination);
-          if (destination == nullptr) sink.write(tile, evaluator.result(), evaluator.unfetched());
-        });
-        sink.finish();
-      });
+  parallel_for(threads_for(size * program.cost()), tiling.count(),
+               [&](int64_t begin, int64_t end, int) {
+                 Evaluator evaluator(program, tiling.capacity(),
+                                     sink.streams() ? kMostlyByCaller : kBetweenSteps);
+                 tiling.for_each(begin, end, [&](const Tile& tile) {
+                   std::byte* destination = sink.in_place(tile);
+                   evaluator.run(tile, destination);
+                   if (destination == nullptr)
+                     sink.write(tile, evaluator.result(), evaluator.unfetched());
+                 });
+                 sink.finish();
+               });
 }
 
 }  // namespace weft::detail::cpu

@@ -177,7 +177,6 @@ bool Program::only_reads() const {
 }
 
 int64_t Program::longest_tile() const {
-  if (only_reads()) return 16 * kBlock;
   return blocks_ * widest_item_ <= int64_t{sizeof(double)} ? 2 * kBlock : kBlock;
 }
 

@@ -29,7 +29,7 @@ class Program {
   // Whether its one result is a contiguous array as it stands.
   bool only_reads() const;
 
-  // How many elements leave its blocks in L1: kBlock, twice that if it has few, and more if none.
+  // How many elements leave its blocks in L1: kBlock, or twice that if it has few.
   int64_t longest_tile() const;
 
   // Whether any source, or that one, is too large to be in a cache.

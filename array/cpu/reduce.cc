@@ -17,6 +17,8 @@
 namespace weft::detail::cpu {
 namespace {
 
+using enum Evaluator::Prefetching;
+
 // Rows shorter than this do not fill the lanes, and are folded side by side instead, in order.
 // So the result for a row never depends on how many other rows there are.
 constexpr int64_t kShortestRow = 16;
@@ -28,6 +30,8 @@ constexpr int64_t kTransposedRows = 16;
 constexpr int64_t kLargestTile = 32 * kBlock;
 // In bytes, half of L1. Reading whole rows of an array keeps the stream from memory unbroken.
 constexpr int64_t kWidestTotals = 16 << 10;
+// How many of those rows are read at once.
+constexpr int64_t kStreams = 4;
 // A row loop prefetches only between groups of vectors, of which a shorter row has too few.
 constexpr int64_t kPrefetchingRowBytes = 256;
 
@@ -51,10 +55,12 @@ class RowPass {
 
   void run(const Program& program, const Partials& out) const {
     const Tiling tiling = choose_tiling(program);
-    const bool loop_prefetches = reduced_ * itemsize_ >= kPrefetchingRowBytes;
+    const auto prefetching = reads_in_pairs(program)                        ? kByHardware
+                             : reduced_ * itemsize_ >= kPrefetchingRowBytes ? kMostlyByCaller
+                                                                            : kBetweenSteps;
     parallel_for(threads_for(kept_ * reduced_ * program.cost()), tiling.count(),
                  [&](int64_t begin, int64_t end, int) {
-                   Evaluator evaluator(program, tiling.capacity(), loop_prefetches);
+                   Evaluator evaluator(program, tiling.capacity(), prefetching);
                    bool is_first = true;
                    tiling.for_each(begin, end, [&](const Tile& tile) {
                      evaluator.run(tile);
@@ -64,14 +70,21 @@ class RowPass {
   }
 
  private:
+  // Whether the loop takes two streams straight from an array. A tile then needs no block.
+  bool reads_in_pairs(const Program& program) const {
+    return program.only_reads() && reduced_ * itemsize_ >= kPairedRowBytes;
+  }
+
   // A tile holds whole chunks. Of a transposed source it also holds several rows, be they rows of
   // the domain or parts of one, so that no cache line is fetched for one element.
   Tiling choose_tiling(const Program& program) const {
-    const int64_t size = program.longest_tile();
+    const bool is_paired = reads_in_pairs(program);
+    const int64_t size = is_paired ? kLargestTile : program.longest_tile();
     const int64_t transposing_pitch = program.transposing_pitch();
     // A row of its own reads a broadcast column as one element, where several need it copied.
-    const int64_t rows = std::max<int64_t>(2 * reduced_ <= kBlock ? size / reduced_ : 1,
-                                           transposing_pitch == reduced_ ? kTransposedRows : 1);
+    const int64_t rows =
+        std::max<int64_t>(2 * reduced_ <= kBlock || is_paired ? size / reduced_ : 1,
+                          transposing_pitch == reduced_ ? kTransposedRows : 1);
     const bool within_row = transposing_pitch < reduced_ && 2 * transposing_pitch <= kLargestTile;
     const int64_t wanted = within_row ? kTransposedRows * transposing_pitch : 0;
     const int64_t columns = ceil_divide(std::clamp(wanted, size, kLargestTile), kBlock) * kBlock;
@@ -82,17 +95,27 @@ class RowPass {
   void fold(const Tile& tile, bool is_first, Evaluator& evaluator, const Partials& out) const {
     const int64_t first_row = tile.start / reduced_;
     const int64_t first_column = tile.start % reduced_;
+    const int64_t first = place(first_row, first_column / kBlock);
+    const auto fold_rows = [&](int64_t start, int64_t rows, int64_t length, int64_t partial,
+                               int64_t continuing) {
+      loop_(evaluator.result() + start * itemsize_, rows, length, out.values + partial * itemsize_,
+            out.positions != nullptr ? out.positions + partial : nullptr, continuing,
+            evaluator.unfetched());
+    };
     // The rows' partial results are adjacent only if each row has one.
-    const int64_t at_once = chunks() == 1 ? tile.rows : 1;
-    for (int64_t row = 0; row < tile.rows; row += at_once) {
-      for (int64_t done = 0; done < tile.columns; done += kBlock) {
-        const int64_t column = first_column + done;
-        const int64_t first = place(first_row + row, column / kBlock);
-        int64_t* positions = out.positions != nullptr ? out.positions + first : nullptr;
-        loop_(evaluator.result() + (row * tile.columns + done) * itemsize_, at_once,
-              std::min(kBlock, tile.columns - done), out.values + first * itemsize_, positions,
-              /*continues=*/(is_first ? done : column) > 0, evaluator.unfetched());
-        if (positions != nullptr) *positions += column;
+    if (chunks() == 1)
+      return fold_rows(0, tile.rows, tile.columns, first, /*continuing=*/tile.rows);
+    const int64_t whole = tile.columns / kBlock;
+    const int64_t rest = tile.columns % kBlock;
+    const bool continues = !is_first && first_column > 0;
+    for (int64_t row = 0; row < tile.rows; ++row) {
+      const int64_t start = row * tile.columns;
+      const int64_t partial = first + row * chunks();
+      fold_rows(start, whole, kBlock, partial, continues ? 0 : 1);
+      if (rest > 0)
+        fold_rows(start + whole * kBlock, 1, rest, partial + whole, continues || whole > 0 ? 0 : 1);
+      for (int64_t i = 0; out.positions != nullptr && i < whole + (rest > 0); ++i) {
+        out.positions[partial + i] += first_column + i * kBlock;
       }
     }
   }
@@ -124,19 +147,23 @@ class ColumnPass {
     // Seen as a matrix, the partial results have a tile for each task.
     const Tiling tasks(chunks() * kept_, kept_, 1,
                        program.only_reads() ? kWidestTotals / itemsize_ : kBlock);
-    parallel_for(
-        threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
-        [&](int64_t begin, int64_t end, int) {
-          const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
-          Evaluator evaluator(program, capacity, /*leaves_prefetching=*/out.positions == nullptr);
-          const Scratch scratch(1, capacity * itemsize_);
-          tasks.for_each(begin, end,
-                         [&](const Tile& task) { fold(task, evaluator, scratch.block(0), out); });
-        });
+    parallel_for(threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
+                 [&](int64_t begin, int64_t end, int) {
+                   const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
+                   Evaluator evaluator(program, capacity,
+                                       out.positions != nullptr ? kBetweenSteps
+                                       : program.only_reads()   ? kByHardware
+                                                                : kMostlyByCaller);
+                   const Scratch scratch(1, capacity * itemsize_);
+                   tasks.for_each(begin, end, [&](const Tile& task) {
+                     fold(task, program, evaluator, scratch.block(0), out);
+                   });
+                 });
   }
 
  private:
-  void fold(const Tile& task, Evaluator& evaluator, std::byte* totals, const Partials& out) const {
+  void fold(const Tile& task, const Program& program, Evaluator& evaluator, std::byte* totals,
+            const Partials& out) const {
     const int64_t first = task.start / kept_ * chunk_rows_;
     const int64_t end = std::min(first + chunk_rows_, reduced_);
     const int64_t width = task.columns;
@@ -146,12 +173,18 @@ class ColumnPass {
       evaluator.run(tile, row == first ? totals : nullptr);
       if (out.positions != nullptr) {
         int64_t* positions = out.positions + task.start;
+        const int64_t done = row == first ? 1 : 0;
         if (row == first) std::fill_n(positions, width, first);
-        for (int64_t i = row == first ? 1 : 0; i < tile.rows; ++i) {
-          loop_(evaluator.result() + i * width * itemsize_, width, totals, row + i, positions, {});
-        }
+        loop_(evaluator.result() + done * width * itemsize_, {tile.rows - done, width, width, 1},
+              totals, row + done, positions, {});
       } else if (row != first) {
-        combine(totals, evaluator.result(), tile.size(), evaluator.unfetched());
+        // The next tiles of an array follow this one in memory, and are read along with it.
+        const int64_t tiles = program.only_reads()
+                                  ? std::clamp<int64_t>((end - row) / rows_at_once_, 1, kStreams)
+                                  : 1;
+        loop_(evaluator.result(), {tiles, tile.size(), rows_at_once_ * kept_, 1}, totals, 0,
+              nullptr, evaluator.unfetched());
+        row += (tiles - 1) * rows_at_once_;
       }
     }
     if (out.positions == nullptr) fold_halves(totals, std::min(rows_at_once_, end - first), width);
@@ -169,8 +202,8 @@ class ColumnPass {
     if (starts_from_zero_) combine(totals, kZeros.data(), width);
   }
 
-  void combine(std::byte* totals, const void* more, int64_t count, Wanted wanted = {}) const {
-    loop_(more, count, totals, 0, nullptr, wanted);
+  void combine(std::byte* totals, const void* more, int64_t count) const {
+    loop_(more, {1, count, 0, 1}, totals, 0, nullptr, {});
   }
 
   ColumnLoop loop_;

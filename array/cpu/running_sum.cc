@@ -38,7 +38,7 @@ class RunningSum {
                          [&](const Tile& tile) { visit(tile, totals_.block<T>(begin++)); });
       };
       parallel_for(threads_, count, [&](int64_t begin, int64_t end, int) {
-        Evaluator evaluator(program_, tiling_.capacity(), /*leaves_prefetching=*/true);
+        Evaluator evaluator(program_, tiling_.capacity(), Evaluator::Prefetching::kMostlyByCaller);
         for_each_tile(begin, end, [&](const Tile& tile, T* totals) {
           evaluator.run(tile);
           sum_pieces(evaluator.result<T>(), tile.columns, output_ + tile.start, totals,

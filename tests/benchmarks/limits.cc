@@ -23,7 +23,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 using D = hn::ScalableTag<float>;
 
 // With no `output`, only reads.
-template <int kInputs>
+template <int kInputs, bool kPrefetches = true>
 float sum_arrays(const std::array<const float*, kInputs> inputs, int64_t begin, int64_t end,
                  float* output, bool streams) {
   constexpr int64_t kAhead = 512;
@@ -31,7 +31,7 @@ float sum_arrays(const std::array<const float*, kInputs> inputs, int64_t begin, 
   for (int64_t i = begin; i < end; i += hn::Lanes(D())) {
     hn::Vec<D> sum = hn::Zero(D());
     for (const float* input : inputs) {
-      hwy::Prefetch(input + i + kAhead);
+      if (kPrefetches) hwy::Prefetch(input + i + kAhead);
       sum = hn::Add(sum, hn::Load(D(), input + i));
     }
     if (output == nullptr) {
@@ -48,6 +48,9 @@ float sum_arrays(const std::array<const float*, kInputs> inputs, int64_t begin, 
 
 float move_memory(std::span<const float* const> in, int64_t begin, int64_t end, float* output,
                   bool streams) {
+  if (output == nullptr && in.size() == 2) {
+    return sum_arrays<2, /*kPrefetches=*/false>({in[0], in[1]}, begin, end, output, streams);
+  }
   if (in.size() == 1) return sum_arrays<1>({in[0]}, begin, end, output, streams);
   if (in.size() == 2) return sum_arrays<2>({in[0], in[1]}, begin, end, output, streams);
   return sum_arrays<3>({in[0], in[1], in[2]}, begin, end, output, streams);
@@ -130,7 +133,9 @@ void register_limits() {
     add_memory(name + "/cached", count, reads, Stores::kCached);
     add_memory(name + "/streamed", count, reads, Stores::kStreamed);
   };
-  add_memory("limit_read_1", 16 << 20, 1, Stores::kNone);
+  // So does whether to read one prefetched stream, or the two halves at once.
+  add_memory("limit_read_1/prefetched", 16 << 20, 1, Stores::kNone);
+  add_memory("limit_read_1/halves", 8 << 20, 2, Stores::kNone);
   for (const int reads : {1, 2, 3})
     add_writing("limit_write_" + std::to_string(reads), 16 << 20, reads);
   add_writing("limit_write_1_4M", 4 << 20, 1);

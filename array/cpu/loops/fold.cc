@@ -1,5 +1,6 @@
 // The inner loops of reductions.
 
+#include <array>
 #include <cmath>
 
 #include "weft/array/core/shape.h"
@@ -24,20 +25,34 @@ template <class Op, class T>
 class RowFold {
  public:
   static void fold(const T* row, size_t rows, size_t length, T* totals, Wanted wanted) {
+    if (!HWY_ARCH_WASM && length * sizeof(T) >= kPairedRowBytes) {
+      const size_t half = rows / 2;
+      for (size_t i = 0; i < half; ++i) {
+        V pair[2];
+        fold_to_vectors<2>({row + i * length, row + (half + i) * length}, length, pair, wanted);
+        totals[i] = fold_halves(D(), pair[0]);
+        totals[half + i] = fold_halves(D(), pair[1]);
+      }
+      row += 2 * half * length;
+      totals += 2 * half;
+      rows -= 2 * half;
+    }
     if constexpr (std::floating_point<T>) {
       // As many rows as there are lanes share the shuffles of their last folds.
       for (; rows >= kLanes; rows -= kLanes, totals += kLanes) {
         V vectors[kLanes];
         HWY_UNROLL(1)
         for (V& vector : vectors) {
-          vector = fold_to_vector(row, length, wanted);
+          fold_to_vectors<1>({row}, length, &vector, wanted);
           row += length;
         }
         hn::StoreU(fold_together<kLanes / 2>(vectors), D(), totals);
       }
     }
     for (; rows > 0; --rows, row += length) {
-      *totals++ = fold_halves(D(), fold_to_vector(row, length, wanted));
+      V vector;
+      fold_to_vectors<1>({row}, length, &vector, wanted);
+      *totals++ = fold_halves(D(), vector);
     }
   }
 
@@ -47,23 +62,39 @@ class RowFold {
   static constexpr size_t kLanes = hn::MaxLanes(D());
   static constexpr size_t kVectors = std::integral<T> ? 1 : 16 / kLanes;
 
-  HWY_INLINE static V fold_to_vector(const T* row, size_t length, Wanted wanted) {
-    const V identity = hn::Set(D(), Op::template kIdentity<T>);
-    // Two sets of lanes take turns, to hide the latency of the op.
-    V lanes[2 * kVectors];
-    for (V& vector : lanes) vector = identity;
+  // Two sets of lanes take turns, to hide the latency of the op.
+  using Lanes = V[2 * kVectors];
+  static constexpr size_t kTurn = 2 * kVectors * kLanes;
+
+  template <size_t kRows>
+  HWY_INLINE static void fold_to_vectors(const std::array<const T*, kRows>& rows, size_t length,
+                                         V* totals, Wanted wanted) {
+    Lanes lanes[kRows];
+    for (Lanes& of_row : lanes) {
+      for (V& vector : of_row) vector = hn::Set(D(), Op::template kIdentity<T>);
+    }
     size_t done = 0;
-    for (; done + 2 * kVectors * kLanes <= length; done += 2 * kVectors * kLanes) {
+    for (; done + kTurn <= length; done += kTurn) {
       fetch(wanted, ceil_divide(sizeof(lanes), kCacheLine));
-      for (size_t v = 0; v < 2 * kVectors; ++v) {
-        lanes[v] = Op::apply(D(), hn::LoadU(D(), row + done + v * kLanes), lanes[v]);
+      HWY_UNROLL(2)
+      for (size_t r = 0; r < kRows; ++r) {
+        for (size_t v = 0; v < 2 * kVectors; ++v) {
+          lanes[r][v] = Op::apply(D(), hn::LoadU(D(), rows[r] + done + v * kLanes), lanes[r][v]);
+        }
       }
     }
+    HWY_UNROLL(2)
+    for (size_t r = 0; r < kRows; ++r) totals[r] = finish(lanes[r], rows[r] + done, length - done);
+  }
+
+  // Takes in the `count` elements that are left, fewer than a turn's.
+  HWY_INLINE static V finish(Lanes& lanes, const T* rest, size_t count) {
+    const V identity = hn::Set(D(), Op::template kIdentity<T>);
     // Combining with the identity changes no bit, so vectors past the end can be left out.
     for (size_t v = 0; v < 2 * kVectors; ++v) {
-      const size_t start = done + v * kLanes;
-      if (start >= length) break;
-      lanes[v] = Op::apply(D(), hn::LoadNOr(identity, D(), row + start, length - start), lanes[v]);
+      const size_t start = v * kLanes;
+      if (start >= count) break;
+      lanes[v] = Op::apply(D(), hn::LoadNOr(identity, D(), rest + start, count - start), lanes[v]);
     }
     for (size_t half = kVectors; half > 0; half /= 2) {
       for (size_t v = 0; v < half; ++v) lanes[v] = Op::apply(D(), lanes[v], lanes[v + half]);
@@ -96,7 +127,7 @@ class RowFold {
 };
 
 template <class Op, class T>
-void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*, bool,
+void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*, int64_t,
                Wanted wanted) {
   RowFold<Op, T>::fold(static_cast<const T*>(data), rows, length, static_cast<T*>(values), wanted);
 }
@@ -125,12 +156,12 @@ HWY_INLINE bool holds_against(T holder, T challenger) {
 
 template <bool kIsMaximum, class T>
 void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values,
-                    int64_t* positions, bool continues, Wanted wanted) {
+                    int64_t* positions, int64_t continuing, Wanted wanted) {
   T* const best = static_cast<T*>(values);
   RowFold<Extremum<kIsMaximum, true>, T>::fold(static_cast<const T*>(data), rows, length, best,
                                                wanted);
   for (int64_t row = 0; row < rows; ++row) {
-    const bool loses = continues && holds_against<kIsMaximum>(best[row - 1], best[row]);
+    const bool loses = row >= continuing && holds_against<kIsMaximum>(best[row - 1], best[row]);
     if (loses) best[row] = best[row - 1];
     positions[row] =
         loses ? 0 : find_first(static_cast<const T*>(data) + row * length, length, best[row]);
@@ -138,33 +169,48 @@ void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values
 }
 
 template <class Op, class T>
-void fold_columns(const void* row, int64_t count, void* values, int64_t, int64_t*, Wanted wanted) {
+void fold_columns(const void* data, const Patch& rows, void* values, int64_t, int64_t*,
+                  Wanted wanted) {
+  using D = hn::ScalableTag<T>;
   constexpr int64_t kLines = 2;
   constexpr int64_t kTurn = kLines * kCacheLine / sizeof(T);
-  const hn::ScalableTag<T> d;
-  const T* more = static_cast<const T*>(row);
+  constexpr int64_t kLanes = hn::MaxLanes(D());
+  const auto [count, width, spacing, step] = rows;
+  const T* more = static_cast<const T*>(data);
   T* totals = static_cast<T*>(values);
-  for (; count >= kTurn; count -= kTurn, more += kTurn, totals += kTurn) {
+  int64_t left = width;
+  for (; left >= kTurn; left -= kTurn, more += kTurn, totals += kTurn) {
     fetch(wanted, kLines);
-    for (int64_t i = 0; i < kTurn; i += hn::Lanes(d)) {
-      hn::StoreU(Op::apply(d, hn::LoadU(d, totals + i), hn::LoadU(d, more + i)), d, totals + i);
+    hn::Vec<D> held[kTurn / kLanes];
+    for (int64_t v = 0; v < kTurn / kLanes; ++v) held[v] = hn::LoadU(D(), totals + v * kLanes);
+    HWY_UNROLL(1)
+    for (int64_t row = 0; row < count; ++row) {
+      for (int64_t v = 0; v < kTurn / kLanes; ++v) {
+        held[v] = Op::apply(D(), held[v], hn::LoadU(D(), more + row * spacing + v * kLanes));
+      }
     }
+    for (int64_t v = 0; v < kTurn / kLanes; ++v) hn::StoreU(held[v], D(), totals + v * kLanes);
   }
-  const Values rest[] = {{totals, false}, {more, false}};
-  if (count > 0) kBinaryLoop<Op, T>(rest, totals, count);
+  for (int64_t row = 0; row < count && left > 0; ++row) {
+    const Values rest[] = {{totals, false}, {more + row * spacing, false}};
+    kBinaryLoop<Op, T>(rest, totals, left);
+  }
 }
 
 template <bool kIsMaximum, class T>
-void locate_in_columns(const void* row, int64_t count, void* values, int64_t position,
+void locate_in_columns(const void* data, const Patch& rows, void* values, int64_t position,
                        int64_t* HWY_RESTRICT positions, Wanted) {
-  const T* HWY_RESTRICT challengers = static_cast<const T*>(row);
+  const auto [count, width, spacing, step] = rows;
   T* HWY_RESTRICT holders = static_cast<T*>(values);
-  for (int64_t i = 0; i < count; ++i) {
-    const T challenger = challengers[i];
-    const T holder = holders[i];
-    const bool holds = holds_against<kIsMaximum>(holder, challenger);
-    holders[i] = holds ? holder : challenger;
-    positions[i] = holds ? positions[i] : position;
+  for (int64_t row = 0; row < count; ++row, ++position) {
+    const T* HWY_RESTRICT challengers = static_cast<const T*>(data) + row * spacing;
+    for (int64_t i = 0; i < width; ++i) {
+      const T challenger = challengers[i];
+      const T holder = holders[i];
+      const bool holds = holds_against<kIsMaximum>(holder, challenger);
+      holders[i] = holds ? holder : challenger;
+      positions[i] = holds ? positions[i] : position;
+    }
   }
 }
 

@@ -36,15 +36,32 @@ Loop find_pair_loop(const OpPair& pair, DType dtype);
 // Likewise the square of an op, on operands (a, b).
 Loop find_squared_loop(ScalarOp inner, DType dtype);
 
-// Folds each of `rows` consecutive rows of `length` elements into `values`. The arg forms also
-// write each winner's position in its row. For a row that `continues` the one whose value stands
-// before its own, they do so only if it beats that, and else repeat that value.
-using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
-                         int64_t* positions, bool continues, Wanted wanted);
+// A rectangle of elements, with strides in elements.
+struct Patch {
+  int64_t rows;
+  int64_t columns;
+  int64_t row_stride;
+  int64_t column_stride;
 
-// Folds one more row of `count` elements into `values`, side by side. Where one strictly beats the
-// value so far, the arg forms note the row's `position`.
-using ColumnLoop = void (*)(const void* row, int64_t count, void* values, int64_t position,
+  bool is_dense() const { return column_stride == 1 && (rows == 1 || row_stride == columns); }
+  bool is_uniform() const {
+    return (column_stride == 0 || columns == 1) && (rows == 1 || row_stride == 0);
+  }
+  friend bool operator==(const Patch& a, const Patch& b) = default;
+};
+
+// Folds each of `rows` consecutive rows of `length` elements into `values`. The arg forms also
+// write each winner's position in its row. The rows from `continuing` on are each a part of the one
+// whose value stands before its own: for those they do so only if it beats that, and else repeat
+// that value.
+using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
+                         int64_t* positions, int64_t continuing, Wanted wanted);
+// From this length on, in bytes, it reads two rows at once. Memory gives more to two streams.
+inline constexpr int64_t kPairedRowBytes = 1024;
+
+// Folds more rows, one after another, into `values`, side by side. Where one strictly beats the
+// value so far, the arg forms note the row's position: that of the first is given.
+using ColumnLoop = void (*)(const void* data, const Patch& rows, void* values, int64_t position,
                             int64_t* positions, Wanted wanted);
 
 struct FoldLoops {
@@ -64,20 +81,6 @@ inline constexpr int64_t kMostSearches = 256;
 // sets `places` to them, or with `adds` adds them.
 void place_indices(const int64_t* indices, int64_t count, int64_t extent, int64_t stride, bool adds,
                    int64_t* places);
-
-// A rectangle of elements, with strides in elements.
-struct Patch {
-  int64_t rows;
-  int64_t columns;
-  int64_t row_stride;
-  int64_t column_stride;
-
-  bool is_dense() const { return column_stride == 1 && (rows == 1 || row_stride == columns); }
-  bool is_uniform() const {
-    return (column_stride == 0 || columns == 1) && (rows == 1 || row_stride == 0);
-  }
-  friend bool operator==(const Patch& a, const Patch& b) = default;
-};
 
 // Copy between a patch and a dense block of its shape.
 using PackLoop = void (*)(const Patch& patch, const void* strided, void* dense);

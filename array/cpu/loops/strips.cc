@@ -13,6 +13,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
+// How far ahead to prefetch, in bytes.
+constexpr int64_t kLead = 2048;
+
 // Holds `kVectors` vectors in registers. A single one may be partly filled.
 template <class T, int kVectors>
 class Strip {
@@ -60,7 +63,11 @@ class Strip {
                (link.place == Link::Place::kStrip ? 0 : first_);
     // With an address of one register, an op and its load stay one instruction.
     asm("" : "+r"(strip));
-    if (link.place == Link::Place::kFar && prefetches) fetch_beyond(strip, kLength * sizeof(T));
+    if (link.place == Link::Place::kFar && prefetches) {
+      for (size_t i = 0; i < kLength * sizeof(T); i += kCacheLine) {
+        __builtin_prefetch(reinterpret_cast<std::byte*>(strip) + kLead + i);
+      }
+    }
     return strip;
   }
 
