@@ -36,7 +36,11 @@ void train(const examples::Experiment& experiment) {
   };
 
   const int epochs = experiment.epochs();
-  for (int epoch = experiment.resume(net, adam); epoch < epochs; ++epoch) {
+  const int done = experiment.resume(net, adam);
+  if (world.broadcast(done).item<int>() != done) {
+    throw np::IoError("the ranks see different checkpoints; give --out a folder that they share");
+  }
+  for (int epoch = done; epoch < epochs; ++epoch) {
     adam.set_learning_rate(kLearningRate * (epochs - epoch) / epochs);
     experiment.train_epoch(epoch, kBatchSize, step_on_shard);
     if (leads) experiment.save(epoch + 1, net, adam);

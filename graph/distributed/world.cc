@@ -17,8 +17,8 @@ namespace weft::detail {
 
 struct Channel {
   Communicator communicator;
-  // An operand of every call. Under `jit` a state is an input, so the call stays in the plan even
-  // on a rank whose own array is a constant.
+  // Under `jit` each call reads this and writes it back. So the plan keeps every call, in order,
+  // even on a rank whose own array is a constant, or which has no use for the result.
   State token{prim::constant(false, bool_, Device::cpu())};
 };
 
@@ -33,7 +33,7 @@ using namespace detail;
 using Move = std::function<void(Communicator&, const std::byte* from, std::byte* to)>;
 
 // An array of `shape` that `move` fills from `x`, once the ranks agree that this is their `call`.
-// The agreement is needed even for no elements, which `host_call` would skip: hence the spare one.
+// A spare result is the next token, and keeps `host_call` from skipping an empty array.
 Array communicate(const std::shared_ptr<Channel>& channel, const std::string& call, const Array& x,
                   const Shape& shape, const Move& move) {
   const auto function = [channel, call, move, itemsize = x.dtype().itemsize()](
@@ -41,11 +41,17 @@ Array communicate(const std::shared_ptr<Channel>& channel, const std::string& ca
                             std::span<std::byte* const> to) {
     const std::lock_guard turn(channel->communicator);
     channel->communicator.agree_on(call);
-    move(channel->communicator, from[0], to[0]);
+    move(channel->communicator, from[1], to[0]);
     std::fill_n(to[1], itemsize, std::byte{0});
   };
-  return prim::host_call(function, std::array{x, channel->token.get()}, x.dtype(),
-                         std::array{shape, Shape()})[0];
+  const Array token = channel->token.get();
+  const std::vector<Array> results =
+      prim::host_call(function, std::array{token, x}, x.dtype(), std::array{shape, Shape()});
+  // What a transform within the plan follows cannot be kept beyond that transform.
+  if (node_of(token)->abstract && node_of(results[1])->traces.size() == 1) {
+    channel->token.set(prim::cast(results[1], bool_));
+  }
+  return prim::transfer(results[0], x.device());
 }
 
 std::string describe(const std::string& function, const Array& x) {
@@ -106,7 +112,7 @@ Array World::all_reduce(const ArrayLike& x, Op op) const {
                   [=](Communicator& ranks, const std::byte* from, std::byte* to) {
                     ranks.deal({from, static_cast<size_t>(bytes)}, to, part * itemsize);
                   });
-  const Array folded = gather(channel_, call, prim::reduce(reduction, parts, {0}));
+  const Array folded = gather(channel_, "the end of " + call, prim::reduce(reduction, parts, {0}));
   return prim::reshape(prim::slice_axis(prim::ravel(folded), 0, 0, values.size()), values.shape());
 }
 

@@ -38,8 +38,11 @@ void DataParallel::average(const nn::Replicas& replicas, std::span<const Array> 
   const Array sums = replicas.sum_of_all(prim::concatenate(parts, 0));
 
   const Array count = prim::slice_axis(sums, 0, sums.size() - 1, sums.size());
+  // As in one process, no examples give a loss of NaN, but gradients of zero.
+  const Array divisor = prim::map(ScalarOp::kMaximum, count, 1);
   for (int64_t start = 0; Array* value : values) {
-    const Array mean = prim::slice_axis(sums, 0, start, start + value->size()) / count;
+    const Array mean = prim::slice_axis(sums, 0, start, start + value->size()) /
+                       (value == &loss ? count : divisor);
     start += value->size();
     *value = prim::cast(prim::reshape(mean, value->shape()), value->dtype());
   }

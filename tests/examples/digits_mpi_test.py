@@ -47,7 +47,7 @@ class DigitsMpiTest(example.ClassifierTest):
                     np.testing.assert_allclose(value, expected[name], rtol=0, atol=1e-5)
 
     def test_a_killed_rank_ends_the_job_which_then_resumes(self):
-        arguments = [*self.data, "--epochs", "400"]
+        arguments = [*self.data, "--epochs", "500"]
         self.run_on(2, *arguments, "--out", "whole")
         command = [*mpirun(2), self.path, *arguments]
         with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE) as job:

@@ -103,6 +103,23 @@ TEST_F(WorldTest, APlanCommunicatesAlsoWhatIsConstantOnOneRank) {
   }
 }
 
+TEST_F(WorldTest, APlanKeepsEveryCallInOrder) {
+  const auto function = jit([](const Array& x) {
+    const Array first = world->broadcast(x);
+    const Array second = world->broadcast(x + 1);
+    return world->rank() == 0 ? x : second * 10 + first;
+  });
+  for (int call = 0; call < 3; ++call) {
+    const int expected = world->rank() == 0 ? call : (call + 1) * 10 + call;
+    EXPECT_EQ(function(array(call + world->rank())).item<int>(), expected);
+  }
+}
+
+TEST_F(WorldTest, WorksUnderVmap) {
+  const auto total = vmap([](const Array& x) { return world->all_reduce(x); });
+  EXPECT_THAT(jit(total)(arange(3)), IsArray(arange(3) * world->size()));
+}
+
 TEST_F(WorldTest, ARankThatLeavesEarlyIsAnErrorForTheOthers) {
   const World inner;
   if (world->rank() == 0) return;
@@ -159,7 +176,7 @@ TEST_F(WorldTest, TrainsAsOneProcessDoesOnTheWholeBatch) {
   const nn::TrainStep parallel(shared, second, loss_of(shared), {.data_parallel = world.get()});
 
   random::Generator rng(1);
-  for (const int examples : {13, 3, 8, 3, 13}) {
+  for (const int examples : {13, 3, 0, 8, 3, 13}) {
     const Array x = rng.normal({examples, 5});
     const Array y = rng.normal({examples, 3});
     const Slice shard = slice(world->rank(), none, world->size());
