@@ -27,7 +27,7 @@ Array mean_along(const Array& x, const Dims& axes, bool keepdims, std::optional<
 
 Array variance_along(const Array& x, const Dims& axes, bool keepdims, double ddof,
                      std::optional<DType> dtype, const OptionalArray& center) {
-  const auto about = [&](const Array& values, const Array& middle) {
+  const auto about = [&](const Array& values, const ArrayLike& middle) {
     const Array deviation = values - middle;
     const DType natural =
         is_float(x.dtype()) ? deviation.dtype() : promote(deviation.dtype(), default_float());
@@ -36,7 +36,7 @@ Array variance_along(const Array& x, const Dims& axes, bool keepdims, double ddo
     return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
                         std::max(freedom, 0.0));
   };
-  if (center.has_value()) return about(x, center.array());
+  if (center.has_value()) return about(x, center);
   return prim::planned(x, [&](const Array& values) {
     return about(values, mean_along(values, axes, /*keepdims=*/true, dtype));
   });

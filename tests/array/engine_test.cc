@@ -181,6 +181,12 @@ TEST(ThreadTest, AForkedChildComputes) {
   EXPECT_EQ(status, 0);
 }
 
+TEST(VarianceTest, AGivenMeanIsANumberOfTheArraysDtype) {
+  EXPECT_THAT(var(array({1e8 + 0.5, 1e8 + 1.5}, float64), none, {.mean = 1e8 + 1}),
+              IsArray(array(0.25, float64)));
+  EXPECT_THAT(var(array({0, 1}, float16), none, {.mean = 0.5}), IsArray(array(0.25, float16)));
+}
+
 TEST(HostTest, TheCallersRoundingModeChangesNothing) {
   for (const int64_t count : {int64_t{3}, int64_t{1} << 20}) {
     const auto compute = [&] { return computed(np::arange(count) / 7 + 0.1); };

@@ -157,6 +157,21 @@ void expect_same_bits(const Manner& manner) {
   }
 }
 
+// One lane that is out of range sends its whole vector down another path.
+TEST(SameBitsTest, NeighboursChangeNoExponential) {
+  for (const int64_t widest : {HWY_AVX2, HWY_SSE4}) {
+    hwy::DisableTargets(widest - 1);
+    for (const auto& [dtype, lowest] : {std::pair(float32, -87.0), std::pair(float64, -708.0)}) {
+      const Array x = detail::contiguous(arange(4096, dtype) / 512 + lowest);
+      const Array beside = prim::select(arange(4096) % 2 == 0, x, -inf);
+      const Slice evens = slice(none, none, 2);
+      EXPECT_THAT(detail::contiguous(prim::map(ScalarOp::kExp, beside))(evens),
+                  HasBitsOf(detail::contiguous(prim::map(ScalarOp::kExp, x))(evens)));
+    }
+  }
+  hwy::DisableTargets(0);
+}
+
 TEST(SameBitsTest, FusionChangesNothing) { expect_same_bits({}); }
 TEST(SameBitsTest, ThreadsChangeNothing) { expect_same_bits({.threads = 5}); }
 TEST(SameBitsTest, LayoutChangesNothing) { expect_same_bits({.threads = 2, .strided = true}); }

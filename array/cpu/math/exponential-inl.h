@@ -52,6 +52,8 @@ HWY_INLINE hn::Vec<D> exp(D d, hn::Vec<D> x) {
       HWY_LIKELY(hn::AllTrue(d, hn::Abs(x) < splat(d, by_type<D>(87, 708))))) {
     const auto [n, r] = to_octaves(d, x);
     const auto power = power_of_two(d, n);
+    // Unfused, the product could be subnormal, and so be rounded twice.
+    if constexpr (!HWY_NATIVE_FMA) return (splat(d, 1) + expm1_reduced(d, r)) * power;
     return hn::MulAdd(expm1_reduced(d, r), power, power);
   }
   const auto [n, r] = to_octaves(d, clamp_exponent(d, x));
