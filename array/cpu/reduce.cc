@@ -70,7 +70,8 @@ class RowPass {
   }
 
  private:
-  // Whether the loop takes two streams straight from an array. A tile then needs no block.
+  // Whether the loop takes two streams straight from an array. A tile then fills no block,
+  // and so can be long.
   bool reads_in_pairs(const Program& program) const {
     return program.only_reads() && reduced_ * itemsize_ >= kPairedRowBytes;
   }
@@ -198,7 +199,7 @@ class ColumnPass {
       rows = lower;
     }
     // As in NumPy and along rows, a sum of negative zeros is +0.
-    static const std::array<std::byte, kWidestTotals> kZeros = {};
+    alignas(kCacheLine) static constexpr std::array<std::byte, kWidestTotals> kZeros = {};
     if (starts_from_zero_) combine(totals, kZeros.data(), width);
   }
 

@@ -16,6 +16,8 @@ using Place = Link::Place;
 using Links = SmallVector<Link, 24>;
 
 constexpr int64_t kShortestRun = kBlock / 4;
+// The most places in memory for each element of an array with gaps.
+constexpr int64_t kMostSpread = 2;
 // A tile needs no blocks, so only the sharing among threads limits it.
 constexpr int64_t kTileLength = 16 * kBlock;
 
@@ -42,7 +44,7 @@ std::optional<Kind> mirrored(Kind kind) {
 }
 
 // Values have their instructions' numbers, and the output has the next.
-Links link_up(const Kernel& kernel, const Program& program) {
+Links link_up(const Kernel& kernel, const Program& program, Place result) {
   const auto& instructions = kernel.program;
   SmallVector<Place, 24> places;
   for (int source = 0; const Instruction& instruction : instructions) {
@@ -74,7 +76,7 @@ Links link_up(const Kernel& kernel, const Program& program) {
   const auto unread = std::ranges::remove_if(
       links, [&](const Link& link) { return link.kind == Kind::kStore && !is_read[link.operand]; });
   links.resize(static_cast<int>(unread.begin() - links.begin()), {});
-  links.push_back({Kind::kStore, Place::kFar, instructions.size()});
+  links.push_back({Kind::kStore, result, instructions.size()});
   return links;
 }
 
@@ -85,40 +87,132 @@ bool suits_strips(const Kernel& kernel) {
   });
 }
 
+// One thread's operands for the loop.
+class Strips {
+ public:
+  Strips(const Kernel& kernel, const Program& program, const Links& links)
+      : kernel_(kernel),
+        sources_(program.sources()),
+        links_(links),
+        loop_(find_strip_loop(kernel.output.dtype)),
+        room_(kernel.program.size(), kStripVectors * kLongestVector),
+        values_(kernel.program.size() + 1, Values()) {}
+
+  // `read(source)` says where each has its `count` elements.
+  template <class Read>
+  void run(const Read& read, std::byte* result, int64_t count, bool streams) {
+    const Source* source = sources_.data();
+    for (int i = 0; i < kernel_.program.size(); ++i) {
+      const bool computes = kernel_.program[i].kind == Instruction::Kind::kMap;
+      values_[i] = computes ? Values{room_.block(i), false} : read(*source++);
+    }
+    values_.back() = {result, false};
+    loop_(links_, values_.data(), count, streams);
+  }
+
+ private:
+  const Kernel& kernel_;
+  std::span<const Source> sources_;
+  const Links& links_;
+  StripLoop loop_;
+  Scratch room_;
+  SmallVector<Values, 24> values_;
+};
+
+bool lies_in_long_rows(const Locator& locator) {
+  return locator.run_length() > kShortestRun &&
+         (locator.run_stride() == 0 || locator.run_stride() == 1);
+}
+
+// Tiles go down the rows first, so that a row which several slices share is read from a cache.
+void run_in_place(const Kernel& kernel, const Program& program, const Sink& sink, int threads) {
+  const Links links = link_up(kernel, program, Place::kFar);
+  const int64_t run = std::min(program.shortest_run(), sink.locator().run_length());
+  const int64_t rows = element_count(kernel.domain) / run;
+  parallel_for(threads, rows * ceil_divide(run, kTileLength), [&](int64_t begin, int64_t end, int) {
+    Strips strips(kernel, program, links);
+    for (int64_t i = begin; i < end; ++i) {
+      const int64_t column = i / rows * kTileLength;
+      const Tile tile = Tile::range(i % rows * run + column, std::min(kTileLength, run - column));
+      strips.run([&](const Source& source) { return source.read_in_place(tile); },
+                 sink.address_of(tile), tile.size(), sink.streams());
+    }
+    sink.finish();
+  });
+}
+
+bool is_number(const Source& source) {
+  return source.locator().is_one_run() && source.locator().run_stride() == 0;
+}
+
+// The first of the arrays, if all have the same gaps, and those are at most half of them.
+const Locator* find_common_gaps(std::span<const Source> sources) {
+  const Locator* first = nullptr;
+  int arrays = 0;
+  for (const Source& source : sources) {
+    if (is_number(source)) continue;
+    const Layout& runs = source.locator().runs();
+    if (arrays++ == 0) first = &source.locator();
+    if (runs.shape != first->runs().shape || runs.strides != first->runs().strides) return nullptr;
+  }
+  if (first == nullptr || first->run_stride() < 1 || first->run_stride() > kMostSpread)
+    return nullptr;
+  if (arrays <= first->run_stride()) return nullptr;  // Packing each is then no more work.
+  if (first->is_one_run() || first->run_length() > kShortestRun) return first;
+  const int64_t row_stride = first->runs().strides[first->runs().strides.size() - 2];
+  return row_stride > 0 && row_stride <= kMostSpread * first->run_length() ? first : nullptr;
+}
+
+// Computing the gaps too leaves one block to pack, in place of one for each array.
+void run_across_gaps(const Kernel& kernel, const Program& program, const Locator& gaps,
+                     const Sink& sink, int threads) {
+  const Links links = link_up(kernel, program, Place::kNear);
+  const int64_t itemsize = kernel.output.dtype.itemsize();
+  const PackLoop pack = find_pack_loop(itemsize);
+  const int64_t run = gaps.run_length();
+  const Tiling tiling(element_count(kernel.domain), run, run > kShortestRun ? 1 : kBlock / run,
+                      kBlock);
+  parallel_for(threads, tiling.count(), [&](int64_t begin, int64_t end, int) {
+    Strips strips(kernel, program, links);
+    const Scratch blocks(2, kMostSpread * kBlock * itemsize);
+    tiling.for_each(begin, end, [&](const Tile& tile) {
+      std::byte* const destination = sink.in_place(tile);
+      std::byte* next = destination != nullptr ? destination : blocks.block(1);
+      Lookahead(reinterpret_cast<uintptr_t>(next), tile.size() * itemsize, 1, 0).fetch(kBlock);
+      gaps.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
+        const auto read = [&](const Source& source) {
+          const int64_t distance = is_number(source) ? 0 : place - gaps.runs().offset;
+          return Values{source.address_of(source.locator().runs().offset + distance),
+                        is_number(source)};
+        };
+        const int64_t last =
+            (patch.rows - 1) * patch.row_stride + (patch.columns - 1) * patch.column_stride;
+        strips.run(read, blocks.block(0), last + 1, /*streams=*/false);
+        pack(patch, blocks.block(0), next);
+        next += patch.rows * patch.columns * itemsize;
+      });
+      if (destination == nullptr) sink.write(tile, blocks.block(1), {});
+    });
+    sink.finish();
+  });
+}
+
 }  // namespace
 
 bool try_in_strips(const Kernel& kernel, const Program& program, const Sink& sink) {
-  if (!program.reads_far()) return false;
-  const StripLoop loop = find_strip_loop(kernel.output.dtype);
-  const std::span<const Source> sources = program.sources();
-  const auto lies_ready = [](const Source& source) {
-    return source.locator().run_stride() == 0 || source.locator().run_stride() == 1;
-  };
-  const int64_t run = std::min(program.shortest_run(), sink.locator().run_length());
-  if (loop == nullptr || run <= kShortestRun || sink.locator().run_stride() != 1 ||
-      !std::ranges::all_of(sources, lies_ready) || !suits_strips(kernel)) {
+  if (!program.reads_far() || find_strip_loop(kernel.output.dtype) == nullptr ||
+      !suits_strips(kernel)) {
     return false;
   }
-
-  const Links links = link_up(kernel, program);
-  const int64_t size = element_count(kernel.domain);
-  const Tiling tiling(size, run, 1, kTileLength);
-  parallel_for(
-      threads_for(size * program.cost()), tiling.count(), [&](int64_t begin, int64_t end, int) {
-        const Scratch strips(kernel.program.size(), kStripVectors * kLongestVector);
-        SmallVector<Values, 24> values(kernel.program.size() + 1, Values());
-        tiling.for_each(begin, end, [&](const Tile& tile) {
-          const Source* source = sources.data();
-          for (int i = 0; i < kernel.program.size(); ++i) {
-            const bool computes = kernel.program[i].kind == Instruction::Kind::kMap;
-            values[i] = computes ? Values{strips.block(i), false} : source++->read_in_place(tile);
-          }
-          values.back() = {sink.address_of(tile), false};
-          loop(links, values.data(), tile.size(), sink.streams());
-        });
-        sink.finish();
-      });
-  return true;
+  const int threads = threads_for(element_count(kernel.domain) * program.cost());
+  if (sink.locator().run_stride() == 1 && lies_in_long_rows(sink.locator()) &&
+      std::ranges::all_of(program.sources(), lies_in_long_rows, &Source::locator)) {
+    run_in_place(kernel, program, sink, threads);
+    return true;
+  }
+  const Locator* gaps = find_common_gaps(program.sources());
+  if (gaps != nullptr) run_across_gaps(kernel, program, *gaps, sink, threads);
+  return gaps != nullptr;
 }
 
 }  // namespace weft::detail::cpu

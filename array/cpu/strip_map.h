@@ -7,8 +7,9 @@
 namespace weft::detail::cpu {
 
 // Runs a Map in strips (see loops/strips.h) if that pays: it only does arithmetic in one float
-// dtype, on long contiguous rows of arrays that are too large for the caches. There a program's
-// steps would take turns at waiting for memory and leaving it idle. Returns whether it did.
+// dtype, on arrays that are too large for the caches, and those lie in long rows or all have the
+// same small gaps. There a program's steps would take turns at waiting for memory and leaving it
+// idle. Returns whether it did.
 bool try_in_strips(const Kernel& kernel, const Program& program, const Sink& sink);
 
 }  // namespace weft::detail::cpu

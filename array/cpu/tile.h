@@ -72,6 +72,7 @@ class Locator {
   int64_t run_length() const { return runs_.shape.back(); }
   int64_t run_stride() const { return runs_.strides.back(); }
 
+  const Layout& runs() const { return runs_; }
   bool is_one_run() const { return runs_.shape.size() == 1; }
 
   // Of its first element.

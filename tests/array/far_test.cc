@@ -56,7 +56,7 @@ TYPED_TEST(FarTest, ArithmeticRoundsAsAPlainLoopDoes) {
 TYPED_TEST(FarTest, AStencilIsRightForRowsOfAnyLength) {
   using T = TypeParam;
   for (const int64_t bytes : {kFarBytes, kStreamedBytes}) {
-    for (const int64_t columns : {259, 16'390}) {
+    for (const int64_t columns : {5, 16, 259, 16'390}) {
       const int64_t rows = bytes / sizeof(T) / columns + 2;
       const std::vector<T> values = random_values<T>(rows * columns);
       std::vector<T> expected;
@@ -70,6 +70,29 @@ TYPED_TEST(FarTest, AStencilIsRightForRowsOfAnyLength) {
       const Array change = x(slice(1, none), slice(2, none)) - x(slice(-1), slice(-2));
       const Array result = change / x(slice(1, none), slice(1)) + x(0, slice(2, none));
       EXPECT_TRUE(result.to_vector<T>() == expected) << rows << " rows of " << columns;
+    }
+  }
+}
+
+TYPED_TEST(FarTest, ArraysWithTheSameGapsLeaveThemOut) {
+  using T = TypeParam;
+  for (const int64_t step : {1, 2}) {
+    for (const int64_t columns : {7, 40, 3001}) {
+      constexpr int64_t kRows = 53;
+      const int64_t planes = kFarBytes / sizeof(T) / kRows / columns + 1;
+      const std::vector<T> values = random_values<T>(planes * kRows * columns);
+      std::vector<T> expected;
+      for (int64_t row = 0; row < planes * kRows; ++row) {
+        const T* const line = &values[row * columns];
+        for (int64_t i = 1; i < columns && row % kRows > 0; i += step) {
+          expected.push_back(line[i] / line[i - columns - 1] - 3 * line[i - 1]);
+        }
+      }
+      const Array x = array(values).reshape({planes, kRows, columns});
+      const Array result = x(slice(), slice(1, none), slice(1, none, step)) /
+                               x(slice(), slice(-1), slice(0, -1, step)) -
+                           3 * x(slice(), slice(1, none), slice(0, -1, step));
+      EXPECT_TRUE(result.to_vector<T>() == expected) << columns << " columns, step " << step;
     }
   }
 }
@@ -98,7 +121,7 @@ TYPED_TEST(FarTest, FoldsAlongEitherAxis) {
     std::vector<int64_t> winners(rows);
     for (int64_t row = 0; row < rows; ++row) {
       winners[row] = row * 7919 % columns;
-      values[row * columns + winners[row]] = 101;
+      for (int64_t tie = winners[row]; tie < columns; tie += 700) values[row * columns + tie] = 101;
       for (int64_t column = 0; column < columns; ++column) {
         down[column] += values[row * columns + column];
         across[row] += values[row * columns + column];

@@ -68,7 +68,7 @@ struct Blocked {
  private:
   static void pack_panels(const Matrix<T>& b, int64_t depth, int64_t n, T* to) {
     // Rows that lie far apart are read a few at a time from end to end, as prefetchers like it.
-    const int64_t band = b.column_stride == 1 ? 8 : depth;
+    const int64_t band = std::abs(b.column_stride) <= std::abs(b.row_stride) ? 8 : depth;
     for (int64_t p = 0; p < depth; p += band) {
       for (int64_t j = 0; j < n; j += kTileColumns<T>) {
         pack(b.from(p, j), std::min(depth - p, band), std::min(n - j, kTileColumns<T>),

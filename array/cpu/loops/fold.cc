@@ -94,7 +94,10 @@ class RowFold {
     for (size_t v = 0; v < 2 * kVectors; ++v) {
       const size_t start = v * kLanes;
       if (start >= count) break;
-      lanes[v] = Op::apply(D(), hn::LoadNOr(identity, D(), rest + start, count - start), lanes[v]);
+      const V more = start + kLanes <= count
+                         ? hn::LoadU(D(), rest + start)
+                         : hn::LoadNOr(identity, D(), rest + start, count - start);
+      lanes[v] = Op::apply(D(), more, lanes[v]);
     }
     for (size_t half = kVectors; half > 0; half /= 2) {
       for (size_t v = 0; v < half; ++v) lanes[v] = Op::apply(D(), lanes[v], lanes[v + half]);

@@ -10,7 +10,7 @@
 // steady pace, which hides their latency. Each op rounds as it would alone.
 namespace weft::detail::cpu {
 
-inline constexpr int kStripVectors = 8;
+inline constexpr int kStripVectors = 12;
 
 struct Link {
   // What becomes of the value in registers.
