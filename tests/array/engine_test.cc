@@ -187,6 +187,19 @@ TEST(VarianceTest, AGivenMeanIsANumberOfTheArraysDtype) {
   EXPECT_THAT(var(array({0, 1}, float16), none, {.mean = 0.5}), IsArray(array(0.25, float16)));
 }
 
+TEST(DivisionTest, IsExactOnBothSidesOfWhatGoesThroughDoubles) {
+  for (int bits = 48; bits < 55; ++bits) {
+    for (const int64_t divisor : {int64_t{1}, int64_t{3}, int64_t{-7}, (int64_t{1} << bits) - 1}) {
+      for (const int64_t x :
+           {(int64_t{1} << bits) - 1, -(int64_t{1} << bits), int64_t{1} << bits}) {
+        EXPECT_EQ(fmod(full(9, x, int64), divisor).item<int64_t>(4), x % divisor) << x;
+        if (x < 0 || divisor < 0) continue;
+        EXPECT_EQ(floor_divide(full(9, x, uint64), divisor).item<int64_t>(4), x / divisor) << x;
+      }
+    }
+  }
+}
+
 TEST(HostTest, TheCallersRoundingModeChangesNothing) {
   for (const int64_t count : {int64_t{3}, int64_t{1} << 20}) {
     const auto compute = [&] { return computed(np::arange(count) / 7 + 0.1); };

@@ -22,8 +22,17 @@ struct Division {
   T remainder;
 };
 
+// Only AVX-512 converts vectors of 64-bit integers. One under 2^51 is the low bits of this sum.
+constexpr double kHolder = 0x1.8p52;
+HWY_INLINE double to_double(uint64_t small) {
+  return hwy::BitCastScalar<double>(small + hwy::BitCastScalar<uint64_t>(kHolder)) - kHolder;
+}
+HWY_INLINE uint64_t to_integer(double whole) {
+  return hwy::BitCastScalar<uint64_t>(whole + kHolder) - hwy::BitCastScalar<uint64_t>(kHolder);
+}
+
 // Rounds toward zero. As in NumPy, dividing by zero gives zeros, and the lowest value over -1
-// wraps. `kSmall` promises that a double holds both operands.
+// wraps. `kSmall` promises that both operands are under 2^51.
 template <bool kSmall, std::integral T>
 HWY_INLINE Division<T> divide_truncating(T a, T b) {
   using Unsigned = std::make_unsigned_t<T>;
@@ -32,6 +41,8 @@ HWY_INLINE Division<T> divide_truncating(T a, T b) {
   T quotient;
   if constexpr (!kSmall) {
     quotient = a / divisor;
+  } else if constexpr (sizeof(T) == 8) {
+    quotient = static_cast<T>(to_integer(std::trunc(to_double(a) / to_double(divisor))));
   } else {
     // A float that holds the operands never rounds a quotient up to an integer, and vectorises.
     using Float = std::conditional_t<sizeof(T) >= 4, double, float>;
@@ -132,7 +143,7 @@ constexpr Loop kLoop = &ElementLoop<Op, T, T, T>::run;
 
 template <std::integral T>
 bool fits_double(const Values& values, int64_t count) {
-  constexpr uint64_t kLimit = uint64_t{1} << 52;
+  constexpr uint64_t kLimit = uint64_t{1} << 50;
   const T* elements = static_cast<const T*>(values.data);
   uint64_t bits = 0;
   for (int64_t i = 0, n = values.uniform ? 1 : count; i < n; ++i) {
