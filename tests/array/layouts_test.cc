@@ -153,6 +153,22 @@ TEST(LongRowTest, FindsTheFirstWinnerOnEveryThread) {
 }
 
 // The sums are exact, so their order does not show.
+TEST(LongRowTest, FindsANanInAnyPlace) {
+  constexpr int64_t kLength = 2100;
+  const Array places = arange(0, kLength, 13, int64);
+  for (const DType dtype : {float32, float64}) {
+    const Array values = arange(kLength).astype(dtype);
+    const Array x =
+        detail::contiguous(prim::select(values == places.reshape({-1, 1}), nan, values));
+    for (const Reduction reduction : {Reduction::kMin, Reduction::kMax}) {
+      EXPECT_THAT(prim::reduce(reduction, x, {1}).to_vector<double>(),
+                  ::testing::Each(::testing::IsNan()));
+    }
+    EXPECT_EQ(prim::reduce(Reduction::kArgMax, x, {1}).to_vector<int64_t>(),
+              places.to_vector<int64_t>());
+  }
+}
+
 TEST(LongRowTest, TakesRunningSumsInPieces) {
   for (const int64_t length : {16'384, 16'384 + 31, 16'384 + 300, 100'003}) {
     const std::vector<int32_t> values = random_below<int32_t>(100, 2 * length);

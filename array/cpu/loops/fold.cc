@@ -62,6 +62,9 @@ class RowFold {
   static constexpr size_t kLanes = hn::MaxLanes(D());
   static constexpr size_t kVectors = std::integral<T> ? 1 : 16 / kLanes;
 
+  static constexpr bool kNanWins =
+      std::floating_point<T> && (std::same_as<Op, Maximum> || std::same_as<Op, Minimum>);
+
   // Two sets of lanes take turns, to hide the latency of the op.
   using Lanes = V[2 * kVectors];
   static constexpr size_t kTurn = 2 * kVectors * kLanes;
@@ -70,21 +73,36 @@ class RowFold {
   HWY_INLINE static void fold_to_vectors(const std::array<const T*, kRows>& rows, size_t length,
                                          V* totals, Wanted wanted) {
     Lanes lanes[kRows];
-    for (Lanes& of_row : lanes) {
-      for (V& vector : of_row) vector = hn::Set(D(), Op::template kIdentity<T>);
+    hn::Mask<D> nans[kRows];
+    for (size_t r = 0; r < kRows; ++r) {
+      for (V& vector : lanes[r]) vector = hn::Set(D(), Op::template kIdentity<T>);
+      nans[r] = hn::MaskFalse(D());
     }
     size_t done = 0;
     for (; done + kTurn <= length; done += kTurn) {
       fetch(wanted, ceil_divide(sizeof(lanes), kCacheLine));
       HWY_UNROLL(2)
-      for (size_t r = 0; r < kRows; ++r) {
-        for (size_t v = 0; v < 2 * kVectors; ++v) {
-          lanes[r][v] = Op::apply(D(), hn::LoadU(D(), rows[r] + done + v * kLanes), lanes[r][v]);
-        }
-      }
+      for (size_t r = 0; r < kRows; ++r) take_turn(rows[r] + done, lanes[r], nans[r]);
     }
     HWY_UNROLL(2)
-    for (size_t r = 0; r < kRows; ++r) totals[r] = finish(lanes[r], rows[r] + done, length - done);
+    for (size_t r = 0; r < kRows; ++r) {
+      if constexpr (kNanWins) lanes[r][0] = hn::IfThenElse(nans[r], hn::NaN(D()), lanes[r][0]);
+      totals[r] = finish(lanes[r], rows[r] + done, length - done);
+    }
+  }
+
+  // Where a NaN wins, one test of two vectors notes it, which saves a third of the work.
+  HWY_INLINE static void take_turn(const T* elements, Lanes& lanes, hn::Mask<D>& nans) {
+    V more[2 * kVectors];
+    for (size_t v = 0; v < 2 * kVectors; ++v) {
+      more[v] = hn::LoadU(D(), elements + v * kLanes);
+      if constexpr (kNanWins) {
+        lanes[v] = beats_or_second<std::same_as<Op, Maximum>>(more[v], lanes[v]);
+        if (v % 2 == 1) nans = hn::Or(nans, hn::IsEitherNaN(more[v - 1], more[v]));
+      } else {
+        lanes[v] = Op::apply(D(), more[v], lanes[v]);
+      }
+    }
   }
 
   // Takes in the `count` elements that are left, fewer than a turn's.
