@@ -1,5 +1,6 @@
 exports_files(
     [
+        "distributed.md",
         "gpu.md",
         "numpy.md",
     ],

@@ -24,6 +24,11 @@ weft_test(
 
 # Pages with one whole program, and its output.
 _PAGES = {
+    "distributed": (
+        "//docs:distributed.md",
+        ["//graph/distributed"],
+        [],
+    ),
     "gpu": (
         "//docs:gpu.md",
         ["//gpu/vulkan"],
