@@ -113,3 +113,10 @@ weft_test(
         "//tests/support:matchers",
     ],
 )
+
+weft_test(
+    name = "stress_test",
+    size = "small",
+    srcs = ["stress_test.cc"],
+    deps = ["//:weft"],
+)
