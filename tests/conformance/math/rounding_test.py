@@ -24,6 +24,8 @@ def to_whole_numbers(g: Inputs) -> Calls:
     yield from unary_calls(g)
     yield from with_dtype(g, 1)
     yield from halves()
+    large = np.add.outer(2.0 ** np.arange(20, 56), [-1.5, -0.75, 0, 0.25, 0.5, 1, 1.5])
+    yield call(np.stack([large, -large]))
 
 
 @cases("fix", oracle=lambda x: np.trunc(x), compare=Compare.EXACT)
