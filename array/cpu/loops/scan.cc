@@ -21,6 +21,7 @@ void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wante
   using D = hn::CappedTag<T, 8>;
   constexpr int64_t kLanes = hn::MaxLanes(D());
   constexpr int64_t kLines = ceil_divide(kLanes * kLanes * sizeof(T), kCacheLine);
+  constexpr int64_t kLine = kCacheLine / sizeof(T);
   const T* next_sums = sums + count;
   int64_t first = 0;
   for (; first + kLanes * kPiece <= count; first += kLanes * kPiece, totals += kLanes) {
@@ -32,7 +33,7 @@ void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wante
       for (int64_t i = 0; i < kLanes; ++i) square[i] = hn::LoadU(D(), values + column + i * kPiece);
       transpose<D>(square);
       for (hn::Vec<D>& elements : square) elements = running = hn::Add(running, elements);
-      for (int64_t i = 0; i < kLines; ++i) hwy::Prefetch(next_sums + i * kCacheLine / sizeof(T));
+      for (int64_t i = 0; i < kLines; ++i) hwy::Prefetch(next_sums + i * kLine);
       next_sums += kLanes * kLanes;
       transpose<D>(square);
       for (int64_t i = 0; i < kLanes; ++i) hn::StoreU(square[i], D(), sums + column + i * kPiece);
