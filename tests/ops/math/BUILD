@@ -20,6 +20,7 @@ weft_test(
 )
 
 # A process keeps to one instruction set, so each has a test of its own, all from one compilation.
+# WEFT_SIMD is only a ceiling: a processor without that set runs its widest.
 weft_library(
     name = "validation_sets",
     testonly = True,

@@ -2,8 +2,8 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
-#include <cstdlib>
 #include <fstream>
+#include <iostream>
 #include <sstream>
 #include <string>
 #include <utility>
@@ -76,10 +76,7 @@ size_t check_rows(const std::filesystem::path& folder) {
 TEST(ElementaryFunctionsTest, AreWithinFourUlpOfNumPysValidationSets) {
   const auto folder = testing::data_file("umath");
   if (!folder) GTEST_SKIP() << "WEFT_DATA has no umath folder.";
-  const char* target = std::getenv("WEFT_SIMD");
-  if (target != nullptr && detail::cpu::simd_target_name() != target) {
-    GTEST_SKIP() << "This processor has no " << target << ".";
-  }
+  std::cout << "On " << detail::cpu::simd_target_name() << '\n';
   EXPECT_EQ(check_rows<float>(*folder) + check_rows<double>(*folder), 26'610U);
 }
 

@@ -158,6 +158,7 @@ class GemmTest : public testing::Test {};
 using Types = testing::Types<float, double, uint32_t, uint64_t>;
 TYPED_TEST_SUITE(GemmTest, Types);
 
+// On every target that the processor has. AVX-512 must also give the bits of AVX2.
 TYPED_TEST(GemmTest, MatchesTheReferenceWithTheSameBitsInEveryLayout) {
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     const OnTarget on(target);
@@ -170,6 +171,10 @@ TYPED_TEST(GemmTest, MatchesTheReferenceWithTheSameBitsInEveryLayout) {
         ASSERT_TRUE(same_bits(problem.solve(layout, Layout::kColumns), result));
         ASSERT_TRUE(same_bits(problem.solve(Layout::kRows, layout), result));
       }
+      if (target != HWY_AVX3) continue;
+      hwy::SetSupportedTargetsForTest(HWY_AVX2);
+      ASSERT_TRUE(same_bits(problem.solve(), result)) << "AVX2 differs";
+      hwy::SetSupportedTargetsForTest(target);
     }
   }
 }
@@ -182,18 +187,6 @@ TYPED_TEST(GemmTest, ThreadsChangeNoBit) {
       ASSERT_TRUE(same_bits(problem.solve(Layout::kColumns, Layout::kRows, threads), result))
           << e << ", " << threads << " threads";
     }
-  }
-}
-
-TYPED_TEST(GemmTest, Avx2AndAvx512GiveTheSameBits) {
-  if ((hwy::SupportedTargets() & HWY_AVX3) == 0) GTEST_SKIP() << "needs AVX-512";
-  for (const Extents& e : shapes()) {
-    const Problem<TypeParam> problem(e);
-    const auto solve_on = [&](int64_t target) {
-      const OnTarget on(target);
-      return problem.solve();
-    };
-    ASSERT_TRUE(same_bits(solve_on(HWY_AVX2), solve_on(HWY_AVX3))) << e;
   }
 }
 

@@ -264,15 +264,22 @@ TYPED_TEST(VectorMathTest, ALaneDoesNotDependOnItsNeighbours) {
   }
 }
 
-TYPED_TEST(VectorMathTest, Avx2AndAvx512GiveTheSameBits) {
+// On every target that the processor has. AVX-512 must also give the bits of AVX2.
+TYPED_TEST(VectorMathTest, NeitherLaneNorVectorWidthChangesABit) {
   const auto targets = math_kernels_by_target<TypeParam>();
-  if (!targets.contains("AVX3")) GTEST_SKIP() << "This processor has no AVX-512.";
+  const auto reversed = [](std::vector<TypeParam> values) {
+    std::ranges::reverse(values);
+    return values;
+  };
   for (const auto& cases : {sweep<TypeParam>(), special_cases<TypeParam>()}) {
-    for (const auto& [function, kernel] : targets.at("AVX3")) {
-      EXPECT_TRUE(std::ranges::equal(run(kernel, cases.a, cases.b),
-                                     run(targets.at("AVX2").at(function), cases.a, cases.b),
-                                     identical<TypeParam>))
-          << function;
+    for (const auto& [target, kernels] : targets) {
+      const auto& model = target == "AVX3" ? targets.at("AVX2") : kernels;
+      for (const auto& [function, kernel] : kernels) {
+        EXPECT_TRUE(std::ranges::equal(reversed(run(kernel, reversed(cases.a), reversed(cases.b))),
+                                       run(model.at(function), cases.a, cases.b),
+                                       identical<TypeParam>))
+            << function << " on " << target;
+      }
     }
   }
 }
