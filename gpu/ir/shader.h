@@ -34,7 +34,7 @@ enum class Op : uint8_t {
 
   // The device's own functions of a finite float, with the loose accuracy that APIs promise.
   kSqrt,
-  kFloor,
+  kFloor,  // These three may lose the sign of a zero.
   kTrunc,
   kRint,
   kExp2,  // These two are for f32.

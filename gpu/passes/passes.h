@@ -8,6 +8,10 @@ namespace weft::detail::gpu {
 // Numbers the groups by their place in the grid, and idles those past the count.
 Shader fold_grid(const Shader& shader);
 
+// Leaves no kFloor, kTrunc or kRint of an f64. On a processor without AVX-512, those of lavapipe
+// take ties toward zero and leave a value past 2^24 as it is.
+Shader round_float64_by_addition(const Shader& shader);
+
 // Compares, negates and moves floats as integers, where no compiler can assume away a NaN, an
 // infinity or the sign of a zero. Leaves only finite float constants.
 Shader guard_special_values(const Shader& shader);

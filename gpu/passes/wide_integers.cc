@@ -130,8 +130,8 @@ Pair from_float(Value x) {
   const Value is_negative = words.back() >= 0x80000000;
   words.back() = words.back() & 0x7fffffff;
   const Value size = from_words(words, x.type());
-  const Value high = builtin(Op::kTrunc, size * 0x1p-32);
-  const Pair whole = {convert(size - high * 0x1p32, kU32), convert(high, kU32)};
+  const Value high = convert(size * 0x1p-32, kU32);
+  const Pair whole = {convert(size - convert(high, x.type()) * 0x1p32, kU32), high};
   return choose(is_negative, negate(whole), whole);
 }
 

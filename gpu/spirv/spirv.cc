@@ -92,11 +92,11 @@ class Printer {
       case kSqrt:
         return call(s, GLSLstd450Sqrt);
       case kFloor:
-        return round(s, GLSLstd450Floor);
+        return call(s, GLSLstd450Floor);
       case kTrunc:
-        return round(s, GLSLstd450Trunc);
+        return call(s, GLSLstd450Trunc);
       case kRint:
-        return round(s, GLSLstd450RoundEven);
+        return call(s, GLSLstd450RoundEven);
       case kExp2:
         return call(s, GLSLstd450Exp2);
       case kLog2:
@@ -217,34 +217,6 @@ class Printer {
 
   Word call(const Statement& s, GLSLstd450 function) {
     return module_.call_glsl(function, module_.type(s.type), operands(s));
-  }
-
-  // Without AVX-512, lavapipe leaves an f64 past 2^24 unrounded, and takes ties toward zero. Adding
-  // 2^52 rounds on every device. Callers restore the sign of a zero.
-  Word round(const Statement& s, GLSLstd450 function) {
-    if (s.type != Type::kF64) return call(s, function);
-    const Word f64 = module_.type(Type::kF64);
-    const auto number = [&](double value) {
-      return module_.constant(Type::kF64, std::bit_cast<uint64_t>(value));
-    };
-    const auto add = [&](Word a, Word b) {
-      const Word sum = module_.compute(spv::OpFAdd, f64, {a, b});
-      module_.decorate(sum, spv::DecorationNoContraction);
-      return sum;
-    };
-    const auto if_less = [&](Word a, Word b, Word then, Word otherwise) {
-      const Word is_less = module_.compute(spv::OpFOrdLessThan, module_.type(Type::kBool), {a, b});
-      return module_.compute(spv::OpSelect, f64, {is_less, then, otherwise});
-    };
-    const Word x = ids_[s.operands[0]];
-    const Word zero = number(0);
-    const Word huge = if_less(module_.call_glsl(GLSLstd450FAbs, f64, {x}), number(0x1p52),
-                              if_less(x, zero, number(-0x1p52), number(0x1p52)), zero);
-    const Word nearest = add(add(x, huge), module_.compute(spv::OpFNegate, f64, {huge}));
-    if (function == GLSLstd450RoundEven) return nearest;
-    const Word below = if_less(x, nearest, add(nearest, number(-1)), nearest);
-    if (function == GLSLstd450Floor) return below;
-    return if_less(x, zero, if_less(nearest, x, add(nearest, number(1)), nearest), below);
   }
 
   Word convert(const Statement& s) {

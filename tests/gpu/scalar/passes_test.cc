@@ -30,7 +30,9 @@ bool is_illegal(const Shader& shader, const Statement& s) {
     return !std::isfinite(decode(s.immediate, is_wide(s.type) ? float64 : float32));
   }
   const bool moves = s.op == Op::kSelect || s.op == Op::kNegate;
-  return s.type == kI64 || s.type == kU64 || compares || (moves && is_float(s.type));
+  const bool rounds = s.op == Op::kFloor || s.op == Op::kTrunc || s.op == Op::kRint;
+  return s.type == kI64 || s.type == kU64 || compares || (moves && is_float(s.type)) ||
+         (rounds && s.type == kF64);
 }
 
 void expect_same_when_legal(Type type, DType dtype, const std::vector<Function>& functions) {
@@ -97,6 +99,35 @@ TEST(LegalizeTest, FloatsCompareAndMoveTheSameByTheirBits) {
   });
   expect_same_when_legal(kF32, float32, functions);
   expect_same_when_legal(kF64, float64, functions);
+}
+
+TEST(LegalizeTest, Float64IsRoundedByAdditionAtEveryMagnitude) {
+  std::vector<double> numbers;
+  for (int exponent = -2; exponent <= 70; ++exponent) {
+    for (const double step : {-1.5, -0.75, -0.5, 0.0, 0.25, 0.5, 1.0, 1.5}) {
+      numbers.push_back(std::ldexp(1, exponent) + step);
+      numbers.push_back(-numbers.back());
+    }
+  }
+  std::vector<Column> operands(1);
+  for (const double x : numbers) operands[0].push_back(encode(x, float64));
+
+  for (const Op op : {Op::kFloor, Op::kTrunc, Op::kRint}) {
+    const Shader shader =
+        map_shader(std::array{kF64}, [&](const Values& x) { return builtin(op, x[0]); });
+    for (const bool keeps : {false, true}) {
+      const Shader legal = legalize(shader, {.float64 = true, .keeps_special_values = keeps});
+      EXPECT_EQ(count(legal, op), 0);
+      const Column results = interpret_map(legal, {}, operands);
+      for (size_t i = 0; i < numbers.size(); ++i) {
+        const double x = numbers[i];
+        const double whole = op == Op::kFloor   ? std::floor(x)
+                             : op == Op::kTrunc ? std::trunc(x)
+                                                : std::rint(x);
+        ASSERT_EQ(decode(results[i], float64), whole) << x;
+      }
+    }
+  }
 }
 
 TEST(LegalizeTest, EachGroupOfAFoldedGridRunsOnceAndSpareOnesDoNothing) {
