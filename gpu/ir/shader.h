@@ -37,8 +37,6 @@ enum class Op : uint8_t {
   kFloor,  // These three may lose the sign of a zero.
   kTrunc,
   kRint,
-  kExp2,  // These two are for f32.
-  kLog2,
 
   kNot,  // These four also take bools.
   kAnd,
@@ -74,8 +72,6 @@ enum class Op : uint8_t {
   kAtomicAdd,
   kAtomicAnd,
   kAtomicOr,
-  kAtomicMin,
-  kAtomicMax,
   kAtomicSwapIfEqual,  // (u32 index, u32 expected, u32 replacement)
 
   // All the threads of a group must reach these together.

@@ -97,10 +97,6 @@ class Printer {
         return call(s, GLSLstd450Trunc);
       case kRint:
         return call(s, GLSLstd450RoundEven);
-      case kExp2:
-        return call(s, GLSLstd450Exp2);
-      case kLog2:
-        return call(s, GLSLstd450Log2);
 
       case kNot:
         return apply(s, s.type == Type::kBool ? spv::OpLogicalNot : spv::OpNot);
@@ -162,10 +158,6 @@ class Printer {
         return atomic(s, spv::OpAtomicAnd);
       case kAtomicOr:
         return atomic(s, spv::OpAtomicOr);
-      case kAtomicMin:
-        return atomic(s, spv::OpAtomicUMin);
-      case kAtomicMax:
-        return atomic(s, spv::OpAtomicUMax);
       case kAtomicSwapIfEqual:
         return atomic(s, spv::OpAtomicCompareExchange);
 

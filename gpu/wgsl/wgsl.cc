@@ -120,10 +120,6 @@ class Printer {
         return call("trunc");
       case kRint:
         return call("round");
-      case kExp2:
-        return call("exp2");
-      case kLog2:
-        return call("log2");
 
       case kNot:
         return call(s.type == Type::kBool ? "!" : "~");
@@ -177,10 +173,6 @@ class Printer {
         return atomic(s, "And");
       case kAtomicOr:
         return atomic(s, "Or");
-      case kAtomicMin:
-        return atomic(s, "Min");
-      case kAtomicMax:
-        return atomic(s, "Max");
       case kAtomicSwapIfEqual:
         return swap_if_equal(s);
       case kBarrier:
