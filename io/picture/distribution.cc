@@ -110,6 +110,8 @@ Distribution distribution_of(const Array& array, std::string_view center, int64_
     throw ValueError(message(R"(center must be "zero", "mean" or "range", got {:?})", center));
   }
   if (max_s < 0) throw ValueError(message("max_s must not be negative, got {}", max_s));
+  // Also if it is empty: the title must not hold the names of a record's fields.
+  if (is_opaque(array.dtype())) refuse_opaque(array.dtype());
   Display display = get_display();
   display.color = false;
   display.auto_realize = true;

@@ -275,6 +275,20 @@ TEST(PltTest, ADecimalCommaChangesNoByte) {
   std::locale::global(earlier);
 }
 
+TEST(PltTest, TheFieldNamesOfAnEmptyRecordArrayNeverReachTheSvg) {
+  const Array records = load(bytes(npy_file(header("[('<script>', '<f4')]", "(0,)"), "")));
+  EXPECT_THROW(plt(records), DTypeError);
+}
+
+TEST(PicturesTest, ASideMayHave32768PixelsAndALargerPictureIsRefusedEarly) {
+  EXPECT_EQ(rgb(zeros({3, 1, 32768})).width(), 32768);
+  const Array small = zeros({3, 2, 2});
+  reset_stats();
+  EXPECT_THROW(rgb(small, {.scale = 8193}), ValueError);
+  EXPECT_THROW(chans(small, {.scale = 8193}), ValueError);
+  EXPECT_LT(stats().allocated_bytes, 1 << 20);
+}
+
 TEST(PicturesTest, BadArgumentsAreNamed) {
   const Array x = zeros({3, 2, 2});
   const std::pair<std::function<void()>, const char*> cases[] = {
