@@ -1,6 +1,7 @@
 #include "weft/tools/cli/call.h"
 
 #include <ostream>
+#include <sstream>
 
 #include "weft/array/core/message.h"
 #include "weft/io/npz.h"
@@ -24,6 +25,12 @@ void flatten(const Value& value, std::vector<Value>& results) {
   }
 }
 
+// `array_str` passes on the control characters of a lone text.
+void print_lines(const std::string& text, std::ostream& out) {
+  std::istringstream lines(text + '\n');
+  for (std::string line; std::getline(lines, line);) out << printable(line) << '\n';
+}
+
 void print(const std::vector<Value>& results, std::ostream& out) {
   for (const Value& result : results) {
     if (const Array* array = result.if_array()) {
@@ -32,7 +39,7 @@ void print(const std::vector<Value>& results, std::ostream& out) {
       (is_lone_text ? out << printable(to_strings(*array)[0]) : out << *array) << '\n';
     }
     if (const DType* dtype = result.if_dtype()) out << *dtype << '\n';
-    if (const std::string* text = result.if_string()) out << *text << '\n';
+    if (const std::string* text = result.if_string()) print_lines(*text, out);
   }
 }
 

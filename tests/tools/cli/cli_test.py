@@ -76,6 +76,11 @@ class CallTest(CommandTest):
         self.assertEqual(self.output("call", "promote_types", "int8", "uint8"), "int16\n")
         self.assertEqual(self.output("call", "array_str", "x.npy"), f"{X}\n")
 
+    def test_a_lone_text_is_printed_with_escapes(self) -> None:
+        np.save(self.folder / "text.npy", np.array("é\x1b[2J\u202e"))
+        for name in "copy", "array_str":
+            self.assertEqual(self.output("call", name, "text.npy"), "é\\x1b[2J\\u202e\n")
+
     def test_a_negative_number_is_an_argument(self) -> None:
         self.assert_saves("sum x.npy -1", X.sum(-1))
         self.assert_saves("multiply -2.5e-1 x.npy", X / -4)
@@ -113,6 +118,7 @@ class CallTest(CommandTest):
         self.assert_saves(f"sum {'[' * 64}7{']' * 64}", np.array(7))
         for depth in (65, 60_000):
             self.assert_refused(["call", "sum", "[" * depth + "]" * depth], "at most 64 deep")
+        self.assert_refused(["call", "sum", '{"a":' * 65 + "7" + "}" * 65], "at most 64 deep")
 
     def test_bad_arguments_give_one_line_and_status_2(self) -> None:
         (self.folder / "text.npy").write_text("1 2 3\n")
