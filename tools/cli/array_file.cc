@@ -7,6 +7,21 @@
 #include "weft/tools/cli/terminal.h"
 
 namespace weft::detail::cli {
+namespace {
+
+// An array may have the name of a workbook's part for its key.
+bool is_workbook(const Npz& archive) {
+  for (const char* part : {"[Content_Types].xml", "META-INF/manifest.xml"}) {
+    try {
+      if (archive.contains(part)) archive[part];
+    } catch (const IoError&) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 ArrayFile::ArrayFile(Source&& source, const LoadNpzOptions& options) : name_(source.name()) {
   switch (source.format()) {
@@ -23,7 +38,7 @@ ArrayFile::ArrayFile(Source&& source, const LoadNpzOptions& options) : name_(sou
       throw IoError(message("{}: neither .npy data nor an .npz archive", name_));
   }
   std::ranges::sort(keys_);
-  if (contains("[Content_Types].xml") || contains("META-INF/manifest.xml")) {
+  if (archive_ && is_workbook(*archive_)) {
     throw IoError(message("{}: this is a workbook; export plain numbers as UTF-8 CSV", name_));
   }
 }

@@ -118,6 +118,19 @@ class InfoTest(FilesTest):
         self.assertTrue(out.decode().startswith('é"\\x1b[2J\\n\\u202e: Array[3]'), out)
         self.assert_refused("info \x1b[2J", "'\\x1b[2J': cannot open")
 
+    def test_field_names_are_escaped(self) -> None:
+        file = npy(np.zeros(1, [("\x1b[2J\u202e", "f4")]))
+        for out in (
+            self.output("info", "-", stdin=file),
+            self.output("diff", "x.npy", "-", stdin=file, status=1),
+        ):
+            self.assertIn(rb"[('\x1b[2J\u202e', '<f4')]", out)
+
+    def test_keys_are_only_keys(self) -> None:
+        keys = ["../x", "META-INF/manifest.xml", "[Content_Types].xml", "__proto__"]
+        lines = self.output("info", "-", stdin=npz(**dict.fromkeys(keys, N))).decode().splitlines()
+        self.assertEqual([line.partition(": ")[0] for line in lines], keys)
+
     def test_what_holds_no_arrays_is_refused(self) -> None:
         self.write("short.npy", npy(X)[:-1])
         self.assert_refused("info short.npy", "'short.npy'")
