@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "weft/gpu/kernels/dispatch.h"
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "weft/gpu/kernels/kernels.h"
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {

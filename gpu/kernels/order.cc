@@ -3,7 +3,7 @@
 #include <bit>
 #include <limits>
 
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {

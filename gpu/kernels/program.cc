@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/gpu/scalar/register_type.h"
 #include "weft/gpu/scalar/scalar_ops.h"
 
 namespace weft::detail::gpu {

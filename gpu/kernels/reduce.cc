@@ -9,7 +9,7 @@
 
 #include "weft/gpu/kernels/kernels.h"
 #include "weft/gpu/kernels/monoid.h"
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/float_bits.h"
 
 namespace weft::detail::gpu {
 namespace {
@@ -137,7 +137,8 @@ class Accumulator {
   Value beats(Value a, Value b) const {
     if (dtype_ == bool_) return reduction_ == Reduction::kArgMax ? a && !b : b && !a;
     const Value in_order = reduction_ == Reduction::kArgMax ? b < a : a < b;
-    return detail::is_float(dtype_) ? in_order || (is_nan(a) && !is_nan(b)) : in_order;
+    if (!detail::is_float(dtype_)) return in_order;
+    return in_order || (scalar::is_nan(a) && !scalar::is_nan(b));
   }
 
   Reduction reduction_;

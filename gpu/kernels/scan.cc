@@ -11,7 +11,7 @@
 #include "weft/gpu/kernels/kernels.h"
 #include "weft/gpu/kernels/monoid.h"
 #include "weft/gpu/kernels/shared_array.h"
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {

@@ -16,7 +16,7 @@
 #include "weft/gpu/kernels/picks.h"
 #include "weft/gpu/kernels/sort.h"
 #include "weft/gpu/kernels/tally.h"
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {

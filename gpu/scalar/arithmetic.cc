@@ -4,7 +4,6 @@
 #include <numbers>
 
 #include "weft/gpu/scalar/float_bits.h"
-#include "weft/gpu/scalar/scalar_ops.h"
 
 namespace weft::detail::gpu::scalar {
 namespace {

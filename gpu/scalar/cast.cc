@@ -5,7 +5,7 @@
 
 #include "weft/gpu/scalar/float_bits.h"
 #include "weft/gpu/scalar/integer.h"
-#include "weft/gpu/scalar/scalar_ops.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu::scalar {
 namespace {

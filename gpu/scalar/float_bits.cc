@@ -4,9 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "weft/gpu/scalar/scalar_ops.h"
-
-namespace weft::detail::gpu {
+namespace weft::detail::gpu::scalar {
 namespace {
 
 using enum Type;
@@ -29,7 +27,7 @@ Value with_top_word(Value x, Value word) {
 }
 
 // Where the exponent starts in the top word.
-int exponent_place(Value like) { return scalar::mantissa_bits(like) % 32; }
+int exponent_place(Value like) { return mantissa_bits(like) % 32; }
 
 // The top word of |x|, whose last bit also stands for a low word. It compares with the top word of
 // a short number as |x| does with that number.
@@ -41,10 +39,6 @@ Value size_word(Value x) {
 
 }  // namespace
 
-Value is_nan(Value x) { return size_word(x) > top_word(kInfinity, x); }
-
-namespace scalar {
-
 Value infinity(Value like) { return constant(like.type(), kInfinity); }
 
 Value not_a_number(Value like) {
@@ -54,6 +48,7 @@ Value not_a_number(Value like) {
 Value size_bits(Value x) { return bitcast(absolute(x), is_wide(x.type()) ? kU64 : kU32); }
 
 Value is_zero(Value x) { return size_word(x) == 0; }
+Value is_nan(Value x) { return size_word(x) > top_word(kInfinity, x); }
 Value is_finite(Value x) { return is_below(x, kInfinity); }
 Value is_infinite(Value x) { return size_word(x) == top_word(kInfinity, x); }
 Value has_sign_bit(Value x) { return top_word(x) >= kSignBit; }
@@ -115,5 +110,4 @@ Value scale(Value x, Value n) {
                 x * power_of_two(half, x) * power_of_two(n - half, x));
 }
 
-}  // namespace scalar
-}  // namespace weft::detail::gpu
+}  // namespace weft::detail::gpu::scalar

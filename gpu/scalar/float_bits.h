@@ -21,6 +21,7 @@ Value not_a_number(Value like);
 Value size_bits(Value x);
 
 Value is_zero(Value x);
+Value is_nan(Value x);
 Value is_finite(Value x);
 Value is_infinite(Value x);
 Value has_sign_bit(Value x);

@@ -6,7 +6,6 @@
 #include "weft/gpu/scalar/arithmetic.h"
 #include "weft/gpu/scalar/elementary.h"
 #include "weft/gpu/scalar/float_bits.h"
-#include "weft/gpu/scalar/scalar_ops.h"
 
 namespace weft::detail::gpu::scalar {
 namespace {

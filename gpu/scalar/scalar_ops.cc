@@ -7,6 +7,7 @@
 #include "weft/gpu/scalar/elementary.h"
 #include "weft/gpu/scalar/float_bits.h"
 #include "weft/gpu/scalar/integer.h"
+#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {

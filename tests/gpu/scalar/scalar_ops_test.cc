@@ -4,6 +4,7 @@
 
 #include "gtest/gtest.h"
 #include "weft/gpu/passes/legalize.h"
+#include "weft/gpu/scalar/register_type.h"
 #include "weft/tests/gpu/scalar/cases.h"
 #include "weft/tests/gpu/scalar/interpreter.h"
 #include "weft/tests/gpu/scalar/reference.h"
