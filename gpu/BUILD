@@ -9,8 +9,10 @@ weft_library(
         "//gpu/kernels",
     ],
     visibility = [
-        "//gpu:__subpackages__",
-        "//tests/gpu:__subpackages__",
+        "//gpu/vulkan:__pkg__",
+        "//gpu/webgpu:__pkg__",
+        "//tests/gpu:__pkg__",
+        "//tests/gpu/vulkan:__pkg__",
     ],
     deps = [
         "//array/core",
@@ -29,7 +31,10 @@ weft_library(
         "//array:prim",
         "//array/core",
     ],
-    visibility = ["//gpu:__subpackages__"],
+    visibility = [
+        "//gpu/vulkan:__pkg__",
+        "//gpu/webgpu:__pkg__",
+    ],
     deps = [
         "//array",
         "//gpu/runtime",

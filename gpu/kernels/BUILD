@@ -6,8 +6,8 @@ weft_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
-        "//gpu:__subpackages__",
-        "//tests/gpu:__subpackages__",
+        "//gpu:__pkg__",
+        "//tests/gpu/use:__pkg__",
     ],
     deps = [
         "//array/core",

@@ -6,8 +6,9 @@ weft_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
-        "//gpu:__subpackages__",
-        "//tests/gpu:__subpackages__",
+        "//gpu/runtime:__pkg__",
+        "//gpu/vulkan:__pkg__",
+        "//tests/gpu/scalar:__pkg__",
     ],
     deps = [
         "//array/core:types",

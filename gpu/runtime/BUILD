@@ -9,8 +9,12 @@ weft_library(
         "//gpu/passes",
     ],
     visibility = [
-        "//gpu:__subpackages__",
-        "//tests/gpu:__subpackages__",
+        "//gpu:__pkg__",
+        "//gpu/kernels:__pkg__",
+        "//gpu/vulkan:__pkg__",
+        "//gpu/webgpu:__pkg__",
+        "//tests/gpu/use:__pkg__",
+        "//tests/gpu/vulkan:__pkg__",
     ],
     deps = [
         "//array/core",

@@ -9,8 +9,8 @@ weft_library(
         "//third_party:spirv_headers",
     ],
     visibility = [
-        "//gpu:__subpackages__",
-        "//tests/gpu:__subpackages__",
+        "//gpu/vulkan:__pkg__",
+        "//tests/gpu/support:__pkg__",
     ],
     deps = [
         "//gpu/ir",

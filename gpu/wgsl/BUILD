@@ -8,10 +8,7 @@ weft_library(
     implementation_deps = [
         "//third_party:fmt",
     ],
-    visibility = [
-        "//gpu:__subpackages__",
-        "//tests/gpu:__subpackages__",
-    ],
+    visibility = ["//gpu/webgpu:__pkg__"],
     deps = [
         "//gpu/ir",
     ],

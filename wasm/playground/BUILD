@@ -24,7 +24,6 @@ genrule(
         "$(location @weft_npm_typescript//:package.json)",
         "$(location @weft_npm_playground//:package.json)",
     ]),
-    visibility = ["//visibility:public"],
 )
 
 # buildifier: disable=native-sh-binary
