@@ -43,6 +43,14 @@ test("using and dispose free at once, and a later use is an error", () => {
   assertHolds(np.arange(2), [0, 1]);
 });
 
+test("new makes no array, archive or node, so no number is taken for an address", () => {
+  for (const Class of [np.Array, np.Npz, np.GraphNode]) {
+    for (const given of [undefined, 3, [1, 2], { handle: 3 }]) {
+      assertThrows(() => new Class(given), TypeError, /np\.array/);
+    }
+  }
+});
+
 test("what was read before the heap grew is still whole, and so is the array", async () => {
   const a = np.arange(4, { dtype: np.float32 });
   const earlier = await a.data();

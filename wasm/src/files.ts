@@ -5,7 +5,7 @@ import { DTypeError } from "./errors.ts";
 import { isPlainObject, RawBytes } from "./message.ts";
 import { takeDelivery } from "./module.ts";
 import type { ArrayLike, Int, NDArray } from "./ndarray.ts";
-import { Owned } from "./owned.ts";
+import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
 import { type Named, toObject } from "./tree.ts";
 
@@ -89,5 +89,5 @@ export function load(file: Bytes): NDArray {
 
 /** Opens an npz file. A member over `max_bytes` is refused. */
 export function load_npz(file: Bytes, options: { max_bytes?: Int } = {}): Npz {
-  return new Npz(openNpz(bytesOf("load_npz", file), options));
+  return new Npz(new Claim(openNpz(bytesOf("load_npz", file), options)));
 }

@@ -1,5 +1,5 @@
 import type { Int } from "./ndarray.ts";
-import { Owned } from "./owned.ts";
+import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
 
 const makeGenerator = row<number>("Generator");
@@ -7,7 +7,7 @@ const makeGenerator = row<number>("Generator");
 /** A stream of random numbers, the same as C++ draws from that seed. */
 export class Generator extends Owned {
   constructor(seed: Int) {
-    super(makeGenerator(seed));
+    super(new Claim(makeGenerator(seed)));
   }
 }
 

@@ -1,5 +1,5 @@
 import type { ArrayLike, NDArray } from "./ndarray.ts";
-import { Owned } from "./owned.ts";
+import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
 
 const KINDS = ["variable", "constant", "operation"] as const;
@@ -41,7 +41,7 @@ export class GraphNode extends Owned {
 
   /** The array arguments, in order. */
   operands(): GraphNode[] {
-    return operands(this.handle).map((handle) => new GraphNode(handle));
+    return operands(this.handle).map(nodeAt);
   }
 
   value(): NDArray {
@@ -54,11 +54,15 @@ export class GraphNode extends Owned {
   }
 }
 
+function nodeAt(handle: number): GraphNode {
+  return new GraphNode(new Claim(handle));
+}
+
 export function node(a: ArrayLike): GraphNode {
-  return new GraphNode(nodeOf(a));
+  return nodeAt(nodeOf(a));
 }
 
 /** The node of `a` and each of its ancestors once, newest first. */
 export function nodes(a: ArrayLike): GraphNode[] {
-  return nodesOf(a).map((handle) => new GraphNode(handle));
+  return nodesOf(a).map(nodeAt);
 }

@@ -2,7 +2,7 @@ import type { DType } from "./dtypes.ts";
 import { DTypeError, ValueError } from "./errors.ts";
 import { OwnedArray, Slice } from "./message.ts";
 import { receiveArraysWith, takeDelivery } from "./module.ts";
-import { unscoped } from "./owned.ts";
+import { Claim, unscoped } from "./owned.ts";
 import { bind, row } from "./registry.ts";
 import { download } from "./webgpu/loan.ts";
 
@@ -86,8 +86,8 @@ export class NDArray extends OwnedArray {
   #layout: Layout | undefined;
 
   /** @internal */
-  constructor(handle: number) {
-    super(handle, true);
+  constructor(claim: Claim) {
+    super(claim, true);
   }
 
   #described(): Layout {
@@ -219,4 +219,4 @@ export class NDArray extends OwnedArray {
   }
 }
 
-receiveArraysWith((handle) => new NDArray(handle));
+receiveArraysWith((handle) => new NDArray(new Claim(handle)));

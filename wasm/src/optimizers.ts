@@ -1,6 +1,6 @@
 import { onHost } from "./context.ts";
 import type { NDArray } from "./ndarray.ts";
-import { Owned } from "./owned.ts";
+import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
 import { flatten_tree, type Named, toObject, unflatten_tree } from "./tree.ts";
 
@@ -68,19 +68,19 @@ export interface AdamOptions {
 /** Gradient descent, with momentum if asked. */
 export class Sgd extends Optimizer {
   constructor(options: SgdOptions = {}) {
-    super(makeSgd(options));
+    super(new Claim(makeSgd(options)));
   }
 }
 
 export class Adam extends Optimizer {
   constructor(options: AdamOptions = {}) {
-    super(makeAdam(options));
+    super(new Claim(makeAdam(options)));
   }
 }
 
 /** Adam with a weight decay that bypasses the moments. */
 export class AdamW extends Optimizer {
   constructor(options: AdamOptions = {}) {
-    super(makeAdamW(options));
+    super(new Claim(makeAdamW(options)));
   }
 }

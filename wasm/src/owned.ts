@@ -7,8 +7,12 @@ import { release } from "./module.ts";
 (Symbol as { dispose: symbol }).dispose ??= Symbol.for("Symbol.dispose");
 
 /** Apart from its object, so that it outlasts it. The handle is 0 once freed. */
-interface Claim {
+export class Claim {
   handle: number;
+
+  constructor(handle: number) {
+    this.handle = handle;
+  }
 }
 
 function free(claim: Claim): void {
@@ -27,8 +31,12 @@ export class Owned {
   readonly #claim: Claim;
 
   /** @internal */
-  constructor(handle: number, scoped = false) {
-    this.#claim = { handle };
+  constructor(claim: Claim, scoped = false) {
+    // Users can reach this, and what they pass would be taken for an address.
+    if (!(claim instanceof Claim)) {
+      throw new TypeError("this is not made with new: call np.array, np.load_npz or np.node");
+    }
+    this.#claim = claim;
     if (scoped) this.entrust();
     else collector.register(this, this.#claim);
   }

@@ -3,7 +3,7 @@
 import { DTypeError, ValueError } from "./errors.ts";
 import { isPlainObject } from "./message.ts";
 import { type Int, NDArray } from "./ndarray.ts";
-import { Owned } from "./owned.ts";
+import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
 import {
   floatLeavesOf,
@@ -104,7 +104,7 @@ function watch(
     value = invoke(caller, fn, passed);
     return outputsOf(value);
   };
-  const derivative = new Owned(derive(caller, run, floatLeavesOf(chosen)));
+  const derivative = new Owned(new Claim(derive(caller, run, floatLeavesOf(chosen))));
   return { value, inputs: typeof argnums === "number" ? chosen[0] : chosen, derivative };
 }
 
@@ -247,7 +247,7 @@ function keyOf(form: unknown): string {
 export function jit<Fn extends AnyFunction>(
   fn: Fn,
 ): Holding<Transformed<Fn, Mapped<ReturnType<Fn>>>> {
-  const plans = new Owned(makePlans());
+  const plans = new Owned(new Claim(makePlans()));
   const forms = new Map<string, unknown>();
   return holding(plans, (...args: unknown[]) => {
     const trace = (inputs: NDArray[]) => {

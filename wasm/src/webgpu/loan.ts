@@ -4,7 +4,7 @@
 
 import { RawBytes } from "../message.ts";
 import type { NDArray } from "../ndarray.ts";
-import { Owned } from "../owned.ts";
+import { Claim, Owned } from "../owned.ts";
 import { row } from "../registry.ts";
 import { kept } from "./imports.ts";
 import type { Queue, Reading } from "./queue.ts";
@@ -25,7 +25,7 @@ class Loan extends Owned {
 
   constructor(array: NDArray, caller: string) {
     const [loan, queue, memory, offset, size] = lend(array, caller);
-    super(loan);
+    super(new Claim(loan));
     this.#caller = caller;
     this.queue = kept(queue);
     this.range = size > 0 ? { memory: kept<Memory>(memory), offset, size } : undefined;
