@@ -76,6 +76,14 @@ test("keys are only keys", () => {
   assertThrows(() => file.get("toString"), np.IoError);
 });
 
+test("an error shows control and direction characters in a key as escapes", () => {
+  const named = { "a\u001b\u009b\u202e": u8(0) };
+  const escaped = /"a\\u001b\\u009b\\u202e"/;
+  assertThrows(() => np.unflatten_tree({}, named), np.ValueError, escaped);
+  assertThrows(() => np.unflatten_tree(named, {}), np.ValueError, escaped);
+  assertThrows(() => np.vmap(np.abs, named), np.ValueError, escaped);
+});
+
 /** Where the data of the first member starts. */
 const dataOffset = (file) => 30 + file.readUInt16LE(26) + file.readUInt16LE(28);
 

@@ -43,6 +43,14 @@ export class TraceError extends WeftError {
   override name = "TraceError";
 }
 
+/** A user's text for a message, with control and direction characters as escapes. */
+export function quoted(text: string): string {
+  return JSON.stringify(text).replace(
+    /[\p{Cc}\p{Bidi_Control}]/gu,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
 export const errorClasses = {
   DeviceError,
   DTypeError,

@@ -1,6 +1,6 @@
 // The transforms. C++ works on lists of arrays, so these take trees apart and put them together.
 
-import { DTypeError, ValueError } from "./errors.ts";
+import { DTypeError, quoted, ValueError } from "./errors.ts";
 import { isPlainObject } from "./message.ts";
 import { type Int, NDArray } from "./ndarray.ts";
 import { Claim, Owned } from "./owned.ts";
@@ -64,7 +64,9 @@ function holding<Fn extends object>(owned: Owned, fn: Fn): Holding<Fn> {
 
 function checkOptions(caller: string, options: object, known: string[]): void {
   const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) throw new ValueError(`${caller}: has no parameter "${unknown}"`);
+  if (unknown !== undefined) {
+    throw new ValueError(`${caller}: has no parameter ${quoted(unknown)}`);
+  }
 }
 
 function invoke(caller: string, fn: AnyFunction, args: unknown): unknown {

@@ -1,7 +1,7 @@
 // A tree is an array or a number, or a list or plain object of trees. Strings, booleans, BigInts
 // and null may stand in it too, and are left as they are.
 
-import { ValueError } from "./errors.ts";
+import { quoted, ValueError } from "./errors.ts";
 import { Float, isPlainObject, isTypedArray, MAX_DEPTH } from "./message.ts";
 import { NDArray, type TypedArray } from "./ndarray.ts";
 
@@ -54,7 +54,7 @@ function namedLeaves(caller: string, tree: unknown): Map<string, Leaf> {
   const named = new Map<string, Leaf>();
   mapLeaves(tree, (leaf, path) => {
     const name = path.join(".");
-    if (named.has(name)) throw new ValueError(`${caller}: two leaves are named "${name}"`);
+    if (named.has(name)) throw new ValueError(`${caller}: two leaves are named ${quoted(name)}`);
     named.set(name, leaf);
   });
   return named;
@@ -65,11 +65,15 @@ export function matchLeaves(caller: string, like: unknown, other: unknown): Leaf
   const named = namedLeaves(caller, other);
   const leaves = [...namedLeaves(caller, like).keys()].map((name) => {
     const leaf = named.get(name);
-    if (leaf === undefined) throw new ValueError(`${caller}: there is no array named "${name}"`);
+    if (leaf === undefined) {
+      throw new ValueError(`${caller}: there is no array named ${quoted(name)}`);
+    }
     named.delete(name);
     return leaf;
   });
-  for (const name of named.keys()) throw new ValueError(`${caller}: "${name}" is left over`);
+  for (const name of named.keys()) {
+    throw new ValueError(`${caller}: ${quoted(name)} is left over`);
+  }
   return leaves;
 }
 
