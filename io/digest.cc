@@ -10,7 +10,7 @@ namespace io = detail::io;
 
 std::string digest(const Members& members) {
   const detail::OpScope scope("digest");
-  const io::NpzImage image(members.named(), io::ZipMethod::kStored);
+  const io::NpzImage image(detail::named_arrays_of(members), io::ZipMethod::kStored);
   io::Sha256 hash;
   image.write([&](io::Bytes bytes) { hash.update(bytes); });
   return hash.finish();

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "weft/array/array.h"
-#include "weft/io/members.h"
+#include "weft/io/members.h"  // IWYU pragma: export
 
 namespace weft {
 

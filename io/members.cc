@@ -6,6 +6,8 @@
 
 namespace weft {
 
+const Named& detail::named_arrays_of(const Members& members) { return members.named_; }
+
 Named Members::numbered(const Arrays& arrays) {
   std::vector<NamedArray> entries;
   for (const ArrayLike& array : arrays.items()) {

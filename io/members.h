@@ -7,6 +7,14 @@
 
 namespace weft {
 
+class Members;
+
+namespace detail {
+
+const Named& named_arrays_of(const Members& members);
+
+}  // namespace detail
+
 // The contents of an archive: named arrays, as in `{{"w", w}, {"b", b}}` or a map, or a list of
 // arrays, which get the keys `arr_0`, `arr_1`, ...
 class Members {
@@ -19,9 +27,9 @@ class Members {
   template <std::convertible_to<Arrays> List>
   Members(const List& arrays) : named_(numbered(arrays)) {}
 
-  const Named& named() const { return named_; }
-
  private:
+  friend const Named& detail::named_arrays_of(const Members& members);
+
   static Named numbered(const Arrays& arrays);
 
   Named named_ = std::vector<NamedArray>();

@@ -24,7 +24,7 @@ namespace io = detail::io;
 namespace {
 
 void write_archive(const Output& file, const Members& members, io::ZipMethod method) {
-  const io::NpzImage image(members.named(), method);
+  const io::NpzImage image(detail::named_arrays_of(members), method);
   io::write_output(file, image.expected_size(), [&](const io::Sink& sink) { image.write(sink); });
 }
 

@@ -13,7 +13,7 @@
 
 #include "weft/array/array.h"
 #include "weft/io/endpoints.h"
-#include "weft/io/members.h"
+#include "weft/io/members.h"  // IWYU pragma: export
 
 namespace weft {
 

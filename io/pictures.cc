@@ -57,13 +57,13 @@ Array per_channel(const OptionalArray& values, double fallback, const char* name
 }
 
 bool has_suffix(const Output& file, std::string_view suffix) {
-  const auto* path = std::get_if<std::string>(&file.place());
+  const auto* path = std::get_if<std::string>(&detail::place_of(file));
   return path != nullptr && path->ends_with(suffix);
 }
 
 // `suffixes` is what the caller would have taken.
 void check_takes_png(const Output& file, std::string_view suffixes) {
-  const auto* path = std::get_if<std::string>(&file.place());
+  const auto* path = std::get_if<std::string>(&detail::place_of(file));
   if (path != nullptr && !has_suffix(file, ".png")) {
     throw ValueError(message("the path must end in {}, got {:?}", suffixes, *path));
   }

@@ -11,6 +11,15 @@
 
 namespace weft {
 
+class TextList;
+
+namespace detail {
+
+// Nothing for the default.
+inline const std::optional<std::vector<std::string>>& texts_of(const TextList& list);
+
+}  // namespace detail
+
 // One string, a list of them, or `none` for an empty list. `{}` stands for the option's default.
 class TextList {
  public:
@@ -21,10 +30,9 @@ class TextList {
   TextList(std::initializer_list<std::string> list) : values_(list) {}
   TextList(const std::vector<std::string>& list) : values_(list) {}
 
-  // Nothing for the default.
-  const std::optional<std::vector<std::string>>& values() const { return values_; }
-
  private:
+  friend const std::optional<std::vector<std::string>>& detail::texts_of(const TextList& list);
+
   std::optional<std::vector<std::string>> values_;
 };
 
@@ -69,4 +77,11 @@ struct SavetxtOptions {
   std::string comments = "# ";
 };
 
+namespace detail {
+
+inline const std::optional<std::vector<std::string>>& texts_of(const TextList& list) {
+  return list.values_;
+}
+
+}  // namespace detail
 }  // namespace weft

@@ -108,13 +108,13 @@ struct Opened {
 };
 
 Opened open_input(const Input& input) {
-  if (const auto* bytes = std::get_if<Bytes>(&input.place())) {
+  if (const auto* bytes = std::get_if<Bytes>(&place_of(input))) {
     return {nullptr, std::make_unique<MemoryReader>(*bytes)};
   }
-  if (auto* const* stream = std::get_if<std::istream*>(&input.place())) {
+  if (auto* const* stream = std::get_if<std::istream*>(&place_of(input))) {
     return {nullptr, std::make_unique<StreamReader>(**stream)};
   }
-  File file(std::get<std::string>(input.place()), O_RDONLY);
+  File file(std::get<std::string>(place_of(input)), O_RDONLY);
   if (const std::optional<int64_t> size = file.size()) {
     return {std::make_unique<FileStorage>(std::move(file), *size), nullptr};
   }
@@ -124,8 +124,8 @@ Opened open_input(const Input& input) {
 }  // namespace
 
 std::string name_of(const Input& input) {
-  if (const auto* path = std::get_if<std::string>(&input.place())) return quote(*path);
-  return std::holds_alternative<Bytes>(input.place()) ? "the bytes" : "the stream";
+  if (const auto* path = std::get_if<std::string>(&place_of(input))) return quote(*path);
+  return std::holds_alternative<Bytes>(place_of(input)) ? "the bytes" : "the stream";
 }
 
 std::unique_ptr<Reader> open_reader(const Input& input) {

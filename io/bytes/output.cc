@@ -37,12 +37,12 @@ void write_vector(std::vector<std::byte>& target, int64_t expected_size, const P
 }  // namespace
 
 void write_output(const Output& output, int64_t expected_size, const Producer& produce) {
-  if (const auto* path = std::get_if<std::string>(&output.place())) {
+  if (const auto* path = std::get_if<std::string>(&place_of(output))) {
     write_file(*path, produce);
-  } else if (auto* const* stream = std::get_if<std::ostream*>(&output.place())) {
+  } else if (auto* const* stream = std::get_if<std::ostream*>(&place_of(output))) {
     blaming("the stream", [&] { write_stream(**stream, produce); });
   } else {
-    write_vector(*std::get<std::vector<std::byte>*>(output.place()), expected_size, produce);
+    write_vector(*std::get<std::vector<std::byte>*>(place_of(output)), expected_size, produce);
   }
 }
 

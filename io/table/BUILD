@@ -32,7 +32,12 @@ weft_library(
         "//system:files",
         "//third_party:fast_float",
     ],
-    visibility = ["//:internal"],
+    visibility = [
+        "//io:__pkg__",
+        "//tests/fuzz:__pkg__",
+        "//tests/io/table:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
     deps = [
         "//array",
         "//io:endpoints",
@@ -56,7 +61,10 @@ weft_library(
         "//io/bytes",
         "//system:files",
     ],
-    visibility = ["//:internal"],
+    visibility = [
+        "//io:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
     deps = [
         "//array",
         "//array/core:types",
@@ -65,6 +73,7 @@ weft_library(
     ],
 )
 
+# CSV with text in it, for the command line.
 weft_library(
     name = "columns",
     srcs = ["columns.cc"],
@@ -74,7 +83,10 @@ weft_library(
         "//array/core:types",
         "//io/bytes",
     ],
-    visibility = ["//:internal"],
+    visibility = [
+        "//tests/io/table:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
     deps = [
         "//array",
         "//io:endpoints",

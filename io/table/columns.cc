@@ -85,6 +85,16 @@ struct Columns {
 
 }  // namespace
 
+std::string quote_csv_cell(std::string_view text) {
+  // Spreadsheets look past white space for the start of a formula.
+  const size_t sign = text.find_first_of("=+-@");
+  const bool is_formula =
+      sign != std::string_view::npos && sign == text.find_first_not_of(" \t\r\n");
+  std::string cell = is_formula ? "\"'" : "\"";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return cell + '"';
+}
+
 void write_matrix(const Output& output, const Array& matrix, const QuoteCell& quote_cell) {
   write_output(output, 0, [&](const Sink& sink) { write_rows(sink, {matrix}, quote_cell); });
 }

@@ -11,6 +11,10 @@
 // CSV whose cells are not all numbers of one dtype.
 namespace weft::detail::io {
 
+// Someone else's text as a CSV cell: in quotes, and behind a ' if a spreadsheet would otherwise
+// run it as a formula.
+std::string quote_csv_cell(std::string_view text);
+
 // Makes a cell of someone else's text.
 using QuoteCell = std::function<std::string(std::string_view)>;
 

@@ -47,8 +47,8 @@ std::string_view skip_lines(std::string_view text, int64_t count) {
 Dialect make_dialect(std::string_view delimiter, const LoadtxtOptions& options) {
   Dialect dialect = {
       .delimiter = std::string(delimiter), .quote = options.quotechar, .comments = {}};
-  if (options.comments.values()) {
-    dialect.comments = *options.comments.values();
+  if (const auto& comments = texts_of(options.comments)) {
+    dialect.comments = *comments;
   } else if (delimiter != "#" && options.quotechar != "#") {
     dialect.comments = {"#"};
     dialect.errors_are_cells = true;
@@ -108,8 +108,9 @@ void keep_first_rows(TableLayout& layout, int64_t count) {
 bool has_final_separator(const Head& head, std::string_view data, const LoadtxtOptions& options) {
   // With a title, it is an empty column. NumPy counts it in `usecols`, and can read any other.
   if (head.titled_width == head.width) return false;
-  if (!options.usecols.is_none() && std::ranges::count(options.usecols.values(), -1) == 0)
+  if (!options.usecols.is_none() && std::ranges::count(options.usecols.values(), -1) == 0) {
     return false;
+  }
   for (Rows rows(data, head.dialect); rows.next();) {
     if (rows.cells().size() < 2 || !rows.cells().back().empty()) return false;
   }
@@ -214,7 +215,7 @@ void check_options(const LoadtxtOptions& options) {
     throw ValueError(
         message("quotechar must be one ASCII character, got {}", quote(options.quotechar)));
   }
-  std::vector<std::string> marks = options.comments.values().value_or(std::vector<std::string>());
+  std::vector<std::string> marks = texts_of(options.comments).value_or(std::vector<std::string>());
   if (std::ranges::count(marks, "") > 0) {
     throw ValueError("comments must not be an empty string; none turns them off");
   }
@@ -233,8 +234,9 @@ void check_options(const LoadtxtOptions& options) {
 std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options) {
   const int64_t skiprows = options.skiprows.value_or(0);
   const std::string_view body = skip_lines(text, skiprows);
-  if (options.delimiter)
+  if (options.delimiter) {
     return {lay_out(text, find_head(body, *options.delimiter, options), options)};
+  }
   if (const auto mark = declared_delimiter(text)) {
     return {lay_out(
         text, find_head(skip_lines(text, std::max<int64_t>(skiprows, 1)), *mark, options), options,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "weft/array/core/message.h"
@@ -112,25 +114,15 @@ void write_rows(const Sink& sink, const Cells& cells, const RowFormat& format,
 
 void write_table(const Output& output, const Array& table, const SavetxtOptions& options) {
   const Cells cells(table);
-  const RowFormat format(
-      options.fmt.values() ? *options.fmt.values() : std::vector{default_format(cells)},
-      options.delimiter, cells.columns(), cells.dtype());
+  const auto& given = texts_of(options.fmt);
+  const RowFormat format(given ? *given : std::vector{default_format(cells)}, options.delimiter,
+                         cells.columns(), cells.dtype());
   check_values(cells, format);
   write_output(output, 0, [&](const Sink& sink) {
     sink(as_bytes(as_comment(options.header, options)));
     write_rows(sink, cells, format, options.newline);
     sink(as_bytes(as_comment(options.footer, options)));
   });
-}
-
-std::string quote_csv_cell(std::string_view text) {
-  // Spreadsheets look past white space for the start of a formula.
-  const size_t sign = text.find_first_of("=+-@");
-  const bool is_formula =
-      sign != std::string_view::npos && sign == text.find_first_not_of(" \t\r\n");
-  std::string cell = is_formula ? "\"'" : "\"";
-  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
-  return cell + '"';
 }
 
 }  // namespace weft::detail::io

@@ -7,8 +7,8 @@ weft_test(
     deps = [
         "//array",
         "//io:text",
+        "//io/table:columns",
         "//io/table:read",
-        "//io/table:write",
         "//tests/support:matchers",
     ],
 )

@@ -15,8 +15,8 @@
 
 #include "weft/array/array.h"
 #include "weft/array/host.h"
+#include "weft/io/table/columns.h"
 #include "weft/io/table/read.h"
-#include "weft/io/table/write.h"
 #include "weft/tests/support/matchers.h"
 
 namespace weft {
@@ -121,6 +121,7 @@ TEST(LoadtxtTest, ErrorsNameThePlaceTheCellAndTheRemedy) {
       {"\xff\xfe"
        "1",
        "UTF-16", "UTF-8 CSV"},
+      {"\xfe\xff", "UTF-16", "UTF-8 CSV"},
       {"PK\3\4", "workbook", "UTF-8 CSV"},
       {"\xd0\xcf\x11\xe0", "workbook"},
       {"only\nwords\n", "no numbers"},
@@ -142,6 +143,19 @@ TEST(LoadtxtTest, AnErrorNamesAGuessedDelimiterThatOutrankedCommas) {
   EXPECT_THAT(refusal(text, {.skiprows = 0, .usecols = 1}), HasSubstr("split at ';'; delimiter"));
   EXPECT_THAT(refusal(text, {.delimiter = ";", .skiprows = 0}), Not(HasSubstr("delimiter")));
   EXPECT_THAT(refusal("1;2\n3;x\n"), Not(HasSubstr("delimiter")));
+}
+
+TEST(LoadtxtTest, TheDefaultDTypeIsFloat64UnderEitherPrecision) {
+  for (const Precision precision : {Precision::single, Precision::numpy}) {
+    const ScopedContext scope({.precision = precision});
+    EXPECT_EQ(read("1 2\n").dtype(), float64);
+  }
+}
+
+TEST(LoadtxtTest, OutsideQuotesTabsOutrankSemicolonsAndThoseCommas) {
+  for (const char* text : {"a b,1;2\t7\n", "a,1;7\n", "\"a;1\t2\",7\n"}) {
+    EXPECT_EQ(read(text, {.usecols = 1}).item<double>(), 7) << text;
+  }
 }
 
 TEST(LoadtxtTest, WhatCannotBeToldFromDataIsData) {
