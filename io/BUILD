@@ -189,6 +189,9 @@ weft_library(
 weft_library(
     name = "text_options",
     hdrs = ["text_options.h"],
-    visibility = ["//:internal"],
+    visibility = [
+        "//io:__subpackages__",
+        "//tools/cli:__pkg__",
+    ],
     deps = ["//array"],
 )

@@ -1,10 +1,7 @@
 load("//tools/build:defs.bzl", "by_platform", "weft_library")
 
 # Each header hides one outside library, so that a platform can put another in its place.
-package(default_visibility = [
-    "//io:__subpackages__",
-    "//tests/io:__pkg__",
-])
+package(default_visibility = ["//io:__subpackages__"])
 
 weft_library(
     name = "crc32",
@@ -38,4 +35,8 @@ weft_library(
         "//array/core:types",
         "//third_party:crypto",
     ]),
+    visibility = [
+        "//io:__pkg__",
+        "//tests/io:__pkg__",
+    ],
 )

@@ -1,9 +1,6 @@
 load("//tools/build:defs.bzl", "by_platform", "weft_library")
 
-package(default_visibility = [
-    "//io:__pkg__",
-    "//tests/io:__pkg__",
-])
+package(default_visibility = ["//io:__pkg__"])
 
 weft_library(
     name = "limits",
@@ -52,6 +49,10 @@ weft_library(
         "//ops/logic:classify",
         "//ops/math:histogram",
         "//ops/math:piecewise",
+    ],
+    visibility = [
+        "//io:__pkg__",
+        "//tests/io:__pkg__",
     ],
     deps = ["//array"],
 )
