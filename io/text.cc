@@ -16,12 +16,7 @@ Array loadtxt(const Input& fname, const LoadtxtOptions& options) {
     throw ValueError(detail::message("ndmin must be 0, 1 or 2, got {}", options.ndmin.value));
   }
   const Array table = detail::on_current_device(io::read_table(fname, options).values);
-  Shape shape;
-  for (const int64_t extent : table.shape()) {
-    if (extent != 1 || options.ndmin == 2) shape.push_back(extent);
-  }
-  if (shape.size() < options.ndmin) shape.push_back(1);
-  return options.unpack ? table.reshape(shape).T() : table.reshape(shape);
+  return io::arrange_axes(table, options);
 }
 
 void savetxt(const Output& fname, const ArrayLike& x, const SavetxtOptions& options) {

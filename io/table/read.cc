@@ -42,4 +42,13 @@ Table read_table(const Input& input, const LoadtxtOptions& options) {
   });
 }
 
+Array arrange_axes(const Array& table, const LoadtxtOptions& options) {
+  Shape shape;
+  for (const int64_t extent : table.shape()) {
+    if (extent != 1 || options.ndmin == 2) shape.push_back(extent);
+  }
+  if (shape.size() < options.ndmin) shape.push_back(1);
+  return options.unpack ? table.reshape(shape).T() : table.reshape(shape);
+}
+
 }  // namespace weft::detail::io

@@ -19,4 +19,7 @@ struct Table {
 // `loadtxt` before it applies `ndmin` and `unpack`.
 Table read_table(const Input& input, const LoadtxtOptions& options);
 
+// Applies those two to the values of a table.
+Array arrange_axes(const Array& table, const LoadtxtOptions& options);
+
 }  // namespace weft::detail::io

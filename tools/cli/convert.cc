@@ -1,6 +1,5 @@
 #include "weft/tools/cli/convert.h"
 
-#include <algorithm>
 #include <cctype>
 
 #include "weft/array/core/message.h"
@@ -32,12 +31,7 @@ Array read_table(Source& source, const LoadtxtOptions& options, Progress& progre
   for (const std::string& guess : table.guesses) {
     progress.interrupt([&] { report(message("{}: guessed that {}", source.name(), guess)); });
   }
-  const Array& values = table.values;
-  if (options.ndmin == 0 && values.size() == 1) return values.reshape(Shape());
-  if (options.ndmin < 2 && std::min(values.shape(0), values.shape(1)) == 1) {
-    return values.reshape(-1);
-  }
-  return options.unpack ? values.T() : values;
+  return io::arrange_axes(table.values, options);
 }
 
 ArrayMap read_arrays(const Convert& convert, bool needs_one, Progress& progress) {
