@@ -131,8 +131,9 @@ std::string summary_line(const Array& array, const Array& values, const Display&
   if (reads_values && !is_opaque(array.dtype())) line += statistics_fields(values, display);
   if (is_tracked(array)) line += " grad";
   line += fmt::format(" {}", array.device().name());
-  if (pending != nullptr)
+  if (pending != nullptr) {
     line += " " + colored(fmt::format("pending({})", pending), kGrey, display);
+  }
   if (reads_values) line += values_field(values, display);
   return line;
 }

@@ -100,7 +100,7 @@ int64_t ZipWriter::overhead(std::string_view name) {
 }
 
 void ZipWriter::add(const std::string& name, ZipMethod method, int64_t size,
-                    const Content& content) {
+                    const Producer& content) {
   ZipEntry entry = {.name = name, .method = method, .stored_size = size, .size = size};
   if (method == ZipMethod::kStored) {
     // The CRC precedes the content, which therefore takes two passes.

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <string_view>
 
@@ -13,9 +12,6 @@ namespace weft::detail::io {
 // Writes the bytes that Python's zipfile writes for NumPy on Linux, without ever seeking.
 class ZipWriter {
  public:
-  // Must write the same bytes on each call.
-  using Content = std::function<void(const Sink&)>;
-
   // `sink` must outlive the writer.
   explicit ZipWriter(const Sink& sink) : sink_(sink) {}
 
@@ -23,8 +19,8 @@ class ZipWriter {
   static int64_t overhead(std::string_view name);
   static constexpr int64_t kEndOverhead = kZip64EndSize + kZip64LocatorSize + kZipEndSize;
 
-  // `name` is UTF-8, and `content` has `size` bytes.
-  void add(const std::string& name, ZipMethod method, int64_t size, const Content& content);
+  // `name` is UTF-8, and `content` writes the same `size` bytes on each call.
+  void add(const std::string& name, ZipMethod method, int64_t size, const Producer& content);
   void finish();
 
  private:

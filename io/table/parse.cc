@@ -51,8 +51,9 @@ class Parser {
     // Blank lines and comments have left gaps.
     int64_t rows = 0;
     for (const Chunk& chunk : chunks) {
-      if (rows < chunk.first_row)
+      if (rows < chunk.first_row) {
         std::copy_n(row(chunk.first_row), chunk.rows * row_bytes, row(rows));
+      }
       rows += chunk.rows;
     }
     return rows == room ? result.array : result.array(slice(0, rows));
@@ -82,8 +83,9 @@ class Parser {
     constexpr int64_t kChunkBytes = 256 << 10;
     const std::string& quote = layout_.dialect.quote;
     // Between quotes, a line end need not end a row.
-    if (!quote.empty() && layout_.data.find(quote) != std::string_view::npos)
+    if (!quote.empty() && layout_.data.find(quote) != std::string_view::npos) {
       return {{layout_.data}};
+    }
     std::vector<Chunk> chunks;
     const char* const end = layout_.data.data() + layout_.data.size();
     for (const char* begin = layout_.data.data(); begin != end;) {
@@ -159,8 +161,9 @@ class Parser {
       throw Fault(
           refuse("is a missing value; set filling_values, or leave the column out with usecols"));
     }
-    if (const auto problem = explain_number(cell, layout_.decimal, options_.dtype))
+    if (const auto problem = explain_number(cell, layout_.decimal, options_.dtype)) {
       throw Fault(refuse(*problem));
+    }
     throw Fault(refuse(rows.start() == layout_.data.data()
                            ? "is not a number, so the row is a header or damaged data; pass over a "
                              "header with skiprows, or leave a column of text out with usecols"

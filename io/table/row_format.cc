@@ -26,7 +26,7 @@ std::string_view take_any(std::string_view& text, std::string_view set) {
 }
 
 // `rest` starts behind the percent sign, and is left behind the conversion.
-Field take_field(std::string_view& rest, std::string_view format, DType dtype) {
+Conversion take_conversion(std::string_view& rest, std::string_view format, DType dtype) {
   const auto take_count = [&] {
     int count = 0;
     for (const char digit : take_any(rest, "0123456789")) {
@@ -38,24 +38,24 @@ Field take_field(std::string_view& rest, std::string_view format, DType dtype) {
     }
     return count;
   };
-  Field field;
-  field.flags = take_any(rest, "-+ #0");
-  field.width = take_count();
+  Conversion conversion;
+  conversion.flags = take_any(rest, "-+ #0");
+  conversion.width = take_count();
   if (rest.starts_with('.')) {
     rest.remove_prefix(1);
-    field.precision = take_count();
+    conversion.precision = take_count();
   }
   take_any(rest, "hlL");
   if (rest.empty() || !is_among(rest[0], "diuoxXeEfFgGs")) {
     throw ValueError(message("fmt {} has a conversion that does not end in one of diuoxXeEfFgGs",
                              quote(format)));
   }
-  field.type = rest[0];
+  conversion.type = rest[0];
   rest.remove_prefix(1);
-  if (is_among(field.type, "oxX") && !is_integer(dtype)) {
+  if (is_among(conversion.type, "oxX") && !is_integer(dtype)) {
     throw DTypeError(message("fmt {} needs integers, got {}", quote(format), dtype));
   }
-  return field;
+  return conversion;
 }
 
 template <class... Arguments>
@@ -66,7 +66,8 @@ void append_chars(std::string& text, Arguments... arguments) {
 
 // Each of these two appends the digits of a magnitude.
 
-void append_integer(std::string& text, const Field& field, char type, const Scalar& value) {
+void append_integer(std::string& text, const Conversion& conversion, char type,
+                    const Scalar& value) {
   const size_t start = text.size();
   if (value.kind() == Scalar::Kind::kFloat) {
     append_chars(text, std::trunc(std::abs(value.as<double>())), std::chars_format::fixed, 0);
@@ -78,19 +79,19 @@ void append_integer(std::string& text, const Field& field, char type, const Scal
                                : 10);
   }
   const auto digits = static_cast<int>(text.size() - start);
-  text.insert(start, std::max(field.precision.value_or(0) - digits, 0), '0');
+  text.insert(start, std::max(conversion.precision.value_or(0) - digits, 0), '0');
 }
 
-void append_float(std::string& text, const Field& field, char type, double magnitude) {
+void append_float(std::string& text, const Conversion& conversion, char type, double magnitude) {
   using enum std::chars_format;
   const size_t start = text.size();
-  const int precision = field.precision.value_or(6);
+  const int precision = conversion.precision.value_or(6);
   append_chars(text, magnitude,
                type == 'e'   ? scientific
                : type == 'f' ? fixed
                              : general,
                precision);
-  if (!is_among('#', field.flags) || !std::isfinite(magnitude)) return;
+  if (!is_among('#', conversion.flags) || !std::isfinite(magnitude)) return;
 
   // The alternate form always has a point, and keeps the zeros that 'g' drops.
   std::string mantissa = text.substr(start, text.find('e', start) - start);
@@ -106,25 +107,25 @@ void append_float(std::string& text, const Field& field, char type, double magni
 }
 
 // Returns where zeros would go to pad the number: behind its sign and base.
-size_t append_number(std::string& text, const Field& field, const Scalar& value) {
+size_t append_number(std::string& text, const Conversion& conversion, const Scalar& value) {
   const size_t start = text.size();
-  const bool is_upper = is_among(field.type, "XEFG");
-  const char type = static_cast<char>(is_upper ? field.type - 'A' + 'a' : field.type);
+  const bool is_upper = is_among(conversion.type, "XEFG");
+  const char type = static_cast<char>(is_upper ? conversion.type - 'A' + 'a' : conversion.type);
   const bool is_real = is_among(type, "efg");
   const auto real = value.as<double>();
   if (is_real ? std::signbit(real) && !std::isnan(real) : real <= -1) {
     text += '-';
-  } else if (is_among('+', field.flags)) {
+  } else if (is_among('+', conversion.flags)) {
     text += '+';
-  } else if (is_among(' ', field.flags)) {
+  } else if (is_among(' ', conversion.flags)) {
     text += ' ';
   }
-  if (is_among('#', field.flags) && is_among(type, "ox")) text += {'0', type};
+  if (is_among('#', conversion.flags) && is_among(type, "ox")) text += {'0', type};
   const size_t digits = text.size();
   if (is_real) {
-    append_float(text, field, type, std::abs(real));
+    append_float(text, conversion, type, std::abs(real));
   } else {
-    append_integer(text, field, type, value);
+    append_integer(text, conversion, type, value);
   }
   for (size_t i = start; is_upper && i < text.size(); ++i) {
     if (text[i] >= 'a') text[i] += 'A' - 'a';
@@ -138,21 +139,21 @@ RowFormat::RowFormat(const std::vector<std::string>& formats, std::string_view d
                      int64_t columns, DType dtype)
     : dtype_(dtype) {
   for (const std::string& format : formats) {
-    if (!fields_.empty()) suffix_ += delimiter;
-    const size_t before = fields_.size();
+    if (!conversions_.empty()) suffix_ += delimiter;
+    const size_t before = conversions_.size();
     parse(format);
-    if (formats.size() > 1 && fields_.size() != before + 1) {
+    if (formats.size() > 1 && conversions_.size() != before + 1) {
       throw ValueError(message("each fmt of a list needs one conversion, got {}", quote(format)));
     }
   }
-  if (fields_.size() == 1) {
-    Field later = fields_[0];
+  if (conversions_.size() == 1) {
+    Conversion later = conversions_[0];
     later.prefix = suffix_ + std::string(delimiter) + later.prefix;
-    fields_.push_back(std::move(later));
+    conversions_.push_back(std::move(later));
     if (columns == 0) suffix_.clear();
-  } else if (std::ssize(fields_) != columns) {
-    throw ValueError(
-        message("fmt has {} conversions, and the array has {} columns", fields_.size(), columns));
+  } else if (std::ssize(conversions_) != columns) {
+    throw ValueError(message("fmt has {} conversions, and the array has {} columns",
+                             conversions_.size(), columns));
   }
 }
 
@@ -162,35 +163,37 @@ void RowFormat::parse(std::string_view format) {
     const char next = rest[0];
     rest.remove_prefix(is_escape ? 2 : 1);
     if (next == '%' && !is_escape) {
-      fields_.push_back(take_field(rest, format, dtype_));
-      fields_.back().prefix = std::exchange(suffix_, "");
+      conversions_.push_back(take_conversion(rest, format, dtype_));
+      conversions_.back().prefix = std::exchange(suffix_, "");
     } else {
       suffix_ += next;
     }
   }
 }
 
-const Field& RowFormat::field_of(int64_t column) const {
-  return fields_[std::min<int64_t>(column, std::ssize(fields_) - 1)];
+const Conversion& RowFormat::conversion_of(int64_t column) const {
+  return conversions_[std::min<int64_t>(column, std::ssize(conversions_) - 1)];
 }
 
-bool RowFormat::truncates(int64_t column) const { return is_among(field_of(column).type, "diu"); }
+bool RowFormat::truncates(int64_t column) const {
+  return is_among(conversion_of(column).type, "diu");
+}
 
 void RowFormat::append_cell(std::string& text, int64_t column, const Scalar& value) const {
-  const Field& field = field_of(column);
-  text += field.prefix;
+  const Conversion& conversion = conversion_of(column);
+  text += conversion.prefix;
   const size_t start = text.size();
   std::optional<size_t> digits;
-  if (field.type == 's') {
-    text.append(format_scalar(value, dtype_), 0, field.precision.value_or(kMaxWidth));
+  if (conversion.type == 's') {
+    text.append(format_scalar(value, dtype_), 0, conversion.precision.value_or(kMaxWidth));
   } else {
-    digits = append_number(text, field, value);
+    digits = append_number(text, conversion, value);
   }
-  const int padding = field.width - static_cast<int>(text.size() - start);
+  const int padding = conversion.width - static_cast<int>(text.size() - start);
   if (padding <= 0) return;
-  if (is_among('-', field.flags)) {
+  if (is_among('-', conversion.flags)) {
     text.append(padding, ' ');
-  } else if (digits && is_among('0', field.flags)) {
+  } else if (digits && is_among('0', conversion.flags)) {
     text.insert(*digits, padding, '0');
   } else {
     text.insert(start, padding, ' ');

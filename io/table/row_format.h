@@ -12,7 +12,7 @@
 namespace weft::detail::io {
 
 // One conversion of Python's % operator, such as `%-8.3f`, with the text before it.
-struct Field {
+struct Conversion {
   std::string prefix;
   std::string flags;
   int width = 0;
@@ -38,10 +38,10 @@ class RowFormat {
 
  private:
   void parse(std::string_view format);
-  const Field& field_of(int64_t column) const;
+  const Conversion& conversion_of(int64_t column) const;
 
   DType dtype_;
-  std::vector<Field> fields_;  // The last one serves any further columns.
+  std::vector<Conversion> conversions_;  // The last one serves any further columns.
   std::string suffix_;
 };
 

@@ -82,8 +82,9 @@ int64_t declared_size(std::string_view gzip, int64_t max_bytes) {
     fail("the gzip data is cut short or damaged: it declares {} bytes, over {} times its own {}",
          size, kMaxInflation, gzip.size());
   }
-  if (size > max_bytes)
+  if (size > max_bytes) {
     fail("the gzip data declares {} bytes, and max_bytes is {}", size, max_bytes);
+  }
   return size;
 }
 

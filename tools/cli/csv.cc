@@ -21,8 +21,9 @@ void write_array(const Output& output, const Array& array, const io::QuoteCell& 
   if (holds_records(array)) return io::write_columns(output, {{"", array.reshape(-1)}}, quote_cell);
   const Array table = array.ndim() == 2 ? array : array.reshape({array.size(), 1});
   if (is_opaque(table.dtype())) return io::write_matrix(output, table, quote_cell);
-  if (!is_float(table.dtype()))
+  if (!is_float(table.dtype())) {
     return io::write_table(output, table, {.fmt = "%d", .delimiter = ","});
+  }
   // The shortest text of a narrow float would be another number when read as a float64.
   io::write_table(output, table.astype(float64), {.fmt = "%s", .delimiter = ","});
 }
