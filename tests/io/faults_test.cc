@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "weft/array/borrow.h"
+#include "weft/array/prim.h"
 #include "weft/tests/io/files.h"
 
 namespace weft::testing {
@@ -164,6 +165,9 @@ TEST_F(FaultsTest, ABadDirectoryRefusesTheArchive) {
   const std::string sound = npz_of({{"a", 1}, {"a.npy", 2}});
   std::string duplicate = sound;  // The names become `a.npy` and `a`, with a comment.
   duplicate.replace(duplicate.rfind(kCentral) + 28, 6, "\1\0\0\0\10\0"s);
+  std::string twice = npz_of({{"a", 1}, {"b", 2}});
+  twice[twice.rfind("b.npy")] = 'a';
+  const std::string roomy = npz_of({{std::string(100, 'a'), 1}});
   const std::string huge = "PK\6\6" + std::string(28, '\0') + little_endian((1 << 24) + 1, 8) +
                            std::string(16, '\0') + "PK\6\7" + little_endian(0, 4) +
                            little_endian(4, 8) + little_endian(1, 4);
@@ -172,12 +176,14 @@ TEST_F(FaultsTest, ABadDirectoryRefusesTheArchive) {
       {npy_of(1), "which load reads"},
       {sound.substr(0, sound.size() - 1), "no zip directory"},
       {patch(sound, kEnd, 10, 2, 1), "declares 1 entries, but holds more"},
-      {patch(sound, kEnd, 10, 2, 3), "declares 3 entries"},
+      {patch(sound, kEnd, 10, 2, 3), "declares 3 entries, which its 106 bytes cannot hold"},
+      {patch(roomy, kEnd, 10, 2, 2), "declares 2 entries, but holds 1"},
       {patch(sound, kEnd, 12, 4, 1 << 30), "leaves the file"},
       {patch(sound, kEnd, 16, 4, 0), "directory is corrupt"},
       {patch(sound, kCentral, 28, 2, 5000), "directory is short"},
       {kLocal + huge + npz_of({}), "16777217 members, and the limit is 16777216"},
       {duplicate, "key 'a' is a duplicate"},
+      {twice, "key 'a' is a duplicate"},
   };
   for (const auto& [contents, cause] : cases) {
     const fs::path path = file_with("bad.npz", contents);
@@ -215,6 +221,14 @@ TEST_F(FaultsTest, ABadMemberIsRefusedByKeyAndTheOthersLoad) {
     EXPECT_EQ(file["b"].item<int>(), 7);
   }
   EXPECT_THAT([&] { load_npz(bytes(stored))["c"]; }, throws("no key 'c'", "has 'a', 'b'"));
+}
+
+TEST_F(FaultsTest, MembersAtOneOffsetAreBothRefused) {
+  std::string contents = npz_of({{"a", 1}, {"b", 2}});
+  contents.replace(contents.rfind(kCentral) + 42, 4, little_endian(0, 4));
+  const Npz file = load_npz(bytes(contents));
+  EXPECT_THAT([&] { file["a"]; }, throws("key 'a'", "overlaps"));
+  EXPECT_THAT([&] { file["b"]; }, throws("key 'b'", "overlaps"));
 }
 
 TEST_F(FaultsTest, InflationIsBoundedByMaxBytesAndByTheHeader) {
@@ -279,6 +293,18 @@ TEST_F(FaultsTest, BadArgumentsAreRefusedBeforeAnythingIsWritten) {
   EXPECT_THAT([&] { load(bytes(""), {.mmap = true}); }, throws<ValueError>("mmap", "regular file"));
   EXPECT_EQ(out.str(), "");
   EXPECT_TRUE(fs::is_empty(folder_));
+}
+
+TEST_F(FaultsTest, ArraysAreComputedBeforeAnythingIsWritten) {
+  const Array sound = arange(100000);
+  const Array pending = detail::prim::map(detail::ScalarOp::kPower, sound, -sound);
+  std::ostringstream out;
+  EXPECT_THROW(save(out, pending), ValueError);
+  EXPECT_THROW(save_sequence(out, {sound, pending}), ValueError);
+  EXPECT_THROW(save_records(out, {{"a", sound}, {"b", pending}}), ValueError);
+  EXPECT_THROW(savez(out, sound, pending), ValueError);
+  EXPECT_THROW(savez_compressed(out, sound, pending), ValueError);
+  EXPECT_TRUE(out.str().empty());
 }
 
 TEST_F(FaultsTest, FailuresOfTheSystemOrAStreamAreIoErrors) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <cstdlib>
+#include <locale>
 #include <map>
 #include <thread>
 #include <vector>
@@ -213,6 +214,31 @@ TEST_F(FilesTest, ThreadsShareAnArchive) {
       thread = std::jthread([&] { EXPECT_EQ(digest(file), digest({{"../x", a}, {"keys", -a}})); });
     }
   }
+}
+
+TEST_F(FilesTest, EachOfManyMembersIsFoundByItsKey) {
+  constexpr int kCount = 70'000;
+  std::map<std::string, Array> many;
+  for (int i = 0; i < kCount; ++i) many[std::to_string(i)] = array(i);
+  const Npz file = load_npz(bytes(npz_of(many)));
+  for (int i = 0; i < kCount; ++i) ASSERT_TRUE(file.contains(std::to_string(i))) << i;
+  EXPECT_FALSE(file.contains(std::to_string(kCount)));
+  EXPECT_EQ(file["69999"].item<int>(), 69'999);
+}
+
+TEST_F(FilesTest, ALocaleChangesNoByte) {
+  struct Grouping : std::numpunct<char> {
+    std::string do_grouping() const override { return "\1"; }
+  };
+  const std::vector<Array> arrays(11, zeros(1234));
+  const std::string expected = npz_of(arrays);
+  const std::locale previous = std::locale::global({std::locale::classic(), new Grouping});
+  std::stringstream stream;
+  savez(stream, arrays);
+  const Array last = load_npz(stream)["arr_10"];
+  std::locale::global(previous);
+  EXPECT_TRUE(stream.str() == expected);
+  EXPECT_THAT(last, IsArray(arrays[10]));
 }
 
 TEST_F(FilesTest, ARecordFileHoldsARowOfEachArrayInEachRecord) {

@@ -11,6 +11,7 @@ import signal
 import struct
 import subprocess
 import tempfile
+import tty
 import unittest
 import zipfile
 from pathlib import Path
@@ -152,6 +153,11 @@ class TerminalTest(FilesTest):
         process.communicate(npz(x=X))
         self.assertIn(f"\r\x1b[K{sha256(npz(x=X))}  -".encode(), read_terminal(screen))
 
+    def test_csv_on_a_terminal_has_escapes(self) -> None:
+        self.write("text.npy", npy(np.array(["\x1b[2J\u202e"])))
+        shown = read_terminal(self.on_terminal("convert", "text.npy", "-")[1])
+        self.assertIn(rb'"\x1b[2J\u202e"', shown)
+
     def test_call_saves_to_standard_output(self) -> None:
         self.assertEqual(self.output("call", "negative", "x.npy", "-o", "-"), npz(arr_0=-X))
 
@@ -266,6 +272,35 @@ class ConvertTest(FilesTest):
         for name in ["-", "/dev/stdin"]:
             out = self.output("convert", name, "-", "--to", "npy", stdin=npz(big=big))
             self.assertEqual(out, npy(big))
+
+    def test_a_device_is_written_directly(self) -> None:
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        tty.setraw(terminal)
+        device = Path(os.ttyname(terminal))
+        self.output("convert", "x.npy", str(device), "--to", "npy")
+        self.assertEqual(read_terminal(screen, until=X.tobytes()), npy(X))
+        self.assertTrue(device.is_char_device())
+
+    def test_a_closed_pipe_raises_sigpipe_unless_the_caller_ignores_that(self) -> None:
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        command = [str(WEFT), "convert", "x.npy", "-", "--to", "npy"]
+        streams: dict[str, Any] = {"cwd": self.folder, "stdout": writer, "stderr": subprocess.PIPE}
+        self.assertEqual(subprocess.run(command, **streams).returncode, -signal.SIGPIPE)
+        done = subprocess.run(command, restore_signals=False, **streams)  # Python ignores it.
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"cannot write", done.stderr)
+
+    def test_max_bytes_is_physical_memory_by_default(self) -> None:
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
+        self.write("sparse.csv", b"1,2\n")
+        os.truncate(self.folder / "sparse.csv", memory + 1)
+        code, _, err = self.weft("convert", "sparse.csv", "-")
+        self.assertEqual(code, 2)
+        self.assertIn(f"{memory + 1} bytes, and max_bytes is {memory}", err)
 
     def test_every_dtype_survives_csv(self) -> None:
         rng = np.random.default_rng(1)
