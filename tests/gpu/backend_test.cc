@@ -279,6 +279,15 @@ TEST(LateErrorTest, ReachesEveryReadOfWhatDependsOnItAndNoOther) {
               ThrowsMessage<np::ValueError>(HasSubstr("negative integer powers")));
 }
 
+TEST(LateErrorTest, SpoilsOnlyOneRunOfAPlan) {
+  const auto pick = np::jit([](const Array& x, const Array& at) { return np::take(x, at) + 1; });
+  const Array x = counting({5});
+  const Array bad = pick(x, stored(np::array({1, 2'000'000'000})));
+  EXPECT_THAT(pick(x, stored(np::array({1, 4}))).to_vector<float>(), ElementsAre(2, 5));
+  EXPECT_THAT([&] { bad.to_vector<float>(); },
+              ThrowsMessage<np::IndexError>(testing::StartsWith("take: index 2000000000")));
+}
+
 TEST(LateErrorTest, OutlivesManyCleanChecks) {
   const Array x = counting({5});
   const Array good = stored(np::array({0, 1}));

@@ -85,16 +85,22 @@ test("a count past 32 bits is refused, never cut short", () => {
 
 test("a full heap is a MemoryError, and arrays past 2 GiB work", async () => {
   const held = [];
+  using pending = np.scope(() => np.ones(512 * MiB, np.uint8).add(2));
   try {
-    assertThrows(() => {
+    const fill = () => {
       for (;;) held.push(stored(256 * MiB));
-    }, np.MemoryError);
+    };
+    assertThrows(fill, np.MemoryError, new RegExp(`${256 * MiB} bytes.*CPU`));
+    assert.equal(np.stats().pooled_bytes, 0);
+    assertThrows(() => np.eval(pending), np.MemoryError);
     assert.ok(live() > 3 * 1024 * MiB);
     const last = held.at(-1).set(-1, 7);
     assert.deepEqual(await last.get(np.slice(-2, null)).data(), Uint8Array.of(1, 7));
   } finally {
     for (const array of held) array.dispose();
   }
+  np.eval(pending);
+  assert.equal(pending.item(-1), 3);
   using again = stored(256 * MiB);
   assert.equal(again.item(-1), 1);
 });

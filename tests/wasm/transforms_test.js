@@ -101,6 +101,17 @@ test("an exception in a callback reaches the caller as it is, and leaves no trac
   assert.equal(np.stats().compilations, 1);
 });
 
+test("keys such as __proto__ are only keys to transforms and optimizers", () => {
+  const parameters = JSON.parse('{"__proto__": 1, "keys": 2, "toJSON": 3}');
+  const slope = np.jit(np.grad((tree) => np.stack(Object.values(tree)).square().sum()));
+  const moved = new np.nn.Sgd({ learning_rate: 2 }).update(parameters, slope(parameters));
+  assert.equal(Object.getPrototypeOf(moved), Object.prototype);
+  assert.deepEqual(
+    Object.entries(moved).map(([key, x]) => `${key} ${x.item()}`),
+    ["__proto__ -3", "keys -6", "toJSON -9"],
+  );
+});
+
 test("a traced array that escapes cannot be read", () => {
   let escaped;
   np.jit((x) => {

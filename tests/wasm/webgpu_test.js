@@ -160,6 +160,14 @@ test("a bad index is reported by the first read, and spoils nothing else", async
   await assertArrives(x.add(1), [1, 2, 3, 4]);
 });
 
+test("a negative integer power and a bad index under jit are reported too", async () => {
+  const exponents = np.arange(2).subtract(1);
+  await assertRejects(np.power(2, exponents).data(), np.ValueError, /^power: .*negative integer/);
+  const pick = np.jit((x, at) => np.take(x, at).sum());
+  await assertRejects(pick(floats(4), np.arange(2).add(3)).data(), np.IndexError, /^take: /);
+  await assertArrives(pick(floats(4), np.arange(2).add(2)), 5);
+});
+
 test("a jitted step trains", async () => {
   const x = new np.random.Generator(0).normal([64, 2]);
   const y = np.matmul(x, [2, -3]);

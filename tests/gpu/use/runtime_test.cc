@@ -14,7 +14,7 @@ namespace weft::detail::gpu {
 namespace {
 
 // Compiles in no time, and does nothing else.
-class IdleDriver final : public Driver {
+class IdleDriver : public Driver {
  public:
   std::shared_ptr<Pipeline> compile(const Shader&) override { return std::make_shared<Pipeline>(); }
 
@@ -30,6 +30,31 @@ class IdleDriver final : public Driver {
   void finish() override {}
   void check_usable() override {}
 };
+
+// Has room for one buffer. Queued work holds each until `finish`.
+class CrampedDriver final : public IdleDriver {
+ public:
+  std::shared_ptr<Memory> allocate(int64_t bytes) override {
+    if (!only_.expired()) return nullptr;
+    queued_ = std::make_shared<Memory>(bytes);
+    only_ = queued_;
+    return queued_;
+  }
+  int64_t pool_limit() const override { return 1 << 20; }
+  void finish() override { queued_.reset(); }
+
+ private:
+  std::weak_ptr<Memory> only_;
+  std::shared_ptr<Memory> queued_;
+};
+
+TEST(FullDeviceTest, EmptiesThePoolAndWaitsBeforeItRefuses) {
+  Runtime runtime("cramped", Capabilities(), std::make_unique<CrampedDriver>());
+  runtime.allocate(1024);  // Goes to the pool at once.
+  const BufferRef held = runtime.allocate(4096);
+  EXPECT_EQ(held->bytes(), 4096);
+  EXPECT_THROW(runtime.allocate(16), MemoryError);
+}
 
 TEST(ShaderCacheTest, LeastRecentlyUsedOf4096Goes) {
   Runtime runtime("idle", Capabilities(), std::make_unique<IdleDriver>());

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <functional>
 #include <latch>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -271,6 +272,18 @@ TEST(ForkTest, ChildRefusesTheGpuAndComputesOnTheCpu) {
     waitpid(child, &status, 0);
     EXPECT_EQ(status, 0);
     expect_computes(device);
+  });
+}
+
+// Only the process of the next test makes it, since the others must find Vulkan untouched.
+const std::optional<Array> kMadeBeforeMain =
+    std::getenv("EARLY_ARRAY") != nullptr ? std::optional(numbers_on(Device::gpu())) : std::nullopt;
+
+TEST(StartTest, AGlobalArrayCanBeOnTheGpu) {
+  in_new_process({{"EARLY_ARRAY", "1"}}, [] {
+    ASSERT_TRUE(kMadeBeforeMain.has_value());
+    EXPECT_EQ(kMadeBeforeMain->device(), Device::gpu());
+    EXPECT_THAT((*kMadeBeforeMain * 2).to(Device::cpu()), IsArray(array({2, 4, 6})));
   });
 }
 
