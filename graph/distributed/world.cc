@@ -47,9 +47,10 @@ Array communicate(const std::shared_ptr<Channel>& channel, const std::string& ca
   const Array token = channel->token.get();
   const std::vector<Array> results =
       prim::host_call(function, std::array{token, x}, x.dtype(), std::array{shape, Shape()});
-  // What a transform within the plan follows cannot be kept beyond that transform.
-  if (node_of(token)->abstract && node_of(results[1])->traces.size() == 1) {
-    channel->token.set(prim::cast(results[1], bool_));
+  if (node_of(token)->abstract) {
+    // No derivative follows a token. What `vmap` follows cannot be kept beyond that call.
+    const Array next = prim::stop_gradient(prim::cast(results[1], bool_));
+    if (node_of(next)->traces.size() == 1) channel->token.set(next);
   }
   return prim::transfer(results[0], x.device());
 }

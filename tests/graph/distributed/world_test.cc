@@ -115,6 +115,18 @@ TEST_F(WorldTest, APlanKeepsEveryCallInOrder) {
   }
 }
 
+TEST_F(WorldTest, APlanKeepsTheCallsInsideGradToo) {
+  const auto slope = jit(grad([](const Array& x) {
+    const Array first = stop_gradient(world->broadcast(x));
+    const Array second = stop_gradient(world->broadcast(x + 1));
+    return world->rank() == 0 ? x * x : x * (second * 10 + first);
+  }));
+  for (int call = 0; call < 3; ++call) {
+    const int expected = world->rank() == 0 ? 2 * call : (call + 1) * 10 + call;
+    EXPECT_EQ(slope(array(call + world->rank(), float32)).item<int>(), expected);
+  }
+}
+
 TEST_F(WorldTest, WorksUnderVmap) {
   const auto total = vmap([](const Array& x) { return world->all_reduce(x); });
   EXPECT_THAT(jit(total)(arange(3)), IsArray(arange(3) * world->size()));
