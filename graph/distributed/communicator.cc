@@ -24,29 +24,29 @@ void in_pieces(Byte* data, int64_t bytes, const Send& send) {
   }
 }
 
-// Messages that are all under way at once.
-class Exchange {
- public:
-  explicit Exchange(MPI_Comm ranks) : ranks_(ranks) {}
+using Bytes = std::span<const std::byte>;
 
-  void send(int rank, const std::byte* data, int64_t bytes) {
-    in_pieces(data, bytes, [&](const std::byte* piece, int count) {
-      MPI_Isend(piece, count, MPI_BYTE, rank, /*tag=*/0, ranks_, &requests_.emplace_back());
+// Sends `part_for(rank)` to each rank, all at once. What each sends here is as long as this rank's
+// own part, and lands in its `bytes` of `to`, which are filled up with zeros.
+template <class PartFor>
+void trade_parts(MPI_Comm ranks, int self, int size, const PartFor& part_for, std::byte* to,
+                 int64_t bytes) {
+  constexpr int kTag = 0;
+  const int64_t received = std::ssize(part_for(self));
+  std::vector<MPI_Request> requests;
+  for (int step = 0; step < size; ++step) {
+    const int rank = (self + step) % size;
+    in_pieces(to + rank * bytes, received, [&](std::byte* piece, int count) {
+      MPI_Irecv(piece, count, MPI_BYTE, rank, kTag, ranks, &requests.emplace_back());
     });
-  }
-  void receive(int rank, std::byte* data, int64_t bytes) {
-    in_pieces(data, bytes, [&](std::byte* piece, int count) {
-      MPI_Irecv(piece, count, MPI_BYTE, rank, /*tag=*/0, ranks_, &requests_.emplace_back());
+    const Bytes part = part_for(rank);
+    in_pieces(part.data(), std::ssize(part), [&](const std::byte* piece, int count) {
+      MPI_Isend(piece, count, MPI_BYTE, rank, kTag, ranks, &requests.emplace_back());
     });
+    std::fill_n(to + rank * bytes + received, bytes - received, std::byte{0});
   }
-  void finish() {
-    MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE);
-  }
-
- private:
-  MPI_Comm ranks_;
-  std::vector<MPI_Request> requests_;
-};
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
 
 constexpr std::string_view kLeaving = "~World";
 
@@ -66,24 +66,30 @@ std::vector<Announcement> announce(MPI_Comm ranks, int size, std::string_view ca
   return all;
 }
 
+bool mpi_has_ended() {
+  int ended = 0;
+  MPI_Finalized(&ended);
+  return ended != 0;
+}
+
 // Returns whether it had to.
 bool start_mpi() {
-  int ended = 0;
+  if (mpi_has_ended()) throw ValueError("MPI has ended, and starts only once in a process");
   int started = 0;
   int threads = 0;
-  MPI_Finalized(&ended);
-  if (ended != 0) throw ValueError("MPI has ended, and starts only once in a process");
   MPI_Initialized(&started);
   if (started == 0) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &threads);
   return started == 0;
 }
 
-bool may_call_mpi() {
+void check_this_thread_may_call() {
   int threads = 0;
   int is_main = 0;
   MPI_Query_thread(&threads);
   MPI_Is_thread_main(&is_main);
-  return is_main != 0 || threads >= MPI_THREAD_SERIALIZED;
+  if (is_main == 0 && threads < MPI_THREAD_SERIALIZED) {
+    throw ValueError("MPI runs below MPI_THREAD_SERIALIZED, so only its main thread may call it");
+  }
 }
 
 // For all communicators, since MPI need not allow two calls at once.
@@ -99,6 +105,7 @@ struct Communicator::Link {
 Communicator::Communicator() {
   const std::lock_guard lock(turn);
   link_ = std::make_unique<Link>();
+  check_this_thread_may_call();
   MPI_Comm_dup(MPI_COMM_WORLD, &link_->ranks);
   MPI_Comm_set_errhandler(link_->ranks, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_rank(link_->ranks, &rank_);
@@ -110,9 +117,7 @@ Communicator::~Communicator() = default;
 void Communicator::close(bool cleanly) {
   const std::lock_guard lock(turn);
   const std::unique_ptr<Link> link = std::move(link_);
-  int ended = 0;
-  MPI_Finalized(&ended);
-  if (!cleanly || link == nullptr || ended != 0) return;
+  if (!cleanly || link == nullptr || mpi_has_ended()) return;
   if (!std::ranges::all_of(announce(link->ranks, size_, kLeaving), &Announcement::leaves)) return;
   MPI_Comm_free(&link->ranks);
   if (link->started_mpi) MPI_Finalize();
@@ -120,12 +125,8 @@ void Communicator::close(bool cleanly) {
 
 void Communicator::lock() {
   std::unique_lock lock(turn);
-  int ended = 0;
-  MPI_Finalized(&ended);
-  if (link_ == nullptr || ended != 0) throw ValueError("the World has ended");
-  if (!may_call_mpi()) {
-    throw ValueError("MPI runs below MPI_THREAD_SERIALIZED, so only its main thread may call it");
-  }
+  if (link_ == nullptr || mpi_has_ended()) throw ValueError("the World has ended");
+  check_this_thread_may_call();
   lock.release();
 }
 
@@ -143,26 +144,16 @@ void Communicator::agree_on(std::string_view call) {
 }
 
 void Communicator::gather(const std::byte* from, std::byte* to, int64_t bytes) {
-  Exchange exchange(link_->ranks);
-  for (int step = 0; step < size_; ++step) {
-    const int rank = (rank_ + step) % size_;
-    exchange.receive(rank, to + rank * bytes, bytes);
-    exchange.send(rank, from, bytes);
-  }
-  exchange.finish();
+  const auto whole = [&](int) { return Bytes(from, from + bytes); };
+  trade_parts(link_->ranks, rank_, size_, whole, to, bytes);
 }
 
-void Communicator::deal(std::span<const std::byte> from, std::byte* to, int64_t bytes) {
-  const auto start_of = [&](int rank) { return std::min(rank * bytes, std::ssize(from)); };
-  const int64_t mine = start_of(rank_ + 1) - start_of(rank_);
-  Exchange exchange(link_->ranks);
-  for (int step = 0; step < size_; ++step) {
-    const int rank = (rank_ + step) % size_;
-    exchange.receive(rank, to + rank * bytes, mine);
-    exchange.send(rank, from.data() + start_of(rank), start_of(rank + 1) - start_of(rank));
-    std::fill_n(to + rank * bytes + mine, bytes - mine, std::byte{0});
-  }
-  exchange.finish();
+void Communicator::deal(Bytes from, std::byte* to, int64_t bytes) {
+  const auto start_of = [&](int rank) {
+    return from.data() + std::min<int64_t>(rank * bytes, std::ssize(from));
+  };
+  const auto part_for = [&](int rank) { return Bytes(start_of(rank), start_of(rank + 1)); };
+  trade_parts(link_->ranks, rank_, size_, part_for, to, bytes);
 }
 
 void Communicator::broadcast(const std::byte* from, std::byte* to, int64_t bytes, int root) {

@@ -18,6 +18,17 @@ weft_test(
     ],
 )
 
+weft_test(
+    name = "own_mpi_test",
+    size = "small",
+    srcs = ["own_mpi_test.cc"],
+    env = {"HOME": "/nonexistent"},  # As in launch.py.
+    deps = [
+        "//graph/distributed",
+        "//third_party:mpi",
+    ],
+)
+
 weft_py_test(
     name = "ranks_test",
     srcs = [
