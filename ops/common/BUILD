@@ -1,6 +1,9 @@
 load("//tools/build:defs.bzl", "weft_library")
 
-package(default_visibility = ["//:internal"])
+package(default_visibility = [
+    "//graph/nn:__pkg__",
+    "//ops:__subpackages__",
+])
 
 weft_library(
     name = "options",
@@ -67,4 +70,21 @@ weft_library(
     name = "fold",
     hdrs = ["fold.h"],
     deps = ["//array:prim"],
+)
+
+weft_library(
+    name = "confine",
+    hdrs = ["confine.h"],
+    deps = ["//array:prim"],
+)
+
+weft_library(
+    name = "ufunc",
+    srcs = ["ufunc.cc"],
+    hdrs = ["ufunc.h"],
+    implementation_deps = [":convert"],
+    deps = [
+        ":options",
+        "//array:prim",
+    ],
 )

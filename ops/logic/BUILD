@@ -21,8 +21,8 @@ weft_library(
     hdrs = ["classify.h"],
     implementation_deps = [
         ":predicate",
-        "//array:prim",
         "//ops/common:convert",
+        "//ops/common:ufunc",
     ],
     deps = [
         "//array",
@@ -34,7 +34,7 @@ weft_library(
     name = "compare",
     srcs = ["compare.cc"],
     hdrs = ["compare.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = ["//ops/common:ufunc"],
     deps = [
         "//array",
         "//ops/common:options",
@@ -47,8 +47,8 @@ weft_library(
     hdrs = ["connective.h"],
     implementation_deps = [
         ":predicate",
-        "//array:prim",
         "//ops/common:convert",
+        "//ops/common:ufunc",
     ],
     deps = [
         "//array",
@@ -99,8 +99,5 @@ weft_library(
     name = "predicate",
     hdrs = ["predicate.h"],
     visibility = ["//visibility:private"],
-    deps = [
-        "//array:prim",
-        "//ops/common:options",
-    ],
+    deps = ["//array:prim"],
 )

@@ -1,52 +1,30 @@
 #include "weft/ops/logic/connective.h"
 
-#include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/ufunc.h"
 #include "weft/ops/logic/predicate.h"
 
 namespace weft {
-
-using detail::Attribute;
-using detail::OpScope;
-using enum detail::ScalarOp;
-
 namespace {
 
-Array connect(detail::ScalarOp op, const ArrayLike& x1, const ArrayLike& x2,
-              const UfuncOptions& options) {
-  detail::check_gives_bool(options);
-  return detail::prim::map(op, detail::array_beside(x2, x1, bool_),
-                           detail::array_beside(x1, x2, bool_));
+using namespace detail;
+using enum ScalarOp;
+
+template <ScalarOp kOp>
+Array on_truths(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
+  check_gives_bool(dtype);
+  return prim::map(kOp, array_beside(x2, x1, bool_), array_beside(x1, x2, bool_));
+}
+
+Array is_false(const ArrayLike& x, std::optional<DType> dtype) {
+  return on_truths<kEqual>(x, false, dtype);
 }
 
 }  // namespace
 
-Array logical_and(const ArrayLike& x1, const ArrayLike& x2) { return logical_and(x1, x2, {}); }
-
-Array logical_and(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("logical_and", x1, x2, Attribute("dtype", options.dtype));
-  return connect(kBitwiseAnd, x1, x2, options);
-}
-
-Array logical_or(const ArrayLike& x1, const ArrayLike& x2) { return logical_or(x1, x2, {}); }
-
-Array logical_or(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("logical_or", x1, x2, Attribute("dtype", options.dtype));
-  return connect(kBitwiseOr, x1, x2, options);
-}
-
-Array logical_xor(const ArrayLike& x1, const ArrayLike& x2) { return logical_xor(x1, x2, {}); }
-
-Array logical_xor(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("logical_xor", x1, x2, Attribute("dtype", options.dtype));
-  return connect(kBitwiseXor, x1, x2, options);
-}
-
-Array logical_not(const ArrayLike& x) { return logical_not(x, {}); }
-
-Array logical_not(const ArrayLike& x, const UfuncOptions& options) {
-  const OpScope scope("logical_not", x, Attribute("dtype", options.dtype));
-  return connect(kEqual, x, false, options);
-}
+WEFT_BINARY_UFUNC(logical_and, on_truths<kBitwiseAnd>)
+WEFT_BINARY_UFUNC(logical_or, on_truths<kBitwiseOr>)
+WEFT_BINARY_UFUNC(logical_xor, on_truths<kBitwiseXor>)
+WEFT_UNARY_UFUNC(logical_not, is_false)
 
 }  // namespace weft

@@ -117,6 +117,7 @@ weft_library(
     implementation_deps = [
         ":arguments",
         "//array:prim",
+        "//ops/common:confine",
     ],
     deps = ["//array"],
 )

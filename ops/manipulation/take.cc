@@ -4,11 +4,13 @@
 #include <span>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/confine.h"
 #include "weft/ops/manipulation/arguments.h"
 
 namespace weft {
 
 using detail::Attribute;
+using detail::confine;
 using detail::message;
 using detail::OpScope;
 using detail::RangeCheck;
@@ -16,15 +18,6 @@ using detail::ScalarOp;
 namespace prim = detail::prim;
 
 namespace {
-
-// Brings indices into [0, extent) under any mode but "raise".
-Array confine(const Array& index, int64_t extent, std::string_view mode) {
-  if (mode == "wrap") return index % extent;
-  if (mode == "clip") {
-    return prim::map(ScalarOp::kMinimum, prim::map(ScalarOp::kMaximum, index, 0), extent - 1);
-  }
-  throw ValueError(message("mode must be 'raise', 'wrap' or 'clip', got '{}'", mode));
-}
 
 // Picks among `choices`, whose numbers start at `first`, by halving them.
 Array pick(const Array& index, std::span<const Array> choices, int64_t first) {

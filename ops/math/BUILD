@@ -15,6 +15,7 @@ weft_library(
         ":exponential",
         ":histogram",
         ":norm",
+        ":per_axis",
         ":piecewise",
         ":polynomial",
         ":products",
@@ -25,6 +26,7 @@ weft_library(
         ":search",
         ":statistics",
         ":trigonometric",
+        "//ops/common:options",
     ],
 )
 
@@ -32,7 +34,7 @@ weft_library(
     name = "arithmetic",
     srcs = ["arithmetic.cc"],
     hdrs = ["arithmetic.h"],
-    implementation_deps = [":ufunc"],
+    implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -44,7 +46,7 @@ weft_library(
     name = "bitwise",
     srcs = ["bitwise.cc"],
     hdrs = ["bitwise.h"],
-    implementation_deps = [":ufunc"],
+    implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -56,7 +58,7 @@ weft_library(
     name = "rounding",
     srcs = ["rounding.cc"],
     hdrs = ["rounding.h"],
-    implementation_deps = [":ufunc"],
+    implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -68,7 +70,7 @@ weft_library(
     name = "exponential",
     srcs = ["exponential.cc"],
     hdrs = ["exponential.h"],
-    implementation_deps = [":ufunc"],
+    implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -81,8 +83,8 @@ weft_library(
     srcs = ["piecewise.cc"],
     hdrs = ["piecewise.h"],
     implementation_deps = [
-        ":ufunc",
         "//ops/common:convert",
+        "//ops/common:ufunc",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -95,7 +97,7 @@ weft_library(
     name = "trigonometric",
     srcs = ["trigonometric.cc"],
     hdrs = ["trigonometric.h"],
-    implementation_deps = [":ufunc"],
+    implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -182,17 +184,6 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         "//array",
-        "//ops/common:options",
-    ],
-)
-
-weft_library(
-    name = "ufunc",
-    srcs = ["ufunc.cc"],
-    hdrs = ["ufunc.h"],
-    implementation_deps = ["//ops/common:convert"],
-    deps = [
-        "//array:prim",
         "//ops/common:options",
     ],
 )
@@ -291,6 +282,7 @@ weft_library(
     hdrs = ["search.h"],
     implementation_deps = [
         "//array:prim",
+        "//ops/common:confine",
         "//ops/common:literal",
         "//ops/common:require",
     ],
@@ -320,7 +312,7 @@ weft_library(
 weft_library(
     name = "per_axis",
     hdrs = ["per_axis.h"],
-    visibility = ["//:internal"],
+    visibility = ["//ops/registry:__pkg__"],
     deps = ["//array"],
 )
 

@@ -1,10 +1,8 @@
 #include "weft/ops/math/arithmetic.h"
 
-#include "weft/ops/math/ufunc.h"
+#include "weft/ops/common/ufunc.h"
 
 namespace weft {
-
-using detail::Attribute;
 
 namespace {
 

@@ -1,6 +1,6 @@
 #include "weft/ops/math/bitwise.h"
 
-#include "weft/ops/math/ufunc.h"
+#include "weft/ops/common/ufunc.h"
 
 namespace weft {
 

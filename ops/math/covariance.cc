@@ -8,8 +8,6 @@
 
 namespace weft {
 
-using detail::Attribute;
-
 namespace {
 
 using namespace detail;

@@ -4,8 +4,6 @@
 
 namespace weft {
 
-using detail::Attribute;
-
 namespace {
 
 using namespace detail;

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "weft/ops/math/ufunc.h"
+#include "weft/ops/common/ufunc.h"
 
 namespace weft {
 namespace {

@@ -2,6 +2,7 @@
 
 // Every theme of this package.
 
+#include "weft/ops/common/options.h"      // IWYU pragma: export
 #include "weft/ops/math/arithmetic.h"     // IWYU pragma: export
 #include "weft/ops/math/bitwise.h"        // IWYU pragma: export
 #include "weft/ops/math/calculus.h"       // IWYU pragma: export
@@ -12,6 +13,7 @@
 #include "weft/ops/math/exponential.h"    // IWYU pragma: export
 #include "weft/ops/math/histogram.h"      // IWYU pragma: export
 #include "weft/ops/math/norm.h"           // IWYU pragma: export
+#include "weft/ops/math/per_axis.h"       // IWYU pragma: export
 #include "weft/ops/math/piecewise.h"      // IWYU pragma: export
 #include "weft/ops/math/polynomial.h"     // IWYU pragma: export
 #include "weft/ops/math/products.h"       // IWYU pragma: export

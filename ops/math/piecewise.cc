@@ -3,11 +3,9 @@
 #include <limits>
 
 #include "weft/ops/common/convert.h"
-#include "weft/ops/math/ufunc.h"
+#include "weft/ops/common/ufunc.h"
 
 namespace weft {
-
-using detail::Attribute;
 
 namespace {
 

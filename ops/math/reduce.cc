@@ -1,15 +1,12 @@
 #include "weft/ops/math/reduce.h"
 
-#include <utility>
-
 #include <algorithm>
+#include <utility>
 
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
 
 namespace weft {
-
-using detail::Attribute;
 
 namespace {
 

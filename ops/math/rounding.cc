@@ -2,11 +2,9 @@
 
 #include <cmath>
 
-#include "weft/ops/math/ufunc.h"
+#include "weft/ops/common/ufunc.h"
 
 namespace weft {
-
-using detail::Attribute;
 
 using namespace detail;
 using enum ScalarOp;

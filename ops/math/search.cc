@@ -1,6 +1,7 @@
 #include "weft/ops/math/search.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/confine.h"
 #include "weft/ops/common/literal.h"
 #include "weft/ops/common/require.h"
 
@@ -10,7 +11,6 @@ using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using Failure = detail::RangeCheck::Kind;
-using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
 namespace {
@@ -35,16 +35,12 @@ Array sorted_by(const Array& a, const Array& sorter) {
 }
 
 // `index` as int64 in [0, extent).
-Array confine(const Array& index, int axis, int64_t extent, std::string_view mode) {
+Array coordinate(const Array& index, int axis, int64_t extent, std::string_view mode) {
   if (detail::is_float(index.dtype())) {
     throw DTypeError(message("indices must be integers, got {}", index.dtype()));
   }
   const Array wide = prim::cast(index, int64);
-  if (mode == "wrap") return wide % extent;
-  if (mode == "clip") return prim::map(kMinimum, prim::map(kMaximum, wide, 0), extent - 1);
-  if (mode != "raise") {
-    throw ValueError(message("mode must be \"raise\", \"wrap\" or \"clip\", got {:?}", mode));
-  }
+  if (mode != "raise") return detail::confine(wide, extent, mode);
   return prim::check_range(wide,
                            {0, extent - 1, Failure::kValueError, detail::kIndexOutOfBounds, axis});
 }
@@ -93,8 +89,8 @@ Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims, const Inde
   const int64_t size = detail::checked_size(shape, 1);
   Array position = shape.empty() ? array(0, int64) : Array();
   for (int axis = 0; axis < shape.size(); ++axis) {
-    const Array index = confine(multi_index[axis].array(), axis, shape[axis],
-                                mode.names()[mode.is_scalar() ? 0 : axis]);
+    const Array index = coordinate(multi_index[axis].array(), axis, shape[axis],
+                                   mode.names()[mode.is_scalar() ? 0 : axis]);
     position = axis == 0 ? index : position * shape[axis] + index;
   }
   if (size == 0 && position.size() > 0) {

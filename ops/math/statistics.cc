@@ -9,8 +9,6 @@
 
 namespace weft {
 
-using detail::Attribute;
-
 namespace {
 
 using namespace detail;

@@ -1,4 +1,4 @@
-#include "weft/ops/math/ufunc.h"
+#include "weft/ops/common/ufunc.h"
 
 #include "weft/ops/common/convert.h"
 
