@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "weft/array/array.h"
-#include "weft/ops/generation/optional_shape.h"
+#include "weft/ops/generation/optional_shape.h"  // IWYU pragma: export
 
 // Arrays of one value. Those that are made like another array are on its device.
 namespace weft {

@@ -5,7 +5,7 @@
 
 #include "weft/array/array.h"
 #include "weft/array/state.h"
-#include "weft/ops/generation/optional_shape.h"
+#include "weft/ops/generation/optional_shape.h"  // IWYU pragma: export
 
 // Random numbers from Threefry, a counter-based generator. Integers and uniforms have the same bits
 // on every device and thread count. The distributions are NumPy's, but the numbers are not.
