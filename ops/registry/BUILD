@@ -1,6 +1,10 @@
 load("//tools/build:defs.bzl", "weft_library")
 
-package(default_visibility = ["//:internal"])
+package(default_visibility = [
+    "//tests:__subpackages__",
+    "//tools/cli:__pkg__",
+    "//wasm:__subpackages__",
+])
 
 _THEMES = [path.removeprefix("rows/").removesuffix(".cc") for path in glob(["rows/*/*.cc"])]
 
@@ -73,10 +77,7 @@ _SHARED_READERS = {
 [
     weft_library(
         name = theme,
-        srcs = ["rows/{}.cc".format(theme)] + glob(
-            ["rows/{}/*.h".format(theme.split("/")[0])],
-            allow_empty = True,
-        ),
+        srcs = ["rows/{}.cc".format(theme)],
         implementation_deps = [
             ":table",
             "//array" if theme == "array/make" else "//ops/" + theme.replace("/", ":"),
