@@ -19,24 +19,6 @@ struct GradOperationOptions {
   bool sens_param = false;  // The last argument is not the function's, but the result's cotangent.
 };
 
-// `GradOperation({.get_all = true})(f)(x, w)` gives the gradients as a vector. The result of `f`
-// may have any shape, and is seeded with ones. The arguments are Arrays.
-class GradOperation {
- public:
-  template <class Function>
-  class Applied;
-
-  explicit GradOperation(const GradOperationOptions& options = {}) : options_(options) {}
-
-  template <class Function = detail::Ufunc>
-  Applied<Function> operator()(Function function) const {
-    return {options_, std::move(function)};
-  }
-
- private:
-  GradOperationOptions options_;
-};
-
 namespace detail {
 
 // `function` gets the arguments without any cotangent, and returns the leaves of its result.
@@ -45,17 +27,15 @@ std::vector<Array> grad_operation(
     const std::function<std::vector<Array>(std::span<const Array>)>& function);
 [[noreturn]] void wrong_argument_count(const GradOperationOptions& options, size_t count);
 
-}  // namespace detail
-
 template <class Function>
-class GradOperation::Applied {
+class GradientsOf {
  public:
-  Applied(const GradOperationOptions& options, Function function)
+  GradientsOf(const GradOperationOptions& options, Function function)
       : options_(options), function_(std::move(function)) {}
 
   template <std::same_as<Array>... Arguments>
   std::vector<Array> operator()(const Array& first, const Arguments&... rest) const {
-    return detail::grad_operation(options_, {first, rest...}, [&](std::span<const Array> passed) {
+    return grad_operation(options_, {first, rest...}, [&](std::span<const Array> passed) {
       return options_.sens_param ? call(passed, std::make_index_sequence<sizeof...(rest)>())
                                  : call(passed, std::make_index_sequence<sizeof...(rest) + 1>());
     });
@@ -66,14 +46,31 @@ class GradOperation::Applied {
   template <size_t... kIndex>
   std::vector<Array> call(std::span<const Array> passed, std::index_sequence<kIndex...>) const {
     if constexpr (std::is_invocable_v<const Function&, decltype(passed[kIndex])...>) {
-      return detail::leaves_of(function_(passed[kIndex]...));
+      return leaves_of(function_(passed[kIndex]...));
     } else {
-      detail::wrong_argument_count(options_, passed.size());
+      wrong_argument_count(options_, passed.size());
     }
   }
 
   GradOperationOptions options_;
   Function function_;
+};
+
+}  // namespace detail
+
+// `GradOperation({.get_all = true})(f)(x, w)` gives the gradients as a vector. The result of `f`
+// may have any shape, and is seeded with ones. The arguments are Arrays.
+class GradOperation {
+ public:
+  explicit GradOperation(const GradOperationOptions& options = {}) : options_(options) {}
+
+  template <class Function = detail::Ufunc>
+  auto operator()(Function function) const {
+    return detail::GradientsOf<Function>(options_, std::move(function));
+  }
+
+ private:
+  GradOperationOptions options_;
 };
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <utility>
@@ -37,19 +38,18 @@ struct TrainStepOptions {
 
 // The loss, its gradients and the update as one plan, in either mode. A step that throws leaves the
 // cell, the optimizer and the generators as they were. `loss` follows the rules of `jit`.
-//
-//   TrainStep step(cell, optimizer, loss);  // Or with TrainStepOptions after these.
 template <class Loss>
 class TrainStep {
  public:
-  TrainStep(detail::CellBase& cell, detail::Optimizer& optimizer, Loss loss,
-            const TrainStepOptions& options = {})
+  // `optimizer` is an `Sgd`, an `Adam` or an `AdamW`.
+  template <class Net, std::derived_from<detail::Optimizer> Optimizer>
+  TrainStep(Cell<Net>& cell, Optimizer& optimizer, Loss loss, const TrainStepOptions& options = {})
       : cell_(cell),
         optimizer_(optimizer),
         loss_(std::move(loss)),
         replicas_(options.data_parallel) {
-    if (replicas_ != nullptr) detail::DataParallel::copy_first(*replicas_, cell);
-    optimizer.prepare(cell.parameters());
+    if (replicas_ != nullptr) detail::DataParallel::copy_first(*replicas_, cell_);
+    optimizer_.prepare(cell_.parameters());
   }
 
   // Takes the arguments of `loss`, and gives what it returned before the update.
