@@ -75,8 +75,7 @@ std::shared_ptr<PlanCache> make_plan_cache();
 JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const JitBody& body);
 
 template <class T>
-using JitPassed =
-    std::conditional_t<std::floating_point<T>, Array, std::conditional_t<Tree<T>, T, const T&>>;
+using JitPassed = std::conditional_t<std::floating_point<T>, Array, Substituted<T>>;
 
 template <class Function, class... Arguments>
 using JitReturned =
@@ -86,10 +85,8 @@ template <class T>
 JitPassed<T> substitute_inputs(const T& argument, std::span<const Array>& inputs) {
   if constexpr (std::floating_point<T>) {
     return take_leaves(Array(), inputs);
-  } else if constexpr (Tree<T>) {
-    return take_leaves(argument, inputs);
   } else {
-    return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
+    return detail::substitute(argument, inputs);
   }
 }
 

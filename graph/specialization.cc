@@ -7,10 +7,12 @@
 #include "weft/array/core/apply.h"
 #include "weft/array/core/counters.h"
 #include "weft/array/prim.h"
+#include "weft/array/prim/nodes.h"
 
 namespace weft::detail {
 namespace {
 
+using prim::nodes_of;
 using HiddenState = Specialization::HiddenState;
 using StateLock = std::unique_lock<std::recursive_mutex>;
 
@@ -19,12 +21,6 @@ Array placeholder_for(const Array& array, const ScopedTrace& trace) {
   NodeRef placeholder = make_placeholder(node.dtype, node.shape(), node.backend, trace.trace());
   placeholder->weak = node.weak;
   return Array(std::move(placeholder));
-}
-
-std::vector<Node*> nodes_of(std::span<const Array> arrays) {
-  std::vector<Node*> nodes(arrays.size());
-  std::ranges::transform(arrays, nodes.begin(), node_of);
-  return nodes;
 }
 
 // Puts a placeholder in each state as the function comes to it, and keeps other threads out of it
@@ -133,7 +129,7 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
 
   const OpScope scope("jit");
   std::vector<HiddenState> states = swapper.collect(placeholders, outputs);
-  const std::vector<Node*> output_nodes = nodes_of(outputs);
+  const auto output_nodes = nodes_of(outputs);
   const Tape tape = trace.close();
   if (swapper.any_tracked() || std::ranges::any_of(outputs, is_tracked)) return nullptr;
   counters.compilations.add(1);

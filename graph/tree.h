@@ -127,6 +127,19 @@ T with_leaves(T like, std::span<const Array> leaves) {
   return take_leaves(std::move(like), leaves);
 }
 
+// What a transform's function receives for an argument: a tree with other leaves, or else itself.
+template <class T>
+using Substituted = std::conditional_t<Tree<T>, T, const T&>;
+
+template <class T>
+Substituted<T> substitute(const T& argument, std::span<const Array>& leaves) {
+  if constexpr (Tree<T>) {
+    return take_leaves(argument, leaves);
+  } else {
+    return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
+  }
+}
+
 // The default type of a transform's function. It lets an overloaded name such as `np::tanh` be one.
 using Ufunc = Array (*)(const ArrayLike&);
 

@@ -77,25 +77,13 @@ class Vectorized {
     (call.add(arguments), ...);
     std::optional<Result> form;
     const std::vector<Array> results = call.run([&](std::span<const Array> leaves) {
-      const std::tuple<Substituted<Arguments>...> passed{substitute(arguments, leaves)...};
+      const std::tuple<Substituted<Arguments>...> passed{detail::substitute(arguments, leaves)...};
       return leaves_of(form.emplace(std::apply(function_, passed)));
     });
     return with_leaves(*std::move(form), results);
   }
 
  private:
-  template <class T>
-  using Substituted = std::conditional_t<Tree<T>, T, const T&>;
-
-  template <class T>
-  static Substituted<T> substitute(const T& argument, std::span<const Array>& leaves) {
-    if constexpr (Tree<T>) {
-      return take_leaves(argument, leaves);
-    } else {
-      return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it outlives the call.
-    }
-  }
-
   Function function_;
   VmapOptions options_;
 };

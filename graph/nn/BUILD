@@ -25,6 +25,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//array/core",
+        "//ops/common:statistics",
         "//ops/generation:random",
     ],
     visibility = ["//visibility:public"],

@@ -4,6 +4,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/graph/nn/support.h"
+#include "weft/ops/common/statistics.h"
 
 namespace weft::nn {
 namespace {
@@ -120,7 +121,7 @@ Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
         message("the input has shape {}, but the target {}", predicted->shape(), wanted.shape()));
   }
   const Array error = *predicted - wanted;
-  return predicted.narrow(mean_over(error * error, axes_from(0, error)));
+  return predicted.narrow(mean_along(error * error, axes_from(0, error)));
 }
 
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
@@ -145,7 +146,7 @@ Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
     losses =
         losses - sum_over(map(kMulZero, rows, shifted), last) + peak * (1 - sum_over(rows, last));
   }
-  return scores.narrow(mean_over(losses, axes_from(0, losses)));
+  return scores.narrow(mean_along(losses, axes_from(0, losses)));
 }
 
 }  // namespace weft::nn

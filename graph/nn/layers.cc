@@ -2,6 +2,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/graph/nn/support.h"
+#include "weft/ops/common/statistics.h"
 #include "weft/ops/generation/random.h"
 
 namespace weft::nn {
@@ -54,8 +55,8 @@ Array LayerNorm::construct(const Array& x) const {
   const OpScope scope("LayerNorm", x, if_present(weight_), if_present(bias_));
   const Widened wide(x);
   const Dims axes = axes_from(leading_axes(x, shape_), x);
-  const Array centered = *wide - mean_over(*wide, axes, /*keepdims=*/true);
-  const Array variance = mean_over(centered * centered, axes, /*keepdims=*/true);
+  const Array centered = *wide - mean_along(*wide, axes, /*keepdims=*/true);
+  const Array variance = mean_along(centered * centered, axes, /*keepdims=*/true);
   Array y = centered * (1 / prim::map(ScalarOp::kSqrt, variance + eps_));
   if (weight_ != nullptr) y = y * *weight_;
   if (bias_ != nullptr) y = y + *bias_;

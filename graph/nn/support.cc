@@ -32,12 +32,6 @@ Widened::Widened(const ArrayLike& argument)
 
 Array Widened::narrow(const Array& result) const { return prim::cast(result, dtype_); }
 
-Array mean_over(const Array& x, const Dims& axes, bool keepdims) {
-  int64_t count = 1;
-  for (const int64_t axis : axes) count *= x.shape()[axis];
-  return prim::reduce(Reduction::kSum, x, axes, keepdims) / count;
-}
-
 Dims axes_from(int first, const Array& x) {
   Dims axes;
   for (int axis = first; axis < x.ndim(); ++axis) axes.push_back(axis);

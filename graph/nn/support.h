@@ -29,8 +29,6 @@ inline OptionalArray if_present(const Array* parameter) {
   return parameter != nullptr ? OptionalArray(*parameter) : OptionalArray(none);
 }
 
-Array mean_over(const Array& x, const Dims& axes, bool keepdims = false);
-
 // The axes from `first` on.
 Dims axes_from(int first, const Array& x);
 

@@ -7,6 +7,7 @@
 #include "weft/array/core/apply.h"
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/prim/nodes.h"
 
 namespace weft::detail {
 namespace {
@@ -234,9 +235,7 @@ class Batching {
   }
 
   Array rebuild(const Primitive& primitive, std::span<const Array> operands) const {
-    SmallVector<Node*, kMaxArity> nodes;
-    for (const Array& operand : operands) nodes.push_back(node_of(operand));
-    return Array(apply(primitive, nodes, dtype_, shape_));
+    return Array(apply(primitive, prim::nodes_of(operands), dtype_, shape_));
   }
 
   Array rebuild(const Primitive& primitive) const {
@@ -295,8 +294,7 @@ std::vector<Array> map_over_first_axis(const LeafFunction& function,
                                                backend_of(batch.device()), trace.trace()));
   }
   std::vector<Array> results = function(placeholders);
-  SmallVector<Node*, 8> outputs;
-  for (const Array& result : results) outputs.push_back(node_of(result));
+  const auto outputs = prim::nodes_of(results);
   const Tape tape = needed_for(trace.close(), outputs);
 
   const int64_t size = batches[0].shape()[0];

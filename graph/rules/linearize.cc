@@ -26,6 +26,11 @@ std::vector<Array> along_axis(const Array& positions, int axis) {
   return indices;
 }
 
+// The product of the elements before each one along `axis`.
+Array product_before(const Array& x, int axis) {
+  return prim::scan(Reduction::kProd, shifted(x, axis, 1, 1), axis);
+}
+
 Array product_of_others(const Array& x, const Dims& axes) {
   Dims order;
   Shape rows;
@@ -93,10 +98,6 @@ std::vector<Array> origins(const Scan& scan, const Operation& operation) {
   const Array& x = operation.operands[0];
   const Array candidates = prim::select(wins(x, operation.result), coordinates(x, scan.axis), 0);
   return along_axis(prim::scan(Reduction::kMax, candidates, scan.axis), scan.axis);
-}
-
-Array product_before(const Array& x, int axis) {
-  return prim::scan(Reduction::kProd, shifted(x, axis, 1, 1), axis);
 }
 
 // Each round doubles the number of terms that an element has taken in.

@@ -5,7 +5,7 @@
 #include "weft/array/core/primitive.h"
 #include "weft/graph/rules/operation.h"
 
-// The coefficients of the primitives that are not linear, in a form that either mode can apply.
+// The coefficients of the primitives that are not linear.
 namespace weft::detail {
 
 Array zeros_like(const Array& x);
@@ -26,9 +26,6 @@ ScatterWeights scatter_weights(const Scatter& scatter, const Operation& operatio
 // would give the result.
 std::vector<Array> origins(const Sort& sort, const Operation& operation);
 std::vector<Array> origins(const Scan& scan, const Operation& operation);
-
-// The product of the elements before each one along `axis`.
-Array product_before(const Array& x, int axis);
 
 // Solves `s[i] = factors[i] * s[i - 1] + terms[i]` along `axis`, from `s[0] = terms[0]`. It
 // divides by nothing, so zeros among the factors are safe.

@@ -12,7 +12,7 @@ namespace weft::detail {
 Array mul_zero(const ArrayLike& a, const ArrayLike& b);
 
 // `change` times the derivative of a map by one of its float operands, or nothing if that is zero
-// everywhere. Being elementwise, it is its own transpose, and serves both modes.
+// everywhere. Being elementwise, it is its own transpose.
 std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int operand,
                                    const Array& change);
 
