@@ -66,6 +66,7 @@ weft_binary(
     srcs = ["transforms.cc"],
     deps = [
         ":rows",
+        ":timing",
         "//:weft",
         "//examples:convnet_model",
         "//examples:predator_prey",

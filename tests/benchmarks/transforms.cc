@@ -2,39 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <chrono>
 #include <string_view>
-#include <vector>
 
 #include "weft/examples/convnet_model.h"
 #include "weft/examples/predator_prey.h"
 #include "weft/tests/benchmarks/mlp.h"
+#include "weft/tests/benchmarks/timing.h"
 #include "weft/weft.h"
 
 namespace np = weft;
 
 namespace {
 
-template <class Work>
-double median_microseconds(int repeats, const Work& work) {
-  std::vector<double> times(repeats);
-  for (double& time : times) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    time =
-        std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
-  }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
-}
+using np::benchmarks::median_seconds;
 
 template <class Value, class Both>
 void compare(std::string_view name, const Value& value, const Both& both, const np::Array& x) {
   const auto replay_time = [&](const auto& function) {
     const auto planned = np::jit(function);
     planned(x);
-    return median_microseconds(101, [&] { planned(x); });
+    return 1e6 * median_seconds(0.02, [&] { planned(x); });
   };
   const double alone = replay_time(value);
   const double together = replay_time(both);
@@ -56,7 +43,7 @@ void time_planning(int nodes) {
     for (int i = 0; i < nodes / 4; ++i) x = np::tanh(x - np::sum(x, 0, {.keepdims = true})) * x;
     return x;
   };
-  const double time = median_microseconds(5, [&] { np::jit(function)(np::ones({4, 4})); });
+  const double time = 1e6 * median_seconds(0, [&] { np::jit(function)(np::ones({4, 4})); });
   fmt::println("| {} | {:.0f} | {:.2f} |", nodes, time, time / nodes);
 }
 
