@@ -36,6 +36,15 @@ weft_test(
     ],
 )
 
+weft_test_everywhere(
+    name = "plan_key_test",
+    srcs = ["plan_key_test.cc"],
+    deps = [
+        "//array",
+        "//graph:jit",
+    ],
+)
+
 weft_test(
     name = "transforms_test",
     srcs = ["transforms_test.cc"],

@@ -263,6 +263,13 @@ TEST(JitTest, AnExceptionCachesNothingAndChangesNoState) {
   EXPECT_THAT(f(np::array(1)), IsArray(np::random::Generator(0).uniform({2})(1)));
 }
 
+TEST(JitTest, ANegativeIntegerPowerSpoilsOnlyItsOwnCall) {
+  const auto f = np::jit([](const Array& n) { return np::power(2, n) + 1; });
+  EXPECT_THAT([&] { np::eval(f(np::array({3, -1}))); },
+              ThrowsMessage<ValueError>(StartsWith("power: integers to negative integer powers")));
+  EXPECT_THAT(f(np::array({3, 0})), IsArray({9, 2}));
+}
+
 TEST(JitTest, ThreadsShareAFunctionAndItsGenerator) {
   np::random::Generator rng(0);
   const auto f = np::jit([&](const Array& x) { return np::floor(rng.uniform(x.shape())) + x; });

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <stdexcept>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -190,6 +191,32 @@ TEST(VmapTest, MisuseIsNamed) {
                ValueError);
   EXPECT_THROW(np::vmap(np::tanh)(np::array(1.0)), IndexError);
   EXPECT_THROW(np::vmap([](const Array& x) { return x(x > 0); })(np::ones({2, 2})), TraceError);
+}
+
+TEST(VmapTest, AnArrayThatEscapesIsATraceError) {
+  Array escaped;
+  np::vmap([&](const Array& x) { return escaped = x + 1; })(np::ones(2));
+  EXPECT_THAT([&] { escaped + 1; }, ThrowsMessage<TraceError>(HasSubstr("escaped")));
+}
+
+TEST(NestingTest, AnExceptionEndsEveryTraceAndRestoresTheContext) {
+  const auto fail = [](const Array&) -> Array {
+    const np::ScopedContext scope({.precision = np::Precision::numpy});
+    throw std::out_of_range("mine");
+  };
+  const auto fail_backward = np::custom_vjp([](const Array& x) { return std::pair(x, x); },
+                                            [&](const Array& x, const Array&) { return fail(x); });
+  const Array x = np::ones(2);
+  EXPECT_THROW(np::jit(np::vmap(np::grad(fail)))(x), std::out_of_range);
+  EXPECT_THROW(np::jit(np::vmap(np::grad(fail_backward)))(x), std::out_of_range);
+  EXPECT_THROW(np::jvp(fail, std::tuple(x), std::tuple(x)), std::out_of_range);
+
+  EXPECT_EQ(np::ones(1).dtype(), np::float32);
+  // Inside a trace that was left open, `jit` would plan nothing.
+  np::reset_stats();
+  EXPECT_THAT(np::jit(cubes)(x), IsArray(2.0));
+  EXPECT_EQ(np::stats().compilations, 1);
+  EXPECT_THAT([&] { np::sum(x, 1); }, ThrowsMessage<IndexError>(::testing::StartsWith("sum: ")));
 }
 
 TEST(NestingTest, EveryOrderAgrees) {

@@ -73,6 +73,8 @@ TEST(GenerationTest, RankAndSizeAreLimited) {
   EXPECT_THROW(meshgrid(std::vector(65, ones(1))), ValueError);
   EXPECT_THROW(indices(std::vector(64, 1)), ValueError);
   EXPECT_THROW(pad(ones({0, 1, 1}), {{0}, {kHuge / 4}, {kHuge / 4}}), ValueError);
+  EXPECT_THROW(pad(ones(1), kHuge), ValueError);
+  EXPECT_THROW(arange(kHuge), ValueError);
   EXPECT_THROW(tri(kHuge, kHuge + 2), ValueError);
 }
 

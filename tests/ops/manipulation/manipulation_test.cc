@@ -128,4 +128,13 @@ TEST(LimitTest, AnOversizedResultIsRefusedBeforeAnythingIsAllocated) {
   EXPECT_LT(np::stats().allocated_bytes, 1024);
 }
 
+TEST(LimitTest, TheRefusalNamesTheLimit) {
+  constexpr int64_t kHuge = int64_t{1} << 62;
+  const np::Array x = np::ones(2);
+  const auto is_too_big = ThrowsMessage<np::ValueError>(::testing::HasSubstr("63 bits"));
+  EXPECT_THAT([&] { np::tile(x, kHuge); }, is_too_big);
+  EXPECT_THAT([&] { np::repeat(x, np::full(2, kHuge, np::int64)); }, is_too_big);
+  EXPECT_THAT([&] { np::broadcast_to(1, {0, kHuge, kHuge}); }, is_too_big);
+}
+
 }  // namespace
