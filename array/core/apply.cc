@@ -168,7 +168,8 @@ NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
 
 bool is_exclusive(const Node& node) {
   return node.references() == 1 && node.computed() && node.buffer()->writable() &&
-         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() && !node.call;
+         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() && !node.call &&
+         !node.contiguous_copy;
 }
 
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {

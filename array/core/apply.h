@@ -38,7 +38,7 @@ NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b);
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest);
 
 // Whether `node` is computed, fills its buffer in C order from the start, and can be overwritten
-// without anyone but the holder of its one reference noticing.
+// without anyone but the holder of its one reference noticing, or a copy on the host going stale.
 bool is_exclusive(const Node& node);
 
 // A fresh node with the value of `argument`, which `trace` tracks.

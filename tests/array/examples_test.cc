@@ -119,4 +119,12 @@ TEST_P(ExamplesTest, AComputationGraph) {
   EXPECT_THAT(np::gradients(loss, {logits}), ElementsAre(IsArray({{1.0, -1.0}})));
 }
 
+TEST_P(ExamplesTest, ASpanTakenAfterAWriteShowsIt) {
+  Array x = np::array({1, 2, 3});
+  for (const int32_t value : {7, 8}) {
+    x.at(0) = value;
+    EXPECT_THAT(x.span<int32_t>(), ElementsAre(value, 2, 3));
+  }
+}
+
 }  // namespace
