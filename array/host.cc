@@ -8,6 +8,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/backend.h"
+#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/map.h"
 
 namespace weft {
@@ -87,6 +88,7 @@ void Array::read_item(std::initializer_list<Int> indices, DType dtype, void* val
   Node* node = node_of(*this);
   const int64_t place = place_of_item(*node, indices);
   detail::evaluate(node);
+  const detail::cpu::StandardFloatMode mode;
   detail::with_element_type(node->dtype, [&]<class From>() {
     From element;
     node->backend.read(*node->buffer(), place * int64_t{sizeof element},

@@ -8,6 +8,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/core/promotion.h"
+#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/map.h"
@@ -160,6 +161,7 @@ Array arange(const ArrayLike& start, const ArrayLike& stop, std::optional<DType>
 
 Array arange(const ArrayLike& start, const ArrayLike& stop, const ArrayLike& step,
              std::optional<DType> dtype) {
+  const detail::cpu::StandardFloatMode mode;
   const OpScope scope("arange", start, stop, step, Attribute("dtype", dtype));
   const Scalar first = to_scalar(start);
   const Scalar stride = to_scalar(step);

@@ -7,6 +7,8 @@
 
 #include <cfenv>
 #include <cmath>
+#include <sstream>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -156,6 +158,20 @@ TEST(LateErrorTest, EveryReadThrowsAndNamesTheFunction) {
   }
 }
 
+TEST(LateErrorTest, ABadIndexInPendingWorkIsNeverFollowed) {
+  EXPECT_THAT(
+      [] { np::eval(np::ones(3)(np::arange(kCount) * 1000)); },
+      ThrowsMessage<IndexError>(StartsWith("index: index 1000 is out of bounds for axis 0")));
+}
+
+TEST(LateErrorTest, WorkersReportTheFirstBadValueAndGoOnWorking) {
+  const np::ScopedContext scope({.threads = 4});
+  const Array exponents = (1 << 19) - np::arange(1 << 20);
+  EXPECT_THAT([&] { np::eval(np::power(2, exponents)); },
+              ThrowsMessage<ValueError>(::testing::EndsWith("got -1")));
+  EXPECT_EQ(np::sum(exponents).item<int64_t>(), 1 << 19);
+}
+
 TEST(ThreadTest, ManyThreadsReadOnePendingArray) {
   for (int round = 0; round < 50; ++round) {
     const Array shared = (np::arange(kCount).reshape({100, -1}) * 2 + round).T();
@@ -210,6 +226,40 @@ TEST(HostTest, TheCallersRoundingModeChangesNothing) {
     EXPECT_THAT(actual, HasBitsOf(expected));
   }
 }
+
+TEST(HostTest, TheCallersRoundingModeChangesNoRangeItemOrText) {
+  const Array tenth = np::array(0.1, float64);
+  const Array borderline = np::array({1e-4, 1e-3}, float32);  // Any smaller needs exponents.
+  const std::string expected_text = (std::ostringstream() << borderline).str();
+  const Array expected = np::arange(0.1, 2.0, 0.3, float64);
+  for (const int mode : {FE_DOWNWARD, FE_UPWARD}) {
+    std::ostringstream text;
+    std::fesetround(mode);
+    const Array range = np::arange(0.1, 2.0, 0.3, float64);
+    const auto item = tenth.item<float>();
+    text << borderline;
+    std::fesetround(FE_TONEAREST);
+    EXPECT_THAT(range, HasBitsOf(expected));
+    EXPECT_EQ(item, 0.1f);
+    EXPECT_EQ(text.str(), expected_text);
+  }
+}
+
+TEST(HostTest, PendingWorkKeepsThePrecisionOfItsCall) {
+  const Array thirds = [] {
+    const np::ScopedContext scope({.precision = Precision::numpy});
+    return np::arange(kCount) / 3;
+  }();
+  ASSERT_NE(detail::pending_function(thirds), nullptr);
+  EXPECT_EQ(thirds.item<double>(1), 1.0 / 3);
+}
+
+// It is made before weft's own statics, and so destroyed after them.
+const struct ComputesAfterMain {
+  ~ComputesAfterMain() {
+    if (np::sum(np::ones(1 << 20) * 2).item<int>() != 2 << 20) _exit(1);
+  }
+} kComputesAfterMain{};
 
 const Array kMadeBeforeMain = np::arange(kCount) * 2;
 
