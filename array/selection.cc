@@ -236,15 +236,13 @@ void Selection::scatter(Array& target, const Array& updates) const {
   const Array arranged = move_axes(prim::reshape(updates, without_new_axes), sliced_before_block_,
                                    block_.size(), begin);
   prim::scatter(target, indices, begin, arranged, Combine::kSet);
-#ifdef __wasm__
-  // WebGPU reports a bad index only to what depends on it, so even a write of nothing has to.
+  // A plan or WebGPU reports a bad index only to what depends on it, so a write of nothing has to.
   if (updates.size() > 0 || is_opaque(target.dtype())) return;
   for (const Array& index : gathered) {
     if (index.size() == 0) continue;
     const Array any = prim::reduce(Reduction::kMax, prim::ravel(index), {0});
     target = prim::select(prim::cast(any, bool_), target, target);
   }
-#endif
 }
 
 const Array* Selection::array_in(const Index& index) {

@@ -85,6 +85,15 @@ TEST(MakeTest, RankAndElementCountAreLimited) {
   EXPECT_THROW(np::zeros({1LL << 40, 1}) + np::zeros({1LL << 40}), ValueError);
 }
 
+TEST(MakeTest, NoViewOrListPassesTheRankLimit) {
+  const Array deepest = np::zeros(std::vector<int>(64, 1));
+  const auto refuses = ThrowsMessage<ValueError>(HasSubstr("at most 64"));
+  EXPECT_THAT([&] { deepest(np::newaxis); }, refuses);
+  EXPECT_THAT([&] { deepest.reshape(std::vector<int>(65, 1)); }, refuses);
+  EXPECT_THAT([&] { np::array({deepest, deepest}); }, refuses);
+  EXPECT_THAT([] { np::array(1, {.ndmin = 65}); }, refuses);
+}
+
 TEST(ArrayTest, ShapesCompareAndPrintAsInPython) {
   const Array a = np::zeros({2, 3});
   EXPECT_EQ(a.shape(), Shape({2, 3}));
@@ -212,6 +221,13 @@ TEST(IndexTest, AFailedWriteChangesNothing) {
                 ThrowsMessage<IndexError>(HasSubstr("at: index")));
     EXPECT_THAT(x, IsArray(np::zeros(count)));
   }
+}
+
+TEST(IndexTest, AWriteOfNothingStillChecksItsIndices) {
+  Array x = np::ones({2, 3});
+  x.at({1}, np::slice(0)) = 5;
+  EXPECT_THAT(x, IsArray(np::ones({2, 3})));
+  EXPECT_THROW(x.at({2}, np::slice(0)) = 5, IndexError);
 }
 
 TEST(IndexTest, AViewOutlivesItsSource) {
