@@ -18,10 +18,7 @@ Tiling choose_tiling(const Program& program, const Sink& sink, int64_t size) {
   if (const int64_t pitch = program.transposing_pitch(); pitch >= kSquareSide) {
     return {size, pitch, kSquareSide, kSquareSide};
   }
-  const int64_t run = std::min(program.shortest_run(), sink.locator().run_length());
-  // A run of a few hundred elements pays for its own calls, and is read where it lies.
-  if (run > kBlock / 4) return {size, run, 1, run < kBlock * 5 / 4 ? run : kBlock};
-  return {size, run, kBlock / run, run};
+  return Tiling::along_runs(size, std::min(program.shortest_run(), sink.locator().run_length()));
 }
 
 }  // namespace

@@ -15,7 +15,6 @@ using Kind = Link::Kind;
 using Place = Link::Place;
 using Links = SmallVector<Link, 24>;
 
-constexpr int64_t kShortestRun = kBlock / 4;
 // The most places in memory for each element of an array with gaps.
 constexpr int64_t kMostSpread = 2;
 // A tile needs no blocks, so only the sharing among threads limits it.
@@ -120,7 +119,7 @@ class Strips {
 };
 
 bool lies_in_long_rows(const Locator& locator) {
-  return locator.run_length() > kShortestRun &&
+  return locator.run_length() > kShortRun &&
          (locator.run_stride() == 0 || locator.run_stride() == 1);
 }
 
@@ -158,7 +157,7 @@ const Locator* find_common_gaps(std::span<const Source> sources) {
   if (first == nullptr || first->run_stride() < 1 || first->run_stride() > kMostSpread)
     return nullptr;
   if (arrays <= first->run_stride()) return nullptr;  // Packing each is then no more work.
-  if (first->is_one_run() || first->run_length() > kShortestRun) return first;
+  if (first->is_one_run() || first->run_length() > kShortRun) return first;
   const int64_t row_stride = first->runs().strides[first->runs().strides.size() - 2];
   return row_stride > 0 && row_stride <= kMostSpread * first->run_length() ? first : nullptr;
 }
@@ -169,12 +168,10 @@ void run_across_gaps(const Kernel& kernel, const Program& program, const Locator
   const Links links = link_up(kernel, program, Place::kNear);
   const int64_t itemsize = kernel.output.dtype.itemsize();
   const PackLoop pack = find_pack_loop(itemsize);
-  const int64_t run = gaps.run_length();
-  const Tiling tiling(element_count(kernel.domain), run, run > kShortestRun ? 1 : kBlock / run,
-                      kBlock);
+  const Tiling tiling = Tiling::along_runs(element_count(kernel.domain), gaps.run_length());
   parallel_for(threads, tiling.count(), [&](int64_t begin, int64_t end, int) {
     Strips strips(kernel, program, links);
-    const Scratch blocks(2, kMostSpread * kBlock * itemsize);
+    const Scratch blocks(2, kMostSpread * tiling.capacity() * itemsize);
     tiling.for_each(begin, end, [&](const Tile& tile) {
       std::byte* const destination = sink.in_place(tile);
       std::byte* next = destination != nullptr ? destination : blocks.block(1);

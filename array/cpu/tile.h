@@ -12,6 +12,9 @@ namespace weft::detail::cpu {
 // and enough to hide the cost of calling each step.
 inline constexpr int64_t kBlock = 1024;
 
+// A run of more elements than this pays for its own calls, and is read where it lies.
+inline constexpr int64_t kShortRun = kBlock / 4;
+
 // A piece of a kernel's domain, by position in C order: element (i, j) is number
 // `start + i * pitch + j`. Since it knows nothing of strides, neither can the order of a reduction.
 struct Tile {
@@ -36,8 +39,13 @@ class Tiling {
         tile_columns_(std::min(tile_columns, pitch)),
         across_(ceil_divide(pitch, tile_columns_)) {}
 
+  // Tiles of about a block, each a part of one run or several whole short ones.
+  static Tiling along_runs(int64_t size, int64_t run) {
+    if (run > kShortRun) return {size, run, 1, run < kBlock + kShortRun ? run : kBlock};
+    return {size, run, kBlock / run, run};
+  }
+
   int64_t count() const { return ceil_divide(rows_, tile_rows_) * across_; }
-  int64_t across() const { return across_; }
   int64_t capacity() const { return tile_rows_ * tile_columns_; }
 
   // Calls `visit(tile)` for tiles [begin, end).

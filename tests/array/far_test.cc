@@ -77,7 +77,7 @@ TYPED_TEST(FarTest, AStencilIsRightForRowsOfAnyLength) {
 TYPED_TEST(FarTest, ArraysWithTheSameGapsLeaveThemOut) {
   using T = TypeParam;
   for (const int64_t step : {1, 2}) {
-    for (const int64_t columns : {7, 40, 3001}) {
+    for (const int64_t columns : {7, 40, 1200, 2400, 3001}) {
       constexpr int64_t kRows = 53;
       const int64_t planes = kFarBytes / sizeof(T) / kRows / columns + 1;
       const std::vector<T> values = random_values<T>(planes * kRows * columns);
