@@ -6,6 +6,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/backend.h"
+#include "weft/array/prim/nodes.h"
 
 namespace weft {
 
@@ -19,8 +20,7 @@ namespace {
 
 [[gnu::noinline]] void compute_and_wait(std::span<const Array> arrays) {
   const detail::OpScope scope("eval");
-  detail::SmallVector<detail::Node*, 8> nodes;
-  for (const Array& array : arrays) nodes.push_back(detail::node_of(array));
+  const auto nodes = detail::prim::nodes_of(arrays);
   detail::evaluate(nodes);
   for (const detail::Node* node : nodes) {
     if (node->buffer()->data() == nullptr) node->backend.wait(*node->buffer());

@@ -10,6 +10,9 @@
 
 namespace weft::detail {
 
+// From this size on, an array is taken to be in no cache.
+inline constexpr int64_t kFarBytes = 8 << 20;
+
 // Memory on some device, shared by an array and its views. A subclass frees it.
 class Buffer {
  public:

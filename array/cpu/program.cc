@@ -5,7 +5,6 @@
 namespace weft::detail::cpu {
 namespace {
 
-constexpr int64_t kFarBytes = 8 << 20;
 // What one slice of an array has read is still in L2 when another, this far behind, wants it.
 constexpr int64_t kNearBytes = 128 << 10;
 

@@ -6,6 +6,7 @@
 #include "weft/array/host.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
+#include "weft/array/prim/nodes.h"
 #include "weft/array/prim/view.h"
 
 namespace weft::detail::prim {
@@ -66,8 +67,8 @@ std::vector<Array> with_derivative(std::span<const Array> results, std::span<con
 
   const Array packed = Packing::pack(results);
   SmallVector<Node*, 8> operands = {node_of(packed)};
-  for (const Array& input : inputs) operands.push_back(node_of(input));
-  for (const Array& array : saved) operands.push_back(node_of(array));
+  operands.append(nodes_of(inputs));
+  operands.append(nodes_of(saved));
   const CustomRule rule = {
       std::make_shared<const DerivativeRule>(DerivativeRule{unpacking, static_cast<int>(count)})};
   return packing.unpack(Array(apply_custom_rule(rule, operands)));

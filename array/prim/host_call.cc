@@ -2,6 +2,7 @@
 
 #include "weft/array/core/apply.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/nodes.h"
 #include "weft/array/prim/view.h"
 
 namespace weft::detail::prim {
@@ -23,12 +24,10 @@ std::vector<Array> host_call(HostFunction function, std::span<const Array> input
   };
 
   SmallVector<Array, 4> ordered;
-  SmallVector<Node*, 4> operands;
-  for (const Array& input : inputs)
-    operands.push_back(node_of(ordered.emplace_back(in_c_order(transfer(input, Device::cpu())))));
+  for (const Array& input : inputs) ordered.push_back(in_c_order(transfer(input, Device::cpu())));
   const HostCall call = {std::make_shared<const HostFunction>(unpacking)};
   const Array packed =
-      transfer(Array(apply(call, operands, dtype, {starts.back()})), inputs[0].device());
+      transfer(Array(apply(call, nodes_of(ordered), dtype, {starts.back()})), inputs[0].device());
 
   std::vector<Array> results;
   for (int i = 0; i + 1 < starts.size(); ++i) {

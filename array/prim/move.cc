@@ -3,6 +3,7 @@
 #include "weft/array/core/apply.h"
 #include "weft/array/core/message.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/nodes.h"
 #include "weft/array/prim/reduce.h"
 #include "weft/array/prim/view.h"
 
@@ -10,12 +11,6 @@ namespace weft::detail::prim {
 namespace {
 
 using ArrayList = SmallVector<Array, 4>;
-
-SmallVector<Node*, 4> nodes_of(const ArrayList& arrays) {
-  SmallVector<Node*, 4> nodes;
-  for (const Array& array : arrays) nodes.push_back(node_of(array));
-  return nodes;
-}
 
 // The indices of a gather or scatter, and the shape of the elements that they pick.
 struct Picked {

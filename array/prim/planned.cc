@@ -4,15 +4,10 @@
 
 #include "weft/array/core/apply.h"
 #include "weft/array/core/plan.h"
+#include "weft/array/prim/nodes.h"
 #include "weft/array/print/snapshot.h"
 
 namespace weft::detail::prim {
-namespace {
-
-// Planning takes some tens of microseconds, and one pass over this much some hundreds.
-constexpr int64_t kFewestBytes = 8 << 20;
-
-}  // namespace
 
 std::vector<Array> run_as_plan(const Array& x,
                                const std::function<std::vector<Array>(const Reader&)>& passes) {
@@ -22,16 +17,15 @@ std::vector<Array> run_as_plan(const Array& x,
     reading->abstract = true;
     return Array(std::move(reading));
   });
-  std::vector<Node*> nodes(results.size());
-  std::ranges::transform(results, nodes.begin(), node_of);
-  std::ranges::transform(Plan(trace.close(), {}, nodes).run({}), results.begin(),
+  std::ranges::transform(Plan(trace.close(), {}, nodes_of(results)).run({}), results.begin(),
                          [](const NodeRef& node) { return Array(node); });
   return results;
 }
 
 Array planned(const Array& x, const std::function<Array(const Array&)>& passes) {
   const Node& node = *node_of(x);
-  if (node.bytes() < kFewestBytes || !node.computed() || node.tracked()) return passes(x);
+  // Planning takes some tens of microseconds, and one pass over this much some hundreds.
+  if (node.bytes() < kFarBytes || !node.computed() || node.tracked()) return passes(x);
   return run_as_plan(x, [&](const Reader& read) { return std::vector{passes(read())}; })[0];
 }
 
