@@ -11,7 +11,8 @@
 
 namespace weft::detail::cpu {
 
-// One thread's state for running a program over tiles of at most `capacity` elements.
+// One thread's state for running a program over tiles of at most `capacity` elements. One that
+// `only_reads` needs no capacity for tiles that are ranges.
 class Evaluator {
  public:
   enum class Prefetching : uint8_t {

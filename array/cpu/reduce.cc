@@ -54,13 +54,16 @@ class RowPass {
   int64_t place(int64_t kept, int64_t chunk) const { return kept * chunks() + chunk; }
 
   void run(const Program& program, const Partials& out) const {
-    const Tiling tiling = choose_tiling(program);
-    const auto prefetching = reads_in_pairs(program)                        ? kByHardware
+    // Whether the loop takes two streams straight from an array. A tile then fills no block, and so
+    // can be long.
+    const bool is_paired = program.only_reads() && reduced_ * itemsize_ >= kPairedRowBytes;
+    const Tiling tiling = choose_tiling(program, is_paired);
+    const auto prefetching = is_paired                                      ? kByHardware
                              : reduced_ * itemsize_ >= kPrefetchingRowBytes ? kMostlyByCaller
                                                                             : kBetweenSteps;
     parallel_for(threads_for(kept_ * reduced_ * program.cost()), tiling.count(),
                  [&](int64_t begin, int64_t end, int) {
-                   Evaluator evaluator(program, tiling.capacity(), prefetching);
+                   Evaluator evaluator(program, is_paired ? 0 : tiling.capacity(), prefetching);
                    bool is_first = true;
                    tiling.for_each(begin, end, [&](const Tile& tile) {
                      evaluator.run(tile);
@@ -70,16 +73,9 @@ class RowPass {
   }
 
  private:
-  // Whether the loop takes two streams straight from an array. A tile then fills no block,
-  // and so can be long.
-  bool reads_in_pairs(const Program& program) const {
-    return program.only_reads() && reduced_ * itemsize_ >= kPairedRowBytes;
-  }
-
   // A tile holds whole chunks. Of a transposed source it also holds several rows, be they rows of
   // the domain or parts of one, so that no cache line is fetched for one element.
-  Tiling choose_tiling(const Program& program) const {
-    const bool is_paired = reads_in_pairs(program);
+  Tiling choose_tiling(const Program& program, bool is_paired) const {
     const int64_t size = is_paired ? kLargestTile : program.longest_tile();
     const int64_t transposing_pitch = program.transposing_pitch();
     // A row of its own reads a broadcast column as one element, where several need it copied.
@@ -145,25 +141,25 @@ class ColumnPass {
   int64_t place(int64_t kept, int64_t chunk) const { return chunk * kept_ + kept; }
 
   void run(const Program& program, const Partials& out) const {
+    const bool only_reads = program.only_reads();
+    const auto prefetching = out.positions != nullptr ? kBetweenSteps
+                             : only_reads             ? kByHardware
+                                                      : kMostlyByCaller;
     // Seen as a matrix, the partial results have a tile for each task.
-    const Tiling tasks(chunks() * kept_, kept_, 1,
-                       program.only_reads() ? kWidestTotals / itemsize_ : kBlock);
+    const Tiling tasks(chunks() * kept_, kept_, 1, only_reads ? kWidestTotals / itemsize_ : kBlock);
     parallel_for(threads_for(kept_ * reduced_ * program.cost()), tasks.count(),
                  [&](int64_t begin, int64_t end, int) {
                    const int64_t capacity = std::min(rows_at_once_, reduced_) * tasks.capacity();
-                   Evaluator evaluator(program, capacity,
-                                       out.positions != nullptr ? kBetweenSteps
-                                       : program.only_reads()   ? kByHardware
-                                                                : kMostlyByCaller);
+                   Evaluator evaluator(program, capacity, prefetching);
                    const Scratch scratch(1, capacity * itemsize_);
                    tasks.for_each(begin, end, [&](const Tile& task) {
-                     fold(task, program, evaluator, scratch.block(0), out);
+                     fold(task, only_reads, evaluator, scratch.block(0), out);
                    });
                  });
   }
 
  private:
-  void fold(const Tile& task, const Program& program, Evaluator& evaluator, std::byte* totals,
+  void fold(const Tile& task, bool only_reads, Evaluator& evaluator, std::byte* totals,
             const Partials& out) const {
     const int64_t first = task.start / kept_ * chunk_rows_;
     const int64_t end = std::min(first + chunk_rows_, reduced_);
@@ -180,9 +176,8 @@ class ColumnPass {
               totals, row + done, positions, {});
       } else if (row != first) {
         // The next tiles of an array follow this one in memory, and are read along with it.
-        const int64_t tiles = program.only_reads()
-                                  ? std::clamp<int64_t>((end - row) / rows_at_once_, 1, kStreams)
-                                  : 1;
+        const int64_t tiles =
+            only_reads ? std::clamp<int64_t>((end - row) / rows_at_once_, 1, kStreams) : 1;
         loop_(evaluator.result(), {tiles, tile.size(), rows_at_once_ * kept_, 1}, totals, 0,
               nullptr, evaluator.unfetched());
         row += (tiles - 1) * rows_at_once_;
