@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "weft/array/core/element.h"
 #include "weft/array/core/scalar_op.h"
+#include "weft/array/cpu/loops/lane_type.h"
 
 // The associative ops on single elements, for kernels that must apply them in a given order.
 namespace weft::detail::cpu {
@@ -25,23 +25,16 @@ T combined(T a, T b) {
 // not a half float. `op` is kAdd, kMultiply, kMinimum or kMaximum.
 template <class Result, class Find>
 Result with_combination(ScalarOp op, DType dtype, const Find& find) {
-  return with_element_type(dtype, [&]<class Element>() -> Result {
-    if constexpr (Half<Element>) {
-      return nullptr;
-    } else {
-      using T = std::conditional_t<std::same_as<Element, bool>, uint8_t, Element>;
-      using Unsigned = std::make_unsigned_t<std::conditional_t<std::integral<T>, T, int>>;
-      using Wrapping = std::conditional_t<std::integral<T>, Unsigned, T>;
-      switch (op) {
-        case ScalarOp::kAdd:
-          return find.template operator()<ScalarOp::kAdd, Wrapping>();
-        case ScalarOp::kMultiply:
-          return find.template operator()<ScalarOp::kMultiply, Wrapping>();
-        case ScalarOp::kMinimum:
-          return find.template operator()<ScalarOp::kMinimum, T>();
-        default:
-          return find.template operator()<ScalarOp::kMaximum, T>();
-      }
+  return with_lane_type<Result>(dtype, [&]<class T>() -> Result {
+    switch (op) {
+      case ScalarOp::kAdd:
+        return find.template operator()<ScalarOp::kAdd, Wrapping<T>>();
+      case ScalarOp::kMultiply:
+        return find.template operator()<ScalarOp::kMultiply, Wrapping<T>>();
+      case ScalarOp::kMinimum:
+        return find.template operator()<ScalarOp::kMinimum, T>();
+      default:
+        return find.template operator()<ScalarOp::kMaximum, T>();
     }
   });
 }

@@ -14,6 +14,7 @@
 
 #include "hwy/highway.h"
 #include "weft/array/core/element.h"
+#include "weft/array/cpu/loops/lane_type.h"
 #include "weft/array/cpu/loops/loops.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -127,26 +128,6 @@ class ElementLoop {
     for (size_t i = 0; i < count; ++i) result[i] = Op::apply(operands[i]...);
   }
 };
-
-// The type that loops see in place of an element of type `T`.
-template <class T>
-using Lane = std::conditional_t<std::same_as<T, bool>, uint8_t, T>;
-
-// Returns `find.operator()<T>()` for the lane type of `dtype`, or null for a half float.
-template <class Result = Loop, class Find>
-Result with_lane_type(DType dtype, const Find& find) {
-  return with_element_type(dtype, [&]<class T>() -> Result {
-    if constexpr (Half<T>) {
-      return nullptr;
-    } else {
-      return find.template operator()<Lane<T>>();
-    }
-  });
-}
-
-// For ops that wrap: those are the same on signed and unsigned integers.
-template <class T>
-using Wrapping = std::conditional_t<std::integral<T>, hwy::MakeUnsigned<T>, T>;
 
 }  // namespace weft::detail::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
