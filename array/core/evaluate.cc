@@ -44,8 +44,7 @@ void evaluate(Operands nodes) {
     check_not_escaped(*node);
     throw TraceError(
         "an array has no value inside jit or vmap, so it cannot be read, printed or decide a "
-        "shape; "
-        "use where in place of `if` and masks, or return it and read it outside");
+        "shape; use where in place of `if` and masks, or return it and read it outside");
   }
   std::vector<Job> jobs;
   {

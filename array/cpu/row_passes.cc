@@ -22,6 +22,12 @@ int64_t bytes_per_row(const Launch& pass) {
   return pass.kernel.output.layout.strides[0] * pass.kernel.output.dtype.itemsize();
 }
 
+// The same memory, for a pass that finds its band in the cache. A program takes a buffer's size
+// only as a reason to prefetch from it, so this one claims none.
+BufferRef as_cached(const Buffer& buffer) {
+  return BufferRef::adopt(new Buffer(buffer.data(), 0, Buffer::Owner::kOther));
+}
+
 // Runs the passes on one band of rows after another.
 class Band {
  public:
@@ -40,7 +46,7 @@ class Band {
       Kernel& kernel = pass.kernel;
       kernel.domain[0] = kernel.output.layout.shape[0] = rows;
       SmallVector<const Buffer*, 8> arguments;
-      SmallVector<BufferRef, 8> windows;
+      SmallVector<BufferRef, 8> cached;
       for (int i = 0; i < pass.arguments.size(); ++i) {
         const Buffer* temporary = temporary_in(pass.arguments[i]);
         Layout& layout = kernel.arguments[i].layout;
@@ -50,11 +56,9 @@ class Band {
         const bool has_buffer = temporary == nullptr && pass.arguments[i] != kNoSlot;
         arguments.push_back(has_buffer ? buffers_[pass.arguments[i]].get() : temporary);
       }
-      // A program prefetches from large buffers, in vain if an earlier pass has read the band.
       for (const Buffer*& buffer : arguments) {
         if (buffer == nullptr || !in_cache.contains(buffer->data())) continue;
-        windows.push_back(BufferRef::adopt(new Buffer(buffer->data(), 0, Buffer::Owner::kOther)));
-        buffer = windows.back().get();
+        buffer = cached.emplace_back(as_cached(*buffer)).get();
       }
       for (const Buffer* buffer : arguments) {
         if (buffer != nullptr) in_cache.push_back(buffer->data());

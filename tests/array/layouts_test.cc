@@ -152,7 +152,6 @@ TEST(LongRowTest, FindsTheFirstWinnerOnEveryThread) {
   }
 }
 
-// The sums are exact, so their order does not show.
 TEST(LongRowTest, FindsANanInAnyPlace) {
   constexpr int64_t kLength = 2100;
   const Array places = arange(0, kLength, 13, int64);
@@ -169,6 +168,7 @@ TEST(LongRowTest, FindsANanInAnyPlace) {
   }
 }
 
+// The sums are exact, so their order does not show.
 TEST(LongRowTest, TakesRunningSumsInPieces) {
   for (const int64_t length : {16'384, 16'384 + 31, 16'384 + 300, 100'003}) {
     const std::vector<int32_t> values = random_below<int32_t>(100, 2 * length);
