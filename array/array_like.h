@@ -23,6 +23,9 @@ template <class Range>
   requires(!std::same_as<Element<Range>, Range>)
 inline constexpr bool kIsNested<Range> = Numbers<Element<Range>> || kIsNested<Element<Range>>;
 
+// Whether `x.if_array()` is the copy of a container, which `x.array()` moves to the call's device.
+inline bool is_container(const ArrayLike& x);
+
 }  // namespace detail
 
 // Whatever can stand for an array argument: an Array; a number, which is weak, so that `x * 0.5`
@@ -32,8 +35,7 @@ class ArrayLike : public detail::Operators {
   ArrayLike(Array array) : array_(std::move(array)) {}
   template <detail::Number N>
   ArrayLike(N number) : kind_(Kind::kScalar), scalar_(number) {}
-  template <std::same_as<detail::Scalar> S>
-  ArrayLike(S scalar) : kind_(Kind::kScalar), scalar_(scalar) {}
+  ArrayLike(std::same_as<detail::Scalar> auto scalar) : kind_(Kind::kScalar), scalar_(scalar) {}
   // Copies the list, which dies before a named options struct does.
   ArrayLike(std::initializer_list<ArrayLike> rows) : kind_(Kind::kList), rows_(rows) {}
   explicit ArrayLike(std::vector<ArrayLike> rows) : kind_(Kind::kList), rows_(std::move(rows)) {}
@@ -60,10 +62,9 @@ class ArrayLike : public detail::Operators {
   const Array* if_array() const { return kind_ == Kind::kArray ? &array_ : nullptr; }
   const detail::Scalar* if_scalar() const { return kind_ == Kind::kScalar ? &scalar_ : nullptr; }
   const std::vector<ArrayLike>* if_list() const { return kind_ == Kind::kList ? &rows_ : nullptr; }
-  // Whether `if_array` is the copy of a container, which `array` moves to the call's device.
-  bool is_container() const { return is_container_; }
 
  private:
+  friend bool detail::is_container(const ArrayLike& x);
   enum class Kind : uint8_t { kArray, kScalar, kList };
 
   Kind kind_ = Kind::kArray;
@@ -72,6 +73,12 @@ class ArrayLike : public detail::Operators {
   detail::Scalar scalar_ = false;
   std::vector<ArrayLike> rows_;
 };
+
+namespace detail {
+
+inline bool is_container(const ArrayLike& x) { return x.is_container_; }
+
+}  // namespace detail
 
 // An array argument that may be `none`. A std::optional would refuse `{.weights = {1, 2}}`.
 class OptionalArray : public ArrayLike {

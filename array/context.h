@@ -17,6 +17,7 @@ struct ContextOptions {
   std::optional<Int> threads = none;  // From 1 to 1024. WEFT_THREADS sets the default.
 };
 
+// The settings in force, as `get_context` gives them.
 struct Context {
   Mode mode;
   Device device;

@@ -21,7 +21,7 @@ class Device {
   // "GPU", or the `name` of a device. Any other is a DeviceError that lists what there is.
   static Device named(std::string_view name);
 
-  // The kind of device: "CPU" or "Vulkan".
+  // The kind of device: "CPU", "Vulkan" or "WebGPU".
   std::string_view name() const;
   // Which one it is, such as the model of the card.
   std::string_view description() const;

@@ -40,6 +40,8 @@ struct Ellipsis {
   explicit Ellipsis() = default;
 };
 inline constexpr Ellipsis ellipsis = Ellipsis();
+
+// As an index, inserts an axis of extent one.
 inline constexpr std::nullopt_t newaxis = none;
 
 // One entry of an index: an integer, a slice, `newaxis`, `ellipsis`, or integers or bools as an

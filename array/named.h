@@ -8,10 +8,19 @@
 
 namespace weft {
 
+// One entry of a `Named`.
 struct NamedArray {
   std::string key;
   ArrayLike value;
 };
+
+namespace detail {
+
+template <class Pairs>
+concept KeyedArrays =
+    requires(Element<Pairs> pair) { NamedArray{std::string(pair.first), pair.second}; };
+
+}  // namespace detail
 
 // Arrays with names: `{{"w", w}, {"b", b}}`, or anything that iterates over (key, array) pairs,
 // such as a std::map. Unlike a map it keeps a repeated key, so that it can be refused.
@@ -19,10 +28,7 @@ class Named {
  public:
   Named(std::initializer_list<NamedArray> entries) : entries_(entries) {}
   Named(std::vector<NamedArray> entries) : entries_(std::move(entries)) {}
-  template <class Pairs>
-    requires requires(detail::Element<Pairs> pair) {
-      NamedArray{std::string(pair.first), pair.second};
-    }
+  template <detail::KeyedArrays Pairs>
   Named(const Pairs& pairs) {
     for (const auto& [key, value] : pairs) entries_.push_back({std::string(key), value});
   }

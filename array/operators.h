@@ -9,8 +9,10 @@ namespace detail {
 
 // NumPy's operators. They are friends of this base of Array and ArrayLike, so they are found only
 // when one of those is an operand, and never capture an expression on plain containers.
+//
+// The first four take values, so that the result can take over the memory of a temporary. `!` is
+// `logical_not`, and its form for an Array is needed to beat the conversion to bool.
 struct Operators {
-  // By value, so that the result can take over the memory of a temporary.
   friend Array operator+(ArrayLike a, ArrayLike b);
   friend Array operator-(ArrayLike a, ArrayLike b);
   friend Array operator*(ArrayLike a, ArrayLike b);
@@ -32,7 +34,6 @@ struct Operators {
   friend Array operator+(const ArrayLike& a);
   friend Array operator-(const ArrayLike& a);
   friend Array operator~(const ArrayLike& a);
-  // logical_not. For an Array, the second form is needed to beat the conversion to bool.
   friend Array operator!(const ArrayLike& a);
   friend Array operator!(const Array& a);
 };

@@ -53,6 +53,9 @@ class TypeTable;
 
 DType parse_type(std::string_view name);
 
+// For a dtype that does not compute, this is none of the enumerators.
+constexpr TypeId type_id(DType dtype);
+
 }  // namespace detail
 
 // The type of an array's elements: a constant below, or its name, as in `a.astype("float32")`.
@@ -79,14 +82,10 @@ class DType {
 
   friend constexpr bool operator==(DType a, DType b) { return a.index_ == b.index_; }
   friend std::ostream& operator<<(std::ostream& stream, DType dtype);
-  // For a dtype that does not compute, this is none of the enumerators.
-  friend constexpr detail::TypeId type_id(DType dtype) {
-    return static_cast<detail::TypeId>(dtype.index_ < detail::kTypeCount ? uint32_t{dtype.index_}
-                                                                         : detail::kTypeCount);
-  }
 
  private:
   friend class detail::TypeTable;
+  friend constexpr detail::TypeId detail::type_id(DType dtype);
 
   constexpr DType(uint32_t index, char kind, int32_t itemsize)
       : index_(index), kind_(kind), itemsize_(itemsize) {}
@@ -113,6 +112,10 @@ inline constexpr DType float32{detail::TypeId::kFloat32};
 inline constexpr DType float64{detail::TypeId::kFloat64};
 
 namespace detail {
+
+constexpr TypeId type_id(DType dtype) {
+  return static_cast<TypeId>(dtype.index_ < kTypeCount ? uint32_t{dtype.index_} : kTypeCount);
+}
 
 constexpr bool is_float(DType dtype) { return dtype.kind() == 'f'; }
 constexpr bool is_half(DType dtype) { return dtype == float16 || dtype == bfloat16; }

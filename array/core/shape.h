@@ -29,6 +29,9 @@ using Dims = SmallVector<int64_t, 4>;
 }  // namespace detail
 
 // The extent of each axis. Shapes compare with `==` and print as in Python: `(2, 3)`.
+//
+// A shape has `size`, `empty`, `[]`, `back`, `data`, `begin`, `end` and `push_back` as a
+// `std::vector<int64_t>` does, but its size is an `int`. Its other inherited members are internal.
 class Shape : public detail::Dims {
  public:
   Shape() = default;

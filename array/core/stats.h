@@ -15,6 +15,7 @@ struct Stats {
   int64_t allocated_bytes = 0;  // Every buffer handed out, from the pool or not.
 };
 
+// The figures as they stand now.
 Stats stats();
 
 // Zeroes the totals, and lowers `peak_bytes` to `live_bytes`.

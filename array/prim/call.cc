@@ -135,7 +135,7 @@ const Array* find_array(const Array& x, ArrayTest test) { return test(x) ? &x : 
 
 const Array* find_array(const ArrayLike& x, ArrayTest test) {
   if (x.if_list() != nullptr) return find_in_list(*x.if_list(), test);
-  return x.if_array() != nullptr && !x.is_container() ? find_array(*x.if_array(), test) : nullptr;
+  return x.if_array() != nullptr && !is_container(x) ? find_array(*x.if_array(), test) : nullptr;
 }
 
 const Array* find_array(const OptionalArray& x, ArrayTest test) {

@@ -42,7 +42,7 @@ Array emit_consuming(ScalarOp op, Node* a, Node* b) {
 class Operand {
  public:
   explicit Operand(const ArrayLike& given) : scalar_(given.if_scalar()), array_(given.if_array()) {
-    if (given.if_list() != nullptr || given.is_container()) own(given.array());
+    if (given.if_list() != nullptr || is_container(given)) own(given.array());
   }
   Operand(const Operand&) = delete;
 
