@@ -15,7 +15,12 @@ weft_library(
         "unicode.h",
         "write_file.h",
     ],
-    visibility = ["//:internal"],
+    visibility = [
+        "//graph:__pkg__",
+        "//io:__subpackages__",
+        "//tests:__subpackages__",
+        "//tools/cli:__pkg__",
+    ],
     deps = ["//array/core:types"],
 )
 
@@ -24,5 +29,8 @@ weft_library(
     srcs = ["program.cc"],
     hdrs = ["program.h"],
     implementation_deps = ["//array/core:types"],
-    visibility = ["//:internal"],
+    visibility = [
+        "//graph:__pkg__",
+        "//io:__subpackages__",
+    ],
 )

@@ -4,5 +4,8 @@ load("//tools/build:defs.bzl", "weft_library")
 weft_library(
     name = "series",
     hdrs = ["series.h"],
-    visibility = ["//:internal"],
+    visibility = [
+        "//array/cpu/math:__pkg__",
+        "//gpu:__subpackages__",
+    ],
 )

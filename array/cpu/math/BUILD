@@ -4,8 +4,8 @@ weft_library(
     name = "math",
     hdrs = glob(["*-inl.h"]),
     visibility = [
-        "//array/cpu:__subpackages__",
-        "//tests:__subpackages__",
+        "//array/cpu/loops:__pkg__",
+        "//tests/array/cpu/math:__pkg__",
     ],
     deps = [
         "//array/series",
