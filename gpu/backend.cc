@@ -60,7 +60,8 @@ GpuBackend::GpuBackend(std::string_view name, std::unique_ptr<const std::string>
     : Backend({.name = name,
                .description = *description,
                .eager_limit = 0,
-               .has_float64 = capabilities.float64}),
+               .has_float64 = capabilities.float64,
+               .can_wait = capabilities.can_wait}),
       description_(std::move(description)),
       capabilities_(capabilities),
       open_(std::move(open)) {}
@@ -88,9 +89,8 @@ BufferRef GpuBackend::part_of(const BufferRef& whole, int64_t offset, int64_t by
 }
 
 void GpuBackend::wait(const Buffer& buffer) {
-  Driver& driver = runtime().driver();
-  driver.finish();
-  if (driver.can_wait()) on_device(buffer).doubts.settle();
+  runtime().driver().finish();
+  if (traits().can_wait) on_device(buffer).doubts.settle();
 }
 
 void GpuBackend::read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) {

@@ -24,6 +24,7 @@ class Backend {
     // cost more than fusing them could save.
     int64_t eager_limit;
     bool has_float64;
+    bool can_wait = true;  // A page cannot block until its GPU is done.
   };
 
   const Traits& traits() const { return traits_; }

@@ -18,7 +18,9 @@ struct Capabilities {
   bool int64 = false;
   bool float64 = false;
   bool keeps_special_values = false;  // NaN, infinities and signed zeros follow IEEE 754.
-  bool keeps_subnormals32 = false;    // Whether the shader can ask that they are not flushed.
+  // If not, the driver's `finish` only submits, and a call that would wait is a DeviceError.
+  bool can_wait = true;
+  bool keeps_subnormals32 = false;  // Whether the shader can ask that they are not flushed.
   bool keeps_subnormals64 = false;
 };
 

@@ -79,9 +79,6 @@ class Driver {
   // `to` starts at a word, and the rest of its last word is spoilt. `from` is free on return.
   virtual void write(const std::byte* from, const Range& to) = 0;
 
-  // If not, `finish` only submits, and a call that would have to wait is a DeviceError.
-  virtual bool can_wait() const { return true; }
-
   // Any bytes. This, `finish` and `Readback::bytes` are the only waits for results.
   virtual void read(const Range& from, std::byte* to) = 0;
 

@@ -31,7 +31,6 @@ class WebDriver final : public Driver {
   void write(const std::byte* from, const Range& to) override {
     js::write(queue_, from, to_js(to));
   }
-  bool can_wait() const override { return false; }
   void read(const Range& from, std::byte* to) override;
   void finish() override;
   void check_usable() override;

@@ -38,6 +38,7 @@ Device open(js::Handle queue, std::string description, const Limits& limits) {
       .bindings = std::min(limits.bindings, kMostBindings),
       .binding_bytes = std::min<int64_t>(limits.binding_bytes, int64_t{1} << 31) / 16 * 16,
       .binding_alignment = std::max<int64_t>(limits.binding_alignment, 16),
+      .can_wait = false,
   };
   GpuBackend& backend = GpuBackend::make(names.back(), std::move(description), capabilities,
                                          [queue] { return std::make_unique<WebDriver>(queue); });

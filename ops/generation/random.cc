@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "weft/array/context.h"
+#include "weft/array/core/backend.h"
 #include "weft/array/prim.h"
 
 namespace weft {
@@ -16,13 +17,10 @@ namespace prim = detail::prim;
 namespace random {
 namespace {
 
-// A state follows its draws, so that a step on a GPU transfers nothing. But a page cannot wait for
-// its GPU, so there a state could never come back.
+// A state follows its draws, so that a step on a GPU transfers nothing, unless it could never be
+// read from there.
 Device home_beside(Device device) {
-#ifdef __wasm__
-  device = Device::cpu();
-#endif
-  return device;
+  return backend_of(device).traits().can_wait ? device : Device::cpu();
 }
 
 Array first_state(uint64_t seed) {
