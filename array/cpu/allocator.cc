@@ -97,6 +97,12 @@ class Pool {
     shrink_to(kPoolBytes);
   }
 
+  void shrink_to(size_t bytes) {
+    std::vector<Block> evicted;  // Outlives the lock: unmapping is slow.
+    const std::lock_guard lock(process_mutex<Pool>());
+    while (!within(bytes)) evicted.push_back(remove(blocks_.begin()));
+  }
+
  private:
   bool within(size_t bytes) const {
     return blocks_.size() <= kPoolBlocks &&
@@ -108,12 +114,6 @@ class Pool {
     blocks_.erase(position);
     counters.pooled_bytes.add(-static_cast<int64_t>(block.size));
     return block;
-  }
-
-  void shrink_to(size_t bytes) {
-    std::vector<Block> evicted;  // Outlives the lock: unmapping is slow.
-    const std::lock_guard lock(process_mutex<Pool>());
-    while (!within(bytes)) evicted.push_back(remove(blocks_.begin()));
   }
 
   std::deque<Block> blocks_;
@@ -142,7 +142,12 @@ class MappedZeros final : public Buffer {
 class SmallBuffer final : public Buffer {
  public:
   static SmallBuffer* make(int64_t bytes) {
-    void* memory = std::malloc(sizeof(SmallBuffer) + kCacheLine + bytes);
+    const size_t size = sizeof(SmallBuffer) + kCacheLine + bytes;
+    void* memory = std::malloc(size);
+    if (memory == nullptr) {
+      Pool::instance().shrink_to(0);
+      memory = std::malloc(size);
+    }
     if (memory == nullptr) out_of_memory(bytes);
     std::byte* const end = static_cast<std::byte*>(memory) + sizeof(SmallBuffer);
     return new (memory) SmallBuffer(end + bytes_to_next_line(end), bytes, Owner::kWeft);
