@@ -41,8 +41,9 @@ HWY_INLINE Interleaved<V> interleave(D d, V a, V b) {
 // Of a square whose rows are these vectors.
 template <class D, size_t kHalf = hn::MaxLanes(D()) / 2>
 HWY_INLINE void transpose(hn::Vec<D>* rows) {
+  constexpr size_t kRows = hn::MaxLanes(D());  // GCC unrolls no loop whose bound is a call.
   HWY_UNROLL(16)
-  for (size_t i = 0; i < hn::MaxLanes(D()); ++i) {
+  for (size_t i = 0; i < kRows; ++i) {
     if ((i & kHalf) != 0) continue;
     const auto [even, odd] =
         interleave<kHalf * sizeof(hn::TFromD<D>)>(D(), rows[i], rows[i + kHalf]);
