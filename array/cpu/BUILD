@@ -1,10 +1,10 @@
-load("//tools/build:defs.bzl", "weft_library")
+load("//tools/build:defs.bzl", "OPTIMIZED_COPTS", "weft_library")
 
 weft_library(
     name = "cpu",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = ["-O3"],
+    copts = OPTIMIZED_COPTS,
     implementation_deps = [
         "//array/cpu/gemm",
         "//third_party:highway",

@@ -6,6 +6,7 @@ package(default_testonly = True)
 config_setting(
     name = "tsan",
     values = {"platform_suffix": "tsan"},
+    visibility = ["//visibility:private"],
 )
 
 weft_fuzzer(

@@ -13,3 +13,9 @@ config_setting(
     constraint_values = ["@platforms//cpu:x86_64"],
     visibility = ["//:__subpackages__"],
 )
+
+config_setting(
+    name = "debug",
+    values = {"compilation_mode": "dbg"},
+    visibility = ["//:__subpackages__"],
+)

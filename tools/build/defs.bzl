@@ -7,12 +7,19 @@ load(":python.bzl", _weft_py_binary = "weft_py_binary", _weft_py_test = "weft_py
 weft_py_binary = _weft_py_binary
 weft_py_test = _weft_py_test
 
+# Another project's -Werror is for its own code. A later compiler may warn of more in weft's.
+_WARNINGS = ["-Wno-error"] if Label(":BUILD").workspace_name else ["-Wall", "-Wextra"]
+
 # With contraction off, results do not depend on where a compiler chooses to fuse a multiply-add.
-_COPTS = ["-Wall", "-Wextra", "-ffp-contract=off"]
+_COPTS = _WARNINGS + ["-ffp-contract=off"]
+
+# For code that runs per element, which a user's debug build must not slow down. Full debug
+# information would only make it slow to compile.
+OPTIMIZED_COPTS = ["-O3"] + select({Label(":debug"): ["-g1"], "//conditions:default": []})
 
 # Every Highway target compiles a kernel file once more, so x86 gets three: SSE4, which these
 # flags make the baseline, and AVX2 and AVX-512, which are chosen at run time.
-_KERNEL_COPTS = ["-O3"] + select({
+_KERNEL_COPTS = OPTIMIZED_COPTS + select({
     Label(":x86_64"): [
         "-msse4.2",
         "-maes",
@@ -59,7 +66,7 @@ def weft_binary(name, copts = [], **kwargs):
     """A cc_binary with weft's flags."""
     cc_binary(name = name, copts = _COPTS + copts, **kwargs)
 
-def weft_test(name, copts = [], deps = [], kernels = False, linkopts = [], **kwargs):
+def weft_test(name, copts = [], deps = [], kernels = False, linkopts = [], tags = [], **kwargs):
     """A cc_test with GoogleTest, GoogleMock and their main; `kernels` is as in weft_kernels.
 
     The manual `<name>_on_wasm` runs it under Node, except for the cases whose names end in "Thread".
@@ -78,6 +85,7 @@ def weft_test(name, copts = [], deps = [], kernels = False, linkopts = [], **kwa
         # Binaryen would take longer than the test.
         linkopts = by_platform(wasm = ["-O1"]) + linkopts,
         linkstatic = True,
+        tags = tags + ["c++"],
         deps = _with_highway(deps) if kernels else deps,
         **kwargs
     )

@@ -22,7 +22,10 @@ def _launch(ctx, runners):
     )
     runfiles = ctx.runfiles([ctx.file.python] + scripts + ctx.files.srcs + ctx.files.data)
     runfiles = runfiles.merge_all([data[DefaultInfo].default_runfiles for data in ctx.attr.data])
-    return DefaultInfo(executable = launcher, runfiles = runfiles)
+    return [
+        DefaultInfo(executable = launcher, runfiles = runfiles),
+        RunEnvironmentInfo(inherited_environment = getattr(ctx.attr, "env_inherit", [])),
+    ]
 
 _ATTRS = {
     "data": attr.label_list(allow_files = True),
@@ -36,6 +39,7 @@ _py_binary = rule(implementation = lambda ctx: _launch(ctx, []), attrs = _ATTRS,
 _py_test = rule(
     implementation = lambda ctx: _launch(ctx, [ctx.file._runner]),
     attrs = _ATTRS | {
+        "env_inherit": attr.string_list(),
         "_runner": attr.label(default = ":run_unittest.py", allow_single_file = True),
     },
     test = True,

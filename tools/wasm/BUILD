@@ -1,13 +1,13 @@
-package(default_visibility = ["//visibility:public"])
-
 platform(
     name = "platform",
     constraint_values = ["@platforms//cpu:wasm32"],
+    visibility = ["//visibility:public"],
 )
 
 config_setting(
     name = "wasm",
     constraint_values = ["@platforms//cpu:wasm32"],
+    visibility = ["//:internal"],
 )
 
 # Emscripten is installed only once a build has chosen this.

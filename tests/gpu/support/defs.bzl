@@ -67,4 +67,4 @@ def weft_gpu_test(name, deps = [], args = [], minimal = True, shard_count = None
         deps = [dep for dep in deps if native.package_relative_label(dep) not in needed] + needed,
         **kwargs
     )
-    lavapipe_test(name = name, args = args, minimal = minimal, shard_count = shard_count, program = name + "_program")
+    lavapipe_test(name = name, args = args, minimal = minimal, shard_count = shard_count, tags = ["c++"], program = name + "_program")
