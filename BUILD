@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "weft_library")
+load("//tools/dist:defs.bzl", "distribution")
 
 exports_files(
     [".clang-tidy"],
@@ -30,7 +31,16 @@ weft_library(
     ],
 )
 
+distribution(
+    name = "dist",
+    out = "weft.tar.gz",
+    visibility = ["//tests/consumer:__pkg__"],
+)
+
 exports_files(
-    ["README.md"],
-    visibility = ["//tests/docs:__pkg__"],
+    [
+        "MODULE.bazel",
+        "README.md",
+    ],
+    visibility = ["//tests:__subpackages__"],
 )

@@ -15,6 +15,7 @@ genrule(
         ":module",
         "@weft_node//:node",
         "@weft_npm_typescript//:package.json",
+        "@weft_wasm_notices//:NOTICES",
     ],
     outs = ["weft.tgz"],
     cmd = " ".join([
@@ -22,8 +23,9 @@ genrule(
         "$(location :module)",
         "$(location @weft_node//:node)",
         "$(location @weft_npm_typescript//:package.json)",
+        "$(location @weft_wasm_notices//:NOTICES)",
     ]),
-    visibility = ["//visibility:public"],
+    visibility = ["//:internal"],
 )
 
 exports_files(

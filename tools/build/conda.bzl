@@ -20,6 +20,8 @@ cc_library(
     includes = ["include"],
     visibility = ["//visibility:public"],
 )
+
+exports_files(glob(["include/**"]))
 """
 
 def install_group(ctx, pins):

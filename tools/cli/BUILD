@@ -2,8 +2,14 @@ load("//tools/build:defs.bzl", "weft_binary", "weft_library")
 
 weft_binary(
     name = "weft",
-    srcs = ["main.cc"],
     visibility = ["//visibility:public"],
+    deps = [":main"],
+)
+
+weft_library(
+    name = "main",
+    srcs = ["main.cc"],
+    visibility = ["//tools/dist:__pkg__"],
     deps = [
         ":call",
         ":convert",

@@ -1,0 +1,44 @@
+"""A repository rule that gathers the licences of pinned packages."""
+
+load(":conda.bzl", "CACHE_VARIABLES", "install_group")
+
+_HEADING = """\
+================================================================================
+{name} {version}
+Licence: {license}
+Source: {home}
+================================================================================
+"""
+
+def _notice(ctx, prefix, package):
+    records = [json.decode(ctx.read(file)) for file in prefix.get_child("conda-meta").readdir() if file.basename.startswith(package + "-")]
+    record = [record for record in records if record["name"] == package][0]
+
+    # Conda leaves a package's description where it unpacked it.
+    info = ctx.path(record["extracted_package_dir"]).get_child("info")
+    if not info.exists:
+        fail("{} is gone. Delete {}, and it will be installed again.".format(info, prefix))
+    files = sorted(ctx.execute(["find", info.get_child("licenses"), "-type", "f"]).stdout.splitlines())
+    files += [prefix.get_child(file) for file in record["files"] if file.startswith("share/licenses/")]
+    if not files:
+        fail("{} has no licence file".format(package))
+    home = json.decode(ctx.read(info.get_child("about.json")))["home"]
+    heading = _HEADING.format(name = package, version = record["version"], license = record["license"], home = home)
+    return "\n".join([heading] + [ctx.read(file) for file in files])
+
+def _notices_impl(ctx):
+    notices = []
+    for pins, packages in ctx.attr.packages.items():
+        prefix = install_group(ctx, pins)
+        notices += [_notice(ctx, prefix, package) for package in packages.split(" ")]
+    ctx.file("NOTICES", "\n".join(notices), executable = False, legacy_utf8 = False)
+    ctx.file("BUILD", 'exports_files(["NOTICES"])\n')
+
+notices = repository_rule(
+    implementation = _notices_impl,
+    doc = "`:NOTICES`, a text with the licence of each package and the home of its source.",
+    attrs = {
+        "packages": attr.label_keyed_string_dict(doc = "For each file of pins, names with spaces between."),
+    },
+    environ = CACHE_VARIABLES,
+)
