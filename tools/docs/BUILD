@@ -1,7 +1,7 @@
 load("//tools/build:defs.bzl", "weft_py_binary")
 load(":headers.bzl", "headers")
 
-package(default_visibility = ["//tests/tools/docs:__pkg__"])
+package(default_visibility = ["//tests:__subpackages__"])
 
 filegroup(
     name = "sources",
@@ -17,17 +17,9 @@ weft_py_binary(
 headers(
     name = "headers",
     deps = [
-        "//array",
-        "//array:dlpack",
+        "//:weft",
         "//gpu/vulkan",
-        "//graph",
         "//graph/distributed",
-        "//graph/nn",
-        "//io",
-        "//ops/generation",
-        "//ops/linalg",
-        "//ops/logic",
-        "//ops/manipulation",
-        "//ops/math",
+        "//io:formatters",
     ],
 )

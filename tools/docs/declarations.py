@@ -1,13 +1,14 @@
 """Reads the public declarations and their comments from a header that clang-format has laid out."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 # Matches comments and literals too, so that the brackets in them do not count.
 _TOKEN = re.compile(r"""//.*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|[{}();]""")
 _TEMPLATE = r"(?:template <.*?>\s*?\n\s*(?:requires.*\n\s*)?)?"
-_TYPE = re.compile(_TEMPLATE + r"(class|struct|enum class) (?:\[\[\w+\]\] )?(\w+)")
+_TYPE = re.compile(_TEMPLATE + r"(class|struct|enum class) (?:\[\[\w+\]\] )?(\w+(?:::\w+)*)")
 _NAME = re.compile(_TEMPLATE + r"[^(={;]*?(\w+)(?:\[\])?\s*(?:[({;]| =)")
 # A forward declaration, or the definition of a member outside its class.
 _REPEATED = re.compile(_TEMPLATE + r"(?:(?:class|struct) \w+;|\w+ \w+::\w+\()")
@@ -35,6 +36,18 @@ def parse(text: str) -> Header:
     summary = "\n".join(re.findall(r"^// ?(.*)", preamble, re.MULTILINE))
     exports = re.findall(r'#include "weft/(\S+)" +// IWYU pragma: export', text)
     return Header(summary, tuple(exports), tuple(_entries(text[len(preamble) :], "")))
+
+
+def one_per_line(code: str, scope: str = "") -> Iterator[str]:
+    """Each declaration in an entry's code without comments, and each member after its class."""
+    for statement in _statements(code):
+        bare = _TOKEN.sub(lambda m: "" if m[0].startswith("//") else m[0], statement)
+        match = _TYPE.match(bare.lstrip())
+        if match and match[1] != "enum class" and "{\n" in statement:
+            yield scope + " ".join(bare[: bare.index("{")].split())
+            yield from one_per_line(_inside(statement), f"{scope}{match[2]}: ")
+        elif bare.strip() and not _ACCESS.fullmatch(bare.strip()):
+            yield scope + re.sub(r"\( ", "(", " ".join(bare.split()))
 
 
 def _statements(text: str) -> Iterator[str]:
@@ -73,7 +86,11 @@ def _entries(text: str, scope: str) -> Iterator[Entry]:
             yield from finish()
             inner = f"{scope}{namespace[1]}::".removeprefix("weft::")
             nested = _entries(_inside(statement), inner)
-            yield from _operators(nested) if inner.endswith("detail::") else nested
+            if inner.endswith("detail::"):
+                yield from _operators(nested)
+                yield from _inherited(_inside(statement), text)
+            else:
+                yield from nested
         elif statement.startswith("//"):
             if code:
                 yield from finish()
@@ -92,6 +109,22 @@ def _operators(internal: Iterator[Entry]) -> Iterator[Entry]:
         if lines and all(line.startswith("friend ") for line in lines if line):
             code = "\n".join(line.removeprefix("friend ") for line in lines)
             yield Entry(("operators",), entry.comment, code)
+
+
+def _inherited(internal: str, around: str) -> Iterator[Entry]:
+    """The methods that public classes have from a base in `detail`."""
+    for statement in _statements(internal):
+        if not (base := re.match(r"class (\w+) \{\n", statement)):
+            continue
+        if heirs := re.findall(rf"^class (\w+) : public detail::{base[1]} ", around, re.MULTILINE):
+            body = _inside(statement).replace(" protected:\n", "")
+            members = "\n".join(_public_members(body, is_public=False)).split("\n\n")
+            own = rf"(?m)^ *(using |~?{base[1]}\()"
+            code = "\n\n".join(group for group in members if not re.search(own, group))
+            comment = f"Those of {', '.join(f'`{heir}`' for heir in heirs)}."
+            yield Entry(
+                (f"{base[1].removesuffix('Base')} methods",), comment, textwrap.dedent(code).strip()
+            )
 
 
 def _name(declaration: str) -> str:
@@ -117,7 +150,7 @@ def _declaration(statement: str) -> str:
 
 
 def _public_members(body: str, is_public: bool) -> Iterator[str]:
-    """Leaves out the members that show an internal name, with their comments."""
+    """Leaves out the functions that show an internal name, with their comments."""
     comment: list[str] = []
     for statement in _statements(body):
         if access := _ACCESS.fullmatch(statement.strip()):
@@ -129,7 +162,7 @@ def _public_members(body: str, is_public: bool) -> Iterator[str]:
             continue
         member = _declaration(statement)
         signature = re.sub(r"^ *(template <|requires).*\n", "", member, flags=re.MULTILINE)
-        if not re.search(r"\bdetail::|KeywordsOnly _", signature):
+        if not re.search(r"(?s)\bdetail::.*\(|\(.*\bdetail::|KeywordsOnly _", signature):
             yield from (*comment, member)
         comment.clear()
 

@@ -30,7 +30,7 @@ ROOTS = {
     "graph": ["graph/graph.h"],
     "nn": ["graph/nn/nn.h"],
     "distributed": ["graph/distributed/world.h"],
-    "io": ["io/io.h"],
+    "io": ["io/io.h", "io/formatters.h"],
     "vulkan": ["gpu/vulkan/vulkan.h"],
 }
 
@@ -72,7 +72,8 @@ def _page(title: str, headers: dict[str, Header]) -> Iterator[str]:
     rows = ["| header | declares |", "|---|---|"]
     for path, header in themes.items():
         names = dict.fromkeys(name for entry in header.entries for name in entry.names)
-        listed = ", ".join(f"`{name}`" for name in names if not name.endswith("Options"))
+        notable = [name for name in names if not name.endswith("Options")] or names
+        listed = ", ".join(f"`{name}`" for name in notable)
         rows.append(f"| [{path}](#{re.sub(r'[/.]', '', path)}) | {listed} |")
     yield "\n".join(rows)
 
@@ -83,13 +84,16 @@ def _page(title: str, headers: dict[str, Header]) -> Iterator[str]:
             yield from _section(entry)
 
 
-def pages() -> dict[Path, str]:
-    """The text of each page, from the headers under the current directory."""
+def headers() -> dict[str, dict[str, Header]]:
+    """The public headers under the current directory, by their page and their path."""
     seen: set[str] = set()
-    blocks = {title: _page(title, dict(_collect(roots, seen))) for title, roots in ROOTS.items()}
+    return {title: dict(_collect(roots, seen)) for title, roots in ROOTS.items()}
+
+
+def pages() -> dict[Path, str]:
     return {
-        FOLDER / f"{title}.md": "\n\n".join(filter(None, page)) + "\n"
-        for title, page in blocks.items()
+        FOLDER / f"{title}.md": "\n\n".join(filter(None, _page(title, page))) + "\n"
+        for title, page in headers().items()
     }
 
 

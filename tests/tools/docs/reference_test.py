@@ -28,6 +28,24 @@ class DeclarationsTest(unittest.TestCase):
         code = "namespace detail {\nvoid f();\n}\nnamespace random {\nvoid seed();\n}"
         self.assertEqual([entry.names for entry in entries(code)], [("random::seed",)])
 
+    def test_methods_of_an_internal_base_are_public(self) -> None:
+        code = """\
+namespace detail {
+class Root {
+ public:
+  Root();
+
+  int size() const { return n_; }
+
+ private:
+  int n_;
+};
+}
+class A : public detail::Root {};"""
+        self.assertEqual(
+            entries(code)[0], Entry(("Root methods",), "Those of `A`.", "int size() const;")
+        )
+
     def test_bodies_and_private_members_are_left_out(self) -> None:
         code = """\
 class A {
