@@ -49,6 +49,7 @@ weft_library(
 weft_library(
     name = "runner",
     srcs = ["runner/main.cc"],
+    visibility = ["//tests/surface:__pkg__"],
     deps = [
         ":wire",
         "//array",

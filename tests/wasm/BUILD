@@ -134,3 +134,12 @@ test_suite(
         "//tests/graph:transforms_test_on_wasm",
     ],
 )
+
+filegroup(
+    name = "exports",
+    srcs = _PACKAGE + [
+        "exports.js",
+        "with_package.sh",
+    ],
+    visibility = ["//tests/surface:__pkg__"],
+)
