@@ -1,13 +1,4 @@
 exports_files(
-    [
-        "distributed.md",
-        "gpu.md",
-        "numpy.md",
-    ],
-    visibility = ["//tests/docs:__pkg__"],
-)
-
-exports_files(
-    ["javascript.md"],
-    visibility = ["//tests/wasm:__pkg__"],
+    glob(["*.md"]),
+    visibility = ["//tests:__subpackages__"],
 )

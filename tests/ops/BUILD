@@ -9,3 +9,8 @@ weft_test(
         "//tests/support:matchers",
     ],
 )
+
+exports_files(
+    ["api_test.cc"],
+    visibility = ["//tests/consumer:__pkg__"],
+)

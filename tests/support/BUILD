@@ -22,3 +22,11 @@ weft_library(
         "//third_party:gtest",
     ],
 )
+
+exports_files(
+    [
+        "matchers.cc",
+        "matchers.h",
+    ],
+    visibility = ["//tests/consumer:__pkg__"],
+)

@@ -1,0 +1,69 @@
+load("//tools/build:defs.bzl", "weft_py_test")
+load("//tools/dist:defs.bzl", "distribution")
+
+_TOOLS = [
+    "@weft_consumer//:cmake",
+]
+
+_PROJECT = _TOOLS + [
+    "//docs:installing.md",
+    "//tests/consumer/project:files",
+    "//tests/gpu/support:environment",
+    "//tests/gpu/support:on_lavapipe.sh",
+    "@weft_lavapipe//:libvulkan.so.1",
+]
+
+# It reads the whole checkout and runs Bazel, so its result cannot be cached. What it compiles is.
+weft_py_test(
+    name = "bazel_test",
+    timeout = "eternal",
+    srcs = [
+        "bazel_test.py",
+        "support.py",
+        "//tests/surface:record.py",
+    ],
+    data = _PROJECT + [
+        "//:MODULE.bazel",
+        "//tests/surface:released.txt",
+    ],
+    env_inherit = [
+        "HOME",
+        "PATH",
+        "WEFT_CACHE",
+    ],
+    tags = [
+        "external",
+        "local",
+    ],
+)
+
+distribution(
+    name = "again",
+    out = "again.tar.gz",
+)
+
+weft_py_test(
+    name = "dist_test",
+    srcs = [
+        "dist_test.py",
+        "support.py",
+    ],
+    data = _PROJECT + [
+        ":again",
+        "//:dist",
+        "//tests/ops:api_test.cc",
+        "//tests/support:matchers.cc",
+        "//tests/support:matchers.h",
+        "@weft_consumer_gtest//:libgtest.so",
+    ],
+)
+
+weft_py_test(
+    name = "headers_test",
+    srcs = [
+        "headers_test.py",
+        "support.py",
+        "//tools/docs:sources",
+    ],
+    data = _TOOLS + ["//tools/docs:headers"],
+)

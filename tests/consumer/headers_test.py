@@ -1,0 +1,20 @@
+"""Every public header compiles alone."""
+
+import tempfile
+import unittest
+from pathlib import Path
+
+from tests.consumer.support import TOOLS, WARNINGS, run
+from tools.docs.reference import headers
+
+
+class HeadersTest(unittest.TestCase):
+    def test_each_compiles_alone_under_gcc_12(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "weft").symlink_to(Path.cwd())
+        flags = ["-std=c++20", *WARNINGS, "-fsyntax-only", f"-I{folder}"]
+        flags += [f"-isystem{path}" for path in Path("..").glob("weft_*/include")]
+        paths = ["weft.h", *(path for page in headers().values() for path in page)]
+        for path in paths:
+            with self.subTest(path):
+                run(TOOLS / "g++", *flags, "-xc++", "-", input=f'#include "weft/{path}"\n')
