@@ -127,5 +127,12 @@ weft_test(
     name = "stress_test",
     size = "small",
     srcs = ["stress_test.cc"],
-    deps = ["//:weft"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
+        "//io:npz",
+        "//ops/manipulation:sort",
+        "//ops/math",
+    ],
 )

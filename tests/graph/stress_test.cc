@@ -10,7 +10,12 @@
 #include <thread>
 #include <vector>
 
-#include "weft/weft.h"
+#include "weft/graph/autodiff.h"
+#include "weft/graph/jit.h"
+#include "weft/graph/vmap.h"
+#include "weft/io/npz.h"
+#include "weft/ops/manipulation/sort.h"
+#include "weft/ops/math/math.h"
 
 namespace weft::testing {
 namespace {
@@ -38,7 +43,7 @@ TEST(StressTest, EverythingIsSharedByEveryThread) {
         [&](int thread) { EXPECT_EQ(pending.span<double>()[thread], thread * kColumns + round); },
         [&](int) { EXPECT_EQ(total(archive["counts"]).item<int64_t>(), kTotal); },
         [&](int thread) { EXPECT_EQ(total(ones(thread % 3)).item<int>(), thread % 3); },
-        [&](int) { EXPECT_TRUE(array_equal(slope(pending), pending)); },
+        [&](int) { EXPECT_FALSE(max(slope(pending) != pending)); },
         [&](int) { EXPECT_EQ(sum(vmap(total)(counts)).item<int64_t>(), kTotal); },
         [&](int) {
           EXPECT_EQ(sum(matmul(counts, ones({kColumns, 2}, float64))).item<int64_t>(), 2 * kTotal);

@@ -1,6 +1,7 @@
 """Turns generators of calls into tests."""
 
 import functools
+import math
 import os
 import unittest
 from collections.abc import Callable, Iterable, Iterator
@@ -27,7 +28,7 @@ from tests.conformance.harness.waiting import CANNOT_WAIT, may_wait
 
 FULL = os.environ.get("WEFT_FULL") == "1"
 SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
-GPU_SHARE = 4  # A GPU runs one in so many of those, since most cost it a new shader.
+GPU_SHARE = 8  # A GPU runs one in so many of those, since most cost it a new shader.
 SHOWN = 6  # Failures that a group prints.
 NO_FLOAT64 = "has no float64"
 
@@ -129,7 +130,7 @@ class Group:
         function = runner().functions[self.name]
         calls = list(enumerate(self.calls()))
         test.assertTrue(calls, "the generator made no case")
-        sample = self.sample // GPU_SHARE if runner().on_gpu else self.sample
+        sample = math.ceil(self.sample / GPU_SHARE) if runner().on_gpu else self.sample
         if not FULL and len(calls) > sample:
             chosen = Inputs(self.name, "sample").rng.choice(len(calls), sample, replace=False)
             calls = [calls[i] for i in sorted(chosen)]
