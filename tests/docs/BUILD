@@ -1,5 +1,6 @@
 load("//tests/gpu/support:defs.bzl", "lavapipe_test")
-load("//tools/build:defs.bzl", "weft_binary", "weft_py_binary", "weft_py_test", "weft_test")
+load("//tools/build:defs.bzl", "weft_binary", "weft_library", "weft_py_binary", "weft_py_test", "weft_test")
+load(":defs.bzl", "samples")
 
 weft_py_binary(
     name = "numpy_examples",
@@ -75,4 +76,85 @@ lavapipe_test(
         "docs/gpu.md",
     ],
     program = ":gpu_test",
+)
+
+weft_py_binary(
+    name = "extract",
+    srcs = ["extract.py"],
+)
+
+# Pages whose samples are parts of a program, and how many each has.
+_FRAGMENTS = {
+    "display": 4,
+    "files": 3,
+    "graphs": 6,
+    "tables": 1,
+    "training": 6,
+}
+
+# Samples name results in order to show their types.
+_SAMPLE_COPTS = [
+    "-Wno-unused-result",
+    "-Wno-unused-value",
+    "-Wno-unused-variable",
+]
+
+[
+    (
+        samples(
+            name = name,
+            count = count,
+        ),
+        weft_test(
+            name = name + "_test",
+            size = "small",
+            srcs = [
+                "in_folder.h",
+                name + "_samples",
+                name + "_test.cc",
+            ],
+            copts = _SAMPLE_COPTS,
+            data = ["//third_party:dot"],
+            env = {"WEFT_DOT": "$(rootpath //third_party:dot)"},
+            deps = [
+                "//:weft",
+                "//io",
+                "//io:formatters",
+                "//io:text",
+                "//tests/support:matchers",
+            ],
+        ),
+    )
+    for name, count in _FRAGMENTS.items()
+]
+
+samples(
+    name = "vulkan",
+    count = 1,
+)
+
+weft_library(
+    name = "vulkan_sample",
+    srcs = [
+        "vulkan_test.cc",
+        ":vulkan_samples",
+    ],
+    copts = _SAMPLE_COPTS,
+    deps = ["//gpu/vulkan"],
+)
+
+weft_py_test(
+    name = "manual_test",
+    size = "small",
+    srcs = ["manual_test.py"],
+    data = [
+        "//:MODULE.bazel",
+        "//tools/cli:weft",
+    ],
+    env_inherit = ["PATH"],
+    # It follows links to any file of the checkout.
+    tags = [
+        "external",
+        "local",
+    ],
 )
