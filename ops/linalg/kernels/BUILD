@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "OPTIMIZED_COPTS", "weft_library")
+load("//tools/build:defs.bzl", "by_platform", "weft_library")
 
 # The only code that sees Eigen. It is slow to compile, so it depends on nothing else in weft.
 weft_library(
@@ -11,7 +11,8 @@ weft_library(
         "eigen.h",
         "kernels.h",
     ],
-    copts = OPTIMIZED_COPTS,
+    # Also in a user's debug build. WebAssembly favours size.
+    copts = by_platform(default = ["-O2"]),
     implementation_deps = ["//third_party:eigen"],
     local_defines = [
         # A namespace of its own keeps this copy's symbols and cache sizes apart from those of a
