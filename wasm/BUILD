@@ -16,6 +16,7 @@ genrule(
         "@weft_node//:node",
         "@weft_npm_typescript//:package.json",
         "@weft_wasm_notices//:NOTICES",
+        "@weft_emscripten_licence//:LICENSE",
     ],
     outs = ["weft.tgz"],
     cmd = " ".join([
@@ -24,6 +25,7 @@ genrule(
         "$(location @weft_node//:node)",
         "$(location @weft_npm_typescript//:package.json)",
         "$(location @weft_wasm_notices//:NOTICES)",
+        "$(location @weft_emscripten_licence//:LICENSE)",
     ]),
     visibility = ["//:internal"],
 )

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Makes the npm package from the sources beside this script.
 #
-# Usage: pack.sh OUTPUT MODULE NODE TOOLS NOTICES
+# Usage: pack.sh OUTPUT MODULE NODE TOOLS NOTICE...
 #
 # TOOLS is the package.json beside the node_modules that holds TypeScript and fflate.
 set -euo pipefail
@@ -10,7 +10,7 @@ output=$(realpath -m "$1")
 module=$(realpath "$2")
 PATH=$(dirname "$(realpath "$3")"):$PATH
 tools=$(dirname "$(realpath "$4")")/node_modules
-notices=$(realpath "$5")
+notices=$(cat "${@:5}")
 
 stage=$(mktemp -d)
 trap 'rm -r "$stage"' EXIT
@@ -24,7 +24,7 @@ for folder in src dist; do
   cp "$tools/fflate/esm/browser.js" $folder/fflate.js
 done
 cp "$tools/fflate/LICENSE" dist/fflate.LICENSE
-install -m 644 "$notices" dist/NOTICES
+echo "$notices" >dist/NOTICES
 cp "$tools/fflate/esm/browser.d.ts" src/fflate.d.ts
 
 node src/generate.ts

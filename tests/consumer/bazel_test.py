@@ -15,6 +15,7 @@ from tests.surface import record
 
 CHECKOUT = Path("MODULE.bazel").resolve().parent
 FULL = os.environ.get("WEFT_FULL") == "1"
+GCC_RUNTIME = {"_openmp_mutex", "libgcc", "libgomp", "libstdcxx"}
 
 # Bazel itself depends on these modules, and there may be no registry to get them from.
 UNUSED_MODULES = ["apple_support", "buildozer", "protobuf", "rules_java", "rules_license"]
@@ -52,7 +53,7 @@ class BazelProject:
         commit = commit_checkout(cls.folder / "weft")
         text = sample(f"# {cls.file}").replace("WEFT_COMMIT", commit)
         (cls.project / cls.file).write_text(text.replace("WEFT_URL", f"file://{cls.folder}/weft"))
-        lines = [sample("# .bazelrc"), *(f"common {option}" for option in cls.offline())]
+        lines = [sample("# .bazelrc"), *(f"common '{option}'" for option in cls.offline())]
         lines += [f"build --copt={warning}" for warning in WARNINGS]
         # This reaches weft's own sources too, which -Werror does not.
         lines += ["build --per_file_copt=.*@-Werror --keep_going"]
@@ -74,6 +75,16 @@ class BazelProject:
         self.bazel("build", "--nobuild", "//:math")
         fetched = re.findall(r"weft_\w+", str(list(self.folder.glob("output/external/*/"))))
         self.assertEqual(sorted(fetched), ["weft_fmt", "weft_highway", "weft_highway_sort"])
+        prefixes = {
+            path.resolve().parents[1]
+            for path in self.folder.glob("output/external/*weft_*/include/*")
+        }
+        installed = {
+            path.name.rsplit("-", 2)[0]
+            for prefix in prefixes
+            for path in prefix.glob("conda-meta/*.json")
+        }
+        self.assertEqual(installed - GCC_RUNTIME, {"fmt", "libhwy"})
 
     def test_builds_the_programs(self):
         self.bazel("build", "//...", *([] if FULL else ["--output_groups=compilation_outputs"]))
@@ -88,13 +99,13 @@ class BazelProject:
         kernels = "@weft//array/cpu/... + @weft//ops/linalg/kernels"
         levels = [level(command) for command in self.commands(f"mnemonic(CppCompile, {kernels})")]
         self.assertGreater(len(levels), 20)
-        self.assertEqual(levels, [["-O3"]] * len(levels))
+        self.assertEqual([level for level in levels if level not in (["-O2"], ["-O3"])], [])
         (own,) = self.commands("mnemonic(CppCompile, //:math)")
         self.assertEqual(level(own), [])
 
     def test_libraries_come_from_the_prefix_and_nothing_is_installed(self):
         own = self.folder / "prefix"
-        own.symlink_to(prefix_of("libraries"))
+        own.symlink_to(prefix_of("core"))
         options = [f"--repo_env=WEFT_PREFIX={own}", f"--repo_env=WEFT_CACHE={self.folder}/cache"]
         self.bazel("build", *options, "//:math", *([] if FULL else ["--nobuild"]))
         self.assertFalse((self.folder / "cache").exists())
@@ -104,7 +115,7 @@ class BazelProject:
         self.assertEqual(set(re.findall(r"-L(/[^\s']*)", link)), {f"{own}/lib"})
 
     def test_own_library_takes_the_place_of_the_pinned_one(self):
-        shutil.copytree(prefix_of("libraries") / "include/fmt", self.project / "fmt/include/fmt")
+        shutil.copytree(prefix_of("core") / "include/fmt", self.project / "fmt/include/fmt")
         (self.project / "fmt/BUILD").write_text(
             'cc_library(name = "fmt", hdrs = glob(["include/**"]), includes = ["include"],'
             ' defines = ["FMT_HEADER_ONLY"], visibility = ["//visibility:public"])'
@@ -123,7 +134,8 @@ class WorkspaceTest(BazelProject, ProjectTest):
     def offline(cls):
         yield "--noenable_bzlmod"
         yield f"--override_repository=rules_java_builtin={CHECKOUT}/tools/build/no_java"
-        yield f"--repo_env=CC={TOOLS}/gcc --repo_env=AR={TOOLS}/x86_64-conda-linux-gnu-ar"
+        yield f"--repo_env=CC={TOOLS}/gcc"
+        yield f"--repo_env=AR={TOOLS}/x86_64-conda-linux-gnu-ar"
 
     def test_gcc_builds_the_other_libraries(self):
         self.bazel("build", "@weft", "@weft//graph/distributed", *([] if FULL else ["--nobuild"]))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tests.consumer.support import PROGRAMS, RUNFILES, TOOLS, WARNINGS, ProjectTest, run, sample
 
+GLIBC = {"libc.so.6", "libdl.so.2", "libm.so.6", "libpthread.so.0"}
 CACHE = TOOLS.parents[2]
 GTEST = Path("../weft_consumer_gtest/libgtest.so").resolve().parents[1]
 
@@ -23,6 +24,11 @@ class DistTest(ProjectTest):
 
     def shell(self, script):
         return run("bash", "-ec", script, cwd=self.project, env=self.environment)
+
+    def loaded_from_outside(self, program):
+        loaded = re.findall(r"=> (.*) \(", run(program, env={"LD_TRACE_LOADED_OBJECTS": "1"}))
+        self.assertIn("libweft.so", [Path(path).name for path in loaded])
+        return {Path(path).name for path in loaded if not path.startswith(str(self.root))}
 
     def test_cmake_builds_the_programs(self):
         lists = sample("# CMakeLists.txt")
@@ -47,6 +53,9 @@ class DistTest(ProjectTest):
         shutil.copy(self.project / "math.cc", self.project / "main.cc")
         self.shell(sample("# With pkg-config"))
         self.check_math(self.project / "main")
+        # This GCC puts its own run-time libraries first.
+        own = {"libgcc_s.so.1", "libstdc++.so.6"}
+        self.assertLessEqual(self.loaded_from_outside(self.project / "main"), GLIBC | own)
 
     def test_gcc_reads_every_form_of_call_as_clang_does(self):
         sources = [RUNFILES / "tests/ops/api_test.cc", RUNFILES / "tests/support/matchers.cc"]
@@ -62,11 +71,7 @@ class DistTest(ProjectTest):
     def test_the_command_needs_only_the_archive_and_the_c_library(self):
         weft = self.root / "bin/weft"
         self.assertEqual(run(weft, "call", "cumsum", "[1, 2, 3]", env={}), "[1 3 6]\n")
-        loaded = re.findall(r"=> (\S+)", run(weft, env={"LD_TRACE_LOADED_OBJECTS": "1"}))
-        outside = {Path(path).name for path in loaded if not path.startswith(str(self.root))}
-        glibc = {"libc.so.6", "libdl.so.2", "libm.so.6", "libpthread.so.0"}
-        self.assertIn("libc.so.6", outside)
-        self.assertLessEqual(outside, glibc)
+        self.assertLessEqual(self.loaded_from_outside(weft), GLIBC)
 
     def test_no_file_names_a_folder_of_the_build(self):
         files = [path for path in self.root.rglob("*") if path.is_file()]

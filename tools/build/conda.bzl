@@ -64,7 +64,7 @@ def _conda_library_impl(ctx):
     # libstdc++ that these libraries were built with.
     linkopts = ["-l" + library for library in ctx.attr.libraries]
     if linkopts:
-        linkopts = ["-L{}/lib".format(prefix), "-Wl,-rpath,{}/lib".format(prefix)] + linkopts
+        linkopts = ["'-L{}/lib'".format(prefix), "'-Wl,-rpath,{}/lib'".format(prefix)] + linkopts
     ctx.file("BUILD", _LIBRARY_BUILD.format(linkopts = linkopts))
 
 conda_library = repository_rule(

@@ -30,7 +30,20 @@ MESSAGE
     exit 1
   fi
   "$installer" create --yes --prefix "$prefix" --override-channels --channel conda-forge \
-    "${arguments[@]}"
+    "${arguments[@]}" && keep_licences
+}
+
+# Conda leaves them in its own cache, which may be cleaned.
+# shellcheck disable=SC2329
+keep_licences() {
+  local package kept part
+  while IFS='"' read -r _ _ _ package _; do
+    kept=$prefix/licences/${package##*/}
+    mkdir -p "$kept"
+    for part in "$package"/info/{about.json,licenses}; do
+      [[ ! -e $part ]] || cp -r "$part" "$kept" || return
+    done
+  done < <(grep -hs '"extracted_package_dir"' "$prefix"/conda-meta/*.json)
 }
 
 # shellcheck disable=SC2329

@@ -11,13 +11,8 @@ Source: {home}
 """
 
 def _notice(ctx, prefix, package):
-    records = [json.decode(ctx.read(file)) for file in prefix.get_child("conda-meta").readdir() if file.basename.startswith(package + "-")]
-    record = [record for record in records if record["name"] == package][0]
-
-    # Conda leaves a package's description where it unpacked it.
-    info = ctx.path(record["extracted_package_dir"]).get_child("info")
-    if not info.exists:
-        fail("{} is gone. Delete {}, and it will be installed again.".format(info, prefix))
+    (info,) = [path for path in prefix.get_child("licences").readdir() if path.basename.rsplit("-", 2)[0] == package]
+    record = json.decode(ctx.read(prefix.get_child("conda-meta", info.basename + ".json")))
     files = sorted(ctx.execute(["find", info.get_child("licenses"), "-type", "f"]).stdout.splitlines())
     files += [prefix.get_child(file) for file in record["files"] if file.startswith("share/licenses/")]
     if not files:
