@@ -21,7 +21,10 @@ def declarations():
     for header in HEADERS.values():
         for entry in header.entries:
             namespace = re.match(r"(?:[a-z]\w*::)*", entry.names[0])[0]
-            for line in one_per_line(entry.code):
+            heirs = re.findall(r"`(\w+)`", entry.comment) if " methods" in entry.names[0] else []
+            for line in one_per_line(entry.code, f"{', '.join(heirs)}: " if heirs else ""):
+                # Internal names are free to change.
+                line = re.sub(r"\bdetail(::\w+)+|\bCellBase\b", "_", line)
                 yield entry.names[0], f"weft::{namespace} {line}"
 
 

@@ -4,10 +4,13 @@ import * as np from "weft";
 
 const BUILT_IN = new Set(["arguments", "caller", "length", "name", "prototype"]);
 
+// These are marked @internal, and so are not in the type declarations.
+const INTERNAL = new Set(["constructor", "entrust", "handle"]);
+
 function* members(owner, path) {
   for (const key of Reflect.ownKeys(owner)) {
     const isStatic = typeof owner === "function";
-    if (key === "constructor" || (isStatic && BUILT_IN.has(key))) continue;
+    if (INTERNAL.has(key) || (isStatic && BUILT_IN.has(key))) continue;
     yield typeof key === "symbol" ? `${path}[${key.description}]` : `${path}.${key}`;
   }
 }

@@ -169,7 +169,7 @@ def _public_members(body: str, is_public: bool) -> Iterator[str]:
 
 def _without_body(statement: str) -> str:
     """Ends a function's definition before its initializers and body."""
-    if statement.partition("  //")[0].endswith(";"):
+    if statement.partition("  //")[0].rstrip().endswith(";"):
         return statement
     statement = re.sub(r"(?s) *requires requires.*?\n    }\n", "", statement)
     depth = 0

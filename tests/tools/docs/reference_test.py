@@ -46,6 +46,10 @@ class A : public detail::Root {};"""
             entries(code)[0], Entry(("Root methods",), "Those of `A`.", "int size() const;")
         )
 
+    def test_a_member_keeps_its_braces_before_an_aligned_comment(self) -> None:
+        code = "struct A {\n  Ints b = {};    // Some.\n};"
+        self.assertEqual([entry.code for entry in entries(code)], [code])
+
     def test_bodies_and_private_members_are_left_out(self) -> None:
         code = """\
 class A {
