@@ -158,7 +158,8 @@ void dismiss(Seat& seat) {
   if (change(seat, State::kInvited, State::kIdle)) return;
   if (!spin_until([&] { return seat.state.load() != State::kWorking; }) &&
       change(seat, State::kWorking, State::kAwaited)) {
-    seat.state.wait(State::kAwaited);
+    // ThreadSanitizer cannot see the load inside `wait`, which libstdc++ has compiled.
+    while (seat.state.load() == State::kAwaited) seat.state.wait(State::kAwaited);
   }
 }
 
