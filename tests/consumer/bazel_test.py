@@ -20,6 +20,7 @@ GCC_RUNTIME = {"_openmp_mutex", "libgcc", "libgomp", "libstdcxx"}
 # Bazel itself depends on these modules, and there may be no registry to get them from.
 UNUSED_MODULES = ["apple_support", "buildozer", "protobuf", "rules_java", "rules_license"]
 UNUSED_MODULES += ["rules_proto", "rules_python", "zlib"]
+CC_RULES = ["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]
 PLATFORMS = """\
 module(name = "platforms")
 use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
@@ -169,7 +170,7 @@ class BzlmodTest(BazelProject, ProjectTest):
         (modules / "rules_cc/cc").mkdir()
         (modules / "rules_cc/cc/BUILD").touch()
         (modules / "rules_cc/cc/defs.bzl").write_text(
-            "".join(f"{rule} = native.{rule}\n" for rule in ["cc_binary", "cc_library", "cc_test"])
+            "".join(f"{rule} = native.{rule}\n" for rule in CC_RULES)
         )
         (cls.project / "WORKSPACE.bzlmod").touch()
         yield f"--registry=file://{cls.folder}/no_registry"
