@@ -41,13 +41,17 @@ def parse(text: str) -> Header:
 def one_per_line(code: str, scope: str = "") -> Iterator[str]:
     """Each declaration in an entry's code without comments, and each member after its class."""
     for statement in _statements(code):
-        bare = _TOKEN.sub(lambda m: "" if m[0].startswith("//") else m[0], statement)
+        bare = _without_comments(statement)
         match = _TYPE.match(bare.lstrip())
         if match and match[1] != "enum class" and "{\n" in statement:
             yield scope + " ".join(bare[: bare.index("{")].split())
             yield from one_per_line(_inside(statement), f"{scope}{match[2]}: ")
         elif bare.strip() and not _ACCESS.fullmatch(bare.strip()):
             yield scope + re.sub(r"\( ", "(", " ".join(bare.split()))
+
+
+def _without_comments(code: str) -> str:
+    return _TOKEN.sub(lambda m: "" if m[0].startswith("//") else m[0], code)
 
 
 def _statements(text: str) -> Iterator[str]:
@@ -58,7 +62,7 @@ def _statements(text: str) -> Iterator[str]:
         lines.append(line)
         tokens = [token for token in _TOKEN.findall(line) if token in "{}();"]
         depth += sum((token in "{(") - (token in "})") for token in tokens)
-        code = _TOKEN.sub(lambda m: "" if m[0].startswith("//") else m[0], line).strip()
+        code = _without_comments(line).strip()
         is_alone = len(lines) == 1 and (not code or code[0] == "#" or _ACCESS.fullmatch(code))
         if is_alone or (depth == 0 and code.endswith((";", "}"))):
             yield "\n".join(lines)
