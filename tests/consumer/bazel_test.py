@@ -67,8 +67,8 @@ class BazelProject:
         startup = [f"--output_base={cls.folder}/output", "--nohome_rc"]
         return run(CHECKOUT / "tools/bazel", *startup, *arguments, cwd=cls.project)
 
-    def commands(self, query, *options):
-        actions = json.loads(self.bazel("aquery", "--output=jsonproto", *options, query))["actions"]
+    def commands(self, query):
+        actions = json.loads(self.bazel("aquery", "--output=jsonproto", query))["actions"]
         return [action["arguments"] for action in actions]
 
     # Cases run in the order of their names, and nothing may be fetched before this one.
