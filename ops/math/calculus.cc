@@ -99,22 +99,31 @@ Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_or
   return join({first, inner, last}, axis);
 }
 
-// Interpolates between at least two points, and carries on in a straight line beyond them.
-Array between(const Array& x, const Array& xp, const Array& fp) {
-  const Array segment[] = {prim::search_sorted(trim(xp, 0, 1, 1), x, true)};
-  const auto at = [&](const Array& points, int end) {
-    return prim::gather(trim(points, 0, end, 1 - end), segment, 0);
-  };
-  const Array x0 = at(xp, 0);
-  const Array x1 = at(xp, 1);
-  const Array y0 = at(fp, 0);
-  const Array y1 = at(fp, 1);
+// The lines from (`x0`, `y0`) to (`x1`, `y1`) as three rows: `x0`, a height and a slope. As in
+// NumPy, a line from an infinite height stays there, and one from the far left is level with its
+// end, unless the other end makes it NaN.
+Array lines_through(const Array& x0, const Array& y0, const Array& x1, const Array& y1) {
   const Array slope = (y1 - y0) / (x1 - x0);
-  const Array forward = slope * (x - x0) + y0;
-  // An infinite end makes NaN of the line drawn from it, but maybe not of that from the other.
-  const Array is_flat = (x == x0) | ((y0 == y1) & (x == x));
-  const Array backward = prim::select(is_flat, y0, slope * (x - x1) + y1);
-  return prim::select(forward == forward, forward, backward);
+  const Array stays = (prim::map(kAbsolute, y0) == inf) & ((y1 == y0) | (y1 - slope == y0));
+  const Array height = prim::select((x0 == -inf) & (y0 != y1), y1 + 0 * x1, y0);
+  return prim::reshape(join({x0, height, prim::select(stays, 0, slope)}, 0), {3, x0.size()});
+}
+
+// Interpolates between at least two points. Beyond them its values mean nothing.
+Array between(const Array& x, const Array& xp, const Array& fp) {
+  const Array segment[] = {prim::ravel(prim::search_sorted(trim(xp, 0, 1, 1), x, true))};
+  // A line is drawn for each of `x` or for each segment, whichever are fewer.
+  const bool is_sparse = x.size() < xp.size();
+  const auto ends = [&](const Array& points, int end) {
+    const Array all = trim(points, 0, end, 1 - end);
+    return is_sparse ? prim::gather(all, segment, 0) : all;
+  };
+  const Array drawn = lines_through(ends(xp, 0), ends(fp, 0), ends(xp, 1), ends(fp, 1));
+  const Array lines = is_sparse ? drawn : prim::gather(drawn, segment, 1);
+  const auto row = [&](int i) { return prim::reshape(element(lines, 0, i), x.shape()); };
+  const Array heights = row(1) + prim::map(kMulZero, row(2), x - row(0));
+  // That leaves NaN, which stays, and minus infinity, which can only be the first point.
+  return prim::select(x > -inf, heights, prim::map(kMaximum, x, fp(0)));
 }
 
 Array interpolate(const Array& x, const Array& xp, const Array& fp, const InterpOptions& options) {

@@ -105,6 +105,12 @@ def lines(g: Inputs) -> Calls:
     for dtype in FLOATS:
         x = np.append(np.arange(-2, 140, 0.5), [np.nan, np.inf]).astype(dtype)
         yield call(x, coordinates(g, 67, dtype), g.array(67, dtype, special=True))
+    heights = [-np.inf, -2, 3, np.inf, np.nan]
+    few = np.array([-np.inf, -5, 0, 0.5, 1, 7, np.inf, np.nan])
+    for xp in itertools.product([-np.inf, 0], [1, np.inf]):
+        for fp in itertools.product(heights, heights):
+            yield call(few, np.array(xp), np.array(fp, float))
+    yield call(few, np.append(-np.inf, np.arange(11.0)), g.array(12))
     for period in (7.5, -360):
         xp = g.array(9, low=-400, high=400, layout="strided")
         yield call(g.array((3, 5), low=-999, high=999), xp, g.array(9), period=period, left=3)

@@ -108,7 +108,7 @@ TEST(MemoryTest, NoTableOfEveryPairIsBuilt) {
   const Array points = arange(1000.0);
   const int64_t bytes = x.size() * x.dtype().itemsize();
   EXPECT_LT(peak_bytes_of([&] { return convolve(x, points); }), 3 * bytes);
-  EXPECT_LT(peak_bytes_of([&] { return interp(x, points, points); }), 10 * bytes);
+  EXPECT_LT(peak_bytes_of([&] { return interp(x, points, points); }), 7 * bytes);
   EXPECT_LT(peak_bytes_of([&] { return histogram(x, points).hist; }), 5 * bytes);
 }
 
