@@ -57,12 +57,12 @@ void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] size_t siz
 #endif
 }
 
-Block fresh_block(size_t size) {
+void* fresh_block(size_t size) {
   const bool huge = kHasVirtualMemory && size >= kHugePage;
   void* data = nullptr;
-  if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return {nullptr, size};
+  if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return nullptr;
   if (huge) ask_for_huge_pages(data, size);
-  return {std::unique_ptr<std::byte, Free>(static_cast<std::byte*>(data)), size};
+  return data;
 }
 
 // Freed blocks, oldest first.
@@ -81,9 +81,14 @@ class Pool {
       const auto match = std::ranges::find(blocks_.rbegin(), blocks_.rend(), size, &Block::size);
       if (match != blocks_.rend()) return remove(std::prev(match.base()));
     }
-    if (Block block = fresh_block(size); block.data) return block;
-    shrink_to(0);
-    return fresh_block(size);
+    return {std::unique_ptr<std::byte, Free>(obtain([&] { return fresh_block(size); })), size};
+  }
+
+  // What `allocate` gives. If that is null at first, the pool is emptied for a second try.
+  static std::byte* obtain(const auto& allocate) {
+    if (void* data = allocate()) return static_cast<std::byte*>(data);
+    instance().shrink_to(0);
+    return static_cast<std::byte*>(allocate());
   }
 
   void give(Block block) {
@@ -143,13 +148,9 @@ class SmallBuffer final : public Buffer {
  public:
   static SmallBuffer* make(int64_t bytes) {
     const size_t size = sizeof(SmallBuffer) + kCacheLine + bytes;
-    void* memory = std::malloc(size);
-    if (memory == nullptr) {
-      Pool::instance().shrink_to(0);
-      memory = std::malloc(size);
-    }
+    std::byte* const memory = Pool::obtain([&] { return std::malloc(size); });
     if (memory == nullptr) out_of_memory(bytes);
-    std::byte* const end = static_cast<std::byte*>(memory) + sizeof(SmallBuffer);
+    std::byte* const end = memory + sizeof(SmallBuffer);
     return new (memory) SmallBuffer(end + bytes_to_next_line(end), bytes, Owner::kWeft);
   }
 
