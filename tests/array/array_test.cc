@@ -102,6 +102,19 @@ TEST(ArrayTest, ShapesCompareAndPrintAsInPython) {
   EXPECT_EQ(printed(a.shape()) + printed(a(0).shape()) + printed(a(0, 0).shape()), "(2, 3)(3,)()");
 }
 
+// These are promised, and the record of the public surface does not see inherited members.
+TEST(ArrayTest, AShapeWorksAsAVector) {
+  Shape shape;
+  EXPECT_TRUE(shape.empty());
+  shape.push_back(2);
+  shape.push_back(3);
+  shape[0] = 5;
+  EXPECT_EQ(shape.size(), 2);
+  EXPECT_EQ(shape.back(), 3);
+  EXPECT_EQ(*shape.data(), 5);
+  EXPECT_EQ(std::vector(shape.begin(), shape.end()), (std::vector<int64_t>{5, 3}));
+}
+
 TEST(ArrayTest, DTypesAreNamedByStrings) {
   EXPECT_EQ(np::ones(1).astype("int8").dtype(), np::int8);
   EXPECT_EQ(DType("f2"), np::float16);
