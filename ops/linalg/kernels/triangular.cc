@@ -30,8 +30,9 @@ WideNumber determinant(const Matrix& a) {
   const Lu lu(a);
   if (is_singular(lu)) return {0, 0};
   WideNumber product = {static_cast<double>(lu.permutationP().determinant()), 0};
-  for (const double pivot : lu.matrixLU().diagonal()) {
-    const WideNumber factor = widen(pivot);
+  // The iterators of an empty diagonal bind a reference to null.
+  for (Eigen::Index k = 0; k < lu.rows(); ++k) {
+    const WideNumber factor = widen(lu.matrixLU()(k, k));
     const WideNumber fractions = widen(product.fraction * factor.fraction);
     product = {fractions.fraction, product.exponent + factor.exponent + fractions.exponent};
   }
