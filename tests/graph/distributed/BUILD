@@ -1,5 +1,13 @@
 load("//tools/build:defs.bzl", "weft_py_test", "weft_test")
 
+_ENV = {
+    "HOME": "/nonexistent",  # As in launch.py.
+    # Open MPI has no frame pointers, by which its leaks could be told from weft's.
+    "LSAN_OPTIONS": "suppressions=$(rootpath mpi_leaks.txt):fast_unwind_on_malloc=0",
+    # It would overwrite mmap, which sanitizers have replaced.
+    "OMPI_MCA_memory": "^patcher",
+}
+
 filegroup(
     name = "launch",
     srcs = ["launch.py"],
@@ -10,7 +18,8 @@ weft_test(
     name = "world_test",
     size = "small",
     srcs = ["world_test.cc"],
-    env = {"HOME": "/nonexistent"},  # As in launch.py.
+    data = ["mpi_leaks.txt"],
+    env = _ENV,
     deps = [
         "//:weft",
         "//graph/distributed",
@@ -22,7 +31,8 @@ weft_test(
     name = "own_mpi_test",
     size = "small",
     srcs = ["own_mpi_test.cc"],
-    env = {"HOME": "/nonexistent"},  # As in launch.py.
+    data = ["mpi_leaks.txt"],
+    env = _ENV,
     deps = [
         "//graph/distributed",
         "//third_party:mpi",
