@@ -122,7 +122,7 @@ Array between(const Array& x, const Array& xp, const Array& fp) {
   const Array lines = is_sparse ? drawn : prim::gather(drawn, segment, 1);
   const auto row = [&](int i) { return prim::reshape(element(lines, 0, i), x.shape()); };
   const Array heights = row(1) + prim::map(kMulZero, row(2), x - row(0));
-  // That leaves NaN, which stays, and minus infinity, which can only be the first point.
+  // That leaves NaN, which stays, and minus infinity, which is at or before the first point.
   return prim::select(x > -inf, heights, prim::map(kMaximum, x, fp(0)));
 }
 

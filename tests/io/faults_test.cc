@@ -393,6 +393,16 @@ TEST_F(FaultsTest, ReplacingAFileLeavesItsReadersOnTheOldContents) {
   EXPECT_THAT(archive["a"].to_vector<int>(), ElementsAre(99998, 99999));
 }
 
+TEST_F(FaultsTest, AnArchiveThatShrinksWhileOpenIsAnIoError) {
+  const Array noise = arange(3 << 20, uint64) * uint64_t{0x9e3779b97f4a7c15};
+  for (const bool compressed : {false, true}) {
+    const fs::path path = file_with("a.npz", npz_of({{"x", noise}}, compressed));
+    const Npz archive = load_npz(path);
+    fs::resize_file(path, fs::file_size(path) - 1000);
+    EXPECT_THAT([&] { archive["x"]; }, throws("the file shrank"));
+  }
+}
+
 TEST(BorrowTest, MemoryIsReadThroughStridesAndReleasedOnce) {
   const int16_t values[] = {0, 1, 2, 3, 4, 5, 0};
   const auto* data = reinterpret_cast<const std::byte*>(values);

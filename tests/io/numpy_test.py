@@ -113,7 +113,7 @@ class NumpyTest(unittest.TestCase):
         self.check_archives(cases)
 
     def test_large_members_load_whatever_their_blocks(self) -> None:
-        arrays = {"noise": self.rng.random((700, 900)).T, "ramp": np.arange(500_000, dtype=">u4")}
+        arrays = {"noise": self.rng.random((1500, 1501)).T, "ramp": np.arange(500_000, dtype=">u4")}
         cases = []
         for level in 0, 1:
             file = io.BytesIO()

@@ -136,7 +136,7 @@ constexpr Entry kEntries[] = {
     {"trapz", "x(2,4)|x(2,4), s(4)|x(3,2), x(3,2), axis=0|x(4), dx=p()"},
     {"unwrap", "x(2,4)|x(5,2), axis=0, period=g()|x(5), discont=1.5, period=2.0"},
     {"interp", "x(6), s(4), x(4)|x(8), s(2), x(2), left=x(), right=x()|"
-               "x(6), s(3), x(3), period=2.5"},
+               "x(6), s(3), x(3), period=2.5|x(2), s(4), x(4)|x(), s(3), x(3)|x(0), s(3), x(3)"},
     {"convolve correlate", "x(5), x(3), 'full'|x(5), x(2), 'same'|x(3), x(5), 'valid'"},
     {"polyadd polysub polyval", "x(4), x(2)"},
     {"polymul", "x(3), x(2)", Limit::kShapeFromData},
