@@ -13,6 +13,10 @@
 
 namespace np = weft;
 
+// The false alarm that docs/limits.md describes.
+// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" const char* __tsan_default_suppressions() { return "deadlock:StateSwapper::on_state"; }
+
 namespace {
 
 using TrainingPage = np::testing::InFolder;

@@ -9,6 +9,7 @@ filegroup(
     name = "environment",
     srcs = [
         "leaks.txt",
+        "races.txt",
         "witness.json",
         ":libwitness.so",
         "//third_party/packages:lavapipe.txt",

@@ -34,6 +34,7 @@ export GALLIVM_PERF=nopt
 # A leak checker can tell whose a leak is only while that library is loaded.
 export VK_LOADER_DISABLE_DYNAMIC_LIBRARY_UNLOADING=1
 export LSAN_OPTIONS=suppressions=$here/leaks.txt:print_suppressions=0
+export TSAN_OPTIONS=${TSAN_OPTIONS:-}:suppressions=$here/races.txt
 
 status=0
 "$@" || status=$?
