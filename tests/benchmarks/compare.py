@@ -85,8 +85,10 @@ def print_times(rows: list[str], peers: dict[str, Peer], rivals: list[str]) -> N
     for name in rows:
         workload = (WORKLOADS | PRODUCTS).get(name)
         reports = measure(name, "plain", peers, rivals, workload.limit if workload else None)
-        limit = reports.pop("limit", None)
-        share = f"{microseconds(limit) / microseconds(reports['weft']):.0%}" if limit else ""
+        share = ""
+        if workload and (limit := reports.pop("limit", None)):
+            least = microseconds(limit) * workload.limit_scale
+            share = f"{least / microseconds(reports['weft']):.0%}"
         latest |= reports
         times = [
             figure(microseconds(reports[who])) if who in reports else ""

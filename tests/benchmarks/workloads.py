@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 class Workload(NamedTuple):
     work: Callable[..., Any]
     limit: str | None = None  # The benchmark that does only what this row cannot avoid.
+    limit_scale: float = 1  # This row's work, as a multiple of that benchmark's.
 
 
 def chain(xp: Any, a: Any, b: Any, c: Any) -> Any:
@@ -47,16 +48,16 @@ WORKLOADS = {
     "transpose": Workload(lambda xp, x: xp.ascontiguousarray(x.T), "limit_write_1"),
     "cumsum_16M": Workload(lambda xp, x: xp.cumsum(x, 0), "limit_write_1"),
     "sort_1M": Workload(lambda xp, x: xp.sort(x)),
-    "matmul_64": Workload(lambda xp, a, b: a @ b),
+    "matmul_64": Workload(lambda xp, a, b: a @ b, "limit_fma", (64 / 1024) ** 3),
     "matmul_1024": Workload(lambda xp, a, b: a @ b, "limit_fma"),
 }
 
 # Rows outside the geometric mean.
 PRODUCTS = {
-    "matmul_float64": Workload(lambda xp, a, b: a @ b),
+    "matmul_float64": Workload(lambda xp, a, b: a @ b, "limit_fma", 2),
     "matvec_4096": Workload(lambda xp, a, b: a @ b, "limit_read_1"),
     "matmul_transposed": Workload(lambda xp, a, b: a.T @ b.T, "limit_fma"),
-    "matmul_batched": Workload(lambda xp, a, b: a @ b),
+    "matmul_batched": Workload(lambda xp, a, b: a @ b, "limit_fma", 512 * (32 / 1024) ** 3),
 }
 
 GPU_WORKLOADS = {
