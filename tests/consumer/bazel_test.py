@@ -59,6 +59,8 @@ class BazelProject:
         # This reaches weft's own sources too, which -Werror does not.
         lines += ["build --per_file_copt=.*@-Werror --keep_going"]
         lines += ["build --compilation_mode=dbg --incompatible_strict_action_env"]
+        # The sandbox hides /tmp, where the cache may lie.
+        lines += [f"build --sandbox_add_mount_pair='{prefix_of('core').parent}'"]
         (cls.project / ".bazelrc").write_text("\n".join(lines))
         cls.addClassCleanup(cls.bazel, "clean", "--expunge")
 
