@@ -90,7 +90,8 @@ class BazelProject:
         self.assertEqual(installed - GCC_RUNTIME, {"fmt", "libhwy"})
 
     def test_builds_the_programs(self):
-        self.bazel("build", "//...", *([] if FULL else ["--output_groups=compilation_outputs"]))
+        # Objects stay in the cache of results unless they are asked for.
+        self.bazel("build", "//...", f"--output_groups={'+' if FULL else ''}compilation_outputs")
         self.assertEqual(len(list(self.project.glob("bazel-bin/_objs/*/*.o"))), 3)
         if FULL:
             self.check_programs(self.project / "bazel-bin")
