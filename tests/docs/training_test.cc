@@ -14,7 +14,6 @@
 namespace np = weft;
 
 // The false alarm that docs/limits.md describes.
-// NOLINTNEXTLINE(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" const char* __tsan_default_suppressions() { return "deadlock:StateSwapper::on_state"; }
 
 namespace {
