@@ -71,6 +71,7 @@ weft_test_everywhere(
         "//ops/math",
         "//ops/registry",
         "//tests/graph/walk",
+        "//tests/support:long_form",
         "//tests/support:matchers",
     ],
 )

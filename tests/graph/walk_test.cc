@@ -21,6 +21,7 @@
 #include "weft/ops/registry/registry.h"
 #include "weft/tests/graph/walk/call.h"
 #include "weft/tests/graph/walk/samples.h"
+#include "weft/tests/support/long_form.h"
 #include "weft/tests/support/matchers.h"
 
 namespace weft::testing {
@@ -34,6 +35,10 @@ constexpr double kStep = 1e-6;
 constexpr double kDifferenceError = 1e-6;
 constexpr double kRoundingError = 1e-11;
 constexpr uint32_t kExamples = 3;
+
+// A GPU needs new shaders for nearly every check. So its short form takes the first sample of each
+// function, under one transform at a time.
+bool is_short_form() { return get_context().device != Device::cpu() && !runs_long_form(); }
 
 // The error is relative to the largest expected magnitude, or to 1. A NaN is near nothing.
 void expect_near(const Leaves& actual, const Leaves& expected, double error, const char* what) {
@@ -242,15 +247,16 @@ void check(const registry::Function& function, const Sample& sample) {
   }
   if (differentiable) check_derivatives(f, at);
 
+  const bool nests = differentiable && !is_short_form();
   if (sample.limit == Limit::kShapeFromData) {
     EXPECT_THROW(jit(f)(at), TraceError);
     EXPECT_THROW(vectorized(f)(stacked(examples)), TraceError);
   } else {
     check_jit(f, examples);
-    check_vmap(f, examples, differentiable);
+    check_vmap(f, examples, nests);
   }
 
-  if (!differentiable) return;
+  if (!nests) return;
   SCOPED_TRACE("on its gradient");
   check_derivatives(gradient_of(f), at);
   if (sample.limit == Limit::kShapeFromData) return;
@@ -270,6 +276,7 @@ TEST_P(WalkTest, AgreesUnderEveryTransform) {
   for (const Sample& sample : samples) {
     SCOPED_TRACE(function.name + "(" + sample.arguments + ")");
     EXPECT_NO_THROW(check(function, sample));
+    if (is_short_form()) break;
   }
 }
 

@@ -36,6 +36,7 @@ weft_test(
         "//io:digest",
         "//io/codec:sha256",
         "//tests/support:data",
+        "//tests/support:long_form",
         "//tests/support:matchers",
     ],
 )

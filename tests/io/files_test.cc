@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <locale>
 #include <map>
 #include <thread>
@@ -12,6 +11,7 @@
 #include "weft/io/codec/sha256.h"
 #include "weft/io/digest.h"
 #include "weft/tests/support/data.h"
+#include "weft/tests/support/long_form.h"
 #include "weft/tests/support/matchers.h"
 
 // Every hash here is of a file that NumPy 2.5 wrote.
@@ -95,8 +95,7 @@ TEST_F(FilesTest, AllArgumentFormsNameTheSameMembers) {
 }
 
 TEST_F(FilesTest, LargeMembersKeepTheirSizesAndOffsets) {
-  const char* variable = std::getenv("WEFT_FULL");
-  const bool full = variable != nullptr && variable == "1"s;
+  const bool full = runs_long_form();
   const int64_t size = (int64_t{1} << (full ? 32 : 24)) + 16;
   {
     Array big = zeros(size, uint8);

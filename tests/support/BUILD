@@ -12,6 +12,11 @@ weft_library(
 )
 
 weft_library(
+    name = "long_form",
+    hdrs = ["long_form.h"],
+)
+
+weft_library(
     name = "matchers",
     testonly = True,
     srcs = ["matchers.cc"],
