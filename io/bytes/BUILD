@@ -17,6 +17,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//array/core",
+        "//array/cpu/runtime",
     ],
     visibility = ["//io:__subpackages__"],
     deps = [

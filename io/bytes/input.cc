@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <istream>
 
+#include "weft/array/context.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/system/fault.h"
 #include "weft/system/file.h"
 #include "weft/system/unicode.h"
@@ -18,11 +20,24 @@ class FileStorage final : public Storage {
 
   const File& file() const { return file_; }
   int64_t size() const override { return size_; }
+
+  // Threads share the copying, and the faults of fresh pages.
   void read(int64_t offset, MutableBytes bytes) const override {
-    if (file_.read(bytes, offset) < std::ssize(bytes)) fail("the file shrank after it was opened");
+    constexpr int64_t kStep = 8 << 20;
+    const int64_t count = std::ssize(bytes);
+    if (count <= kStep) return read_part(offset, bytes);
+    cpu::parallel_for(get_context().threads, ceil_divide(count, kStep),
+                      [&](int64_t begin, int64_t end, int) {
+                        const MutableBytes reached = bytes.first(std::min(end * kStep, count));
+                        read_part(offset + begin * kStep, reached.subspan(begin * kStep));
+                      });
   }
 
  private:
+  void read_part(int64_t offset, MutableBytes bytes) const {
+    if (file_.read(bytes, offset) < std::ssize(bytes)) fail("the file shrank after it was opened");
+  }
+
   File file_;
   int64_t size_;
 };

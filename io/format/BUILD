@@ -57,8 +57,6 @@ weft_library(
     ],
     implementation_deps = [
         ":signature",
-        "//array",
-        "//array/cpu/runtime",
         "//io/codec:crc32",
         "//io/codec:deflate",
     ],

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "weft/array/context.h"
-#include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/io/codec/crc32.h"
 #include "weft/io/codec/deflate.h"
 #include "weft/io/format/signature.h"
@@ -68,20 +66,11 @@ class DeflatedReader final : public Reader {
     return content_.bytes.data() + start;
   }
 
-  // Inflation has one thread, but all can share the copying and the faults of fresh pages.
-  void read_compressed() {
-    constexpr int64_t kStep = 8 << 20;
-    compressed_ = allocate_bytes(entry_.stored_size);
-    cpu::parallel_for(get_context().threads, ceil_divide(entry_.stored_size, kStep),
-                      [&](int64_t begin, int64_t end, int) {
-                        const int64_t stop = std::min(end * kStep, entry_.stored_size);
-                        storage_.read(offset_ + begin * kStep,
-                                      compressed_.bytes.first(stop).subspan(begin * kStep));
-                      });
-  }
-
   void inflate_past(int64_t end) {
-    if (compressed_.bytes.empty()) read_compressed();
+    if (compressed_.bytes.empty()) {
+      compressed_ = allocate_bytes(entry_.stored_size);
+      storage_.read(offset_, compressed_.bytes);
+    }
     const int64_t size = end + std::min<int64_t>(entry_.size - end, 2 * kInflateSlack);
     const bool whole = size == entry_.size;
     content_ = allocate_bytes(size);

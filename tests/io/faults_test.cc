@@ -394,7 +394,8 @@ TEST_F(FaultsTest, ReplacingAFileLeavesItsReadersOnTheOldContents) {
 }
 
 TEST_F(FaultsTest, AnArchiveThatShrinksWhileOpenIsAnIoError) {
-  const Array noise = arange(3 << 20, uint64) * uint64_t{0x9e3779b97f4a7c15};
+  // Over 8 MiB, from where threads share a read.
+  const Array noise = arange(9 << 17, uint64) * uint64_t{0x9e3779b97f4a7c15};
   for (const bool compressed : {false, true}) {
     const fs::path path = file_with("a.npz", npz_of({{"x", noise}}, compressed));
     const Npz archive = load_npz(path);
