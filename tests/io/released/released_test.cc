@@ -68,6 +68,24 @@ TEST(ReleasedTest, ACheckpointResumes) {
   EXPECT_EQ(adam.state().at("step").item<int>(), 2);
 }
 
+// The same step, with momentum. The next moves by (1 + momentum) times the learning rate of 0.25.
+TEST(ReleasedTest, MomentumResumes) {
+  nn::Dense net(2, 1);
+  nn::Sgd sgd({.momentum = 0.5});
+  net.load_parameters(load_npz(stored("model.npz")));
+  sgd.load_state(load_npz(stored("sgd.npz")));
+  sgd.update(net, {{"weight", ones({1, 2})}, {"bias", ones(1)}});
+  EXPECT_THAT(net.parameters().at("weight"), IsCloseTo(full({1, 2}, -0.625), 1e-5));
+}
+
+TEST(ReleasedTest, AGeneratorResumes) {
+  random::Generator unbroken(7);
+  unbroken.uniform(3);
+  random::Generator resumed(0);
+  resumed.load_state(load(stored("generator.npy")));
+  EXPECT_THAT(resumed.uniform(4), HasBitsOf(unbroken.uniform(4)));
+}
+
 TEST(ReleasedTest, UncompressedFilesStillHaveTheseBytes) {
   const auto expect_bytes = [](const char* name, const auto& write) {
     std::ostringstream today;
