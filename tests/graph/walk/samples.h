@@ -22,7 +22,7 @@ struct Sample {
 };
 
 // The calls listed for a function. For one that is not listed and requires only arrays, calls made
-// from its parameters. Otherwise none.
+// from its parameters. Otherwise none. A short walk takes only the first, so that one is typical.
 std::vector<Sample> samples_of(const detail::registry::Function& function);
 
 }  // namespace weft::testing
