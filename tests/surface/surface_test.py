@@ -12,6 +12,12 @@ from tools.docs.reference import headers
 
 HEADERS = {path: header for page in headers().values() for path, header in page.items()}
 
+# Their targets are private. What they declare comes with the headers that need it.
+INDIRECT = ("array/core/", "ops/common/")
+INCLUDES = [
+    f"weft/{path}" for path in sorted(["weft.h", *HEADERS]) if not path.startswith(INDIRECT)
+]
+
 
 def output(*command):
     return subprocess.check_output(command, text=True)
@@ -52,7 +58,7 @@ class SurfaceTest(unittest.TestCase):
     maxDiff = None
 
     def test_headers(self):
-        record.compare(self, "header", [f"weft/{path}" for path in sorted(["weft.h", *HEADERS])])
+        record.compare(self, "header", INCLUDES)
 
     def test_declarations(self):
         by_name = sorted(declarations(), key=lambda pair: pair[0])
@@ -72,4 +78,4 @@ class SurfaceTest(unittest.TestCase):
 class RecordTest(unittest.TestCase):
     def test_a_removal_fails(self):
         with self.assertRaisesRegex(AssertionError, r"(?s)must stay.*header weft/weft.h"):
-            record.compare(self, "header", [f"weft/{path}" for path in sorted(HEADERS)])
+            record.compare(self, "header", INCLUDES[:-1])
