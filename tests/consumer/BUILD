@@ -13,29 +13,36 @@ _PROJECT = _TOOLS + [
     "@weft_lavapipe//:libvulkan.so.1",
 ]
 
-# It reads the whole checkout and runs Bazel, so its result cannot be cached. What it compiles is.
-weft_py_test(
-    name = "bazel_test",
-    timeout = "eternal",
-    srcs = [
-        "bazel_test.py",
-        "support.py",
-        "//tests/surface:record.py",
-    ],
-    data = _PROJECT + [
-        "//:MODULE.bazel",
-        "//tests/surface:released.txt",
-    ],
-    env_inherit = [
-        "HOME",
-        "PATH",
-        "WEFT_CACHE",
-    ],
-    tags = [
-        "external",
-        "local",
-    ],
-)
+# These read the whole checkout and run Bazel, so their results cannot be cached.
+[
+    weft_py_test(
+        name = name,
+        timeout = "eternal",
+        srcs = [
+            name + ".py",
+            "checkout.py",
+            "support.py",
+            "//tests/surface:record.py",
+        ],
+        data = _PROJECT + [
+            "//:MODULE.bazel",
+            "//tests/surface:released.txt",
+        ],
+        env_inherit = [
+            "HOME",
+            "PATH",
+            "WEFT_CACHE",
+        ],
+        tags = [
+            "external",
+            "local",
+        ],
+    )
+    for name in [
+        "bazel_test",
+        "rebuild_test",
+    ]
+]
 
 distribution(
     name = "again",

@@ -5,16 +5,14 @@ Otherwise they compile just their own sources.
 """
 
 import json
-import os
 import re
 import shutil
 from pathlib import Path
 
+from tests.consumer.checkout import CHECKOUT, FULL, commit_checkout
 from tests.consumer.support import TOOLS, WARNINGS, ProjectTest, run, sample
 from tests.surface import record
 
-CHECKOUT = Path("MODULE.bazel").resolve().parent
-FULL = os.environ.get("WEFT_FULL") == "1"
 GCC_RUNTIME = {"_openmp_mutex", "libgcc", "libgomp", "libstdcxx"}
 
 # Bazel itself depends on these modules, and there may be no registry to get them from.
@@ -30,19 +28,6 @@ use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform"
 def prefix_of(group):
     pins = CHECKOUT / f"third_party/packages/{group}.txt"
     return Path(run(CHECKOUT / "tools/build/install.sh", pins).strip())
-
-
-def commit_checkout(repository):
-    """Makes a repository of the files as they are now, and returns its one commit."""
-    listed = run("git", "ls-files", "-z", "-co", "--exclude-standard", cwd=CHECKOUT)
-    for name in listed.split("\0"):
-        if (CHECKOUT / name).is_file():
-            (repository / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(CHECKOUT / name, repository / name)
-    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email="]
-    for command in (["init"], ["add", "."], ["commit", "--no-gpg-sign", "--message=weft"]):
-        run(*git, *command)
-    return run(*git, "rev-parse", "HEAD").strip()
 
 
 class BazelProject:

@@ -77,7 +77,7 @@ class DistTest(ProjectTest):
         files = [path for path in self.root.rglob("*") if path.is_file()]
         self.assertEqual([path for path in files if bytes(CACHE) in path.read_bytes()], [])
 
-    def test_a_second_build_has_the_same_bytes(self):
+    def test_linking_and_packing_again_gives_the_same_bytes(self):
         self.assertTrue(
             Path("weft.tar.gz").read_bytes() == Path("tests/consumer/again.tar.gz").read_bytes()
         )
