@@ -47,6 +47,7 @@ weft_gpu_test(
         ":shim",
         "//array",
         "//gpu",
+        "//gpu/runtime",
         "//gpu/vulkan:implementation",
         "//tests/support:matchers",
         "//third_party:vulkan_headers",

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <functional>
 #include <latch>
+#include <memory>
 #include <optional>
 #include <string>
 #include <thread>
@@ -16,6 +17,8 @@
 
 #include "weft/array/array.h"
 #include "weft/gpu/backend.h"
+#include "weft/gpu/runtime/device_buffer.h"
+#include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/cache_file.h"
 #include "weft/tests/gpu/vulkan/shim.h"
 #include "weft/tests/support/matchers.h"
@@ -57,7 +60,9 @@ TEST_F(ListingTest, WithoutALoaderTheCpuWorks) {
   // The search for a library ends at the first file of its name.
   fs::create_directories(folder_);
   std::ofstream(folder_ / "libvulkan.so.1") << "not a library";
-  in_new_process({{"LD_PRELOAD", ""}, {"LD_LIBRARY_PATH", folder_}},
+  const char* const rest = std::getenv("LD_LIBRARY_PATH");
+  const std::string path = folder_.string() + ":" + (rest != nullptr ? rest : "");
+  in_new_process({{"LD_PRELOAD", ""}, {"LD_LIBRARY_PATH", path}},
                  [] { expect_no_gpu("the Vulkan loader is missing"); });
 }
 
@@ -239,7 +244,6 @@ TEST(OutOfMemoryTest, StagingTakesWhatThePoolHeld) {
     const Array host = detail::contiguous(arange(1 << 18, int32));
     const Array there = detail::contiguous(host.to(device));
     expect_computes(device);
-    // Lavapipe has one kind of memory, so these fill the blocks that staging is cut from too.
     shim.largest_allocation = 0;
     auto& runtime = static_cast<detail::gpu::GpuBackend&>(backend_of(device)).runtime();
     std::vector<detail::BufferRef> filling;
@@ -247,9 +251,17 @@ TEST(OutOfMemoryTest, StagingTakesWhatThePoolHeld) {
       while (true) filling.push_back(runtime.allocate(1 << 20));
     };
     EXPECT_THROW(fill(), MemoryError);
+    // Where there is one kind of memory, that has filled the blocks that staging is cut from too.
+    std::vector<std::shared_ptr<detail::gpu::Readback>> staged;
+    const auto fill_staging = [&] {
+      const detail::gpu::Range& range = detail::gpu::on_device(*filling.at(0)).range();
+      while (true) staged.push_back(runtime.driver().read_later(range));
+    };
+    EXPECT_THROW(fill_staging(), MemoryError);
     EXPECT_THAT([&] { return there.to_vector<int>(); },
                 ThrowsMessage<MemoryError>(
                     HasSubstr("staging memory on " + std::string(device.description()))));
+    staged.clear();
     filling.clear();
     EXPECT_TRUE(there.to_vector<int>() == host.to_vector<int>());
   });
