@@ -9,9 +9,12 @@
 namespace weft::detail::gpu::vulkan {
 namespace {
 
-// A submission costs the host as much as about ten dispatches. So a batch goes when it is full,
-// when its work dwarfs that cost, or when it has a fair number of commands and the device has none.
+// A submission costs the host as much as about ten dispatches, and leaves the device idle for some
+// ten microseconds. So a batch goes when it is full, when it has a fair number of commands and the
+// device has none, or when it has large operands and as many bytes as the device has yet to finish.
 constexpr int kMostCommands = 64;
+constexpr int64_t kMostBytes = int64_t{2} << 30;  // Drivers reset a device over a long batch.
+constexpr int64_t kMostStagedBytes = 4 << 20;     // Bounds the staging memory in flight.
 constexpr int kFairCommands = 16;
 constexpr int64_t kLargeBytes = 8 << 20;
 constexpr size_t kMostInFlight = 8;
@@ -189,16 +192,21 @@ void Queue::order(std::span<const Range> ranges, uint32_t written) {
   for (size_t i = 0; i < ranges.size(); ++i) {
     VulkanMemory& memory = memory_of(ranges[i]);
     draft_.bytes += ranges[i].bytes;
-    // No range of staging memory is used twice.
-    if (memory.mapped == nullptr) (writes(i) ? memory.written_at : memory.read_at) = barriers_;
+    if (memory.mapped != nullptr) {
+      draft_.staged_bytes += ranges[i].bytes;  // No such range is used twice, so it needs no mark.
+    } else {
+      (writes(i) ? memory.written_at : memory.read_at) = barriers_;
+    }
   }
 }
 
 void Queue::count_command() {
   const bool fair = ++draft_.commands % kFairCommands == 0;
-  if (fair) retire();
-  const bool starved = fair && in_flight_.empty();
-  if (starved || draft_.commands == kMostCommands || draft_.bytes >= kLargeBytes) submit();
+  const bool large = draft_.bytes >= kLargeBytes;
+  if (fair || large) retire();
+  const bool full = draft_.commands == kMostCommands || draft_.bytes >= kMostBytes ||
+                    draft_.staged_bytes >= kMostStagedBytes;
+  if (full || (fair && in_flight_.empty()) || (large && draft_.bytes >= bytes_in_flight_)) submit();
 }
 
 void Queue::submit(bool signal) {
@@ -233,6 +241,8 @@ void Queue::submit(bool signal) {
     const Lock shared = queue_mutex_ != nullptr ? Lock(*queue_mutex_) : Lock();
     queue_.submit(info, *draft.batch->done);
   }
+  draft.batch->bytes = draft.bytes;
+  bytes_in_flight_ += draft.bytes;
   in_flight_.push_back(draft.batch);
   submitted_ = number;
   dropped_work_ = false;
@@ -240,6 +250,7 @@ void Queue::submit(bool signal) {
 
 void Queue::retire() {
   while (!in_flight_.empty() && in_flight_.front()->done.getStatus() == vk::Result::eSuccess) {
+    bytes_in_flight_ -= in_flight_.front()->bytes;
     spare_.push_back(std::move(in_flight_.front()));
     in_flight_.pop_front();
     custodian_.finish_batch(submitted_ - in_flight_.size());

@@ -49,6 +49,7 @@ class Queue {
     vk::raii::CommandBuffer commands;
     vk::raii::DescriptorPool descriptors;
     vk::raii::Fence done;
+    int64_t bytes = 0;  // Of its operands, once it is submitted.
   };
 
   // What is known of the batch that is being recorded.
@@ -56,6 +57,7 @@ class Queue {
     std::shared_ptr<Batch> batch;  // Null until it has a command.
     int commands = 0;
     int64_t bytes = 0;
+    int64_t staged_bytes = 0;
     bool downloads = false;
     vk::Semaphore awaited;
     uint64_t awaited_value = 0;
@@ -82,6 +84,7 @@ class Queue {
   std::mutex mutex_;
   Draft draft_;
   uint64_t submitted_ = 0;
+  int64_t bytes_in_flight_ = 0;
   int64_t barriers_ = 0;
   bool dropped_work_ = false;
   std::deque<std::shared_ptr<Batch>> in_flight_;  // A thread that waits for one shares it.

@@ -318,6 +318,31 @@ TEST(BatchingTest, DependentDispatchesShareSubmissions) {
   EXPECT_LE(shim.submissions - before, 11);
 }
 
+// How many submissions `work` makes to a device that starts idle and then finishes nothing.
+int submissions_while_busy(const std::function<void()>& work) {
+  expect_computes(Device::gpu());
+  const int before = shim.submissions;
+  shim.busy = true;
+  work();
+  shim.busy = false;
+  return shim.submissions - before;
+}
+
+TEST(BatchingTest, LargeDispatchesGoAtOnceUntilTheDeviceHasABacklog) {
+  Array x = detail::contiguous(arange(1 << 21).to(Device::gpu()));
+  const auto add = [&](int times) {
+    for (int i = 0; i < times; ++i) x = detail::contiguous(x + 1);
+  };
+  EXPECT_EQ(submissions_while_busy([&] { add(1); }), 1);
+  EXPECT_EQ(submissions_while_busy([&] { add(1 + 1 + 2 + 4 + 8); }), 5);
+  EXPECT_EQ(x(5).item<int>(), 5 + 17);
+}
+
+TEST(BatchingTest, EachChunkOfATransferGoesAtOnce) {
+  const Array host = detail::contiguous(arange(6 << 20, int32));
+  EXPECT_EQ(submissions_while_busy([&] { detail::contiguous(host.to(Device::gpu())); }), 6);
+}
+
 TEST(BatchingTest, IndependentDispatchesNeedNoBarrier) {
   const Array x = numbers_on(Device::gpu());
   expect_computes(Device::gpu());

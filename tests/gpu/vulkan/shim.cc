@@ -41,6 +41,10 @@ constexpr auto kWait = [](auto real, auto... arguments) {
   return shim.lost ? VK_ERROR_DEVICE_LOST : result;
 };
 
+constexpr auto kAsk = [](auto real, auto... arguments) {
+  return shim.busy ? VK_NOT_READY : kWait(real, arguments...);
+};
+
 constexpr auto kSubmit = [](auto real, auto... arguments) {
   ++shim.submissions;
   return shim.lost ? VK_ERROR_DEVICE_LOST : real(arguments...);
@@ -85,7 +89,7 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction found) {
   WEFT_INTERCEPT(vkDestroyBuffer, kCount<&Shim::buffers, -1>);
   WEFT_INTERCEPT(vkCmdPipelineBarrier, kCount<&Shim::barriers, 1>);
   WEFT_INTERCEPT(vkWaitForFences, kWait);
-  WEFT_INTERCEPT(vkGetFenceStatus, kWait);
+  WEFT_INTERCEPT(vkGetFenceStatus, kAsk);
   WEFT_INTERCEPT(vkQueueSubmit, kSubmit);
   WEFT_INTERCEPT(vkAllocateMemory, kAllocate);
   WEFT_INTERCEPT(vkGetPhysicalDeviceProperties, kDescribe);
