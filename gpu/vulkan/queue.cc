@@ -206,7 +206,14 @@ void Queue::count_command() {
   if (fair || large) retire();
   const bool full = draft_.commands == kMostCommands || draft_.bytes >= kMostBytes ||
                     draft_.staged_bytes >= kMostStagedBytes;
-  if (full || (fair && in_flight_.empty()) || (large && draft_.bytes >= bytes_in_flight_)) submit();
+  const bool starved = fair && in_flight_.empty();
+  if (full || starved || (large && draft_.bytes >= bytes_in_flight())) submit();
+}
+
+int64_t Queue::bytes_in_flight() const {
+  int64_t bytes = 0;
+  for (const std::shared_ptr<Batch>& batch : in_flight_) bytes += batch->bytes;
+  return bytes;
 }
 
 void Queue::submit(bool signal) {
@@ -242,7 +249,6 @@ void Queue::submit(bool signal) {
     queue_.submit(info, *draft.batch->done);
   }
   draft.batch->bytes = draft.bytes;
-  bytes_in_flight_ += draft.bytes;
   in_flight_.push_back(draft.batch);
   submitted_ = number;
   dropped_work_ = false;
@@ -250,7 +256,6 @@ void Queue::submit(bool signal) {
 
 void Queue::retire() {
   while (!in_flight_.empty() && in_flight_.front()->done.getStatus() == vk::Result::eSuccess) {
-    bytes_in_flight_ -= in_flight_.front()->bytes;
     spare_.push_back(std::move(in_flight_.front()));
     in_flight_.pop_front();
     custodian_.finish_batch(submitted_ - in_flight_.size());

@@ -69,6 +69,7 @@ class Queue {
   void barrier(vk::PipelineStageFlags stages);
   void order(std::span<const Range> ranges, uint32_t written);
   void count_command();
+  int64_t bytes_in_flight() const;
   void submit(bool signal = false);
   void retire();
   void wait(Lock& lock, uint64_t batch);
@@ -84,7 +85,6 @@ class Queue {
   std::mutex mutex_;
   Draft draft_;
   uint64_t submitted_ = 0;
-  int64_t bytes_in_flight_ = 0;
   int64_t barriers_ = 0;
   bool dropped_work_ = false;
   std::deque<std::shared_ptr<Batch>> in_flight_;  // A thread that waits for one shares it.
