@@ -24,7 +24,7 @@ class Buffer {
   Buffer(std::byte* data, int64_t bytes, Owner owner) : data_(data), bytes_(bytes), owner_(owner) {
     if (owner_ != Owner::kWeft) return;
     counters.allocated_bytes.add(bytes_);
-    counters.peak_bytes.raise_to(counters.live_bytes.add(bytes_));
+    counters.live_bytes.add(bytes_, counters.peak_bytes);
   }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;

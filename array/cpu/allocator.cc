@@ -95,6 +95,7 @@ class Pool {
     if (block.size > kPoolBytes) return;
     {
       const std::lock_guard lock(process_mutex<Pool>());
+      bytes_ += block.size;
       counters.pooled_bytes.add(static_cast<int64_t>(block.size));
       blocks_.push_back(std::move(block));
       if (within(kPoolBytes)) return;
@@ -109,19 +110,18 @@ class Pool {
   }
 
  private:
-  bool within(size_t bytes) const {
-    return blocks_.size() <= kPoolBlocks &&
-           static_cast<size_t>(counters.pooled_bytes.get()) <= bytes;
-  }
+  bool within(size_t bytes) const { return blocks_.size() <= kPoolBlocks && bytes_ <= bytes; }
 
   Block remove(const std::deque<Block>::iterator& position) {
     Block block = std::move(*position);
     blocks_.erase(position);
+    bytes_ -= block.size;
     counters.pooled_bytes.add(-static_cast<int64_t>(block.size));
     return block;
   }
 
   std::deque<Block> blocks_;
+  size_t bytes_ = 0;
 };
 
 class PooledBuffer final : public Buffer {

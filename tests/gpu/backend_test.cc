@@ -210,6 +210,28 @@ TEST(WorkTest, MemoryReturnsToItsStartAndThePoolStaysSmall) {
   EXPECT_LT(np::stats().pooled_bytes - before.pooled_bytes, 16 << 20);
 }
 
+TEST(WorkTest, AFullPoolOnTheGpuLeavesThatOfTheCpuAlone) {
+  {
+    const np::ScopedContext scope({.device = Device::gpu()});
+    std::vector<Array> gigabyte;
+    gigabyte.reserve(16);
+    for (int k = 0; k < 16; ++k) gigabyte.push_back(stored(np::full(1 << 24, k, np::int32)));
+  }
+  for (const int n : {100'000, 1'000'000, 300'000}) {
+    const Array descending = n - 1 - np::arange(n);
+    std::vector<int> expected(n);
+    std::iota(expected.begin(), expected.end(), 0);
+    EXPECT_TRUE(np::sort(descending).to_vector<int>() == expected);
+    EXPECT_EQ(np::max(descending.to(Device::gpu())).item<int>(), n - 1);
+  }
+
+  // The CPU still keeps what it frees.
+  Array block = np::sort(np::arange(1 << 20));
+  const int64_t pooled = np::stats().pooled_bytes;
+  block = Array();
+  EXPECT_EQ(np::stats().pooled_bytes - pooled, 4 << 20);
+}
+
 TEST(LimitTest, MoreGroupsThanOneAxisHolds) {
   const int64_t n = (1 << 24) + 5;
   std::vector<int32_t> expected(n);
