@@ -6,6 +6,8 @@
 #include <mutex>
 
 #define VULKAN_HPP_NO_CONSTRUCTORS
+#define VULKAN_HPP_NO_SMART_HANDLE
+#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
 #include <vulkan/vulkan_raii.hpp>
 
 #include "weft/gpu/vulkan/vulkan.h"

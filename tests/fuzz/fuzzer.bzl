@@ -4,7 +4,9 @@ Only the parsers are compiled again, with coverage and AddressSanitizer. Their o
 the link, so the plain ones are passed over, and the rest of weft is linked as it was built.
 """
 
-load("//tools/build:defs.bzl", "weft_binary", "weft_library")
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/build:defs.bzl", "weft_library")
+load("//tools/build/precompiled:defs.bzl", "without_precompiled")
 
 _INSTRUMENTED_PACKAGES = ("io/", "system/", "tests/fuzz/")
 _COPTS = ["-fsanitize=fuzzer-no-link,address", "-O1", "-gline-tables-only", "-UNDEBUG"]
@@ -36,7 +38,7 @@ def _instrument_impl(target, ctx):
             unsupported_features = ["layering_check", "module_maps"],
         ),
         srcs = ctx.rule.files.srcs,
-        user_compile_flags = ctx.rule.attr.copts + _COPTS,
+        user_compile_flags = without_precompiled(ctx.rule.attr.copts) + _COPTS,
     )
     files = depset(outputs.pic_objects, transitive = [dep[_ObjectsInfo].files for dep in deps])
     return [_ObjectsInfo(files = files)]
@@ -58,7 +60,7 @@ def weft_fuzzer(name, **kwargs):
     """A libFuzzer program. `kwargs` describe the library that defines LLVMFuzzerTestOneInput."""
     weft_library(name = name + "_target", target_compatible_with = _UNLESS_TSAN, **kwargs)
     _instrumented_objects(name = name + "_objects", library = name + "_target")
-    weft_binary(
+    cc_binary(
         name = name,
         srcs = [name + "_objects"],
         linkopts = ["-fsanitize=fuzzer,address", "-fsanitize-link-c++-runtime"],

@@ -1,6 +1,7 @@
 """clang-tidy as build actions, one for each source, so that Bazel caches the clean results."""
 
 load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+load("//tools/build/precompiled:defs.bzl", "without_precompiled")
 
 # Findings name files from the root rather than by their path in the sandbox.
 _COMMAND = 'set -o pipefail; "${@:2}" | sed "s|$PWD/||" && touch "$1"'
@@ -36,7 +37,7 @@ def _compile_flags(ctx, context):
         preprocessor_defines = depset(defines, transitive = [context.defines]),
         quote_include_directories = depset([path for path in quoted if path not in foreign]),
         system_include_directories = depset(foreign, transitive = [context.system_includes]),
-        user_compile_flags = options.copts + options.cxxopts + ctx.rule.attr.copts,
+        user_compile_flags = options.copts + options.cxxopts + without_precompiled(ctx.rule.attr.copts),
     )
     flags = cc_common.get_memory_inefficient_command_line(
         action_name = ACTION_NAMES.cpp_compile,

@@ -12,6 +12,7 @@ weft_test(
     name = "math_test",
     size = "small",
     srcs = ["math_test.cc"],
+    copts = ["-O2"],
     deps = [
         ":kernels",
         "//tests/support:data",

@@ -1,0 +1,61 @@
+"""Precompiled headers, for which Bazel has no rule. They halve the time that most sources take.
+
+They serve only weft's own checkout, where the compiler is known to be Clang. A source must still
+include what it uses: clang-tidy and the builds of other projects see it without them.
+"""
+
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+_COPTS = [
+    "-xc++-header",
+    "-fpch-instantiate-templates",
+    "-Xclang=-fno-pch-timestamp",
+] + select({
+    Label("//tools/wasm"): [],
+    # The language options of the layering check, which must match those of the sources.
+    "//conditions:default": ["-Xclang=-fno-cxx-modules", "-fmodules-strict-decluse"],
+})
+
+# buildifier: disable=native-cc-info
+def _relocate_impl(ctx):
+    (parsed,) = ctx.attr.library[OutputGroupInfo].compilation_outputs.to_list()
+
+    # Clang stores absolute paths, and Bazel refuses a source that then seems to include one. The
+    # relative prefix has the same length, so that nothing in the file moves.
+    ctx.actions.run_shell(
+        arguments = [parsed.path, ctx.outputs.out.path],
+        command = "LC_ALL=C sed 's|/proc/self/cwd/|./././././././/|g' $1 >$2",
+        inputs = [parsed],
+        mnemonic = "Relocate",
+        outputs = [ctx.outputs.out],
+    )
+    headers = ctx.attr.library[CcInfo].compilation_context.headers
+    return DefaultInfo(files = depset([ctx.file.source], transitive = [headers]))
+
+_relocate = rule(
+    implementation = _relocate_impl,
+    doc = "Writes `out`. The target itself stands for the files that Clang reads along with it.",
+    attrs = {"library": attr.label(), "out": attr.output(), "source": attr.label(allow_single_file = True)},
+)
+
+def precompile(name, copts, deps):
+    """`<name>.pch`, from `<name>.cc`. It is a library's "object", to get the flags of the build."""
+    cc_library(
+        name = name + "_parsed",
+        srcs = [name + ".cc"],
+        copts = copts + _COPTS,
+        # With this feature Clang would compile a module instead.
+        features = ["-layering_check"],
+        tags = ["manual"],
+        deps = deps,
+    )
+    _relocate(name = name, library = name + "_parsed", out = name + ".pch", source = name + ".cc", tags = ["manual"])
+
+def using(name):
+    """The `copts` and `additional_compiler_inputs` of a library that uses `<name>.pch`."""
+    label = "//tools/build/precompiled:" + name
+    return ["-include-pch", "$(execpath {}.pch)".format(label)], [label, label + ".pch"]
+
+def without_precompiled(copts):
+    """A library's `copts`, for another compiler or other flags than the header was made with."""
+    return [copt for copt in copts if copt != "-include-pch" and not copt.endswith(".pch)")]

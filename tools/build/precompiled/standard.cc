@@ -1,0 +1,3 @@
+// For the sources that //array itself needs.
+
+#include "weft/tools/build/precompiled/standard.h"
