@@ -74,13 +74,12 @@ def weft_library(name, srcs = [], copts = None, **kwargs):
       **kwargs: As for cc_library.
     """
     kind = _kind(srcs)
-    inputs = []
-    if copts == None and srcs and not _IN_ANOTHER_PROJECT:
-        copts, inputs = using(kind)
+    if srcs and copts == None and not _IN_ANOTHER_PROJECT:
+        kwargs |= using(kind, kwargs.get("implementation_deps", []))
+        copts = kwargs.pop("copts")
     cc_library(
         name = name,
         srcs = srcs,
-        additional_compiler_inputs = inputs,
         copts = _copts(kind) + (copts or []),
         include_prefix = "weft/{}".format(native.package_name()).rstrip("/"),
         linkstatic = True,

@@ -16,6 +16,7 @@ _COPTS = [
     "//conditions:default": ["-Xclang=-fno-cxx-modules", "-fmodules-strict-decluse"],
 })
 
+# buildifier: disable=native-cc-common
 # buildifier: disable=native-cc-info
 def _relocate_impl(ctx):
     (parsed,) = ctx.attr.library[OutputGroupInfo].compilation_outputs.to_list()
@@ -29,12 +30,12 @@ def _relocate_impl(ctx):
         mnemonic = "Relocate",
         outputs = [ctx.outputs.out],
     )
-    headers = ctx.attr.library[CcInfo].compilation_context.headers
-    return DefaultInfo(files = depset([ctx.file.source], transitive = [headers]))
+    read = depset([ctx.file.source], transitive = [ctx.attr.library[CcInfo].compilation_context.headers])
+    return CcInfo(compilation_context = cc_common.create_compilation_context(headers = read))
 
 _relocate = rule(
     implementation = _relocate_impl,
-    doc = "Writes `out`. The target itself stands for the files that Clang reads along with it.",
+    doc = "Writes `out`. As a dependency it brings the files that Clang reads along with that, and no code.",
     attrs = {"library": attr.label(), "out": attr.output(), "source": attr.label(allow_single_file = True)},
 )
 
@@ -51,10 +52,14 @@ def precompile(name, copts, deps):
     )
     _relocate(name = name, library = name + "_parsed", out = name + ".pch", source = name + ".cc", tags = ["manual"])
 
-def using(name):
-    """The `copts` and `additional_compiler_inputs` of a library that uses `<name>.pch`."""
+def using(name, implementation_deps):
+    """The attributes with which a library uses `<name>.pch`."""
     label = "//tools/build/precompiled:" + name
-    return ["-include-pch", "$(execpath {}.pch)".format(label)], [label, label + ".pch"]
+    return {
+        "additional_compiler_inputs": [label + ".pch"],
+        "copts": ["-include-pch", "$(execpath {}.pch)".format(label)],
+        "implementation_deps": implementation_deps + [label],
+    }
 
 def without_precompiled(copts):
     """A library's `copts`, for another compiler or other flags than the header was made with."""
