@@ -28,5 +28,8 @@ int main() {
   np::reset_stats();
   std::raise(SIGTRAP);
   std::cout << "kernels: " << np::stats().kernels << '\n';
-  std::cout << "afterwards: " << np::summary(deferred) << '\n';
+  std::cout << "afterwards: " << np::summary(deferred) << '\n' << std::flush;
+  // gdb resumes threads one by one, and fails if the first ends the process before it has reached
+  // the last. So the program stops again, and gdb ends it.
+  std::raise(SIGTRAP);
 }

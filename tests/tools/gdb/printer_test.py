@@ -1,9 +1,11 @@
 """Prints arrays in a real gdb. Its arguments are the paths of gdb and of the program to debug."""
 
 import os
+import re
 import subprocess
 import sys
 import unittest
+from subprocess import PIPE, STDOUT
 
 SMALL = "Array[3] i32 x∈[1, 3] μ=2.000 σ=1.000 CPU [1, 2, 3]"
 DEFERRED = "Array[1000, 1000] n=1000000 x∈[2.000, 2.000] μ=2.000 σ=0. CPU pending(add)"
@@ -16,8 +18,11 @@ def debug(*commands: str) -> list[str]:
     words = [os.path.realpath(gdb), "-nx", "-batch", "-iex", "set debuginfod enabled off"]
     words += [word for command in script for word in ("-ex", command)]
     environment = os.environ | {"LC_ALL": "C.UTF-8", "ASAN_OPTIONS": "detect_leaks=0"}
-    output = subprocess.check_output([*words, program], env=environment, stderr=subprocess.STDOUT)
-    return output.decode().splitlines()
+    done = subprocess.run([*words, program], env=environment, stdout=PIPE, stderr=STDOUT)
+    output = done.stdout.decode()
+    if done.returncode != 0:
+        raise AssertionError(f"gdb gave {done.returncode}:\n{output}")
+    return output.splitlines()
 
 
 class PrinterTest(unittest.TestCase):
@@ -38,4 +43,5 @@ class PrinterTest(unittest.TestCase):
         lines = debug("print *(weft::Array *) garbage", "print small")
         self.assertIn("$1 = <not a valid array>", lines)
         self.assertIn(f"$2 = {SMALL}", lines)
-        self.assertIn("exited normally", lines[-1])
+        self.assertIn(f"afterwards: {DEFERRED}", lines)
+        self.assertEqual(re.findall(r"received signal (\w+)", "\n".join(lines)), ["SIGTRAP"] * 2)
