@@ -4,17 +4,20 @@ load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path")
 
 # These choose among Emscripten's system libraries, so they are the same in every compilation mode.
-_FLAGS = ["-msimd128", "-fwasm-exceptions", "-Wno-version-check"]
+TARGET_FLAGS = ["-msimd128", "-fwasm-exceptions"]
 
-LINK_FLAGS = _FLAGS + [
+LINK_FLAGS = TARGET_FLAGS + [
+    "-Wno-version-check",
     "-sASSERTIONS=0",
+    # With it, the first build would have one more system library to compile.
+    "-sSUPPORT_LONGJMP=0",
     "-sALLOW_MEMORY_GROWTH",
     "-sMAXIMUM_MEMORY=4GB",
     # Eigen puts up to 128 KiB on the stack at a time, which is twice the default.
     "-sSTACK_SIZE=1MB",
 ]
 
-_COMPILE_FLAGS = _FLAGS + [
+_COMPILE_FLAGS = TARGET_FLAGS + [
     # For options meant for ELF, such as -fno-semantic-interposition.
     "-Wno-unused-command-line-argument",
 ]
@@ -35,7 +38,7 @@ def _feature(name, compile, link, enabled = False):
 
 # buildifier: disable=native-cc-common
 def _emscripten_config_impl(ctx):
-    tools = {"ar": "emar", "gcc": "em++", "strip": "emstrip"}
+    tools = {"ar": "llvm-ar", "gcc": "driver", "strip": "emstrip"}
     unused = ["cpp", "gcov", "ld", "nm", "objdump"]
     return cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
