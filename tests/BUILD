@@ -1,4 +1,4 @@
-# What CI runs under each sanitizer.
+# The short sanitizer pass of `.ci/run`.
 test_suite(
     name = "core",
     tests = [
@@ -9,5 +9,20 @@ test_suite(
         "//tests/graph:autodiff_test",
         "//tests/graph:jit_test",
         "//tests/graph:stress_test",
+    ],
+)
+
+# A verdict on the engine after an edit: its own tests, and every function against NumPy.
+test_suite(
+    name = "engine",
+    tests = [
+        ":core",
+        "//tests/array:far_test",
+        "//tests/array:same_bits_test",
+        "//tests/array/cpu/gemm:gemm_test",
+        "//tests/array/cpu/math:math_test",
+        "//tests/conformance:on_the_cpu",
+        "//tests/graph:rules_test",
+        "//tests/graph:transforms_test",
     ],
 )

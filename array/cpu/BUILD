@@ -1,15 +1,15 @@
-load("//tools/build:defs.bzl", "OPTIMIZED_COPTS", "weft_library")
+load("//tools/build:defs.bzl", "weft_library")
 
 weft_library(
     name = "cpu",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    copts = OPTIMIZED_COPTS,
     implementation_deps = [
         "//array/cpu/gemm",
         "//third_party:highway",
         "//third_party:highway_sort",
     ],
+    optimized = True,
     visibility = ["//array:__pkg__"],
     deps = [
         "//array/core",

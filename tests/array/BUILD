@@ -21,6 +21,7 @@ weft_py_test(
 weft_test(
     name = "array_test",
     srcs = ["array_test.cc"],
+    on_wasm = True,
     deps = [
         "//array",
         "//tests/support:matchers",

@@ -28,9 +28,21 @@ _DATA = {
         ],
         # Chromium is the system's. So no result is cached, and no sandbox stops its installation.
         tags = [
+            "browser",
             "external",
+            "manual",
             "no-sandbox",
         ],
     )
     for name, data in _DATA.items()
 ]
+
+# The pass of `.ci/run`. WebGPU is slow on the browser's software device, and waits for `--full`.
+test_suite(
+    name = "on_the_cpu",
+    tags = ["manual"],
+    tests = [
+        ":package_test",
+        ":playground_test",
+    ],
+)

@@ -91,6 +91,12 @@ weft_library(
     for theme in _THEMES
 ]
 
+test_suite(
+    name = "on_the_cpu",
+    tests = [theme + "_test" for theme in _THEMES],
+    visibility = ["//tests:__pkg__"],
+)
+
 # It links everything, and also serves the tests on a GPU.
 weft_binary(
     name = "coverage_runner",
@@ -117,6 +123,8 @@ weft_binary(
         name = theme + "_test_on_gpu",
         args = [
             "--device=GPU",
+            # Most cases cost a new shader.
+            "--one-in=16",
             "--runner=tests/conformance/coverage_runner",
         ],
         program = theme + "_on_any_device",

@@ -34,14 +34,16 @@ _PROJECT = _TOOLS + [
             "WEFT_CACHE",
         ],
         tags = [
+            area,
             "external",
             "local",
+            "manual",
         ],
     )
-    for name in [
-        "bazel_test",
-        "rebuild_test",
-    ]
+    for name, area in {
+        "bazel_test": "consumers",
+        "rebuild_test": "archive",
+    }.items()
 ]
 
 distribution(
@@ -63,6 +65,10 @@ weft_py_test(
         "//tests/support:matchers.h",
         "@weft_consumer_gtest//:libgtest.so",
     ],
+    tags = [
+        "archive",
+        "manual",
+    ],
 )
 
 weft_py_test(
@@ -73,4 +79,8 @@ weft_py_test(
         "//tools/docs:sources",
     ],
     data = _TOOLS + ["//tools/docs:headers"],
+    tags = [
+        "archive",
+        "manual",
+    ],
 )

@@ -1,15 +1,11 @@
-"""Bazel projects that fetch weft from a git URL, by WORKSPACE with GCC 12 and by Bzlmod with Clang.
-
-Compiling weft twice more takes long, so they build and run their programs only under WEFT_FULL.
-Otherwise they compile just their own sources.
-"""
+"""Bazel projects that fetch weft from git: by WORKSPACE with GCC 12, and by Bzlmod with Clang."""
 
 import json
 import re
 import shutil
 from pathlib import Path
 
-from tests.consumer.checkout import CHECKOUT, FULL, commit_checkout
+from tests.consumer.checkout import CHECKOUT, commit_checkout
 from tests.consumer.support import TOOLS, WARNINGS, ProjectTest, run, sample
 from tests.surface import record
 
@@ -75,11 +71,8 @@ class BazelProject:
         self.assertEqual(installed - GCC_RUNTIME, {"fmt", "libhwy"})
 
     def test_builds_the_programs(self):
-        # Objects stay in the cache of results unless they are asked for.
-        self.bazel("build", "//...", f"--output_groups={'+' if FULL else ''}compilation_outputs")
-        self.assertEqual(len(list(self.project.glob("bazel-bin/_objs/*/*.o"))), 3)
-        if FULL:
-            self.check_programs(self.project / "bazel-bin")
+        self.bazel("build", "//...")
+        self.check_programs(self.project / "bazel-bin")
 
     def test_kernels_are_optimised_in_a_debug_build(self):
         def level(command):
@@ -96,10 +89,9 @@ class BazelProject:
         own = self.folder / "prefix"
         own.symlink_to(prefix_of("core"))
         options = [f"--repo_env=WEFT_PREFIX={own}", f"--repo_env=WEFT_CACHE={self.folder}/cache"]
-        self.bazel("build", *options, "//:math", *([] if FULL else ["--nobuild"]))
+        self.bazel("build", *options, "//:math")
         self.assertFalse((self.folder / "cache").exists())
-        if FULL:
-            self.check_math(self.project / "bazel-bin/math")
+        self.check_math(self.project / "bazel-bin/math")
         link = self.bazel("aquery", "--include_param_files", *options, "mnemonic(CppLink, //:math)")
         self.assertEqual(set(re.findall(r"-L(/[^\s']*)", link)), {f"{own}/lib"})
 
@@ -127,7 +119,7 @@ class WorkspaceTest(BazelProject, ProjectTest):
         yield f"--repo_env=AR={TOOLS}/x86_64-conda-linux-gnu-ar"
 
     def test_gcc_builds_the_other_libraries(self):
-        self.bazel("build", "@weft", "@weft//graph/distributed", *([] if FULL else ["--nobuild"]))
+        self.bazel("build", "@weft", "@weft//graph/distributed")
 
     def test_the_public_targets_are_the_recorded_ones(self):
         visible = self.bazel(

@@ -1,13 +1,11 @@
 """The checkout itself, for the tests that run Bazel on a copy of it."""
 
-import os
 import shutil
 from pathlib import Path
 
 from tests.consumer.support import run
 
 CHECKOUT = Path("MODULE.bazel").resolve().parent
-FULL = os.environ.get("WEFT_FULL") == "1"
 
 
 def commit_checkout(repository):

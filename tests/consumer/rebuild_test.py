@@ -4,10 +4,10 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from tests.consumer.checkout import FULL, commit_checkout
+from tests.consumer.checkout import commit_checkout
 from tests.consumer.support import run
 
-TARGET = "//:dist" if FULL else "//system:files"
+TARGET = "//:dist"
 
 
 class RebuildTest(unittest.TestCase):

@@ -60,4 +60,8 @@ weft_py_test(
     srcs = ["fuzz_test.py"] + _SOURCES,
     data = _FUZZERS,
     shard_count = 3,
+    tags = [
+        "fuzz",
+        "manual",
+    ],
 )

@@ -3,7 +3,7 @@
 load("//tests/gpu/support:defs.bzl", "weft_gpu_test")
 load("//tools/build:defs.bzl", "weft_library", "weft_test")
 
-def weft_test_everywhere(name, srcs, deps, minimal = True, **kwargs):
+def weft_test_everywhere(name, srcs, deps, minimal = True, gpu_tags = [], **kwargs):
     """A weft_test, whose cases run again as `<name>_on_gpu` with only the context's device changed.
 
     Args:
@@ -11,6 +11,7 @@ def weft_test_everywhere(name, srcs, deps, minimal = True, **kwargs):
       srcs: They are compiled once.
       deps: As for weft_test.
       minimal: False if the cases need float64, which the minimal profile lacks.
+      gpu_tags: `manual` leaves the test on the GPU out of `//...`.
       **kwargs: For both tests.
     """
     cases = name + "_cases"
@@ -22,4 +23,4 @@ def weft_test_everywhere(name, srcs, deps, minimal = True, **kwargs):
         alwayslink = True,
     )
     weft_test(name = name, deps = [cases], **kwargs)
-    weft_gpu_test(name = name + "_on_gpu", minimal = minimal, deps = [cases, Label(":on_gpu")], **kwargs)
+    weft_gpu_test(name = name + "_on_gpu", minimal = minimal, tags = gpu_tags, deps = [cases, Label(":on_gpu")], **kwargs)

@@ -4,6 +4,7 @@ load("//tools/build:defs.bzl", "weft_test")
 weft_test(
     name = "autodiff_test",
     srcs = ["autodiff_test.cc"],
+    on_wasm = True,
     deps = [
         "//graph:autodiff",
         "//ops/manipulation:where",
@@ -48,6 +49,7 @@ weft_test_everywhere(
 weft_test(
     name = "transforms_test",
     srcs = ["transforms_test.cc"],
+    on_wasm = True,
     deps = [
         "//graph:autodiff",
         "//graph:jit",
@@ -60,6 +62,7 @@ weft_test(
 weft_test_everywhere(
     name = "walk_test",
     srcs = ["walk_test.cc"],
+    gpu_tags = ["manual"],
     minimal = False,
     shard_count = 4,
     deps = [

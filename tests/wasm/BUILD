@@ -44,6 +44,7 @@ _TESTS = [script.removesuffix(".js") for script in glob(["*_test.js"])]
         srcs = ["with_package.sh"],
         args = [name + ".js"],
         data = _PACKAGE + _SUPPORT + _MORE_DATA.get(name, []) + [name + ".js"],
+        tags = ["wasm"] + (["manual"] if name == "memory_test" else []),
     )
     for name in _TESTS
     if name not in _ON_WEBGPU
@@ -63,9 +64,11 @@ _TESTS = [script.removesuffix(".js") for script in glob(["*_test.js"])]
 [
     lavapipe_test(
         name = name,
+        area = "webgpu",
         args = [name + ".js"],
         minimal = False,
         program = name + "_program",
+        tags = ["manual"] if name == "webgpu_test" else [],
     )
     for name in _ON_WEBGPU
 ]
@@ -85,8 +88,12 @@ _RUNNER = _PACKAGE + [
 weft_py_test(
     name = "conformance_test",
     srcs = _CASES,
-    args = ["--runner=tests/wasm/conformance_runner.sh"],
+    args = [
+        "--runner=tests/wasm/conformance_runner.sh",
+        "--one-in=4",
+    ],
     data = _RUNNER,
+    tags = ["wasm"],
 )
 
 weft_py_test(
@@ -98,13 +105,16 @@ weft_py_test(
 
 lavapipe_test(
     name = "conformance_test_on_webgpu",
+    area = "webgpu",
     args = [
         "--device=WebGPU",
         "--runner=tests/wasm/conformance_runner.sh",
+        "--one-in=16",
     ],
     minimal = False,
     program = ":conformance_on_any_device",
     shard_count = 16,
+    tags = ["manual"],
 )
 
 # buildifier: disable=native-sh-binary
@@ -120,19 +130,6 @@ sh_binary(
         "@weft_npm_javascript_peers//:package.json",
     ],
     tags = ["manual"],
-)
-
-# Manual, because it takes GoogleTest's sources from Debian's package `googletest`.
-test_suite(
-    name = "core_tests",
-    tags = ["manual"],
-    tests = [
-        "//tests/array:array_test_on_wasm",
-        "//tests/array/cpu/gemm:gemm_test_on_wasm",
-        "//tests/array/cpu/math:math_test_on_wasm",
-        "//tests/graph:autodiff_test_on_wasm",
-        "//tests/graph:transforms_test_on_wasm",
-    ],
 )
 
 filegroup(

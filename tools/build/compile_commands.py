@@ -9,6 +9,10 @@ from pathlib import Path
 
 
 def entry(arguments: list[str], execution_root: str) -> dict[str, object]:
+    # The editor's Clang is of another version, and cannot read the precompiled header.
+    if "-include-pch" in arguments:
+        option = arguments.index("-include-pch")
+        del arguments[option : option + 2]
     # An editor opens the file in the checkout, not the link to it.
     source = arguments.index("-c") + 1
     if Path(arguments[source]).exists():

@@ -1,7 +1,7 @@
 """The macros that declare weft's targets. They carry every flag that weft needs but C++20."""
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
-load("//tools/build/precompiled:defs.bzl", "precompile", "using")
+load("//tools/build/precompiled:defs.bzl", "precompile", "with_precompiled")
 load("//tools/wasm:defs.bzl", "wasm_test")
 load(":python.bzl", _weft_py_binary = "weft_py_binary", _weft_py_test = "weft_py_test")
 
@@ -18,11 +18,11 @@ _COPTS = _WARNINGS + ["-ffp-contract=off"]
 
 # For code that runs per element, which a user's debug build must not slow down. Full debug
 # information would only make it slow to compile.
-OPTIMIZED_COPTS = ["-O3"] + select({Label(":debug"): ["-g1"], "//conditions:default": []})
+_OPTIMIZED_COPTS = ["-O3"] + select({Label(":debug"): ["-g1"], "//conditions:default": []})
 
 # Every Highway target compiles a kernel file once more, so x86 gets three: SSE4, which these
 # flags make the baseline, and AVX2 and AVX-512, which are chosen at run time.
-_KERNEL_COPTS = OPTIMIZED_COPTS + select({
+_KERNEL_COPTS = select({
     Label(":x86_64"): [
         "-msse4.2",
         "-maes",
@@ -32,6 +32,8 @@ _KERNEL_COPTS = OPTIMIZED_COPTS + select({
     "//conditions:default": [],
 })
 
+_KERNELS = {"copts": _KERNEL_COPTS, "optimized": True, "precompiled": False}
+
 # Tests spend their time in the library, so optimising them would only double the time to compile.
 _TEST_COPTS = ["-O0", "-U_FORTIFY_SOURCE"]
 
@@ -40,8 +42,8 @@ def by_platform(default = [], wasm = []):
     return select({Label("//tools/wasm"): wasm, "//conditions:default": default})
 
 def _size_copts():
-    """A page downloads all of weft, so there only the code that runs per element favours speed."""
-    computes = native.package_name().startswith(("array", "ops/linalg/kernels"))
+    """A page downloads all of weft, so there only what runs per element or per call favours speed."""
+    computes = native.package_name().startswith(("array", "ops/linalg/kernels", "wasm/bridge"))
     return by_platform(wasm = ["-Os" if computes else "-Oz"])
 
 def _with(deps, label):
@@ -52,80 +54,90 @@ def _with_highway(deps):
     return _with(deps, Label("//third_party:highway"))
 
 def _copts(kind):
-    return _COPTS + (_TEST_COPTS if kind == "test" else _size_copts())
+    own = {"optimized": _OPTIMIZED_COPTS, "test": _TEST_COPTS}
+    return _COPTS + own.get(kind, _size_copts())
 
-def _kind(srcs):
-    """Names the precompiled header that suits these sources."""
+def _kind(srcs, optimized):
+    """Decides the flags of these sources, and names their precompiled header."""
+    if optimized:
+        return "optimized"
     if type(srcs) == "list" and any([src.endswith("_test.cc") for src in srcs]):
         return "test"
     return "standard" if native.package_name().startswith(("array", "system")) else "array"
 
-def precompiled_header(name, deps):
+def precompiled_header(name, src, deps):
     """The header for one kind of source, compiled with that kind's flags."""
-    precompile(name = name, copts = _copts(name), deps = deps)
+    precompile(name = name, src = src, copts = _copts(name), deps = deps)
 
-def weft_library(name, srcs = [], copts = None, **kwargs):
+def weft_library(name, srcs = [], copts = [], optimized = False, precompiled = True, **kwargs):
     """A cc_library whose headers are included as "weft/<path from the root>".
 
     Args:
       name: The target's name.
-      srcs: If one is named `*_test.cc`, they are not optimised unless `copts` says so.
-      copts: Flags of its own. It then does without a precompiled header, which they may not suit.
+      srcs: If one is named `*_test.cc`, they are not optimised.
+      copts: Flags of its own.
+      optimized: True for code that runs per element, which gets -O3 in every compilation mode.
+      precompiled: False if `copts` change the language or the target, as a precompiled header
+        cannot follow them.
       **kwargs: As for cc_library.
     """
-    kind = _kind(srcs)
-    if srcs and copts == None and not _IN_ANOTHER_PROJECT:
-        kwargs |= using(kind, kwargs.get("implementation_deps", []))
-        copts = kwargs.pop("copts")
+    kind = _kind(srcs, optimized)
+    kwargs["copts"] = _copts(kind) + copts
     cc_library(
         name = name,
         srcs = srcs,
-        copts = _copts(kind) + (copts or []),
         include_prefix = "weft/{}".format(native.package_name()).rstrip("/"),
         linkstatic = True,
-        **kwargs
+        **(with_precompiled(kind, kwargs) if srcs and precompiled and not _IN_ANOTHER_PROJECT else kwargs)
     )
 
-def weft_kernels(name, copts = [], deps = [], **kwargs):
+def weft_kernels(name, deps = [], **kwargs):
     """A weft_library of Highway foreach_target code, optimised in every compilation mode.
 
     Sources define HWY_TARGET_INCLUDE as their path from the root; `*-inl.h` files go in `hdrs`.
     """
-    weft_library(name = name, copts = _KERNEL_COPTS + copts, deps = _with_highway(deps), **kwargs)
+    weft_library(name = name, deps = _with_highway(deps), **(_KERNELS | kwargs))
 
-def _program_code(name, srcs, deps, copts, **kwargs):
-    """Returns the `deps` of a program. Its sources go in a library, which can precompile headers."""
-    if not srcs:
-        return deps
-    weft_library(name = name + "_code", srcs = srcs, copts = copts, deps = deps, alwayslink = True, **kwargs)
-    return [name + "_code"]
-
-def weft_binary(name, srcs = [], deps = [], copts = None, **kwargs):
-    """A cc_binary with weft's flags."""
+def _program(program_rule, name, srcs = [], deps = [], **kwargs):
+    """Its sources go in a library, the only rule that can be given a precompiled header."""
+    own = {key: kwargs.pop(key) for key in ["copts", "optimized", "precompiled"] if key in kwargs}
     shared = {key: kwargs[key] for key in ["tags", "testonly"] if key in kwargs}
-    cc_binary(name = name, deps = _program_code(name, srcs, deps, copts, **shared), **kwargs)
+    if srcs:
+        weft_library(name = name + "_code", srcs = srcs, deps = deps, alwayslink = True, **(own | shared))
+    program_rule(name = name, deps = [name + "_code"] if srcs else deps, **kwargs)
 
-def weft_test(name, srcs = [], deps = [], copts = None, kernels = False, linkopts = [], tags = [], **kwargs):
-    """A cc_test with GoogleTest, GoogleMock and their main; `kernels` is as in weft_kernels.
+def weft_binary(name, **kwargs):
+    """A cc_binary, whose sources are compiled as those of a weft_library."""
+    _program(cc_binary, name, **kwargs)
 
-    The manual `<name>_on_wasm` runs it under Node, except for the cases whose names end in "Thread".
+def weft_test(name, deps = [], kernels = False, on_wasm = False, tags = [], **kwargs):
+    """A cc_test with GoogleTest, GoogleMock and their main.
+
+    Args:
+      name: The target's name.
+      deps: Besides GoogleTest.
+      kernels: True if it holds Highway foreach_target code.
+      on_wasm: Whether to declare `<name>_on_wasm`, which runs it under Node, except for the cases
+        whose names end in "Thread".
+      tags: As for any test.
+      **kwargs: As for weft_binary.
     """
-    wasm_test(
-        name = name + "_on_wasm",
-        args = ["--gtest_filter=-*Thread"],
-        tags = ["manual"],
-        test = name,
-        visibility = [Label("//:internal")],
-    )
+    if on_wasm:
+        wasm_test(
+            name = name + "_on_wasm",
+            args = ["--gtest_filter=-*Thread"],
+            tags = ["manual", "wasm"],
+            test = name,
+        )
     deps = _with(deps, Label("//third_party:gtest"))
-    if kernels:
-        copts, deps = _KERNEL_COPTS, _with_highway(deps)
-    cc_test(
-        name = name,
+    _program(
+        cc_test,
+        name,
+        testonly = True,
         # Binaryen would take longer than the test.
-        linkopts = by_platform(wasm = ["-O1"]) + linkopts,
+        linkopts = by_platform(wasm = ["-O1"]),
         linkstatic = True,
         tags = tags + ["c++"],
-        deps = _program_code(name, srcs, deps, copts, testonly = True),
-        **kwargs
+        deps = _with_highway(deps) if kernels else deps,
+        **((_KERNELS if kernels else {}) | kwargs)
     )

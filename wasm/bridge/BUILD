@@ -6,8 +6,6 @@ weft_library(
     name = "bridge",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(["*.h"]),
-    # Every call from JavaScript passes through here.
-    copts = ["-Os"],
     target_compatible_with = _WASM,
     deps = [
         "//array",

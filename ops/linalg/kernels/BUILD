@@ -22,5 +22,6 @@ weft_library(
         # For the one use in `svd`.
         "EIGEN_NO_DEPRECATED_WARNING",
     ],
+    precompiled = False,
     visibility = ["//ops/linalg:__pkg__"],
 )

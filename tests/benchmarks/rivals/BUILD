@@ -24,6 +24,7 @@ weft_library(
             "-march=native",
             "-ffp-contract=fast",
         ],
+        precompiled = False,
         tags = [
             "manual",
             "no-cache",

@@ -23,12 +23,11 @@ from tests.conformance.harness.oracle import (
     mentions,
     weft_errors,
 )
-from tests.conformance.harness.runner import Function, Raised, runner
+from tests.conformance.harness.runner import Function, Raised, options, runner
 from tests.conformance.harness.waiting import CANNOT_WAIT, may_wait
 
 FULL = os.environ.get("WEFT_FULL") == "1"
 SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
-GPU_SHARE = 8  # A GPU runs one in so many of those, since most cost it a new shader.
 SHOWN = 6  # Failures that a group prints.
 NO_FLOAT64 = "has no float64"
 
@@ -130,7 +129,7 @@ class Group:
         function = runner().functions[self.name]
         calls = list(enumerate(self.calls()))
         test.assertTrue(calls, "the generator made no case")
-        sample = math.ceil(self.sample / GPU_SHARE) if runner().on_gpu else self.sample
+        sample = math.ceil(self.sample / options().one_in)
         if not FULL and len(calls) > sample:
             chosen = Inputs(self.name, "sample").rng.choice(len(calls), sample, replace=False)
             calls = [calls[i] for i in sorted(chosen)]
@@ -162,7 +161,7 @@ def cases(
     *names: str,
     oracle: Oracle | dict[str, Oracle] | None = None,
     compare: Compare | None = None,
-    **options: Any,
+    **fields: Any,
 ) -> Callable[[Generator], type[unittest.TestCase]]:
     """Makes a test for each function in `names` from a generator of calls.
 
@@ -189,7 +188,7 @@ def cases(
             reference = given or functools.reduce(getattr, name.split("."), np)
             elementwise = isinstance(reference, np.ufunc) and reference.signature is None
             how = compare or (Compare.ELEMENTWISE if elementwise else Compare.CLOSE)
-            GROUPS.append(group := Group(name, generator, reference, how, **options))
+            GROUPS.append(group := Group(name, generator, reference, how, **fields))
             tests[f"test_{name}_"] = lambda test, group=group: group.run(test)
         members = {"__module__": generator.__module__, **tests}
         return type(generator.__name__, (unittest.TestCase,), members)

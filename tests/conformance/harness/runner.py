@@ -83,10 +83,15 @@ class Runner:
 
 
 @functools.cache
-def runner() -> Runner:
-    """The runner of the test in progress: by default `x_runner` for `x_test.py`."""
+def options() -> argparse.Namespace:
+    """Those of the test in progress. The runner is by default `x_runner` for `x_test.py`."""
     parser = argparse.ArgumentParser()
     parser.add_argument("--device", default="CPU")
     parser.add_argument("--runner", default=sys.argv[0].removesuffix("test.py") + "runner")
-    options = parser.parse_args()
-    return Runner(Path(os.environ["PYTHONPATH"], options.runner), options.device)
+    parser.add_argument("--one-in", type=int, default=1, help="thins the sample of cases")
+    return parser.parse_args()
+
+
+@functools.cache
+def runner() -> Runner:
+    return Runner(Path(os.environ["PYTHONPATH"], options().runner), options().device)

@@ -17,6 +17,7 @@ weft_library(
 [weft_gpu_test(
     name = name,
     srcs = [name + ".cc"],
+    tags = ["manual"],
     deps = [
         ":operands",
         "//array",

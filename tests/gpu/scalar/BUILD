@@ -50,6 +50,7 @@ weft_test(
 weft_gpu_test(
     name = "device_test",
     srcs = ["device_test.cc"],
+    tags = ["manual"],
     deps = [
         ":cases",
         "//array",

@@ -40,10 +40,15 @@ lavapipe_test(
     name = "without_mistakes_test",
     minimal = False,
     program = ":misuse",
+    tags = ["manual"],
 )
 
 weft_py_test(
     name = "on_lavapipe_test",
     srcs = ["on_lavapipe_test.py"],
     data = [":without_mistakes_test"],
+    tags = [
+        "manual",
+        "vulkan",
+    ],
 )

@@ -21,6 +21,7 @@ weft_library(
 weft_gpu_test(
     name = "driver_test",
     srcs = ["driver_test.cc"],
+    tags = ["manual"],
     deps = [
         "//array",
         "//array/core:types",
@@ -33,6 +34,7 @@ weft_gpu_test(
 weft_gpu_test(
     name = "interop_test",
     srcs = ["interop_test.cc"],
+    tags = ["manual"],
     deps = [
         "//examples/galaxies:gpu",
         "//tests/support:matchers",
@@ -43,6 +45,7 @@ weft_gpu_test(
     name = "lifetime_test",
     srcs = ["lifetime_test.cc"],
     minimal = False,
+    tags = ["manual"],
     deps = [
         ":shim",
         "//array",

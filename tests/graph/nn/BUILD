@@ -5,6 +5,7 @@ weft_test_everywhere(
     name = "pytorch_test",
     srcs = ["pytorch_test.cc"],
     data = ["pytorch.npz"],
+    gpu_tags = ["manual"],
     minimal = False,
     deps = [
         "//array",

@@ -9,6 +9,7 @@ weft_binary(
         "-U_FORTIFY_SOURCE",
         "-g",
     ],
+    precompiled = False,
     deps = [
         "//array",
         "//io:summary",

@@ -1,3 +1,4 @@
+load("//tools/build:clang_tidy.bzl", "clang_tidy_header")
 load("//tools/build:defs.bzl", "precompiled_header", "weft_library")
 
 package(default_visibility = ["//:internal"])
@@ -7,13 +8,21 @@ weft_library(
     hdrs = ["standard.h"],
 )
 
-precompiled_header(
-    name = "standard",
-    deps = [":standard_headers"],
-)
+[
+    precompiled_header(
+        name = name,
+        src = "standard.cc",
+        deps = [":standard_headers"],
+    )
+    for name in [
+        "optimized",
+        "standard",
+    ]
+]
 
 precompiled_header(
     name = "array",
+    src = "array.cc",
     deps = [
         ":standard_headers",
         "//array",
@@ -23,10 +32,18 @@ precompiled_header(
 
 precompiled_header(
     name = "test",
+    src = "test.cc",
     deps = [
         ":standard_headers",
         "//array",
         "//array:prim",
         "//third_party:gtest",
     ],
+)
+
+# It has none of weft's headers, so that a source which forgets to include one fails the lint.
+clang_tidy_header(
+    name = "for_clang_tidy",
+    src = "standard.h",
+    tags = ["manual"],
 )

@@ -1,7 +1,7 @@
 """Precompiled headers, for which Bazel has no rule. They halve the time that most sources take.
 
 They serve only weft's own checkout, where the compiler is known to be Clang. A source must still
-include what it uses: clang-tidy and the builds of other projects see it without them.
+include what it uses, because other projects compile it without them.
 """
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
@@ -39,26 +39,26 @@ _relocate = rule(
     attrs = {"library": attr.label(), "out": attr.output(), "source": attr.label(allow_single_file = True)},
 )
 
-def precompile(name, copts, deps):
-    """`<name>.pch`, from `<name>.cc`. It is a library's "object", to get the flags of the build."""
+def precompile(name, src, copts, deps):
+    """`<name>.pch`, from `src`. It is a library's "object", to get the flags of the build."""
     cc_library(
         name = name + "_parsed",
-        srcs = [name + ".cc"],
+        srcs = [src],
         copts = copts + _COPTS,
         # With this feature Clang would compile a module instead.
         features = ["-layering_check"],
         tags = ["manual"],
         deps = deps,
     )
-    _relocate(name = name, library = name + "_parsed", out = name + ".pch", source = name + ".cc", tags = ["manual"])
+    _relocate(name = name, library = name + "_parsed", out = name + ".pch", source = src, tags = ["manual"])
 
-def using(name, implementation_deps):
-    """The attributes with which a library uses `<name>.pch`."""
+def with_precompiled(name, attributes):
+    """The `attributes` of a cc_library, changed so that it uses `<name>.pch`."""
     label = "//tools/build/precompiled:" + name
-    return {
+    return attributes | {
         "additional_compiler_inputs": [label + ".pch"],
-        "copts": ["-include-pch", "$(execpath {}.pch)".format(label)],
-        "implementation_deps": implementation_deps + [label],
+        "copts": attributes["copts"] + ["-include-pch", "$(execpath {}.pch)".format(label)],
+        "implementation_deps": attributes.get("implementation_deps", []) + [label],
     }
 
 def without_precompiled(copts):

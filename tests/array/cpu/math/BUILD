@@ -12,7 +12,8 @@ weft_test(
     name = "math_test",
     size = "small",
     srcs = ["math_test.cc"],
-    copts = ["-O2"],
+    on_wasm = True,
+    optimized = True,
     deps = [
         ":kernels",
         "//tests/support:data",
