@@ -13,8 +13,6 @@ namespace weft::detail::gpu {
 namespace {
 
 using enum Op;
-using fmt::format;
-
 [[noreturn]] void refuse() { throw std::logic_error("the shader was not legalised for WGSL"); }
 
 std::string_view name_of(Type type) {
@@ -63,7 +61,7 @@ class Printer {
   // Returns nothing, as `print` does for a statement that it has written itself.
   template <class... Args>
   std::string line(fmt::format_string<Args...> pattern, Args&&... args) {
-    text_ += format(pattern, std::forward<Args>(args)...) + '\n';
+    text_ += fmt::format(pattern, std::forward<Args>(args)...) + '\n';
     return {};
   }
 
@@ -85,21 +83,23 @@ class Printer {
     const Id a = s.operands[0];
     const Id b = s.operands[1];
     const Id c = s.operands[2];
-    const auto infix = [&](std::string_view op) { return format("v{} {} v{}", a, op, b); };
-    const auto call = [&](std::string_view function) { return format("{}(v{})", function, a); };
+    const auto infix = [&](std::string_view op) { return fmt::format("v{} {} v{}", a, op, b); };
+    const auto call = [&](std::string_view function) {
+      return fmt::format("{}(v{})", function, a);
+    };
     switch (s.op) {
       case kConstant:
         if (s.type == Type::kBool) return s.immediate != 0 ? "true" : "false";
-        return format("bitcast<{}>({}u)", name_of(s.type), static_cast<uint32_t>(s.immediate));
+        return fmt::format("bitcast<{}>({}u)", name_of(s.type), static_cast<uint32_t>(s.immediate));
       case kParameter:
-        return format("parameters[v{0} / 4][v{0} % 4]", a);
+        return fmt::format("parameters[v{0} / 4][v{0} % 4]", a);
       case kGroup:
-        return format("group[{}]", s.immediate);
+        return fmt::format("group[{}]", s.immediate);
       case kThread:
         return "thread";
 
       case kNegate:
-        return s.type == Type::kU32 ? format("0 - v{}", a) : call("-");
+        return s.type == Type::kU32 ? fmt::format("0 - v{}", a) : call("-");
       case kAdd:
         return infix("+");
       case kSubtract:
@@ -111,7 +111,7 @@ class Printer {
       case kRemainder:
         return infix("%");
       case kMultiplyAdd:
-        return format("fma(v{}, v{}, v{})", a, b, c);
+        return fmt::format("fma(v{}, v{}, v{})", a, b, c);
       case kSqrt:
         return call("sqrt");
       case kFloor:
@@ -147,24 +147,24 @@ class Printer {
       case kLessEqual:
         return infix("<=");
       case kSelect:
-        return format("select(v{}, v{}, v{})", c, b, a);
+        return fmt::format("select(v{}, v{}, v{})", c, b, a);
       case kConvert:
         return call(name_of(s.type));
       case kBitcast:
-        return format("bitcast<{}>(v{})", name_of(s.type), a);
+        return fmt::format("bitcast<{}>(v{})", name_of(s.type), a);
 
       case kVariable:
         return line("var v{} = v{};", id_, a);
       case kRead:
-        return format("v{}", a);
+        return fmt::format("v{}", a);
       case kWrite:
         return line("v{} = v{};", a, b);
 
       case kLoad:
         return load(s);
       case kPart:
-        if (shader_.statements[a].immediate == 1) return format("v{}", a);
-        return format("v{}[{}]", a, s.immediate);
+        if (shader_.statements[a].immediate == 1) return fmt::format("v{}", a);
+        return fmt::format("v{}[{}]", a, s.immediate);
       case kStore:
         return store(s);
       case kAtomicAdd:
@@ -201,12 +201,12 @@ class Printer {
   // The place of the word that lies `step` past the index of an access.
   std::string word(const Statement& s, uint64_t step = 0) const {
     if (elements_[s.memory] == Element::kQuad)
-      return format("{}[v{} % 4 + {}]", quad(s), s.operands[0], step);
-    return format("m{}[v{} + {}]", s.memory, s.operands[0], step);
+      return fmt::format("{}[v{} % 4 + {}]", quad(s), s.operands[0], step);
+    return fmt::format("m{}[v{} + {}]", s.memory, s.operands[0], step);
   }
 
   std::string quad(const Statement& s) const {
-    return format("m{}[v{} / 4]", s.memory, s.operands[0]);
+    return fmt::format("m{}[v{} / 4]", s.memory, s.operands[0]);
   }
 
   std::string load(const Statement& s) const {
@@ -215,9 +215,10 @@ class Printer {
     std::string words;
     for (uint64_t i = 0; i < s.immediate; ++i) {
       if (i > 0) words += ", ";
-      words += element == Element::kAtomic ? format("atomicLoad(&{})", word(s, i)) : word(s, i);
+      words +=
+          element == Element::kAtomic ? fmt::format("atomicLoad(&{})", word(s, i)) : word(s, i);
     }
-    return s.immediate == 1 ? words : format("vec{}({})", s.immediate, words);
+    return s.immediate == 1 ? words : fmt::format("vec{}({})", s.immediate, words);
   }
 
   std::string store(const Statement& s) {
@@ -236,7 +237,7 @@ class Printer {
   }
 
   std::string atomic(const Statement& s, std::string_view change) const {
-    return format("atomic{}(&{}, v{})", change, word(s), s.operands[1]);
+    return fmt::format("atomic{}(&{}, v{})", change, word(s), s.operands[1]);
   }
 
   // WGSL's exchange may fail for no reason, which the IR's may not.
