@@ -13,6 +13,7 @@ namespace weft::detail::gpu {
 namespace {
 
 using enum Op;
+
 [[noreturn]] void refuse() { throw std::logic_error("the shader was not legalised for WGSL"); }
 
 std::string_view name_of(Type type) {
