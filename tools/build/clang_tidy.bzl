@@ -63,7 +63,7 @@ def _clang_tidy_header_impl(ctx):
     # Given as a path, the source would have to be in the same sandbox for every use.
     ctx.actions.run_shell(
         arguments = [ctx.file.src.path, ctx.file._clang.path, "-o", header.path] + flags,
-        command = '"${@:2}" <"$1"',
+        command = '"$(realpath "$2")" "${@:3}" <"$1"',
         inputs = [ctx.file.src],
         mnemonic = "ClangTidyHeader",
         outputs = [header],
