@@ -53,10 +53,13 @@ Array gelu(const ArrayLike& x, const GeluOptions& options) {
   using std::numbers::sqrt2;
   const Widened wide(x);
   const Array& v = *wide;
+  // Further out the curve is flat, and its derivative would be zero times an overflow.
+  constexpr double kFlat = 16;
+  const Array u = prim::select(map(kAbsolute, v) > kFlat, map(kSign, v) * kFlat, v);
   const Array odd = options.approximate == "none"
-                        ? map(kErf, v * (sqrt2 / 2))
-                        : map(kTanh, (v + 0.044715 * v * v * v) * (sqrt2 * inv_sqrtpi));
-  return wide.narrow(map(kMulZero, v, 0.5 + 0.5 * odd));
+                        ? map(kErf, u * (sqrt2 / 2))
+                        : map(kTanh, (u + 0.044715 * u * u * u) * (sqrt2 * inv_sqrtpi));
+  return wide.narrow(map(kMulZero, 0.5 + 0.5 * odd, v));
 }
 
 Array sigmoid(const ArrayLike& x) {
@@ -96,7 +99,9 @@ Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& op
   const Array result = prim::planned(*wide, [&](const Array& scores) {
     const Array peak = peak_of(scores, axes);
     const Array shift = prim::select(map(kAbsolute, peak) < inf, peak, 0);
-    return wide.narrow(log_of_total(scores - shift, axes) + shift);
+    // If every score is minus infinity the total is zero, where the logarithm has no finite slope.
+    const Array total = sum_over(map(kExp, scores - shift), axes) + (peak == -inf);
+    return wide.narrow(map(kLog, total) + peak);
   });
   return options.keepdims ? result : prim::drop_axes(result, axes);
 }
@@ -134,17 +139,14 @@ Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
     throw ShapeError(message("labels must be indices of shape {} or rows of shape {}, got {}",
                              batch, scores->shape(), given.shape()));
   }
-  const Array peak = peak_of(*scores, last);
-  const Array shifted = *scores - peak;
+  const Array shifted = *scores - peak_of(*scores, last);
   Array losses = log_of_total(shifted, last);
   if (given.shape() == batch) {
     const Array chosen = is_class(given, scores->shape().back());
     losses = losses - sum_over(prim::select(chosen, shifted, 0), last);
   } else {
-    // The peak cancels only from a row that sums to one.
     const Array rows = prim::cast(given, scores->dtype());
-    losses =
-        losses - sum_over(map(kMulZero, rows, shifted), last) + peak * (1 - sum_over(rows, last));
+    losses = sum_over(rows, last) * losses - sum_over(map(kMulZero, rows, shifted), last);
   }
   return scores.narrow(mean_along(losses, axes_from(0, losses)));
 }

@@ -46,9 +46,9 @@ Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dt
 // The mean squared difference. The shapes must be equal: broadcasting here is usually a mistake.
 Array mse_loss(const ArrayLike& input, const ArrayLike& target);
 
-// The batch mean of `logsumexp(logits) - sum(labels * logits)` over the last axis, which counts the
+// The batch mean of `-sum(labels * log_softmax(logits))` over the last axis, which counts the
 // classes. `labels` are class indices, without that axis, or one-hot rows or probabilities, with
-// it.
+// it. A row need not sum to one, and a row of zeros adds nothing.
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels);
 
 }  // namespace weft::nn

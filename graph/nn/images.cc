@@ -78,11 +78,26 @@ Array windows_of(const Array& planes, const Sweep& sweep, double fill) {
 
 Array sum_of_each(const Array& windows) { return prim::reduce(Reduction::kSum, windows, {1, 2}); }
 
-// The first of equal values takes the whole gradient, whereas `max` would share it out.
-Array largest_of_each(const Array& windows) {
-  const auto backward = [](const prim::Reversal& reversal) {
+// Whether each place in each window holds a pixel, rather than padding.
+Array pixels_in_windows(const Shape& planes, Device device, const Sweep& sweep) {
+  const Array pixel = prim::constant(true, bool_, device);
+  return windows_of(prim::broadcast(pixel, {1, planes[1], planes[2], 1}), sweep, 0);
+}
+
+// The first of equal pixels takes the whole gradient, whereas `max` would share it out.
+Array largest_of_each(const Array& planes, const Sweep& sweep) {
+  const Array windows = windows_of(planes, sweep, -inf);
+  const auto backward = [shape = planes.shape(), sweep](const prim::Reversal& reversal) {
+    const auto first_largest = [](const Array& values) {
+      return prim::reduce(Reduction::kArgMax, values, {1, 2}, /*keepdims=*/true);
+    };
     const Array& x = reversal.inputs[0];
-    const Array winners = prim::reduce(Reduction::kArgMax, x, {1, 2}, /*keepdims=*/true);
+    Array winners = first_largest(x);
+    if (sweep.padding != Shape{0, 0}) {
+      // In a window that is all minus infinity, padding may come before the first pixel.
+      const Array first_pixel = first_largest(pixels_in_windows(shape, x.device(), sweep));
+      winners = prim::map(ScalarOp::kMaximum, winners, first_pixel);
+    }
     const Array places = prim::reshape(prim::iota(x.shape(1) * x.shape(2), x.device()),
                                        {x.shape(1), x.shape(2), 1, 1, 1});
     const Array won = prim::cast(places, int32) == prim::cast(winners, int32);
@@ -172,7 +187,7 @@ MaxPool2d::MaxPool2d(const Ints& kernel_size, const Options& options)
 Array MaxPool2d::construct(const Array& x) const {
   const OpScope scope("MaxPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
   const Widened wide(x);
-  return wide.narrow(batch_first(largest_of_each(windows_of(batch_last(*wide), sweep_, -inf)), x));
+  return wide.narrow(batch_first(largest_of_each(batch_last(*wide), sweep_), x));
 }
 
 AvgPool2d::AvgPool2d(const Ints& kernel_size, const Options& options)
@@ -185,9 +200,9 @@ Array AvgPool2d::construct(const Array& x) const {
   const Array planes = batch_last(*wide);
   const Array sums = sum_of_each(windows_of(planes, sweep_, 0));
   if (count_include_pad_) return wide.narrow(batch_first(sums / element_count(sweep_.size), x));
-  const Array present = prim::broadcast(prim::constant(1, sums.dtype(), x.device()),
-                                        {1, planes.shape(1), planes.shape(2), 1});
-  return wide.narrow(batch_first(sums / sum_of_each(windows_of(present, sweep_, 0)), x));
+  const Array pixels = pixels_in_windows(planes.shape(), x.device(), sweep_);
+  const Array counts = sum_of_each(prim::cast(pixels, sums.dtype()));
+  return wide.narrow(batch_first(sums / counts, x));
 }
 
 }  // namespace nn

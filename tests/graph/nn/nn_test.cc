@@ -267,6 +267,20 @@ TEST(FunctionsTest, ValuesAndGradientsAreStableAtExtremes) {
               IsArray({1.0, 0.0}));
 }
 
+TEST(FunctionsTest, ARowOfImpossibleScoresAddsNothingToAGradient) {
+  const auto nested = [](const Array& x) { return logsumexp(logsumexp(x)); };
+  EXPECT_THAT(slope_of(nested, {{-inf, -inf}, {0.0, 0.0}}), IsArray({{0.0, 0.0}, {0.5, 0.5}}));
+}
+
+TEST(FunctionsTest, CrossEntropyWeighsEachRowByItsLabels) {
+  const Array logits = array({{1.0, 2.0, 3.0}, {5.0, 6.0, 7.0}});
+  const Array rows = array({{0, 1, 0}, {0, 0, 0}});
+  EXPECT_THAT(softmax_cross_entropy(logits, rows), IsCloseTo(0.70380298));
+  EXPECT_THAT(softmax_cross_entropy(logits(0), {0, 2, 0}), IsCloseTo(2.81521193));
+  EXPECT_THAT(slope_of([&](const Array& x) { return softmax_cross_entropy(x, rows); }, logits),
+              IsCloseTo({{0.04501529, -0.37763576, 0.33262048}, {0.0, 0.0, 0.0}}));
+}
+
 TEST(FunctionsTest, DtypesAreKeptAndEmptyArraysWork) {
   EXPECT_THAT(relu({-1, 2}), IsArray({0, 2}));
   EXPECT_THAT(softmax({3, 3}), IsArray({0.5, 0.5}));
@@ -296,6 +310,11 @@ TEST(FunctionsTest, BadArgumentsAreRefused) {
   EXPECT_THROW(Adam({.betas = {0.9, 1}}), ValueError);
   EXPECT_THROW(Sgd({.nesterov = true}), ValueError);
   EXPECT_THROW(Sgd().set_learning_rate(nan), ValueError);
+}
+
+TEST(ImagesTest, PaddingNeverTakesAGradient) {
+  EXPECT_THAT(slope_of(MaxPool2d(2, {.padding = 1}), full({1, 2, 2}, -inf)),
+              IsArray(ones({1, 2, 2})));
 }
 
 // The batch is large enough to be fused and threaded, and each image small enough not to be.
