@@ -62,8 +62,20 @@ weft_library(
     name = "norm",
     srcs = ["norm.cc"],
     hdrs = ["norm.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":root",
+        "//array:prim",
+    ],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "root",
+    hdrs = ["root.h"],
+    deps = [
+        "//array",
+        "//array:prim",
+    ],
 )
 
 weft_library(

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/root.h"
 
 namespace weft::detail {
 
@@ -22,16 +23,7 @@ Array extreme(const Array& magnitudes, int64_t axis, double order) {
   return prim::reduce(order > 0 ? Reduction::kMax : Reduction::kMin, magnitudes, {axis}, true);
 }
 
-// A root has an infinite slope at zero. Stepping around it gives the norm a gradient of 0 there.
-Array root(const Array& powers, double order) {
-  if (order < 0) return prim::map(kPower, powers, 1 / order);
-  const Array is_zero = powers == 0;
-  const Array safe = prim::select(is_zero, 1, powers);
-  return prim::select(is_zero, 0,
-                      order == 2 ? prim::map(kSqrt, safe) : prim::map(kPower, safe, 1 / order));
-}
-
-Array euclidean(const Array& x, const Dims& axes) { return root(total(x * x, axes), 2); }
+Array euclidean(const Array& x, const Dims& axes) { return root_of_powers(total(x * x, axes), 2); }
 
 Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
   if (ord.if_name() != nullptr) {
@@ -43,7 +35,7 @@ Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
   const Array magnitudes = prim::map(kAbsolute, x);
   if (order == 1) return total(magnitudes, {axis});
   if (std::isinf(order)) return extreme(magnitudes, axis, order);
-  return root(total(prim::map(kPower, magnitudes, order), {axis}), order);
+  return root_of_powers(total(prim::map(kPower, magnitudes, order), {axis}), order);
 }
 
 Array matrix_norm(const Array& x, const NormOrder& ord, const Dims& axes,

@@ -151,6 +151,7 @@ weft_library(
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:require",
+        "//ops/common:root",
         "//ops/common:statistics",
     ],
     visibility = ["//visibility:public"],

@@ -3,6 +3,7 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/common/root.h"
 #include "weft/ops/common/statistics.h"
 #include "weft/ops/math/reduce.h"
 #include "weft/ops/math/weights.h"
@@ -19,7 +20,7 @@ Array root_of(const Array& variance) {
   if (!is_float(dtype) && variance.ndim() > 0) {
     throw DTypeError(message("cannot give a result of dtype {}", dtype));
   }
-  return prim::cast(prim::map(ScalarOp::kSqrt, variance), dtype);
+  return prim::cast(root_of_powers(variance, 2), dtype);
 }
 
 // The sum of `terms` where `x` is not NaN, over how many such places there are less `ddof`.
