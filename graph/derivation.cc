@@ -4,6 +4,7 @@
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
 #include "weft/graph/rules/batching.h"
+#include "weft/graph/rules/linearity.h"
 #include "weft/graph/rules/linearize.h"
 #include "weft/graph/rules/reverse.h"
 
@@ -104,7 +105,19 @@ std::vector<Array> Derivative::push(std::span<const Array> tangents) const {
     anywhere.push_back(is_float(output.dtype()) ? derivation.track(zeros_like(output))
                                                 : zeros_like(output));
   }
-  const std::vector<Array> pushed = derivation.finish(pull(anywhere)).pull(seeds);
+  const std::shared_ptr<Record> pullback =
+      derivation
+          .finish(pull_back(record_->tape, record_->inputs, record_->outputs, anywhere,
+                            Pass::kRecorded))
+          .record_;
+  if (!is_linear(pullback->tape, pullback->outputs)) {
+    throw TraceError(
+        "forward mode needs the backward function of a custom_vjp to be linear in its cotangent, "
+        "but this one compares the cotangent or applies a nonlinear function to it; use grad or "
+        "vjp");
+  }
+  const std::vector<Array> pushed = pull_back(std::move(pullback->tape), pullback->inputs,
+                                              pullback->outputs, seeds, Pass::kTransposed);
   for (auto next = pushed.begin(); Array& tangent : anywhere) {
     if (is_float(tangent.dtype())) tangent = *next++;
   }

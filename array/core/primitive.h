@@ -39,6 +39,9 @@ struct RangeCheck {
 struct Map {
   ScalarOp op;
   std::shared_ptr<const RangeCheck> check = nullptr;  // For kCheckRange.
+  // For a product of the chain rule. Its factors may stand for limits, so an enclosing derivative
+  // must take neither for a constant, whose zeros would stop NaN.
+  bool is_chain_rule = false;
   bool operator==(const Map&) const = default;
 };
 

@@ -70,12 +70,12 @@ Values Program::compute(std::span<const Value> varying) const {
       values.push_back(is_scalar_[values.size()] ? next_scalar++->load(0) : *next_varying++);
       continue;
     }
-    const auto& [op, check] = instruction.map;
+    const ScalarOp op = instruction.map.op;
     Values operands;
     for (int i = 0; i < info(op).arity; ++i) operands.push_back(values[instruction.operands[i]]);
     const DType from = kernel_.program[instruction.operands[operands.size() - 1]].dtype;
-    values.push_back(check ? (*next_check++)(operands[0])
-                           : apply_op(op, operands, from, instruction.dtype));
+    values.push_back(instruction.map.check ? (*next_check++)(operands[0])
+                                           : apply_op(op, operands, from, instruction.dtype));
   }
   Values results;
   for (const int result : kernel_.results) results.push_back(values[result]);

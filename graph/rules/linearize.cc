@@ -1,7 +1,10 @@
 #include "weft/graph/rules/linearize.h"
 
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+
 #include "weft/array/prim.h"
-#include "weft/graph/rules/partials.h"
 
 namespace weft::detail {
 namespace {
@@ -45,7 +48,7 @@ Array product_of_others(const Array& x, const Dims& axes) {
   rows.push_back(element_count(sub_shape(moved.shape(), last, x.ndim())));
   const Array flat = prim::reshape(moved, rows);
   const Array after = prim::flip_axis(product_before(prim::flip_axis(flat, last), last), last);
-  const Array others = prim::reshape(mul_zero(product_before(flat, last), after), moved.shape());
+  const Array others = prim::reshape(product_before(flat, last) * after, moved.shape());
   return prim::transpose(others, inverse_permutation(order));
 }
 
@@ -101,20 +104,26 @@ std::vector<Array> origins(const Scan& scan, const Operation& operation) {
 }
 
 // Each round doubles the number of terms that an element has taken in.
-Array solve_recurrence(Array factors, Array terms, int axis) {
-  for (int64_t reach = 1; reach < terms.shape()[axis]; reach *= 2) {
-    terms = terms + mul_zero(factors, shifted(terms, axis, reach, 0));
-    factors = mul_zero(factors, shifted(factors, axis, reach, 1));
+Cotangent solve_recurrence(Array factors, Cotangent terms, int axis) {
+  for (int64_t reach = 1; reach < factors.shape()[axis]; reach *= 2) {
+    terms = terms +
+            terms.times(factors).moved([&](const Array& x) { return shifted(x, axis, -reach, 0); });
+    factors = factors * shifted(factors, axis, reach, 1);
   }
   return terms;
 }
 
 Array shifted(const Array& x, int axis, int64_t steps, int fill) {
+  const int64_t extent = x.shape()[axis];
   Shape gap = x.shape();
-  gap[axis] = std::min(steps, gap[axis]);
-  const Array parts[] = {prim::broadcast(prim::constant(fill, x.dtype(), x.device()), gap),
-                         prim::slice_axis(x, axis, 0, x.shape()[axis] - gap[axis])};
-  return prim::concatenate(parts, axis);
+  gap[axis] = std::min(std::abs(steps), extent);
+  const Array filler = prim::broadcast(prim::constant(fill, x.dtype(), x.device()), gap);
+  if (steps < 0) {
+    return prim::concatenate(std::array{prim::slice_axis(x, axis, gap[axis], extent), filler},
+                             axis);
+  }
+  return prim::concatenate(std::array{filler, prim::slice_axis(x, axis, 0, extent - gap[axis])},
+                           axis);
 }
 
 }  // namespace weft::detail

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "weft/array/core/primitive.h"
+#include "weft/graph/rules/cotangent.h"
 #include "weft/graph/rules/operation.h"
 
 // The coefficients of the primitives that are not linear.
@@ -27,11 +28,11 @@ ScatterWeights scatter_weights(const Scatter& scatter, const Operation& operatio
 std::vector<Array> origins(const Sort& sort, const Operation& operation);
 std::vector<Array> origins(const Scan& scan, const Operation& operation);
 
-// Solves `s[i] = factors[i] * s[i - 1] + terms[i]` along `axis`, from `s[0] = terms[0]`. It
+// Solves `s[i] = terms[i] + factors[i + 1] * s[i + 1]` along `axis`, from the last of `terms`. It
 // divides by nothing, so zeros among the factors are safe.
-Array solve_recurrence(Array factors, Array terms, int axis);
+Cotangent solve_recurrence(Array factors, Cotangent terms, int axis);
 
-// `x` moved `steps` further along `axis`, with `fill` in the places that it leaves.
+// `x` moved `steps` further along `axis`, or back, with `fill` in the places that it leaves.
 Array shifted(const Array& x, int axis, int64_t steps, int fill);
 
 }  // namespace weft::detail

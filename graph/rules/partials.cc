@@ -11,19 +11,54 @@ using prim::map;
 using std::numbers::ln10;
 using std::numbers::ln2;
 
-Array mul_zero(const ArrayLike& a, const ArrayLike& b) { return map(kMulZero, a, b); }
+bool is_step_function(ScalarOp op, int operand) {
+  return op == kSign || op == kFloor || op == kCeil || op == kTrunc || op == kRint ||
+         op == kFloorDivide || (op == kCopysign && operand == 1);
+}
 
-std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int operand,
-                                   const Array& change) {
+bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant) {
+  switch (op) {
+    case kCopy:
+    case kCast:
+    case kAdd:
+    case kNegative:
+    case kSubtract:
+    case kRemainder:
+    case kFmod:
+    case kAbsolute:
+    case kCopysign:
+    case kMaximum:
+    case kMinimum:
+    case kFmax:
+    case kFmin:
+    case kSelect:
+      return true;
+    case kMultiply:
+      return other_is_constant;
+    case kMulZero:
+      return other_is_constant || operand == 1;
+    case kDivide:
+      return other_is_constant && operand == 0;
+    default:
+      return false;
+  }
+}
+
+std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, int operand,
+                                       bool other_is_constant, const Cotangent& change) {
   const Array& y = operation.result;
   const Array& x = operation.operands[operand];
   const Array& a = operation.operands[0];
   const Array& b = operation.operands.back();
   const bool first = operand == 0;
   const Array& other = first ? b : a;
-  const auto times = [&](const ArrayLike& partial) { return mul_zero(change, partial); };
+  const auto times = [&](const Array& partial) {
+    return has_constant_partial(op, operand, other_is_constant) ? change.times_constant(partial)
+                                                                : change.times(partial);
+  };
   const auto share_if = [&](const Array& wins) {
-    return prim::select(wins, change, prim::select(x == other, change * 0.5, 0));
+    const Array& g = change.value();
+    return change.with_value(prim::select(wins, g, g * 0.5)).where(wins | (x == other));
   };
 
   switch (op) {
@@ -32,20 +67,25 @@ std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int 
     case kAdd:
       return change;
     case kNegative:
-      return -change;
+      return change.with_value(-change.value());
     case kSubtract:
-      return first ? change : -change;
+      return first ? change : change.with_value(-change.value());
     case kMultiply:
     case kMulZero:
       return times(other);
     case kDivide:
-      return times(first ? 1 / b : -y / b);
+      if (first) return other_is_constant ? change.over_constant(b) : change.times(1 / b);
+      if (!other_is_constant || is_nonzero_number(a)) return change.times(-y / b);
+      // With `a` as a factor, higher orders see its zeros too.
+      return change.times(prim::select(a == 0, mul_zero(a, -1 / (b * b)), -y / b), a);
     case kRemainder:
       return first ? change : times(-map(kFloorDivide, a, b));
     case kFmod:
       return first ? change : times(map(kRint, (y - a) / b));
-    case kPower:
-      return times(first ? mul_zero(b, map(kPower, a, b - 1)) : mul_zero(y, map(kLog, a)));
+    case kPower: {
+      const Array partial = first ? mul_zero(b, map(kPower, a, b - 1)) : mul_zero(y, map(kLog, a));
+      return other_is_constant ? change.times(partial, other) : change.times(partial);
+    }
     case kAbsolute:
       return times(map(kSign, x));
     case kCopysign:
@@ -60,7 +100,7 @@ std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int 
     case kFmin:
       return share_if((x < other) | (other != other));
     case kSelect:
-      return operand == 1 ? prim::select(a, change, 0) : prim::select(a, 0, change);
+      return operand == 1 ? change.where(a) : change.unless(a);
 
     case kSqrt:
       return times(0.5 / y);

@@ -3,17 +3,22 @@
 #include <optional>
 
 #include "weft/array/core/scalar_op.h"
+#include "weft/graph/rules/cotangent.h"
 #include "weft/graph/rules/operation.h"
 
+// The derivative of each scalar op by one of its float operands. `other_is_constant` says that the
+// other operand of two does not depend on the inputs.
 namespace weft::detail {
 
-// A product in which a zero on either side wins. The chain rule multiplies with this, which keeps
-// the NaN of a branch that `where` did not take out of the gradient.
-Array mul_zero(const ArrayLike& a, const ArrayLike& b);
+// Whether the derivative is zero everywhere but at steps.
+bool is_step_function(ScalarOp op, int operand);
 
-// `change` times the derivative of a map by one of its float operands, or nothing if that is zero
-// everywhere. Being elementwise, it is its own transpose.
-std::optional<Array> times_partial(ScalarOp op, const Operation& operation, int operand,
-                                   const Array& change);
+// Whether it is the same for all nearby inputs, so that `times_partial` needs no support.
+bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant);
+
+// `change` times the derivative, or nothing for a step function. Being elementwise, it is its own
+// transpose.
+std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, int operand,
+                                       bool other_is_constant, const Cotangent& change);
 
 }  // namespace weft::detail

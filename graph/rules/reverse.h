@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -8,11 +9,22 @@
 
 namespace weft::detail {
 
+// Forward mode takes two passes, each of which differs a little from that of reverse mode.
+enum class Pass : uint8_t {
+  kReverse,
+  // This one is only there to be recorded. Its values do not matter, so it tracks no supports.
+  kRecorded,
+  // This one goes back through that record. Its factors, a custom rule's too, may depend on the
+  // function's inputs though they are not on the tape, and so are no constants.
+  kTransposed,
+};
+
 // Reverse mode: carries `cotangents` from `outputs` back along `tape`, and returns what arrives at
 // each of `inputs`. The tape is let go of as it is passed, and with it the values that it holds.
 //
 // The rules build ordinary nodes, so an enclosing transform can trace this like any other code.
 std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
-                             std::span<const Array> outputs, std::span<const Array> cotangents);
+                             std::span<const Array> outputs, std::span<const Array> cotangents,
+                             Pass pass = Pass::kReverse);
 
 }  // namespace weft::detail

@@ -82,6 +82,15 @@ TEST(GradTest, TheBranchNotTakenLeavesNoNan) {
   EXPECT_THAT(np::grad(f)(np::array({-1.0, 0.0, 4.0})), IsArray({3.0, 3.0, 0.25}));
 }
 
+TEST(GradTest, ABranchCostsNoMaskUnlessASlopeBehindItCanBeInfinite) {
+  const Array x = np::ones(4);
+  const Array skipped = np::arange(4) < 2;
+  const auto f = [&](const Array& at) { return np::sum(np::where(skipped, 0, 2 * at)); };
+  np::reset_stats();
+  np::eval(np::grad(f)(x));
+  EXPECT_LE(np::stats().kernels, 5);  // Three forward, and a choice and a product back.
+}
+
 TEST(GradTest, TiesShareEqually) {
   EXPECT_THAT(np::grad([](const Array& x) { return np::max(x); })(np::array({4.0, 1.0, 4.0})),
               IsArray({0.5, 0.0, 0.5}));

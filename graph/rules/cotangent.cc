@@ -1,0 +1,146 @@
+#include "weft/graph/rules/cotangent.h"
+
+#include <algorithm>
+
+#include "weft/array/core/apply.h"
+#include "weft/array/core/node.h"
+#include "weft/array/prim/nodes.h"
+
+namespace weft::detail {
+namespace {
+
+Array chain(ScalarOp product, const Array& a, const Array& b) {
+  const DType dtype = promote(a.dtype(), b.dtype());
+  const Array factors[] = {prim::cast(a, dtype), prim::cast(b, dtype)};
+  return Array(apply(Map{.op = product, .is_chain_rule = true}, prim::nodes_of(factors), dtype,
+                     broadcast_shapes(a.shape(), b.shape())));
+}
+
+// Undoes a broadcast.
+Array sum_to(const Array& x, const Shape& shape) {
+  Dims axes;
+  const int added = x.ndim() - shape.size();
+  for (int axis = 0; axis < x.ndim(); ++axis) {
+    if (x.shape()[axis] != (axis < added ? 1 : shape[axis - added])) axes.push_back(axis);
+  }
+  return prim::reshape(axes.empty() ? x : prim::reduce(Reduction::kSum, x, axes, true), shape);
+}
+
+// The support in the shape of the value.
+Array mask_of(const Cotangent& part) {
+  return prim::broadcast(*part.with_support().support(), part.value().shape());
+}
+
+}  // namespace
+
+bool is_nonzero_number(const Array& x) {
+  const Node& node = *node_of(x);
+  const bool is_number =
+      node.size == 1 ||
+      (node.size > 1 && std::ranges::all_of(node.layout.strides, [](int64_t s) { return s == 0; }));
+  return is_number && node.computed() && node.buffer()->data() != nullptr &&
+         Scalar::load(node.dtype, node.data()).as<double>() != 0;
+}
+
+Array mul_zero(const ArrayLike& a, const ArrayLike& b) {
+  return prim::map(ScalarOp::kMulZero, a, b);
+}
+
+template <class Mask>
+Cotangent Cotangent::narrowed(Array value, const Mask& mask) const {
+  if (!tracks_support_) return Cotangent(std::move(value));
+  return {std::move(value), support_ ? *support_ & mask() : mask(), true};
+}
+
+Cotangent Cotangent::seed(const Array& value, bool tracks_support) {
+  if (!tracks_support || is_nonzero_number(value)) return Cotangent(value);
+  return {value, value != 0, true};
+}
+
+Cotangent Cotangent::with_support() const {
+  if (support_) return *this;
+  return {value_, prim::constant(true, bool_, value_.device()), tracks_support_};
+}
+
+Cotangent Cotangent::times(const Array& partial) const {
+  const Array product = chain(ScalarOp::kMultiply, value_, partial);
+  if (!support_) return with_value(product);
+  return with_value(prim::select(*support_, product, chain(ScalarOp::kMulZero, value_, partial)));
+}
+
+Cotangent Cotangent::times(const Array& partial, const Array& constant) const {
+  const Cotangent product = times(partial);
+  if (is_nonzero_number(constant)) return product;
+  const Array varies = constant != 0;
+  return narrowed(prim::select(varies, product.value_, chain(ScalarOp::kMulZero, partial, value_)),
+                  [&] { return varies; });
+}
+
+// A constant is not the limit of anything, so any zero wins against it, structural or not.
+Cotangent Cotangent::times_constant(const Array& partial) const {
+  const Array product = mul_zero(partial, value_);
+  if (is_nonzero_number(partial)) return with_value(product);
+  return narrowed(product, [&] { return partial != 0; });
+}
+
+Cotangent Cotangent::over_constant(const Array& divisor) const {
+  return with_value(mul_zero(1 / divisor, value_));
+}
+
+Cotangent Cotangent::where(const Array& taken) const {
+  return narrowed(prim::select(taken, value_, 0), [&] { return taken; });
+}
+
+Cotangent Cotangent::unless(const Array& skipped) const {
+  return narrowed(prim::select(skipped, 0, value_), [&] { return !skipped; });
+}
+
+Cotangent Cotangent::operator+(const Cotangent& other) const {
+  if (!support_ || !other.support_) return {value_ + other.value_, none, tracks_support_};
+  return {value_ + other.value_, *support_ | *other.support_, tracks_support_};
+}
+
+Array& CotangentSum::Sum::total() {
+  if (empty()) {
+    total_ = prim::broadcast(prim::constant(0, dtype_, Device(node_.backend)), node_.shape());
+  }
+  return *total_;
+}
+
+void CotangentSum::Sum::add(const Array& part) {
+  const Array fitted = prim::cast(sum_to(part, node_.shape()), dtype_);
+  total_ = empty() ? fitted : *total_ + fitted;
+}
+
+void CotangentSum::Sum::add_in(const Subarray& region, const Array& part) {
+  const Array sum = empty() ? part : prim::subarray(*total_, region, part.shape()) + part;
+  prim::update_slice(total(), region, sum);
+}
+
+CotangentSum::CotangentSum(const Node& node, bool tracks_support) : value_(node, node.dtype) {
+  if (tracks_support) support_.emplace(node, bool_);
+}
+
+Cotangent CotangentSum::bound_for(const CotangentSum& next) {
+  if (!support_) return {value(), none, next.tracks_support()};
+  return {value(), support_->total(), next.tracks_support()};
+}
+
+void CotangentSum::add(const Cotangent& part) {
+  value_.add(part.value());
+  if (!part.support()) drop_support();
+  if (support_) support_->add(mask_of(part));
+}
+
+void CotangentSum::add_in(const Subarray& region, const Cotangent& part) {
+  value_.add_in(region, part.value());
+  if (!part.support() && part.value().size() == value_.node().size) drop_support();
+  if (support_) support_->add_in(region, mask_of(part));
+}
+
+void CotangentSum::add_at(std::span<const Array> indices, int axis, const Cotangent& part) {
+  prim::scatter(value_.total(), indices, axis, part.value(), Combine::kAdd);
+  if (support_) prim::scatter(support_->total(), indices, axis, mask_of(part), Combine::kAdd);
+}
+
+}  // namespace weft::detail
