@@ -1,10 +1,43 @@
 #include "weft/graph/custom.h"
 
+#include <algorithm>
 #include <optional>
 
+#include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
+#include "weft/graph/rules/batching.h"
 
 namespace weft::detail {
+namespace {
+
+bool is_differentiated(const Array& x) {
+  return std::ranges::any_of(node_of(x)->traces, [](const std::shared_ptr<Trace>& trace) {
+    return trace->open() && trace->kind() != Trace::Kind::kAbstract;
+  });
+}
+
+// A backward function that is itself differentiated must do the same for every cotangent. A loop
+// that runs until its residual is small does not: at a cotangent of zero it never starts, and so
+// seems to have a derivative of zero. It gets placeholders, which it cannot read, as a batch of
+// one.
+std::vector<Array> run_backward(const LeafFunction& backward, std::span<const Array> cotangents) {
+  if (std::ranges::none_of(cotangents, is_differentiated)) return backward(cotangents);
+  std::vector<Array> batches;
+  for (const Array& cotangent : cotangents) batches.push_back(prim::insert_axis(cotangent, 0));
+  const auto explaining = [&](std::span<const Array> placeholders) {
+    try {
+      return backward(placeholders);
+    } catch (const TraceError& error) {
+      throw TraceError(message(
+          "in forward mode and at higher orders, backward is traced as by vmap: {}", error.what()));
+    }
+  };
+  std::vector<Array> parts = map_over_first_axis(explaining, batches);
+  for (Array& part : parts) part = prim::drop_axes(part, {0});
+  return parts;
+}
+
+}  // namespace
 
 Array stop_gradient_of(const Array& leaf) {
   const OpScope scope("stop_gradient");
@@ -25,16 +58,16 @@ std::vector<Array> attach_backward(std::vector<Array> results, std::span<const A
   }
 
   const auto checked = [fixed, backward = std::move(backward)](const prim::Reversal& reversal) {
-    std::vector<Array> cotangents;
-    cotangents.reserve(fixed.size());
-    for (auto next = reversal.cotangents.begin(); const std::optional<Array>& zeros : fixed) {
-      cotangents.push_back(zeros ? *zeros : *next++);
-    }
-    std::vector<Array> parts;
-    {
+    const auto on_floats = [&](std::span<const Array> given) {
+      std::vector<Array> cotangents;
+      cotangents.reserve(fixed.size());
+      for (auto next = given.begin(); const std::optional<Array>& zeros : fixed) {
+        cotangents.push_back(zeros ? *zeros : *next++);
+      }
       const OpScope::Suspension callback;
-      parts = backward(reversal.saved, cotangents);
-    }
+      return backward(reversal.saved, cotangents);
+    };
+    const std::vector<Array> parts = run_backward(on_floats, reversal.cotangents);
     if (parts.size() != reversal.inputs.size()) {
       throw ValueError(message(
           "backward must return {} arrays, one for each among the arguments, but returned {}",

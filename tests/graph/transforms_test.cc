@@ -129,6 +129,49 @@ TEST(CustomVjpTest, ACapturedArrayIsAConstant) {
   EXPECT_THAT(np::jit(np::grad(f))(2.0, np::array(3.0)), IsArray(0.0));
 }
 
+// 2 x, whose backward function solves `u = g + u / 2` by iteration, with `step` for each round.
+template <class Step>
+auto doubling(Step step) {
+  return np::custom_vjp([](const Array& x) { return std::pair(2 * x, std::tuple()); },
+                        [step](const std::tuple<>&, const Array& g) {
+                          Array u = 0 * g;
+                          for (int i = 0; i < 40; ++i) u = step(u, g + u / 2);
+                          return u;
+                        });
+}
+
+TEST(CustomVjpTest, ALoopThatWatchesItsResidualIsNotTakenForZero) {
+  const auto is_done = [](const Array& u, const Array& next) {
+    return np::max(np::abs(next - u)) < 1e-9;
+  };
+  const auto fixed = doubling([](const Array&, const Array& next) { return next; });
+  const auto reading =
+      doubling([&](const Array& u, const Array& next) { return is_done(u, next) ? u : next; });
+  const auto masked = doubling(
+      [&](const Array& u, const Array& next) { return u + (!is_done(u, next)) * (next - u); });
+  const auto forward = [](const auto& f) {
+    return np::jvp(f, std::tuple(1.0), std::tuple(1.0)).second;
+  };
+  EXPECT_THAT(forward(fixed), IsArray(2.0));
+  EXPECT_THAT(np::grad(reading)(1.0), IsArray(2.0));
+  EXPECT_THAT([&] { forward(reading); },
+              ThrowsMessage<TraceError>(HasSubstr("backward is traced")));
+  EXPECT_THAT([&] { forward(masked); }, ThrowsMessage<TraceError>(HasSubstr("linear")));
+  EXPECT_THROW(np::jacobian([&](const Array& x) { return reading(x) * np::ones(2); })(1.0),
+               TraceError);
+  EXPECT_THROW(np::hessian([&](const Array& x) { return np::square(reading(x)); })(0.0),
+               TraceError);
+}
+
+TEST(CustomVjpTest, ForwardModeFollowsAClipAndANestedPullback) {
+  const auto f = np::custom_vjp([](const Array& x) { return std::pair(x * x * x, x); },
+                                [](const Array& x, const Array& g) {
+                                  const auto cube = [](const Array& y) { return y * y * y; };
+                                  return np::vjp(cube, x).second(np::clip(g, -1, 1));
+                                });
+  EXPECT_THAT(np::jvp(f, std::tuple(2.0), std::tuple(1.0)).second, IsArray(12.0));
+}
+
 TEST(CustomVjpTest, AWrongCotangentIsNamed) {
   const auto f = np::custom_vjp([](const Array& x) { return std::pair(x, x); },
                                 [](const Array&, const Array&) { return np::ones(2); });
