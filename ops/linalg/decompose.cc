@@ -43,6 +43,12 @@ Array from_triangle(const ArrayLike& a, std::string_view uplo) {
   throw ValueError(message("UPLO must be 'L' or 'U', got '{}'", uplo));
 }
 
+// Not `absolute`, whose slope at zero is zero: a singular value of zero still moves with the
+// matrix.
+Array magnitudes_of(const Array& eigenvalues) {
+  return prim::select(eigenvalues < 0, -eigenvalues, eigenvalues + 0);
+}
+
 // Of a symmetric matrix, the singular values are the magnitudes of the eigenvalues.
 SvdResult symmetric_svd(const ArrayLike& a) {
   const auto [values, vectors] = eigh(a);
@@ -56,7 +62,7 @@ SvdResult symmetric_svd(const ArrayLike& a) {
   const Array rows = prim::reshape(transposed(vectors), {values.size(), values.shape(-1)});
   const Array vh = prim::gather(rows, positions, 0);
   return {.U = transposed(vh),
-          .S = prim::map(ScalarOp::kAbsolute, chosen),
+          .S = magnitudes_of(chosen),
           .Vh = prim::select(chosen(ellipsis, newaxis) < 0, -vh, vh)};
 }
 
@@ -110,7 +116,7 @@ EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
   const int64_t n = x.shape(-1);
   const std::vector<Array> results =
       for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, detail::reverse_eigh, kEighFailure);
-  return {results[0], results[1]};
+  return {results[0], detail::guard_eigenvectors(results[1], results[0])};
 }
 
 Array eigvalsh(const ArrayLike& a, std::string_view UPLO) {
@@ -134,6 +140,8 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
       for_each_matrix(kernels::svd, {x}, {{k}, u, vh}, nullptr, kSvdFailure);
   if (m == n || !options.full_matrices) {
     results = prim::with_derivative(results, {&x, 1}, detail::reverse_svd);
+    results[1] = detail::guard_singular_vectors(results[1], results[0]);
+    results[2] = transposed(detail::guard_singular_vectors(transposed(results[2]), results[0]));
   } else {
     results[0] = prim::with_derivative({results.data(), 1}, {&x, 1}, detail::reverse_svdvals)[0];
   }
@@ -143,7 +151,7 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
 Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
   const OpScope scope("svdvals", x, Attribute("hermitian", options.hermitian));
   if (options.hermitian) {
-    const Array magnitudes = prim::map(ScalarOp::kAbsolute, eigvalsh(x));
+    const Array magnitudes = magnitudes_of(eigvalsh(x));
     const int last = magnitudes.ndim() - 1;
     return prim::flip_axis(prim::sort(magnitudes, last), last);
   }

@@ -8,8 +8,8 @@
 //
 // They are differentiable, with two limits. What a matrix does not determine has no derivative: to
 // differentiate `qr_raw`, the complete `qr` of a tall matrix, or the full U and Vh of one that is
-// not square is a TraceError. And the vectors of equal eigenvalues or singular values have no
-// finite one.
+// not square is a TraceError. And a derivative is NaN if it depends on the vectors of eigenvalues
+// or singular values that are equal to within rounding, or on the `qr` of dependent columns.
 namespace weft::linalg {
 
 struct CholeskyOptions {

@@ -1,5 +1,9 @@
 #include "weft/ops/linalg/derivatives.h"
 
+#include <cfloat>
+#include <cmath>
+
+#include "weft/array/host.h"
 #include "weft/ops/linalg/decompose.h"
 #include "weft/ops/linalg/matrices.h"
 #include "weft/ops/linalg/solve.h"
@@ -17,24 +21,60 @@ Array with_diagonal(const Array& x, const Array& diagonal) {
   return prim::select(diagonal_offsets(x) == 0, as_row(diagonal), x);
 }
 
-// Zero wherever `x` is, so that a vector which the loss ignores needs no derivative.
-Array quotient(const Array& x, const Array& divisor) {
-  return prim::map(ScalarOp::kMulZero, x, 1 / divisor);
+Array magnitude(const Array& x) { return prim::map(ScalarOp::kAbsolute, x); }
+
+// How far rounding in a factorisation may have moved the elements of `x` along `axis`.
+Array rounding_error(const Array& x, int axis) {
+  const double epsilon = x.dtype() == float32 ? FLT_EPSILON : DBL_EPSILON;
+  return largest(magnitude(x), axis) * (8 * epsilon * std::sqrt(x.shape(axis)));
+}
+
+Array are_zero(const Array& values) {
+  return magnitude(values) <= rounding_error(values, values.ndim() - 1);
+}
+
+// For each pair of `values`.
+Array are_equal(const Array& values) {
+  return magnitude(as_row(values) - as_column(values)) <=
+         as_column(rounding_error(values, values.ndim() - 1));
+}
+
+Array are_repeated(const Array& values) {
+  const Array equal = are_equal(values);
+  return prim::reduce(Reduction::kSum, equal & (diagonal_offsets(equal) != 0), {values.ndim()});
+}
+
+// Subtracts the root of zero from the vectors that are `free`.
+Array with_infinite_slope(const Array& vectors, const Array& values, const Array& free) {
+  const Array root = prim::map(ScalarOp::kSqrt, values - prim::stop_gradient(values));
+  return vectors - as_row(prim::select(free, root, 0));
+}
+
+// Zero where `skipped`: the guards above answer for those vectors.
+Array quotient(const Array& x, const Array& divisor, const Array& skipped) {
+  return prim::select(skipped, 0, x / prim::select(skipped, 1, divisor));
 }
 
 // How much the cotangent `g` asks each pair of orthonormal `vectors` to turn in their plane, over
 // the gap between their `values`.
 Array turns(const Array& vectors, const Array& g, const Array& values) {
   const Array overlaps = matmul(transposed(vectors), g);
-  const Array gaps = as_row(values) - as_column(values);
-  return quotient(overlaps - transposed(overlaps),
-                  prim::select(diagonal_offsets(gaps) == 0, 1, gaps));
+  return quotient(overlaps - transposed(overlaps), as_row(values) - as_column(values),
+                  are_equal(values));
 }
 
 // The cotangent of `a` = q r, where r is square.
 Array qr_cotangent(const Array& q, const Array& r, const Array& gq, const Array& gr) {
   const Array mixed = matmul(r, transposed(gr)) - matmul(transposed(gq), q);
-  return transposed(solve(r, transposed(gq + matmul(q, symmetric(mixed)))));
+  // A column that depends on those before it would have rounding errors divided by rounding errors.
+  const int rows = r.ndim() - 2;
+  const Array is_dependent =
+      prim::reduce(Reduction::kSum,
+                   (diagonal_offsets(r) == 0) & (magnitude(r) <= rounding_error(r, rows)), {rows});
+  const Array sides =
+      (gq + matmul(q, symmetric(mixed))) *
+      as_row(prim::select(is_dependent, nan, prim::constant(1, r.dtype(), r.device())));
+  return transposed(solve(r, transposed(sides)));
 }
 
 // The columns of a wide `a` beyond its leading square do not move q: they are only turned by it.
@@ -49,6 +89,18 @@ Array any_qr_cotangent(const Array& a, const Array& q, const Array& r, const Arr
 }
 
 }  // namespace
+
+Array guard_eigenvectors(const Array& vectors, const Array& values) {
+  if (!is_tracked(values)) return vectors;
+  return with_infinite_slope(vectors, values, are_repeated(values));
+}
+
+Array guard_singular_vectors(const Array& vectors, const Array& values) {
+  if (!is_tracked(values)) return vectors;
+  const bool is_longer = vectors.shape(-2) > values.shape(-1);
+  return with_infinite_slope(vectors, values,
+                             are_repeated(values) | (are_zero(values) & is_longer));
+}
 
 std::vector<Array> reverse_cholesky(const prim::Reversal& reversal) {
   const Array upper = transposed(reversal.results[0]);
@@ -69,7 +121,7 @@ std::vector<Array> reverse_qr_r(const prim::Reversal& reversal) {
 
 std::vector<Array> reverse_eigh(const prim::Reversal& reversal) {
   const auto& [inputs, saved, results, g] = reversal;
-  const Array& vectors = results[1];
+  const Array vectors = guard_eigenvectors(results[1], results[0]);
   const Array core = with_diagonal(turns(vectors, g[1], results[0]) / 2, g[0]);
   return {matmul(matmul(vectors, core), transposed(vectors))};
 }
@@ -82,13 +134,15 @@ std::vector<Array> reverse_eigvalsh(const prim::Reversal& reversal) {
 std::vector<Array> reverse_svd(const prim::Reversal& reversal) {
   const auto& [inputs, saved, results, g] = reversal;
   const Array& s = results[0];
-  const Array& u = results[1];
-  const Array v = transposed(results[2]);
+  const Array u = guard_singular_vectors(results[1], s);
+  const Array v = guard_singular_vectors(transposed(results[2]), s);
   const Array gv = transposed(g[2]);
-  const Array core = turns(u, g[1], s * s) * as_row(s) + as_column(s) * turns(v, gv, s * s);
+  const Array core = quotient(turns(u, g[1], s) * as_row(s) + as_column(s) * turns(v, gv, s),
+                              as_row(s) + as_column(s), are_equal(s));
   // The vectors of the longer side can also leave the space that they span.
   const auto leaving = [&](const Array& vectors, const Array& change) {
-    return quotient(change - matmul(vectors, matmul(transposed(vectors), change)), as_row(s));
+    return quotient(change - matmul(vectors, matmul(transposed(vectors), change)), as_row(s),
+                    as_row(are_zero(s)));
   };
   Array left = matmul(u, with_diagonal(core, g[0]));
   if (u.shape(-2) > s.shape(-1)) left += leaving(u, g[1]);

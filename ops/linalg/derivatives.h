@@ -9,6 +9,13 @@
 // Of the cotangent of a symmetric input, only the symmetric part counts.
 namespace weft::detail {
 
+// Vectors whose values are equal, to within rounding, can turn by any angle for the least change of
+// the matrix. These give the same vectors, but such ones have an infinite slope. A derivative that
+// depends on one of them is then NaN, and one that depends only on the others is right.
+Array guard_eigenvectors(const Array& vectors, const Array& values);
+// For the columns of u or v. Those of the longer side are as free if their value is zero.
+Array guard_singular_vectors(const Array& vectors, const Array& values);
+
 // a -> l.
 std::vector<Array> reverse_cholesky(const prim::Reversal& reversal);
 

@@ -1,6 +1,7 @@
 #include "weft/ops/linalg/least_squares.h"
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <vector>
 
@@ -46,34 +47,70 @@ Array back_substitute(const SvdResult& factors, const Array& kept, const Array& 
   return prim::matmul(transposed(factors.Vh), reciprocals(ellipsis, newaxis) * rows);
 }
 
-// The cotangent of `a` from the cotangent `g` of its pseudo-inverse `p`, at a constant rank. No
-// product is larger than `a`. Unlike the way through the SVD, this holds at equal singular values.
-Array pinv_cotangent(const Array& a, const Array& p, const Array& g) {
+// Solves x = y + pt x^T e + e x^T pt, where `e` is the part of a matrix that a cutoff drops, and
+// `pt` the transposed pseudo-inverse of the rest. `basis` has the matrix's u and vh, in which the
+// equation falls apart into pairs, and for each pair the dropped singular value over the kept one.
+Array solve_sylvester(const Array& y, const Array& pt, const Array& e,
+                      std::span<const Array> basis) {
+  using prim::matmul;
+  const Array& u = basis[0];
+  const Array& vh = basis[1];
+  const Array& ratios = basis[2];
+  const Array core = matmul(matmul(transposed(u), y), transposed(vh));
+  const Array excess = ratios * (transposed(core) + ratios * core) / ((1 - ratios) * (1 + ratios));
+  const Array solution = y + matmul(u, matmul(excess, vh));
+  const auto backward = [](const prim::Reversal& reversal) -> std::vector<Array> {
+    const auto& [inputs, saved, results, g] = reversal;
+    const Array& x = results[0];
+    const Array z = solve_sylvester(g[0], inputs[1], inputs[2], saved);
+    const auto around = [&](const Array& middle) {
+      return matmul(x, matmul(transposed(middle), z)) + matmul(z, matmul(transposed(middle), x));
+    };
+    return {z, around(inputs[2]), around(inputs[1])};
+  };
+  return prim::with_derivative({&solution, 1}, std::array{y, pt, e}, backward, basis)[0];
+}
+
+// The cotangent of `a` from the cotangent `g` of its pseudo-inverse `p`. No product is larger than
+// `a`. Unlike the way through the SVD, this holds at equal singular values. `kept` is empty for a
+// default cutoff, which drops only rounding errors, and else says which singular values count.
+Array pinv_cotangent(const Array& a, const Array& p, const Array& g, std::span<const Array> kept) {
   using prim::matmul;
   if (a.shape(-2) < a.shape(-1)) {
-    return transposed(pinv_cotangent(transposed(a), transposed(p), transposed(g)));
+    return transposed(pinv_cotangent(transposed(a), transposed(p), transposed(g), kept));
   }
   const Array pt = transposed(p);
   const Array gt = transposed(g);
   const Array of_range = matmul(gt, matmul(p, pt));
   const Array of_rows = matmul(pt, matmul(p, gt));
-  return of_range - matmul(a, matmul(p, of_range)) + of_rows - matmul(of_rows, matmul(p, a)) -
-         matmul(pt, matmul(g, pt));
+  const Array of_kept_part = of_range - matmul(a, matmul(p, of_range)) + of_rows -
+                             matmul(of_rows, matmul(p, a)) - matmul(pt, matmul(g, pt));
+  if (kept.empty()) return of_kept_part;
+
+  // The nearer a dropped value is to a kept one, the faster their vectors turn into each other.
+  const auto [u, s, vh] = svd(prim::stop_gradient(a), {.full_matrices = false});
+  const Array is_pair = kept[0](ellipsis, newaxis) & !kept[0](ellipsis, newaxis, slice());
+  const Array ratios =
+      prim::select(is_pair, s(ellipsis, newaxis, slice()) / s(ellipsis, newaxis), 0);
+  return solve_sylvester(of_kept_part, pt, a - matmul(a, matmul(p, a)),
+                         std::array{u, vh, ratios + transposed(ratios)});
 }
 
 std::vector<Array> reverse_pinv(const prim::Reversal& reversal) {
-  return {pinv_cotangent(reversal.inputs[0], reversal.results[0], reversal.cotangents[0])};
+  const auto& [inputs, kept, results, g] = reversal;
+  return {pinv_cotangent(inputs[0], results[0], g[0], kept)};
 }
 
 // `x`, which is pinv(a, rtol) b, with the derivative of that product.
-Array as_solution(const Array& x, const Array& a, const Array& b, double rtol) {
+Array as_solution(const Array& x, const Array& a, const Array& b, double rtol,
+                  std::span<const Array> kept) {
   const auto backward = [rtol](const prim::Reversal& reversal) -> std::vector<Array> {
     const auto& [inputs, saved, results, g] = reversal;
     const Array p = pinv(inputs[0], rtol);
-    return {pinv_cotangent(inputs[0], p, prim::matmul(g[0], transposed(inputs[1]))),
+    return {pinv_cotangent(inputs[0], p, prim::matmul(g[0], transposed(inputs[1])), saved),
             prim::matmul(transposed(p), g[0])};
   };
-  return prim::with_derivative({&x, 1}, detail::aligned_stacks({a, b}), backward)[0];
+  return prim::with_derivative({&x, 1}, detail::aligned_stacks({a, b}), backward, kept)[0];
 }
 
 void check_one_cutoff(const OptionalArray& positional, const RankOptions& options) {
@@ -100,7 +137,8 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const double cutoff = rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2;
   const Array kept = significant(factors.S, cutoff);
   const Array rows = prim::matmul(transposed(factors.U), columns);
-  const Array x = as_solution(back_substitute(factors, kept, rows), matrix, columns, cutoff);
+  const Array x = as_solution(back_substitute(factors, kept, rows), matrix, columns, cutoff,
+                              {&kept, rcond.has_value() ? 1U : 0U});
 
   // Where NumPy gives no residuals, the error has no columns.
   const bool has_residuals = matrix.shape(-2) > matrix.shape(-1) &&
@@ -125,7 +163,8 @@ Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& op
   const SvdResult factors = svd(x, {.full_matrices = false, .hermitian = options.hermitian});
   const Array kept = significant(factors.S, rtol.has_value() ? rtol : OptionalArray(1e-15));
   const Array inverse = back_substitute(factors, kept, transposed(factors.U));
-  return prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv)[0];
+  return prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv,
+                               {&kept, rtol.has_value() ? 1U : 0U})[0];
 }
 template Array pinv<>(const ArrayLike&, const OptionalArray&, const RankOptions&);
 

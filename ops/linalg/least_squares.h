@@ -5,8 +5,7 @@
 #include "weft/array/array.h"
 
 // Matrices, or stacks of them, that need not be square or of full rank. Singular values at or
-// under a cutoff count as zero, and derivatives take them to be zero and to stay so. A cutoff that
-// is an array has an element for each matrix.
+// under a cutoff count as zero. A cutoff that is an array has an element for each matrix.
 namespace weft::linalg {
 
 struct RankOptions {

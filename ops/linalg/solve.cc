@@ -37,7 +37,7 @@ std::vector<Array> reverse_solve(const prim::Reversal& reversal) {
 
 // Each matrix of `x` times its element of `factors`.
 Array scaled(const Array& x, const Array& factors) {
-  return prim::map(detail::ScalarOp::kMulZero, x, factors(ellipsis, newaxis, newaxis));
+  return x * factors(ellipsis, newaxis, newaxis);
 }
 
 // A determinant is linear in each row. So the cofactors times their cotangent add up to a sum of
