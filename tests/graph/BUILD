@@ -25,6 +25,24 @@ weft_test(
 )
 
 weft_test(
+    name = "singular_test",
+    srcs = ["singular_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
+        "//graph/nn",
+        "//ops/generation:diagonal",
+        "//ops/generation:random",
+        "//ops/linalg",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:long_form",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
     name = "jit_test",
     srcs = ["jit_test.cc"],
     deps = [
