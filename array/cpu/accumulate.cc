@@ -1,11 +1,14 @@
 #include "weft/array/cpu/accumulate.h"
 
 #include <algorithm>
+#include <concepts>
+#include <type_traits>
 
 #include "weft/array/cpu/combination.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/running_sum.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/scratch.h"
 #include "weft/array/cpu/threads.h"
 
 namespace weft::detail::cpu {
@@ -14,36 +17,51 @@ namespace {
 // Each step waits for the one before, in the units of `threads_for`.
 constexpr int64_t kStepCost = 8;
 
-using AccumulateLoop = void (*)(const std::byte* block, const Tile& tile, const Series& series,
-                                Keep keep, std::byte* output);
+// What a series is accumulated in. A float32 sum would drift, and stall at 2^24 times its terms.
+template <ScalarOp kOp, class T>
+using Accumulator = std::conditional_t<kOp == ScalarOp::kAdd && std::same_as<T, float>, double, T>;
 
-// Takes a tile whose pitch is `series.inner`. The rows above it have been written.
+using AccumulateLoop = void (*)(const std::byte* block, const Tile& tile, const Series& series,
+                                Keep keep, std::byte* accumulators, std::byte* output);
+
+// Takes a tile whose pitch is `series.inner`. `accumulators` has one for each of its columns, as
+// the tile above left them.
 template <ScalarOp kOp, class T>
 void accumulate_tile(const std::byte* block, const Tile& tile, const Series& series, Keep keep,
-                     std::byte* output) {
+                     std::byte* accumulators, std::byte* output) {
+  using Wide = Accumulator<kOp, T>;
   const auto [outer, length, inner] = series;
   const int64_t width = tile.columns;
   const int64_t row = tile.start / inner;
   const int64_t advance = keep == Keep::kAll ? inner : 0;
   const T* __restrict next = reinterpret_cast<const T*>(block);
-  T* out = reinterpret_cast<T*>(output) +
-           (keep == Keep::kAll ? tile.start : row / length * inner + tile.start % inner);
+  Wide* __restrict running = reinterpret_cast<Wide*>(accumulators);
+  T* __restrict out = reinterpret_cast<T*>(output) +
+                      (keep == Keep::kAll ? tile.start : row / length * inner + tile.start % inner);
 
   for (int64_t left = tile.rows, position = row % length; left > 0; position = 0) {
     int64_t rows = std::min(left, length - position);
     left -= rows;
     if (position == 0) {
-      for (int64_t j = 0; j < width; ++j) out[j] = *next++;
+      for (int64_t j = 0; j < width; ++j) running[j] = out[j] = *next++;
       --rows;
     } else {
       out -= advance;
     }
     if (width == 1) {
-      for (T running = *out; rows > 0; --rows)
-        *(out += advance) = running = combined<kOp>(running, *next++);
+      Wide value = *running;
+      for (; rows > 0; --rows) {
+        value = combined<kOp, Wide>(value, *next++);
+        *(out += advance) = static_cast<T>(value);
+      }
+      *running = value;
     }
-    for (; rows > 0; --rows, out += advance, next += width) {
-      for (int64_t j = 0; j < width; ++j) out[advance + j] = combined<kOp>(out[j], next[j]);
+    for (; rows > 0; --rows, next += width) {
+      out += advance;
+      for (int64_t j = 0; j < width; ++j) {
+        running[j] = combined<kOp, Wide>(running[j], next[j]);
+        out[j] = static_cast<T>(running[j]);
+      }
     }
     out += inner;
   }
@@ -63,6 +81,7 @@ void accumulate(const Program& program, ScalarOp op, DType dtype, const Series& 
   parallel_for(threads_for(size * (program.cost() + kStepCost)), tasks.count(),
                [&](int64_t begin, int64_t end, int) {
                  Evaluator evaluator(program, std::min(size, kBlock));
+                 const Scratch accumulators(1, std::min(series.inner, kBlock) * float64.itemsize());
                  tasks.for_each(begin, end, [&](const Tile& task) {
                    const int64_t first_row = task.start / series.inner * series.length;
                    const int64_t end_row = first_row + task.rows * series.length;
@@ -71,7 +90,7 @@ void accumulate(const Program& program, ScalarOp op, DType dtype, const Series& 
                                         std::min(rows_at_once, end_row - row), task.columns,
                                         series.inner};
                      evaluator.run(tile);
-                     loop(evaluator.result(), tile, series, keep, output);
+                     loop(evaluator.result(), tile, series, keep, accumulators.block(0), output);
                    }
                  });
                });

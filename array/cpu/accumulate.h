@@ -17,7 +17,7 @@ struct Series {
 enum class Keep : uint8_t { kAll, kLast };
 
 // Combines the program's result strictly in order, as NumPy does, and writes every running value or
-// only the last. Threads share out the outer and inner axes.
+// only the last. Float32 is summed in float64. Threads share out the outer and inner axes.
 void accumulate(const Program& program, ScalarOp op, DType dtype, const Series& series, Keep keep,
                 std::byte* output);
 

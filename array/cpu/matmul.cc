@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <concepts>
 #include <numeric>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,6 +16,10 @@ namespace {
 // pieces, which are a batch.
 constexpr int64_t kInnerPiece = 16 << 10;
 constexpr int64_t kLongInnerProduct = 8 * kInnerPiece;
+
+// GEMM adds the blocks of K one after another, which drifts in float32 once they are thousands. So
+// a deeper product of matrices is taken in pieces of this depth, which are added in float64.
+constexpr int64_t kDeepestFloat32 = 64 << 10;
 
 // The matrices in the last two axes of an argument.
 template <class T>
@@ -52,7 +59,27 @@ T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {
   };
   multiply_pieces(0, whole, kInnerPiece);
   multiply_pieces(whole, 1, k % kInnerPiece);
-  return std::accumulate(totals.begin(), totals.end(), T{0});
+  using Total = std::conditional_t<std::same_as<T, float>, double, T>;
+  return static_cast<T>(std::accumulate(totals.begin(), totals.end(), Total{0}));
+}
+
+void multiply_in_pieces(const Product<float>& whole) {
+  std::vector<double> totals(whole.batch * whole.m * whole.n);
+  for (int64_t start = 0; start < whole.k; start += kDeepestFloat32) {
+    const auto operands = [&](int64_t index) {
+      const auto [a, b] = whole.operands(index);
+      return std::pair(a.from(0, start), b.from(start, 0));
+    };
+    gemm(Product<float>{.m = whole.m,
+                        .n = whole.n,
+                        .k = std::min(kDeepestFloat32, whole.k - start),
+                        .batch = whole.batch,
+                        .operands = operands,
+                        .result = whole.result},
+         thread_count());
+    for (size_t i = 0; i < totals.size(); ++i) totals[i] += whole.result[i];
+  }
+  std::ranges::transform(totals, whole.result, [](double x) { return static_cast<float>(x); });
 }
 
 template <class T>
@@ -67,6 +94,11 @@ void multiply(const Kernel& kernel, Buffers buffers, Buffer& output) {
                               .batch = a.count(),
                               .operands = operands,
                               .result = reinterpret_cast<T*>(output.data())};
+  if constexpr (std::same_as<T, float>) {
+    // A product with a vector is summed pairwise.
+    const bool drifts = std::min(product.m, product.n) > 1 && product.k > kDeepestFloat32;
+    if (drifts) return multiply_in_pieces(product);
+  }
   if (product.m * product.n != 1 || product.k < kLongInnerProduct)
     return gemm(product, thread_count());
   for (int64_t i = 0; i < product.batch; ++i)

@@ -25,35 +25,35 @@ class RunningSum {
         tiling_(rows * length, length, 1, kBlock),
         threads_(threads_for(rows * length * (program.cost() + 2))),
         batch_(threads_ * kTilesForThread),
-        totals_(batch_, kPiecesInTile * sizeof(T)),
+        totals_(batch_, kPiecesInTile * sizeof(double)),
         output_(reinterpret_cast<T*>(output)) {}
 
   void run() const {
-    T earlier = kNothing<T>;
+    double earlier = kNothing<double>;
     for (int64_t first = 0; first < tiling_.count(); first += batch_) {
       const int64_t count = std::min(batch_, tiling_.count() - first);
       // Calls `visit(tile, totals of its pieces)` for a range of the batch.
       const auto for_each_tile = [&](int64_t begin, int64_t end, const auto& visit) {
         tiling_.for_each(first + begin, first + end,
-                         [&](const Tile& tile) { visit(tile, totals_.block<T>(begin++)); });
+                         [&](const Tile& tile) { visit(tile, totals_.block<double>(begin++)); });
       };
       parallel_for(threads_, count, [&](int64_t begin, int64_t end, int) {
         Evaluator evaluator(program_, tiling_.capacity(), Evaluator::Prefetching::kMostlyByCaller);
-        for_each_tile(begin, end, [&](const Tile& tile, T* totals) {
+        for_each_tile(begin, end, [&](const Tile& tile, double* totals) {
           evaluator.run(tile);
           sum_pieces(evaluator.result<T>(), tile.columns, output_ + tile.start, totals,
                      evaluator.unfetched());
         });
       });
-      for_each_tile(0, count, [&](const Tile& tile, T* totals) {
-        T sum = tile.start % length_ == 0 ? kNothing<T> : earlier;
-        for (T& total : std::span(totals, ceil_divide(tile.columns, kPiece))) {
+      for_each_tile(0, count, [&](const Tile& tile, double* totals) {
+        double sum = tile.start % length_ == 0 ? kNothing<double> : earlier;
+        for (double& total : std::span(totals, ceil_divide(tile.columns, kPiece))) {
           sum += std::exchange(total, sum);
         }
         earlier = sum;
       });
       parallel_for(threads_, count, [&](int64_t begin, int64_t end, int) {
-        for_each_tile(begin, end, [&](const Tile& tile, T* totals) {
+        for_each_tile(begin, end, [&](const Tile& tile, double* totals) {
           add_to_pieces(totals, tile.columns, output_ + tile.start);
         });
       });

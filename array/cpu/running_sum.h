@@ -11,8 +11,9 @@ namespace weft::detail::cpu {
 inline constexpr int64_t kShortestRunningSum = 16 * kBlock;
 
 // The running sums of `rows` long rows of float32 or float64. In order, each addition would wait
-// for the one before. So short pieces are summed by themselves, and then each gets the last result
-// of the piece before it. Sums of values that are not negative still never decrease.
+// for the one before. So short pieces are summed by themselves, and then each gets the total of
+// those before it, which is kept in float64. Sums of values that are not negative still never
+// decrease.
 void running_sum(const Program& program, DType dtype, int64_t rows, int64_t length,
                  std::byte* output);
 

@@ -1,8 +1,10 @@
 #include <algorithm>
+#include <optional>
 
 #include "weft/array/core/element.h"
 #include "weft/array/cpu/combination.h"
 #include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/long_sums.h"
 #include "weft/array/cpu/picks.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
@@ -51,6 +53,8 @@ void run(const Scatter& scatter, const Kernel& kernel, Buffers buffers, Buffer& 
   const int64_t itemsize = kernel.output.dtype.itemsize();
   const ScatterLoop loop = find_scatter_loop(scatter.combine, kernel.output.dtype);
   const Source updates(kernel.arguments[0].layout, itemsize, buffers[0]->data());
+  const bool may_drift = scatter.combine == Combine::kAdd && kernel.output.dtype == float32 &&
+                         picks.index_count > LongSums::kMostInPlace;
 
   parallel_for(threads_for(picks.work()), picks.outer_count, [&](int64_t begin, int64_t end, int) {
     Evaluator evaluator(program, picks.tile_size);
@@ -59,19 +63,30 @@ void run(const Scatter& scatter, const Kernel& kernel, Buffers buffers, Buffer& 
                           picks.tile_size * longest_piece * std::max(itemsize, int64.itemsize()));
     auto* places = scratch.block<int64_t>(0);
     ReadCache cache = {scratch.block(1)};
+    std::optional<LongSums> long_sums;
+    if (may_drift) long_sums.emplace(picks, begin, end, reinterpret_cast<float*>(output.data()));
     for (int64_t number = 0; number < picks.tile_count(); ++number) {
       const Tile tile = picks.tile(number);
       picks.locate(tile, evaluator, places);
+      const bool is_crowded = long_sums && long_sums->admit(places, tile.size());
       for (int64_t outer = begin; outer < end; ++outer) {
         const int64_t first = (outer * picks.index_count + tile.start) * picks.slab_size;
         // A tile of several indices has slabs of one piece each.
         for (int64_t done = 0; done < picks.slab_size; done += longest_piece) {
           const int64_t length = std::min(longest_piece, picks.slab_size - done);
-          loop(output.data() + (picks.outer.locate(outer) + done) * itemsize, places, tile.size(),
-               length, updates.read_dense(Tile::range(first + done, tile.size() * length), cache));
+          const std::byte* pieces =
+              updates.read_dense(Tile::range(first + done, tile.size() * length), cache);
+          if (is_crowded) {
+            long_sums->add(outer, done, places, tile.size(), length,
+                           reinterpret_cast<const float*>(pieces));
+          } else {
+            loop(output.data() + (picks.outer.locate(outer) + done) * itemsize, places, tile.size(),
+                 length, pieces);
+          }
         }
       }
     }
+    if (long_sums) long_sums->finish();
   });
 }
 

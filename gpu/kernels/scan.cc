@@ -121,9 +121,12 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
     const Value column = lesser(wanted_column, inner - 1);
     const Value in_tile = wanted_column < inner && row < rows;
 
-    const Variable carry(constant(type, 0));
+    // The total of the earlier pieces joins each result last. In the carry it would swallow small
+    // terms one by one.
+    const Variable start(constant(type, 0));
     const Value resumes = writes_elements != 0 && chunk.piece != 0;
-    when(resumes, [&] { carry = before.load((number - 1) * inner + column); });
+    when(resumes, [&] { start = before.load((number - 1) * inner + column); });
+    const Variable carry(constant(type, 0));
 
     // Two halves take turns, so that one barrier separates each write from the reads around it.
     const SharedArray shared(type, 2 * dispatch.threads());
@@ -143,8 +146,9 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
       const Value count = lesser(length - position, kQuad);
       Quad quad = series.load(outer * inner + column, position, count, type);
 
-      quad[0] = after(row == 0 && earlier_quads != 0 && (resumes || done != 0), carry, quad[0]);
       for (int i = 1; i < kQuad; ++i) quad[i] = after(true, quad[i - 1], quad[i]);
+      const Value continues = row == 0 && earlier_quads != 0 && done != 0;
+      for (int i = 0; i < kQuad; ++i) quad[i] = after(continues, carry, quad[i]);
 
       // Distances are in threads. `reach` is that to the first quad of this series in the tile.
       const Value reach = lesser(row, earlier_quads) * columns;
@@ -162,7 +166,8 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
       when(in_tile && done + row < chunk.count && writes_elements != 0, [&] {
         const Value earlier = above(columns);
         Quad results;
-        for (int i = 0; i < kQuad; ++i) results[i] = after(reach != 0, earlier, quad[i]);
+        for (int i = 0; i < kQuad; ++i)
+          results[i] = after(resumes, start, after(reach != 0, earlier, quad[i]));
         out.store_quad((outer * length + position) * inner + column, inner, count, results);
       });
     });

@@ -1,6 +1,7 @@
 #include "weft/array/cpu/loops/scan.h"
 
 #include <algorithm>
+#include <concepts>
 
 #include "hwy/cache_control.h"
 #include "weft/array/core/shape.h"
@@ -17,7 +18,7 @@ namespace {
 
 // Each addition waits for the last, so each lane takes a piece of its own.
 template <class T>
-void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wanted) {
+void sum_pieces(const T* values, int64_t count, T* sums, double* totals, Wanted wanted) {
   using D = hn::CappedTag<T, 8>;
   constexpr int64_t kLanes = hn::MaxLanes(D());
   constexpr int64_t kLines = ceil_divide(kLanes * kLanes * sizeof(T), kCacheLine);
@@ -38,7 +39,7 @@ void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wante
       transpose<D>(square);
       for (int64_t i = 0; i < kLanes; ++i) hn::StoreU(square[i], D(), sums + column + i * kPiece);
     }
-    hn::StoreU(running, D(), totals);
+    for (int64_t i = 0; i < kLanes; ++i) totals[i] = sums[first + (i + 1) * kPiece - 1];
   }
   for (; first < count; first += kPiece) {
     T running = kNothing<T>;
@@ -49,15 +50,21 @@ void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wante
 }
 
 template <class T>
-void add_to_pieces(const T* earlier, int64_t count, T* sums) {
-  const hn::ScalableTag<T> d;
+void add_to_pieces(const double* earlier, int64_t count, T* sums) {
+  const hn::ScalableTag<double> wide;
+  const hn::Rebind<T, decltype(wide)> d;
   for (; count >= kPiece; count -= kPiece, sums += kPiece) {
-    const auto addend = hn::Set(d, *earlier++);
+    const auto addend = hn::Set(wide, *earlier++);
     for (int64_t i = 0; i < kPiece; i += hn::Lanes(d)) {
-      hn::StoreU(hn::Add(hn::LoadU(d, sums + i), addend), d, sums + i);
+      const auto own = hn::LoadU(d, sums + i);
+      if constexpr (std::same_as<T, double>) {
+        hn::StoreU(hn::Add(own, addend), d, sums + i);
+      } else {
+        hn::StoreU(hn::DemoteTo(d, hn::Add(hn::PromoteTo(wide, own), addend)), d, sums + i);
+      }
     }
   }
-  for (int64_t i = 0; i < count; ++i) sums[i] += *earlier;
+  for (int64_t i = 0; i < count; ++i) sums[i] = static_cast<T>(sums[i] + *earlier);
 }
 
 }  // namespace
@@ -68,18 +75,18 @@ HWY_AFTER_NAMESPACE();
 namespace weft::detail::cpu {
 
 template <class T>
-void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wanted) {
+void sum_pieces(const T* values, int64_t count, T* sums, double* totals, Wanted wanted) {
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(sum_pieces<T>)(values, count, sums, totals, wanted);
 }
 
 template <class T>
-void add_to_pieces(const T* earlier, int64_t count, T* sums) {
+void add_to_pieces(const double* earlier, int64_t count, T* sums) {
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(add_to_pieces<T>)(earlier, count, sums);
 }
 
-template void sum_pieces(const float*, int64_t, float*, float*, Wanted);
+template void sum_pieces(const float*, int64_t, float*, double*, Wanted);
 template void sum_pieces(const double*, int64_t, double*, double*, Wanted);
-template void add_to_pieces(const float*, int64_t, float*);
+template void add_to_pieces(const double*, int64_t, float*);
 template void add_to_pieces(const double*, int64_t, double*);
 
 }  // namespace weft::detail::cpu

@@ -17,10 +17,10 @@ inline constexpr T kNothing = -T{0};
 // Writes the running sums of each piece by itself, and the last of them to `totals`. It prefetches
 // what follows `sums`.
 template <class T>
-void sum_pieces(const T* values, int64_t count, T* sums, T* totals, Wanted wanted);
+void sum_pieces(const T* values, int64_t count, T* sums, double* totals, Wanted wanted);
 
-// Adds one of `earlier` to each piece.
+// Adds one of `earlier` to each piece, and rounds once.
 template <class T>
-void add_to_pieces(const T* earlier, int64_t count, T* sums);
+void add_to_pieces(const double* earlier, int64_t count, T* sums);
 
 }  // namespace weft::detail::cpu
