@@ -32,6 +32,13 @@ struct SameValue {
   }
 };
 
+// Such casts are not merged. One that two kernels shared would be stored, at twice the size of its
+// operand, which costs more than repeating it.
+bool widens_to_float64(const Node& node) {
+  const Map* map = std::get_if<Map>(&node.recipe->primitive());
+  return map != nullptr && map->op == ScalarOp::kCast && node.dtype == float64 && node.size > 1;
+}
+
 class Simplifier {
  public:
   NodeRef add_input(const Node& placeholder) {
@@ -56,7 +63,7 @@ class Simplifier {
                  view != nullptr ? view->apply(first->layout, node.shape()) : Layout(node.shape()),
                  node.backend));
     image->recipe = std::make_shared<Recipe>(recipe.primitive(), operands);
-    images_[&node] = *distinct_.insert(std::move(image)).first;
+    images_[&node] = widens_to_float64(*image) ? image : *distinct_.insert(image).first;
   }
 
   // Every `x + 1` makes its own 1, so scalars are told apart by value.
