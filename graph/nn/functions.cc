@@ -126,7 +126,7 @@ Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
         message("the input has shape {}, but the target {}", predicted->shape(), wanted.shape()));
   }
   const Array error = *predicted - wanted;
-  return predicted.narrow(mean_along(error * error, axes_from(0, error)));
+  return predicted.narrow(variance_along(error, axes_from(0, error), {.center = 0}));
 }
 
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
@@ -148,7 +148,7 @@ Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
     const Array rows = prim::cast(given, scores->dtype());
     losses = sum_over(rows, last) * losses - sum_over(map(kMulZero, rows, shifted), last);
   }
-  return scores.narrow(mean_along(losses, axes_from(0, losses)));
+  return scores.narrow(prim::reduce(Reduction::kSum, losses, axes_from(0, losses)) / losses.size());
 }
 
 }  // namespace weft::nn

@@ -2,7 +2,6 @@
 
 #include "weft/array/prim.h"
 #include "weft/graph/nn/support.h"
-#include "weft/ops/common/statistics.h"
 #include "weft/ops/generation/random.h"
 
 namespace weft::nn {
@@ -18,6 +17,25 @@ int leading_axes(const Array& x, const Shape& trailing) {
     throw ShapeError(message("the input's shape must end in {}, got {}", trailing, x.shape()));
   }
   return leading;
+}
+
+// Each series less its first element, which a normalisation does not see. Otherwise the rounding
+// error of a mean that is far from zero could be as large as the spread.
+Array less_first(const Array& x, const Dims& axes) {
+  if (x.size() == 0) return x;
+  Array first = prim::stop_gradient(x);
+  for (const int64_t axis : axes) first = prim::slice_axis(first, static_cast<int>(axis), 0, 1);
+  return x - first;
+}
+
+// `x`, but a series so large that its sum of squares might overflow is scaled down. It stays so
+// large that epsilon does not count, and so is normalised alike. This is faster than float64.
+Array within_safe_range(const Array& x, const Dims& axes) {
+  constexpr double kLargest = 0x1p40;
+  if (x.size() == 0) return x;
+  const Array magnitudes = prim::map(ScalarOp::kAbsolute, prim::stop_gradient(x));
+  const Array peak = prim::reduce(Reduction::kMax, magnitudes, axes, /*keepdims=*/true);
+  return x * prim::map(ScalarOp::kMinimum, kLargest / peak, 1);
 }
 
 }  // namespace
@@ -55,8 +73,12 @@ Array LayerNorm::construct(const Array& x) const {
   const OpScope scope("LayerNorm", x, if_present(weight_), if_present(bias_));
   const Widened wide(x);
   const Dims axes = axes_from(leading_axes(x, shape_), x);
-  const Array centered = *wide - mean_along(*wide, axes, /*keepdims=*/true);
-  const Array variance = mean_along(centered * centered, axes, /*keepdims=*/true);
+  const auto mean_of = [&](const Array& terms) {
+    return prim::reduce(Reduction::kSum, terms, axes, /*keepdims=*/true) / element_count(shape_);
+  };
+  const Array values = within_safe_range(less_first(*wide, axes), axes);
+  const Array centered = values - mean_of(values);
+  const Array variance = mean_of(centered * centered);
   Array y = centered * (1 / prim::map(ScalarOp::kSqrt, variance + eps_));
   if (weight_ != nullptr) y = y * *weight_;
   if (bias_ != nullptr) y = y + *bias_;

@@ -24,6 +24,13 @@ weft_library(
 )
 
 weft_library(
+    name = "headroom",
+    srcs = ["headroom.cc"],
+    hdrs = ["headroom.h"],
+    deps = ["//array:prim"],
+)
+
+weft_library(
     name = "statistics",
     srcs = [
         "quantile.cc",
@@ -32,7 +39,9 @@ weft_library(
     hdrs = ["statistics.h"],
     implementation_deps = [
         ":convert",
+        ":headroom",
         ":require",
+        ":root",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -50,6 +59,7 @@ weft_library(
     hdrs = ["histogram.h"],
     implementation_deps = [
         ":convert",
+        ":headroom",
         ":literal",
         ":require",
         ":statistics",
@@ -63,6 +73,7 @@ weft_library(
     srcs = ["norm.cc"],
     hdrs = ["norm.h"],
     implementation_deps = [
+        ":headroom",
         ":root",
         "//array:prim",
     ],

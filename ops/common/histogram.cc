@@ -1,13 +1,13 @@
 #include "weft/ops/common/histogram.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <numeric>
 #include <utility>
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/literal.h"
 #include "weft/ops/common/require.h"
 #include "weft/ops/common/statistics.h"
@@ -45,7 +45,9 @@ struct Interval {
   Array divide(int64_t count, DType dtype) const {
     if (count < 1) throw ValueError(message("the number of bins must be positive, got {}", count));
     const Array index = prim::iota(checked_add(count, 1), first.device());
-    const Array even = prim::cast(index, first.dtype()) * ((last - first) / count) + first;
+    const Array unit = span_divisor(first, last);
+    const Array step = (last / unit - first / unit) / count;
+    const Array even = (prim::cast(index, first.dtype()) * step + first / unit) * unit;
     return prim::cast(prim::select(index == count, last, even), dtype);
   }
 
@@ -83,7 +85,7 @@ class WidthRules {
 
  private:
   Array wide_spread() const { return prim::cast(spread_, wide_float()); }
-  Array deviation() const { return prim::map(kSqrt, variance_along(values_, {0})); }
+  Array deviation() const { return deviation_along(values_, {0}); }
 
   Array square_root() const { return wide_spread() / std::sqrt(count_); }
   Array sturges() const { return wide_spread() / (std::log2(count_) + 1); }
@@ -91,7 +93,7 @@ class WidthRules {
   Array scott() const { return std::pow(24 * std::sqrt(pi) / count_, 1.0 / 3) * deviation(); }
 
   Array freedman_diaconis() const {
-    const Array quartiles = quantile_along(values_, {0.25, 0.75}, {0});
+    const Array quartiles = quantile_along(values_, {.q = {0.25, 0.75}}, {0});
     return 2 * (quartiles(1) - quartiles(0)) * std::pow(count_, -1.0 / 3);
   }
 
@@ -158,13 +160,6 @@ void check_weights(const Array& a, const OptionalArray& weights) {
       message("weights must have shape {}, got {}", a.shape(), weights.array().shape()));
 }
 
-Array add_up(const Array& index, const Array& addends, int64_t size) {
-  const Array zero = prim::constant(false, addends.dtype(), index.device());
-  Array totals = prim::copy(prim::broadcast(zero, {size}));
-  prim::scatter(totals, std::span(&index, 1), 0, addends, Combine::kAdd);
-  return totals;
-}
-
 // For each value, its bin counted from one, or zero if it is in none.
 Array bin_numbers(const Array& values, const Array& edges) {
   return prim::select(values <= edges(-1), prim::search_sorted(lower_edges(edges), values, true),
@@ -197,7 +192,8 @@ Array bin_edges(const Array& a, const Bins& bins, const BinRange& range,
   check_weights(a, weights);
   if (bins.rule() && weights.has_value()) throw DTypeError("a rule for bins cannot take weights");
   const ArrayLike chosen =
-      bins.rule() ? count_by_rule(WidthRules::named(*bins.rule()), values, range) : ArrayLike(bins);
+      bins.rule() ? count_by_rule(WidthRules::named(*bins.rule()), prim::widen_half(values), range)
+                  : ArrayLike(bins);
   Array edges = bin_edges(values, chosen, range, float_or_default(a.dtype()));
   if (chosen.array().ndim() > 0) return edges;
   return require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
@@ -225,18 +221,10 @@ Array weights_for(const Array& a, const OptionalArray& weights, DType dtype) {
 }
 
 Array tally(const Array& index, const Array& weights, int64_t size) {
-  const Array addends = prim::widen_half(weights);
-  if (addends.dtype() != float32 || size >= index.size()) {
-    return prim::cast(add_up(index, addends, size), weights.dtype());
-  }
-  // A running float32 total drifts and then stalls, so each run of elements gets totals of its
-  // own. Runs are long enough that these take little memory.
-  const int run_bits = static_cast<int>(std::bit_width(static_cast<uint64_t>(size) | 255)) + 4;
-  const int64_t runs = (index.size() >> run_bits) + 1;
-  const Array run = prim::iota(index.size(), index.device()) >> run_bits;
-  const Array totals = add_up(run * size + prim::cast(index, int64), addends, runs * size);
-  return prim::cast(prim::reduce(Reduction::kSum, prim::reshape(totals, {runs, size}), {0}),
-                    weights.dtype());
+  const Array zero = prim::constant(false, weights.dtype(), index.device());
+  Array totals = prim::copy(prim::broadcast(zero, {size}));
+  prim::scatter(totals, std::span(&index, 1), 0, weights, Combine::kAdd);
+  return totals;
 }
 
 Array bin_totals(std::span<const Array> coordinates, std::span<const Array> edges,

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/root.h"
 
 namespace weft::detail {
@@ -23,7 +24,23 @@ Array extreme(const Array& magnitudes, int64_t axis, double order) {
   return prim::reduce(order > 0 ? Reduction::kMax : Reduction::kMin, magnitudes, {axis}, true);
 }
 
-Array euclidean(const Array& x, const Dims& axes) { return root_of_powers(total(x * x, axes), 2); }
+Array euclidean(const Array& x, const Dims& axes) {
+  const Scaled scaled(x, axes);
+  const Array values = scaled.values();
+  return prim::cast(scaled.unscale(root_of_powers(total(values * values, axes), 2)), x.dtype());
+}
+
+// A high power outgrows any dtype, so the magnitudes are measured against the one that dominates.
+Array minkowski(const Array& x, int64_t axis, double order) {
+  const auto magnitudes = [&] { return prim::map(kAbsolute, widen(x)); };
+  const auto norm_of = [&](const Array& terms) {
+    return root_of_powers(total(prim::map(kPower, terms, order), {axis}), order);
+  };
+  if (std::abs(order) < 1 || x.size() == 0) return norm_of(magnitudes());
+  const Array dominant = prim::stop_gradient(extreme(magnitudes(), axis, order));
+  const Array unit = prim::select((dominant > 0) & (dominant < inf), dominant, 1);
+  return norm_of(magnitudes() / unit) * unit;
+}
 
 Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
   if (ord.if_name() != nullptr) {
@@ -32,10 +49,9 @@ Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
   const double order = *ord.if_number();
   if (order == 2) return euclidean(x, {axis});
   if (order == 0) return total(prim::cast(x != 0, x.dtype()), {axis});
-  const Array magnitudes = prim::map(kAbsolute, x);
-  if (order == 1) return total(magnitudes, {axis});
-  if (std::isinf(order)) return extreme(magnitudes, axis, order);
-  return root_of_powers(total(prim::map(kPower, magnitudes, order), {axis}), order);
+  if (order == 1) return total(prim::map(kAbsolute, x), {axis});
+  if (std::isinf(order)) return extreme(prim::map(kAbsolute, x), axis, order);
+  return prim::cast(minkowski(x, axis, order), x.dtype());
 }
 
 Array matrix_norm(const Array& x, const NormOrder& ord, const Dims& axes,

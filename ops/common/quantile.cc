@@ -1,7 +1,9 @@
 #include <bit>
+#include <limits>
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
 #include "weft/ops/common/statistics.h"
 
@@ -56,14 +58,41 @@ Place locate(std::string_view method, const Array& q, int64_t n) {
               method));
 }
 
-// `q` as checked floats. Numbers and braces stay float64 on the host whatever the precision, since
-// rounding them could select a different element.
-Array probabilities(const ArrayLike& q) {
+// The levels as checked floats in [0, 1], of a dtype that can count to `n`. Numbers and braces stay
+// float64 on the host whatever the precision, since rounding them could select a different element.
+Array probabilities(const Levels& levels, int64_t n) {
   const ScopedContext host({.device = Device::cpu()});
-  const Array* given = q.if_array();
-  const Array p = q.array(given != nullptr ? float_or_default(given->dtype()) : float64);
-  if (p.ndim() > 2) throw ValueError(message("q of shape {} has more than two axes", p.shape()));
+  const Array* given = levels.q.if_array();
+  const Array q = levels.q.array(given != nullptr ? float_or_default(given->dtype()) : float64);
+  if (q.ndim() > 2) throw ValueError(message("q of shape {} has more than two axes", q.shape()));
+  const bool fits_float32 = n <= int64_t{1} << std::numeric_limits<float>::digits;
+  const Array p = (fits_float32 ? prim::widen_half(q) : widen(q)) / levels.whole;
   return require((p >= 0) & (p <= 1), "q must be in [0, 1], or for a percentile in [0, 100]", p);
+}
+
+// The dtype of a quantile of `x` that lies between two elements.
+DType interpolated_dtype(const Array& x, const Levels& levels) {
+  Promotion promotion = Promotion().add(x.dtype()).add(Scalar(0.0));
+  if (levels.whole == 1 || levels.q.if_scalar() != nullptr || is_float(levels.q.array().dtype())) {
+    return prim::include(promotion, levels.q).result();
+  }
+  return promotion.add(default_float()).result();
+}
+
+// The point that is a `fraction` of the way from `low` to `high`, which may be infinite.
+Array interpolate(const Array& low, const Array& high, const Array& fraction) {
+  const auto beside_rows = [&](const Array& value) {
+    return prim::insert_axis(prim::cast(value, low.dtype()), value.ndim()).to(low.device());
+  };
+  const Array of_high = beside_rows(fraction);
+  const Array of_low = beside_rows(1 - fraction);
+  const Array gap = high - low;
+  const Array is_near = prim::map(kAbsolute, gap) < inf;
+  // Stepping from the nearer end keeps the result monotonic, and exact at both ends.
+  const Array stepped = prim::select(of_high >= 0.5, high - gap * of_low, low + gap * of_high);
+  const Array blended =
+      prim::select(of_low == 0, 0, low) * of_low + prim::select(of_high == 0, 0, high) * of_high;
+  return prim::select(is_near, stepped, blended);
 }
 
 // `x` as a matrix with one column for each result, which holds the elements along `axes`.
@@ -110,46 +139,41 @@ Array spread_nan(const Array& last_row, const Array& statistic) {
 
 Array median_along(const Array& x, const Dims& axes, bool keepdims) {
   const int64_t n = count_along(x, axes);
-  if (n == 0) return mean_along(x, axes, keepdims);
+  if (n == 0) return mean_along(x, axes, {.keepdims = keepdims});
   const Array sorted = prim::sort(as_columns(x, axes), 0);
   const Array middle = mean_along(prim::slice_axis(sorted, 0, (n - 1) / 2, n / 2 + 1), {0});
   return from_columns(spread_nan(sorted(-1), middle), x, axes, keepdims);
 }
 
-Array quantile_along(const Array& x, const ArrayLike& q, const Dims& axes, bool keepdims,
+Array quantile_along(const Array& x, const Levels& levels, const Dims& axes, bool keepdims,
                      std::string_view method) {
   const int64_t n = count_along(x, axes);
-  const auto [index, fraction] = locate(method, probabilities(q), n);
+  const Array p = probabilities(levels, n);
+  const auto [index, fraction] = locate(method, p, n);
   const Array sorted = prim::sort(nonempty_columns(x, axes), 0);
   const auto rows_at = [&](const Array& position) {
-    const Array row = prim::map(kMinimum, prim::map(kMaximum, position.astype(int64), 0), n - 1);
+    const Array row = prim::map(kMinimum, prim::map(kMaximum, position, 0), n - 1);
     return sorted(row.to(x.device()));
   };
 
-  Array result = rows_at(index);
-  const bool is_exact = !fraction || (method == "linear" && !is_float(q.array().dtype()));
-  if (!is_exact) {
-    Promotion promotion = Promotion().add(x.dtype()).add(Scalar(0.0));
-    const DType dtype = prim::include(promotion, q).result();
-    const auto beside_rows = [&](const Array& value) {
-      return prim::insert_axis(value, value.ndim()).to(x.device());
-    };
-    // Stepping from the nearer end keeps the result monotonic, and exact at both ends.
-    const Array is_late = *fraction >= 0.5;
-    const Array step = prim::cast(prim::select(is_late, *fraction - 1, *fraction), dtype);
-    const Array next = rows_at(index + 1);
-    result = prim::select(beside_rows(is_late), next, result) + (next - result) * beside_rows(step);
+  // On a device without float64, a float may fall short of the last row.
+  const Array row = prim::select(p == 1, n - 1, index.astype(int64));
+  Array result = rows_at(row);
+  const bool is_whole = levels.whole == 1 && !is_float(levels.q.array().dtype());
+  if (fraction && !(method == "linear" && is_whole)) {
+    if (x.dtype() == bool_) throw DTypeError("cannot interpolate between bools");
+    result = prim::cast(interpolate(widen(result), widen(rows_at(row + 1)), *fraction),
+                        interpolated_dtype(x, levels));
   }
   return from_columns(spread_nan(sorted(-1), result), x, axes, keepdims);
 }
 
-Array weighted_quantile_along(const Array& x, const ArrayLike& q, const Array& weights,
+Array weighted_quantile_along(const Array& x, const Levels& levels, const Array& weights,
                               const Dims& axes, bool keepdims) {
   const Array values = nonempty_columns(x, axes);
   const int64_t n = values.shape(0);
   const Array order = prim::argsort(values, 0);
-  const Array masses = require(weights >= 0, "weights must not be negative",
-                               prim::cast(weights, promote(weights.dtype(), default_float())));
+  const Array masses = require(weights >= 0, "weights must not be negative", widen(weights));
   const Array running = prim::scan(
       Reduction::kSum, pick(as_columns(prim::broadcast(masses, x.shape()), axes), order), 0);
   const Array total = running(-1);
@@ -157,7 +181,7 @@ Array weighted_quantile_along(const Array& x, const ArrayLike& q, const Array& w
                                       "weights must be finite, and not all zero", total);
 
   // A binary search in every column at once, for the first row that has weight and reaches q.
-  const Array p = probabilities(q);
+  const Array p = probabilities(levels, n);
   const DType dtype = p.dtype().itemsize() < cdf.dtype().itemsize() ? p.dtype() : cdf.dtype();
   const Array target = prim::insert_axis(prim::cast(p, dtype), p.ndim()).to(x.device());
   Array row = prim::constant(0, int64, x.device());

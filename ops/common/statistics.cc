@@ -1,11 +1,103 @@
 #include "weft/ops/common/statistics.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/headroom.h"
+#include "weft/ops/common/root.h"
 
 namespace weft::detail {
+namespace {
+
+using enum ScalarOp;
+
+Array total_along(const Array& terms, const Dims& axes) {
+  return prim::reduce(Reduction::kSum, terms, axes, /*keepdims=*/true);
+}
+
+Array finish(const Array& kept, const Dims& axes, bool keepdims) {
+  return keepdims ? kept : prim::drop_axes(kept, axes);
+}
+
+// The elements of `x` that count, and means over them, which keep the axes.
+class Sample {
+ public:
+  Sample(Array x, Dims axes, bool skips_nan) : x_(std::move(x)), axes_(std::move(axes)) {
+    if (!skips_nan) return;
+    // Narrow lanes count twice as fast.
+    const DType counter = std::in_range<int32_t>(x_.size()) ? int32 : int64;
+    numbers_ = widen(total_along(prim::cast(x_ == x_, counter), axes_));
+  }
+
+  Array mean(const Array& terms) const { return divide(total_along(counted(terms), axes_), 0); }
+
+  Array mean_square(const Array& terms, double ddof) const {
+    const Array kept = counted(terms);
+    return divide(total_along(kept * kept, axes_), ddof);
+  }
+
+ private:
+  // A mask that several passes shared would be stored.
+  Array counted(const Array& terms) const {
+    return numbers_ ? prim::select(x_ == x_, terms, 0) : terms;
+  }
+
+  Array divide(const Array& total, double ddof) const {
+    if (numbers_) return prim::select(*numbers_ > ddof, total / (*numbers_ - ddof), nan);
+    return total / std::max(static_cast<double>(count_along(x_, axes_)) - ddof, 0.0);
+  }
+
+  Array x_;
+  Dims axes_;
+  std::optional<Array> numbers_;  // How many are not NaN, if those are skipped.
+};
+
+// NumPy's mean with an integer or bool `dtype`, in which the terms are truncated and summed.
+Array truncated_mean(const Array& terms, const Dims& axes, DType dtype, double ddof = 0) {
+  const double freedom = std::max(static_cast<double>(count_along(terms, axes)) - ddof, 0.0);
+  return prim::cast(widen(total_along(prim::cast(terms, dtype), axes)) / freedom, dtype);
+}
+
+Array truncated_variance(const Array& x, const Dims& axes, const Moment& moment) {
+  const Array deviation =
+      moment.center.has_value() ? x - moment.center : x - truncated_mean(x, axes, *moment.dtype);
+  return truncated_mean(deviation * deviation, axes, *moment.dtype, moment.ddof);
+}
+
+bool truncates(const Moment& moment) { return moment.dtype && !is_float(*moment.dtype); }
+
+enum class Spread : uint8_t { kVariance, kDeviation };
+
+Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& moment) {
+  Promotion promotion = Promotion().add(x.dtype());
+  if (!is_float(x.dtype())) promotion.add(default_float());
+  if (moment.center.has_value() && !moment.skips_nan) prim::include(promotion, moment.center);
+  const DType natural = promotion.result();
+
+  const auto measure = [&](const Sample& sample, const Scaled& scaled, const Array& deviations) {
+    const Array variance = sample.mean_square(deviations, moment.ddof);
+    const Array result = scaled.unscale(kind == Spread::kDeviation ? root_of_powers(variance, 2)
+                                                                   : scaled.unscale(variance));
+    return finish(prim::cast(result, moment.dtype.value_or(natural)), axes, moment.keepdims);
+  };
+  if (moment.center.has_value()) {
+    const Array* given = moment.center.if_array();
+    const Array center = widen(given != nullptr ? *given : array_beside(x, moment.center, natural));
+    const Scaled deviations(prim::map_onto(kSubtract, widen(x), center), axes);
+    return measure(Sample(x, axes, moment.skips_nan), deviations, deviations.values());
+  }
+  const auto about_the_mean = [&](const Array& values) {
+    const Sample sample(values, axes, moment.skips_nan);
+    const Scaled scaled(values, axes);
+    return measure(sample, scaled, scaled.centered([&](const Array& v) { return sample.mean(v); }));
+  };
+  // A plan would share the mask of NaNs.
+  return moment.skips_nan ? about_the_mean(x) : prim::planned(x, about_the_mean);
+}
+
+}  // namespace
 
 int64_t count_along(const Array& x, const Dims& axes) {
   int64_t count = 1;
@@ -13,33 +105,29 @@ int64_t count_along(const Array& x, const Dims& axes) {
   return count;
 }
 
-Array divide_total(const Array& total, const ArrayLike& count) {
-  const DType wide = is_half(total.dtype()) ? float32 : float_or_default(total.dtype());
-  return prim::cast(prim::map(ScalarOp::kDivide, total, count, wide), total.dtype());
+Array mean_along(const Array& x, const Dims& axes, const Moment& moment) {
+  if (truncates(moment)) {
+    return finish(truncated_mean(x, axes, *moment.dtype), axes, moment.keepdims);
+  }
+  const Scaled scaled(x, axes);
+  const Array mean = scaled.unscale(Sample(x, axes, moment.skips_nan).mean(scaled.values()));
+  const DType dtype = moment.dtype.value_or(float_or_default(x.dtype()));
+  return finish(prim::cast(mean, dtype), axes, moment.keepdims);
 }
 
-Array mean_along(const Array& x, const Dims& axes, bool keepdims, std::optional<DType> dtype) {
-  const DType result = dtype.value_or(float_or_default(x.dtype()));
-  const Array terms = dtype ? prim::cast(x, result) : prim::widen_half(prim::cast(x, result));
-  const Array total = prim::reduce(Reduction::kSum, terms, axes, keepdims);
-  return prim::cast(divide_total(total, count_along(x, axes)), result);
+Array variance_along(const Array& x, const Dims& axes, const Moment& moment) {
+  if (truncates(moment)) return finish(truncated_variance(x, axes, moment), axes, moment.keepdims);
+  return spread_along(Spread::kVariance, x, axes, moment);
 }
 
-Array variance_along(const Array& x, const Dims& axes, bool keepdims, double ddof,
-                     std::optional<DType> dtype, const OptionalArray& center) {
-  const auto about = [&](const Array& values, const ArrayLike& middle) {
-    const Array deviation = values - middle;
-    const DType natural =
-        is_float(x.dtype()) ? deviation.dtype() : promote(deviation.dtype(), default_float());
-    const Array squares = prim::cast(deviation * deviation, dtype.value_or(natural));
-    const double freedom = static_cast<double>(count_along(x, axes)) - ddof;
-    return divide_total(prim::reduce(Reduction::kSum, squares, axes, keepdims),
-                        std::max(freedom, 0.0));
-  };
-  if (center.has_value()) return about(x, center);
-  return prim::planned(x, [&](const Array& values) {
-    return about(values, mean_along(values, axes, /*keepdims=*/true, dtype));
-  });
+Array deviation_along(const Array& x, const Dims& axes, const Moment& moment) {
+  if (!truncates(moment)) return spread_along(Spread::kDeviation, x, axes, moment);
+  // As in NumPy, an integer variance has a root of its own dtype only if it is a single number.
+  const Array variance = variance_along(x, axes, moment);
+  if (variance.ndim() > 0) {
+    throw DTypeError(message("cannot give a result of dtype {}", variance.dtype()));
+  }
+  return prim::cast(prim::map(kSqrt, variance), variance.dtype());
 }
 
 }  // namespace weft::detail

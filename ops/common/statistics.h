@@ -13,25 +13,34 @@ namespace weft::detail {
 // How many elements go into each result.
 int64_t count_along(const Array& x, const Dims& axes);
 
-// `total / count` in the dtype of `total`, which need not be able to hold `count`.
-Array divide_total(const Array& total, const ArrayLike& count);
+// The variations of a mean or a spread. Each is computed with headroom, and rounded once.
+struct Moment {
+  bool keepdims = false;
+  bool skips_nan = false;
+  std::optional<DType> dtype = none;  // Of the result. Sums are taken in it if it is not a float.
+  double ddof = 0;
+  OptionalArray center = none;  // What a spread is about, if not the mean.
+};
 
-Array mean_along(const Array& x, const Dims& axes, bool keepdims = false,
-                 std::optional<DType> dtype = none);
-
-// About `center`, or else about the mean.
-Array variance_along(const Array& x, const Dims& axes, bool keepdims = false, double ddof = 0,
-                     std::optional<DType> dtype = none, const OptionalArray& center = none);
+Array mean_along(const Array& x, const Dims& axes, const Moment& moment = {});
+Array variance_along(const Array& x, const Dims& axes, const Moment& moment = {});
+Array deviation_along(const Array& x, const Dims& axes, const Moment& moment = {});
 
 Array median_along(const Array& x, const Dims& axes, bool keepdims = false);
 
-// The axes of `q`, whose values lie in [0, 1], come first in the result.
-Array quantile_along(const Array& x, const ArrayLike& q, const Dims& axes, bool keepdims = false,
+// The `q` of a quantile, whose values lie in [0, whole].
+struct Levels {
+  ArrayLike q;
+  int whole = 1;
+};
+
+// The axes of the levels come first in the result.
+Array quantile_along(const Array& x, const Levels& levels, const Dims& axes, bool keepdims = false,
                      std::string_view method = "linear");
 
 // By the inverted distribution function, with a weight for each element: `weights` broadcast to
 // `x`.
-Array weighted_quantile_along(const Array& x, const ArrayLike& q, const Array& weights,
+Array weighted_quantile_along(const Array& x, const Levels& levels, const Array& weights,
                               const Dims& axes, bool keepdims = false);
 
 }  // namespace weft::detail

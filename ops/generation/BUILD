@@ -121,6 +121,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//ops/common:convert",
+        "//ops/common:headroom",
         "//ops/common:require",
     ],
     deps = ["//array"],

@@ -105,6 +105,14 @@ Array pad_wrap(const Job& job) {
                                  });
 }
 
+// `2 * pivot - x`. A float pivot that cannot be doubled is added twice.
+Array reflected(const Array& x, const Array& pivot) {
+  const Array twice = 2 * pivot;
+  if (!detail::is_float(x.dtype())) return twice - x;
+  const Array overflows = (prim::map(detail::ScalarOp::kAbsolute, twice) == inf) & (twice != pivot);
+  return prim::select(overflows, pivot - x + pivot, twice - x);
+}
+
 // The mirror image leaves out `kSkipped` elements at the edge.
 template <int kSkipped>
 Array pad_mirror(const Job& job) {
@@ -113,7 +121,7 @@ Array pad_mirror(const Job& job) {
       job.extent() - kSkipped, [&](const Array& inward, int64_t width, int64_t) {
         const Array image = prim::flip_axis(
             prim::slice_axis(inward, job.axis, kSkipped, kSkipped + width), job.axis);
-        return job.options.reflect_type == "odd" ? 2 * job.head(inward, 1) - image : image;
+        return job.options.reflect_type == "odd" ? reflected(image, job.head(inward, 1)) : image;
       });
 }
 
@@ -146,7 +154,7 @@ Array average(const Array& x, int axis) {
     return prim::map(detail::ScalarOp::kRint, average<kMedian>(prim::cast(x, float64), axis));
   }
   return kMedian ? detail::median_along(x, {axis}, /*keepdims=*/true)
-                 : detail::mean_along(x, {axis}, /*keepdims=*/true);
+                 : detail::mean_along(x, {axis}, {.keepdims = true});
 }
 
 struct PadMode {

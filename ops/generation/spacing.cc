@@ -4,6 +4,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
 
 namespace weft {
@@ -43,13 +44,16 @@ class Ruler {
   }
 
   Array step(const Array& start, const Array& stop) const {
-    return intervals_ > 0 ? (stop - start) / intervals_
-                          : detail::array_beside(start, nan, start.dtype());
+    if (intervals_ <= 0) return detail::array_beside(start, nan, start.dtype());
+    const Array unit = detail::span_divisor(start, stop);
+    return (stop / unit - start / unit) / intervals_ * unit;
   }
 
   Array interpolate(const Array& start, const Array& stop) const {
     const Array index = prim::cast(index_, start.dtype());
-    const Array distance = stop - start;
+    const Array unit = detail::span_divisor(start, stop);
+    const Array origin = start / unit;
+    const Array distance = stop / unit - origin;
     if (intervals_ <= 0) return index * distance + start;
     // A step may underflow where the distance does not. As in NumPy, one such step makes every
     // sample divide the index instead, which decides how integers round.
@@ -58,7 +62,8 @@ class Ruler {
                                         detail::normalize_axes(none, stride.ndim()));
     const Array divisor =
         prim::select(vanishes, detail::array_beside(start, intervals_, start.dtype()), 1);
-    return ending_at(stop, index / divisor * prim::select(vanishes, distance, stride) + start);
+    const Array offsets = index / divisor * prim::select(vanishes, distance, stride);
+    return ending_at(stop, (offsets + origin) * unit);
   }
 
   // These put the exact bounds in place of what rounding made of them.

@@ -121,6 +121,7 @@ weft_library(
     implementation_deps = [
         "//ops/common:convert",
         "//ops/common:fold",
+        "//ops/common:headroom",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -133,7 +134,10 @@ weft_library(
     name = "cumulative",
     srcs = ["cumulative.cc"],
     hdrs = ["cumulative.h"],
-    implementation_deps = ["//ops/common:fold"],
+    implementation_deps = [
+        "//ops/common:fold",
+        "//ops/common:headroom",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -146,12 +150,12 @@ weft_library(
     srcs = ["statistics.cc"],
     hdrs = ["statistics.h"],
     implementation_deps = [
-        ":reduce",
         ":weights",
         "//array:prim",
         "//ops/common:convert",
+        "//ops/common:fold",
+        "//ops/common:headroom",
         "//ops/common:require",
-        "//ops/common:root",
         "//ops/common:statistics",
     ],
     visibility = ["//visibility:public"],
@@ -165,8 +169,8 @@ weft_library(
     implementation_deps = [
         ":piecewise",
         ":reduce",
-        ":statistics",
         "//array:prim",
+        "//ops/common:headroom",
         "//ops/common:require",
     ],
     visibility = ["//visibility:public"],
@@ -203,6 +207,7 @@ weft_library(
     hdrs = ["products.h"],
     implementation_deps = [
         "//array:prim",
+        "//ops/common:headroom",
         "//ops/common:literal",
     ],
     visibility = ["//visibility:public"],
@@ -255,6 +260,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//ops/common:convert",
+        "//ops/common:headroom",
         "//ops/common:literal",
     ],
     visibility = ["//visibility:public"],
@@ -301,6 +307,7 @@ weft_library(
     implementation_deps = [
         ":calculus",
         "//array:prim",
+        "//ops/common:headroom",
     ],
     visibility = ["//visibility:public"],
     deps = [

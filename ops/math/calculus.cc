@@ -5,6 +5,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/literal.h"
 
 namespace weft {
@@ -12,6 +13,7 @@ namespace weft {
 using detail::Attribute;
 using detail::message;
 using detail::OpScope;
+using detail::widen;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
@@ -28,6 +30,13 @@ Array element(const Array& x, int axis, int64_t i) { return prim::slice_axis(x, 
 
 Array steps(const Array& x, int axis) { return trim(x, axis, 1, 0) - trim(x, axis, 0, 1); }
 
+// `later - earlier`, with headroom.
+Array rise(const Array& earlier, const Array& later) { return widen(later) - widen(earlier); }
+
+Array wide_steps(const Array& x, int axis) {
+  return rise(trim(x, axis, 0, 1), trim(x, axis, 1, 0));
+}
+
 Array join(std::initializer_list<Array> parts, int axis) { return prim::concatenate(parts, axis); }
 
 // A vector, shaped to broadcast along `axis` of an array of rank `ndim`.
@@ -37,19 +46,16 @@ Array along(const Array& vector, int axis, int ndim) {
   return prim::reshape(vector, shape);
 }
 
-// A step or coordinates as floats. A number is weak, and integers are as precise as `f`.
-Array spacing_for(const Array& f, const ArrayLike& spacing) {
-  const DType dtype = detail::float_or_default(f.dtype());
-  if (spacing.if_scalar() != nullptr) return detail::array_beside(f, spacing, dtype);
-  Array given = detail::literal_beside(f, spacing);
-  if (detail::is_float(given.dtype())) return given;
-  return prim::cast(given, detail::promote(dtype, detail::default_float()));
+// A step or coordinates. A number is weak.
+Array spacing_for(DType dtype, const Array& f, const ArrayLike& spacing) {
+  return spacing.if_scalar() != nullptr ? detail::array_beside(f, spacing, dtype)
+                                        : detail::literal_beside(f, spacing);
 }
 
 // The slope at the first sample, from `order + 1` samples that are `h` apart.
 Array first_slope(const Array& f, const Array& h, int axis, int64_t order) {
   const auto secant = [&](int64_t i) {
-    return (element(f, axis, i + 1) - element(f, axis, i)) / element(h, axis, i);
+    return rise(element(f, axis, i), element(f, axis, i + 1)) / element(h, axis, i);
   };
   Array near = secant(0);
   if (order == 1) return near;
@@ -62,12 +68,11 @@ Array inner_slopes(const Array& f, const Array& h, int axis) {
   const Array before = trim(h, axis, 0, 1);
   const Array after = trim(h, axis, 1, 0);
   const Array span = before + after;
-  const Array previous = trim(f, axis, 0, 2);
-  const Array middle = trim(f, axis, 1, 1);
-  const Array next = trim(f, axis, 2, 0);
-  const Array weighted = -after / (before * span) * previous +
-                         (after - before) / (before * after) * middle +
-                         before / (after * span) * next;
+  const Array previous = widen(trim(f, axis, 0, 2));
+  const Array middle = widen(trim(f, axis, 1, 1));
+  const Array next = widen(trim(f, axis, 2, 0));
+  const Array weighted = -after / span / before * previous +
+                         (after - before) / after / before * middle + before / span / after * next;
   // Between even steps a sample has no part in its own slope, even if it is NaN.
   const Array is_even =
       prim::reduce(detail::Reduction::kProd, prim::ravel(h == element(h, axis, 0)), {0});
@@ -77,53 +82,61 @@ Array inner_slopes(const Array& f, const Array& h, int axis) {
   return prim::select(is_even, (next - previous + skew) / span, weighted);
 }
 
-Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_order) {
+Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_order, DType dtype) {
   const int64_t count = f.shape(axis);
   if (count <= edge_order) {
     throw ShapeError(message("axis {} of shape {} is too short for an edge_order of {}", axis,
                              f.shape(), edge_order));
   }
-  const Array given = spacing_for(f, spacing);
+  const Array given = spacing_for(dtype, f, spacing);
   if (given.ndim() > 0 && given.shape() != Shape{count}) {
     throw ShapeError(
         message("spacing must be a step or {} coordinates, got shape {}", count, given.shape()));
   }
+  if (f.dtype() == bool_) throw DTypeError("bool has no slope");
   const bool is_step = given.ndim() == 0;
-  const Array h =
-      along(is_step ? prim::broadcast(given, {count - 1}) : steps(given, 0), axis, f.ndim());
-  const Array inner = is_step ? (trim(f, axis, 2, 0) - trim(f, axis, 0, 2)) / (2 * given)
+  const Array h = along(is_step ? prim::broadcast(widen(given), {count - 1}) : wide_steps(given, 0),
+                        axis, f.ndim());
+  const Array inner = is_step ? rise(trim(f, axis, 0, 2), trim(f, axis, 2, 0)) / (2 * widen(given))
                               : inner_slopes(f, h, axis);
   const Array first = first_slope(f, h, axis, edge_order);
   const Array last =
       -first_slope(prim::flip_axis(f, axis), prim::flip_axis(h, axis), axis, edge_order);
-  return join({first, inner, last}, axis);
+  return join({prim::cast(first, dtype), prim::cast(inner, dtype), prim::cast(last, dtype)}, axis);
 }
 
-// The lines from (`x0`, `y0`) to (`x1`, `y1`) as three rows: `x0`, a height and a slope. As in
-// NumPy, a line from an infinite height stays there, and one from the far left is level with its
-// end, unless the other end makes it NaN.
-Array lines_through(const Array& x0, const Array& y0, const Array& x1, const Array& y1) {
-  const Array slope = (y1 - y0) / (x1 - x0);
+struct Lines {
+  Array start;
+  Array height;  // At the start.
+  Array slope;   // With headroom.
+};
+
+// The lines from (`x0`, `y0`) to (`x1`, `y1`). As in NumPy, a line from an infinite height stays
+// there, and one from the far left is level with its end, unless the other end makes it NaN.
+Lines lines_through(const Array& x0, const Array& y0, const Array& x1, const Array& y1) {
+  const Array slope = rise(y0, y1) / rise(x0, x1);
   const Array stays = (prim::map(kAbsolute, y0) == inf) & ((y1 == y0) | (y1 - slope == y0));
   const Array height = prim::select((x0 == -inf) & (y0 != y1), y1 + 0 * x1, y0);
-  return prim::reshape(join({x0, height, prim::select(stays, 0, slope)}, 0), {3, x0.size()});
+  return {x0, height, prim::select(stays, 0, slope)};
 }
 
 // Interpolates between at least two points. Beyond them its values mean nothing.
 Array between(const Array& x, const Array& xp, const Array& fp) {
-  const Array segment[] = {prim::ravel(prim::search_sorted(trim(xp, 0, 1, 1), x, true))};
+  const Array segment[] = {prim::search_sorted(trim(xp, 0, 1, 1), x, true)};
   // A line is drawn for each of `x` or for each segment, whichever are fewer.
   const bool is_sparse = x.size() < xp.size();
   const auto ends = [&](const Array& points, int end) {
     const Array all = trim(points, 0, end, 1 - end);
     return is_sparse ? prim::gather(all, segment, 0) : all;
   };
-  const Array drawn = lines_through(ends(xp, 0), ends(fp, 0), ends(xp, 1), ends(fp, 1));
-  const Array lines = is_sparse ? drawn : prim::gather(drawn, segment, 1);
-  const auto row = [&](int i) { return prim::reshape(element(lines, 0, i), x.shape()); };
-  const Array heights = row(1) + prim::map(kMulZero, row(2), x - row(0));
+  const auto at_x = [&](const Array& all) {
+    return is_sparse ? all : prim::gather(all, segment, 0);
+  };
+  const Lines lines = lines_through(ends(xp, 0), ends(fp, 0), ends(xp, 1), ends(fp, 1));
+  const Array heights =
+      at_x(lines.height) + prim::map(kMulZero, at_x(lines.slope), rise(at_x(lines.start), x));
   // That leaves NaN, which stays, and minus infinity, which is at or before the first point.
-  return prim::select(x > -inf, heights, prim::map(kMaximum, x, fp(0)));
+  return prim::select(x > -inf, prim::cast(heights, x.dtype()), prim::map(kMaximum, x, fp(0)));
 }
 
 Array interpolate(const Array& x, const Array& xp, const Array& fp, const InterpOptions& options) {
@@ -161,10 +174,12 @@ Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
   };
   x = join({border(options.prepend), x, border(options.append)}, dim);
   const detail::ScalarOp op = x.dtype() == bool_ ? kNotEqual : kSubtract;
+  const DType dtype = x.dtype();
+  if (n > 1) x = detail::widen_float(x);
   for (int64_t order = 0; order < n && x.shape(dim) > 0; ++order) {
     x = prim::map(op, trim(x, dim, 1, 0), trim(x, dim, 0, 1));
   }
-  return x;
+  return prim::cast(x, dtype);
 }
 template Array diff<>(const ArrayLike&, Int, Int, const DiffOptions&);
 
@@ -203,15 +218,14 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
   const auto spacing_at = [&](int i) { return is_list ? spacing[i] : ArrayLike(spacing); };
   detail::Promotion for_integers;
   for (int i = 0; i < axes.size(); ++i) prim::include(for_integers, spacing_at(i));
-  const Array values = detail::is_integer(given.dtype())
-                           ? prim::cast(given, for_integers.add(detail::default_float()).result())
-                           : given;
+  const DType dtype = detail::is_float(given.dtype())
+                          ? given.dtype()
+                          : for_integers.add(detail::default_float()).result();
   std::vector<Array> results;
   results.reserve(axes.size());
   for (int i = 0; i < axes.size(); ++i) {
-    const Array result =
-        slopes(values, spacing_at(i), static_cast<int>(axes[i]), options.edge_order);
-    results.push_back(prim::cast(result, values.dtype()));
+    results.push_back(
+        slopes(given, spacing_at(i), static_cast<int>(axes[i]), options.edge_order, dtype));
   }
   return results;
 }
@@ -224,21 +238,25 @@ std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) 
 template <class>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
   const OpScope scope("trapz", y, x, Attribute("dx", options.dx), Attribute("axis", options.axis));
-  Array heights = y.array();
+  const Array heights = y.array();
   const int axis = detail::normalize_axis(options.axis, heights.ndim());
-  ArrayLike widths = options.dx;
-  if (x.has_value()) {
-    const Array places = detail::literal_beside(y, x);
-    widths = places.ndim() == 1 ? along(diff(places), axis, heights.ndim())
-                                : diff(places, 1, options.axis);
-  }
-  if (detail::is_float(heights.dtype())) {
-    detail::Promotion promotion;
-    heights = prim::cast(heights, prim::include(promotion.add(heights.dtype()), widths).result());
-  }
-  const Array areas = widths * (trim(heights, axis, 1, 0) + trim(heights, axis, 0, 1)) / 2.0;
-  return prim::reduce(detail::Reduction::kSum, areas,
-                      {detail::normalize_axis(options.axis, areas.ndim())});
+  const ArrayLike spacing = x.has_value() ? ArrayLike(detail::literal_beside(y, x)) : options.dx;
+  detail::Promotion promotion;
+  promotion.add(heights.dtype()).add(detail::Scalar(0.0));
+  const DType dtype = prim::include(promotion, spacing).result();
+  const auto distances = [&](const Array& places) {
+    if (places.ndim() == 0) throw ShapeError("x must have at least one axis, got shape ()");
+    if (places.ndim() == 1) return along(wide_steps(places, 0), axis, heights.ndim());
+    return wide_steps(places, detail::normalize_axis(options.axis, places.ndim()));
+  };
+  const Array given = spacing_for(dtype, heights, spacing);
+  const Array widths = x.has_value() ? distances(given) : widen(given);
+  const Array middles =
+      widen(trim(heights, axis, 1, 0)) * 0.5 + widen(trim(heights, axis, 0, 1)) * 0.5;
+  const Array areas = widths * middles;
+  return prim::cast(prim::reduce(detail::Reduction::kSum, areas,
+                                 {detail::normalize_axis(options.axis, areas.ndim())}),
+                    dtype);
 }
 template Array trapz<>(const ArrayLike&, const OptionalArray&, const TrapzOptions&);
 
@@ -248,14 +266,19 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
   const OpScope scope("unwrap", p, Attribute("discont", options.discont),
                       Attribute("axis", options.axis), Attribute("period", options.period));
   const Array phase = p.array();
-  const Array jumps = diff(phase, 1, options.axis);
+  if (phase.ndim() == 0) throw ShapeError("expected at least one axis, got shape ()");
   const int axis = detail::normalize_axis(options.axis, phase.ndim());
   detail::Promotion promotion;
   const DType dtype = prim::include(promotion.add(phase.dtype()), options.period).result();
   if (detail::is_unsigned(dtype)) {
     throw ValueError(message("{} cannot hold a step back; give a float period", dtype));
   }
-  const Array period = detail::array_beside(phase, options.period, dtype);
+  const auto wide = [&](const Array& x) {
+    return detail::is_float(dtype) ? widen(x) : prim::cast(x, int64);
+  };
+  const Array jumps = wide(trim(phase, axis, 1, 0)) - wide(trim(phase, axis, 0, 1));
+  const Array period =
+      wide(detail::array_beside(phase, options.period, detail::is_half(dtype) ? float32 : dtype));
   const Array half = detail::is_float(dtype) ? period / 2 : prim::map(kFloorDivide, period, 2);
   const Array wrapped = (jumps + half) % period - half;
   // A jump of exactly half a period keeps its direction.
@@ -266,8 +289,8 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
   const Array corrections = prim::select(is_small, 0, prim::select(is_tie, half, wrapped) - jumps);
   const Array start = prim::slice_axis(phase, axis, 0, std::min<int64_t>(phase.shape(axis), 1));
   const Array rest =
-      trim(phase, axis, 1, 0) + prim::scan(detail::Reduction::kSum, corrections, axis);
-  return join({start, rest}, axis);
+      wide(trim(phase, axis, 1, 0)) + prim::scan(detail::Reduction::kSum, corrections, axis);
+  return join({prim::cast(start, dtype), prim::cast(rest, dtype)}, axis);
 }
 
 Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,

@@ -1,10 +1,10 @@
 #include "weft/ops/math/covariance.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
 #include "weft/ops/math/piecewise.h"
 #include "weft/ops/math/reduce.h"
-#include "weft/ops/math/statistics.h"
 
 namespace weft {
 
@@ -37,7 +37,7 @@ Array variables_of(const Array& m, const OptionalArray& y, const CovOptions& opt
 
 // Ones, if none are given.
 Array weights_for(const Array& variables, const OptionalArray& given, const char* name) {
-  const DType dtype = promote(variables.dtype(), default_float());
+  const DType dtype = prim::widest_float(variables.device());
   const Shape shape = {variables.shape(1)};
   if (!given.has_value())
     return prim::broadcast(prim::constant(1, dtype, variables.device()), shape);
@@ -49,22 +49,36 @@ Array weights_for(const Array& variables, const OptionalArray& given, const char
   return require(~(weights < 0), "weights must not be negative", weights);
 }
 
-Array covariance(const Array& x, int64_t ddof) {
-  const Array centered = x - mean(x, 1, {.keepdims = true});
-  const double freedom = static_cast<double>(x.shape(1)) - static_cast<double>(ddof);
+// These two give the covariance of the scaled values.
+
+Array covariance(const Scaled& variables, int64_t count, int64_t ddof) {
+  const Array centered =
+      variables.centered([&](const Array& x) { return sum(x, 1, {.keepdims = true}) / count; });
+  const double freedom = static_cast<double>(count) - static_cast<double>(ddof);
   return prim::matmul(centered, centered.T()) * (freedom > 0 ? 1 / freedom : inf);
 }
 
-Array weighted_covariance(const Array& x, int64_t ddof, const CovOptions& options) {
-  const Array counts = weights_for(x, options.fweights, "fweights");
-  const Array importance = weights_for(x, options.aweights, "aweights");
-  const Array weights = importance * require(counts == prim::map(ScalarOp::kRint, counts),
-                                             "fweights must be whole numbers", counts);
-  const Array center = average(x, 1, {.weights = weights, .keepdims = true});
-  const Array centered = prim::map_onto(ScalarOp::kSubtract, x, center);
-  const Array total = sum(weights);
-  const Array freedom = total - ddof * (sum(weights * importance) / total);
+Array weighted_covariance(const Scaled& variables, const Array& counts, const Array& importance,
+                          int64_t ddof) {
+  // The result does not depend on the scale of these.
+  const Array shares = Scaled(importance, {0}).values();
+  const Array weights = shares * require(counts == prim::map(ScalarOp::kRint, counts),
+                                         "fweights must be whole numbers", counts);
+  const Array sum_of_weights = sum(weights);
+  const Array total = require(sum_of_weights != 0, "the weights sum to zero", sum_of_weights);
+  const Array centered = variables.centered(
+      [&](const Array& x) { return sum(x * weights, 1, {.keepdims = true}) / total; });
+  const Array freedom = total - ddof * (sum(weights * shares) / total);
   return prim::matmul(centered, (centered * weights).T()) / maximum(freedom, 0);
+}
+
+Array no_variables(const Array& x) {
+  return prim::reshape(prim::cast(x, promote(x.dtype(), default_float())), {0, 0});
+}
+
+// That of one variable is a number.
+Array deliver(const Array& matrix, DType dtype) {
+  return prim::cast(matrix.size() == 1 ? prim::reshape(matrix, {}) : matrix, dtype);
 }
 
 }  // namespace
@@ -75,13 +89,16 @@ Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options)
                       Attribute("bias", options.bias), Attribute("ddof", options.ddof),
                       options.fweights, options.aweights, Attribute("dtype", options.dtype));
   const Array x = variables_of(m.array(), y, options);
-  if (x.shape(0) == 0)
-    return prim::reshape(prim::cast(x, promote(x.dtype(), default_float())), {0, 0});
+  if (x.shape(0) == 0) return no_variables(x);
   const int64_t ddof = options.ddof.value_or(options.bias ? 0 : 1);
-  const Array result = options.fweights.has_value() || options.aweights.has_value()
-                           ? weighted_covariance(x, ddof, options)
-                           : covariance(x, ddof);
-  return x.shape(0) == 1 ? prim::reshape(result, {}) : result;
+  const bool is_weighted = options.fweights.has_value() || options.aweights.has_value();
+  const Scaled variables(x, {1});
+  const Array scaled =
+      is_weighted ? weighted_covariance(variables, weights_for(x, options.fweights, "fweights"),
+                                        weights_for(x, options.aweights, "aweights"), ddof)
+                  : covariance(variables, x.shape(1), ddof);
+  return deliver(variables.unscale(variables.unscale(scaled.T()).T()),
+                 is_weighted ? promote(x.dtype(), default_float()) : x.dtype());
 }
 
 template Array cov<>(const ArrayLike&, const OptionalArray&, const CovOptions&);
@@ -92,11 +109,14 @@ template <class>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions& options) {
   const OpScope scope("corrcoef", x, y, Attribute("rowvar", options.rowvar),
                       Attribute("dtype", options.dtype));
-  const Array c = cov(x, y, {.rowvar = options.rowvar, .dtype = options.dtype});
-  if (c.ndim() == 0) return c / c;
+  const Array rows = variables_of(x.array(), y, {.rowvar = options.rowvar, .dtype = options.dtype});
+  if (rows.shape(0) == 0) return no_variables(rows);
+  // The scales cancel.
+  const Array c = covariance(Scaled(rows, {1}), rows.shape(1), /*ddof=*/1);
+  if (c.size() == 1) return deliver(c / c, rows.dtype());
   const Array deviation =
       prim::map(ScalarOp::kSqrt, prim::ravel(c)(slice(0, none, c.shape(0) + 1)));
-  return clip(c / prim::insert_axis(deviation, 1) / deviation, -1, 1);
+  return deliver(clip(c / prim::insert_axis(deviation, 1) / deviation, -1, 1), rows.dtype());
 }
 
 template Array corrcoef<>(const ArrayLike&, const OptionalArray&, const CorrcoefOptions&);

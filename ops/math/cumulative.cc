@@ -1,6 +1,7 @@
 #include "weft/ops/math/cumulative.h"
 
 #include "weft/ops/common/fold.h"
+#include "weft/ops/common/headroom.h"
 
 namespace weft {
 
@@ -11,7 +12,10 @@ using namespace detail;
 Array accumulate(Reduction reduction, const Array& x, std::optional<Int> axis,
                  std::optional<DType> dtype) {
   const Array terms = as_terms(axis && x.ndim() > 0 ? x : prim::ravel(x), dtype);
-  return prim::scan(reduction, terms, normalize_axis(axis.value_or(0), terms.ndim()));
+  // The back ends keep a running sum from drifting, but a product needs the range as well.
+  const Array wide = reduction == Reduction::kProd ? widen_float(terms) : terms;
+  return prim::cast(prim::scan(reduction, wide, normalize_axis(axis.value_or(0), terms.ndim())),
+                    terms.dtype());
 }
 
 }  // namespace

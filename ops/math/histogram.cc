@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/math/calculus.h"
 
 namespace weft {
@@ -24,14 +25,14 @@ DType float_for(DType dtype, const OptionalArray& weights) {
 
 // `counts` over the volume of each cell and over their total.
 Array density(const Array& counts, std::span<const Array> edges, DType dtype) {
-  Array result = prim::cast(counts, dtype);
-  const Array total = prim::reduce(kSum, prim::ravel(result), {0});
+  const Array total = prim::reduce(kSum, detail::widen(prim::ravel(counts)), {0});
+  Array result = detail::widen(counts) / total;
   for (int axis = 0; axis < counts.ndim(); ++axis) {
     Shape column = {counts.shape(axis)};
     column.resize(counts.ndim() - axis, 1);
-    result = result / prim::reshape(prim::cast(diff(edges[axis]), dtype), column);
+    result = result / prim::reshape(diff(detail::widen(edges[axis])), column);
   }
-  return result / total;
+  return prim::cast(result, dtype);
 }
 
 // A vector for each coordinate of the points, all of one dtype.
@@ -119,9 +120,13 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   if (dtype == bool_ && bins.array().ndim() > 0) {
     throw DTypeError("weights cannot be bool when the edges are given");
   }
-  const Array counts =
-      detail::bin_totals(coordinates, edges, detail::weights_for(values, options.weights, dtype));
-  if (!options.density.value_or(false)) return {counts, edges[0]};
+  const Array weights = detail::weights_for(values, options.weights, dtype);
+  if (!options.density.value_or(false)) {
+    return {detail::bin_totals(coordinates, edges, weights), edges[0]};
+  }
+  // The totals need not fit the dtype of the weights.
+  const Array counts = detail::bin_totals(
+      coordinates, edges, options.weights.has_value() ? detail::widen(weights) : weights);
   const DType widest = detail::promote(values.dtype(), edges[0].dtype());
   return {density(counts, edges, float_for(widest, options.weights)), edges[0]};
 }

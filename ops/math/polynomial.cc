@@ -108,9 +108,12 @@ Array polyval(const ArrayLike& p, const ArrayLike& x) {
   const OpScope scope("polyval", p, x);
   const Array terms = coefficients(detail::literal_beside(x, p));
   const Array places = detail::literal_beside(p, x);
-  Array value = zeros_beside(places, places.shape());
-  for (int64_t i = 0; i < terms.shape(0); ++i) value = value * places + terms(i);
-  return value;
+  if (terms.shape(0) == 0) return zeros_beside(places, places.shape());
+  const DType dtype = detail::promote(terms.dtype(), places.dtype());
+  const Array wide = prim::widen_half(prim::cast(places, dtype));
+  Array value = zeros_beside(wide, wide.shape());
+  for (int64_t i = 0; i < terms.shape(0); ++i) value = value * wide + terms(i);
+  return prim::cast(value, dtype);
 }
 
 }  // namespace weft

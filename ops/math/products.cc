@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/literal.h"
 
 namespace weft {
@@ -85,6 +86,14 @@ struct Components {
   Array y;
   Array z;
 };
+
+// Of the matrices with rows (`a`, `b`) and (`c`, `d`).
+Array determinant(const Array& a, const Array& b, const Array& c, const Array& d) {
+  using detail::widen;
+  const DType dtype = detail::promote(a.dtype(), c.dtype());
+  if (!detail::is_float(dtype)) return a * d - b * c;
+  return prim::cast(widen(a) * widen(d) - widen(b) * widen(c), dtype);
+}
 
 // A product of matrices, with the cheapest place to split each run of them.
 class Chain {
@@ -188,7 +197,8 @@ Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options)
                       Attribute("axis", options.axis));
   const Components u(a.array(), options.axis.value_or(options.axisa));
   const Components v(b.array(), options.axis.value_or(options.axisb));
-  const Array parts[] = {u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
+  const Array parts[] = {determinant(u.y, u.z, v.y, v.z), determinant(u.z, u.x, v.z, v.x),
+                         determinant(u.x, u.y, v.x, v.y)};
   const int ndim = parts[0].ndim();
   const int axis = detail::normalize_axis(options.axis.value_or(options.axisc), ndim);
   return prim::move_axis(prim::concatenate(parts, ndim - 1), ndim - 1, axis);
@@ -225,17 +235,19 @@ Array matrix_power(const ArrayLike& a, Int n) {
     const Array diagonal = prim::insert_axis(index, 1) == index;
     return prim::cast(prim::broadcast(diagonal, square.shape()), square.dtype());
   }
+  const DType dtype = square.dtype();
+  square = prim::widen_half(square);
   std::optional<Array> power;
   for (int64_t bits = n;; square = prim::matmul(square, square)) {
     if (bits % 2 == 1) power = power ? prim::matmul(*power, square) : square;
     bits /= 2;
-    if (bits == 0) return *power;
+    if (bits == 0) return prim::cast(*power, dtype);
   }
 }
 
 Array multi_dot(const Arrays& arrays) {
   const OpScope scope("multi_dot", arrays);
-  const std::vector<Array> factors = arrays.arrays();
+  std::vector<Array> factors = arrays.arrays();
   if (factors.size() < 2) {
     throw ValueError(message("expected at least two arrays, got {}", factors.size()));
   }
@@ -248,7 +260,11 @@ Array multi_dot(const Arrays& arrays) {
   for (size_t i = 0; i < last; ++i) {
     check_aligned(factors[i], factors[i].ndim() - 1, factors[i + 1], 0);
   }
-  return Chain(factors).product(0, last);
+  // Whichever pair comes first, it is multiplied with the range of the whole.
+  detail::Promotion promotion;
+  for (const Array& factor : factors) promotion.add(factor.dtype());
+  for (Array& factor : factors) factor = prim::widen_half(prim::cast(factor, promotion.result()));
+  return prim::cast(Chain(factors).product(0, last), promotion.result());
 }
 
 }  // namespace weft

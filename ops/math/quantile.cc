@@ -1,7 +1,5 @@
 #include "weft/ops/math/quantile.h"
 
-#include <vector>
-
 #include "weft/array/prim.h"
 #include "weft/ops/common/statistics.h"
 #include "weft/ops/math/weights.h"
@@ -12,13 +10,17 @@ namespace {
 
 using namespace detail;
 
-// Numbers stay numbers, and so keep their precision and leave the result's dtype alone.
-ArrayLike hundredths(const ArrayLike& q) {
-  if (q.if_scalar() != nullptr) return q.if_scalar()->as<double>() / 100;
-  if (q.if_array() != nullptr) return q / 100;
-  std::vector<ArrayLike> rows;
-  for (const ArrayLike& row : *q.if_list()) rows.push_back(hundredths(row));
-  return ArrayLike(std::move(rows));
+Array quantile_at(const Array& x, const Levels& levels, const Axes& axis,
+                  const QuantileOptions& options) {
+  const Dims axes = normalize_axes(axis, x.ndim());
+  if (!options.weights.has_value()) {
+    return quantile_along(x, levels, axes, options.keepdims, options.method);
+  }
+  if (options.method != "inverted_cdf") {
+    throw ValueError(message("weights need the method 'inverted_cdf', not '{}'", options.method));
+  }
+  return weighted_quantile_along(x, levels, align_weights(options.weights.array(), x, axis), axes,
+                                 options.keepdims);
 }
 
 }  // namespace
@@ -35,16 +37,7 @@ Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
   const OpScope scope("quantile", a, Attribute("q", q), Attribute("axis", axis),
                       Attribute("method", options.method), Attribute("keepdims", options.keepdims),
                       options.weights);
-  const Array x = a.array();
-  const Dims axes = normalize_axes(axis, x.ndim());
-  if (!options.weights.has_value()) {
-    return quantile_along(x, q, axes, options.keepdims, options.method);
-  }
-  if (options.method != "inverted_cdf") {
-    throw ValueError(message("weights need the method 'inverted_cdf', not '{}'", options.method));
-  }
-  return weighted_quantile_along(x, q, align_weights(options.weights.array(), x, axis), axes,
-                                 options.keepdims);
+  return quantile_at(a.array(), {.q = q}, axis, options);
 }
 
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
@@ -52,7 +45,7 @@ Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
   const OpScope scope("percentile", a, Attribute("q", q), Attribute("axis", axis),
                       Attribute("method", options.method), Attribute("keepdims", options.keepdims),
                       options.weights);
-  return quantile(a, hundredths(q), axis, options);
+  return quantile_at(a.array(), {.q = q, .whole = 100}, axis, options);
 }
 
 Array median(const ArrayLike& a, const KeepDimsOptions& options) {

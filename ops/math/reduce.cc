@@ -5,6 +5,7 @@
 
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
+#include "weft/ops/common/headroom.h"
 
 namespace weft {
 
@@ -30,7 +31,8 @@ Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
     // A sum, unlike an extremum, exists over no elements, and has the result's shape.
     return prim::copy(prim::broadcast(start, prim::reduce(kSum, x, axes, keepdims).shape()));
   }
-  return prim::map(scalar_op_of(reduction), start, prim::reduce(reduction, x, axes, keepdims));
+  const Array rest = prim::reduce(reduction, prim::widen_half(x), axes, keepdims);
+  return prim::cast(prim::map(scalar_op_of(reduction), start, rest), x.dtype());
 }
 
 Array extremum(const char* name, Reduction reduction, const ArrayLike& a, const Axes& axis,
@@ -62,7 +64,9 @@ Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
   const OpScope scope("prod", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims),
                       Attribute("initial", options.initial));
-  return fold(kProd, as_terms(a.array(), options.dtype), axis, options.keepdims, options.initial);
+  const Array factors = as_terms(a.array(), options.dtype);
+  return prim::cast(fold(kProd, widen_float(factors), axis, options.keepdims, options.initial),
+                    factors.dtype());
 }
 
 Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {

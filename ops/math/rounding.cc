@@ -27,10 +27,13 @@ Array around(const ArrayLike& a, Int decimals) {
   if (x.dtype() == bool_) throw DTypeError("bool has no decimal places");
 
   const double scale = std::pow(10.0, std::abs(static_cast<double>(decimals)));
-  if (decimals > 0) return rint(x * scale) / scale;
   // No narrower float holds every int32.
-  const Array exact = is_float(x.dtype()) ? x : prim::cast(x, float64);
-  return prim::cast(rint(exact / scale) * scale, x.dtype());
+  const Array exact = is_float(x.dtype()) ? prim::widen_half(x) : prim::cast(x, float64);
+  const Array whole = rint(decimals > 0 ? exact * scale : exact / scale);
+  // The scale may be infinite. A number that it makes so has no digits that far down.
+  const Array rounded =
+      decimals > 0 ? whole / scale : prim::select(whole == 0, whole, whole * scale);
+  return prim::cast(prim::select(prim::map(kAbsolute, whole) < inf, rounded, exact), x.dtype());
 }
 
 Array round(const ArrayLike& a, Int decimals) {

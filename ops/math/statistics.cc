@@ -2,10 +2,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/common/fold.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
-#include "weft/ops/common/root.h"
 #include "weft/ops/common/statistics.h"
-#include "weft/ops/math/reduce.h"
 #include "weft/ops/math/weights.h"
 
 namespace weft {
@@ -14,28 +14,31 @@ namespace {
 
 using namespace detail;
 
-// As in NumPy, an integer variance has a root of its own dtype only if it is a single number.
-Array root_of(const Array& variance) {
-  const DType dtype = variance.dtype();
-  if (!is_float(dtype) && variance.ndim() > 0) {
-    throw DTypeError(message("cannot give a result of dtype {}", dtype));
-  }
-  return prim::cast(root_of_powers(variance, 2), dtype);
+Moment moment_for(const MeanOptions& options) {
+  return {.keepdims = options.keepdims, .dtype = options.dtype};
 }
 
-// The sum of `terms` where `x` is not NaN, over how many such places there are less `ddof`.
-Array mean_at_numbers(const Array& x, const Array& terms, const Axes& axis,
-                      const MeanOptions& options, double ddof = 0) {
-  if (options.dtype && !is_float(*options.dtype)) {
+Moment moment_for(const VarianceOptions& options) {
+  return {.keepdims = options.keepdims,
+          .dtype = options.dtype,
+          .ddof = options.ddof.value,
+          .center = options.mean};
+}
+
+using Statistic = Array (*)(const Array& x, const Dims& axes, const Moment& moment);
+
+Array of_all(Statistic statistic, const Array& x, const Axes& axis, const Moment& moment) {
+  return statistic(x, normalize_axes(axis, x.ndim()), moment);
+}
+
+Array of_numbers(Statistic statistic, const Array& x, const Axes& axis, Moment moment) {
+  if (!is_float(x.dtype())) return of_all(statistic, x, axis, moment);
+  if (moment.dtype && !is_float(*moment.dtype)) {
     throw DTypeError(
-        message("dtype must be a float for {} input, not {}", x.dtype(), *options.dtype));
+        message("dtype must be a float for {} input, not {}", x.dtype(), *moment.dtype));
   }
-  // A mask that both passes shared would be stored.
-  const Array count = count_nonzero(x == x, axis, {.keepdims = options.keepdims});
-  const Array total = sum(prim::select(x == x, terms, 0), axis,
-                          {.dtype = options.dtype, .keepdims = options.keepdims});
-  const Array freedom = prim::cast(count, promote(total.dtype(), float32)) - ddof;
-  return prim::select(freedom > 0, divide_total(total, freedom), nan);
+  moment.skips_nan = true;
+  return statistic(x, fold_axes(axis, x.ndim()), moment);
 }
 
 }  // namespace
@@ -43,53 +46,41 @@ Array mean_at_numbers(const Array& x, const Array& terms, const Axes& axis,
 Array mean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
   const OpScope scope("mean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims));
-  const Array x = a.array();
-  return mean_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.dtype);
+  return of_all(mean_along, a.array(), axis, moment_for(options));
 }
 
 Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  const Array x = a.array();
-  return variance_along(x, normalize_axes(axis, x.ndim()), options.keepdims, options.ddof.value,
-                        options.dtype, options.mean);
+  return of_all(variance_along, a.array(), axis, moment_for(options));
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return root_of(var(a, axis, options));
+  return of_all(deviation_along, a.array(), axis, moment_for(options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
   const OpScope scope("nanmean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims));
-  const Array x = a.array();
-  return is_float(x.dtype()) ? mean_at_numbers(x, x, axis, options) : mean(x, axis, options);
+  return of_numbers(mean_along, a.array(), axis, moment_for(options));
 }
 
 Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  const Array x = a.array();
-  if (!is_float(x.dtype())) return var(x, axis, options);
-  const ArrayLike center = options.mean.has_value()
-                               ? ArrayLike(options.mean)
-                               : nanmean(x, axis, {.dtype = options.dtype, .keepdims = true});
-  const Array deviation = prim::map_onto(ScalarOp::kSubtract, x, center);
-  return mean_at_numbers(x, deviation * deviation, axis,
-                         {.dtype = options.dtype, .keepdims = options.keepdims},
-                         options.ddof.value);
+  return of_numbers(variance_along, a.array(), axis, moment_for(options));
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return root_of(nanvar(a, axis, options));
+  return of_numbers(deviation_along, a.array(), axis, moment_for(options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
@@ -106,17 +97,25 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
   const Array x = a.array();
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
-    const Array result = mean_along(x, axes, options.keepdims);
+    const Array result = mean_along(x, axes, {.keepdims = options.keepdims});
     const Array count = prim::constant(count_along(x, axes), result.dtype(), x.device());
     return {result, prim::broadcast(count, result.shape())};
   }
   const Array weights = align_weights(options.weights.array(), x, axis);
   const DType dtype = promote(float_or_default(x.dtype()), weights.dtype());
-  const Array total = sum(weights, axis, {.dtype = dtype, .keepdims = options.keepdims});
-  const Array weighted = prim::map(ScalarOp::kMultiply, x, weights, dtype);
-  const Array result = sum(weighted, axis, {.keepdims = options.keepdims}) /
-                       require(total != 0, "the weights sum to zero", total);
-  return {result, prim::broadcast(total, result.shape())};
+  const auto total_of = [&](const Array& terms) {
+    return prim::reduce(Reduction::kSum, terms, axes, /*keepdims=*/true);
+  };
+  const auto finish = [&](const Array& kept) {
+    return prim::cast(options.keepdims ? kept : prim::drop_axes(kept, axes), dtype);
+  };
+  const Scaled terms(x, axes);
+  const Scaled masses(weights, axes);
+  const Array total = total_of(masses.values());
+  const Array quotient = total_of(terms.values() * masses.values()) /
+                         require(total != 0, "the weights sum to zero", total);
+  const Array result = finish(terms.unscale(quotient));
+  return {result, prim::broadcast(finish(masses.unscale(total)), result.shape())};
 }
 
 Array mean(const ArrayLike& a, const MeanOptions& options) { return mean(a, none, options); }

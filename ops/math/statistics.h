@@ -17,13 +17,13 @@ struct Real {
 
 struct MeanOptions {
   KeywordsOnly _ = KeywordsOnly();
-  std::optional<DType> dtype = none;  // What the sums are taken in, and the result's dtype.
+  std::optional<DType> dtype = none;  // Of the result. An integer one truncates each term.
   bool keepdims = false;
 };
 
 struct VarianceOptions {
   KeywordsOnly _ = KeywordsOnly();
-  std::optional<DType> dtype = none;  // What the sums are taken in, and the result's dtype.
+  std::optional<DType> dtype = none;  // Of the result. An integer one truncates each term.
   Real ddof = 0;                      // The divisor is the number of elements less this.
   bool keepdims = false;
   OptionalArray mean = none;  // The mean if it is known, shaped as with `keepdims`.

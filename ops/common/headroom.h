@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "weft/array/prim.h"
+
+// How a composition keeps its intermediate values from overflowing, vanishing or drifting: it
+// computes them with room to spare, and rounds once at the end.
+namespace weft::detail {
+
+// `x` in the widest float of its device. Call it for each use: a result that two kernels share is
+// stored.
+inline Array widen(const Array& x) { return prim::cast(x, prim::widest_float(x.device())); }
+
+// `widen` for floats. Integers wrap, which harms no sum or product that fits.
+inline Array widen_float(const Array& x) { return is_float(x.dtype()) ? widen(x) : x; }
+
+// What to divide two floats by so that their difference is finite if they are: 2 or 1.
+inline Array span_divisor(const Array& a, const Array& b) {
+  const Array span = prim::map(ScalarOp::kAbsolute, b - a);
+  return prim::cast(span == inf, span.dtype()) + 1;
+}
+
+// An array, made ready for sums of its elements, their squares or their products along some axes.
+// Float64 has room for those of any narrower dtype. On a device without it, a series of very large
+// or very small elements is scaled by a power of two instead, which takes one more pass.
+class Scaled {
+ public:
+  Scaled(Array x, const Dims& axes);
+
+  // Widened and scaled. As with `widen`, call it for each use.
+  Array values() const;
+
+  // `values()` less their mean, which `mean_of` takes along the axes, keeping them.
+  Array centered(const std::function<Array(const Array&)>& mean_of) const;
+
+  // Undoes the scaling in a result that keeps the axes, and is proportional to the values.
+  Array unscale(const Array& result) const;
+
+ private:
+  struct Factors {
+    Array forward;
+    Array back;
+  };
+
+  Array x_;
+  std::optional<Factors> factors_;
+};
+
+}  // namespace weft::detail
