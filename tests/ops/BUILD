@@ -1,3 +1,4 @@
+load("//tests/gpu:defs.bzl", "weft_test_everywhere")
 load("//tools/build:defs.bzl", "weft_test")
 
 weft_test(
@@ -6,6 +7,19 @@ weft_test(
     srcs = ["api_test.cc"],
     deps = [
         "//:weft",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test_everywhere(
+    name = "headroom_test",
+    srcs = ["headroom_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph/nn",
+        "//ops/manipulation:where",
+        "//ops/math",
         "//tests/support:matchers",
     ],
 )

@@ -24,3 +24,15 @@ def bin_edges(g: Inputs) -> Calls:
     yield from (call(x, bins) for bins in (0, 2.5, "best", [0.0, 1.5, 4.0], [1, 0], [[0, 1]]))
     yield from (call(x, range=bounds) for bounds in ((1, 0), (0, np.inf)))
     yield call(np.array([0, np.nan]))
+
+
+def from_float64(a: np.ndarray, bins: int | str) -> np.ndarray:
+    """NumPy refuses a range that is wider than the dtype holds."""
+    return np.histogram_bin_edges(a.astype(np.float64), bins).astype(a.dtype)
+
+
+@cases("histogram_bin_edges", oracle=from_float64)
+def ranges_wider_than_the_dtype(g: Inputs) -> Calls:
+    steps = np.array([-1, -0.5, 0.25, 0.5, 1])
+    yield call((steps * 3e38).astype("float32"), 4)
+    yield from (call((steps * 6e4).astype("float16"), bins) for bins in (4, "sturges", "scott"))

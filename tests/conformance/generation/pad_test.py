@@ -5,7 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, UNSIGNED, Calls, Compare, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    UNSIGNED,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    near_the_limits,
+)
 
 MOVING = ("constant", "edge", "reflect", "symmetric", "wrap", "maximum", "minimum")
 
@@ -77,3 +87,11 @@ def edge_cases(g: Inputs) -> Calls:
     yield call(a, 1, constant_values=[1, 2, 3])
     yield call(g.array(2, "int8"), 1, constant_values=300)
     yield call(g.array((0, 2)), [[0, 0], [1, 2]], "wrap")
+
+
+@cases("pad", oracle=in_float64(np.pad))
+def with_headroom(g: Inputs) -> Calls:
+    for a in near_the_limits(g, 4):
+        if a.dtype.kind == "f":
+            yield from (call(a, 2, mode) for mode in ("mean", "median"))
+            yield call(a, 2, "reflect", reflect_type="odd")

@@ -16,6 +16,7 @@ from tests.conformance.harness import (
     Inputs,
     call,
     cases,
+    in_float64,
 )
 
 
@@ -74,3 +75,9 @@ def bases(g: Inputs) -> Calls:
     for dtype, shape in itertools.product(NUMBERS, SHAPES):
         start = g.array(g.broadcastable(shape), g.pick(FLOATS), -2, 2)
         yield call(start, 2, 4, base=g.array(shape, dtype, 1, 4), axis=g.axis(len(shape) + 1))
+
+
+@cases("linspace", oracle=in_float64(spaced("linspace")))
+def bounds_far_apart(g: Inputs) -> Calls:
+    for dtype, top in (("int8", 127), ("float16", 6e4), ("float32", 3e38)):
+        yield call(np.array(-top, dtype), np.array(top, dtype), 7)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tests.conformance.harness.call import Call, call
 from tests.conformance.harness.cases import FULL, cases
 from tests.conformance.harness.compare import TOLERANCE, Compare
+from tests.conformance.harness.headroom import far_from_zero, in_float64, near_the_limits
 from tests.conformance.harness.inputs import (
     DTYPES,
     EMPTY_SHAPES,
@@ -28,6 +29,6 @@ type Calls = Iterator[Call]
 __all__ = [
     "DTYPES", "EMPTY_SHAPES", "FLOATS", "FULL", "INTEGERS", "LARGE_SHAPES", "LAYOUTS", "NUMBERS",
     "SHAPES", "SIGNED", "TOLERANCE", "UNSIGNED", "Call", "Calls", "Compare", "Inputs",
-    "binary_calls", "call", "cases", "dtype_name", "runner", "special_values", "unary_calls",
-    "with_dtype",
+    "binary_calls", "call", "cases", "dtype_name", "far_from_zero", "in_float64",
+    "near_the_limits", "runner", "special_values", "unary_calls", "with_dtype",
 ]  # fmt: skip

@@ -104,12 +104,12 @@ class Variant:
     def _retype(self, result: Any) -> Any:
         if isinstance(result, Exception) or isinstance(self.typed, Exception):
             return self.typed if isinstance(self.typed, Exception) else result
-        return _zip_results(
+        return zip_results(
             lambda leaf, model: convert(leaf, getattr(model, "dtype", model)), result, self.typed
         )
 
 
-def _zip_results(function: Callable[[Any, Any], Any], result: Any, other: Any) -> Any:
+def zip_results(function: Callable[[Any, Any], Any], result: Any, other: Any) -> Any:
     """Applies `function` to each array or dtype in `result` and its counterpart in `other`."""
     others = leaves(other)
 
@@ -139,7 +139,7 @@ def as_bfloat16(oracle: Oracle, function: Function, call: Call) -> Variant:
         follows = dtype_name(leaf) == "float16" and dtype_name(wide) != "float16"
         return convert(leaf, bfloat16.DTYPE) if follows else leaf
 
-    return Variant("numpy", weft, numpy, _zip_results(retype, typed, in_float32))
+    return Variant("numpy", weft, numpy, zip_results(retype, typed, in_float32))
 
 
 def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | None) -> Variant:
@@ -167,7 +167,7 @@ def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | No
     narrowed = typed
     if mentions(typed, "int64"):
         narrowed = consult(oracle, _map_array_arguments(function, call, narrow_integer))
-    return Variant("single", call, call, _zip_results(retype, typed, narrowed))
+    return Variant("single", call, call, zip_results(retype, typed, narrowed))
 
 
 def _is_float(leaf: Any) -> bool:

@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from tests.conformance.harness import Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    near_the_limits,
+)
 
 VECTOR_ORDERS = (None, 0, 1, 2, 3, 0.5, -1, np.inf, -np.inf)
 MATRIX_ORDERS = (None, "fro", "nuc", 1, -1, 2, -2, np.inf, -np.inf)
@@ -44,3 +52,12 @@ def every_order_and_rank(g: Inputs) -> Calls:
             yield call(g.array(shape, layout="contiguous"), order)
     for axis in [3, (0, 0), (0, 3), (), (0, 1, 2)]:
         yield call(g.array((2, 3, 4)), None, axis)
+
+
+@cases("linalg.norm", oracle=in_float64(np.linalg.norm), compare=Compare.ELEMENTWISE)
+def with_headroom(g: Inputs) -> Calls:
+    for x in near_the_limits(g, (3, 2), signed=True):
+        yield call(x, g.pick([None, "fro"]))
+        yield call(x, g.pick([2, 3, 7, 0.5, -1, -4]), 1)
+    yield call(np.array([1e4, 9e3], "float32"), 50)
+    yield call(g.array(140_003, "float16", layout="strided"))

@@ -1,11 +1,23 @@
 """Differences, integrals and interpolation."""
 
 import itertools
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, NUMBERS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    NUMBERS,
+    Calls,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    near_the_limits,
+    runner,
+)
 
 
 def coordinates(g: Inputs, length: int, dtype: str = "float64") -> np.ndarray:
@@ -65,11 +77,10 @@ def slopes(g: Inputs) -> Calls:
     yield call(g.array(9), axis=1)
 
 
-@cases("trapz", oracle=np.trapezoid)
+@cases("trapz", oracle=in_float64(np.trapezoid))
 def areas(g: Inputs) -> Calls:
     for y in g.arrays(low=0, high=3):
-        if y.dtype != np.float16 or y.size < 1000:  # NumPy's float16 totals stall.
-            yield call(y, dx=g.pick([1.0, 2, 0.25]), axis=g.axis(y.ndim))
+        yield call(y, dx=g.pick([1.0, 2, 0.25]), axis=g.axis(y.ndim))
     for dtype in DTYPES:
         y = g.array((3, 5), dtype)
         yield call(y)
@@ -81,7 +92,7 @@ def areas(g: Inputs) -> Calls:
     yield call(g.array(5), g.array(4))
 
 
-@cases("unwrap")
+@cases("unwrap", oracle=in_float64(np.unwrap))
 def phases(g: Inputs) -> Calls:
     for p in g.arrays(special=False):
         # In a narrow float, rounding decides which way a jump near half a period goes.
@@ -121,3 +132,46 @@ def lines(g: Inputs) -> Calls:
     yield call(1, [1, 2], [1])
     yield call(1, [], [])
     yield call(1, [[1, 2]], [[1, 2]])
+
+
+def steep(g: Inputs, shape: int | tuple[int, ...]) -> Iterator[np.ndarray]:
+    """Samples with large differences. Those past the range of float32 need float64."""
+    arrays = near_the_limits(g, shape, signed=True)
+    return (a for a in arrays if runner().has_float64 or float(a.max()) < 1e38)
+
+
+@cases("gradient", oracle=in_float64(gradient))
+def slopes_with_headroom(g: Inputs) -> Calls:
+    for f in steep(g, 7):
+        yield call(f, 8, edge_order=g.pick([1, 2]))
+        yield call(f, coordinates(g, 7, "float16") * 300)
+    for unit in (1e-25, 1e25):
+        x = coordinates(g, 7, "float32") * np.float32(unit)
+        yield call(g.array(7, "float32", layout="strided") * np.float32(unit), x)
+
+
+@cases("diff", oracle=in_float64(np.diff))
+def differences_with_headroom(g: Inputs) -> Calls:
+    yield call(np.array([-6e4, 1e4, 6e4], "float16"), 2)
+
+
+@cases("trapz", oracle=in_float64(np.trapezoid))
+def areas_with_headroom(g: Inputs) -> Calls:
+    yield from (call(y, dx=0.125) for y in near_the_limits(g, (3, 5)))
+    for x in ([-100, 100], "int8"), ([200, 100], "uint8"), ([-6e4, 6e4], "float16"):
+        yield call(np.array([0.25, 0.5], "float16"), np.array(*x))
+
+
+@cases("interp", oracle=in_float64(np.interp))
+def lines_with_headroom(g: Inputs) -> Calls:
+    x = np.linspace(0, 4, 17, dtype="float32")
+    for fp in steep(g, 5):
+        yield call(x, np.arange(5, dtype="float32"), fp)
+        if runner().has_float64:
+            yield call(x * np.float32(1e-30), np.arange(5, dtype="float32") * np.float32(1e-30), fp)
+
+
+@cases("unwrap", oracle=in_float64(np.unwrap))
+def phases_with_headroom(g: Inputs) -> Calls:
+    yield call((np.arange(9001) % (2 * np.pi)).astype("float16"))
+    yield call(np.array([-100, 100, -90], "int8"), period=60.0)

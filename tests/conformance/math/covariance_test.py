@@ -2,7 +2,20 @@
 
 import itertools
 
-from tests.conformance.harness import DTYPES, FLOATS, Calls, Inputs, call, cases
+import numpy as np
+
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    far_from_zero,
+    in_float64,
+    near_the_limits,
+)
 
 
 @cases("cov", "corrcoef")
@@ -49,3 +62,19 @@ def weights_of_the_wrong_shape(g: Inputs) -> Calls:
 @cases("cov", raises="ValueError")
 def fractional_counts(g: Inputs) -> Calls:
     yield call(g.array((2, 3)), fweights=[1, 1.5, 2])
+
+
+def related(a: np.ndarray) -> np.ndarray:
+    """Rows that rise together, so that no covariance is near zero."""
+    return np.sort(a, axis=1)
+
+
+@cases(
+    oracle={"cov": in_float64(np.cov), "corrcoef": in_float64(np.corrcoef)},
+    compare=Compare.ELEMENTWISE,
+)
+def with_headroom(g: Inputs) -> Calls:
+    for m in map(related, (*near_the_limits(g, (2, 67)), *far_from_zero(g, (2, 67)))):
+        yield call(m)
+        if g.name == "cov":
+            yield call(m, aweights=g.array(67, "float32", 1e30, 2e30))

@@ -5,7 +5,18 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    INTEGERS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    runner,
+)
 
 
 def along_an_axis(g: Inputs, arrays: Iterable[np.ndarray]) -> Calls:
@@ -34,3 +45,17 @@ def in_another_dtype(g: Inputs) -> Calls:
         yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0, -1]), dtype=target)
     yield call(g.array((2, 3)), 2)
     yield call(g.array(()), 1)
+
+
+@cases("cumsum", oracle=in_float64(np.cumsum), compare=Compare.ELEMENTWISE)
+def sums_do_not_drift(g: Inputs) -> Calls:
+    for shape in (16_000, 140_003, (70_001, 2)):
+        yield call(np.full(shape, 0.1, "float32"), 0)
+    yield call(np.full((9001, 2), 0.1, "float16"), 0)
+
+
+@cases("cumprod", oracle=in_float64(np.cumprod), compare=Compare.ELEMENTWISE)
+def products_with_headroom(g: Inputs) -> Calls:
+    yield call(np.array([300, 400, 0.01], "float16"))
+    if runner().has_float64:
+        yield call(np.array([[1e30, 1e30, 1e-30], [1e-30, 1e-30, 1e30]], "float32"), 1)

@@ -1,10 +1,24 @@
 """Counting in bins."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, NUMBERS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    INTEGERS,
+    NUMBERS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    near_the_limits,
+    runner,
+)
 
 RULES = ("auto", "fd", "doane", "scott", "stone", "rice", "sturges", "sqrt")
 EDGES = [-8, -2.5, 0, 0.25, 1, 7]
@@ -37,7 +51,6 @@ def equal_and_given_bins(g: Inputs) -> Calls:
         a = g.array((3, 67), g.pick(["int16", "float32", "float64"]))
         weights = g.array(a.shape, "int8", 0, 1).astype(dtype)
         yield call(a, bins, weights=weights)
-        yield call(a, bins, weights=weights, density=True)
     yield call(g.array(140_003, "float32"), weights=g.array(140_003, "float32", 0, 1))
     yield call(g.array(9001), 1000, density=True)
     yield call(g.array(9), 3, density=None)
@@ -103,3 +116,38 @@ def points(g: Inputs) -> Calls:
     yield call(g.array((9, 2)), range=[(0, 1)])
     yield call(g.array((9, 2)), weights=g.array(8))
     yield call(g.array((2, 2, 2)))
+
+
+def density_of(a: np.ndarray, bins: Any, weights: np.ndarray, density: bool) -> Any:
+    """NumPy's, with totals that need not fit the dtype of the weights."""
+    typed, edges = np.histogram(a, bins, weights=weights, density=density)
+    exact, _ = np.histogram(a, edges.astype(float), weights=weights.astype(float), density=density)
+    return exact.astype(typed.dtype), edges
+
+
+@cases("histogram", oracle=density_of)
+def weighted_densities(g: Inputs) -> Calls:
+    for dtype, bins in itertools.product(DTYPES, (4, np.array(EDGES, "float32"))):
+        a = g.array((3, 67), g.pick(["int16", "float32", "float64"]))
+        weights = g.array(a.shape, "int8", 0, 1).astype(dtype)
+        yield call(a, bins, weights=weights, density=True)
+    for weights in near_the_limits(g, 67):
+        if float(weights.max()) < 1e38 or runner().has_float64:
+            yield call(g.array(67, "float32"), 4, weights=weights, density=True)
+
+
+@cases("histogram", oracle=in_float64(np.histogram), compare=Compare.ELEMENTWISE)
+def edges_far_apart(g: Inputs) -> Calls:
+    for dtype, edges in (("int8", [-100, 100]), ("float16", [-4e4, 4e4])):
+        yield call(np.array([1, 2], "float32"), np.array(edges, dtype), density=True)
+
+
+@cases(
+    "bincount",
+    oracle=lambda x, weights: np.bincount(x, weights.astype(float)),
+    compare=Compare.ELEMENTWISE,
+)
+def weights_do_not_drift(g: Inputs) -> Calls:
+    for top in (3, 200_000):
+        x = np.where(np.arange(140_003) % 9, 1, g.array(140_003, "int32", 0, top))
+        yield call(x, weights=np.full(x.shape, 0.1, g.pick(["float16", "float32"])))

@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    near_the_limits,
+)
 
 VECTOR_ORDERS = (None, 0, 1, 2, 3, 0.5, -1, -2, np.inf, -np.inf)
 MATRIX_ORDERS = (None, "fro", "f", 1, -1, np.inf, -np.inf)
@@ -39,3 +48,12 @@ def norms(g: Inputs) -> Calls:
 def singular_values_are_left_to_linalg(g: Inputs) -> Calls:
     for order in (2, -2, "nuc"):
         yield call(g.array((2, 3)), order)
+
+
+@cases("norm", oracle=in_float64(np.linalg.norm), compare=Compare.ELEMENTWISE)
+def with_headroom(g: Inputs) -> Calls:
+    for x in near_the_limits(g, (3, 2), signed=True):
+        yield call(x, g.pick([None, "fro"]))
+        yield call(x, g.pick([2, 3, 7, 0.5, -1, -4]), 1)
+    yield call(np.array([1e4, 9e3], "float32"), 50)
+    yield call(g.array(140_003, "float16", layout="strided"))

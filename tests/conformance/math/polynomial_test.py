@@ -4,7 +4,16 @@ import itertools
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+)
 
 
 @cases("polyadd", "polysub", "polymul")
@@ -47,3 +56,8 @@ def values(g: Inputs) -> Calls:
     yield call(g.array(40), 0.9)
     yield call(g.array((3, 2)), g.array((4, 1)))
     yield call(2, g.array(3))
+
+
+@cases("polyval", oracle=in_float64(np.polyval), compare=Compare.ELEMENTWISE)
+def values_with_headroom(g: Inputs) -> Calls:
+    yield call(np.array([1, 0, -6e4], "float16"), np.array([300, 280], "float16"))

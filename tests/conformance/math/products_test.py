@@ -4,7 +4,17 @@ import itertools
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    runner,
+)
 
 PAIRS = [
     ((), ()),
@@ -108,3 +118,24 @@ def chains(g: Inputs) -> Calls:
     yield call([g.array((2, 2))])
     yield call([g.array((2, 2)), g.array(2), g.array((2, 2))])
     yield call([g.array((2, 2)), g.array((2, 3)), g.array((2, 2))])
+
+
+@cases("cross", oracle=in_float64(np.cross), compare=Compare.ELEMENTWISE)
+def nearly_parallel_vectors(g: Inputs) -> Calls:
+    a, b = np.array([[300, 400, 500], [302, 398, 504]])
+    yield call(a.astype("float16"), b.astype("float16"))
+    if runner().has_float64:
+        yield call((a * 2.0**57).astype("float32"), (b * 2.0**57).astype("float32"))
+
+
+@cases("multi_dot", oracle=in_float64(np.linalg.multi_dot), compare=Compare.ELEMENTWISE)
+def chains_with_headroom(g: Inputs) -> Calls:
+    small = np.full((2, 2), 2.0**-10, "float16")
+    for large in (np.full((2, 2), 300, "float16"), np.full((2, 2), 100, "int8")):
+        yield call([large, large, small])
+        yield call([small, large, large])
+
+
+@cases("matrix_power", oracle=in_float64(np.linalg.matrix_power))
+def powers_with_headroom(g: Inputs) -> Calls:
+    yield call(np.eye(3, k=1, dtype="float16") * 300, 4)

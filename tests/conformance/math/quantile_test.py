@@ -1,10 +1,21 @@
 """Order statistics."""
 
 import itertools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    Calls,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    near_the_limits,
+)
 from tests.conformance.math.along_axes import along_axes
 
 METHODS = (
@@ -12,6 +23,29 @@ METHODS = (
     "closest_observation", "interpolated_inverted_cdf", "hazen", "weibull", "median_unbiased",
     "normal_unbiased",
 )  # fmt: skip
+
+
+def without_overflow(function: Callable[..., Any]) -> Callable[..., np.ndarray]:
+    """NumPy in float64, but with infinities as the limits of large numbers, where it gives NaN."""
+
+    def oracle(a: np.ndarray, *args: Any, **options: Any) -> np.ndarray:
+        typed = np.asarray(function(a, *args, **options))
+        if typed.dtype.kind != "f":
+            return typed
+
+        def limit(top: float, bottom: float) -> np.ndarray:
+            finite = np.clip(a.astype(np.float64), bottom, top)
+            result = function(finite, *args, **options)
+            return np.where(abs(result) > 1e100, result * np.inf, result)
+
+        # Between -inf and inf, it matters which is the larger.
+        up, down = limit(1e300, -1e200), limit(1e200, -1e300)
+        return np.where(up == down, up, np.nan).astype(typed.dtype)
+
+    return oracle
+
+
+QUANTILES = {name: without_overflow(getattr(np, name)) for name in ("quantile", "percentile")}
 
 
 def whole(g: Inputs) -> int:
@@ -24,19 +58,18 @@ def medians(g: Inputs) -> Calls:
     yield from along_axes(g, g.arrays())
 
 
-@cases("quantile", "percentile")
+@cases(oracle=QUANTILES)
 def every_axis(g: Inputs) -> Calls:
     yield from along_axes(g, g.arrays(("int16", "uint64", *FLOATS)), 0.3 * whole(g))
 
 
-# A gap rounds in the input's dtype, which a float32 stand-in for bfloat16 cannot show.
-@cases("quantile", "percentile", bfloat16=False)
+@cases(oracle=QUANTILES)
 def several_at_once(g: Inputs) -> Calls:
     q = np.array([0.125, 0.75]) * whole(g)
     yield from along_axes(g, g.arrays(("int16", "uint64", *FLOATS)), q)
 
 
-@cases("quantile", "percentile")
+@cases(oracle=QUANTILES)
 def every_method(g: Inputs) -> Calls:
     for method in METHODS:
         for count in (1, 2, 5, 8, 11):
@@ -70,3 +103,18 @@ def weighted(g: Inputs) -> Calls:
     for weights in ([0, 0, 0], [1, -1, 1], [1, np.inf, 1], [1, 2], [0.5, 0, 0.25]):
         yield call(g.array(3), q, method="inverted_cdf", weights=weights)
     yield call(g.array(3), q, weights=[1, 2, 3])
+
+
+@cases("median", oracle=in_float64(np.median))
+def medians_with_headroom(g: Inputs) -> Calls:
+    yield from (call(a, 1) for a in near_the_limits(g, (9, 4), signed=True))
+
+
+@cases(oracle={name: in_float64(oracle) for name, oracle in QUANTILES.items()})
+def with_headroom(g: Inputs) -> Calls:
+    for a in near_the_limits(g, (9, 2), signed=True):
+        yield call(a, g.pick([0.25, 0.5]) * whole(g), 1, method=g.pick(["linear", "midpoint"]))
+    q = (np.array([0, 0.3, 0.7, 1]) * whole(g)).astype("float16")
+    yield call(np.arange(70_000, dtype="float32"), q)
+    for a in ([1, 2, np.inf], [-np.inf, 1, 2], [-np.inf, np.inf, np.inf]):
+        yield call(np.array(a, "float32"), np.arange(5, dtype="float32") / 4 * whole(g))

@@ -4,7 +4,18 @@ import itertools
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, Calls, Compare, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    INTEGERS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    in_float64,
+    runner,
+)
 from tests.conformance.math.along_axes import along_axes, with_missing_values
 
 EXTREMES = ("max", "min", "amax", "amin", "nanmax", "nanmin")
@@ -56,3 +67,10 @@ def positions(g: Inputs) -> Calls:
             yield call(a, axis, keepdims=g.pick([False, True]))
     yield from (call(with_missing_values(g, dtype), axis) for dtype in FLOATS for axis in (0, 1))
     yield call(g.array((2, 3)), 2)
+
+
+@cases(oracle={"sum": in_float64(np.sum), "prod": in_float64(np.prod)}, compare=Compare.ELEMENTWISE)
+def with_headroom(g: Inputs) -> Calls:
+    yield call(np.array([4e4, 4e4], "float16"), initial=-32768.0 if g.name == "sum" else 2.0**-15)
+    if runner().has_float64:
+        yield call(np.array([[1e30, 1e30, 1e-30], [1e-30, 1e-30, 1e30]], "float32"), 1)

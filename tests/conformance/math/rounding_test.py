@@ -10,6 +10,7 @@ from tests.conformance.harness import (
     Inputs,
     call,
     cases,
+    near_the_limits,
     unary_calls,
     with_dtype,
 )
@@ -43,8 +44,18 @@ def scales_integers(a: np.ndarray, decimals: int) -> bool:
     return a.dtype.kind in "iu" and decimals < 0
 
 
-# Scaling rounds too, so bfloat16 may fall on the other side of a tie from its float32 stand-in.
-@cases("around", "round", compare=Compare.EXACT, bfloat16=False, needs_float64=scales_integers)
+def around(a: np.ndarray, decimals: int) -> np.ndarray:
+    """NumPy's, but where its scaling overflows: that of float16 always may."""
+    if a.dtype == np.float16:
+        return around(a.astype(np.float32), decimals).astype(np.float16)
+    result = np.around(a, decimals)
+    if a.dtype.kind != "f":
+        return result
+    overflowed = np.isfinite(a) & (~np.isfinite(result) if decimals > 0 else np.isnan(result))
+    return np.where(overflowed, a if decimals > 0 else a * 0, result)
+
+
+@cases("around", "round", oracle=around, compare=Compare.EXACT, needs_float64=scales_integers)
 def to_decimal_places(g: Inputs) -> Calls:
     for a in g.arrays(("bool", *FLOATS), -99, 99):
         for decimals in (-2, -1, 1, 3):
@@ -53,3 +64,6 @@ def to_decimal_places(g: Inputs) -> Calls:
         yield call(a, g.integer(-3, 2))
     yield call(np.array([2**31 - 99, 123_456_785, -123_456_795], "int32"), -1)
     yield from (call(g.array(9), decimals) for decimals in (-400, -30, 12, 30, 400))
+    for a in near_the_limits(g, 9, signed=True):
+        if a.dtype.kind == "f":
+            yield from (call(a, decimals) for decimals in (-5, 1, 5))

@@ -2,11 +2,23 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, FLOATS, INTEGERS, Calls, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    FLOATS,
+    INTEGERS,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+    far_from_zero,
+    in_float64,
+    near_the_limits,
+)
 from tests.conformance.math.along_axes import along_axes, with_missing_values
 
 SPREADS = ("var", "std", "nanvar", "nanstd")
@@ -67,3 +79,29 @@ weighted = cases("average")(averages)
 with_weights = cases("average_with_weights", oracle=functools.partial(np.average, returned=True))(
     averages
 )
+
+
+def exact(*names: str) -> dict[str, Callable[..., np.ndarray]]:
+    return {name: in_float64(getattr(np, name)) for name in names}
+
+
+@cases(oracle=exact("mean", "nanmean", *SPREADS), compare=Compare.ELEMENTWISE)
+def with_headroom(g: Inputs) -> Calls:
+    for a in (*near_the_limits(g, (5, 7)), *far_from_zero(g, (5, 7))):
+        yield call(a, g.pick([None, 0, 1]))
+        if g.name.startswith("nan") and a.dtype.kind == "f":
+            yield call(np.where(np.eye(5, 7), np.nan, a), 1)
+    yield call(g.array(140_003, "float16", 1, 9, layout="strided"))
+
+
+@cases(oracle=exact(*SPREADS), compare=Compare.ELEMENTWISE)
+def spreads_with_headroom(g: Inputs) -> Calls:
+    for a in near_the_limits(g, (3, 67), signed=True):
+        yield call(a, 1, ddof=1)
+        yield call(a, mean=np.zeros((), a.dtype))
+
+
+@cases(oracle=exact("average"), compare=Compare.ELEMENTWISE)
+def averages_with_headroom(g: Inputs) -> Calls:
+    for a, weights in zip(near_the_limits(g, (3, 7)), near_the_limits(g, 7), strict=True):
+        yield call(a, 1, weights=weights)
