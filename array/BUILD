@@ -3,6 +3,7 @@ load("//tools/build:defs.bzl", "weft_library")
 _PUBLIC_HEADERS = [
     "array.h",
     "array_like.h",
+    "capture.h",
     "context.h",
     "device.h",
     "handle.h",
@@ -14,6 +15,7 @@ _PUBLIC_HEADERS = [
     "parameters.h",
     "parts.h",
     "state.h",
+    "watch.h",
     "wrap.h",
 ]
 
@@ -54,6 +56,7 @@ weft_library(
     srcs = [
         "array_like.cc",
         "borrow.cc",
+        "capture.cc",
         "context.cc",
         "device.cc",
         "handle.cc",

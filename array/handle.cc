@@ -30,10 +30,12 @@ namespace {
 }  // namespace
 
 detail::Node* detail::node_of(const Array& array) {
+  array.watch_.before_read();
   return array.node_ ? array.node_.get() : empty_node();
 }
 
 detail::NodeRef& detail::handle_of(Array& array) {
+  array.watch_.before_write();
   if (!array.node_) array.node_ = NodeRef::share(node_of(array));
   return array.node_;
 }

@@ -15,6 +15,7 @@
 #include "weft/array/device.h"
 #include "weft/array/operators.h"
 #include "weft/array/parameters.h"
+#include "weft/array/watch.h"
 
 namespace weft {
 
@@ -97,6 +98,7 @@ class Array : public detail::Operators {
   // Every mutator needs an lvalue, so that `x(0) = 1` and `x(0) += 1`, which would change only a
   // temporary, do not compile. The compound forms keep the shape and dtype, as NumPy's do.
   Array& operator=(Array other) & noexcept {
+    watch_.before_write();
     node_ = std::move(other.node_);
     return *this;
   }
@@ -157,6 +159,7 @@ class Array : public detail::Operators {
   friend std::ostream& operator<<(std::ostream& stream, const Array& array);
 
  private:
+  friend class detail::State;
   friend detail::Node* detail::node_of(const Array& array);
   friend detail::NodeRef& detail::handle_of(Array& array);
 
@@ -165,6 +168,7 @@ class Array : public detail::Operators {
   const void* readable_data(DType dtype) const;
   void* writable_data(DType dtype);
 
+  detail::Watch watch_;  // First, since it must hear of a copy before the node is read.
   detail::NodeRef node_;
 };
 

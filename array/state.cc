@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "weft/array/capture.h"
+
 namespace weft::detail {
 namespace {
 
@@ -9,7 +11,10 @@ constinit thread_local StateObserver* observer = nullptr;
 
 }  // namespace
 
-State::State(Array value) : cell_(std::make_shared<Cell>()) { cell_->value = std::move(value); }
+State::State(Array value) : cell_(std::make_shared<Cell>()) {
+  cell_->value = std::move(value);
+  cell_->value.watch_.belong_to(*this);
+}
 
 State& State::operator=(const State& other) {
   if (this != &other) set(other.get());
@@ -26,18 +31,28 @@ void State::set(Array value) {
 }
 
 State::Cell& State::expose() const {
-  if (observer != nullptr) observer->on_state(cell_);
+  if (observer != nullptr) {
+    lifetime_.before_read();
+    const CaptureScope::Suspension observers_own_uses;
+    observer->on_state(cell_);
+  }
   return *cell_;
 }
 
 bool Flag::get() const {
-  if (observer != nullptr) observer->on_flag(value_);
+  expose();
   return *value_;
 }
 
 void Flag::set(bool value) {
-  if (observer != nullptr) observer->on_flag(value_);
+  expose();
   *value_ = value;
+}
+
+void Flag::expose() const {
+  if (observer == nullptr) return;
+  lifetime_.before_read();
+  observer->on_flag(value_);
 }
 
 StateObserver::StateObserver() : outer_(std::exchange(observer, this)) {}

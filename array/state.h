@@ -7,8 +7,8 @@
 #include "weft/array/handle.h"
 
 // What a function under `jit` may use and change besides its arguments: a cell's parameters and
-// training flag, an optimizer's moments, a generator's counter. A captured array is a constant of
-// the plan, but these are read afresh by each run of it, and written back.
+// training flag, an optimizer's moments, a generator's counter. A change to a captured array
+// retires the plan, but these are read afresh by each run of it, and written back.
 namespace weft::detail {
 
 // An array that plans treat as a hidden input and output. A copy is a new one with the same value.
@@ -35,11 +35,12 @@ class State {
   }
 
   // Declares that the calling thread is about to use the value, and returns where it lives. That
-  // address never changes, so a reference may be kept, as long as each use is declared again.
+  // address never changes, so a reference may be kept: each use through it declares itself.
   Cell& expose() const;
 
  private:
   std::shared_ptr<Cell> cell_;
+  Watch lifetime_;
 };
 
 // A bool that decides what a traced function does. A plan is used only while the flags that its
@@ -54,7 +55,10 @@ class Flag {
   void set(bool value);
 
  private:
+  void expose() const;
+
   std::shared_ptr<bool> value_;
+  Watch lifetime_;
 };
 
 // While it lives, hears of the states and flags that this thread uses.

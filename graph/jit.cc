@@ -83,6 +83,7 @@ class PlanCache {
     const std::lock_guard lock(mutex_);
     Found found;
     for (auto [match, end] = index_.equal_range(key); match != end; ++match) {
+      if (match->second->plan->retired()) continue;
       entries_.splice(entries_.begin(), entries_, match->second);
       found.push_back(match->second->plan);
     }
@@ -94,12 +95,10 @@ class PlanCache {
     const std::lock_guard lock(mutex_);
     entries_.push_front({key, std::move(plan)});
     index_.emplace(entries_.front().key, entries_.begin());
-    if (entries_.size() <= kCapacity) return;
-    const auto oldest = std::prev(entries_.end());
-    const auto [first, end] = index_.equal_range(oldest->key);
-    index_.erase(
-        std::find_if(first, end, [&](const auto& match) { return match.second == oldest; }));
-    evicted.splice(evicted.begin(), entries_, oldest);
+    for (auto next = entries_.begin(); next != entries_.end();) {
+      if (const auto entry = next++; entry->plan->retired()) evict(entry, evicted);
+    }
+    if (entries_.size() > kCapacity) evict(std::prev(entries_.end()), evicted);
   }
 
  private:
@@ -110,6 +109,13 @@ class PlanCache {
     std::shared_ptr<const Specialization> plan;
   };
   using Entries = std::list<Entry>;
+
+  void evict(Entries::iterator entry, Entries& evicted) {
+    const auto [first, end] = index_.equal_range(entry->key);
+    index_.erase(
+        std::find_if(first, end, [&](const auto& match) { return match.second == entry; }));
+    evicted.splice(evicted.begin(), entries_, entry);
+  }
 
   std::mutex mutex_;
   Entries entries_;  // The most recently used first.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "weft/array/array.h"
+#include "weft/array/capture.h"
 #include "weft/graph/tree.h"
 
 namespace weft {
@@ -100,7 +101,10 @@ JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function
   (given.add(arguments), ...);
   const JitResult result =
       call_planned(cache, given, [&]([[maybe_unused]] std::span<const Array> inputs) {
-        const std::tuple<JitPassed<Arguments>...> passed{substitute_inputs(arguments, inputs)...};
+        const auto passed = [&] {
+          const CaptureScope::Suspension arguments_are_not_captured;
+          return std::tuple<JitPassed<Arguments>...>{substitute_inputs(arguments, inputs)...};
+        }();
         if constexpr (std::is_void_v<Result>) {
           std::apply(function, passed);
           return JitResult();
@@ -114,19 +118,20 @@ JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function
   }
 }
 
-// Copies share their plans.
+// Copies share their plans, and so also the function, whose captures those watch.
 template <class Function>
 class Jitted {
  public:
-  explicit Jitted(Function function) : function_(std::move(function)) {}
+  explicit Jitted(Function function)
+      : function_(std::make_shared<const Function>(std::move(function))) {}
 
   template <class... Arguments>
   JitReturned<Function, Arguments...> operator()(const Arguments&... arguments) const {
-    return call_jitted(*cache_, function_, arguments...);
+    return call_jitted(*cache_, *function_, arguments...);
   }
 
  private:
-  Function function_;
+  std::shared_ptr<const Function> function_;
   std::shared_ptr<PlanCache> cache_ = make_plan_cache();
 };
 
@@ -138,8 +143,9 @@ class Jitted {
 //
 // It keeps up to 256 plans, one for each set of shapes, dtypes, devices, precision, cells' training
 // flags, and arguments that are neither arrays nor floats. A float is an input of the plan: take it
-// as `const Array&` or `auto`. Whatever `function` captures is a constant of the plan, except the
-// parameters of cells and the state of optimizers and generators.
+// as `const Array&` or `auto`. So are the parameters of cells, and the state of optimizers and
+// generators. Assigning to, writing or dropping an array that `function` captures retires the plans
+// that read it. Any other C++ value that it captures, such as a number, is read only when it plans.
 //
 // While it is traced, arrays have no values, and reading one is a TraceError. Inside another
 // transform, or given a variable, this just calls `function`.

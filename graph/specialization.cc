@@ -124,8 +124,15 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
   ScopedTrace trace(Trace::Kind::kAbstract);
   StateSwapper swapper(trace);
   std::vector<Array> placeholders;
-  for (const Array& input : inputs) placeholders.push_back(placeholder_for(input, trace));
-  auto [outputs, form] = body(placeholders);
+  Captures captures;
+  auto [outputs, form] = [&] {
+    const CaptureScope capturing(captures);
+    for (const Array& input : inputs) {
+      const CaptureScope::Suspension arguments_are_not_captured;
+      placeholders.push_back(placeholder_for(input, trace));
+    }
+    return body(placeholders);
+  }();
 
   const OpScope scope("jit");
   std::vector<HiddenState> states = swapper.collect(placeholders, outputs);
@@ -135,15 +142,16 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
   counters.compilations.add(1);
   return std::make_shared<const Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
                                                 std::move(states), swapper.assumptions(),
-                                                std::move(form));
+                                                std::move(captures), std::move(form));
 }
 
 Specialization::Specialization(Plan plan, std::vector<HiddenState> states,
-                               std::vector<Assumption> assumptions,
+                               std::vector<Assumption> assumptions, Captures captures,
                                std::shared_ptr<const void> form)
     : plan_(std::move(plan)),
       states_(std::move(states)),
       assumptions_(std::move(assumptions)),
+      captures_(std::move(captures)),
       form_(std::move(form)) {}
 
 std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) const {

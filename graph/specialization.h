@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "weft/array/capture.h"
 #include "weft/array/core/plan.h"
 #include "weft/array/state.h"
 #include "weft/graph/jit.h"
@@ -33,7 +34,10 @@ class Specialization {
   // The plan's inputs are the arguments and then the states; its outputs are the results and then
   // the states that it writes.
   Specialization(Plan plan, std::vector<HiddenState> states, std::vector<Assumption> assumptions,
-                 std::shared_ptr<const void> form);
+                 Captures captures, std::shared_ptr<const void> form);
+
+  // Whether the function has to be traced again, since what it captured has changed.
+  bool retired() const { return captures_.changed(); }
 
   // Does nothing if a flag has changed since the trace, or a state's shape, dtype or device. If it
   // throws, no state has changed.
@@ -43,6 +47,7 @@ class Specialization {
   Plan plan_;
   std::vector<HiddenState> states_;
   std::vector<Assumption> assumptions_;
+  Captures captures_;
   std::shared_ptr<const void> form_;
 };
 

@@ -6,6 +6,8 @@
 
 #include <functional>
 #include <map>
+#include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <thread>
@@ -236,6 +238,127 @@ TEST(JitTest, AFunctionThatSetsAFlagSeesItsEarlierValue) {
     training.set(true);
     EXPECT_THAT(f(np::array(3)), IsArray(3));
     EXPECT_FALSE(training.get());
+  }
+}
+
+TEST(CaptureTest, EveryChangeToACapturedArrayIsSeen) {
+  const std::vector<std::function<void(Array&)>> changes = {
+      [](Array& w) { w += 9; },
+      [](Array& w) { w = np::full(1, 10.0); },
+      [](Array& w) { w.at(0) = 10; },
+      [](Array& w) { w.at(w > 0) = 10; },
+      [](Array& w) { w.at({0}) += 9; },
+      [](Array& w) { w.edit<float>([](std::span<float> values) { values[0] = 10; }); },
+      [](Array& w) { w = std::move(w) * 10; },
+      [](Array& w) {
+        Array other = np::full(1, 10.0);
+        std::swap(w, other);
+      },
+  };
+  // As an operand, behind work that is done while tracing, as a number, and as the result.
+  const std::vector<std::function<Array(const Array&, const Array&)>> uses = {
+      [](const Array& x, const Array& w) { return x * w; },
+      [](const Array& x, const Array& w) { return x * np::sum(w.T() + 0); },
+      [](const Array& x, const Array& w) { return x * w.item<double>(); },
+      [](const Array&, const Array& w) { return w; },
+  };
+  for (const auto& use : uses) {
+    for (const auto& change : changes) {
+      Array w = np::ones(1);
+      const Array copy = w;
+      const auto f = np::jit([&](const Array& x) { return use(x, w); });
+      EXPECT_THAT(f(np::ones(1)), IsArray({1.0}));
+      change(w);
+      np::reset_stats();
+      for (int call = 0; call < 3; ++call) EXPECT_THAT(f(np::ones(1)), IsArray({10.0}));
+      EXPECT_EQ(np::stats().compilations, 1);
+    }
+  }
+}
+
+TEST(CaptureTest, AnArrayOrGeneratorThatIsReplacedIsSeen) {
+  std::vector<Array> weights = {np::array(1.0)};
+  auto rng = std::make_unique<np::random::Generator>(1);
+  const auto f = np::jit([&] { return rng->uniform({2}) + weights[0]; });
+  f();
+  rng = std::make_unique<np::random::Generator>(2);
+  np::random::Generator plain(2);
+  EXPECT_THAT(f(), HasBitsOf(plain.uniform({2}) + 1));
+  weights = std::vector{np::array(5.0)};
+  EXPECT_THAT(f(), HasBitsOf(plain.uniform({2}) + 5));
+}
+
+TEST(CaptureTest, CopiesArgumentsAndResultsComeAndGoWithoutANewPlan) {
+  const Array w = np::array({2.0});
+  const auto f = np::jit([&w, own = np::ones(1)](const Array& x) {
+    Array local = w;
+    local += own;
+    return std::pair(x * local, w);
+  });
+  np::reset_stats();
+  for (int call = 0; call < 3; ++call) {
+    const auto copy_of_function = f;  // NOLINT(performance-unnecessary-copy-initialization)
+    Array copy = w;
+    auto [product, returned] = copy_of_function(copy);
+    EXPECT_THAT(product, IsArray({6.0}));
+    copy.at(0) = 7;
+    returned += 1;
+  }
+  EXPECT_EQ(np::stats().compilations, 1);
+}
+
+TEST(CaptureTest, AFunctionThatChangesWhatItCapturesDoesSoAtEachCall) {
+  Array count = np::array(0);
+  std::vector<Array> totals = {np::array(0)};
+  Array cleared;
+  const auto counter = np::jit([&](const Array& x) { return x * (count += 1); });
+  const auto adder = np::jit([&] { totals = std::vector{totals[0] + 2}; });
+  const auto clear = np::jit([&] { cleared = np::array(0); });
+  for (int call = 1; call <= 3; ++call) {
+    EXPECT_THAT(counter(np::array(10)), IsArray(10 * call));
+    adder();
+    EXPECT_THAT(totals[0], IsArray(2 * call));
+    cleared = np::array(call);
+    clear();
+    EXPECT_THAT(cleared, IsArray(0));
+  }
+}
+
+TEST(CaptureTest, AnArrayThatTheFirstCallMakesAndKeepsIsWatchedToo) {
+  std::optional<Array> table;
+  const auto f = np::jit([&](const Array& x) {
+    if (!table) table = np::array(2);
+    return x * *table;
+  });
+  EXPECT_THAT(f(np::array(3)), IsArray(6));
+  *table += 1;
+  EXPECT_THAT(f(np::array(3)), IsArray(9));
+}
+
+TEST(CaptureTest, RetiredPlansDoNotPileUp) {
+  Array w = normal({1000});
+  const auto f = np::jit([&](const Array& x, int n) { return x * w + n; });
+  const Array x = np::array(1.0);
+  f(x, 0);
+  const int64_t before = np::stats().live_bytes;
+  for (int n = 1; n < 20; ++n) {
+    w = w + 1;
+    f(x, n);
+  }
+  EXPECT_LT(np::stats().live_bytes, before + w.size() * 4);
+}
+
+TEST(CaptureTest, OneArrayIsCapturedByEveryThread) {
+  Array w = np::array(0);
+  const auto f = np::jit([&](const Array& x) { return x + w; });
+  for (int round = 1; round <= 20; ++round) {
+    w = np::array(round);
+    std::vector<std::jthread> callers;
+    callers.reserve(4);
+    for (int id = 1; id <= 4; ++id) {
+      callers.emplace_back(
+          [&, id] { EXPECT_THAT(f(np::zeros(id, np::int32)), IsArray(np::full(id, round))); });
+    }
   }
 }
 

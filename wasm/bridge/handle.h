@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "weft/array/capture.h"
 #include "weft/ops/registry/reader.h"
 
 // Objects that JavaScript owns, and knows by their address.
@@ -28,6 +29,14 @@ T& owned_at(uintptr_t address) {
 template <class T>
 uintptr_t hand_over(T value) {
   return reinterpret_cast<uintptr_t>(new OwnedValue<T>(std::move(value)));
+}
+
+// The same for a generator or an optimizer. Only the collector will know whether one that a traced
+// function makes is a temporary, whose state each call must start afresh.
+template <class T>
+uintptr_t hand_over_stateful(T value) {
+  CaptureScope::note_side_effect();
+  return hand_over(std::move(value));
 }
 
 // A parameter that takes what `hand_over` gave.

@@ -25,7 +25,7 @@ constexpr auto kSgd = [](const Given& given) {
       .take("weight_decay", options.weight_decay)
       .take("nesterov", options.nesterov)
       .finish();
-  return hand_over<AnyOptimizer>(std::make_shared<nn::Sgd>(options));
+  return hand_over_stateful<AnyOptimizer>(std::make_shared<nn::Sgd>(options));
 };
 
 template <class Adam, class Options>
@@ -37,7 +37,7 @@ uintptr_t make_adam(const char* name, const Given& given) {
       .take("eps", options.eps)
       .take("weight_decay", options.weight_decay)
       .finish();
-  return hand_over<AnyOptimizer>(std::make_shared<Adam>(options));
+  return hand_over_stateful<AnyOptimizer>(std::make_shared<Adam>(options));
 }
 
 constexpr auto kUpdate = [](Self self, const Named& named, const Named& gradients) -> OneOf<kList> {

@@ -31,7 +31,7 @@ const Rows kRows = {
     row<"seed", ArrayLike>("js.seed", [](const ArrayLike& seed) { random::seed(seed_of(seed)); }),
     row<"seed", ArrayLike>(
         "js.Generator",
-        [](const ArrayLike& seed) { return hand_over(random::Generator(seed_of(seed))); }),
+        [](const ArrayLike& seed) { return hand_over_stateful(random::Generator(seed_of(seed))); }),
     WEFT_METHOD_ROW(uniform, "shape, *, low=0, high=1, dtype=None", Ints, random::UniformOptions),
     WEFT_METHOD_ROW(normal, "shape, *, loc=0, scale=1, dtype=None", Ints, random::NormalOptions),
     WEFT_METHOD_ROW(integers, "low, high=None, size=None, dtype='int64'", ArrayLike, OptionalArray,

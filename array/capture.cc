@@ -1,0 +1,135 @@
+#include "weft/array/capture.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "weft/array/core/ref_count.h"
+#include "weft/array/state.h"
+
+namespace weft::detail {
+
+// Shared by a variable and the plans that depend on it. It fires once.
+class Watchpoint {
+ public:
+  enum class Event : uint8_t { kNone, kWritten, kDropped };
+
+  // Ends the variable's share, and returns the word for its watch to go on with.
+  uintptr_t fire(Event what) {
+    const uintptr_t word = birth;
+    event.store(what, std::memory_order_relaxed);
+    release(this);
+    return word;
+  }
+
+  RefCount references;
+  uintptr_t birth = 0;
+  const State* state = nullptr;  // If the variable is the value of one. No plan then has this.
+  std::atomic<Event> event = Event::kNone;
+  std::atomic<uintptr_t> last_reader = 0;  // The start of a scope that has it already.
+};
+
+void retain(Watchpoint* watchpoint) { watchpoint->references.increment(); }
+
+void release(Watchpoint* watchpoint) {
+  if (watchpoint->references.decrement()) delete watchpoint;
+}
+
+namespace {
+
+using enum Watchpoint::Event;
+
+constinit thread_local CaptureScope* current = nullptr;
+
+}  // namespace
+
+Watchpoint& Watch::watchpoint() const {
+  const uintptr_t word = std::atomic_ref(word_).load(std::memory_order_acquire);
+  return *reinterpret_cast<Watchpoint*>(word - kArmed);  // NOLINT(performance-no-int-to-ptr)
+}
+
+Watchpoint& Watch::arm() const {
+  const std::atomic_ref word(word_);
+  if (uintptr_t birth = word.load(std::memory_order_relaxed); (birth & kArmed) == 0) {
+    auto* fresh = new Watchpoint;
+    fresh->birth = birth;
+    const uintptr_t armed = reinterpret_cast<uintptr_t>(fresh) + kArmed;
+    if (!word.compare_exchange_strong(birth, armed)) release(fresh);
+  }
+  return watchpoint();
+}
+
+void Watch::belong_to(const State& state) { arm().state = &state; }
+
+void Watch::report_read() const {
+  if (current == nullptr) return;
+  Watchpoint& point = arm();
+  if (point.state != nullptr) {
+    point.state->expose();
+  } else {
+    current->add(point);
+  }
+}
+
+void Watch::report_write() noexcept {
+  if (armed() && watchpoint().state != nullptr) return report_read();
+  if (armed()) word_ = watchpoint().fire(kWritten);
+  if (current != nullptr && !current->saw_birth(word_)) CaptureScope::note_side_effect();
+}
+
+void Watch::report_move() noexcept {
+  if (watchpoint().state != nullptr) return report_read();
+  report_end();
+}
+
+void Watch::report_end() noexcept { word_ = watchpoint().fire(kDropped); }
+
+bool Captures::changed() const {
+  return has_side_effect_ || std::ranges::any_of(captures_, [](const Capture& capture) {
+           const Watchpoint::Event event = capture.watchpoint->event;
+           return event == kWritten || (event == kDropped && !capture.is_local);
+         });
+}
+
+void Captures::forget_spent_locals() {
+  std::erase_if(captures_, [](const Capture& capture) {
+    return capture.is_local && capture.watchpoint->event != kNone;
+  });
+}
+
+CaptureScope::CaptureScope(Captures& captures)
+    : captures_(captures), start_(capture_clock += 2), outer_(std::exchange(current, this)) {
+  ++open_capture_scopes;
+}
+
+CaptureScope::~CaptureScope() {
+  --open_capture_scopes;
+  current = outer_;
+  captures_.forget_spent_locals();
+}
+
+CaptureScope::Suspension::Suspension() : scope_(std::exchange(current, nullptr)) {}
+
+CaptureScope::Suspension::~Suspension() { current = scope_; }
+
+void CaptureScope::note_side_effect() {
+  if (current != nullptr) current->captures_.has_side_effect_ = true;
+}
+
+// The clock may wrap.
+bool CaptureScope::saw_birth(uintptr_t time) const {
+  return time - start_ <= capture_clock - start_;
+}
+
+void CaptureScope::add(Watchpoint& watchpoint) {
+  if (watchpoint.last_reader.load(std::memory_order_relaxed) == start_) return;
+  watchpoint.last_reader.store(start_, std::memory_order_relaxed);
+  // Most are temporaries, which are gone by the time that the list is full.
+  std::vector<Captures::Capture>& list = captures_.captures_;
+  if (list.size() == list.capacity()) {
+    captures_.forget_spent_locals();
+    list.reserve(2 * list.size() + 16);
+  }
+  list.push_back({Ref<Watchpoint>::share(&watchpoint), saw_birth(watchpoint.birth)});
+}
+
+}  // namespace weft::detail

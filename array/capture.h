@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "weft/array/core/ref.h"
+#include "weft/array/watch.h"
+
+// A plan holds the values of the arrays that its function captured, and so is right only while
+// those variables stay as they were. Each that is read during the trace gets a watchpoint, which
+// fires when the variable is written or dropped.
+namespace weft::detail {
+
+void retain(Watchpoint* watchpoint);
+void release(Watchpoint* watchpoint);
+
+// The variables that one call of a function read.
+class Captures {
+ public:
+  // Whether another call might find other values, or must repeat a write of this one.
+  bool changed() const;
+
+ private:
+  friend class CaptureScope;
+  friend class Watch;
+
+  struct Capture {
+    Ref<Watchpoint> watchpoint;
+    // The call made it. It may be a cache that the next call reads, but if it is dropped it was a
+    // temporary: in JavaScript those outlive the call.
+    bool is_local;
+  };
+
+  void forget_spent_locals();
+
+  std::vector<Capture> captures_;
+  bool has_side_effect_ = false;
+};
+
+// While it lives, adds the variables that this thread uses to `captures`.
+class CaptureScope {
+ public:
+  explicit CaptureScope(Captures& captures);
+  CaptureScope(const CaptureScope&) = delete;
+  CaptureScope& operator=(const CaptureScope&) = delete;
+  ~CaptureScope();
+
+  // Sets the scope aside while it lives: around uses that are not the function's own.
+  class Suspension {
+   public:
+    Suspension();
+    Suspension(const Suspension&) = delete;
+    Suspension& operator=(const Suspension&) = delete;
+    ~Suspension();
+
+   private:
+    CaptureScope* scope_;
+  };
+
+  // Declares that the function, if one is being traced, does what no plan could repeat.
+  static void note_side_effect();
+
+ private:
+  friend class Watch;
+
+  bool saw_birth(uintptr_t time) const;
+  void add(Watchpoint& watchpoint);
+
+  Captures& captures_;
+  uintptr_t start_;
+  CaptureScope* outer_;
+};
+
+}  // namespace weft::detail
