@@ -14,6 +14,7 @@ _PUBLIC_HEADERS = [
     "operators.h",
     "parameters.h",
     "parts.h",
+    "slice_scope.h",
     "state.h",
     "watch.h",
     "wrap.h",
@@ -68,6 +69,7 @@ weft_library(
         "parameters.cc",
         "parts.cc",
         "selection.cc",
+        "slice_scope.cc",
         "state.cc",
         "wrap.cc",
     ] + glob([

@@ -132,6 +132,7 @@ weft_library(
     name = "rules",
     srcs = glob(["rules/*.cc"]),
     hdrs = glob(["rules/*.h"]),
+    visibility = [":__subpackages__"],
     deps = [
         "//array",
         "//array:prim",

@@ -8,6 +8,7 @@ weft_library(
         ":communicator",
         "//array:prim",
         "//array/core",
+        "//graph:rules",
     ],
     visibility = ["//visibility:public"],
     deps = [

@@ -12,6 +12,7 @@
 #include "weft/array/prim.h"
 #include "weft/array/state.h"
 #include "weft/graph/distributed/communicator.h"
+#include "weft/graph/rules/batching.h"
 
 namespace weft::detail {
 
@@ -32,6 +33,14 @@ using namespace detail;
 // Moves the bytes of an operand to those of a result.
 using Move = std::function<void(Communicator&, const std::byte* from, std::byte* to)>;
 
+// Makes each `vmap` around a call, and its plan if it has one, keep the call that gave `token`.
+void pass_on(const std::shared_ptr<Channel>& channel, const Array& token, bool is_planned) {
+  if (is_planned) channel->token.set(token);
+  add_mapped_result(token, [=](const Array& tokens) {
+    pass_on(channel, prim::reduce(Reduction::kSum, tokens, {0}), is_planned);
+  });
+}
+
 // An array of `shape` that `move` fills from `x`, once the ranks agree that this is their `call`.
 // A spare result is the next token, and keeps `host_call` from skipping an empty array.
 Array communicate(const std::shared_ptr<Channel>& channel, const std::string& call, const Array& x,
@@ -47,10 +56,9 @@ Array communicate(const std::shared_ptr<Channel>& channel, const std::string& ca
   const Array token = channel->token.get();
   const std::vector<Array> results =
       prim::host_call(function, std::array{token, x}, x.dtype(), std::array{shape, Shape()});
-  if (node_of(token)->abstract) {
-    // No derivative follows a token. What `vmap` follows cannot be kept beyond that call.
-    const Array next = prim::stop_gradient(prim::cast(results[1], bool_));
-    if (node_of(next)->traces.size() == 1) channel->token.set(next);
+  if (node_of(results[1])->abstract && !is_mapping_nothing()) {
+    // No derivative follows a token.
+    pass_on(channel, prim::stop_gradient(prim::cast(results[1], bool_)), node_of(token)->abstract);
   }
   return prim::transfer(results[0], x.device());
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "weft/array/array.h"
 #include "weft/graph/nn/replicas.h"
@@ -50,6 +51,7 @@ class World final : public nn::Replicas {
   void barrier() const;
 
  private:
+  std::pair<int, int> rank_and_size() const override { return {rank(), size()}; }
   Array value_of_first(const Array& x) const override { return broadcast(x); }
   Array sum_of_all(const Array& x) const override { return all_reduce(x); }
 

@@ -14,6 +14,13 @@ void DataParallel::copy_first(const nn::Replicas& replicas, CellBase& cell) {
   cell.load_parameters(parameters);
 }
 
+std::optional<SliceScope> DataParallel::enter_shard(const nn::Replicas* replicas) {
+  if (replicas == nullptr) return std::nullopt;
+  const auto [rank, size] = replicas->rank_and_size();
+  return std::optional<SliceScope>(std::in_place, prim::constant(rank, uint64, Device::cpu()),
+                                   size);
+}
+
 // All the values travel as one vector, which ends with the number of examples.
 void DataParallel::average(const nn::Replicas& replicas, std::span<const Array> batch, Array& loss,
                            nn::Parameters& gradients) {

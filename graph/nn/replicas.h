@@ -1,8 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "weft/array/array.h"
+#include "weft/array/slice_scope.h"
 #include "weft/graph/nn/cell.h"
 
 namespace weft {
@@ -17,6 +20,10 @@ namespace detail {
 // Its functions are the only users of a `Replicas`.
 struct DataParallel {
   static void copy_first(const nn::Replicas& replicas, CellBase& cell);
+
+  // While the result lives, this process draws other random numbers than the rest, if there are
+  // any.
+  static std::optional<SliceScope> enter_shard(const nn::Replicas* replicas);
 
   // Turns the loss and gradients of this process's `batch` into those of all the batches together.
   static void average(const nn::Replicas& replicas, std::span<const Array> batch, Array& loss,
@@ -35,6 +42,8 @@ class Replicas {
 
  private:
   friend struct detail::DataParallel;
+
+  virtual std::pair<int, int> rank_and_size() const = 0;
 
   // Every process passes an array of one shape and dtype, and all get the same bits.
   virtual Array value_of_first(const Array& x) const = 0;

@@ -17,13 +17,15 @@
 namespace weft::nn {
 
 // A function with the arguments of `loss` that gives a pair: what `loss` returned, and its gradient
-// by each parameter of `cell`, under the parameter's name.
+// by each parameter of `cell`, under the parameter's name. Assigning to one of those inside `loss`
+// is a TraceError.
 template <class Loss>
 auto value_and_grad(detail::CellBase& cell, Loss loss) {
   return [&cell, loss = std::move(loss)](const auto&... arguments) {
     return weft::value_and_grad([&](const Parameters& tracked) {
       const detail::ParameterSwap swap(cell, tracked);
-      return loss(arguments...);
+      auto value = loss(arguments...);
+      return value;
     })(cell.parameters());
   };
 }
@@ -32,7 +34,8 @@ struct TrainStepOptions {
   KeywordsOnly _ = KeywordsOnly();
   // A `distributed::World`, each of whose ranks makes this step and calls it on its own shard of
   // every batch. All start from the parameters of rank 0. The loss must be a mean over the first
-  // axis of its first array, whose length then weighs the ranks' losses and gradients.
+  // axis of its first array, whose length then weighs the ranks' losses and gradients. In the loss,
+  // each rank draws other random numbers, even from one seed.
   const Replicas* data_parallel = nullptr;
 };
 
@@ -56,6 +59,7 @@ class TrainStep {
   template <class... Arguments>
   auto operator()(const Arguments&... arguments) const {
     const auto step = [this](const auto&... passed) {
+      const auto shard = detail::DataParallel::enter_shard(replicas_);
       auto [value, gradients] = nn::value_and_grad(cell_, std::cref(loss_))(passed...);
       if (replicas_ != nullptr) {
         std::vector<Array> batch;

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "weft/array/core/apply.h"
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
+#include "weft/array/slice_scope.h"
 
 namespace weft::detail {
 namespace {
@@ -261,6 +263,8 @@ class Replay {
     }
   }
 
+  bool needs(const Node* node) const { return images_.contains(node); }
+
   void define(const Node* node, Array batch) { images_[node].batch = std::move(batch); }
 
   Value use(Node* node) {
@@ -277,7 +281,36 @@ class Replay {
   std::unordered_map<const Node*, Image> images_;
 };
 
+struct ExtraResult {
+  Array value;
+  std::function<void(const Array&)> use;
+};
+
+// The run of a function that is being mapped.
+struct Mapping {
+  Mapping(const Array& index, int64_t size, std::vector<ExtraResult>& extras)
+      : slice(index, size),
+        extras(extras),
+        is_empty(size == 0 || is_mapping_nothing()),
+        outer(std::exchange(innermost, this)) {}
+  ~Mapping() { innermost = outer; }
+
+  static constinit inline thread_local const Mapping* innermost = nullptr;
+
+  const SliceScope slice;
+  std::vector<ExtraResult>& extras;
+  const bool is_empty;
+  const Mapping* const outer;
+};
+
 }  // namespace
+
+void add_mapped_result(Array value, std::function<void(const Array&)> use) {
+  if (Mapping::innermost == nullptr) return;
+  Mapping::innermost->extras.push_back({std::move(value), std::move(use)});
+}
+
+bool is_mapping_nothing() { return Mapping::innermost != nullptr && Mapping::innermost->is_empty; }
 
 Shape prepended(int64_t extent, Shape shape) {
   shape.insert_at(0, extent);
@@ -293,12 +326,22 @@ std::vector<Array> map_over_first_axis(const LeafFunction& function,
                                                sub_shape(batch.shape(), 1, batch.ndim()),
                                                backend_of(batch.device()), trace.trace()));
   }
-  std::vector<Array> results = function(placeholders);
+  const int64_t size = batches[0].shape()[0];
+  const Array index(make_placeholder(uint64, {}, backend_of(Device::cpu()), trace.trace()));
+  std::vector<ExtraResult> extras;
+  std::vector<Array> results = [&] {
+    const Mapping mapping(index, size, extras);
+    return function(placeholders);
+  }();
+  const size_t count = results.size();
+  for (const ExtraResult& extra : extras) results.push_back(extra.value);
   const auto outputs = prim::nodes_of(results);
   const Tape tape = needed_for(trace.close(), outputs);
 
-  const int64_t size = batches[0].shape()[0];
   Replay replay(tape, outputs);
+  if (replay.needs(node_of(index))) {
+    replay.define(node_of(index), prim::cast(prim::iota(size, Device::cpu()), uint64));
+  }
   for (size_t i = 0; i < batches.size(); ++i) replay.define(node_of(placeholders[i]), batches[i]);
   for (const auto& [node, recipe] : tape) {
     const OpScope::Suspension transform;
@@ -309,6 +352,8 @@ std::vector<Array> map_over_first_axis(const LeafFunction& function,
   }
   std::vector<Array> stacked;
   for (Node* output : outputs) stacked.push_back(with_batch(replay.use(output), size));
+  for (size_t i = 0; i < extras.size(); ++i) extras[i].use(stacked[count + i]);
+  stacked.resize(count);
   return stacked;
 }
 

@@ -18,6 +18,13 @@ using LeafFunction = std::function<std::vector<Array>(std::span<const Array>)>;
 std::vector<Array> map_over_first_axis(const LeafFunction& function,
                                        std::span<const Array> batches);
 
+// Makes `value` one more result of the innermost such call, if there is one. `use` gets its batch
+// when that call ends.
+void add_mapped_result(Array value, std::function<void(const Array&)> use);
+
+// Whether this is inside such a call on an empty batch, so that what is traced will never run.
+bool is_mapping_nothing();
+
 Shape prepended(int64_t extent, Shape shape);
 
 }  // namespace weft::detail

@@ -6,6 +6,7 @@
 #include "weft/array/context.h"
 #include "weft/array/core/backend.h"
 #include "weft/array/prim.h"
+#include "weft/array/slice_scope.h"
 
 namespace weft {
 
@@ -30,7 +31,8 @@ Array first_state(uint64_t seed) {
 
 }  // namespace
 
-Generator::Generator(uint64_t seed) : state_(first_state(seed)) {}
+Generator::Generator(uint64_t seed)
+    : state_(first_state(seed)), birthplace_(detail::SliceScope::current_id()) {}
 
 Array Generator::state() const { return state_.get(); }
 
@@ -46,7 +48,8 @@ void Generator::load_state(const Array& state) {
 }
 
 // Each draw has a key of its own, and numbers its elements from zero. So the state moves by one
-// whatever the shape, and an element does not depend on who computes it.
+// whatever the shape, and an element does not depend on who computes it. Each slice of a batch adds
+// its position to the key.
 Array Generator::bits(const Shape& shape) {
   const Device device = detail::current_device();
   const Array counters = prim::iota(detail::checked_size(shape, uint64.itemsize()), device);
@@ -54,7 +57,9 @@ Array Generator::bits(const Shape& shape) {
   const Array step = prim::cast(prim::iota(2, home), uint64);
   const Array drawn =
       state_.exchange([&](const Array& state) { return state.to(home) + step; }).to(device);
-  return prim::threefry(prim::threefry(drawn(0), drawn(1)), prim::reshape(counters, shape));
+  Array key = prim::threefry(drawn(0), drawn(1));
+  if (const auto slice = detail::SliceScope::position_since(birthplace_)) key += slice->to(device);
+  return prim::threefry(key, prim::reshape(counters, shape));
 }
 
 void seed(uint64_t seed) { detail::global_generator().load_state(Generator(seed).state()); }
@@ -62,7 +67,11 @@ void seed(uint64_t seed) { detail::global_generator().load_state(Generator(seed)
 }  // namespace random
 
 random::Generator& detail::global_generator() {
-  static auto* const generator = new random::Generator(0);  // Outlives every static destructor.
+  static auto* const generator = [] {
+    auto* made = new random::Generator(0);  // Outlives every static destructor.
+    made->birthplace_ = 0;                  // Wherever it is first needed.
+    return made;
+  }();
   return *generator;
 }
 

@@ -12,6 +12,19 @@
 namespace weft {
 namespace random {
 
+class Generator;
+
+}  // namespace random
+
+namespace detail {
+
+// The generator that `random::seed` restarts.
+random::Generator& global_generator();
+
+}  // namespace detail
+
+namespace random {
+
 struct UniformOptions {
   KeywordsOnly _ = KeywordsOnly();
   ArrayLike low = 0;
@@ -39,7 +52,7 @@ struct ChoiceOptions {
 };
 
 // A stream of random numbers. Threads may draw from one generator at once, and each gets numbers of
-// its own. A copy repeats the draws of the original.
+// its own. So does each slice under `vmap`. A copy repeats the draws of the original.
 class Generator {
  public:
   explicit Generator(uint64_t seed);
@@ -76,11 +89,14 @@ class Generator {
   void load_state(const Array& state);
 
  private:
+  friend Generator& detail::global_generator();
+
   // 64 fresh random bits for each element. Nothing else advances the state.
   Array bits(const Shape& shape);
   Array sample(const ArrayLike& a, const OptionalShape& size, const ChoiceOptions& options);
 
   detail::State state_;
+  uint64_t birthplace_;  // The SliceScope in which it was made, whose slices each make their own.
 };
 
 // Restarts the generator behind `rand`, `randn` and `randint`, which begins with a seed of 0.
@@ -98,10 +114,4 @@ Array randn(const Ints& shape, std::optional<DType> dtype = none);
 Array randint(const ArrayLike& low, const OptionalArray& high = none,
               const OptionalShape& size = none, DType dtype = int64);
 
-namespace detail {
-
-// The generator that `random::seed` restarts.
-random::Generator& global_generator();
-
-}  // namespace detail
 }  // namespace weft

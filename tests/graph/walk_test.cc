@@ -196,7 +196,7 @@ Function looped(const Function& f) {
   return [f](const Leaves& batches) {
     std::vector<Leaves> results(kExamples);
     for (uint32_t i = 0; i < kExamples; ++i) {
-      results[i] = seeded(f, tree_map([&](const Array& batch) { return batch(i); }, batches));
+      results[i] = f(tree_map([&](const Array& batch) { return batch(i); }, batches));
     }
     return stacked(results);
   };
@@ -214,11 +214,18 @@ void check_vmap(const Function& function, const std::vector<Leaves>& examples,
     SCOPED_TRACE("mapping arrays " + ::testing::PrintToString(mapped));
     const Function f = restricted(function, examples[0], mapped);
     const Leaves batches = pick(stacked(examples), mapped);
-    expect_near(seeded(vectorized(f), batches), looped(f)(batches), kRoundingError, "vmap");
+    expect_near(vectorized(f)(batches), looped(f)(batches), kRoundingError, "vmap");
     if (!differentiable || floats_in(batches).empty()) continue;
     expect_near(gradient_of(vectorized(f))(batches), gradient_of(looped(f))(batches),
                 kRoundingError, "grad of vmap");
   }
+}
+
+// Of slices with the same arguments, the first has the plain draw and the second another.
+void check_vmap_of_draw(const Function& f, const Leaves& at) {
+  const Array drawn = seeded(vectorized(f), stacked(std::vector(kExamples, at)))[0];
+  EXPECT_THAT(drawn(0), HasBitsOf(seeded(f, at)[0]));
+  EXPECT_TRUE(max(drawn(0) != drawn(1)));
 }
 
 void check(const registry::Function& function, const Sample& sample) {
@@ -253,7 +260,7 @@ void check(const registry::Function& function, const Sample& sample) {
     EXPECT_THROW(vectorized(f)(stacked(examples)), TraceError);
   } else {
     check_jit(f, examples);
-    check_vmap(f, examples, nests);
+    sample.limit == Limit::kRandom ? check_vmap_of_draw(f, at) : check_vmap(f, examples, nests);
   }
 
   if (!nests) return;

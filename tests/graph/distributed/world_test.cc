@@ -132,6 +132,23 @@ TEST_F(WorldTest, WorksUnderVmap) {
   EXPECT_THAT(jit(total)(arange(3)), IsArray(arange(3) * world->size()));
 }
 
+TEST_F(WorldTest, VmapKeepsEveryCallInOrderThoughARankUsesNone) {
+  const auto each = vmap(vmap([](const Array& x) {
+    const Array first = world->broadcast(x);
+    const Array second = world->broadcast(x + 1);
+    return world->rank() == 0 ? x : second * 10 + first;
+  }));
+  const auto then_another = [&](const Array& x) {
+    const Array y = each(x);
+    return y + world->broadcast(100);
+  };
+  const Array x = arange(6).reshape({2, 3});
+  const Array expected = (world->rank() == 0 ? x : (x + 1) * 10 + x) + 100;
+  EXPECT_THAT(then_another(x + world->rank()), IsArray(expected));
+  EXPECT_THAT(jit(then_another)(x + world->rank()), IsArray(expected));
+  EXPECT_EQ(jit(then_another)(zeros({0, 3}, int32)).size(), 0);
+}
+
 TEST_F(WorldTest, ARankThatLeavesEarlyIsAnErrorForTheOthers) {
   const World inner;
   if (world->rank() == 0) return;
@@ -200,6 +217,24 @@ TEST_F(WorldTest, TrainsAsOneProcessDoesOnTheWholeBatch) {
     EXPECT_THAT(value, IsCloseTo(alone.parameters().at(name))) << name;
     EXPECT_THAT(value, HasBitsOf(world->broadcast(value))) << name;
   }
+}
+
+TEST_F(WorldTest, RanksWithOneSeedDropOtherElementsAndStillShuffleAlike) {
+  random::seed(0);
+  nn::Dense net(64, 1);
+  const nn::Dropout dropout;
+  nn::Sgd sgd;
+  const auto loss = [&](const Array& x) {
+    const Array kept = vmap(std::cref(dropout))(x);
+    return std::pair(mean(net(kept)), concatenate({kept(slice(2)), dropout(x(slice(1)))}));
+  };
+  const nn::TrainStep step(net, sgd, loss, {.data_parallel = world.get()});
+  const Array x = ones({2 + world->rank(), 64});
+  const Array masks = world->all_gather(stack({step(x).second, step(x).second})).reshape({-1, 64});
+  const Array agreements = sum(masks(slice(), newaxis) == masks, -1);
+  EXPECT_EQ(sum(agreements == 64).item<int>(), masks.shape(0));
+  const Array later = rand({4});
+  EXPECT_THAT(later, HasBitsOf(world->broadcast(later)));
 }
 
 TEST_F(WorldTest, TrainingNeedsABatchToWeigh) {

@@ -14,6 +14,7 @@ enum class Limit : uint8_t {
   kShapeFromData,      // `jit` and `vmap` must refuse it.
   kNoDerivative,       // `grad` must refuse it.
   kUnspecifiedValues,  // Only its shape and dtype count.
+  kRandom,             // Under `vmap` it draws other numbers than a loop.
 };
 
 struct Sample {
