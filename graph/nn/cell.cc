@@ -43,12 +43,6 @@ void CellBase::check_unused(const std::string& name) const {
   }
 }
 
-// A cell may read the parameters of those within it without calling them.
-void CellBase::expose() const {
-  for (const auto& [name, state] : parameters_) state.expose();
-  for (const auto& [name, child] : children_) child->expose();
-}
-
 void CellBase::collect(const std::string& prefix, nn::Parameters& values) const {
   for (const auto& [name, state] : parameters_) values.emplace(prefix + name, state.get());
   for (const auto& [name, child] : children_) child->collect(prefix + name + '.', values);
@@ -60,10 +54,21 @@ void CellBase::assign(const std::string& prefix, const nn::Parameters& values) {
 }
 
 ParameterSwap::ParameterSwap(CellBase& cell, const nn::Parameters& values)
-    : cell_(cell), originals_(cell.parameters()) {
+    : cell_(cell), values_(values), originals_(cell.parameters()) {
   cell_.assign("", values);
 }
 
 ParameterSwap::~ParameterSwap() { cell_.assign("", originals_); }
+
+void ParameterSwap::check_unassigned() const {
+  const OpScope scope("value_and_grad");
+  for (const auto& [name, value] : cell_.parameters()) {
+    if (node_of(value) == node_of(values_.at(name))) continue;
+    throw TraceError(
+        message("the loss assigned to the parameter {:?} while it was being differentiated; return "
+                "the new value as an extra, and load it after the step",
+                name));
+  }
+}
 
 }  // namespace weft::detail

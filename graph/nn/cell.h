@@ -74,8 +74,7 @@ class CellBase {
                         std::forward<Options>(options));
   }
 
-  // Makes a float parameter. The reference lasts as long as the cell, and is for `construct` to
-  // read: under `jit`, any other method must call `parameters()` first, or it reads a constant.
+  // Makes a float parameter. The reference lasts as long as the cell.
   Array& parameter(const std::string& name, Array initial);
 
  private:
@@ -92,7 +91,6 @@ class CellBase {
   }
 
   void check_unused(const std::string& name) const;
-  void expose() const;
   void collect(const std::string& prefix, nn::Parameters& values) const;
   void assign(const std::string& prefix, const nn::Parameters& values);
 
@@ -110,8 +108,12 @@ class ParameterSwap {
   ParameterSwap& operator=(const ParameterSwap&) = delete;
   ~ParameterSwap();
 
+  // Throws a TraceError if a parameter has been assigned to since, which the end would undo.
+  void check_unassigned() const;
+
  private:
   CellBase& cell_;
+  const nn::Parameters& values_;
   nn::Parameters originals_;
 };
 
@@ -134,7 +136,6 @@ class Cell : public detail::CellBase {
       -> decltype(std::declval<const Self&>().construct(arguments...)) {
     const Self& self = static_cast<const Self&>(*this);
     const auto body = [&](const auto&... passed) -> decltype(auto) {
-      expose();
       return self.construct(passed...);
     };
     if constexpr (requires(const detail::JitPassed<Arguments>&... passed) {

@@ -25,6 +25,7 @@ auto value_and_grad(detail::CellBase& cell, Loss loss) {
     return weft::value_and_grad([&](const Parameters& tracked) {
       const detail::ParameterSwap swap(cell, tracked);
       auto value = loss(arguments...);
+      swap.check_unassigned();
       return value;
     })(cell.parameters());
   };

@@ -25,6 +25,7 @@ weft_test(
         "//graph:autodiff",
         "//graph:inspect",
         "//graph:jit",
+        "//graph:vmap",
         "//graph/nn",
         "//ops/generation:random",
         "//ops/math",

@@ -14,6 +14,7 @@
 #include "weft/graph/autodiff.h"
 #include "weft/graph/inspect.h"
 #include "weft/graph/jit.h"
+#include "weft/graph/vmap.h"
 #include "weft/ops/generation/random.h"
 #include "weft/ops/math/math.h"
 #include "weft/tests/support/matchers.h"
@@ -134,6 +135,22 @@ TEST_P(ModeTest, DropoutDrawsFreshMasksUntilTrainingEnds) {
   EXPECT_THAT(slope_of(Dropout(1), x), IsArray(zeros(20'000)));
 }
 
+TEST_P(ModeTest, DropoutUnderVmapHasAMaskForEachSlice) {
+  const Dropout dropout(0.75);
+  const Array rows = vmap(std::cref(dropout))(ones({2, 20'000}));
+  EXPECT_NEAR(mean(rows(0) != rows(1)).item<double>(), 2 * 0.75 * 0.25, 0.015);
+}
+
+TEST_P(ModeTest, AMemberThatIsNoParameterIsFollowedToo) {
+  struct Shift : Cell<Shift> {
+    Array construct(const Array& x) const { return x + offset; }
+    Array offset = ones(1);
+  } shift;
+  EXPECT_THAT(shift(ones(1)), IsArray({2.0}));
+  shift.offset += 5;
+  EXPECT_THAT(shift(ones(1)), IsArray({7.0}));
+}
+
 TEST_P(ModeTest, AMovedCellKeepsItsParametersAndFollowsChanges) {
   Mlp original;
   original.train(false);
@@ -197,6 +214,40 @@ TEST(CellTest, GraphModeRunsTheBodyOnceAndGivesTheSameBits) {
   const Parameters planned = results(Mode::graph);
   EXPECT_EQ(*net.runs, 1);
   expect_same(planned, results(Mode::pynative));
+}
+
+struct Gain : Cell<Gain> {
+  Array construct(const Array& x) const { return x * gain; }
+  Array& gain = parameter("gain", ones(1));
+};
+
+TEST(CellTest, AParameterUsedOutsideConstructIsAnInputAndOutputOfThePlan) {
+  Gain net;
+  const auto read = jit([&](const Array& x) {
+    const Array first = x * net.gain;
+    return first + net(x);
+  });
+  const auto doubled = jit([&] { net.gain = std::move(net.gain) * 2; });
+  reset_stats();
+  for (const double gain : {2.0, 3.0, 4.0}) {
+    net.load_parameters({{"gain", {gain}}});
+    EXPECT_THAT(read(ones(1)), IsArray({2 * gain}));
+    doubled();
+    EXPECT_THAT(net.gain, IsArray({2 * gain}));
+  }
+  EXPECT_EQ(stats().compilations, 2);
+}
+
+TEST(CellTest, APlanFollowsACellThatIsReplaced) {
+  auto net = std::make_unique<Gain>();
+  auto dropout = std::make_unique<Dropout>(0);
+  const auto f = jit([&](const Array& x) { return (*dropout)((*net)(x)); });
+  EXPECT_THAT(f(ones(1)), IsArray({1.0}));
+  net = std::make_unique<Gain>();
+  net->gain += 1;
+  EXPECT_THAT(f(ones(1)), IsArray({2.0}));
+  dropout = std::make_unique<Dropout>(1);
+  EXPECT_THAT(f(ones(1)), IsArray({0.0}));
 }
 
 TEST(CellTest, ParametersHaveDottedNames) {
@@ -374,6 +425,33 @@ TEST(TrainStepTest, PassesExtrasOn) {
                        [&](const Array& x) { return std::pair(sum(layer(x)), layer(x)); });
   const Array before = layer(inputs());
   EXPECT_THAT(step(inputs()).second, HasBitsOf(before));
+}
+
+TEST(TrainStepTest, AssigningToAParameterThatIsTrainedIsATraceError) {
+  struct Net : Cell<Net> {
+    Array construct(const Array& x) const {
+      average.at(0) = mean(x);
+      return sum(x - average);
+    }
+    Array& average = parameter("average", zeros(1));
+  } net;
+  Sgd sgd;
+  EXPECT_THAT([&] { TrainStep(net, sgd, std::cref(net))(ones(2)); },
+              ::testing::ThrowsMessage<TraceError>(::testing::HasSubstr("\"average\"")));
+  EXPECT_THROW(value_and_grad(net, std::cref(net))(ones(2)), TraceError);
+  EXPECT_THAT(net.average, IsArray({0.0}));
+}
+
+TEST(TrainStepTest, SeesEachBatchThatTheLossCaptures) {
+  Gain net;
+  Sgd sgd({.learning_rate = 1});
+  Array batch;
+  const TrainStep step(net, sgd, [&] { return sum(net(batch)); });
+  for (const double value : {1.0, 10.0}) {
+    batch = array({value});
+    step();
+  }
+  EXPECT_THAT(net.gain, IsArray({-10.0}));
 }
 
 TEST(TrainStepTest, AFailedStepChangesNothing) {
