@@ -5,6 +5,7 @@
 
 #include "weft/array/core/node.h"
 #include "weft/array/prim.h"
+#include "weft/array/prim/elementwise.h"
 #include "weft/ops/manipulation/join.h"
 
 namespace weft {
@@ -32,17 +33,44 @@ Array as_mask(const ArrayLike& condition, const Shape& shape) {
   return mask;
 }
 
+// While a function is traced, which elements a mask picks is not known. So `piece` gets them all,
+// and it must make no difference that there are others.
+Array piece_of_all(const Array& x, int mask_ndim, const Piece& piece) {
+  Shape shape = sub_shape(x.shape(), mask_ndim, x.ndim());
+  shape.insert_at(0, detail::element_count(sub_shape(x.shape(), 0, mask_ndim)));
+  const auto call_on = [&](const Array& rows) {
+    const Array result = call_back(piece, rows).array(x.dtype());
+    return prim::TracedCall{rows, prim::broadcast(result, rows.shape())};
+  };
+  const prim::TracedCall call = call_on(prim::reshape(x, shape));
+  const auto is_elementwise = [&] {
+    const Array rows[] = {call.argument, prim::slice_axis(call.argument, 0, 0, 1)};
+    try {
+      return prim::is_elementwise(call, call_on(prim::concatenate(rows, 0)));
+    } catch (const ShapeError&) {
+      return false;
+    }
+  };
+  if (shape[0] > 1 && !is_elementwise()) {
+    throw TraceError(
+        "inside jit or vmap a piece must be made of elementwise operations, since it is not known "
+        "which elements its condition picks; use where, or do this step outside");
+  }
+  return prim::reshape(call.result, x.shape());
+}
+
 // Sets `result` to `piece` of `x` where `mask` is true.
 void fill_piece(Array& result, const Array& x, const Array& mask, const Piece& piece) {
-  const auto evaluate = [&](const Array& v) { return call_back(piece, v).array(x.dtype()); };
-  // While a function is traced, how many elements a mask picks is not known.
+  if (mask.size() == 0) return;
   if (detail::node_of(x)->abstract || detail::node_of(mask)->abstract) {
     Shape padded = mask.shape();
     padded.resize(x.ndim(), 1);
-    result =
-        prim::select(prim::reshape(mask, padded), prim::broadcast(evaluate(x), x.shape()), result);
+    const Array picks = prim::reshape(mask, padded);
+    // What a piece does can be seen only in a traced array.
+    const Array traced = detail::node_of(x)->abstract ? x : prim::select(picks, x, x);
+    result = prim::select(picks, piece_of_all(traced, mask.ndim(), piece), result);
   } else if (const Array picked = x(mask); picked.size() > 0) {
-    result.at(mask) = evaluate(picked);
+    result.at(mask) = call_back(piece, picked).array(x.dtype());
   }
 }
 

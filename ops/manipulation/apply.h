@@ -37,7 +37,8 @@ Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, c
                       const Ints& axes);
 
 // In the dtype of `x`, the piece of the last true condition; elsewhere 0, or one extra piece.
-// A function gets the elements that its condition picks, but under `jit` and `vmap` all of `x`.
+// A function gets the elements that its condition picks. Under `jit` and `vmap`, one that is not
+// made of elementwise operations is a TraceError.
 Array piecewise(const ArrayLike& x, const Arrays& condlist, const std::vector<Piece>& funclist);
 
 }  // namespace weft

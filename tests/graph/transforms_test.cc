@@ -12,6 +12,9 @@
 #include "weft/graph/autodiff.h"
 #include "weft/graph/jit.h"
 #include "weft/graph/vmap.h"
+#include "weft/ops/generation/fill.h"
+#include "weft/ops/generation/random.h"
+#include "weft/ops/manipulation/manipulation.h"
 #include "weft/ops/math/math.h"
 #include "weft/tests/support/matchers.h"
 
@@ -240,6 +243,79 @@ TEST(VmapTest, AnArrayThatEscapesIsATraceError) {
   Array escaped;
   np::vmap([&](const Array& x) { return escaped = x + 1; })(np::ones(2));
   EXPECT_THAT([&] { escaped + 1; }, ThrowsMessage<TraceError>(HasSubstr("escaped")));
+}
+
+TEST(VmapTest, EachSliceOfEachCallDrawsOtherNumbers) {
+  np::random::Generator rng(1);
+  const auto draw = [&](const Array&) {
+    return np::concatenate({rng.uniform({2}), rng.normal({2}), np::rand({2})});
+  };
+  const auto nested = np::vmap(np::vmap(draw));
+  const auto planned = np::jit(nested);
+  const Array x = np::zeros({3, 4});
+  const Array all = np::stack({nested(x), nested(x), planned(x), planned(x)});
+  EXPECT_EQ(np::unique(all).size(), all.size());
+
+  const auto restarted = [&](const auto& f) {
+    rng = np::random::Generator(1);
+    np::random::seed(2);
+    return f(x);
+  };
+  EXPECT_THAT(restarted(planned), HasBitsOf(restarted(nested)));
+}
+
+TEST(VmapTest, AGeneratorThatTheFunctionMakesOrCopiesRepeatsAsInALoop) {
+  np::random::Generator rng(1);
+  const auto f = [&](const Array&) {
+    np::random::Generator copy = rng;
+    return std::tuple(np::random::Generator(7).uniform({2}), rng.uniform({2}), copy.uniform({2}));
+  };
+  const auto [fixed, drawn, repeated] = np::vmap(f)(np::zeros(3));
+  EXPECT_THAT(fixed, IsArray(np::full({3, 2}, np::random::Generator(7).uniform({2}))));
+  EXPECT_THAT(repeated, HasBitsOf(drawn));
+}
+
+Array where_positive(const Array& x, const Piece& piece) {
+  return np::piecewise(x, {x > 0}, {piece});
+}
+
+TEST(PiecewiseTest, APieceThatIsNotElementwiseIsATraceError) {
+  const Array x = np::array({-4.0, 1.0, 3.0});
+  const std::vector<Piece> pieces = {
+      [](const Array& v) { return v - np::mean(v); },
+      [](const Array& v) { return np::max(v); },
+      [](const Array& v) { return np::cumsum(v); },
+      [](const Array& v) { return np::flip(v); },
+      [](const Array& v) { return v - v(0); },
+      [](const Array& v) { return v / v.size(); },
+      [](const Array& v) { return v.size(); },
+      [](const Array& v) { return v + np::arange(v.size()); },
+      [&](const Array& v) { return v * x; },
+  };
+  for (const Piece& piece : pieces) {
+    const auto f = [&](const Array& y) { return where_positive(y, piece); };
+    const auto by_mask = [&](const Array& mask) { return np::piecewise(x, {mask}, {piece}); };
+    EXPECT_THAT([&] { np::jit(f)(x); }, ThrowsMessage<TraceError>(HasSubstr("elementwise")));
+    EXPECT_THROW(np::vmap(f)(np::stack({x, x})), TraceError);
+    EXPECT_THROW(np::jit(by_mask)(x > 0), TraceError);
+  }
+}
+
+TEST(PiecewiseTest, AnElementwisePieceGivesThePlainResult) {
+  const Array x = np::array({{-4.0, 1.0}, {3.0, 0.5}});
+  const Array table = np::array({1.0, 2.0, 4.0, 8.0, 16.0});
+  const auto f = [&](const Array& y, const Array& scale) {
+    return std::vector{
+        where_positive(y, [&](const Array& v) { return np::exp(v) * np::sum(scale * 2); }),
+        where_positive(y, [](const Array& v) { return 2 * np::ones_like(v); }),
+        where_positive(y, [&](const Array& v) { return table(v.astype(np::int32)); }),
+        where_positive(y, [&](const Array& v) { return np::searchsorted(table * table, v); }),
+        where_positive(y, [&](const Array& v) { return np::polyval(table, np::clip(v, 0, 2)); }),
+    };
+  };
+  const std::vector<Array> plain = f(x, table);
+  const std::vector<Array> planned = np::jit(f)(x, table);
+  for (size_t i = 0; i < plain.size(); ++i) EXPECT_THAT(planned[i], HasBitsOf(plain[i])) << i;
 }
 
 TEST(NestingTest, AnExceptionEndsEveryTraceAndRestoresTheContext) {
