@@ -61,14 +61,104 @@ test("jit takes numbers as inputs, and plans again for other primitives and shap
   });
   const x = np.array([[1, 2]], np.float16);
   assertHolds(f(x, 2, 0n).total, [2, 4], "float16");
-  assert.equal(JSON.stringify(f(x, 0.5, 0n)), '{"total":[0.5,1],"note":"kept"}');
+  assertHolds(f(x, 3, 0n).total, [3, 6], "float16");
   assert.equal(traces, 1);
+  assert.equal(JSON.stringify(f(x, 0.5, 0n)), '{"total":[0.5,1],"note":"kept"}');
+  assertHolds(f(x, 0.25, 0n).total, [0.25, 0.5]);
+  assert.equal(traces, 2);
   assertHolds(f(x, 2, 1n).total, [6]);
   assertHolds(f(x.T, 2, 1n).total, [2, 4]);
-  assert.equal(traces, 3);
+  assert.equal(traces, 4);
   assertThrows(() => f(x, 2, () => 0), np.DTypeError);
   const draw = np.jit(() => np.rand([2]));
   assert.notDeepEqual(draw().tolist(), draw().tolist());
+});
+
+test("a whole number stays an integer under jit, and an input of the plan", () => {
+  const times = np.jit((x, n) => x.multiply(n));
+  const pick = np.jit((x, i) => x.get(i));
+  const dates = np.array([20240101], np.int32);
+  const x = np.array([5, 6, 7]);
+  np.reset_stats();
+  for (const n of [1, 2]) {
+    assertHolds(times(dates, n), [20240101 * n], "int32");
+    assertHolds(pick(x, n), 5 + n, "float32");
+  }
+  assert.equal(np.stats().compilations, 2);
+  assertHolds(times(np.arange(2), 20240101), [0, 20240101], "int32");
+  assertHolds(times(np.arange(2), 0.5), [0, 0.5], "float32");
+});
+
+test("a number given to jit acts as it does in the plain call", () => {
+  const inner = np.jit((x, n) => x.add(n));
+  const choose = np.jit((x, n) => (n === 0 ? x : x.negative()));
+  const functions = [
+    (x, n) => x.add(n),
+    (x, n) => np.maximum(n, x),
+    (x, n) => x.less(n),
+    (x, n) => np.clip(x, n, 2.5),
+    (x, n) => np.where(x.greater(1), n, 0),
+    (x, n) => x.get(n),
+    (x, n) => np.copy(x).set(0, n),
+    (x, n) => np.roll(x, n),
+    (x, n) => x.sum({ axis: n }),
+    (x, n) => np.full(x.shape, n),
+    (x, n) => np.full(x.shape, n, np.int64),
+    (x, n) => np.stack([x.get(0).astype(np.float32), np.array(n)]),
+    (x, n) => np.vmap((item, k) => item.add(k))(x, n),
+    (x, n) => np.grad((k) => x.astype(np.float32).multiply(k).sum())(n),
+    (x, n) => inner(x, n),
+    (x, n) => choose(x, n),
+    (x, n) => (n === 0 ? x : x.add(100)),
+    (x, n) => (n ? x.add(100) : x),
+  ];
+  const outcome = (f, x, n) => {
+    try {
+      const y = f(x, n);
+      return [y.dtype, y.tolist()];
+    } catch (error) {
+      if (error instanceof np.Error) return "an error";
+      throw error;
+    }
+  };
+  for (const f of functions) {
+    const jitted = np.jit(f);
+    for (const dtype of ["float16", "float64", "int32", "int64", "uint8"]) {
+      const x = np.array([1, 2, 200], dtype);
+      for (const n of [1, 0, 2, 100, 0.5]) {
+        assert.deepEqual(outcome(jitted, x, n), outcome(f, x, n), `${f} on ${dtype} and ${n}`);
+      }
+    }
+  }
+});
+
+test("jit sees a write to an array that it captures, and its end", () => {
+  const w = np.ones(1);
+  const f = np.jit((x) => x.multiply(w).add(np.zeros(1).set(0, 1)));
+  const call = () => np.scope(() => f(np.ones(1)).tolist());
+  np.reset_stats();
+  assert.deepEqual([call(), call()], [[2], [2]]);
+  w.set(0, 10);
+  assert.deepEqual([call(), call()], [[11], [11]]);
+  assert.equal(np.stats().compilations, 2);
+  w.dispose();
+  assertThrows(call, np.ValueError, /freed/);
+});
+
+test("a generator or an optimizer that a jitted function makes starts afresh at each call", () => {
+  const draw = () => new np.random.Generator(3).uniform([2]);
+  const step = (slope) => new np.nn.Sgd({ learning_rate: 1, momentum: 0.5 }).update(slope, slope);
+  const [jittedDraw, jittedStep] = [np.jit(draw), np.jit(step)];
+  for (let call = 0; call < 2; call++) {
+    assertHolds(jittedDraw(), draw().tolist());
+    assertHolds(jittedStep(np.ones(1)), [0]);
+  }
+});
+
+test("each slice under vmap draws other numbers", () => {
+  const rng = new np.random.Generator(0);
+  const drawn = np.vmap((x) => np.stack([rng.uniform([]), np.rand([])]).add(x))(np.zeros(4));
+  assert.equal(np.unique(drawn).size, 8);
 });
 
 test("stop_gradient and custom_vjp overrule a derivative", () => {

@@ -168,6 +168,18 @@ test("a negative integer power and a bad index under jit are reported too", asyn
   await assertArrives(pick(floats(4), np.arange(2).add(2)), 5);
 });
 
+test("whole numbers, draws under vmap and piecewise work under jit", async () => {
+  const times = np.jit((x, n) => x.multiply(n));
+  for (const n of [3, 20240101]) await assertArrives(times(np.arange(2), n), [0, n], "int32");
+  const drawn = await np
+    .jit(np.vmap((x) => np.rand([]).add(x)))(np.zeros(4))
+    .data();
+  assert.equal(new Set(drawn).size, 4);
+  const where = (piece) => np.jit((x) => np.piecewise(x, [x.greater(0)], [piece]));
+  await assertArrives(where((v) => v.multiply(2))(np.array([-1, 3])), [0, 6]);
+  assertThrows(() => where((v) => v.divide(v.size))(np.array([-1, 3])), np.TraceError);
+});
+
 test("a jitted step trains", async () => {
   const x = new np.random.Generator(0).normal([64, 2]);
   const y = np.matmul(x, [2, -3]);

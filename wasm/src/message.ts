@@ -56,6 +56,10 @@ export class Slice {
   }
 }
 
+export function isInteger(value: unknown): boolean {
+  return Number.isSafeInteger(value) && !Object.is(value, -0);
+}
+
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
   const prototype = Object.getPrototypeOf(value);
@@ -84,8 +88,7 @@ export class Writer implements Message {
       words.push(ARRAY, value.handle);
     } else if (typeof value === "number") {
       const allowed = integers === "everywhere" || (integers === "outside lists" && depth === 0);
-      const whole = allowed && Number.isSafeInteger(value) && !Object.is(value, -0);
-      words.push(whole ? INTEGER : FLOAT, value);
+      words.push(allowed && isInteger(value) ? INTEGER : FLOAT, value);
     } else if (value === null || value === undefined) {
       words.push(NONE);
     } else if (typeof value === "boolean") {

@@ -53,7 +53,7 @@ const TAKES_INTEGERS = new RegExp(
   ].join("|"),
 );
 
-function integersIn(name: string, parameter: Parameter): Integers {
+export function integersIn(name: string, parameter: Parameter): Integers {
   if (name === "array" || name === "asarray") {
     if (parameter.kinds === Kind.array) return "nowhere";
   }
@@ -66,6 +66,28 @@ function integersIn(name: string, parameter: Parameter): Integers {
 }
 
 type Invoke = (args: unknown[]) => unknown;
+type Rewrite = (name: string, parameters: Parameter[], args: unknown[]) => unknown[];
+
+let rewrite: Rewrite | undefined;
+
+/** Calls `body`, and meanwhile passes the arguments of every function through `change`. */
+export function rewritingArguments<Result>(
+  change: Rewrite | undefined,
+  body: () => Result,
+): Result {
+  const outer = rewrite;
+  rewrite = change;
+  try {
+    return body();
+  } finally {
+    rewrite = outer;
+  }
+}
+
+function rewritten(name: string, parameters: Parameter[], args: unknown[]): unknown[] {
+  const change = rewrite as Rewrite;
+  return rewritingArguments(undefined, () => change(name, parameters, args));
+}
 
 function prepare(name: string): Invoke {
   const { address, parameters } = describe(name);
@@ -74,7 +96,8 @@ function prepare(name: string): Invoke {
   const positions = new Map(parameters.map((parameter, i) => [parameter.name, i]));
   const dtypeAt = positions.get("dtype") ?? parameters.length;
 
-  return (args) => {
+  return (given) => {
+    const args = rewrite ? rewritten(name, parameters, given) : given;
     let count = args.length;
     const last = args[count - 1];
     const named = isPlainObject(last) && !((parameters[count - 1]?.kinds ?? 0) & Kind.record);

@@ -5,6 +5,7 @@ import { isPlainObject } from "./message.ts";
 import { type Int, NDArray } from "./ndarray.ts";
 import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
+import { classOf, type TracedNumber, tracedNumber, tracingNumbers } from "./traced_numbers.ts";
 import {
   floatLeavesOf,
   isLeaf,
@@ -200,6 +201,11 @@ export function jvp<Fn extends AnyFunction>(
   return [call.value, withLeaves(call.value, pushed)] as never;
 }
 
+/** The number that a leaf is, or stands for under `jit`. */
+function numberIn(leaf: unknown): number | undefined {
+  return typeof leaf === "number" ? leaf : tracedNumber(leaf)?.value;
+}
+
 export interface VmapOptions {
   /** The axis to map, for all arguments or for each. `null` passes an argument whole. */
   in_axes?: Int | readonly (Int | null)[];
@@ -217,11 +223,13 @@ export function vmap<Fn extends AnyFunction>(
   return (...args) => {
     let form: unknown;
     const run = (slices: NDArray[]) => {
-      const passed = mapLeaves(args, (leaf) => (typeof leaf === "number" ? leaf : slices.shift()));
+      const passed = mapLeaves(args, (leaf) =>
+        numberIn(leaf) === undefined ? slices.shift() : leaf,
+      );
       form = invoke("vmap", fn, passed);
       return floatLeavesOf(form);
     };
-    const arrays = args.map((arg) => leavesOf(arg).filter((leaf) => typeof leaf !== "number"));
+    const arrays = args.map((arg) => leavesOf(arg).filter((leaf) => numberIn(leaf) === undefined));
     const axes = Array.isArray(in_axes) ? in_axes : args.map(() => in_axes);
     const results = callMapped(run, arrays, axes, out_axes);
     return withLeaves(form, results) as never;
@@ -240,28 +248,83 @@ function keyOf(form: unknown): string {
 }
 
 /**
+ * Why a number among the arguments is no mere input, but gets a plan for each value. A call took it
+ * as a constant, such as an axis; or none took it, so the function may have compared it, and must
+ * be given the number itself.
+ */
+type Specialized = "fixed" | "plain";
+
+/** What a plan assumes of one leaf, beyond what C++ sees. */
+function assumptionOf(leaf: unknown, specialized: Specialized | undefined): string {
+  const value = numberIn(leaf);
+  if (value === undefined) return "";
+  if (specialized === undefined) return classOf(value);
+  const outer = tracedNumber(leaf);
+  if (outer) outer.fixed = true;
+  return `${specialized} ${Object.is(value, -0) ? "-0" : value}`;
+}
+
+/** Calls `fn` on a plan's inputs, and gives its result and what it learned of the numbers. */
+function traceCall(fn: AnyFunction, args: unknown[], inputs: NDArray[], known: Specialized[]) {
+  const numbers = new Map<unknown, TracedNumber>();
+  const passed = leavesOf(args).map((leaf, i) => {
+    const value = numberIn(leaf);
+    if (value === undefined) return inputs[i];
+    if (known[i] === "plain") return value;
+    numbers.set(inputs[i], { value, used: false, fixed: false });
+    return inputs[i];
+  });
+  const result = tracingNumbers(numbers, () => invoke("jit", fn, withLeaves(args, passed)));
+  const returned = new Set<unknown>(leavesOf(result));
+  const learned: Specialized[] = [];
+  inputs.forEach((input, i) => {
+    const number = numbers.get(input);
+    if (number?.used === false && !returned.has(input)) learned[i] = "plain";
+    else if (number?.fixed && known[i] === undefined) learned[i] = "fixed";
+  });
+  return { result, learned };
+}
+
+/** Abandons a trace whose key said too little. */
+const TRACE_AGAIN = Symbol();
+
+/**
  * A function with the same results that runs as one plan, without running `fn` again.
  *
- * Every number among the arguments reaches `fn` as an array, and is an input of the plan. A string,
- * a boolean or a BigInt reaches it as it is, and each value gets a plan, as each shape and dtype
- * does. What `fn` captures is constant, except the state of optimizers and generators.
+ * A number among the arguments reaches `fn` as an array that acts as the number would, and is an
+ * input of the plan. A string, a boolean or a BigInt reaches it as it is, and each value gets a
+ * plan, as each shape and dtype does. Writing to or freeing an array that `fn` captures retires its
+ * plans, but a variable that is bound anew is not seen.
  */
 export function jit<Fn extends AnyFunction>(
   fn: Fn,
 ): Holding<Transformed<Fn, Mapped<ReturnType<Fn>>>> {
   const plans = new Owned(new Claim(makePlans()));
   const forms = new Map<string, unknown>();
-  return holding(plans, (...args: unknown[]) => {
+  const specialized = new Map<string, Specialized[]>();
+  const call = (...args: unknown[]): unknown => {
+    const signature = keyOf(mapLeaves(args, () => 0));
+    const known = specialized.get(signature) ?? [];
     const trace = (inputs: NDArray[]) => {
-      const result = invoke("jit", fn, withLeaves(args, inputs));
+      const { result, learned } = traceCall(fn, args, inputs, known);
+      if (learned.length > 0) {
+        specialized.set(signature, Object.assign(known, learned));
+        throw TRACE_AGAIN;
+      }
       const form = mapLeaves(result, () => 0);
       forms.set(keyOf(form), form);
       return [keyOf(form), floatLeavesOf(result)];
     };
-    const key = keyOf(mapLeaves(args, () => 0));
-    const [form, leaves] = callPlanned(plans.handle, trace, key, floatLeavesOf(args));
-    return withLeaves(forms.get(form), leaves);
-  }) as never;
+    const key = signature + leavesOf(args).map((leaf, i) => assumptionOf(leaf, known[i]));
+    try {
+      const [form, leaves] = callPlanned(plans.handle, trace, key, floatLeavesOf(args));
+      return withLeaves(forms.get(form), leaves);
+    } catch (error) {
+      if (error !== TRACE_AGAIN) throw error;
+      return call(...args);
+    }
+  };
+  return holding(plans, call) as never;
 }
 
 /** A tree with the same values, which every derivative takes as constant. */

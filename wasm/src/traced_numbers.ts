@@ -1,0 +1,129 @@
+// A number given to `jit` reaches the function as a 0-d float array, so that one plan serves every
+// value. This makes that array act, in each call, as the number itself would.
+
+import { get_context } from "./context.ts";
+import { isInteger, isPlainObject } from "./message.ts";
+import { NDArray } from "./ndarray.ts";
+import { bind, integersIn, Kind, type Parameter, rewritingArguments } from "./registry.ts";
+import { type Leaf, mapLeaves } from "./tree.ts";
+
+export interface TracedNumber {
+  readonly value: number;
+  /** Whether any call has been given its array. */
+  used: boolean;
+  /** Whether the trace holds for this value alone. */
+  fixed: boolean;
+}
+
+const traced = new Map<unknown, TracedNumber>();
+
+/** The number that a leaf stands for, if it does. */
+export function tracedNumber(leaf: unknown): TracedNumber | undefined {
+  return traced.get(leaf);
+}
+
+/** Calls `body`, in which these arrays stand for these numbers. */
+export function tracingNumbers<Result>(
+  numbers: Map<unknown, TracedNumber>,
+  body: () => Result,
+): Result {
+  if (numbers.size === 0) return body();
+  for (const [array, number] of numbers) traced.set(array, number);
+  try {
+    return rewritingArguments(rewrite, body);
+  } finally {
+    for (const array of numbers.keys()) traced.delete(array);
+  }
+}
+
+const fitsFloat32 = (whole: number) => Math.abs(whole) <= 2 ** 24;
+const fitsInt32 = (whole: number) => whole === (whole | 0);
+
+/** All that a trace assumes of a number that it has not fixed. */
+export function classOf(value: number): string {
+  if (!isInteger(value)) return "float";
+  return fitsFloat32(value) ? "small" : fitsInt32(value) ? "int32" : "int64";
+}
+
+/** A leaf among the arguments of a call. */
+interface Operand {
+  leaf: Leaf;
+  takesArrays: boolean;
+  /** Whether its parameter holds positions, counts or bits. */
+  takesIntegers: boolean;
+  /** Whether it is or stands for a number that counts as an integer there. */
+  isWhole: boolean;
+}
+
+const convert = bind<(a: NDArray, dtype: string) => NDArray>("array");
+
+/** The package's own rows take numbers as floats, but for these. */
+const TAKES_OPERANDS = /^(?!js\.)|^js\.(get|set|astype)$/;
+
+function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknown[] {
+  const last = args.at(-1);
+  const options = isPlainObject(last) ? last : {};
+  const given = args[parameters.findIndex((parameter) => parameter.name === "dtype")];
+  const dtypes = [given, options.dtype].filter((dtype) => typeof dtype === "string");
+
+  const operands: Operand[] = [];
+  mapLeaves(args, (leaf, [position, ...path]) => {
+    const key = args[Number(position)] === options ? path.shift() : undefined;
+    const parameter = parameters.find((each, i) => (key ? each.name === key : `${i}` === position));
+    const integers = parameter ? integersIn(name, parameter) : "nowhere";
+    const allowed = dtypes.length > 0 || integers === "everywhere";
+    const value = traced.get(leaf)?.value ?? leaf;
+    operands.push({
+      leaf,
+      takesArrays:
+        ((parameter?.kinds ?? 0) & (Kind.array | Kind.arrays)) !== 0 ||
+        parameter?.name === "indices",
+      takesIntegers: integers === "everywhere",
+      isWhole: isInteger(value) && (allowed || (integers === "outside lists" && path.length === 0)),
+    });
+  });
+
+  let next = 0;
+  return mapLeaves(args, (leaf) => {
+    const operand = operands[next++] as Operand;
+    const number = traced.get(leaf);
+    if (number === undefined) return leaf;
+    number.used = true;
+    if (!TAKES_OPERANDS.test(name)) return leaf;
+    const array = operand.takesArrays ? arrayFor(number, operand, operands, dtypes) : undefined;
+    number.fixed ||= array === undefined;
+    return array ?? number.value;
+  }) as unknown[];
+}
+
+function dtypeOf({ leaf }: Operand): string {
+  if (leaf instanceof NDArray) return leaf.dtype;
+  if (typeof leaf === "number") return "float64";
+  return leaf[Symbol.toStringTag].replace(/Big|Array/g, "").toLowerCase();
+}
+
+/**
+ * An array that gives the call the dtype and the value that the number would. There is none beside
+ * narrow or unsigned integers, where the value decides whether the call is allowed.
+ */
+function arrayFor(
+  { value }: TracedNumber,
+  operand: Operand,
+  operands: Operand[],
+  requested: string[],
+): NDArray | undefined {
+  const float = operand.leaf as NDArray;
+  if (!operand.isWhole) return float;
+  const arrays = operands.filter((other) => other.takesArrays && !other.isWhole);
+  const peers = arrays.filter((other) => other.takesIntegers === operand.takesIntegers);
+  const all = [...peers.map(dtypeOf), ...requested];
+  const dtypes = all.filter((dtype) => dtype !== "bool" && !dtype.includes("float"));
+  if (!operand.takesIntegers && all.some((dtype) => dtype.includes("float"))) return float;
+  if (dtypes.some((dtype) => dtype !== "int32" && dtype !== "int64")) return undefined;
+  if (float.dtype === "float32" && !fitsFloat32(value)) return undefined;
+
+  const isWide = dtypes.length > 0 ? dtypes.includes("int64") : get_context().precision === "numpy";
+  const integer = convert(float, isWide || !fitsInt32(value) ? "int64" : "int32");
+  const beside = arrays.find(({ leaf }) => leaf instanceof NDArray && !traced.has(leaf))?.leaf;
+  return beside instanceof NDArray ? integer.to(beside.device) : integer;
+}
