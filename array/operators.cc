@@ -44,12 +44,18 @@ Array compare_mirrored(const char* function, ScalarOp op, const ArrayLike& a, co
   return comparison(op, b, a);
 }
 
+// Far quicker than assigning an empty array to the whole. `x` is not const, so neither is its
+// array.
+void let_go(ArrayLike& x) {
+  if (const Array* array = x.if_array()) handle_of(const_cast<Array&>(*array)) = NodeRef();
+}
+
 Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
   const OpScope scope(info(op).name, a, b);
   Array result = prim::arithmetic(op, a, b);
   // Parameters live to the end of the caller's statement, which may have a use for their memory.
-  a = Array();
-  b = Array();
+  let_go(a);
+  let_go(b);
   return result;
 }
 

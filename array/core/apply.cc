@@ -147,12 +147,10 @@ NodeRef apply_custom_rule(const CustomRule& rule, Operands operands) {
 NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
   const Node& model = a->shape().empty() ? *b : *a;
   Backend& backend = model.backend;
-  const auto allows = [&](const Node* operand) {
-    const bool fits =
-        operand == &model || operand->shape().empty() || operand->shape() == model.shape();
-    return fits && operand->computed() && operand->traces.empty() && &operand->backend == &backend;
-  };
-  if (model.size > backend.traits().eager_limit || !allows(a) || !allows(b)) return {};
+  const auto is_ready = [](const Node* node) { return node->computed() && node->traces.empty(); };
+  const bool fits = a->shape().empty() || b->shape().empty() || a->shape() == b->shape();
+  if (!fits || model.size > backend.traits().eager_limit || &a->backend != &b->backend) return {};
+  if (!is_ready(a) || !is_ready(b)) return {};
   const Map map = {op};
   const std::array operands = {a, b};
   for (Node* donor : operands) {

@@ -40,12 +40,14 @@ namespace {
 
 int64_t checked_size(const Shape& shape, int64_t itemsize) {
   int64_t bytes = std::max<int64_t>(itemsize, 1);
+  int64_t count = 1;
   for (const int64_t extent : shape) {
     if (extent < 0 || (extent > 0 && __builtin_mul_overflow(bytes, extent, &bytes)))
       refuse(shape, itemsize);
+    count *= extent;
   }
   if (shape.size() > kMaxRank) refuse(shape, itemsize);
-  return element_count(shape);
+  return count;
 }
 
 int64_t checked_add(int64_t a, int64_t b) {
