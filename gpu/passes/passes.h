@@ -12,6 +12,10 @@ Shader fold_grid(const Shader& shader);
 // take ties toward zero and leave a value past 2^24 as it is.
 Shader round_float64_by_addition(const Shader& shader);
 
+// Leaves no kConvert of an i32 to a 64-bit integer. With Mesa 22.3, the result of one is never
+// less than a constant zero.
+Shader extend_signs_by_shifting(const Shader& shader);
+
 // Compares, negates and moves floats as integers, where no compiler can assume away a NaN, an
 // infinity or the sign of a zero. Leaves only finite float constants.
 Shader guard_special_values(const Shader& shader);

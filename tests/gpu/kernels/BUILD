@@ -18,6 +18,7 @@ weft_library(
     name = name,
     srcs = [name + ".cc"],
     tags = ["manual"],
+    visibility = ["//tests/gpu/debian:__pkg__"],
     deps = [
         ":operands",
         "//array",

@@ -51,12 +51,15 @@ weft_gpu_test(
     name = "device_test",
     srcs = ["device_test.cc"],
     tags = ["manual"],
+    visibility = ["//tests/gpu/debian:__pkg__"],
     deps = [
         ":cases",
         "//array",
         "//array:prim",
         "//ops/logic:classify",
+        "//ops/manipulation:take",
         "//ops/manipulation:where",
+        "//ops/math:arithmetic",
         "//ops/math:trigonometric",
     ],
 )

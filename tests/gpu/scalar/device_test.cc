@@ -7,7 +7,9 @@
 #include "weft/array/array.h"
 #include "weft/array/prim.h"
 #include "weft/ops/logic/classify.h"
+#include "weft/ops/manipulation/take.h"
 #include "weft/ops/manipulation/where.h"
+#include "weft/ops/math/arithmetic.h"
 #include "weft/ops/math/trigonometric.h"
 #include "weft/tests/gpu/scalar/cases.h"
 #include "weft/tests/gpu/scalar/reference.h"
@@ -63,6 +65,25 @@ TEST_P(DeviceOpTest, IsRightForEveryDType) {
   }
 }
 
+// The casts are fused into the kernel, so the driver's compiler knows that the values are narrow.
+TEST_P(DeviceOpTest, IsRightForWidenedIntegers) {
+  const bool has_float64 = prim::widest_float(Device::gpu()) == float64;
+  for (const Case& c : cases_of(GetParam())) {
+    if (!is_integer(c.from) || c.from.itemsize() != 8 || (!has_float64 && c.to == float64))
+      continue;
+    const DType narrow = integer_dtype(detail::is_signed(c.from), 4);
+    std::vector<Column> operands = operands_for(c, 200);
+    std::vector<Array> arrays;
+    for (int i = 0; i < info(c.op).arity; ++i) {
+      const bool widens = c.operand_dtype(i) == c.from && !(c.op == kPower && i == 1);
+      const DType stored = widens ? narrow : c.operand_dtype(i);
+      if (widens) operands[i] = download(array(operands[i], uint64).astype(narrow).astype(c.from));
+      arrays.push_back(upload(operands[i], stored).astype(c.operand_dtype(i)));
+    }
+    expect_right(c, operands, download(apply_case(c, arrays)), /*may_flush=*/true);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(, DeviceOpTest, ::testing::ValuesIn(ops_with_cases()),
                          [](const auto& test) { return detail::info(test.param).name; });
 
@@ -72,6 +93,16 @@ TEST(DeviceScalarTest, ThreefryGivesThePublishedWords) {
   const Array counters = upload({0, ~uint64_t{0}, 0x85a308d3'243f6a88}, uint64);
   EXPECT_THAT(download(prim::threefry(keys, counters)),
               ElementsAre(0x99ba4efe'6b200159, 0xbb002be7'1cb996fc, 0x483df7a0'c4923a9c));
+}
+
+TEST(DeviceScalarTest, WidenedIntegersKeepTheirSigns) {
+  const auto widened = [] { return array({-100, -7, 7}, int32).to(Device::gpu()).astype(int64); };
+  const Array three = array(3, int64).to(Device::gpu());
+  EXPECT_THAT(abs(widened()).to_vector<int64_t>(), ElementsAre(100, 7, 7));
+  EXPECT_THAT(floor_divide(widened(), three).to_vector<int64_t>(), ElementsAre(-34, -3, 2));
+  EXPECT_THAT((widened() % three).to_vector<int64_t>(), ElementsAre(2, 2, 1));
+  EXPECT_THAT(take(array({10, 20, 30}).to(Device::gpu()), widened(), none, "wrap").to_vector<int>(),
+              ElementsAre(30, 30, 20));
 }
 
 TEST(DeviceScalarTest, ATestForNanSurvivesTheShaderCompiler) {
