@@ -2,11 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstring>
 #include <system_error>
-#include <tuple>
 
 #include "weft/system/fault.h"
 #include "weft/system/unicode.h"
@@ -24,6 +25,28 @@ auto uninterrupted(const Call& call) {
 
 int open_descriptor(const std::string& path, int flags, mode_t mode) {
   return uninterrupted([&] { return open(system_path(path), flags | O_CLOEXEC | O_NOCTTY, mode); });
+}
+
+std::string path_of_descriptor(int descriptor) { return message("/proc/self/fd/{}", descriptor); }
+
+// Linux keeps a file's access list among these.
+void copy_extended_attributes([[maybe_unused]] const std::string& from, [[maybe_unused]] int to) {
+#ifdef __linux__
+  constexpr char kAccessList[] = "system.posix_acl_access";
+  constexpr size_t kLongest = 64 << 10;  // Of a value, and of the list of names.
+  fremovexattr(to, kAccessList);         // The folder may have given it one.
+  std::string names(kLongest, '\0');
+  std::string value(kLongest, '\0');
+  listxattr(from.c_str(), names.data(), kLongest - 1);
+  for (const char* next = names.c_str(); *next != '\0'; next += std::strlen(next) + 1) {
+    const std::string_view name = next;
+    if (name != kAccessList && !name.starts_with("user.")) continue;
+    const ssize_t size = getxattr(from.c_str(), next, value.data(), kLongest);
+    if (size >= 0 && fsetxattr(to, next, value.data(), size, 0) != 0) {
+      fail_to(message("keep the attribute {}", quote(name)));
+    }
+  }
+#endif
 }
 
 }  // namespace
@@ -51,6 +74,15 @@ std::optional<File> File::create(const std::string& path, mode_t mode) {
   if (descriptor >= 0) return File(descriptor);
   if (errno != EEXIST) fail_to("create a file in its folder");
   return std::nullopt;
+}
+
+std::optional<File> File::create_unnamed(const std::string& folder, mode_t mode) {
+  const int descriptor = open_descriptor(folder, O_WRONLY | O_TMPFILE, mode);
+  if (descriptor < 0) return std::nullopt;
+  File file(descriptor);
+  // Without /proc, it could never get a name.
+  if (access(path_of_descriptor(descriptor).c_str(), F_OK) != 0) return std::nullopt;
+  return file;
 }
 
 File::~File() {
@@ -95,9 +127,29 @@ void File::write(Bytes bytes) const {
   }
 }
 
-void File::copy_permissions(const struct stat& other) const {
-  std::ignore = fchown(descriptor_, other.st_uid, other.st_gid);
-  if (fchmod(descriptor_, other.st_mode & ~S_IFMT) != 0) fail_to("set the mode");
+void File::copy_attributes(const std::string& path, const struct stat& status) const {
+  constexpr auto kSameOwner = static_cast<uid_t>(-1);
+  copy_extended_attributes(path, descriptor_);
+  struct stat own;
+  if (fstat(descriptor_, &own) != 0) fail_to("set the mode");
+  const bool keeps_group = fchown(descriptor_, status.st_uid, status.st_gid) == 0 ||
+                           own.st_gid == status.st_gid ||
+                           fchown(descriptor_, kSameOwner, status.st_gid) == 0;
+  mode_t mode = status.st_mode & ~S_IFMT;
+  if (!keeps_group) {
+    // The new group gets what everybody has, which is all that the old one will have.
+    const mode_t as_others = (mode & S_IRWXO) << 3;
+    if (((mode ^ as_others) & S_IRGRP) != 0) fail_to(message("keep its group {}", status.st_gid));
+    mode = (mode & ~(S_IRWXG | S_ISGID)) | as_others;
+  }
+  if (fchmod(descriptor_, mode) != 0) fail_to("set the mode");
+}
+
+bool File::link(const std::string& path) const {
+  const std::string self = path_of_descriptor(descriptor_);
+  if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0) return true;
+  if (errno != EEXIST) fail_to("create a file in its folder");
+  return false;
 }
 
 void File::sync() const {

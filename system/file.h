@@ -26,6 +26,9 @@ class File {
   File(const std::string& path, int flags);
   // A new file for writing, or nothing if the name is taken.
   static std::optional<File> create(const std::string& path, mode_t mode);
+  // A new file for writing in `folder`, which vanishes unless `link` names it; or nothing if the
+  // system cannot make one there.
+  static std::optional<File> create_unnamed(const std::string& folder, mode_t mode);
 
   File(File&& other) noexcept : descriptor_(std::exchange(other.descriptor_, -1)) {}
   ~File();
@@ -41,8 +44,12 @@ class File {
   std::shared_ptr<std::byte> map(int64_t size) const;
 
   void write(Bytes bytes) const;
-  // Takes the mode of another file, and its owner if this process may give files away.
-  void copy_permissions(const struct stat& other) const;
+  // Takes the mode, group, access list and user attributes of the file at `path`, which has
+  // `status`, and its owner if this process may give files away. Fails rather than change who can
+  // read it by changing its group.
+  void copy_attributes(const std::string& path, const struct stat& status) const;
+  // Names a file from `create_unnamed`, or returns false if the name is taken.
+  bool link(const std::string& path) const;
   void sync() const;
   // Unlike the destructor, reports a write that failed late.
   void close();
