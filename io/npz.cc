@@ -60,15 +60,12 @@ struct Npz::Contents {
 
   Array read(size_t position) const {
     return io::blaming(message("{}, key {}", name, io::quote(keys[position])), [&] {
-      const auto reader = io::open_zip_member(*storage, entries[position]);
+      const auto reader = io::open_zip_member(*storage, entries[position], max_bytes);
       const io::NpyHeader header = io::read_npy_header(*reader);
       reader->require(header.data_size(), "data");
       if (reader->remaining() != header.data_size()) {
         io::fail("the data is too long: {} bytes expected, {} present", header.data_size(),
                  *reader->remaining());
-      }
-      if (entries[position].size > max_bytes) {
-        io::fail("the member has {} bytes, and max_bytes is {}", entries[position].size, max_bytes);
       }
       return detail::on_current_device(io::read_npy_data(*reader, header));
     });
@@ -115,9 +112,9 @@ Array Npz::operator[](std::string_view key) const {
   return contents_->read(found->second);
 }
 
-Npz::Iterator Npz::begin() const { return {contents_.get(), 0}; }
+Npz::Iterator Npz::begin() const { return {contents_, 0}; }
 
-Npz::Iterator Npz::end() const { return {contents_.get(), size()}; }
+Npz::Iterator Npz::end() const { return {contents_, size()}; }
 
 Npz::Iterator::value_type Npz::Iterator::operator*() const {
   const OpScope scope("load_npz");

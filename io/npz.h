@@ -87,9 +87,10 @@ class Npz::Iterator {
  private:
   friend class Npz;
 
-  Iterator(const Contents* contents, size_t position) : contents_(contents), position_(position) {}
+  Iterator(std::shared_ptr<const Contents> contents, size_t position)
+      : contents_(std::move(contents)), position_(position) {}
 
-  const Contents* contents_ = nullptr;
+  std::shared_ptr<const Contents> contents_;
   size_t position_ = 0;
 };
 

@@ -15,12 +15,9 @@ std::span<std::byte> deflate(std::span<const std::byte> input, std::span<std::by
 
 enum class Inflated { kExactly, kTooShort, kTooLong, kCorrupt };
 
-// Says how what `input` holds compares with the size of `output`. If it is too long, all of
-// `output` but the last kInflateSlack bytes is still filled.
+// Says how what `input` holds compares with the size of `output`. Unless the two are equal,
+// what `output` then holds is undefined.
 Inflated inflate(std::span<const std::byte> input, std::span<std::byte> output);
-
-// The longest unit of DEFLATE, an uncompressed block, is copied whole or not at all.
-inline constexpr int kInflateSlack = 1 << 16;
 
 // DEFLATE needs at least two bits for a match, which has at most 258 bytes.
 inline constexpr int64_t kMaxInflation = 1032;

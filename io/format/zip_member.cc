@@ -14,6 +14,12 @@ void check_crc(const ZipEntry& entry, uint32_t crc) {
   if (crc != entry.crc) fail("bad CRC: {:08x} expected, {:08x} found", entry.crc, crc);
 }
 
+void check_size(const ZipEntry& entry, int64_t max_bytes) {
+  if (entry.size > max_bytes) {
+    fail("the member has {} bytes, and max_bytes is {}", entry.size, max_bytes);
+  }
+}
+
 class StoredReader final : public RangeReader {
  public:
   StoredReader(const Storage& storage, const ZipEntry& entry, int64_t offset)
@@ -37,60 +43,46 @@ class StoredReader final : public RangeReader {
   uint32_t crc_ = 0;
 };
 
-// Inflation cannot be resumed. So a small read inflates only the start, and a wrong header is found
-// cheaply; the array then takes the whole content where it lies.
-class DeflatedReader final : public Reader {
+// libdeflate cannot stop part of the way, so even the header needs the whole member inflated.
+Unwritten inflate_member(const Storage& storage, const ZipEntry& entry, int64_t offset) {
+  const Unwritten compressed = allocate_bytes(entry.stored_size);
+  storage.read(offset, compressed.bytes);
+  Unwritten content = allocate_bytes(entry.size);
+  const Inflated outcome = inflate(compressed.bytes, content.bytes);
+  if (outcome == Inflated::kCorrupt) fail("the compressed data is corrupt");
+  if (outcome != Inflated::kExactly) {
+    fail("the member inflates to {} than the {} bytes that it declares",
+         outcome == Inflated::kTooLong ? "more" : "less", entry.size);
+  }
+  check_crc(entry, crc32(0, content.bytes));
+  return content;
+}
+
+// An array takes the inflated content where it lies.
+class InflatedReader final : public Reader {
  public:
-  DeflatedReader(const Storage& storage, const ZipEntry& entry, int64_t offset)
-      : storage_(storage), entry_(entry), offset_(offset) {}
+  explicit InflatedReader(const Unwritten& content)
+      : content_(content.array), rest_(content.bytes) {}
 
   int64_t read(MutableBytes bytes) override {
-    const int64_t count = std::min<int64_t>(std::ssize(bytes), *remaining());
+    const int64_t count = std::min(std::ssize(bytes), std::ssize(rest_));
     std::copy_n(advance(count), count, bytes.data());
     return count;
   }
 
-  std::optional<int64_t> remaining() const override { return entry_.size - position_; }
+  std::optional<int64_t> remaining() const override { return std::ssize(rest_); }
 
   Unwritten read_array(const Shape& shape, DType dtype) override {
     const int64_t count = element_count(shape) * dtype.itemsize();
     require(count, "data");
-    std::byte* data = advance(count);
-    return adopt_array(data, shape, dtype, std::make_shared<Array>(content_.array));
+    return adopt_array(advance(count), shape, dtype, std::make_shared<Array>(content_));
   }
 
  private:
-  std::byte* advance(int64_t count) {
-    const int64_t start = std::exchange(position_, position_ + count);
-    if (position_ > inflated_) inflate_past(position_);
-    return content_.bytes.data() + start;
-  }
+  std::byte* advance(int64_t count) { return std::exchange(rest_, rest_.subspan(count)).data(); }
 
-  void inflate_past(int64_t end) {
-    if (compressed_.bytes.empty()) {
-      compressed_ = allocate_bytes(entry_.stored_size);
-      storage_.read(offset_, compressed_.bytes);
-    }
-    const int64_t size = end + std::min<int64_t>(entry_.size - end, 2 * kInflateSlack);
-    const bool whole = size == entry_.size;
-    content_ = allocate_bytes(size);
-    const Inflated outcome = inflate(compressed_.bytes, content_.bytes);
-    if (outcome == Inflated::kCorrupt) fail("the compressed data is corrupt");
-    if (outcome != (whole ? Inflated::kExactly : Inflated::kTooLong)) {
-      fail("the member inflates to {} than the {} bytes that it declares",
-           outcome == Inflated::kTooLong ? "more" : "less", entry_.size);
-    }
-    if (whole) check_crc(entry_, crc32(0, content_.bytes));
-    inflated_ = whole ? size : size - kInflateSlack;
-  }
-
-  const Storage& storage_;
-  const ZipEntry& entry_;
-  int64_t offset_;
-  int64_t position_ = 0;
-  int64_t inflated_ = 0;
-  Unwritten compressed_;
-  Unwritten content_;
+  Array content_;
+  MutableBytes rest_;
 };
 
 // Where the member's data starts. Of the local header only the name and the lengths are used: a
@@ -118,7 +110,8 @@ int64_t locate_data(const Storage& storage, const ZipEntry& entry) {
 
 }  // namespace
 
-std::unique_ptr<Reader> open_zip_member(const Storage& storage, const ZipEntry& entry) {
+std::unique_ptr<Reader> open_zip_member(const Storage& storage, const ZipEntry& entry,
+                                        int64_t max_bytes) {
   if ((entry.flags & kZipEncryptedFlag) != 0) fail("the member is encrypted");
   const int64_t offset = locate_data(storage, entry);
   switch (entry.method) {
@@ -126,13 +119,15 @@ std::unique_ptr<Reader> open_zip_member(const Storage& storage, const ZipEntry& 
       if (entry.size != entry.stored_size) {
         fail("the member declares {} bytes, but stores {}", entry.size, entry.stored_size);
       }
+      check_size(entry, max_bytes);
       return std::make_unique<StoredReader>(storage, entry, offset);
     case ZipMethod::kDeflated:
       if (ceil_divide(entry.size, kMaxInflation) > entry.stored_size) {
         fail("the member declares {} bytes, over {} times the {} that it stores", entry.size,
              kMaxInflation, entry.stored_size);
       }
-      return std::make_unique<DeflatedReader>(storage, entry, offset);
+      check_size(entry, max_bytes);
+      return std::make_unique<InflatedReader>(inflate_member(storage, entry, offset));
   }
   fail("zip method {} is not supported, only stored and deflate", static_cast<int>(entry.method));
 }
