@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "weft/array/core/fork.h"
 #include "weft/array/handle.h"
 
 // What a function under `jit` may use and change besides its arguments: a cell's parameters and
@@ -17,7 +18,7 @@ class State {
   struct Cell {
     Array value;
     // Held by a plan that writes the value, and by a trace, during which it is a placeholder.
-    std::recursive_mutex mutex;
+    ForkSafeMutex mutex;
   };
 
   explicit State(Array value = Array());

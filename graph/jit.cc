@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "weft/array/core/fork.h"
 #include "weft/array/core/node.h"
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
@@ -117,7 +118,7 @@ class PlanCache {
     evicted.splice(evicted.begin(), entries_, entry);
   }
 
-  std::mutex mutex_;
+  ForkSafeMutex mutex_;
   Entries entries_;  // The most recently used first.
   std::unordered_multimap<std::string_view, Entries::iterator> index_;
 };

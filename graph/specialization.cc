@@ -6,6 +6,7 @@
 
 #include "weft/array/core/apply.h"
 #include "weft/array/core/counters.h"
+#include "weft/array/core/fork.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 using prim::nodes_of;
 using HiddenState = Specialization::HiddenState;
-using StateLock = std::unique_lock<std::recursive_mutex>;
+using StateLock = std::unique_lock<ForkSafeMutex>;
 
 Array placeholder_for(const Array& array, const ScopedTrace& trace) {
   const Node& node = *node_of(array);
@@ -39,8 +40,8 @@ class StateSwapper final : public StateObserver {
     if (seen_.contains(cell.get())) return;
     // States are met in no fixed order, so two traces that each held some could wait for each
     // other.
-    static auto* const one_at_a_time = new std::mutex;
-    if (!turn_) turn_ = std::unique_lock(*one_at_a_time);
+    static constinit ForkSafeMutex one_at_a_time;
+    if (!turn_) turn_ = std::unique_lock(one_at_a_time);
     StateLock lock(cell->mutex);
     // A state that the function made from traced values is its own business.
     if (node_of(cell->value)->abstract) return;
@@ -83,7 +84,7 @@ class StateSwapper final : public StateObserver {
   };
 
   const ScopedTrace& trace_;
-  std::unique_lock<std::mutex> turn_;
+  StateLock turn_;
   std::vector<Swap> swaps_;
   std::vector<Specialization::Assumption> assumptions_;
   std::unordered_set<const void*> seen_;
@@ -94,7 +95,7 @@ std::vector<StateLock> lock_all(std::span<const HiddenState> states) {
   std::vector<StateLock> locks;
   locks.reserve(states.size());
   while (locks.size() < states.size()) {
-    std::recursive_mutex& next = states[locks.size()].cell->mutex;
+    ForkSafeMutex& next = states[locks.size()].cell->mutex;
     if (locks.emplace_back(next, std::try_to_lock)) continue;
     locks.clear();
     const std::lock_guard wait(next);

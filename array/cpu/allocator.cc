@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "weft/array/core/counters.h"
+#include "weft/array/core/fork.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/process_mutex.h"
 #include "weft/array/cpu/runtime/cache_line.h"
@@ -69,8 +70,7 @@ void* fresh_block(size_t size) {
 class Pool {
  public:
   static Pool& instance() {
-    static auto* const pool = new Pool;
-    return *pool;
+    return lazy_global([] { return Pool(); });
   }
 
   // Null if the system has no memory left, even with the pool emptied.

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "weft/array/core/apply.h"
+#include "weft/array/core/fork.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/process_mutex.h"
 #include "weft/array/core/trace.h"
@@ -90,9 +91,9 @@ std::string text_of(const ArrayLike& numbers) {
 }  // namespace
 
 Array make_variable(const Array& value, std::string_view name) {
-  static const auto* const trace = new auto(std::make_shared<Trace>(Trace::Kind::kVariables));
+  const auto& trace = lazy_global([] { return std::make_shared<Trace>(Trace::Kind::kVariables); });
   any_variable_made.store(true, std::memory_order_relaxed);
-  return make_leaf(start_tracking(node_of(value), *trace), "variable", "", name);
+  return make_leaf(start_tracking(node_of(value), trace), "variable", "", name);
 }
 
 Array make_graph_constant(const Array& value, std::string_view name) {

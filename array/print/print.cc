@@ -3,6 +3,7 @@
 #include <atomic>
 #include <ostream>
 
+#include "weft/array/core/fork.h"
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/print/brackets.h"
@@ -17,8 +18,7 @@ using detail::Printer;
 constinit std::atomic<Printer> process_printer = nullptr;
 
 void*& printer_slot(std::ostream& stream) {
-  static const int index = std::ios_base::xalloc();
-  return stream.pword(index);
+  return stream.pword(detail::lazy_global([] { return std::ios_base::xalloc(); }));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include <atomic>
+
 #include "weft/array/core/message.h"
 
 namespace weft::detail::gpu::vulkan {
@@ -10,6 +12,10 @@ namespace {
 
 // Written only while the process has one thread.
 bool inherited = false;
+constinit std::atomic<bool> opened = false;
+
+[[maybe_unused]] const int kRegistered =
+    pthread_atfork(nullptr, nullptr, [] { inherited = opened; });
 
 }  // namespace
 
@@ -21,7 +27,7 @@ PFN_vkGetInstanceProcAddr open_loader() {
     if (symbol == nullptr) {
       throw DeviceError(message("the Vulkan loader is missing ({})", dlerror()));
     }
-    pthread_atfork(nullptr, nullptr, [] { inherited = true; });
+    opened = true;
     return reinterpret_cast<PFN_vkGetInstanceProcAddr>(symbol);
   }();
   return entry;

@@ -106,6 +106,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//array/core",
+        "//array/core:types",
         "//ops/common:require",
     ],
     deps = [

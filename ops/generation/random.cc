@@ -5,6 +5,7 @@
 
 #include "weft/array/context.h"
 #include "weft/array/core/backend.h"
+#include "weft/array/core/fork.h"
 #include "weft/array/prim.h"
 #include "weft/array/slice_scope.h"
 
@@ -67,12 +68,11 @@ void seed(uint64_t seed) { detail::global_generator().load_state(Generator(seed)
 }  // namespace random
 
 random::Generator& detail::global_generator() {
-  static auto* const generator = [] {
-    auto* made = new random::Generator(0);  // Outlives every static destructor.
-    made->birthplace_ = 0;                  // Wherever it is first needed.
+  return lazy_global([] {
+    random::Generator made(0);
+    made.birthplace_ = 0;  // Wherever it is first needed.
     return made;
-  }();
-  return *generator;
+  });
 }
 
 Array rand(const Ints& shape, std::optional<DType> dtype) {

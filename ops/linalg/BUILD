@@ -73,6 +73,7 @@ weft_library(
     name = "matrices",
     srcs = ["matrices.cc"],
     hdrs = ["matrices.h"],
+    implementation_deps = ["//array/core:types"],
     visibility = ["//visibility:private"],
     deps = [
         "//array",

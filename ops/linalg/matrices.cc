@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <utility>
+
+#include "weft/array/core/fork.h"
 
 namespace weft::detail {
 namespace {
@@ -28,6 +31,13 @@ SmallVector<kernels::HostMatrix<Void>, 3> matrices_at(int64_t index, std::span<B
     matrices.push_back({data, dtype == float32, rows, cols});
   }
   return matrices;
+}
+
+// The first call initialises statics, which a fork must not interrupt.
+void prepare_kernels() {
+  static constinit ForkSafeMutex mutex;
+  const std::lock_guard lock(mutex);
+  kernels::pin_block_sizes();
 }
 
 }  // namespace
@@ -101,7 +111,7 @@ std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> in
   const auto run = [=, name = OpScope::current()](std::span<const std::byte* const> given,
                                                   std::span<std::byte* const> results) {
     const OpScope scope(name);  // A plan runs long after the call.
-    kernels::pin_block_sizes();
+    prepare_kernels();
     for (int64_t i = 0, count = element_count(leading); i < count; ++i) {
       const auto in = matrices_at<const void>(i, given, input_shapes, dtype);
       const auto out = matrices_at<void>(i, results, shapes, dtype);

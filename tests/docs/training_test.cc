@@ -13,9 +13,6 @@
 
 namespace np = weft;
 
-// The false alarm that docs/limits.md describes.
-extern "C" const char* __tsan_default_suppressions() { return "deadlock:StateSwapper::on_state"; }
-
 namespace {
 
 using TrainingPage = np::testing::InFolder;

@@ -149,6 +149,18 @@ weft_test(
 )
 
 weft_test(
+    name = "fork_test",
+    size = "small",
+    srcs = ["fork_test.cc"],
+    deps = [
+        "//array",
+        "//graph:jit",
+        "//ops/generation:random",
+        "//ops/math:reduce",
+    ],
+)
+
+weft_test(
     name = "stress_test",
     size = "small",
     srcs = ["stress_test.cc"],

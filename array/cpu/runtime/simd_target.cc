@@ -1,5 +1,6 @@
 #include "weft/array/cpu/runtime/simd_target.h"
 
+#include <atomic>
 #include <cstdint>
 #include <cstdlib>
 #include <stdexcept>
@@ -44,12 +45,13 @@ void cap_dispatch(std::string_view setting) {
 }  // namespace
 
 void select_simd_target() {
-  [[maybe_unused]] static const bool selected = [] {
-    // Where there is one target, Highway's dispatcher is not linked.
-    const char* setting = HWY_ARCH_X86 ? std::getenv("WEFT_SIMD") : nullptr;
-    if (setting != nullptr && *setting != '\0') cap_dispatch(setting);
-    return true;
-  }();
+  // Not initialised under a lock, which the child of a fork could inherit.
+  static constinit std::atomic<bool> selected = false;
+  if (selected) return;
+  // Where there is one target, Highway's dispatcher is not linked.
+  const char* setting = HWY_ARCH_X86 ? std::getenv("WEFT_SIMD") : nullptr;
+  if (setting != nullptr && *setting != '\0') cap_dispatch(setting);
+  selected = true;
 }
 
 std::string_view simd_target_name() {

@@ -200,14 +200,7 @@ class Pool {
 // The right to use the pool, held by one caller at a time.
 class Lease {
  public:
-  Lease() {
-    // A child has none of its parent's threads, so it abandons their pool.
-    [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
-      pool_ = nullptr;
-      taken_.store(false);
-    });
-    held_ = !taken_.exchange(true, std::memory_order_acquire);
-  }
+  Lease() : held_(!taken_.exchange(true, std::memory_order_acquire)) {}
   Lease(const Lease&) = delete;
   Lease& operator=(const Lease&) = delete;
   ~Lease() {
@@ -221,20 +214,30 @@ class Lease {
     return pool_;
   }
 
+  // The child of a fork has none of its parent's threads.
+  static void abandon_pool() {
+    pool_ = nullptr;
+    taken_.store(false);
+  }
+
  private:
   static inline constinit std::atomic<bool> taken_{false};
   static inline constinit Pool* pool_ = nullptr;
   bool held_;
 };
 
+[[maybe_unused]] const int kRegistered = pthread_atfork(nullptr, nullptr, Lease::abandon_pool);
+
 }  // namespace
 
 int default_thread_count() {
-  static const int count = [] {
+  // Not initialised under a lock, which the child of a fork could inherit.
+  static constinit std::atomic<int> count = 0;
+  if (count == 0) {
     const char* setting = std::getenv("WEFT_THREADS");
-    return setting != nullptr && *setting != '\0' ? parse_thread_count(setting)
-                                                  : usable_processors();
-  }();
+    count =
+        setting != nullptr && *setting != '\0' ? parse_thread_count(setting) : usable_processors();
+  }
   return count;
 }
 
