@@ -26,8 +26,8 @@ class Loan {
 
 class BorrowedBuffer final : public Buffer {
  public:
-  BorrowedBuffer(const std::byte* data, int64_t bytes, Loan loan)
-      : Buffer(const_cast<std::byte*>(data), bytes, Owner::kOther), loan_(std::move(loan)) {}
+  BorrowedBuffer(const std::byte* data, int64_t bytes, Owner owner, Loan loan)
+      : Buffer(const_cast<std::byte*>(data), bytes, owner), loan_(std::move(loan)) {}
 
  private:
   Loan loan_;
@@ -36,7 +36,7 @@ class BorrowedBuffer final : public Buffer {
 }  // namespace
 
 Array borrow_host(const std::byte* data, const Shape& shape, const Dims& strides, DType dtype,
-                  std::function<void()> release) {
+                  std::function<void()> release, Buffer::Owner owner) {
   Loan loan(std::move(release));
   const int64_t itemsize = dtype.itemsize();
   if (strides.size() != shape.size()) {
@@ -59,7 +59,7 @@ Array borrow_host(const std::byte* data, const Shape& shape, const Dims& strides
 
   BufferRef buffer;
   if (reinterpret_cast<uintptr_t>(lowest) % word_dtype(itemsize).itemsize() == 0) {
-    buffer = BufferRef::adopt(new BorrowedBuffer(lowest, bytes, std::move(loan)));
+    buffer = BufferRef::adopt(new BorrowedBuffer(lowest, bytes, owner, std::move(loan)));
   } else {
     buffer = cpu::backend().allocate(bytes);
     std::memcpy(buffer->data(), lowest, bytes);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 
+#include "weft/array/core/buffer.h"
 #include "weft/array/handle.h"
 
 namespace weft::detail {
@@ -13,6 +14,6 @@ namespace weft::detail {
 // `release`, unless empty, is called once, on any thread, when weft is done with the memory. That
 // is before this returns if it throws, or if `data` is not aligned for `dtype` and so is copied.
 Array borrow_host(const std::byte* data, const Shape& shape, const Dims& strides, DType dtype,
-                  std::function<void()> release);
+                  std::function<void()> release, Buffer::Owner owner = Buffer::Owner::kUser);
 
 }  // namespace weft::detail

@@ -116,8 +116,11 @@ Array from_dlpack(DLManagedTensorVersioned* managed) {
   const DType dtype = to_dtype(tensor.dtype);
   const detail::Layout layout = layout_of(tensor, managed->version, dtype);
   const auto* data = static_cast<const std::byte*>(tensor.data);
-  return detail::borrow_host(data != nullptr ? data + tensor.byte_offset : nullptr, layout.shape,
-                             layout.strides, dtype, [owner]() mutable { owner.reset(); });
+  // The deleter tells the producer when to free the memory, but not its user when to leave it
+  // alone.
+  return detail::borrow_host(
+      data != nullptr ? data + tensor.byte_offset : nullptr, layout.shape, layout.strides, dtype,
+      [owner]() mutable { owner.reset(); }, detail::Buffer::Owner::kVolatile);
 }
 
 }  // namespace weft

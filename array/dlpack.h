@@ -11,8 +11,9 @@ namespace weft {
 // becomes of `a`, until the caller, who owns it, runs its deleter.
 [[nodiscard]] DLManagedTensorVersioned* to_dlpack(const Array& a);
 
-// An array over the memory of `managed`, which weft never writes, and which must stay unchanged.
-// weft takes ownership: it runs the deleter once, on any thread, and also if this throws.
+// An array over the memory of `managed`, which weft never writes. If that changes between calls,
+// the array and its views show it, and whatever was computed from them stays as it was. weft takes
+// ownership: it runs the deleter once, on any thread, and also if this throws.
 Array from_dlpack(DLManagedTensorVersioned* managed);
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/core/evaluate.h"
+#include "weft/array/core/fork.h"
 #include "weft/array/core/node.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/backend.h"
@@ -13,9 +14,8 @@ namespace weft {
 namespace {
 
 [[gnu::noinline]] detail::Node* empty_node() {
-  static const auto* const empty =
-      new detail::NodeRef(detail::make_uninitialized(float32, {0}, detail::cpu::backend()));
-  return empty->get();
+  const auto make = [] { return detail::make_uninitialized(float32, {0}, detail::cpu::backend()); };
+  return detail::lazy_global(make).get();
 }
 
 [[gnu::noinline]] void compute_and_wait(std::span<const Array> arrays) {
@@ -40,7 +40,7 @@ detail::NodeRef& detail::handle_of(Array& array) {
   return array.node_;
 }
 
-const Shape& Array::shape() const { return detail::node_of(*this)->shape(); }
+const Shape& Array::shape() const& { return detail::node_of(*this)->shape(); }
 
 int64_t Array::shape(Int axis) const {
   const detail::OpScope scope("shape");

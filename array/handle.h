@@ -12,6 +12,7 @@
 #include "weft/array/core/dtype.h"
 #include "weft/array/core/node_ref.h"
 #include "weft/array/core/shape.h"
+#include "weft/array/core/shared_span.h"
 #include "weft/array/device.h"
 #include "weft/array/operators.h"
 #include "weft/array/parameters.h"
@@ -49,7 +50,8 @@ class Array : public detail::Operators {
   Array(const Array&) = default;
   Array(Array&&) noexcept = default;
 
-  const Shape& shape() const;
+  const Shape& shape() const&;
+  Shape shape() const&& { return shape(); }
   int64_t shape(Int axis) const;
   int ndim() const { return shape().size(); }
   int64_t size() const;
@@ -133,12 +135,13 @@ class Array : public detail::Operators {
     return {values.begin(), values.end()};
   }
 
-  // The elements in C order on the host, valid while this array lives unchanged. `Value` must match
-  // the dtype.
+  // The elements in C order on the host, as a `std::span<const Value>` that shares them as a copy
+  // of the array would. Hold it with `auto`: a plain `std::span` made from it is valid only while
+  // this array lives unchanged. `Value` must match the dtype.
   template <detail::Storable Value>
-  std::span<const Value> span() const {
-    return {static_cast<const Value*>(readable_data(detail::dtype_of<Value>())),
-            static_cast<size_t>(size())};
+  detail::SharedSpan<Value> span() const {
+    auto [data, owner] = readable_data(detail::dtype_of<Value>());
+    return {{static_cast<const Value*>(data), static_cast<size_t>(size())}, std::move(owner)};
   }
 
   // Calls `function` with a `std::span<Value>` of the elements in C order, for it to change.
@@ -165,7 +168,7 @@ class Array : public detail::Operators {
 
   Array read(std::initializer_list<Index> indices) const;
   void read_item(std::initializer_list<Int> indices, DType dtype, void* value) const;
-  const void* readable_data(DType dtype) const;
+  std::pair<const void*, detail::NodeRef> readable_data(DType dtype) const;
   void* writable_data(DType dtype);
 
   detail::Watch watch_;  // First, since it must hear of a copy before the node is read.

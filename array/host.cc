@@ -1,5 +1,7 @@
 #include "weft/array/host.h"
 
+#include <cstring>
+
 #include "weft/array/context.h"
 #include "weft/array/core/apply.h"
 #include "weft/array/core/element.h"
@@ -46,6 +48,23 @@ int64_t place_of_item(const Node& node, std::initializer_list<Int> indices) {
     ++axis;
   }
   return place;
+}
+
+// The elements of a computed array in C order on the host. The node keeps them, for plain spans,
+// and replaces them only if volatile memory has changed.
+detail::BufferRef contiguous_copy(const Array& array) {
+  Node& node = *node_of(array);
+  const auto kept = [&] {
+    const std::lock_guard lock(detail::graph_mutex());
+    return node.contiguous_copy;
+  };
+  detail::BufferRef old = kept();
+  if (old && !node.is_volatile()) return old;
+  const detail::BufferRef fresh = node_of(detail::on_host(array))->buffer();
+  if (old && std::memcmp(old->data(), fresh->data(), node.bytes()) == 0) return old;
+  const std::lock_guard lock(detail::graph_mutex());
+  if (node.contiguous_copy == old) node.contiguous_copy = fresh;
+  return node.contiguous_copy;
 }
 
 }  // namespace
@@ -98,21 +117,18 @@ void Array::read_item(std::initializer_list<Int> indices, DType dtype, void* val
   });
 }
 
-const void* Array::readable_data(DType dtype) const {
+std::pair<const void*, detail::NodeRef> Array::readable_data(DType dtype) const {
   const OpScope scope("span");
   Node* node = node_of(*this);
   check_element_type(node->dtype, dtype);
   detail::evaluate(node);
-  if (node->layout.contiguous() && device() == Device::cpu()) return node->data();
-
-  std::unique_lock lock(detail::graph_mutex());
-  if (!node->contiguous_copy) {
-    lock.unlock();
-    const Array copy = detail::on_host(*this);
-    const std::lock_guard publishing(detail::graph_mutex());
-    if (!node->contiguous_copy) node->contiguous_copy = node_of(copy)->buffer();
-  }
-  return node->contiguous_copy->data();
+  const bool is_readable = node->layout.contiguous() && device() == Device::cpu();
+  detail::NodeRef owner = is_readable
+                              ? detail::NodeRef::share(node)
+                              : make_constant(dtype, detail::Layout(shape()),
+                                              contiguous_copy(*this), detail::cpu::backend());
+  const void* data = owner->data();
+  return {data, std::move(owner)};
 }
 
 void* Array::writable_data(DType dtype) {

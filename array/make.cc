@@ -114,12 +114,15 @@ Array following_bounds(const Array& values, const ArrayLike& start, const ArrayL
 }  // namespace
 
 Array array(const ArrayLike& object, std::optional<DType> dtype, const ArrayOptions& options) {
+  // Other functions call this one to add axes, and need no copy.
+  const bool is_users_call = OpScope::current() == nullptr;
   const OpScope scope("array", object, Attribute("dtype", dtype),
                       Attribute("ndmin", options.ndmin));
   if (options.ndmin > detail::kMaxRank) {
     throw ValueError(message("ndmin is at most {}, got {}", detail::kMaxRank, options.ndmin.value));
   }
-  const Array result = object.array(dtype);
+  const Array converted = object.array(dtype);
+  const Array result = is_users_call ? prim::end_loan(object, converted) : converted;
   Shape shape = result.shape();
   while (shape.size() < options.ndmin) shape.insert_at(0, 1);
   return prim::reshape(result, shape);

@@ -43,7 +43,7 @@ Array Array::reshape(const Ints& shape) const {
 
 Array Array::astype(DType dtype) const {
   const OpScope scope("astype", *this, Attribute("dtype", dtype));
-  return prim::cast(*this, dtype);
+  return prim::detach(prim::cast(*this, dtype));
 }
 
 Array Array::view(DType dtype) const {

@@ -103,7 +103,7 @@ Array operator+(const ArrayLike& a) {
   const OpScope scope("positive", a);
   const Array array = a.array();
   if (array.dtype() == bool_) throw DTypeError("not supported for bool operands");
-  return array;
+  return prim::detach(array);
 }
 Array operator-(const ArrayLike& a) { return is_traced_number(a) ? a * -1 : call(kNegative, a); }
 Array operator~(const ArrayLike& a) { return call(kInvert, a); }

@@ -9,7 +9,8 @@ Array wrap_bytes(std::span<const std::byte> bytes, DType dtype, const Ints& shap
                  std::function<void()> release) {
   const OpScope scope("wrap");
   const int64_t count = std::ssize(bytes) / dtype.itemsize();
-  return borrow_host(bytes.data(), {count}, {1}, dtype, std::move(release)).reshape(shape);
+  const auto owner = release ? Buffer::Owner::kUser : Buffer::Owner::kVolatile;
+  return borrow_host(bytes.data(), {count}, {1}, dtype, std::move(release), owner).reshape(shape);
 }
 
 }  // namespace weft::detail

@@ -16,9 +16,13 @@ Array wrap_bytes(std::span<const std::byte> bytes, DType dtype, const Ints& shap
 
 }  // namespace detail
 
-// A CPU array over `values`, in C order, without a copy. weft never writes them, and you must keep
-// them alive and unchanged until it calls `release`: once, on any thread, and also if this throws.
-// One extent of `shape` may be -1.
+// A CPU array over `values`, in C order, without a copy. weft never writes them. One extent of
+// `shape` may be -1.
+//
+// Without `release`, keep them alive while you use the array or its views. You may change them
+// between calls: the array and its views show that, and whatever was computed from them stays as it
+// was. With `release`, keep them alive and unchanged until weft calls it: once, on any thread, and
+// also if this throws. That lets weft defer and fuse the work that reads them.
 template <class Value, size_t kExtent>
   requires detail::Storable<std::remove_const_t<Value>>
 Array wrap(std::span<Value, kExtent> values, const Ints& shape,

@@ -55,7 +55,8 @@ class Picture {
   int64_t width() const { return pixels_.shape(1); }
   int64_t height() const { return pixels_.shape(0); }
   // uint8, of shape (height, width, 3), or (height, width, 4) with alpha.
-  const Array& pixels() const { return pixels_; }
+  const Array& pixels() const& { return pixels_; }
+  Array pixels() const&& { return pixels_; }
 
   // Writes a PNG file. A path must end in ".png".
   void save(const Output& file) const;
@@ -75,7 +76,8 @@ class Plot {
   int64_t width() const { return width_; }
   int64_t height() const { return height_; }
   // One <svg> element, which can stand alone or within a page.
-  const std::string& svg() const { return svg_; }
+  const std::string& svg() const& { return svg_; }
+  std::string svg() const&& { return svg_; }
 
   // Writes SVG to a path that ends in ".svg", and PNG to one that ends in ".png", to a stream or to
   // a vector. PNG needs the program resvg, on the PATH or in the variable WEFT_RESVG.

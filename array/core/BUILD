@@ -40,6 +40,7 @@ weft_library(
         "scalar_op.h",
         "settings.h",
         "shape.h",
+        "shared_span.h",
         "small_vector.h",
         "stats.h",
         "type_table.h",

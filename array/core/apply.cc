@@ -68,14 +68,31 @@ BufferRef compute_now(const Node& node, const Primitive& primitive, Operands ope
   return buffer;
 }
 
+// A derivative reads a recipe's operands long after the call, so it needs them as they are now.
+std::shared_ptr<Recipe> make_recipe(const Node& node, const Primitive& primitive,
+                                    Operands operands) {
+  if (node.abstract || !node.tracked() || std::holds_alternative<View>(primitive) ||
+      std::ranges::none_of(operands, &Node::is_volatile)) {
+    return std::make_shared<Recipe>(primitive, operands);
+  }
+  SmallVector<NodeRef, kMaxArity> held;
+  SmallVector<Node*, kMaxArity> stable;
+  for (Node* operand : operands) {
+    stable.push_back(operand->tracked() ? operand : held.emplace_back(detach(operand)).get());
+  }
+  return std::make_shared<Recipe>(primitive, stable);
+}
+
 // Completes a node that no other thread can see yet.
 void schedule(Node& node, const Primitive& primitive, Operands operands) {
   check_dtype(node.dtype, node.backend);
   inherit_traces(node, primitive, operands);
   const bool ready = std::ranges::all_of(operands, &Node::computed);
-  const bool defer = std::holds_alternative<View>(primitive)
-                         ? !ready
-                         : is_fusible(primitive) && node.size > node.backend.traits().eager_limit;
+  const bool is_view = std::holds_alternative<View>(primitive);
+  const bool is_large_map =
+      !is_view && is_fusible(primitive) && node.size > node.backend.traits().eager_limit;
+  const bool defer =
+      is_view ? !ready : is_large_map && std::ranges::none_of(operands, &Node::is_volatile);
   if (node.abstract) {
     // Nothing happens until the transform has seen the whole function.
   } else if (std::holds_alternative<CustomRule>(primitive)) {
@@ -83,11 +100,11 @@ void schedule(Node& node, const Primitive& primitive, Operands operands) {
     node.publish(operands[0]->buffer());
   } else if (defer) {
     node.backlog = limit_backlog(operands);
-  } else if (ready) {
+  } else if (ready && !is_large_map) {
     node.publish(compute_now(node, primitive, operands));
   }
   if (node.computed() && node.traces.empty()) return;
-  node.recipe = std::make_shared<Recipe>(primitive, operands);
+  node.recipe = make_recipe(node, primitive, operands);
   if (!node.abstract && !defer) evaluate(&node);
   for (const std::shared_ptr<Trace>& trace : node.traces) trace->record(node);
 }
@@ -118,6 +135,11 @@ NodeRef apply_view(View view, Node* operand, const Shape& shape) {
       new Node(operand->dtype, view.apply(operand->layout, shape), operand->backend));
   schedule(*node, std::move(view), {&operand, 1});
   return node;
+}
+
+NodeRef detach(Node* node) {
+  if (!node->is_volatile()) return NodeRef::share(node);
+  return apply(Map{ScalarOp::kCopy}, {&node, 1}, node->dtype, node->shape());
 }
 
 NodeRef make_scalar(DType dtype, Backend& backend) {
@@ -192,6 +214,9 @@ void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
 }
 
 NodeRef start_tracking(Node* argument, const std::shared_ptr<Trace>& trace) {
+  const bool is_read_later = trace->kind() != Trace::Kind::kAbstract;
+  const NodeRef value = is_read_later ? detach(argument) : NodeRef::share(argument);
+  argument = value.get();
   NodeRef node = make_alias(*argument);
   node->traces.push_back(trace);
   schedule(*node, View{Broadcast()}, {&argument, 1});

@@ -9,11 +9,15 @@
 namespace weft::detail {
 
 // A node for `primitive`, which has no function of its own below. A large map stays pending, to be
-// fused into whatever consumes it. Everything else is computed now, unless it is abstract.
+// fused into whatever consumes it, unless it reads volatile memory. Everything else is computed
+// now, unless it is abstract.
 NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape);
 
 // A view, which is pending for as long as its operand is.
 NodeRef apply_view(View view, Node* operand, const Shape& shape);
+
+// `node`, or a copy if its memory is volatile.
+NodeRef detach(Node* node);
 
 // Throws a DTypeError if arrays of `dtype` cannot be on that back end.
 void check_dtype(DType dtype, const Backend& backend);

@@ -16,9 +16,12 @@ inline constexpr int64_t kFarBytes = 8 << 20;
 // Memory on some device, shared by an array and its views. A subclass frees it.
 class Buffer {
  public:
+  // Only memory of the first kind is written, or counted by `stats()`.
   enum class Owner : uint8_t {
     kWeft,
-    kOther,  // Wrapped or mapped: never written, and not counted by `stats()`.
+    kOther,     // Such as a part of another buffer.
+    kUser,      // Mapped or lent, and unchanged until the buffer dies.
+    kVolatile,  // Lent by someone who cannot tell when that is, and may change it between calls.
   };
 
   Buffer(std::byte* data, int64_t bytes, Owner owner) : data_(data), bytes_(bytes), owner_(owner) {
@@ -35,6 +38,8 @@ class Buffer {
   // The host address, aligned for the elements, or null if the memory is a device's.
   std::byte* data() const { return data_; }
   int64_t bytes() const { return bytes_; }
+  Owner owner() const { return owner_; }
+  Owner owner_of_parts() const { return owner_ == Owner::kWeft ? Owner::kOther : owner_; }
 
   // Whether the caller's reference is the only way to see this memory.
   bool writable() const { return owner_ == Owner::kWeft && references_.unique(); }

@@ -45,7 +45,8 @@ DType detail::parse_type(std::string_view name) {
   for (uint32_t i = 0; i < kTypeCount; ++i) {
     if (name == kTypes[i].name) return DType(static_cast<TypeId>(i));
   }
-  if (const std::optional<Description> type = parse_code(as_code(name))) return intern(*type);
+  if (const std::optional<Description> type = parse_code(as_code(name)))
+    return intern(*type)->dtype;
   throw DTypeError(message("data type {:?} not understood", name));
 }
 

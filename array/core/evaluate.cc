@@ -4,13 +4,30 @@
 
 #include "weft/array/core/error.h"
 #include "weft/array/core/planner.h"
+#include "weft/array/core/settings.h"
 #include "weft/array/core/trace.h"
 
 namespace weft::detail {
 namespace {
 
+// Sets the calling thread's choice of threads while it lives.
+class ThreadChoice {
+ public:
+  explicit ThreadChoice(int threads) {
+    Settings changes;
+    changes.threads = threads;
+    previous_ = change_thread_settings(changes);
+  }
+  ThreadChoice(const ThreadChoice&) = delete;
+  ~ThreadChoice() { restore_thread_settings(previous_); }
+
+ private:
+  Settings previous_;
+};
+
 BufferRef produce(const Job& job) {
   if (job.viewed) return job.viewed->buffer();
+  const ThreadChoice choice(job.threads);
   BufferRef buffer = job.node->backend.allocate(job.node->bytes());
   run_steps(job.steps, job.node->backend, *buffer);
   return buffer;

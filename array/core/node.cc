@@ -5,6 +5,7 @@
 #include "weft/array/core/op_scope.h"
 #include "weft/array/core/process_mutex.h"
 #include "weft/array/core/trace.h"
+#include "weft/array/core/type_table.h"
 
 namespace weft::detail {
 namespace {
@@ -31,7 +32,7 @@ namespace {
 }  // namespace
 
 Recipe::Recipe(Primitive primitive, Operands operands)
-    : primitive_(std::move(primitive)), function_(OpScope::current()) {
+    : primitive_(std::move(primitive)), function_(OpScope::current()), threads_(chosen_threads()) {
   operands_.append(operands);
   for (Node* operand : operands_) retain(operand);
 }
@@ -43,6 +44,8 @@ Recipe::~Recipe() {
 bool Node::any_trace_open() const {
   return std::ranges::any_of(traces, [](const auto& trace) { return trace->open(); });
 }
+
+TypeRef Node::hold_type() const { return entry_of(dtype); }
 
 void retain(Node* node) { node->references_.increment(); }
 

@@ -19,6 +19,7 @@ namespace weft::detail {
 
 class Trace;
 struct Call;
+struct TypeEntry;
 
 using Operands = std::span<Node* const>;
 
@@ -34,11 +35,14 @@ class Recipe {
   Operands operands() const { return {operands_.begin(), operands_.end()}; }
   // The function that the user called.
   const char* function() const { return function_; }
+  // The number of threads that its context chose, or zero.
+  int threads() const { return threads_; }
 
  private:
   Primitive primitive_;
   SmallVector<Node*, kMaxArity> operands_;
   const char* function_;
+  int threads_;
 };
 
 // An upper bound on the deferred work behind a node.
@@ -72,6 +76,10 @@ class Node {
   // These two need a computed node, and the second one whose buffer is in host memory.
   const BufferRef& buffer() const { return buffer_; }
   std::byte* data() const { return buffer_->data() + layout.offset * dtype.itemsize(); }
+
+  // Whether the elements are in the user's memory, and whether they may change there.
+  bool is_borrowed() const { return computed() && buffer_->owner() >= Buffer::Owner::kUser; }
+  bool is_volatile() const { return computed() && buffer_->owner() == Buffer::Owner::kVolatile; }
 
   // Gives the node its value, once. A node that other threads can see needs `graph_mutex`.
   void publish(BufferRef buffer) {
@@ -107,7 +115,10 @@ class Node {
   friend void release(Node* node);
 
   bool any_trace_open() const;
+  std::shared_ptr<const TypeEntry> hold_type() const;
 
+  // Keeps the description of a record dtype in its table.
+  const std::shared_ptr<const TypeEntry> type_ = dtype.kind() == 'V' ? hold_type() : nullptr;
   RefCount references_;
   std::atomic<bool> computed_ = false;
   BufferRef buffer_;

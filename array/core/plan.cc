@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "weft/array/core/apply.h"
 #include "weft/array/core/planner.h"
 #include "weft/array/core/row_fusion.h"
 #include "weft/array/core/simplify.h"
@@ -202,6 +203,7 @@ std::vector<NodeRef> Plan::run(Operands inputs) const {
   results.reserve(outputs_.size());
   for (const auto& [slot, view, backend] : outputs_) {
     results.push_back(make_constant(view.dtype, view.layout, buffers[slot], *backend));
+    if (results.back()->is_volatile()) results.back() = detach(results.back().get());
   }
   return results;
 }

@@ -44,6 +44,9 @@ bool is_small_update(const Node& node, size_t operand) {
          node.recipe->operands()[1]->size < node.size / 2;
 }
 
+// Zero stands for no choice.
+int fewer_threads(int a, int b) { return a == 0 || b == 0 ? a + b : std::min(a, b); }
+
 class Planner {
  public:
   explicit Planner(Operands roots) : graph_(roots), facts_(graph_.size(), Facts()) {
@@ -62,15 +65,17 @@ class Planner {
     for (int position = 0; position < graph_.size(); ++position) {
       if (!facts_[position].stored) continue;
       SmallVector<const Fused*, 32> fused;
-      for (; member != members.end() && (*member)->site->owner == position; ++member) {
-        fused.push_back(&(*member)->fused);
-      }
       Node& node = graph_[position];
       const Recipe& recipe = *node.recipe;
+      int threads = recipe.threads();
+      for (; member != members.end() && (*member)->site->owner == position; ++member) {
+        fused.push_back(&(*member)->fused);
+        threads = fewer_threads(threads, fused.back()->node->recipe->threads());
+      }
       const bool is_view = std::holds_alternative<View>(recipe.primitive());
       jobs.push_back({NodeRef::share(&node),
                       NodeRef::share(is_view ? recipe.operands()[0] : nullptr),
-                      lower(node, recipe.primitive(), recipe.operands(), fused)});
+                      lower(node, recipe.primitive(), recipe.operands(), fused), threads});
     }
     return jobs;
   }

@@ -12,6 +12,7 @@ struct Job {
   NodeRef node;
   NodeRef viewed;  // For a view: the node whose buffer it shares.
   Steps steps;     // For any other node: the kernels that fill a new buffer.
+  int threads;     // The fewest that any call behind those kernels chose, or zero if none did.
 };
 
 // Groups the pending work behind `roots` into kernels, and returns the jobs in an order in which

@@ -1,8 +1,9 @@
 #include "weft/array/core/type_table.h"
 
-#include <deque>
+#include <map>
 #include <mutex>
-#include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "weft/array/core/message.h"
 #include "weft/array/core/process_mutex.h"
@@ -10,7 +11,8 @@
 namespace weft::detail {
 namespace {
 
-constexpr int64_t kMaxTableBytes = 256 << 20;
+constexpr int64_t kBytesBetweenSweeps = 128 << 20;
+constexpr size_t kMaxTypes = 1 << 24;  // As many as a DType can number.
 
 // NumPy's `str` of a dtype, except that a record's fields are spelled as in a file.
 std::string name_of(const Description& type) {
@@ -38,31 +40,27 @@ int64_t bytes_in_fields(const Description& type) {
 
 }  // namespace
 
+// Records are evicted by the clock algorithm: a sweep drops those unused since the sweep before.
 class TypeTable {
  public:
-  struct Entry {
-    std::string name;
-    Description type;
-  };
-
-  // Entries never move or change, so they can be read without the lock.
-  static const Entry& entry(DType dtype) {
+  static TypeRef find(DType dtype) {
     const std::lock_guard lock(process_mutex<TypeTable>());
-    return instance().entries_[dtype.index_];
+    return instance().use(dtype.index_);
   }
 
-  static DType find_or_add(Entry entry) {
+  static TypeRef find_or_add(std::string name, const Description& type) {
     const std::lock_guard lock(process_mutex<TypeTable>());
-    TypeTable& table = instance();
-    const auto known = table.by_name_.find(entry.name);
-    return known != table.by_name_.end() ? known->second : table.add(std::move(entry));
+    return instance().intern(std::move(name), type);
   }
 
  private:
-  static_assert(kMaxTableBytes / sizeof(Entry) < 1 << 24, "an index must fit a DType");
+  struct Slot {
+    TypeRef entry;  // Null once it has been dropped.
+    bool used = false;
+  };
 
   TypeTable() {
-    for (const auto& [name, kind, itemsize] : kTypes) add({std::string(name), {kind, itemsize}});
+    for (const auto& [name, kind, itemsize] : kTypes) intern(std::string(name), {kind, itemsize});
   }
 
   static TypeTable& instance() {
@@ -70,30 +68,64 @@ class TypeTable {
     return *table;
   }
 
-  DType add(Entry entry) {
-    // A field's name is held twice: by the field, and in the name of the whole.
-    const int64_t bytes =
-        2 * (int64_t{sizeof entry} + std::ssize(entry.name)) + bytes_in_fields(entry.type);
-    if (bytes > kMaxTableBytes - bytes_) {
-      throw MemoryError(message(
-          "a new dtype needs {} bytes, but the process's {} take up {}, and the limit is {}", bytes,
-          entries_.size(), bytes_, kMaxTableBytes));
-    }
-    const DType dtype(entries_.size(), entry.type.kind, static_cast<int32_t>(entry.type.itemsize));
-    by_name_.emplace(entries_.emplace_back(std::move(entry)).name, dtype);
-    bytes_ += bytes;
-    return dtype;
+  TypeRef use(uint32_t index) {
+    slots_[index].used = true;
+    return slots_[index].entry;
   }
 
-  std::deque<Entry> entries_;
-  std::unordered_map<std::string_view, DType> by_name_;
-  int64_t bytes_ = 0;
+  TypeRef intern(std::string name, const Description& type) {
+    const uint32_t index = index_for(name, type.itemsize);
+    if (slots_[index].entry) return use(index);
+    // A field's name is held twice: by the field, and in the name of the whole.
+    const int64_t bytes = int64_t{sizeof(TypeEntry)} + 2 * std::ssize(name) + bytes_in_fields(type);
+    if (type.is_record && (bytes_since_sweep_ += bytes) > kBytesBetweenSweeps) sweep();
+    const DType dtype(index, type.kind, static_cast<int32_t>(type.itemsize));
+    slots_[index].entry = std::make_shared<TypeEntry>(TypeEntry{dtype, std::move(name), type});
+    return use(index);
+  }
+
+  // The slot that has or had this type, or else a new one. A dropped name is known by its hash.
+  uint32_t index_for(const std::string& name, int64_t itemsize) {
+    const std::pair key(std::hash<std::string>()(name), itemsize);
+    const auto [first, end] = indices_.equal_range(key);
+    std::optional<uint32_t> vacant;
+    for (auto match = first; match != end; ++match) {
+      const TypeRef& entry = slots_[match->second].entry;
+      if (!entry) vacant = match->second;
+      if (entry && entry->name == name) return match->second;
+    }
+    if (vacant) return *vacant;
+    if (slots_.size() == kMaxTypes) {
+      throw MemoryError(message("a process can have {} distinct dtypes", kMaxTypes));
+    }
+    slots_.emplace_back();
+    return indices_.emplace(key, slots_.size() - 1)->second;
+  }
+
+  void sweep() {
+    for (auto& [entry, used] : slots_) {
+      if (!entry || !entry->type.is_record) continue;
+      const bool held = entry.use_count() > 1;
+      if (!held && !used) entry.reset();
+      used = held;
+    }
+    bytes_since_sweep_ = 0;
+  }
+
+  std::vector<Slot> slots_;
+  std::multimap<std::pair<size_t, int64_t>, uint32_t> indices_;
+  int64_t bytes_since_sweep_ = 0;
 };
 
-DType intern(const Description& type) { return TypeTable::find_or_add({name_of(type), type}); }
+TypeRef intern(const Description& type) { return TypeTable::find_or_add(name_of(type), type); }
 
-const Description& describe(DType dtype) { return TypeTable::entry(dtype).type; }
+TypeRef entry_of(DType dtype) {
+  if (TypeRef entry = TypeTable::find(dtype)) return entry;
+  throw DTypeError(
+      "the fields of this record dtype are no longer known, since no array has had it for a long "
+      "time; keep an array of it, or load one again");
+}
 
 }  // namespace weft::detail
 
-std::string_view weft::DType::look_up_name() const { return detail::TypeTable::entry(*this).name; }
+std::string_view weft::DType::look_up_name() const { return detail::entry_of(*this)->name; }

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "weft/array/core/error.h"
+#include "weft/array/core/fork.h"
 #include "weft/array/core/node.h"
 #include "weft/array/cpu/allocator.h"
 #include "weft/array/cpu/kernels.h"
@@ -49,7 +50,7 @@ void run_loop(Loop loop, const Values* values, Buffer& output, int64_t count) {
 class BufferPart final : public Buffer {
  public:
   BufferPart(const BufferRef& whole, int64_t offset, int64_t bytes)
-      : Buffer(whole->data() + offset, bytes, Owner::kOther), whole_(whole) {}
+      : Buffer(whole->data() + offset, bytes, whole->owner_of_parts()), whole_(whole) {}
 
  private:
   BufferRef whole_;
@@ -115,8 +116,7 @@ class CpuBackend final : public Backend {
 }  // namespace
 
 Backend& backend() {
-  static CpuBackend instance;
-  return instance;
+  return lazy_global([] { return CpuBackend(); });
 }
 
 }  // namespace weft::detail::cpu

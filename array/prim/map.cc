@@ -132,7 +132,7 @@ Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
   const bool changes_nothing = op == kAbsolute
                                    ? !is_signed(computed) && !is_float(computed)
                                    : info(op).rule == TypeRule::kRounding && !is_float(computed);
-  if (changes_nothing) return array;
+  if (changes_nothing) return detach(array);
   if (op == kInvert && computed == bool_) return map(kBitwiseXor, array, true);
   return emit({op}, computed, array);
 }
@@ -194,6 +194,14 @@ Array select(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y)
 }
 
 Array copy(const Array& x) { return emit({kCopy}, x.dtype(), x); }
+
+Array detach(const Array& x) { return Array(detail::detach(node_of(x))); }
+
+Array end_loan(const ArrayLike& source, const Array& result) {
+  if (node_of(result)->is_borrowed()) return contiguous(copy(result));
+  const bool is_lent = source.if_array() != nullptr && node_of(*source.if_array())->is_borrowed();
+  return is_lent ? contiguous(result) : result;
+}
 
 Array in_c_order(const Array& x) { return node_of(x)->layout.contiguous() ? x : copy(x); }
 

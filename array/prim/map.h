@@ -32,6 +32,12 @@ Array select(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y)
 // A new array in C order.
 Array copy(const Array& x);
 
+// `x`, or a copy if its memory is volatile. For a function that is no view, but has nothing to do.
+Array detach(const Array& x);
+
+// `result`, which was made from `source`, no longer reading any memory that `source` has borrowed.
+Array end_loan(const ArrayLike& source, const Array& result);
+
 // `x` itself if it is in C order, or will be once computed, and else a copy.
 Array in_c_order(const Array& x);
 

@@ -73,7 +73,7 @@ Array concatenate(std::span<const Array> arrays, int axis) {
   for (const Array& array : arrays) {
     if (array.shape()[axis] > 0) parts.push_back(cast(array, dtype));
   }
-  if (parts.size() <= 1) return parts.empty() ? cast(arrays[0], dtype) : parts[0];
+  if (parts.size() <= 1) return parts.empty() ? cast(arrays[0], dtype) : detach(parts[0]);
   Shape shape = first;
   shape[axis] = extent;
   return Array(apply(Concatenate{axis}, nodes_of(parts), dtype, shape));

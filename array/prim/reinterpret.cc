@@ -62,7 +62,7 @@ Array part_of_each(const Array& x, int64_t offset, DType dtype, const Shape& inn
 }
 
 Array field_of(const Array& records, const Field& field) {
-  return part_of_each(records, field.offset, intern(field.type), field.shape);
+  return part_of_each(records, field.offset, intern(field.type)->dtype, field.shape);
 }
 
 Array resize_elements(const Array& x, DType dtype) {

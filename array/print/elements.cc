@@ -120,7 +120,7 @@ class Column {
     if (type.kind == 'c') return complex_numbers(places, part_dtype(type));
     if (type.kind == 'M' || type.kind == 'm') return times(places, type);
     if (type.kind != 'S' && type.kind != 'U' && type.kind != 'V') {
-      return numbers(places, intern(type));
+      return numbers(places, intern(type)->dtype);
     }
     return each_of(places, [&](const std::byte* at) {
       return type.kind == 'V' ? format_raw(at, type) : format_string(at, type, Strings::kQuoted);

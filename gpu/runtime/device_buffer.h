@@ -20,9 +20,9 @@ class DeviceBuffer : public Buffer {
   DeviceBuffer(Pool& pool, std::shared_ptr<Memory> memory, int64_t bytes)
       : Buffer(nullptr, bytes, Owner::kWeft), range_{std::move(memory), 0, bytes}, pool_(&pool) {}
 
-  // Part of someone else's memory, which is only read.
+  // Part of `owner`, or without one of the application's memory. It is only read.
   explicit DeviceBuffer(Range range, BufferRef owner = BufferRef())
-      : Buffer(nullptr, range.bytes, Owner::kOther),
+      : Buffer(nullptr, range.bytes, owner ? owner->owner_of_parts() : Owner::kVolatile),
         range_(std::move(range)),
         owner_(std::move(owner)) {}
 

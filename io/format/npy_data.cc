@@ -48,7 +48,7 @@ Array read_npy_data(Reader& reader, const NpyHeader& header) {
   const DType word = word_dtype(header.descr.type.itemsize);
   const auto [words, bytes] = reader.read_array({header.data_size() / word.itemsize()}, word);
   header.descr.decode(bytes);
-  const Array array = prim::reinterpret(words, intern(header.descr.type), stored);
+  const Array array = prim::reinterpret(words, intern(header.descr.type)->dtype, stored);
   return header.fortran_order ? array.T() : array;
 }
 

@@ -20,7 +20,7 @@ Array asfarray(const ArrayLike& a, std::optional<DType> dtype) {
 
 Array copy(const ArrayLike& a) {
   const OpScope scope("copy", a);
-  return detail::prim::copy(a.array());
+  return detail::prim::end_loan(a, detail::prim::copy(a.array()));
 }
 
 }  // namespace weft

@@ -226,7 +226,7 @@ Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view m
   for (int axis = 0; axis < shape.size(); ++axis) {
     padded = method.pad({padded, axis, widths[axis], options});
   }
-  return padded;
+  return prim::detach(padded);
 }
 
 template Array pad<>(const ArrayLike&, const ArrayLike&, std::string_view, const PadOptions&);

@@ -25,7 +25,7 @@ Array identity_like(const Array& x) {
 
 // By squaring, for an exponent of at least one.
 Array power(const Array& x, uint64_t exponent) {
-  if (exponent == 1) return x;
+  if (exponent == 1) return prim::detach(x);
   const Array even = power(prim::matmul(x, x), exponent / 2);
   return exponent % 2 == 0 ? even : prim::matmul(even, x);
 }

@@ -72,7 +72,7 @@ Array roll(const ArrayLike& a, const Ints& shift, const Axes& axis) {
     const int dim = detail::normalize_axis(axes[i % axes.size()], x.ndim());
     x = roll_axis(x, shifts[i % shifts.size()], dim);
   }
-  return x;
+  return prim::detach(x);
 }
 
 }  // namespace weft

@@ -68,7 +68,7 @@ Array tile(const ArrayLike& A, const Ints& reps) {
   for (int axis = x.ndim() - 1; axis >= first; --axis) {
     x = duplicate(x, axis, axis, counts[axis - first]);
   }
-  return x;
+  return prim::detach(x);
 }
 
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis) {
@@ -81,7 +81,7 @@ Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> ax
                              dim, x.shape()));
   }
   if (counts.size() == 0) return x;
-  if (counts.size() == 1) return duplicate(x, dim, dim + 1, counts.item<int64_t>());
+  if (counts.size() == 1) return prim::detach(duplicate(x, dim, dim + 1, counts.item<int64_t>()));
   const Array positions = repeated_positions(counts).to(x.device());
   return prim::gather(x, {&positions, 1}, dim);
 }

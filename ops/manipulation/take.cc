@@ -21,7 +21,7 @@ namespace {
 
 // Picks among `choices`, whose numbers start at `first`, by halving them.
 Array pick(const Array& index, std::span<const Array> choices, int64_t first) {
-  if (choices.size() == 1) return choices[0];
+  if (choices.size() == 1) return prim::detach(choices[0]);
   const int64_t half = std::ssize(choices) / 2;
   return prim::select(index < first + half, pick(index, choices.first(half), first),
                       pick(index, choices.subspan(half), first + half));

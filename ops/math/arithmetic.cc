@@ -11,7 +11,7 @@ using enum ScalarOp;
 
 // The exponents that have an exact form, which is also several times faster than the general one.
 std::optional<Array> simple_power(const Array& base, double exponent) {
-  if (exponent == 1) return base;
+  if (exponent == 1) return prim::detach(base);
   if (exponent == 2) return base * base;
   // Of the floats, NumPy's float16 alone keeps pow's answers for the root of -0 and of -inf.
   if (!is_float(base.dtype()) || base.dtype() == float16) return none;
@@ -37,7 +37,7 @@ Array to_the_power_in_float64(const ArrayLike& x1, const ArrayLike& x2,
 }
 
 Array unchanged(const ArrayLike& x, std::optional<DType> dtype) {
-  return operand_for(kNegative, x, dtype);
+  return prim::detach(operand_for(kNegative, x, dtype));
 }
 
 Array one_over(const ArrayLike& x, std::optional<DType> dtype) {

@@ -159,7 +159,7 @@ Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
   const OpScope scope("diff", a, Attribute("n", n), Attribute("axis", axis), options.prepend,
                       options.append);
   Array x = a.array();
-  if (n == 0) return x;
+  if (n == 0) return prim::detach(x);
   if (n < 0) throw ValueError(message("n must not be negative, got {}", n.value));
   if (x.ndim() == 0) throw ShapeError("expected at least one axis, got shape ()");
   const int dim = detail::normalize_axis(axis, x.ndim());

@@ -45,7 +45,7 @@ Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& 
   const DType given = x.array().dtype();
   const bool has_min = applies(a_min, given, /*is_lower=*/true);
   const bool has_max = applies(a_max, given, /*is_lower=*/false);
-  if (!has_min && !has_max) return operand_for(kNegative, x, options.dtype);
+  if (!has_min && !has_max) return prim::detach(operand_for(kNegative, x, options.dtype));
   if (!has_min) return minimum(x, a_max, options);
   if (!has_max) return maximum(x, a_min, options);
   const UfuncOptions common = {
@@ -65,7 +65,7 @@ Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
   Array values = x.array();
   const DType dtype = values.dtype();
   if (is_opaque(dtype)) refuse_opaque(dtype);
-  if (!is_float(dtype)) return values;
+  if (!is_float(dtype)) return prim::detach(values);
   const auto replace = [&](const Array& mask, const ArrayLike& substitute, const Array& rest) {
     const Array fitted = prim::broadcast(array_beside(values, substitute, dtype), values.shape());
     return prim::select(mask, fitted, rest);

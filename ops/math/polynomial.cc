@@ -81,13 +81,13 @@ Array polyder(const ArrayLike& p, Int m) {
     result = prim::slice_axis(result, 0, 0, degree) * countdown(degree, result.device());
     if (degree == 0) break;
   }
-  return result;
+  return prim::detach(result);
 }
 
 Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
   const OpScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
   check_order(m);
-  if (m == 0) return p.array();
+  if (m == 0) return prim::detach(p.array());
   Array result = coefficients(p);
   const Array constants =
       k.has_value() ? array(detail::literal_beside(p, k), {.ndmin = 1}) : zeros_beside(result, {1});

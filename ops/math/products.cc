@@ -241,7 +241,7 @@ Array matrix_power(const ArrayLike& a, Int n) {
   for (int64_t bits = n;; square = prim::matmul(square, square)) {
     if (bits % 2 == 1) power = power ? prim::matmul(*power, square) : square;
     bits /= 2;
-    if (bits == 0) return prim::cast(*power, dtype);
+    if (bits == 0) return prim::detach(prim::cast(*power, dtype));
   }
 }
 

@@ -22,7 +22,7 @@ Array fix(const ArrayLike& x) {
 Array around(const ArrayLike& a, Int decimals) {
   const OpScope scope("around", a, Attribute("decimals", decimals));
   Array x = a.array();
-  if (is_integer(x.dtype()) && decimals >= 0) return x;
+  if (is_integer(x.dtype()) && decimals >= 0) return prim::detach(x);
   if (decimals == 0) return rint(x);
   if (x.dtype() == bool_) throw DTypeError("bool has no decimal places");
 

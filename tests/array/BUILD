@@ -92,6 +92,18 @@ weft_test(
     ],
 )
 
+weft_test(
+    name = "loan_test",
+    size = "small",
+    srcs = ["loan_test.cc"],
+    deps = [
+        "//:weft",
+        "//array:dlpack",
+        "//array/core",
+        "//ops/registry",
+    ],
+)
+
 weft_binary(
     name = "dlpack_plugin",
     testonly = True,

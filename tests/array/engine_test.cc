@@ -7,6 +7,7 @@
 
 #include <cfenv>
 #include <cmath>
+#include <filesystem>
 #include <sstream>
 #include <string>
 #include <thread>
@@ -195,6 +196,33 @@ TEST(ThreadTest, AForkedChildComputes) {
   int status = -1;
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
+}
+
+// The child of a death test starts with no workers. Its exit code is how many `work` started.
+void exit_with_workers_started_by(const auto& work) {
+  const auto threads = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  std::thread(pause).detach();  // A sanitizer starts its own thread along with the first.
+  const auto before = threads();
+  work();
+  _exit(static_cast<int>(threads() - before));
+}
+
+TEST(ThreadDeathTest, PendingWorkKeepsTheThreadsOfItsCall) {
+  const auto pending_with = [](int threads) {
+    const np::ScopedContext scope({.threads = threads});
+    return np::sin(np::arange(1 << 20, float32));
+  };
+  const Array alone = pending_with(1);
+  const Array shared = pending_with(3);
+  const np::ScopedContext scope({.threads = 5});
+  using ::testing::ExitedWithCode;
+  EXPECT_EXIT(exit_with_workers_started_by([&] { np::eval(alone); }), ExitedWithCode(0), "");
+  EXPECT_EXIT(exit_with_workers_started_by([&] { np::eval(shared); }), ExitedWithCode(2), "");
+  EXPECT_EXIT(exit_with_workers_started_by([&] { np::sum(alone); }), ExitedWithCode(0), "");
+  np::eval(alone);
+  EXPECT_EQ(np::get_context().threads, 5);
 }
 
 TEST(VarianceTest, AGivenMeanIsANumberOfTheArraysDtype) {

@@ -45,6 +45,8 @@ weft_test(
     name = "faults_test",
     size = "small",
     srcs = ["faults_test.cc"],
+    # A sandbox has only one user.
+    tags = ["no-sandbox"],
     deps = [
         ":files",
         "//array:prim",

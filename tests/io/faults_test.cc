@@ -1,7 +1,11 @@
+#include <fcntl.h>
 #include <gmock/gmock.h>
+#include <grp.h>
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <future>
@@ -139,26 +143,23 @@ TEST_F(FaultsTest, RecordsThatCouldNotBeReadBackAreNotSaved) {
   EXPECT_THAT([&] { load_records(path); }, throws("old.npy", "int32, which has no fields"));
 }
 
-// Each dtype here takes just over 8 MiB of the table's 256.
-TEST_F(FaultsDeathTest, OnlySoundFilesLeaveDtypesBehindAndOnlyUpToALimit) {
-  const auto file = [](int number, const std::string& data) {
-    const std::string name = std::to_string(number) + std::string(4 << 20, 'a');
-    return npy_file(header("[('" + name + "', '|i1')]", "()"), data, 2);
+// Each of these dtypes counts as about 20 MB.
+TEST_F(FaultsTest, RecordDtypesThatNoArrayHasAreDropped) {
+  std::string fields;
+  for (int i = 0; i < 80'000; ++i) fields += ",('" + std::to_string(i) + "','|i1')";
+  const auto loaded = [&](int number) {
+    const std::string first = "('" + std::to_string(number) + "a','|i1')";
+    return load(bytes(npy_file(header("[" + first + fields + "]", "(0,)"), "", 2)));
   };
-  for (int i = 0; i < 40; ++i) {
-    std::istringstream stream(file(i, ""));
-    EXPECT_THAT([&] { load(stream); }, throws("data is short"));
-  }
-  const auto fill_the_table = [&] {
-    int loaded = 0;
-    try {
-      for (; loaded < 40; ++loaded) load(bytes(file(100 + loaded, "\1")));
-    } catch (const MemoryError&) {
-      load(bytes(file(100, "\1")));
-    }
-    std::_Exit(loaded);
-  };
-  EXPECT_EXIT(fill_the_table(), ::testing::ExitedWithCode(31), "");
+  const Array kept = loaded(0);
+  const DType text = "U5";
+  const DType dropped = loaded(1).dtype();
+  for (int i = 2; i < 20; ++i) ASSERT_NE(loaded(i).dtype(), dropped);
+  EXPECT_TRUE(kept.dtype().name().starts_with("[('0a"));
+  EXPECT_EQ(text.name(), "<U5");
+  EXPECT_THAT([&] { zeros(1, dropped); }, throws<DTypeError>("no longer known"));
+  EXPECT_EQ(loaded(1).dtype(), dropped);
+  EXPECT_TRUE(dropped.name().starts_with("[('1a"));
 }
 
 TEST_F(FaultsTest, ABadDirectoryRefusesTheArchive) {
@@ -231,13 +232,13 @@ TEST_F(FaultsTest, MembersAtOneOffsetAreBothRefused) {
   EXPECT_THAT([&] { file["b"]; }, throws("key 'b'", "overlaps"));
 }
 
-TEST_F(FaultsTest, InflationIsBoundedByMaxBytesAndByTheHeader) {
+TEST_F(FaultsTest, InflationIsBoundedByMaxBytesAndByTheDeclaredSize) {
   const std::string file = npz_of({{"a", zeros(1 << 24, uint8)}}, true);
-  const std::string lying = patch(file, kCentral, 24, 4, 1 << 24);
+  const std::string lying = patch(file, kCentral, 24, 4, 1 << 19);
   reset_stats();
   EXPECT_THAT([&] { load_npz(bytes(file), {.max_bytes = 1 << 24})["a"]; },
               throws("16777344 bytes, and max_bytes is 16777216"));
-  EXPECT_THAT([&] { load_npz(bytes(lying))["a"]; }, throws("key 'a'", "data is short"));
+  EXPECT_THAT([&] { load_npz(bytes(lying))["a"]; }, throws("key 'a'", "more than the 524288"));
   EXPECT_LT(stats().allocated_bytes, 1 << 20);
   EXPECT_EQ(load_npz(bytes(file))["a"].size(), 1 << 24);
 }
@@ -343,6 +344,83 @@ TEST_F(FaultsDeathTest, AFailedOrKilledSaveLeavesTheOldFile) {
   EXPECT_EXIT((std::signal(SIGXFSZ, SIG_DFL), save_past_size_limit(path)),
               ::testing::KilledBySignal(SIGXFSZ), "");
   EXPECT_EQ(read_file(path), "old");
+  if (const int unnamed = open(folder_.c_str(), O_TMPFILE | O_WRONLY, 0600); unnamed >= 0) {
+    close(unnamed);
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder_), {}), 1);
+  }
+}
+
+constexpr uid_t kOwner = 1001;
+constexpr gid_t kTeam = 2000;
+
+// Exits with 3 after an IoError.
+void save_as(uid_t user, gid_t other_group, const fs::path& path) {
+  if (chdir(path.parent_path().c_str()) != 0 || setgroups(1, &other_group) != 0 ||
+      setgid(user) != 0 || setuid(user) != 0) {
+    std::_Exit(1);
+  }
+  try {
+    save(path.filename(), 1);
+  } catch (const IoError&) {
+    std::_Exit(3);
+  }
+  std::_Exit(0);
+}
+
+TEST_F(FaultsDeathTest, ASaveByAnotherUserChangesNobodysRightToRead) {
+  using ::testing::ExitedWithCode;
+  fs::permissions(folder_, fs::perms::all);
+  const fs::path path = file_with("file", "old");
+  const auto give_to_team = [&](mode_t mode) {
+    return chown(path.c_str(), kOwner, kTeam) == 0 && chmod(path.c_str(), mode) == 0;
+  };
+  const auto group_and_mode = [&] {
+    struct stat status = {};
+    stat(path.c_str(), &status);
+    return std::vector<unsigned>{status.st_gid, status.st_mode & 07777};
+  };
+  if (!give_to_team(0660)) GTEST_SKIP() << "only root can act as other users";
+
+  EXPECT_EXIT(save_as(kOwner, kTeam + 1, path), ExitedWithCode(3), "");
+  EXPECT_EQ(read_file(path), "old");
+  EXPECT_EXIT(save_as(kOwner + 1, kTeam, path), ExitedWithCode(0), "");
+  EXPECT_THAT(group_and_mode(), ElementsAre(kTeam, 0660));
+  ASSERT_TRUE(give_to_team(0664));
+  EXPECT_EXIT(save_as(kOwner, kTeam + 1, path), ExitedWithCode(0), "");
+  EXPECT_THAT(group_and_mode(), ElementsAre(kOwner, 0644));
+}
+
+TEST_F(FaultsTest, TheAccessListAndUserAttributesCarryOver) {
+  const auto entry = [](int tag, int rights, uint32_t id = ~0u) {
+    return little_endian(tag, 2) + little_endian(rights, 2) + little_endian(id, 4);
+  };
+  // Linux's form of `user::rw- user:<this one>:r-- group::--- mask::r-- other::---`.
+  const std::string list = little_endian(2, 4) + entry(1, 6) + entry(2, 4, getuid()) + entry(4, 0) +
+                           entry(16, 4) + entry(32, 0);
+  const std::pair<const char*, std::string> attributes[] = {{"system.posix_acl_access", list},
+                                                            {"user.origin", "survey"}};
+  const fs::path path = file_with("file", "old");
+  for (const auto& [name, value] : attributes) {
+    if (setxattr(path.c_str(), name, value.data(), value.size(), 0) != 0) {
+      GTEST_SKIP() << "the file system has no " << name;
+    }
+  }
+  save(path, 1);
+  for (const auto& [name, value] : attributes) {
+    std::string found(value.size(), '\0');
+    getxattr(path.c_str(), name, found.data(), found.size());
+    EXPECT_EQ(found, value) << name;
+  }
+}
+
+TEST_F(FaultsTest, EverySaveThroughADescriptorReachesItsFile) {
+  const fs::path path = file_with("file", "old");
+  const int descriptor = open(path.c_str(), O_WRONLY);
+  for (const int value : {1, 2}) {
+    save("/dev/fd/" + std::to_string(descriptor), value);
+    EXPECT_EQ(load(path).item<int>(), value);
+  }
+  close(descriptor);
 }
 
 TEST_F(FaultsTest, TheModeCarriesOverAndAReadOnlyTargetIsRefused) {

@@ -123,6 +123,17 @@ TEST_F(InteropTest, CopyToWritesOnlyItsBytes) {
   EXPECT_THAT(contents<uint8_t>(buffer, 8), ElementsAre(9, 9, 9, 3, 2, 1, 9, 9));
 }
 
+TEST_F(InteropTest, AResultIsAsAtItsCallThoughTheBufferIsOverwritten) {
+  const Buffer buffer = counting(3, Usage::eStorageBuffer | Usage::eTransferDst);
+  const BufferPlace place = {.buffer = *buffer.handle};
+  const Array x = wrap(device_, place, {3}, int32);
+  const Array doubled = x * 2;
+  const Array copied = array(x);
+  expect_reached(copy_to(x + 10, place));
+  EXPECT_THAT(fetch(doubled), IsArray(array({0, 2, 4})));
+  EXPECT_THAT(fetch(copied), IsArray(array({0, 1, 2})));
+}
+
 TEST_F(InteropTest, BufferIsSteppedInPlaceWithoutTransfers) {
   const Buffer buffer = counting(4, Usage::eStorageBuffer | Usage::eTransferDst);
   const BufferPlace place = {.buffer = *buffer.handle};
