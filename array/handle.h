@@ -139,9 +139,10 @@ class Array : public detail::Operators {
   // of the array would. Hold it with `auto`: a plain `std::span` made from it is valid only while
   // this array lives unchanged. `Value` must match the dtype.
   template <detail::Storable Value>
-  detail::SharedSpan<Value> span() const {
+  auto span() const {
     auto [data, owner] = readable_data(detail::dtype_of<Value>());
-    return {{static_cast<const Value*>(data), static_cast<size_t>(size())}, std::move(owner)};
+    const std::span elements(static_cast<const Value*>(data), static_cast<size_t>(size()));
+    return detail::SharedSpan<Value>(elements, std::move(owner));
   }
 
   // Calls `function` with a `std::span<Value>` of the elements in C order, for it to change.
