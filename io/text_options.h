@@ -39,12 +39,13 @@ class TextList {
 // An option that is given acts as NumPy's, and turns off the guess that would take its place.
 struct LoadtxtOptions {
   KeywordsOnly _ = KeywordsOnly();
-  DType dtype = float64;
-  // What starts a comment. By default "#", unless it starts a spreadsheet error such as #N/A.
+  // By default float64, and a 64-bit integer that it would round is an error.
+  std::optional<DType> dtype = none;
+  // What starts a comment. By default "#", except in cells such as #N/A, #### and 1.#INF.
   TextList comments = {};
   // One character, or "" for runs of white space. Guessed by default.
   std::optional<std::string> delimiter = none;
-  // Lines to pass over, comments and blank ones included. By default, leading rows of text.
+  // Lines to pass over, comments and blank ones included. By default, titles, a header and units.
   std::optional<Int> skiprows = none;
   // Columns to read, counted from 0, or if negative from the end of each row.
   Axes usecols = none;

@@ -11,7 +11,9 @@ namespace {
 constexpr std::string_view kSpreadsheetErrors[] = {
     "#N/A",    "#DIV/0!", "#VALUE!", "#REF!",   "#NAME?",    "#NUM!",         "#NULL!",
     "#SPILL!", "#CALC!",  "#ERROR!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#UNKNOWN!"};
-constexpr std::string_view kMissingMarks[] = {"NA", "N/A", "n/a", "<NA>", "NULL", "null", "None"};
+constexpr std::string_view kMissingMarks[] = {"NA",   "N/A",  "n/a",  "<NA>",
+                                              "NULL", "null", "None", "?"};
+constexpr std::string_view kPlaceholders[] = {"", "-", "--", ".", "..", "*", "\u2013", "\u2014"};
 
 constexpr std::string_view kUnicodeMinuses[] = {"\u2212", "\u2010", "\u2011", "\u2012",
                                                 "\u2013", "\u2014", "\uff0d"};
@@ -24,8 +26,7 @@ constexpr std::string_view kUnicodeZeros[] = {"\u0660", "\u06f0", "\u0966",
                                               "\u09e6", "\u0e50", "\uff10"};
 
 bool contains_any(std::string_view text, Words words) {
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+  return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
 }
 
 bool starts_with_unicode_digit(std::string_view text) {
@@ -97,8 +98,37 @@ bool starts_like_number(std::string_view cell) {
   return is_digit(rest.front()) || starts_with_unicode_digit(rest) || is_number(cell, '.');
 }
 
+bool is_meant_as_number(std::string_view cell) {
+  // Under the wrong delimiter a cell is a whole row, which takes long to search for formats.
+  constexpr size_t kLongestFormatted = 100;
+  if (!starts_like_number(cell)) return false;
+  return is_number(cell, '.') || is_number(cell, ',') ||
+         (cell.size() <= kLongestFormatted && format_in(cell) != nullptr);
+}
+
+bool is_overflow(std::string_view cell) {
+  return cell.starts_with("####") && cell.find_first_not_of('#') == std::string_view::npos;
+}
+
+bool is_data(std::string_view cell) {
+  return starts_like_number(cell) || is_missing_mark(cell) || is_overflow(cell);
+}
+
+bool is_label(std::string_view cell) {
+  return std::ranges::count(kPlaceholders, cell) == 0 && !is_data(cell);
+}
+
+bool is_word(std::string_view cell) {
+  if (cell.empty()) return false;
+  const auto lower = static_cast<uint8_t>(cell[0] | 0x20);
+  return ((lower >= 'a' && lower <= 'z') || lower >= 0x80) && is_label(cell);
+}
+
 std::optional<std::string> explain_number(std::string_view cell, char decimal, DType dtype) {
+  if (is_overflow(cell))
+    return message("hides a number too wide for its column; {}", kExportAdvice);
   if (!starts_like_number(cell)) return std::nullopt;
+  if (contains_any(cell, kOldNonFinites)) return "is an old spelling of inf or nan; write those";
   if (as_integer_text(cell, decimal)) return message("is out of bounds for {}", dtype);
   if (is_number(cell, decimal)) return message("is not an integer, which {} needs", dtype);
 

@@ -1,28 +1,17 @@
 #include "weft/io/table/layout.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "weft/io/table/cells.h"
+#include "weft/io/table/head.h"
 #include "weft/io/table/numbers.h"
 #include "weft/system/fault.h"
 #include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {
-
-struct Separator {
-  std::string_view mark;
-  std::string_view name;
-};
-// In order of precedence: a row with semicolons may hold commas as decimal marks.
-constexpr Separator kSeparators[] = {{"\t", "tabs"}, {";", "semicolons"}, {",", "commas"}};
-
-const char* end_of(std::string_view text) { return text.data() + text.size(); }
-
-bool contains(std::string_view text, std::string_view part) {
-  return text.find(part) != std::string_view::npos;
-}
 
 bool is_one_character(std::string_view text) {
   const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
@@ -44,59 +33,6 @@ std::string_view skip_lines(std::string_view text, int64_t count) {
   return text;
 }
 
-Dialect make_dialect(std::string_view delimiter, const LoadtxtOptions& options) {
-  Dialect dialect = {
-      .delimiter = std::string(delimiter), .quote = options.quotechar, .comments = {}};
-  if (const auto& comments = texts_of(options.comments)) {
-    dialect.comments = *comments;
-  } else if (delimiter != "#" && options.quotechar != "#") {
-    dialect.comments = {"#"};
-    dialect.errors_are_cells = true;
-  }
-  return dialect;
-}
-
-bool is_data(std::string_view cell) { return starts_like_number(cell) || is_missing_mark(cell); }
-
-// The top of a table, under one delimiter.
-struct Head {
-  Dialect dialect;
-  std::string_view data;             // From the first row of data on.
-  std::string_view first_row = {};   // Empty if there is none.
-  size_t width = 0;                  // Of that row.
-  const char* last_title = nullptr;  // The last row of text above it.
-  size_t titled_width = 0;           // Up to the last cell that any such row fills.
-};
-
-Head find_head(std::string_view body, std::string_view delimiter, const LoadtxtOptions& options) {
-  Head head = {make_dialect(delimiter, options), body.substr(body.size())};
-  for (Rows rows(body, head.dialect); rows.next();) {
-    if (rows.has_only_separators()) continue;
-    auto cells = rows.cells();
-    if (options.skiprows || std::ranges::any_of(cells, is_data)) {
-      head.data = {rows.start(), end_of(body)};
-      head.first_row = {rows.start(), rows.position()};
-      head.width = cells.size();
-      break;
-    }
-    while (cells.back().empty()) cells = cells.first(cells.size() - 1);
-    head.last_title = rows.start();
-    head.titled_width = std::max(head.titled_width, cells.size());
-  }
-  return head;
-}
-
-// Without the rows of mere separators at its end.
-std::string_view trim_data(std::string_view data, const Dialect& dialect) {
-  while (!data.empty()) {
-    const size_t last_line = data.substr(0, data.size() - 1).find_last_of("\r\n") + 1;
-    Rows last(data.substr(last_line), dialect);
-    if (last.next() && !last.has_only_separators()) break;
-    data = data.substr(0, last_line);
-  }
-  return data;
-}
-
 void keep_first_rows(TableLayout& layout, int64_t count) {
   const char* const end = end_of(layout.data);
   Rows rows({layout.data.data(), end_of(layout.text)}, layout.dialect);
@@ -107,7 +43,7 @@ void keep_first_rows(TableLayout& layout, int64_t count) {
 
 bool has_final_separator(const Head& head, std::string_view data, const LoadtxtOptions& options) {
   // With a title, it is an empty column. NumPy counts it in `usecols`, and can read any other.
-  if (head.titled_width == head.width) return false;
+  if (!head.is_named.empty() && head.is_named.back()) return false;
   if (!options.usecols.is_none() && std::ranges::count(options.usecols.values(), -1) == 0) {
     return false;
   }
@@ -127,61 +63,90 @@ bool has_decimal_comma(const TableLayout& layout, const LoadtxtOptions& options)
   const auto inspect = [&](std::string_view cell) {
     // Beside a comma, a point marks thousands, and that cell has the clearer error.
     has_point |= contains(cell, ".") && !contains(cell, ",");
-    if (is_proven || !contains(cell, ",")) return;
+    if (is_proven || !contains(cell, ",")) return has_point;
     const std::string_view after = cell.substr(cell.find(',') + 1);
     is_proven = std::ranges::find_if_not(after, is_digit) - after.begin() != 3;
+    return has_point;
   };
   for (Rows rows(layout.data, layout.dialect); rows.next();) {
     const auto cells = rows.cells().first(rows.cells().size() - layout.has_final_separator);
-    if (!options.usecols.is_none()) {
-      for (const int64_t column : options.usecols.values()) {
-        if (const auto index = locate_column(column, std::ssize(cells))) inspect(cells[*index]);
-      }
-    } else {
-      std::ranges::for_each(cells, inspect);
-    }
-    if (has_point || (is_proven && !may_have_point)) break;
+    if (any_used(cells, options.usecols, inspect) || (is_proven && !may_have_point)) break;
   }
   return is_proven && !has_point;
 }
 
-// Whether all rows have as many tabs, with empty cells in different places. Splitting such rows on
-// white space would move numbers to other columns.
-bool has_shifting_gaps(const TableLayout& tabbed) {
-  const std::string_view data = tabbed.data;
-  const auto is_blank = [](uint8_t byte) { return byte <= ' '; };
-  uint8_t has_gap = data.starts_with('\t') || data.ends_with('\t');
-  for (size_t i = 1; i < data.size(); ++i) {
-    has_gap |= is_blank(std::max<uint8_t>(data[i - 1], data[i])) &&
-               (data[i - 1] == '\t' || data[i] == '\t');
-  }
-  if (!has_gap) return false;
-
-  std::vector<std::string_view> first;
-  bool shifts = false;
-  for (Rows rows(data, tabbed.dialect); rows.next();) {
-    if (rows.has_only_separators()) continue;
-    if (first.empty()) first.assign(rows.cells().begin(), rows.cells().end());
-    if (rows.cells().size() != first.size()) return false;
-    shifts |= !std::ranges::equal(first, rows.cells(), [](std::string_view a, std::string_view b) {
-      return a.empty() == b.empty();
-    });
-  }
-  return shifts;
+// Whether NumPy would split the rows in the same way. What it then reads is read here too.
+bool splits_as_numpy(const TableLayout& layout, const LoadtxtOptions& options) {
+  return options.delimiter || layout.dialect.delimiter.empty() || layout.dialect.delimiter == "\t";
 }
 
-TableLayout lay_out(std::string_view text, const Head& head, const LoadtxtOptions& options,
-                    std::vector<std::string> guesses = {}) {
-  TableLayout layout = {.text = text,
-                        .data = trim_data(head.data, head.dialect),
-                        .dialect = head.dialect,
-                        .guesses = std::move(guesses)};
+// With `usecols`, a title or a header could pass for data: `id,2019,2020` above `1,2,3`.
+void check_first_row(const TableLayout& layout, const Head& head, const LoadtxtOptions& options) {
+  Rows rows(head.data, layout.dialect);
+  if (options.skiprows || options.usecols.is_none() || !rows.next()) return;
+  const std::vector<std::string_view> first(rows.cells().begin(), rows.cells().end());
+  const bool is_vouched_for = !head.is_named.empty() || splits_as_numpy(layout, options);
+  if ((is_vouched_for && std::ranges::any_of(first, is_data)) || !rows.next()) return;
+  if (is_label(first[0]) && is_number(rows.cells()[0], '.')) {
+    fail(
+        "line {}, column 1: {} stands above a number, so the row could be a header or data; set "
+        "skiprows",
+        head.line, quote(first[0]));
+  }
+}
+
+// A # in a cell could make a title of a row of data, as in `C#,7`, or a comment, as in `#ff0,7`.
+void check_comments(const TableLayout& layout, const Head& head, std::string_view body,
+                    const LoadtxtOptions& options) {
+  const bool keeps_comments = splits_as_numpy(layout, options);
+  const char* end = layout.is_complete ? end_of(layout.data) : end_of(body);
+  if (keeps_comments) end = layout.data.data();
+  Rows first(layout.data, layout.dialect);
+  if (!layout.dialect.errors_are_cells || !contains({body.data(), end}, "#") || !first.next())
+    return;
+  const bool starts_with_number = starts_like_number(first.cells()[0]);
+  const char* const begin =
+      starts_with_number && head.last_title == nullptr ? layout.data.data() : body.data();
+  Dialect uncommented = layout.dialect;
+  uncommented.comments.clear();
+  for (std::string_view rest(begin, end); contains(rest, "#");) {
+    const size_t hash = rest.find('#');
+    const size_t start = rest.substr(0, hash).find_last_of("\r\n") + 1;
+    const std::string_view line = first_line(rest.substr(start));
+    rest = {end_of(line), end};
+    const std::string_view after = line.substr(hash - start + 1);
+    // Prose starts with a space, and a row of numbers may have been commented out.
+    const bool is_plain_comment = keeps_comments || after.starts_with(' ') ||
+                                  after.starts_with('#') ||
+                                  (starts_with_number && starts_like_number(after));
+    const bool is_title =
+        line.data() < layout.data.data() && line.find_first_not_of(" \t") < hash - start;
+    if (!is_title && (hash != start || is_plain_comment)) continue;
+    Rows cut(line, layout.dialect);
+    Rows whole(line, uncommented);
+    if (whole.next() && whole.cells().size() == head.width &&
+        std::ranges::any_of(whole.cells(), is_meant_as_number) &&
+        !(cut.next() && std::ranges::equal(cut.cells(), whole.cells()))) {
+      fail(
+          "line {} is a row of data unless its # starts a comment; set comments to \"#\" or to "
+          "none",
+          layout.line_at(line.data()));
+    }
+  }
+}
+
+TableLayout lay_out(std::string_view text, std::string_view body, const Head& head,
+                    const LoadtxtOptions& options, std::vector<std::string> guesses = {}) {
+  TableLayout layout = {
+      .text = text, .data = head.data, .dialect = head.dialect, .guesses = std::move(guesses)};
   if (options.max_rows) keep_first_rows(layout, *options.max_rows);
   if (head.last_title != nullptr) {
     const int64_t line = layout.line_at(head.last_title);
     if (head.data.empty()) fail("no numbers: there is only text, up to line {}", line);
     layout.guesses.push_back(message("the text up to line {} is a header (skiprows)", line));
   }
+  check_first_row(layout, head, options);
+  check_comments(layout, head, body, options);
   layout.has_final_separator = has_final_separator(head, layout.data, options);
   if (options.decimal) {
     layout.decimal = options.decimal->front();
@@ -195,8 +160,8 @@ TableLayout lay_out(std::string_view text, const Head& head, const LoadtxtOption
 }  // namespace
 
 void check_options(const LoadtxtOptions& options) {
-  if (is_opaque(options.dtype)) {
-    throw DTypeError(message("dtype must be a real number or bool, got {}", options.dtype));
+  if (options.dtype && is_opaque(*options.dtype)) {
+    throw DTypeError(message("dtype must be a real number or bool, got {}", *options.dtype));
   }
   for (const auto& [name, count] :
        {std::pair("skiprows", options.skiprows), std::pair("max_rows", options.max_rows)}) {
@@ -231,43 +196,33 @@ void check_options(const LoadtxtOptions& options) {
   }
 }
 
-std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options) {
+TableLayout find_layout(std::string_view text, const LoadtxtOptions& options,
+                        int64_t sample_bytes) {
   const int64_t skiprows = options.skiprows.value_or(0);
-  const std::string_view body = skip_lines(text, skiprows);
+  std::string_view body = skip_lines(text, skiprows);
   if (options.delimiter) {
-    return {lay_out(text, find_head(body, *options.delimiter, options), options)};
+    return lay_out(text, body, find_head(text, body, *options.delimiter, options), options);
   }
   if (const auto mark = declared_delimiter(text)) {
-    return {lay_out(
-        text, find_head(skip_lines(text, std::max<int64_t>(skiprows, 1)), *mark, options), options,
-        {message("cells are separated by {}, as line 1 says (delimiter)", quote(*mark))})};
+    body = skip_lines(text, std::max<int64_t>(skiprows, 1));
+    return lay_out(
+        text, body, find_head(text, body, *mark, options), options,
+        {message("cells are separated by {}, as line 1 says (delimiter)", quote(*mark))});
   }
-
-  const auto spaced = [&] { return lay_out(text, find_head(body, "", options), options); };
-  for (const auto& [mark, name] : kSeparators) {
-    // Under a wrong delimiter, the search for the end of the header can cover the whole text.
-    if (!contains(body, mark)) continue;
-    const Head head = find_head(body, mark, options);
-    if (head.width < 2) continue;
-    // Only quotes can tell a separator from a decimal mark that is the same character.
-    if (options.decimal == mark && !contains(head.first_row, options.quotechar)) continue;
-    TableLayout separated =
-        lay_out(text, head, options, {message("cells are separated by {} (delimiter)", name)});
-    // Split on white space, a first row such as `a,1` would pass for a header.
-    const bool loses_rows =
-        find_head({body.data(), end_of(head.first_row)}, "", options).data.empty();
-    if (loses_rows || (mark == "\t" && has_shifting_gaps(separated))) return {std::move(separated)};
-    return {spaced(), std::move(separated)};
-  }
-  return {spaced()};
+  const auto [head, name, is_provisional] = sniff_separator(text, body, options, sample_bytes);
+  if (name.empty()) return lay_out(text, body, head, options);
+  TableLayout layout =
+      lay_out(text, body, head, options, {message("cells are separated by {} (delimiter)", name)});
+  layout.is_provisional = is_provisional;
+  return layout;
 }
 
 bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options) {
   if (count_lines(lines) <= options.max_rows.value_or(INT64_MAX)) return false;
   try {
-    return std::ranges::all_of(possible_layouts(lines, options), &TableLayout::is_complete);
+    return find_layout(lines, options).is_complete;
   } catch (const Fault&) {
-    return false;  // They are all header.
+    return false;  // They may all be header.
   }
 }
 

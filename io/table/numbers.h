@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <limits>
@@ -118,6 +119,14 @@ const char* scan_number(const char* first, const char* last, char decimal, T& va
 
 // Whether all of `cell` is a number, of any size.
 bool is_number(std::string_view cell, char decimal);
+
+// Whether `cell` is the digits of a 64-bit integer, and `value`, its nearest double, is another.
+bool differs_from_integer(std::string_view cell, double value);
+
+// The same, but quick for most cells: no integer is rounded below 2^53, which has 16 digits.
+inline bool is_rounded_integer(std::string_view cell, double value) {
+  return cell.size() >= 16 && std::abs(value) >= 0x1p53 && differs_from_integer(cell, value);
+}
 
 // "-1.50e2" as "-150", worked out exactly. Nothing unless the cell is a whole number. One far
 // beyond 64 bits loses some of its final zeros.

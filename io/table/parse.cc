@@ -23,27 +23,28 @@ struct Chunk {
 class Parser {
  public:
   Parser(const TableLayout& layout, const LoadtxtOptions& options)
-      : layout_(layout), options_(options) {
+      : layout_(layout), options_(options), dtype_(options.dtype.value_or(float64)) {
     Rows rows(layout.data, layout.dialect);
     const int64_t width = rows.next() ? std::ssize(cells_of(rows)) : 1;
+    first_row_.assign(rows.cells().begin(), rows.cells().end());
     columns_ = options.usecols.is_none() ? width : options.usecols.values().size();
-    plain_ = PlainRows::of(layout, options.usecols, width);
+    plain_ = PlainRows::of(layout, options, width);
     if (options.filling_values.has_value()) {
       const ScopedContext host({.device = Device::cpu()});
-      fillings_ = on_host(options.filling_values.array(options.dtype));
+      fillings_ = on_host(options.filling_values.array(dtype_));
       filling_bytes_ = bytes_of(fillings_);
     }
   }
 
   Array parse() const {
-    const int64_t row_bytes = columns_ * options_.dtype.itemsize();
+    const int64_t row_bytes = columns_ * dtype_.itemsize();
     check_first_row();
 
     std::vector<Chunk> chunks = split();
     for_each(chunks, [&](Chunk& chunk) { chunk.rows = most_rows(chunk.text); });
     int64_t room = 0;
     for (Chunk& chunk : chunks) chunk.first_row = std::exchange(room, room + chunk.rows);
-    const Unwritten result = allocate_host({room, columns_}, options_.dtype);
+    const Unwritten result = allocate_host({room, columns_}, dtype_);
     const auto row = [&](int64_t index) { return result.bytes.data() + index * row_bytes; };
     for_each(chunks,
              [&](Chunk& chunk) { chunk.rows = read_chunk(chunk.text, row(chunk.first_row)); });
@@ -71,7 +72,7 @@ class Parser {
   void check_first_row() const {
     Rows rows(layout_.data, layout_.dialect);
     if (!rows.next()) return;
-    const Unwritten scratch = allocate_host({columns_}, options_.dtype);
+    const Unwritten scratch = allocate_host({columns_}, dtype_);
     read_chunk({rows.start(), rows.position()}, scratch.bytes.data());
     if (fillings_.size() > 1 && fillings_.size() != columns_) {
       fail("filling_values has {} values, and the table has {} columns", fillings_.size(),
@@ -104,7 +105,7 @@ class Parser {
 
   // Returns the number of rows written.
   int64_t read_chunk(std::string_view text, std::byte* output) const {
-    return with_element_type(options_.dtype, [&]<class T>() {
+    return with_element_type(dtype_, [&]<class T>() {
       const char* const end = text.data() + text.size();
       Rows rows(text, layout_.dialect);
       int64_t count = 0;
@@ -125,11 +126,36 @@ class Parser {
   template <class T>
   void read_row(const Rows& rows, T* row) const {
     const auto cells = cells_of(rows);
-    if (options_.usecols.is_none() && std::ssize(cells) != columns_) refuse_width(rows);
+    const bool is_ragged = rows.cells().size() != first_row_.size();
+    if (is_ragged && (options_.usecols.is_none() || layout_.is_provisional)) refuse_width(rows);
+    if (is_ragged && !options_.delimiter && layout_.dialect.delimiter.empty()) check_shift(rows);
     for (int64_t column = 0; column < columns_; ++column) {
       const int64_t index = options_.usecols.is_none() ? column : locate(rows, column);
       if (!parse_number(cells[index], layout_.decimal, row[column])) {
         std::memcpy(&row[column], filling(rows, index, column), sizeof(T));
+      } else if constexpr (std::same_as<T, double>) {
+        if (!options_.dtype && is_rounded_integer(cells[index], row[column])) {
+          refuse(rows, index,
+                 "is a whole number that float64 would round; set dtype to int64 or uint64, or to "
+                 "float64 to round it");
+        }
+      }
+    }
+  }
+
+  // White space splits `New York` in two, which moves the numbers behind it. That shows where the
+  // longer of two rows has a word and the shorter has a number.
+  void check_shift(const Rows& rows) const {
+    const bool is_longer = rows.cells().size() > first_row_.size();
+    const Words longer = is_longer ? rows.cells() : Words(first_row_);
+    const Words shorter = is_longer ? Words(first_row_) : rows.cells();
+    for (const int64_t column : options_.usecols.values()) {
+      for (int64_t i = 1; i < std::min<int64_t>(column, std::ssize(shorter)); ++i) {
+        if (!is_word(longer[i]) || !is_number(shorter[i], '.')) continue;
+        fail(
+            "lines {} and {} differ in length, and {} may be part of the cell before it; put "
+            "quotes around such cells, or set delimiter",
+            layout_.line_at(layout_.data.data()), layout_.line_at(rows.start()), quote(longer[i]));
       }
     }
   }
@@ -151,24 +177,26 @@ class Parser {
     const std::string_view cell = rows.cells()[index];
     const bool is_missing = cell.empty() || is_missing_mark(cell);
     if (is_missing && !filling_bytes_.empty()) {
-      return &filling_bytes_[column * options_.dtype.itemsize() % filling_bytes_.size()];
+      return &filling_bytes_[column * dtype_.itemsize() % filling_bytes_.size()];
     }
-    const auto refuse = [&](std::string_view problem) {
-      return message("line {}, column {}: {} {}", layout_.line_at(rows.start()), index + 1,
-                     quote(cell), problem);
-    };
     if (is_missing) {
-      throw Fault(
-          refuse("is a missing value; set filling_values, or leave the column out with usecols"));
+      refuse(rows, index,
+             "is a missing value; set filling_values, or leave the column out with usecols");
     }
-    if (const auto problem = explain_number(cell, layout_.decimal, options_.dtype)) {
-      throw Fault(refuse(*problem));
+    if (const auto problem = explain_number(cell, layout_.decimal, dtype_)) {
+      refuse(rows, index, *problem);
     }
-    throw Fault(refuse(rows.start() == layout_.data.data()
-                           ? "is not a number, so the row is a header or damaged data; pass over a "
-                             "header with skiprows, or leave a column of text out with usecols"
-                           : "is not a number; leave a column of text out with usecols, or a "
-                             "footer with max_rows"));
+    refuse(rows, index,
+           rows.start() == layout_.data.data()
+               ? "is not a number, so the row is a header or damaged data; pass over a "
+                 "header with skiprows, or leave a column of text out with usecols"
+               : "is not a number; leave a column of text out with usecols, or a "
+                 "footer with max_rows");
+  }
+
+  [[noreturn]] void refuse(const Rows& rows, int64_t index, std::string_view problem) const {
+    fail("line {}, column {}: {} {}", layout_.line_at(rows.start()), index + 1,
+         quote(rows.cells()[index]), problem);
   }
 
   [[noreturn]] void refuse_width(const Rows& rows) const {
@@ -181,6 +209,8 @@ class Parser {
 
   const TableLayout& layout_;
   const LoadtxtOptions& options_;
+  DType dtype_;
+  std::vector<std::string_view> first_row_;
   int64_t columns_;
   std::optional<PlainRows> plain_;
   Array fillings_;  // One for all columns, or one for each.

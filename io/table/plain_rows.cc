@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <numeric>
 
+#include "weft/io/table/cells.h"
+
 namespace weft::detail::io {
 
-std::optional<PlainRows> PlainRows::of(const TableLayout& layout, const Axes& usecols,
+std::optional<PlainRows> PlainRows::of(const TableLayout& layout, const LoadtxtOptions& options,
                                        int64_t width) {
+  const Axes& usecols = options.usecols;
   const Dialect& dialect = layout.dialect;
   // A number could run into such a mark, as in `1-2` with "-" for a delimiter.
   const auto is_ambiguous = [&](const std::string& mark) {
@@ -22,6 +25,7 @@ std::optional<PlainRows> PlainRows::of(const TableLayout& layout, const Axes& us
   PlainRows plain;
   plain.marks_ = {character(dialect.delimiter), character(dialect.quote), layout.decimal,
                   layout.has_final_separator};
+  plain.may_round_ = options.dtype.has_value();
   plain.targets_.assign(width, kNone);
   if (usecols.is_none()) {
     std::iota(plain.targets_.begin(), plain.targets_.end(), 0);

@@ -15,7 +15,8 @@ namespace weft::detail::io {
 class PlainRows {
  public:
   // Nothing if the layout or `usecols` rules such rows out. `width` is that of the first row.
-  static std::optional<PlainRows> of(const TableLayout& layout, const Axes& usecols, int64_t width);
+  static std::optional<PlainRows> of(const TableLayout& layout, const LoadtxtOptions& options,
+                                     int64_t width);
 
   // Reads the line at `rows.position()` and returns the start of the next. For any other kind of
   // line it returns null, and may have written to `row`.
@@ -45,6 +46,9 @@ class PlainRows {
       if (*target != kNone) {
         next = scan_number(first, end, marks.decimal, row[*target]);
         if (next == nullptr) return nullptr;
+        if constexpr (std::same_as<T, double>) {
+          if (is_rounded_integer({first, next}, row[*target]) && !may_round_) return nullptr;
+        }
       } else if (is_quoted) {
         while (next != end && *next != marks.quote && !is_line_end(*next)) ++next;
       } else if (marks.delimiter != kNone) {
@@ -75,6 +79,7 @@ class PlainRows {
   };
 
   Marks marks_;
+  bool may_round_;  // Whether float64 was asked for, even for integers that it cannot hold.
   std::vector<int64_t> targets_;  // For each cell, its column in the result.
 };
 

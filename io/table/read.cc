@@ -2,6 +2,7 @@
 
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/limit.h"
+#include "weft/io/table/cells.h"
 #include "weft/io/table/layout.h"
 #include "weft/io/table/parse.h"
 #include "weft/io/table/source.h"
@@ -11,11 +12,19 @@
 namespace weft::detail::io {
 namespace {
 
-// Whether commas might have been meant, though another separator in the first row outranked them.
-bool passes_over_commas(const TableLayout& layout) {
-  const std::string& delimiter = layout.dialect.delimiter;
-  const std::string_view line = layout.data.substr(0, layout.data.find_first_of("\r\n"));
-  return !delimiter.empty() && delimiter != "," && line.find(',') != std::string_view::npos;
+Table read_as(const TableLayout& layout, const LoadtxtOptions& options) {
+  try {
+    return {parse_table(layout, options), layout.guesses};
+  } catch (const Fault& fault) {
+    // A row below the sample may show that tabs only align the columns.
+    if (layout.is_provisional)
+      return read_as(find_layout(layout.text, options, INT64_MAX), options);
+    const std::string& delimiter = layout.dialect.delimiter;
+    const bool outranked_commas = !options.delimiter && !delimiter.empty() && delimiter != "," &&
+                                  contains(first_line(layout.data), ",");
+    if (!outranked_commas) throw;
+    fail("{} (cells were split at {}; delimiter changes that)", fault.what(), quote(delimiter));
+  }
 }
 
 }  // namespace
@@ -28,17 +37,7 @@ Table read_table(const Input& input, const LoadtxtOptions& options) {
     };
     const SourceText source =
         read_text(input, byte_limit(options.max_bytes), options.max_rows ? is_enough : nullptr);
-    const std::vector<TableLayout> layouts = possible_layouts(source.text, options);
-    for (auto layout = layouts.begin();; ++layout) {
-      try {
-        return {parse_table(*layout, options), layout->guesses};
-      } catch (const Fault& fault) {
-        if (layout + 1 != layouts.end()) continue;
-        if (options.delimiter || !passes_over_commas(*layout)) throw;
-        fail("{} (cells were split at {}; delimiter changes that)", fault.what(),
-             quote(layout->dialect.delimiter));
-      }
-    }
+    return read_as(find_layout(source.text, options), options);
   });
 }
 

@@ -16,14 +16,6 @@ constexpr std::string_view kUnicodeSpaces[] = {
 // These pad a cell but never end one, since spreadsheets put them between thousands.
 constexpr std::string_view kNoBreakSpaces[] = {"\u00a0", "\u2007", "\u202f"};
 
-// The length of the space that starts `text`, which is not empty, or 0.
-size_t space_length(std::string_view text) {
-  if (static_cast<uint8_t>(text[0]) >= 0x80) {
-    return prefix_length(text, kUnicodeSpaces) + prefix_length(text, kNoBreakSpaces);
-  }
-  return std::ranges::find(kAsciiSpaces, text[0]) != kAsciiSpaces.end() ? 1 : 0;
-}
-
 std::string_view trim(std::string_view text) {
   while (!text.empty() && space_length(text) > 0) text.remove_prefix(space_length(text));
   // A space takes up to three bytes.
@@ -36,6 +28,13 @@ std::string_view trim(std::string_view text) {
 }
 
 }  // namespace
+
+size_t space_length(std::string_view text) {
+  if (static_cast<uint8_t>(text[0]) >= 0x80) {
+    return prefix_length(text, kUnicodeSpaces) + prefix_length(text, kNoBreakSpaces);
+  }
+  return std::ranges::find(kAsciiSpaces, text[0]) != kAsciiSpaces.end() ? 1 : 0;
+}
 
 int64_t count_lines(std::string_view text) {
   if (text.empty()) return 0;
@@ -102,9 +101,26 @@ bool Rows::at_cell_end(const char* at) const {
   return at_delimiter(at) || at_row_end(at);
 }
 
+// Whether the #### that ends at `after` stands among cells, and does not start a comment.
+bool Rows::is_overflow_cell(const char* after) const {
+  const char* next = skip_padding(after);
+  if (next == end_ || is_line_end(*next)) return !cells_.empty() || dialect_.has_one_column;
+  if (!dialect_.delimiter.empty()) return at_delimiter(next);
+  // At the start of a line, all that follows must be numbers. Further on, the next word decides.
+  do {
+    const std::string_view word = rest(next).substr(0, rest(next).find_first_of(" \t\r\n"));
+    if (!is_meant_as_number(word) && !is_overflow(word)) return false;
+    next = skip_padding(end_of(word));
+  } while (cells_.empty() && next != end_ && !is_line_end(*next));
+  return true;
+}
+
 // The length of the spreadsheet error that fills the cell at `at`, or 0.
 size_t Rows::error_length(const char* at) const {
-  const size_t length = dialect_.errors_are_cells ? spreadsheet_error_length(rest(at)) : 0;
+  if (!dialect_.errors_are_cells || !rest(at).starts_with('#')) return 0;
+  const std::string_view hashes = rest(at).substr(0, rest(at).find_first_not_of('#'));
+  const bool overflows = is_overflow(hashes) && is_overflow_cell(end_of(hashes));
+  const size_t length = overflows ? hashes.size() : spreadsheet_error_length(rest(at));
   return length > 0 && at_cell_end(at + length) ? length : 0;
 }
 
@@ -140,9 +156,13 @@ std::string_view Rows::take_cell() {
       if (at_cell_end(next)) return trim({first + 1, closing});
     }
   }
+  const auto is_in_number = [&](const char* at) {
+    return at != end_ && *at == '#' && dialect_.errors_are_cells && at - first >= 2 &&
+           prefix_length(rest(at - 2), kOldNonFinites) > 0;
+  };
   for (;; ++next) {
     next = skip_ordinary(next);
-    if (at_delimiter(next) || at_row_end(next)) break;
+    if (at_delimiter(next) || (at_row_end(next) && !is_in_number(next))) break;
     is_padded = true;
   }
   position_ = next;

@@ -21,6 +21,25 @@ inline const char* next_line(const char* position, const char* end) {
   return position + (std::string_view(position, end).starts_with("\r\n") ? 2 : 1);
 }
 
+inline const char* end_of(std::string_view text) { return text.data() + text.size(); }
+
+// With its line end.
+inline std::string_view first_line(std::string_view text) {
+  return {text.data(), next_line(text.data(), end_of(text))};
+}
+
+// The length of the space that starts `text`, which is not empty, or 0. A line end is no space.
+size_t space_length(std::string_view text);
+
+inline bool has_space(std::string_view text) {
+  // Nearly all text is printable ASCII, which one comparison for each byte shows.
+  const auto is_suspect = [](char c) { return static_cast<int8_t>(c) <= ' '; };
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (is_suspect(text[0]) && space_length(text) > 0) return true;
+  }
+  return false;
+}
+
 // The last line need not be ended.
 int64_t count_lines(std::string_view text);
 
@@ -29,7 +48,9 @@ struct Dialect {
   std::string delimiter;  // Empty for runs of white space.
   std::string quote;      // One byte or none.
   std::vector<std::string> comments;
-  bool errors_are_cells = false;  // Whether #N/A is a cell although # starts a comment.
+  // Whether #N/A, #### and 1.#INF are cells although # starts a comment.
+  bool errors_are_cells = false;
+  bool has_one_column = false;  // Then a line of #### alone is such a cell, and not a banner.
 };
 
 // Splits text into rows of cells, passing over blank lines and comments.
@@ -89,6 +110,7 @@ class Rows {
   bool at_delimiter(const char* at) const;
   bool at_row_end(const char* at) const;
   bool at_cell_end(const char* at) const;
+  bool is_overflow_cell(const char* after) const;
   size_t error_length(const char* at) const;
   const char* skip_padding(const char* from) const;
   const char* closing_quote(const char* opening);

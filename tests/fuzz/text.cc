@@ -44,9 +44,7 @@ void read_both_ways(Bytes bytes, const LoadtxtOptions& options) {
   }
   // That worked on a copy with room to spare, in which reading past the end would go unseen.
   try {
-    for (const TableLayout& layout : possible_layouts(as_text(bytes), options)) {
-      parse_table(layout, options);
-    }
+    parse_table(find_layout(as_text(bytes), options), options);
   } catch (const Fault&) {  // NOLINT(bugprone-empty-catch): likewise.
   }
 }

@@ -9,6 +9,7 @@ weft_test(
         "//io:text",
         "//io/table:columns",
         "//io/table:read",
+        "//tests/support:long_form",
         "//tests/support:matchers",
     ],
 )

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 #include <cfenv>
 #include <cmath>
@@ -17,6 +18,7 @@
 #include "weft/array/host.h"
 #include "weft/io/table/columns.h"
 #include "weft/io/table/read.h"
+#include "weft/tests/support/long_form.h"
 #include "weft/tests/support/matchers.h"
 
 namespace weft {
@@ -139,9 +141,9 @@ TEST(LoadtxtTest, ErrorsNameThePlaceTheCellAndTheRemedy) {
 }
 
 TEST(LoadtxtTest, AnErrorNamesAGuessedDelimiterThatOutrankedCommas) {
-  const char* const text = "a&amp;,2\nb,3\n";
-  EXPECT_THAT(refusal(text, {.skiprows = 0, .usecols = 1}), HasSubstr("split at ';'; delimiter"));
-  EXPECT_THAT(refusal(text, {.delimiter = ";", .skiprows = 0}), Not(HasSubstr("delimiter")));
+  const char* const text = "1;a,2\n2;b,3\n";
+  EXPECT_THAT(refusal(text, {.usecols = 1}), HasSubstr("split at ';'; delimiter"));
+  EXPECT_THAT(refusal(text, {.delimiter = ";"}), Not(HasSubstr("delimiter")));
   EXPECT_THAT(refusal("1;2\n3;x\n"), Not(HasSubstr("delimiter")));
 }
 
@@ -156,6 +158,262 @@ TEST(LoadtxtTest, OutsideQuotesTabsOutrankSemicolonsAndThoseCommas) {
   for (const char* text : {"a b,1;2\t7\n", "a,1;7\n", "\"a;1\t2\",7\n"}) {
     EXPECT_EQ(read(text, {.usecols = 1}).item<double>(), 7) << text;
   }
+}
+
+struct Reading {
+  std::string text;
+  LoadtxtOptions options;
+  ArrayLike expected;
+};
+
+void expect_readings(std::initializer_list<Reading> readings) {
+  for (const auto& [text, options, expected] : readings) {
+    SCOPED_TRACE(text.substr(0, 80));
+    const std::string error = refusal(text, options);
+    EXPECT_EQ(error, "no error");
+    if (error == "no error") {
+      EXPECT_THAT(read(text, options), IsArray(doubles(expected)));
+    }
+  }
+}
+
+struct Refusal {
+  std::string_view text;
+  LoadtxtOptions options;
+  std::string_view reason;
+};
+
+void expect_refusals(std::initializer_list<Refusal> refusals) {
+  for (const auto& [text, options, reason] : refusals) {
+    EXPECT_THAT(refusal(text, options), HasSubstr(reason)) << text;
+  }
+}
+
+TEST(LoadtxtTest, AFilesOwnSeparatorComesBeforeWhiteSpace) {
+  expect_readings({
+      {"Rome\t3\t4\nNew York\t1\t2\n", {.usecols = 2}, {4, 2}},
+      {"Rome\t3\t4\tnote\nNew York\t1\t2\n", {.usecols = 2}, {4, 2}},
+      {"Rome\t\t3\t4\nNew York\t\t1\t2\n", {.usecols = 2}, {3, 1}},
+      {"Room 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
+      {"Room 101 A;7\nRoom 102 B;8;x\n", {.usecols = 1}, {7, 8}},
+      {"Room 101\t7\nRoom 102\t8\tnote\n", {.usecols = 1}, {7, 8}},
+      {"Day 1\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
+      {"Room 101 A,\nRoom 102 B,\n", {.usecols = 1, .filling_values = 9}, {9, 9}},
+      {"2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, {7, 8}},
+      {"a;1,7\nb,8\n", {.usecols = 1}, {7, 8}},
+      {"1\t\t2\n3\t\t4\n", {.usecols = 1, .filling_values = NAN}, {NAN, NAN}},
+      {"1\t\t2\n3\t\t4\n", {.usecols = 2}, {2, 4}},
+      {"a\tb\tc\td\n1\t\t2\t3\n", {.usecols = 2}, 2},
+      {"a\tb\tc\td\n1\t\t2\t3\n", {.skiprows = 1, .usecols = 2}, 2},
+      {"1\t2\t\n3,5\t4\t\n", {}, {{1, 2}, {3.5, 4}}},
+  });
+}
+
+TEST(LoadtxtTest, WhatNumPyReadsRightlyByWhiteSpaceReadsTheSame) {
+  expect_readings({
+      {"1\t\t2\n3\t\t4\n", {.usecols = 1}, {2, 4}},
+      {"a\t\t1\t2\tsome note\nlong_name\t3\t4\n", {.usecols = 2}, {2, 4}},
+      {"\t1\t2\n\t3\t4\n", {}, {{1, 2}, {3, 4}}},
+      {"1\t2\t\n3\t4\n", {}, {{1, 2}, {3, 4}}},
+      {"1\t2 3\n4\t5 6\n", {}, {{1, 2, 3}, {4, 5, 6}}},
+      {"1 2\t\n3 4\t\n", {.usecols = 1}, {2, 4}},
+      {"1 2\n3\t4\n", {}, {{1, 2}, {3, 4}}},
+      {"Rome 3 4\nOslo\t5\t6\n", {.usecols = 2}, {4, 6}},
+      {"cat\t1 2\ndog\t3 4\n", {.usecols = 1}, {1, 3}},
+      {"Doe,Jane 3 4\nRoe,Al 5 6\n", {.usecols = 1}, {3, 5}},
+      {"a 1 x\nb 2 y\nc 3 see,4\n", {.usecols = 1}, {1, 2, 3}},
+      {"a 1 2\nb 3 4 a note\n", {.usecols = 2}, {2, 4}},
+      {"########\n#### 1. Results\n1 2 #### note\n########\n3 4\n", {}, {{1, 2}, {3, 4}}},
+      {"########\n1.#one\n2\n", {}, {1, 2}},
+  });
+}
+
+TEST(LoadtxtTest, ARowFarDownCanSettleWhatTabsMean) {
+  const auto last = [](const char* row, const char* final_row, int column) {
+    std::string text;
+    for (int i = 0; i < 5000; ++i) text += row;
+    return read(text + final_row, {.usecols = column})(-1).item<double>();
+  };
+  EXPECT_EQ(last("Rome\t3\t4\n", "New York\t1\t2\n", 2), 2);
+  EXPECT_EQ(last("long_name\t3\t4\n", "a\t\t1\t2\n", 2), 2);
+  EXPECT_EQ(last("3\t4\n", "1 2\n", 1), 2);
+  EXPECT_THROW(last("1\t\t2\n", "3\t4\t5\n", 1), IoError);
+  EXPECT_THROW(last("Room 101 A,\n", "Room 102 B,8\n", 1), IoError);
+  EXPECT_THROW(last("Room 101\t7\n", "Total 15\n", 1), IoError);
+}
+
+TEST(LoadtxtTest, ATableThatCouldBeSplitInTwoWaysIsRefused) {
+  expect_refusals({
+      {"price\n1,5\n2,25\n", {}, "decimal"},
+      {"price\n1,5\n2\n3,25\n", {.usecols = 0}, "decimal"},
+      {"count\n1,234,567\n", {}, "decimal"},
+      {"name price\nbob 1,5\n", {.usecols = 1}, "decimal"},
+      {"1,5 2,5\n3,5 4,5\n", {.usecols = 0}, "decimal"},
+      {"1,5;2\n3,5;4;x\n", {.usecols = 0}, "semicolons or by commas; set delimiter"},
+      {"tags,n\nx;1,7\ny;2,8\n", {.usecols = 1}, "delimiter"},
+      {"1\t\t2\t3\n4\t5\t6\t7\t8\n", {.usecols = 2}, "delimiter"},
+      {"Rome 3 4\nNew York 1 2\n", {.usecols = 2}, "'York'"},
+      {"Room 101\t\nRoom 102\t\n", {.usecols = 1}, "missing value"},
+      {"1 234\t5\n2 345\t6\n", {}, "thousands"},
+  });
+  expect_readings({
+      {"price\n1,5\n2,25\n", {.decimal = ","}, {1.5, 2.25}},
+      {"Title\n1,5\n2,25\n", {.delimiter = ","}, {{1, 5}, {2, 25}}},
+      {"Rome 3 4\nNew York 1 2\n", {.delimiter = "", .usecols = -1}, {4, 2}},
+  });
+}
+
+TEST(LoadtxtTest, NoRowOfDataIsDropped) {
+  const LoadtxtOptions filled = {.usecols = {1, 2}, .filling_values = 9};
+  expect_readings({
+      {"name,a,b\nbob,,\nal,,\nann,1,2\n", filled, {{9, 9}, {9, 9}, {1, 2}}},
+      {"bob,,\nann,1,2\n", filled, {{9, 9}, {1, 2}}},
+      {"bob\t\t\nann\t1\t2\n", filled, {{9, 9}, {1, 2}}},
+      {"Title,,\n,,\nname,a,b\n,kg,m\nbob,,\nann,1,2\n", filled, {{9, 9}, {1, 2}}},
+      {"name,a,b\nbob,?,?\nann,?,2\n", filled, {{9, 9}, {9, 2}}},
+      {"name,a,b\nbob,,\n", filled, {9, 9}},
+      {"a,b\n-,-\n1,2\n", {}, {1, 2}},
+      {"Weather report\ntemp rain\nC mm\n1 2\n", {}, {1, 2}},
+      {"#rate,100\n#x,y\n1,2\n#3,4\n", {}, {1, 2}},
+  });
+  expect_refusals({
+      {"name,a,b\nbob,,\nann,1,2\n", {.usecols = {1, 2}}, "line 2, column 2"},
+      {"name,a,b\nbob\nann,1,2\n", filled, "line 2"},
+      {"name,a,b\nbob,absent,absent\nann,1,2\n", filled, "line 2, column 2"},
+      {"name,a,b\nbob,-,-\n7,1,2\n", filled, "line 2"},
+      {"a,b\nm,s\nx,y\n1,2\n", {}, "line 3, column 1"},
+      {"id,2019,2020\n1,2,3\n", filled, "skiprows"},
+      {"Title,,\n1,2,3\n", filled, "skiprows"},
+      {"1,1.#INF\n2,-1.#IND\n", {}, "'1.#INF' is an old spelling"},
+      {"1 -1.#QNAN\n", {}, "old spelling"},
+      {"1,5;1,#INF\n", {}, "old spelling"},
+      {"1,2\n####,4\n5,6\n", {.filling_values = 0}, "line 2, column 1: '####'"},
+      {"1 2\n#### 4\n", {}, "too wide"},
+      {"1,####\n2,####\n", {}, "too wide"},
+      {"1\n########\n3\n", {}, "too wide"},
+      {"x\n####\n3\n", {}, "too wide"},
+      {"C#,7\nGo,8\n", {.usecols = 1}, "comments"},
+      {"C# 7\nGo 8\n", {.usecols = 1}, "comments"},
+      {"red,7\n#ff0000,8\n", {.usecols = 1}, "line 2 is a row of data"},
+      {"1;2\n#WERT!;4\n", {}, "comments"},
+  });
+}
+
+TEST(LoadtxtTest, WholeNumbersAreNotRoundedUnlessADTypeAsksForIt) {
+  EXPECT_THAT(read("20240101,1700000001,9007199254740994,1e30\n").to_vector<double>(),
+              ElementsAre(20240101, 1700000001, 9007199254740994, 1e30));
+  for (const char* id : {"9007199254740993", "-1700000000123456789", "18446744073709551615"}) {
+    const std::string text = std::format("1,2\n{},3\n", id);
+    EXPECT_THAT(refusal(text), HasSubstr("set dtype to int64"));
+    EXPECT_EQ(read(text, {.dtype = float64})(1, 0).item<double>(), std::stod(id));
+  }
+}
+
+// A table of numbers, text and gaps, as some program might write it.
+class RandomTable {
+ public:
+  explicit RandomTable(unsigned seed) : random_(seed) {
+    const int width = 1 + below(4);
+    for (int column = 0; column < width; ++column) {
+      is_text_.push_back(one_in(3) && (column + 1 < width || !usecols.empty()));
+      if (!is_text_.back()) usecols.push_back(column);
+    }
+    // Blank lines are not rows, and a run of spaces is one separator.
+    may_be_blank_ = width > 1 && separator_ != " ";
+    has_decimal_comma_ = width > 1 && (separator_ == ";" || separator_ == "\t") && one_in(3);
+    has_gaps = one_in(2);
+    write_head();
+    for (int row = 1 + below(5); row > 0; --row) write_row();
+  }
+
+  std::string text;
+  std::vector<int64_t> usecols;
+  std::vector<double> values;  // With NaN for a gap.
+  bool has_gaps = false;
+
+ private:
+  int below(int limit) { return static_cast<int>(random_() % limit); }
+  bool one_in(int count) { return below(count) == 0; }
+  std::string pick(std::initializer_list<const char*> words) {
+    return std::data(words)[below(static_cast<int>(words.size()))];
+  }
+
+  void write_line(const std::vector<std::string>& cells) {
+    for (const std::string& cell : cells) {
+      text += cell.find(separator_) == std::string::npos ? cell : '"' + cell + '"';
+      text += &cell == &cells.back() ? newline_ : separator_;
+    }
+  }
+
+  void write_head() {
+    const bool has_header = !one_in(3);
+    for (int titles = below(3); titles > 0; --titles) {
+      std::vector<std::string> title(has_header && may_be_blank_ && one_in(2) ? is_text_.size()
+                                                                              : 1);
+      title[0] = pick({"Results", "Survey of the rooms", "Made by A. Smith"});
+      write_line(title);
+    }
+    if (!has_header) return;
+    std::vector<std::string> names;
+    std::vector<std::string> units;
+    for (const bool is_text : is_text_) {
+      names.push_back(pick({"x", "top speed", "sensor 2", "Größe"}));
+      units.push_back(is_text ? (may_be_blank_ ? "" : "-") : pick({"kg", "m/s", "%", "(s)"}));
+    }
+    write_line(names);
+    if (one_in(3)) write_line(units);
+  }
+
+  void write_row() {
+    std::vector<std::string> cells;
+    for (const bool is_text : is_text_) {
+      if (is_text) {
+        cells.push_back(pick({"bob", "New York", "Room 101", "Room 102 B", "12 Main St",
+                              "Doe, Jane", "a; b", "2024-01-05", "2024-01-05 10:30", "São Paulo"}));
+      } else if (has_gaps && one_in(3)) {
+        // Nor is a line of mere separators a row.
+        const bool is_bare =
+            cells.size() + 1 == is_text_.size() && std::ranges::all_of(cells, &std::string::empty);
+        cells.push_back(may_be_blank_ && !is_bare && !one_in(3) ? "" : pick({"NA", "?", "#N/A"}));
+        values.push_back(NAN);
+      } else {
+        values.push_back(one_in(8) ? 20240101 + below(28) : (below(2000) - 500) / 4.0);
+        cells.push_back(std::format("{}", values.back()));
+        if (has_decimal_comma_) std::ranges::replace(cells.back(), '.', ',');
+      }
+    }
+    write_line(cells);
+  }
+
+  std::mt19937 random_;
+  std::string separator_ = pick({"\t", ";", ",", " "});
+  std::string newline_ = pick({"\n", "\r\n"});
+  std::vector<bool> is_text_;
+  bool may_be_blank_ = false;
+  bool has_decimal_comma_ = false;
+};
+
+TEST(LoadtxtTest, AKnownTableComesBackWholeOrIsRefused) {
+  const int rounds = testing::runs_long_form() ? 300'000 : 10'000;
+  int readable = 0;
+  int refused = 0;
+  int wrong = 0;
+  for (int seed = 0; seed < rounds && wrong < 20; ++seed) {
+    const RandomTable table(seed);
+    LoadtxtOptions options = {.usecols = table.usecols, .ndmin = 2};
+    if (table.has_gaps && seed % 4 > 0) options.filling_values = NAN;
+    const bool should_read = !table.has_gaps || options.filling_values.has_value();
+    readable += should_read ? 1 : 0;
+    if (refusal(table.text, options) != "no error") {
+      refused += should_read ? 1 : 0;
+      continue;
+    }
+    const auto expected = IsArray(doubles(table.values).reshape({-1, std::ssize(table.usecols)}));
+    const Array actual = read(table.text, options);
+    wrong += ::testing::Value(actual, expected) ? 0 : 1;
+    EXPECT_THAT(actual, expected) << "seed " << seed << ":\n" << table.text;
+  }
+  EXPECT_LT(refused, readable / 20);
 }
 
 TEST(LoadtxtTest, WhatCannotBeToldFromDataIsData) {
@@ -262,7 +520,7 @@ TEST(LoadtxtTest, MaxRowsReadsOnThroughLongHeadersGapsAndQuotes) {
   };
   const LoadtxtOptions options = {.usecols = 0, .max_rows = 2};
   for (const std::string& text :
-       {many("a,b\n") + "1,0\n2,0\n3,0\n", "1,0\n" + many("# note\n") + "2,0\n3,0\n",
+       {many("A title\n") + "a,b\n1,0\n2,0\n3,0\n", "1,0\n" + many("# note\n") + "2,0\n3,0\n",
         "1,\"" + many("7,7\n") + "\"\n2,0\n3,0\n", "1," + many("0") + "\n2,0\n3,0\n"}) {
     EXPECT_THAT(read(text, options), IsArray(doubles({1, 2}))) << text.substr(0, 20);
   }

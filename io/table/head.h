@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "weft/io/table/rows.h"
+#include "weft/io/text_options.h"
+
+namespace weft::detail::io {
+
+// The top of a table under one delimiter: any titles, one header, a row of units, and then data.
+struct Head {
+  Dialect dialect;
+  std::string_view data;             // From the first row of data to the last.
+  int64_t line = 0;                  // Where that starts, counted from 1.
+  size_t width = 0;                  // Of the first row that has a number.
+  const char* last_title = nullptr;  // The last row of text that was passed over.
+  // Which columns have text above the data. Empty unless some row there is as wide as the data.
+  std::vector<bool> is_named = {};
+};
+
+// `body` is what `skiprows` leaves of `text`.
+Head find_head(std::string_view text, std::string_view body, std::string_view delimiter,
+               const LoadtxtOptions& options);
+
+}  // namespace weft::detail::io
