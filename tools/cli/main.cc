@@ -72,9 +72,19 @@ std::vector<CLI::Option*> add_table_flags(CLI::App& command, LoadtxtOptions& tab
     std::erase(marks, "");
     table.comments = marks;
   };
-  const auto set_filling = [&table](const std::vector<double>& values) {
-    const Array filling = array(values, float64);
-    table.filling_values = values.size() == 1 ? filling(0) : filling;
+  // As plain numbers, which go straight to the dtype or are refused. A long double holds any int64.
+  const auto set_filling = [&table](const std::vector<long double>& values) {
+    std::vector<ArrayLike> numbers;
+    for (const long double value : values) {
+      if (value <= -0x1p53L && value >= -0x1p63L) {
+        numbers.emplace_back(static_cast<int64_t>(value));
+      } else if (value >= 0x1p53L && value < 0x1p64L) {
+        numbers.emplace_back(static_cast<uint64_t>(value));
+      } else {
+        numbers.emplace_back(static_cast<double>(value));
+      }
+    }
+    table.filling_values = numbers.size() == 1 ? numbers[0] : ArrayLike(numbers);
   };
   return {
       add_setting<Text>(command, "--dtype", table.dtype, "By default float64"),
@@ -92,7 +102,7 @@ std::vector<CLI::Option*> add_table_flags(CLI::App& command, LoadtxtOptions& tab
       add_setting<int64_t>(command, "--max-rows,--max_rows", table.max_rows, "Rows to read"),
       add_setting<Text>(command, "--quotechar", table.quotechar, "Or '' for no quoting"),
       add_setting<Text>(command, "--decimal", table.decimal, "A point or a comma"),
-      list(command.add_option_function<std::vector<double>>(
+      list(command.add_option_function<std::vector<long double>>(
           "--filling-values,--filling_values", set_filling,
           "For missing cells: a number, or one for each column")),
   };

@@ -332,6 +332,12 @@ class ConvertTest(FilesTest):
         options = [line.rpartition(" ")[2] for line in err.splitlines()]
         self.assertCountEqual(options, ["(delimiter)", "(skiprows)", "(decimal)"])
 
+    def test_a_space_in_a_cell_moves_no_column(self) -> None:
+        table = b"Rome\t3\t4\nNew York\t1\t2\n"
+        code, out, err = self.weft("convert", "-", "-", "--usecols", "2", stdin=table)
+        self.assertEqual((code, out), (0, b"4.0\n2.0\n"))
+        self.assertIn("tabs (delimiter)", err)
+
     def test_each_option_of_loadtxt_is_a_flag(self) -> None:
         cases: list[tuple[str, bytes, Any]] = [
             ("", b"1 2\n", [[1.0, 2]]),
@@ -347,6 +353,7 @@ class ConvertTest(FilesTest):
             ("--decimal ,", b"1,5\n", [[1.5]]),
             ("--filling-values nan", b"1 2\nNA NA\n", [[1, 2], [np.nan, np.nan]]),
             ("--filling_values -1,7 --dtype int64", b"1 2\nNA NA\n", [[1, 2], [-1, 7]]),
+            (f"--filling-values {2**63 - 1} --dtype int64", b"1 ?\n", [[1, 2**63 - 1]]),
         ]
         for flags, text, want in cases:
             with self.subTest(flags):
@@ -372,6 +379,7 @@ class ConvertTest(FilesTest):
         for command, reason in [
             ("gap.csv gap.csv", "line 2, column 2"),
             ("gap.csv x.npy --max-bytes 3", "max_bytes"),
+            ("gap.csv x.npy --filling-values nan --dtype int8", "out of bounds for int8"),
             ("gap.csv x.npy --ndmin 3", "ndmin"),
             ("header.csv x.npy", "no data"),
             ("book.xlsx x.npy", "workbook"),
