@@ -4,6 +4,7 @@
 
 #include "weft/array/core/message.h"
 #include "weft/io/table/numbers.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {
@@ -77,6 +78,11 @@ const char* format_in(std::string_view cell) {
 
 }  // namespace
 
+bool is_one_character(std::string_view text) {
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return is_utf8(text) && std::ranges::count_if(text, starts_character) == 1;
+}
+
 size_t prefix_length(std::string_view text, Words words) {
   for (const std::string_view word : words) {
     if (text.starts_with(word)) return word.size();
@@ -104,6 +110,10 @@ bool is_meant_as_number(std::string_view cell) {
   if (!starts_like_number(cell)) return false;
   return is_number(cell, '.') || is_number(cell, ',') ||
          (cell.size() <= kLongestFormatted && format_in(cell) != nullptr);
+}
+
+bool is_value(std::string_view cell) {
+  return cell.empty() || is_meant_as_number(cell) || is_missing_mark(cell);
 }
 
 bool is_overflow(std::string_view cell) {

@@ -40,6 +40,18 @@ bool any_used(Words row, const Axes& usecols, const Test& test) {
   });
 }
 
+// Whether the row has every cell that `usecols` picks, and each passes the test.
+template <class Test>
+bool all_used(Words row, const Axes& usecols, const Test& test) {
+  if (usecols.is_none()) return std::ranges::all_of(row, test);
+  return std::ranges::all_of(usecols.values(), [&](int64_t column) {
+    const std::optional<int64_t> index = locate_column(column, std::ssize(row));
+    return index && test(row[*index]);
+  });
+}
+
+bool is_one_character(std::string_view text);
+
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
@@ -58,6 +70,9 @@ bool starts_like_number(std::string_view cell);
 
 // Whether all of the cell is one number, with either decimal mark or in a spreadsheet's format.
 bool is_meant_as_number(std::string_view cell);
+
+// A number in any format, or a gap.
+bool is_value(std::string_view cell);
 
 // `####`, which a spreadsheet shows for a number that is too wide for its column.
 bool is_overflow(std::string_view cell);

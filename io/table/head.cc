@@ -97,7 +97,7 @@ void note_names(Head& head, Words row) {
 
 Head find_head(std::string_view text, std::string_view body, std::string_view delimiter,
                const LoadtxtOptions& options) {
-  Head head = {make_dialect(delimiter, options), {}};
+  Head head = {make_dialect(delimiter, options), body};
   const Model model = find_model(body, head.dialect, options);
   head.width = model.cells.size();
   if (Rows skipped(last_line({text.data(), body.data()}), head.dialect); skipped.next()) {

@@ -13,15 +13,17 @@ namespace weft::detail::io {
 // The top of a table under one delimiter: any titles, one header, a row of units, and then data.
 struct Head {
   Dialect dialect;
-  std::string_view data;             // From the first row of data to the last.
+  std::string_view body;             // What `skiprows` leaves of the text.
+  std::string_view data = {};        // From the first row of data to the last.
   int64_t line = 0;                  // Where that starts, counted from 1.
   size_t width = 0;                  // Of the first row that has a number.
   const char* last_title = nullptr;  // The last row of text that was passed over.
   // Which columns have text above the data. Empty unless some row there is as wide as the data.
   std::vector<bool> is_named = {};
+
+  bool has_only_titles() const { return last_title != nullptr && is_named.empty(); }
 };
 
-// `body` is what `skiprows` leaves of `text`.
 Head find_head(std::string_view text, std::string_view body, std::string_view delimiter,
                const LoadtxtOptions& options);
 

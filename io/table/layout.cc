@@ -1,7 +1,6 @@
 #include "weft/io/table/layout.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "weft/io/table/cells.h"
@@ -12,26 +11,6 @@
 
 namespace weft::detail::io {
 namespace {
-
-bool is_one_character(std::string_view text) {
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return is_utf8(text) && std::ranges::count_if(text, starts_character) == 1;
-}
-
-// The delimiter that a first line such as `sep=;` declares.
-std::optional<std::string_view> declared_delimiter(std::string_view text) {
-  constexpr std::string_view kKey = "sep=";
-  if (!text.starts_with(kKey)) return std::nullopt;
-  const std::string_view mark = text.substr(0, text.find_first_of("\r\n")).substr(kKey.size());
-  return is_one_character(mark) ? std::optional(mark) : std::nullopt;
-}
-
-std::string_view skip_lines(std::string_view text, int64_t count) {
-  for (; count > 0 && !text.empty(); --count) {
-    text = {next_line(text.data(), end_of(text)), end_of(text)};
-  }
-  return text;
-}
 
 void keep_first_rows(TableLayout& layout, int64_t count) {
   const char* const end = end_of(layout.data);
@@ -76,77 +55,69 @@ bool has_decimal_comma(const TableLayout& layout, const LoadtxtOptions& options)
 }
 
 // Whether NumPy would split the rows in the same way. What it then reads is read here too.
-bool splits_as_numpy(const TableLayout& layout, const LoadtxtOptions& options) {
-  return options.delimiter || layout.dialect.delimiter.empty() || layout.dialect.delimiter == "\t";
+bool splits_as_numpy(const Head& head, const LoadtxtOptions& options) {
+  return options.delimiter || head.dialect.delimiter.empty() || head.dialect.delimiter == "\t";
 }
 
 // With `usecols`, a title or a header could pass for data: `id,2019,2020` above `1,2,3`.
-void check_first_row(const TableLayout& layout, const Head& head, const LoadtxtOptions& options) {
-  Rows rows(head.data, layout.dialect);
+void check_first_row(const Head& head, const LoadtxtOptions& options) {
+  Rows rows(head.data, head.dialect);
   if (options.skiprows || options.usecols.is_none() || !rows.next()) return;
-  const std::vector<std::string_view> first(rows.cells().begin(), rows.cells().end());
-  const bool is_vouched_for = !head.is_named.empty() || splits_as_numpy(layout, options);
-  if ((is_vouched_for && std::ranges::any_of(first, is_data)) || !rows.next()) return;
-  if (is_label(first[0]) && is_number(rows.cells()[0], '.')) {
-    fail(
-        "line {}, column 1: {} stands above a number, so the row could be a header or data; set "
-        "skiprows",
-        head.line, quote(first[0]));
+  const bool is_vouched_for = !head.is_named.empty() || splits_as_numpy(head, options);
+  if (is_vouched_for && std::ranges::any_of(rows.cells(), is_data)) return;
+  const std::string_view corner = rows.cells()[0];
+  if (is_label(corner) && rows.next() && is_number(rows.cells()[0], '.')) {
+    fail("line {}, column 1: {} stands above a number, so it may start a header; set skiprows",
+         head.line, quote(corner));
   }
 }
 
 // A # in a cell could make a title of a row of data, as in `C#,7`, or a comment, as in `#ff0,7`.
-void check_comments(const TableLayout& layout, const Head& head, std::string_view body,
-                    const LoadtxtOptions& options) {
-  const bool keeps_comments = splits_as_numpy(layout, options);
-  const char* end = layout.is_complete ? end_of(layout.data) : end_of(body);
-  if (keeps_comments) end = layout.data.data();
-  Rows first(layout.data, layout.dialect);
-  if (!layout.dialect.errors_are_cells || !contains({body.data(), end}, "#") || !first.next())
-    return;
-  const bool starts_with_number = starts_like_number(first.cells()[0]);
-  const char* const begin =
-      starts_with_number && head.last_title == nullptr ? layout.data.data() : body.data();
-  Dialect uncommented = layout.dialect;
-  uncommented.comments.clear();
-  for (std::string_view rest(begin, end); contains(rest, "#");) {
-    const size_t hash = rest.find('#');
-    const size_t start = rest.substr(0, hash).find_last_of("\r\n") + 1;
-    const std::string_view line = first_line(rest.substr(start));
+void check_comments(const TableLayout& layout, const Head& head, const LoadtxtOptions& options) {
+  const bool keeps_comments = splits_as_numpy(head, options);
+  const char* const data = layout.data.data();
+  const char* const end =
+      keeps_comments ? data : end_of(layout.is_complete ? layout.data : head.body);
+  const bool has_names = !starts_like_number(first_line(layout.data));
+  const Dialect uncommented = {head.dialect.delimiter, head.dialect.quote, {}};
+  for (std::string_view rest(head.body.data(), end); contains(rest, "#");) {
+    const std::string_view line =
+        first_line(rest.substr(rest.find_last_of("\r\n", rest.find('#')) + 1));
     rest = {end_of(line), end};
-    const std::string_view after = line.substr(hash - start + 1);
-    // Prose starts with a space, and a row of numbers may have been commented out.
-    const bool is_plain_comment = keeps_comments || after.starts_with(' ') ||
-                                  after.starts_with('#') ||
-                                  (starts_with_number && starts_like_number(after));
-    const bool is_title =
-        line.data() < layout.data.data() && line.find_first_not_of(" \t") < hash - start;
-    if (!is_title && (hash != start || is_plain_comment)) continue;
-    Rows cut(line, layout.dialect);
-    Rows whole(line, uncommented);
-    if (whole.next() && whole.cells().size() == head.width &&
-        std::ranges::any_of(whole.cells(), is_meant_as_number) &&
-        !(cut.next() && std::ranges::equal(cut.cells(), whole.cells()))) {
-      fail(
-          "line {} is a row of data unless its # starts a comment; set comments to \"#\" or to "
-          "none",
-          layout.line_at(line.data()));
+    Rows row(line, uncommented);
+    if (!row.next() || row.cells().size() != head.width) continue;
+    const std::string_view cell = row.cells()[0];
+    const bool is_title = line.data() < data && !cell.starts_with('#');
+    // Prose starts with a space. Numbers may have settings above them, and be commented out.
+    const bool is_comment =
+        !keeps_comments && line.starts_with('#') && line.find_first_not_of("# ", 1) == 1 &&
+        !is_missing_mark(cell) &&
+        (has_names || (line.data() > data && !starts_like_number(line.substr(1))));
+    if ((is_title || is_comment) && std::ranges::any_of(row.cells(), is_meant_as_number)) {
+      fail("line {} is a row of data unless its # starts a comment; set comments to \"#\" or none",
+           layout.line_at(line.data()));
     }
   }
 }
 
-TableLayout lay_out(std::string_view text, std::string_view body, const Head& head,
-                    const LoadtxtOptions& options, std::vector<std::string> guesses = {}) {
-  TableLayout layout = {
-      .text = text, .data = head.data, .dialect = head.dialect, .guesses = std::move(guesses)};
+}  // namespace
+
+TableLayout lay_out(std::string_view text, const Split& split, const LoadtxtOptions& options) {
+  const Head& head = split.head;
+  TableLayout layout = {.text = text,
+                        .data = head.data,
+                        .dialect = head.dialect,
+                        .match = split.match,
+                        .guesses = {}};
+  if (!split.guess.empty()) layout.guesses.push_back(split.guess);
   if (options.max_rows) keep_first_rows(layout, *options.max_rows);
   if (head.last_title != nullptr) {
     const int64_t line = layout.line_at(head.last_title);
     if (head.data.empty()) fail("no numbers: there is only text, up to line {}", line);
     layout.guesses.push_back(message("the text up to line {} is a header (skiprows)", line));
   }
-  check_first_row(layout, head, options);
-  check_comments(layout, head, body, options);
+  check_first_row(head, options);
+  if (head.dialect.errors_are_cells && !layout.data.empty()) check_comments(layout, head, options);
   layout.has_final_separator = has_final_separator(head, layout.data, options);
   if (options.decimal) {
     layout.decimal = options.decimal->front();
@@ -156,8 +127,6 @@ TableLayout lay_out(std::string_view text, std::string_view body, const Head& he
   }
   return layout;
 }
-
-}  // namespace
 
 void check_options(const LoadtxtOptions& options) {
   if (options.dtype && is_opaque(*options.dtype)) {
@@ -196,31 +165,10 @@ void check_options(const LoadtxtOptions& options) {
   }
 }
 
-TableLayout find_layout(std::string_view text, const LoadtxtOptions& options,
-                        int64_t sample_bytes) {
-  const int64_t skiprows = options.skiprows.value_or(0);
-  std::string_view body = skip_lines(text, skiprows);
-  if (options.delimiter) {
-    return lay_out(text, body, find_head(text, body, *options.delimiter, options), options);
-  }
-  if (const auto mark = declared_delimiter(text)) {
-    body = skip_lines(text, std::max<int64_t>(skiprows, 1));
-    return lay_out(
-        text, body, find_head(text, body, *mark, options), options,
-        {message("cells are separated by {}, as line 1 says (delimiter)", quote(*mark))});
-  }
-  const auto [head, name, is_provisional] = sniff_separator(text, body, options, sample_bytes);
-  if (name.empty()) return lay_out(text, body, head, options);
-  TableLayout layout =
-      lay_out(text, body, head, options, {message("cells are separated by {} (delimiter)", name)});
-  layout.is_provisional = is_provisional;
-  return layout;
-}
-
 bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options) {
   if (count_lines(lines) <= options.max_rows.value_or(INT64_MAX)) return false;
   try {
-    return find_layout(lines, options).is_complete;
+    return lay_out(lines, possible_splits(lines, options).back(), options).is_complete;
   } catch (const Fault&) {
     return false;  // They may all be header.
   }

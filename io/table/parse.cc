@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/io/table/cells.h"
@@ -28,7 +29,10 @@ class Parser {
     const int64_t width = rows.next() ? std::ssize(cells_of(rows)) : 1;
     first_row_.assign(rows.cells().begin(), rows.cells().end());
     columns_ = options.usecols.is_none() ? width : options.usecols.values().size();
-    plain_ = PlainRows::of(layout, options, width);
+    // Only a space can move a number in a row as wide as the first.
+    checks_every_row_ = layout.match == Match::number_places && !options.usecols.is_none() &&
+                        contains(layout.data, " ");
+    if (!checks_every_row_) plain_ = PlainRows::of(layout, options, width);
     if (options.filling_values.has_value()) {
       const ScopedContext host({.device = Device::cpu()});
       fillings_ = on_host(options.filling_values.array(dtype_));
@@ -126,9 +130,7 @@ class Parser {
   template <class T>
   void read_row(const Rows& rows, T* row) const {
     const auto cells = cells_of(rows);
-    const bool is_ragged = rows.cells().size() != first_row_.size();
-    if (is_ragged && (options_.usecols.is_none() || layout_.is_provisional)) refuse_width(rows);
-    if (is_ragged && !options_.delimiter && layout_.dialect.delimiter.empty()) check_shift(rows);
+    if (rows.cells().size() != first_row_.size() || checks_every_row_) check_shape(rows);
     for (int64_t column = 0; column < columns_; ++column) {
       const int64_t index = options_.usecols.is_none() ? column : locate(rows, column);
       if (!parse_number(cells[index], layout_.decimal, row[column])) {
@@ -143,19 +145,23 @@ class Parser {
     }
   }
 
-  // White space splits `New York` in two, which moves the numbers behind it. That shows where the
-  // longer of two rows has a word and the shorter has a number.
-  void check_shift(const Rows& rows) const {
-    const bool is_longer = rows.cells().size() > first_row_.size();
-    const Words longer = is_longer ? rows.cells() : Words(first_row_);
-    const Words shorter = is_longer ? Words(first_row_) : rows.cells();
-    for (const int64_t column : options_.usecols.values()) {
-      for (int64_t i = 1; i < std::min<int64_t>(column, std::ssize(shorter)); ++i) {
-        if (!is_word(longer[i]) || !is_number(shorter[i], '.')) continue;
-        fail(
-            "lines {} and {} differ in length, and {} may be part of the cell before it; put "
-            "quotes around such cells, or set delimiter",
-            layout_.line_at(layout_.data.data()), layout_.line_at(rows.start()), quote(longer[i]));
+  // With `usecols`, a row may differ from the first unless its numbers may have moved.
+  void check_shape(const Rows& rows) const {
+    if (options_.usecols.is_none()) refuse_width(rows);
+    if (layout_.match == Match::width) refuse_shift(rows, "tabs could mark gaps or align columns");
+    if (options_.delimiter || !layout_.dialect.delimiter.empty()) return;
+    Words longer = rows.cells();
+    Words shorter = first_row_;
+    if (longer.size() < shorter.size()) std::swap(longer, shorter);
+    for (size_t i = 0; i < longer.size(); ++i) {
+      const bool has_value = i < shorter.size() && is_value(shorter[i]);
+      if (is_value(longer[i]) == has_value) continue;
+      // White space splits `New York` in two, which puts a word where the shorter row has a number.
+      const auto is_behind = [&](int64_t column) { return std::cmp_greater(column, i); };
+      if (layout_.match == Match::number_places ||
+          (i > 0 && is_word(longer[i]) &&
+           std::ranges::any_of(options_.usecols.values(), is_behind))) {
+        refuse_shift(rows, message("{} may be part of the cell before it", quote(longer[i])));
       }
     }
   }
@@ -199,6 +205,11 @@ class Parser {
          quote(rows.cells()[index]), problem);
   }
 
+  [[noreturn]] void refuse_shift(const Rows& rows, std::string_view reason) const {
+    fail("line {} and line {} differ in length, and {}; set delimiter",
+         layout_.line_at(layout_.data.data()), layout_.line_at(rows.start()), reason);
+  }
+
   [[noreturn]] void refuse_width(const Rows& rows) const {
     fail(
         "the number of columns changes from {} in line {} to {} in line {}; choose columns with "
@@ -212,6 +223,7 @@ class Parser {
   DType dtype_;
   std::vector<std::string_view> first_row_;
   int64_t columns_;
+  bool checks_every_row_;
   std::optional<PlainRows> plain_;
   Array fillings_;  // One for all columns, or one for each.
   std::span<const std::byte> filling_bytes_;

@@ -12,18 +12,21 @@
 namespace weft::detail::io {
 namespace {
 
-Table read_as(const TableLayout& layout, const LoadtxtOptions& options) {
-  try {
-    return {parse_table(layout, options), layout.guesses};
-  } catch (const Fault& fault) {
-    // A row below the sample may show that tabs only align the columns.
-    if (layout.is_provisional)
-      return read_as(find_layout(layout.text, options, INT64_MAX), options);
-    const std::string& delimiter = layout.dialect.delimiter;
-    const bool outranked_commas = !options.delimiter && !delimiter.empty() && delimiter != "," &&
-                                  contains(first_line(layout.data), ",");
-    if (!outranked_commas) throw;
-    fail("{} (cells were split at {}; delimiter changes that)", fault.what(), quote(delimiter));
+Table parse_text(std::string_view text, const LoadtxtOptions& options) {
+  const std::vector<Split> splits = possible_splits(text, options);
+  for (auto split = splits.begin();; ++split) {
+    try {
+      const TableLayout layout = lay_out(text, *split, options);
+      return {parse_table(layout, options), layout.guesses};
+    } catch (const Fault& fault) {
+      if (split + 1 != splits.end()) continue;
+      const std::string& delimiter = split->head.dialect.delimiter;
+      const std::string_view row = first_line(split->head.data);
+      const bool has_rival = (delimiter != "," && contains(row, ",")) ||
+                             (contains(row, " ") && (delimiter == "\t" || splits.size() > 1));
+      if (split->guess.empty() || !has_rival) throw;
+      fail("{} (cells were split at {}; delimiter changes that)", fault.what(), quote(delimiter));
+    }
   }
 }
 
@@ -37,7 +40,7 @@ Table read_table(const Input& input, const LoadtxtOptions& options) {
     };
     const SourceText source =
         read_text(input, byte_limit(options.max_bytes), options.max_rows ? is_enough : nullptr);
-    return read_as(find_layout(source.text, options), options);
+    return parse_text(source.text, options);
   });
 }
 

@@ -16,6 +16,14 @@ constexpr std::string_view kUnicodeSpaces[] = {
 // These pad a cell but never end one, since spreadsheets put them between thousands.
 constexpr std::string_view kNoBreakSpaces[] = {"\u00a0", "\u2007", "\u202f"};
 
+// The length of the space that starts `text`, which is not empty, or 0.
+size_t space_length(std::string_view text) {
+  if (static_cast<uint8_t>(text[0]) >= 0x80) {
+    return prefix_length(text, kUnicodeSpaces) + prefix_length(text, kNoBreakSpaces);
+  }
+  return std::ranges::find(kAsciiSpaces, text[0]) != kAsciiSpaces.end() ? 1 : 0;
+}
+
 std::string_view trim(std::string_view text) {
   while (!text.empty() && space_length(text) > 0) text.remove_prefix(space_length(text));
   // A space takes up to three bytes.
@@ -28,13 +36,6 @@ std::string_view trim(std::string_view text) {
 }
 
 }  // namespace
-
-size_t space_length(std::string_view text) {
-  if (static_cast<uint8_t>(text[0]) >= 0x80) {
-    return prefix_length(text, kUnicodeSpaces) + prefix_length(text, kNoBreakSpaces);
-  }
-  return std::ranges::find(kAsciiSpaces, text[0]) != kAsciiSpaces.end() ? 1 : 0;
-}
 
 int64_t count_lines(std::string_view text) {
   if (text.empty()) return 0;

@@ -28,16 +28,9 @@ inline std::string_view first_line(std::string_view text) {
   return {text.data(), next_line(text.data(), end_of(text))};
 }
 
-// The length of the space that starts `text`, which is not empty, or 0. A line end is no space.
-size_t space_length(std::string_view text);
-
-inline bool has_space(std::string_view text) {
-  // Nearly all text is printable ASCII, which one comparison for each byte shows.
-  const auto is_suspect = [](char c) { return static_cast<int8_t>(c) <= ' '; };
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (is_suspect(text[0]) && space_length(text) > 0) return true;
-  }
-  return false;
+inline std::string_view skip_lines(std::string_view text, int64_t count) {
+  for (; count > 0 && !text.empty(); --count) text.remove_prefix(first_line(text).size());
+  return text;
 }
 
 // The last line need not be ended.

@@ -1,25 +1,26 @@
 #pragma once
 
-#include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "weft/io/table/head.h"
 #include "weft/io/text_options.h"
 
 namespace weft::detail::io {
 
-// Enough data to tell the separator of nearly any table.
-inline constexpr int64_t kSampleBytes = 4096;
+// What each row must share with the first, even if `usecols` picks from them.
+enum class Match { nothing, width, number_places };
 
-struct Sniffed {
+// One way to split a text into cells.
+struct Split {
   Head head;
-  std::string_view name = {};   // Such as "commas". Empty for white space.
-  bool is_provisional = false;  // Whether a row of another width, below the sample, could undo it.
+  std::string guess = {};  // A phrase for the user, unless NumPy would do the same.
+  Match match = Match::nothing;
 };
 
-// Finds what separates the cells of `body`, which ends `text`, from about `sample_bytes` of its
-// data: tabs, semicolons or commas, or else white space. A Fault if it could be either of two.
-Sniffed sniff_separator(std::string_view text, std::string_view body, const LoadtxtOptions& options,
-                        int64_t sample_bytes);
+// The first that reads is right, and the last has the error to report. A Fault if the text could be
+// meant in two ways.
+std::vector<Split> possible_splits(std::string_view text, const LoadtxtOptions& options);
 
 }  // namespace weft::detail::io
