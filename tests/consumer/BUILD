@@ -20,6 +20,7 @@ _PROJECT = _TOOLS + [
         timeout = "eternal",
         srcs = [
             name + ".py",
+            "bazel_project.py",
             "checkout.py",
             "support.py",
             "//tests/surface:record.py",
@@ -41,8 +42,9 @@ _PROJECT = _TOOLS + [
         ],
     )
     for name, area in {
-        "bazel_test": "consumers",
+        "bzlmod_test": "bzlmod",
         "rebuild_test": "archive",
+        "workspace_test": "consumers",
     }.items()
 ]
 

@@ -1,4 +1,4 @@
-"""Bazel projects that fetch weft from git: by WORKSPACE with GCC 12, and by Bzlmod with Clang."""
+"""The cases of any Bazel project that fetches weft from a git URL."""
 
 import json
 import re
@@ -6,19 +6,9 @@ import shutil
 from pathlib import Path
 
 from tests.consumer.checkout import CHECKOUT, commit_checkout
-from tests.consumer.support import TOOLS, WARNINGS, ProjectTest, run, sample
-from tests.surface import record
+from tests.consumer.support import WARNINGS, run, sample
 
 GCC_RUNTIME = {"_openmp_mutex", "libgcc", "libgomp", "libstdcxx"}
-
-# Bazel itself depends on these modules, and there may be no registry to get them from.
-UNUSED_MODULES = ["apple_support", "buildozer", "protobuf", "rules_java", "rules_license"]
-UNUSED_MODULES += ["rules_proto", "rules_python", "zlib"]
-CC_RULES = ["cc_binary", "cc_library", "cc_test", "cc_toolchain", "cc_toolchain_suite"]
-PLATFORMS = """\
-module(name = "platforms")
-use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
-"""
 
 
 def prefix_of(group):
@@ -27,7 +17,7 @@ def prefix_of(group):
 
 
 class BazelProject:
-    """The cases of both. A subclass names its `file` and gives its `offline` options."""
+    """A subclass names its `file` and gives its `offline` options."""
 
     @classmethod
     def setUpClass(cls):
@@ -106,52 +96,3 @@ class BazelProject:
         self.assertIn("//fmt:fmt", needed)
         self.assertNotIn("weft_fmt", needed)
         self.bazel("build", flag, "@weft//io:formatters", "@weft//system:files")
-
-
-class WorkspaceTest(BazelProject, ProjectTest):
-    file = "WORKSPACE"
-
-    @classmethod
-    def offline(cls):
-        yield "--noenable_bzlmod"
-        yield f"--override_repository=rules_java_builtin={CHECKOUT}/tools/build/no_java"
-        yield f"--repo_env=CC={TOOLS}/gcc"
-        yield f"--repo_env=AR={TOOLS}/x86_64-conda-linux-gnu-ar"
-
-    def test_gcc_builds_the_other_libraries(self):
-        self.bazel("build", "@weft", "@weft//graph/distributed")
-
-    def test_the_public_targets_are_the_recorded_ones(self):
-        visible = self.bazel(
-            "query", 'kind(rule, attr(visibility, "visibility:public", @weft//...))'
-        )
-        record.compare(self, "target", [label.removeprefix("@weft") for label in visible.split()])
-
-    def test_the_targets_in_the_manual_exist(self):
-        pages = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")]
-        text = "".join(page.read_text() for page in pages)
-        labels = set(re.findall(r"(?:[ `]|@weft)(//[\w/]*(?::[\w/]+)?(?<!/))[ `\n]", text))
-        self.assertGreater(len(labels), 30)
-        self.bazel("query", " + ".join(f"@weft{label}" for label in sorted(labels)))
-
-
-class BzlmodTest(BazelProject, ProjectTest):
-    file = "MODULE.bazel"
-
-    @classmethod
-    def offline(cls):
-        modules = cls.folder / "modules"
-        (embedded,) = prefix_of("bazel").glob("share/bazel/install/*/platforms")
-        shutil.copytree(embedded, modules / "platforms")
-        (modules / "platforms/MODULE.bazel").write_text(PLATFORMS)
-        for name in ["rules_cc", *UNUSED_MODULES]:
-            (modules / name).mkdir()
-            (modules / name / "MODULE.bazel").write_text(f'module(name = "{name}")')
-        (modules / "rules_cc/cc").mkdir()
-        (modules / "rules_cc/cc/BUILD").touch()
-        (modules / "rules_cc/cc/defs.bzl").write_text(
-            "".join(f"{rule} = native.{rule}\n" for rule in CC_RULES)
-        )
-        (cls.project / "WORKSPACE.bzlmod").touch()
-        yield f"--registry=file://{cls.folder}/no_registry"
-        yield from (f"--override_module={path.name}={path}" for path in modules.iterdir())
