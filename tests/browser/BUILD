@@ -23,6 +23,7 @@ _DATA = {
             name + ".js",
             "browser.js",
             "playground.js",
+            "//tools/build:debian.sh",
             "@weft_node//:node",
             "@weft_npm_playwright//:package.json",
         ],

@@ -5,25 +5,7 @@
 # Usage: with_chromium.sh SCRIPT
 set -euo pipefail
 
-# Prints the reason if it fails.
-install_chromium() {
-  if ! command -v apt-get >/dev/null; then
-    echo "there is no apt-get to install it"
-  elif ((EUID != 0)); then
-    echo "only root can install it: sudo apt-get install chromium"
-  else
-    export DEBIAN_FRONTEND=noninteractive PATH=$PATH:/usr/sbin:/sbin
-    # A source that cannot be reached need not be the one with Chromium.
-    apt-get update >&2 || true
-    apt-get install --yes --no-install-recommends chromium >&2 || echo "apt-get could not install it"
-  fi
-}
-
-# Tests that start together take turns.
-exec 9<"$0"
-flock 9
-command -v chromium >/dev/null || reason=$(install_chromium 9<&-)
-exec 9<&-
+command -v chromium >/dev/null || reason=$(tools/build/debian.sh chromium) || true
 CHROMIUM=$(command -v chromium) || export NO_CHROMIUM="chromium is not on the PATH, and $reason"
 export CHROMIUM
 

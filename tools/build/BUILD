@@ -1,4 +1,4 @@
-exports_files(["run_unittest.py"])
+exports_files(["debian.sh", "run_unittest.py"])
 
 exports_files(
     [

@@ -12,9 +12,10 @@ sh_test(
     name = "integers_test",
     srcs = ["on_debians_driver.sh"],
     args = ["$(rootpath {})".format(program) for program in _PROGRAMS],
-    data = _PROGRAMS,
+    data = _PROGRAMS + ["//tools/build:debian.sh"],
     # The driver is the system's. So no result is cached, and no sandbox stops its installation.
     tags = [
+        "debian",
         "external",
         "manual",
         "no-sandbox",

@@ -6,23 +6,10 @@
 set -euo pipefail
 
 driver=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json
-
-install_driver() {
-  if ! command -v apt-get >/dev/null || ((EUID != 0)); then
-    echo "$driver is missing; on Debian: sudo apt-get install mesa-vulkan-drivers"
-    exit 1
-  fi
-  export DEBIAN_FRONTEND=noninteractive PATH=$PATH:/usr/sbin:/sbin
-  # A source that cannot be reached need not be the one with Mesa.
-  apt-get update || true
-  apt-get install --yes --no-install-recommends mesa-vulkan-drivers
-}
-
-# Tests that start together take turns.
-exec 9<"$0"
-flock 9
-[[ -f $driver ]] || install_driver 9<&-
-exec 9<&-
+if [[ ! -f $driver ]] && ! reason=$(tools/build/debian.sh mesa-vulkan-drivers); then
+  echo "$driver is missing, and $reason"
+  exit 1
+fi
 
 export VK_DRIVER_FILES=$driver VK_ICD_FILENAMES=$driver
 export VK_LOADER_LAYERS_DISABLE='~implicit~'
