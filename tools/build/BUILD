@@ -1,4 +1,7 @@
-exports_files(["debian.sh", "run_unittest.py"])
+exports_files([
+    "debian.sh",
+    "run_unittest.py",
+])
 
 exports_files(
     [
