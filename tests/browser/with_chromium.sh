@@ -5,7 +5,7 @@
 # Usage: with_chromium.sh SCRIPT
 set -euo pipefail
 
-command -v chromium >/dev/null || reason=$(tools/build/debian.sh chromium) || true
+reason=$(tools/build/debian.sh chromium command -v chromium) || true
 CHROMIUM=$(command -v chromium) || export NO_CHROMIUM="chromium is not on the PATH, and $reason"
 export CHROMIUM
 

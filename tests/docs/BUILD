@@ -148,6 +148,7 @@ weft_py_test(
     size = "small",
     srcs = ["manual_test.py"],
     data = [
+        ":vulkan_sample",  # It only has to compile.
         "//:MODULE.bazel",
         "//tools/cli:weft",
     ],

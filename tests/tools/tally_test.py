@@ -67,6 +67,10 @@ class TallyTest(unittest.TestCase):
         self.assertEqual(self.tally(), "1 passed, 0 failed")
         self.assertEqual(self.tally("--no-skips"), "1 passed, 2 failed")
 
+    def test_a_run_in_which_every_case_skips_fails(self) -> None:
+        self.add_test("PASSED", SKIPPED)
+        self.assertEqual(self.tally(), "0 passed, 1 failed")
+
     def test_crash_after_the_last_case_fails(self) -> None:
         self.add_test("FAILED", PASSED)
         self.assertEqual(self.tally(bazel=3), "1 passed, 1 failed")

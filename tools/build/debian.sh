@@ -1,11 +1,17 @@
 #!/usr/bin/env bash
-# Installs a package of Debian's, for the few tests that need what conda-forge lacks. Prints the
-# reason if it cannot.
+# Installs a package of Debian's, for the few tests that need what conda-forge lacks, unless
+# CHECK succeeds. Prints the reason if it cannot.
 #
-# Usage: debian.sh PACKAGE
+# Usage: debian.sh PACKAGE CHECK...
 set -euo pipefail
 
-if ! command -v apt-get >/dev/null; then
+# Tests that start together take turns, so that none finds the package half installed.
+exec 9<"$0"
+flock 9
+
+if "${@:2}" >/dev/null; then
+  exit 0
+elif ! command -v apt-get >/dev/null; then
   echo "there is no apt-get to install it"
   exit 1
 elif ((EUID != 0)); then
@@ -13,9 +19,6 @@ elif ((EUID != 0)); then
   exit 1
 fi
 
-# Tests that start together take turns.
-exec 9<"$0"
-flock 9
 export DEBIAN_FRONTEND=noninteractive PATH=$PATH:/usr/sbin:/sbin
 # A source that cannot be reached need not be the one with the package.
 apt-get update >&2 9<&- || true

@@ -32,8 +32,6 @@ _KERNEL_COPTS = select({
     "//conditions:default": [],
 })
 
-_KERNELS = {"copts": _KERNEL_COPTS, "optimized": True, "precompiled": False}
-
 # Tests spend their time in the library, so optimising them would only double the time to compile.
 _TEST_COPTS = ["-O0", "-U_FORTIFY_SOURCE"]
 
@@ -50,8 +48,10 @@ def _with(deps, label):
     """Returns `deps` with `label` in it once."""
     return [dep for dep in deps if native.package_relative_label(dep) != label] + [label]
 
-def _with_highway(deps):
-    return _with(deps, Label("//third_party:highway"))
+def _as_kernels(copts = [], deps = [], **kwargs):
+    """Returns the attributes, changed for Highway foreach_target code."""
+    deps = _with(deps, Label("//third_party:highway"))
+    return dict(kwargs, copts = _KERNEL_COPTS + copts, deps = deps, optimized = True, precompiled = False)
 
 def _copts(kind):
     own = {"optimized": _OPTIMIZED_COPTS, "test": _TEST_COPTS}
@@ -91,17 +91,17 @@ def weft_library(name, srcs = [], copts = [], optimized = False, precompiled = T
         **(with_precompiled(kind, kwargs) if srcs and precompiled and not _IN_ANOTHER_PROJECT else kwargs)
     )
 
-def weft_kernels(name, deps = [], **kwargs):
+def weft_kernels(name, **kwargs):
     """A weft_library of Highway foreach_target code, optimised in every compilation mode.
 
     Sources define HWY_TARGET_INCLUDE as their path from the root; `*-inl.h` files go in `hdrs`.
     """
-    weft_library(name = name, deps = _with_highway(deps), **(_KERNELS | kwargs))
+    weft_library(name = name, **_as_kernels(**kwargs))
 
 def _program(program_rule, name, srcs = [], deps = [], **kwargs):
     """Its sources go in a library, the only rule that can be given a precompiled header."""
-    own = {key: kwargs.pop(key) for key in ["copts", "optimized", "precompiled"] if key in kwargs}
-    shared = {key: kwargs[key] for key in ["tags", "testonly"] if key in kwargs}
+    own = {key: kwargs.pop(key) for key in ["copts", "local_defines", "optimized", "precompiled"] if key in kwargs}
+    shared = {key: kwargs[key] for key in ["features", "tags", "testonly"] if key in kwargs}
     if srcs:
         weft_library(name = name + "_code", srcs = srcs, deps = deps, alwayslink = True, **(own | shared))
     program_rule(name = name, deps = [name + "_code"] if srcs else deps, **kwargs)
@@ -129,7 +129,7 @@ def weft_test(name, deps = [], kernels = False, on_wasm = False, tags = [], **kw
             tags = ["manual", "wasm"],
             test = name,
         )
-    deps = _with(deps, Label("//third_party:gtest"))
+    kwargs["deps"] = _with(deps, Label("//third_party:gtest"))
     _program(
         cc_test,
         name,
@@ -138,6 +138,5 @@ def weft_test(name, deps = [], kernels = False, on_wasm = False, tags = [], **kw
         linkopts = by_platform(wasm = ["-O1"]),
         linkstatic = True,
         tags = tags + ["c++"],
-        deps = _with_highway(deps) if kernels else deps,
-        **((_KERNELS if kernels else {}) | kwargs)
+        **(_as_kernels(**kwargs) if kernels else kwargs)
     )

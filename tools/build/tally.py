@@ -87,6 +87,8 @@ def main() -> int:
         *with_exit(list(bazel_outcomes(args.events)), args.bazel_status == 0, "bazel test"),
         *with_exit(list(lint_outcomes(args.lint_log)), args.lint_status == 0, "tools/lint"),
     ]
+    if all(outcome.verdict == "skipped" for outcome in outcomes):
+        outcomes.append(Outcome("failed", "nothing ran"))
     for verdict, name in outcomes:
         if verdict != "passed":
             print(f"{verdict}: {name}")

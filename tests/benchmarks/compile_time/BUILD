@@ -8,6 +8,7 @@ weft_py_binary(
 weft_binary(
     name = "with_weft",
     srcs = ["with_weft.cc"],
+    precompiled = False,
     deps = [
         "//array",
         "//ops/math",
@@ -17,6 +18,7 @@ weft_binary(
 weft_binary(
     name = "with_xtensor",
     srcs = ["with_xtensor.cc"],
+    precompiled = False,
     tags = ["manual"],
     deps = ["@weft_xtensor//:library"],
 )

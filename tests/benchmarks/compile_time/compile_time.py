@@ -17,7 +17,7 @@ def bazel(*arguments: str) -> str:
 
 def seconds_to_compile(target: str) -> float:
     bazel("build", target)  # Puts its headers in place.
-    query = bazel("aquery", "--output=jsonproto", f"mnemonic(CppCompile, {target})")
+    query = bazel("aquery", "--output=jsonproto", f"mnemonic(CppCompile, {target}_code)")
     (action,) = json.loads(query)["actions"]
     # Of two outputs the last counts, and Bazel's own stay as they are.
     command = [*action["arguments"], "-MF", os.devnull, "-o", os.devnull]

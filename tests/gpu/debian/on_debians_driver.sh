@@ -6,7 +6,7 @@
 set -euo pipefail
 
 driver=/usr/share/vulkan/icd.d/lvp_icd.$(uname -m).json
-if [[ ! -f $driver ]] && ! reason=$(tools/build/debian.sh mesa-vulkan-drivers); then
+if ! reason=$(tools/build/debian.sh mesa-vulkan-drivers test -f "$driver"); then
   echo "$driver is missing, and $reason"
   exit 1
 fi
