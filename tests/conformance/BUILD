@@ -29,7 +29,7 @@ filegroup(
 
 filegroup(
     name = "case_sources",
-    srcs = glob(["*/*.py"]),
+    srcs = ["every_theme.py"] + glob(["*/*.py"]),
     visibility = ["//tests:__subpackages__"],
 )
 
@@ -107,30 +107,28 @@ weft_binary(
     ] + [theme + "_rows" for theme in _EXTRA_ROWS],
 )
 
-# With the arguments below, these run on the machine's own GPU.
-[
-    weft_py_test(
-        name = theme + "_on_any_device",
-        srcs = _SOURCES[theme],
-        data = [":coverage_runner"],
-        tags = ["manual"],
-    )
-    for theme in _THEMES
+_ON_GPU = [
+    "--device=GPU",
+    "--runner=tests/conformance/coverage_runner",
 ]
 
-[
-    lavapipe_test(
-        name = theme + "_test_on_gpu",
-        args = [
-            "--device=GPU",
-            # Most cases cost a new shader.
-            "--one-in=16",
-            "--runner=tests/conformance/coverage_runner",
-        ],
-        program = theme + "_on_any_device",
-    )
-    for theme in _THEMES
-]
+# This runs on the machine's own GPU.
+weft_py_test(
+    name = "on_any_gpu",
+    srcs = [":case_sources"],
+    args = _ON_GPU,
+    data = [":coverage_runner"],
+    main = "every_theme.py",
+    tags = ["manual"],
+)
+
+# Most of the time goes to compiling shaders, which the themes share when they run together.
+lavapipe_test(
+    name = "on_gpu",
+    args = _ON_GPU + ["--one-in=16"],
+    program = ":on_any_gpu",
+    shard_count = 6,
+)
 
 weft_py_test(
     name = "coverage_test",
