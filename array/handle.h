@@ -131,7 +131,7 @@ class Array : public detail::Operators {
   template <detail::Storable Value>
   std::vector<Value> to_vector() const {
     const Array converted = detail::contiguous(to(Device::cpu()).astype(detail::dtype_of<Value>()));
-    const std::span<const Value> values = converted.span<Value>();
+    const auto values = converted.span<Value>();
     return {values.begin(), values.end()};
   }
 

@@ -78,7 +78,8 @@ class TypeTable {
     if (slots_[index].entry) return use(index);
     // A field's name is held twice: by the field, and in the name of the whole.
     const int64_t bytes = int64_t{sizeof(TypeEntry)} + 2 * std::ssize(name) + bytes_in_fields(type);
-    if (type.is_record && (bytes_since_sweep_ += bytes) > kBytesBetweenSweeps) sweep();
+    if (type.is_record) bytes_since_sweep_ += bytes;
+    if (bytes_since_sweep_ > kBytesBetweenSweeps) sweep();
     const DType dtype(index, type.kind, static_cast<int32_t>(type.itemsize));
     slots_[index].entry = std::make_shared<TypeEntry>(TypeEntry{dtype, std::move(name), type});
     return use(index);

@@ -166,6 +166,7 @@ TEST(SpanTest, KeepsItsValuesWhenTheArrayIsWritten) {
 
 TEST(SpanTest, ServesAsAStandardSpan) {
   const Array x = array({1, 3, 2}, int32);
+  // NOLINTNEXTLINE(bugprone-dangling-handle): the elements live as long as `x`.
   const std::span<const int32_t> plain = x.span<int32_t>();
   EXPECT_THAT(plain, ElementsAre(1, 3, 2));
   EXPECT_EQ(*std::ranges::max_element(x.span<int32_t>()), 3);
