@@ -63,7 +63,7 @@ Cotangent Cotangent::with_support() const {
 }
 
 Cotangent Cotangent::times(const Array& partial) const {
-  const Array product = chain(ScalarOp::kMultiply, value_, partial);
+  Array product = chain(ScalarOp::kMultiply, value_, partial);
   if (!support_) return with_value(product);
   return with_value(prim::select(*support_, product, chain(ScalarOp::kMulZero, value_, partial)));
 }
@@ -71,7 +71,7 @@ Cotangent Cotangent::times(const Array& partial) const {
 Cotangent Cotangent::times(const Array& partial, const Array& constant) const {
   const Cotangent product = times(partial);
   if (is_nonzero_number(constant)) return product;
-  const Array varies = constant != 0;
+  Array varies = constant != 0;
   return narrowed(prim::select(varies, product.value_, chain(ScalarOp::kMulZero, partial, value_)),
                   [&] { return varies; });
 }

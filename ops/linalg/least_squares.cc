@@ -83,8 +83,8 @@ Array pinv_cotangent(const Array& a, const Array& p, const Array& g, std::span<c
   const Array gt = transposed(g);
   const Array of_range = matmul(gt, matmul(p, pt));
   const Array of_rows = matmul(pt, matmul(p, gt));
-  const Array of_kept_part = of_range - matmul(a, matmul(p, of_range)) + of_rows -
-                             matmul(of_rows, matmul(p, a)) - matmul(pt, matmul(g, pt));
+  Array of_kept_part = of_range - matmul(a, matmul(p, of_range)) + of_rows -
+                       matmul(of_rows, matmul(p, a)) - matmul(pt, matmul(g, pt));
   if (kept.empty()) return of_kept_part;
 
   // The nearer a dropped value is to a kept one, the faster their vectors turn into each other.
