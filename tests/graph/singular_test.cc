@@ -266,7 +266,7 @@ TEST_F(SingularTest, AZeroSeedStopsAnInfiniteSlope) {
   const Array x = array({0.0, 4.0});
   const Array seed = array({0.0, 1.0});
   const Function root = [](X at) { return sqrt(at); };
-  EXPECT_THAT(std::get<0>(vjp(root, x).second(seed)), IsArray({0.0, 0.25}));
+  EXPECT_THAT(std::get<0>(vjp(std::cref(root), x).second(seed)), IsArray({0.0, 0.25}));
   EXPECT_THAT(jvp(root, std::tuple(x), std::tuple(seed)).second, IsArray({0.0, 0.25}));
   EXPECT_THAT(jacobian(root)(x), IsArray({{inf, 0.0}, {0.0, 0.25}}));
 }
