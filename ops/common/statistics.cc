@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "weft/array/host.h"
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
@@ -76,10 +77,16 @@ Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& 
   if (moment.center.has_value() && !moment.skips_nan) prim::include(promotion, moment.center);
   const DType natural = promotion.result();
 
+  // Inside `prim::planned` every array seems tracked, and would pay for derivatives that no one
+  // takes.
+  const bool is_plain = !is_tracked(x) && !moment.center.has_value();
+  const auto root = [&](const Array& variance) {
+    return is_plain ? prim::map(kSqrt, variance) : root_of_powers(variance, 2);
+  };
   const auto measure = [&](const Sample& sample, const Scaled& scaled, const Array& deviations) {
     const Array variance = sample.mean_square(deviations, moment.ddof);
-    const Array result = scaled.unscale(kind == Spread::kDeviation ? root_of_powers(variance, 2)
-                                                                   : scaled.unscale(variance));
+    const Array result =
+        scaled.unscale(kind == Spread::kDeviation ? root(variance) : scaled.unscale(variance));
     return finish(prim::cast(result, moment.dtype.value_or(natural)), axes, moment.keepdims);
   };
   if (moment.center.has_value()) {
