@@ -63,13 +63,13 @@ Cotangent Cotangent::with_support() const {
 }
 
 Cotangent Cotangent::times(const Array& partial) const {
-  Array product = chain(ScalarOp::kMultiply, value_, partial);
+  const Array product = chain(ScalarOp::kMultiply, value_, partial);
   if (!support_) return with_value(product);
   return with_value(prim::select(*support_, product, chain(ScalarOp::kMulZero, value_, partial)));
 }
 
 Cotangent Cotangent::times(const Array& partial, const Array& constant) const {
-  const Cotangent product = times(partial);
+  Cotangent product = times(partial);
   if (is_nonzero_number(constant)) return product;
   Array varies = constant != 0;
   return narrowed(prim::select(varies, product.value_, chain(ScalarOp::kMulZero, partial, value_)),
