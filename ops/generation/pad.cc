@@ -105,12 +105,12 @@ Array pad_wrap(const Job& job) {
                                  });
 }
 
-// `2 * pivot - x`. A float pivot that cannot be doubled is added twice.
+// `2 * pivot - x`. The pivot may be too large to double.
 Array reflected(const Array& x, const Array& pivot) {
+  if (!detail::is_float(x.dtype())) return x.dtype() == bool_ ? 2 * pivot - x : pivot - x + pivot;
   const Array twice = 2 * pivot;
-  if (!detail::is_float(x.dtype())) return twice - x;
   const Array overflows = (prim::map(detail::ScalarOp::kAbsolute, twice) == inf) & (twice != pivot);
-  return prim::select(overflows, pivot - x + pivot, twice - x);
+  return prim::select(overflows, 2 * (pivot - x / 2), twice - x);
 }
 
 // The mirror image leaves out `kSkipped` elements at the edge.
