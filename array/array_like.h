@@ -26,6 +26,9 @@ inline constexpr bool kIsNested<Range> = Numbers<Element<Range>> || kIsNested<El
 // Whether `x.if_array()` is the copy of a container, which `x.array()` moves to the call's device.
 inline bool is_container(const ArrayLike& x);
 
+// Whether `x` is a number whose C++ type is an integer of 64 bits.
+inline bool is_long(const ArrayLike& x);
+
 }  // namespace detail
 
 // Whatever can stand for an array argument: an Array; a number, which is weak, so that `x * 0.5`
@@ -34,7 +37,8 @@ class ArrayLike : public detail::Operators {
  public:
   ArrayLike(Array array) : array_(std::move(array)) {}
   template <detail::Number N>
-  ArrayLike(N number) : kind_(Kind::kScalar), scalar_(number) {}
+  ArrayLike(N number)
+      : kind_(Kind::kScalar), is_long_(detail::Integer<N> && sizeof(N) == 8), scalar_(number) {}
   ArrayLike(std::same_as<detail::Scalar> auto scalar) : kind_(Kind::kScalar), scalar_(scalar) {}
   // Copies the list, which dies before a named options struct does.
   ArrayLike(std::initializer_list<ArrayLike> rows) : kind_(Kind::kList), rows_(rows) {}
@@ -52,7 +56,8 @@ class ArrayLike : public detail::Operators {
     array_ = detail::on_current_device(array);
   }
 
-  // Numbers and braces take the default dtypes of the current precision.
+  // Numbers and braces take the default dtypes of the current precision. Braces take 64 bits for an
+  // `int64_t`, and for whole numbers that 32 cannot hold.
   Array array() const;
   // Numbers go straight to `dtype`, and one that it cannot hold is a ValueError. Arrays are cast.
   Array array(DType dtype) const;
@@ -65,10 +70,12 @@ class ArrayLike : public detail::Operators {
 
  private:
   friend bool detail::is_container(const ArrayLike& x);
+  friend bool detail::is_long(const ArrayLike& x);
   enum class Kind : uint8_t { kArray, kScalar, kList };
 
   Kind kind_ = Kind::kArray;
   bool is_container_ = false;
+  bool is_long_ = false;
   Array array_;
   detail::Scalar scalar_ = false;
   std::vector<ArrayLike> rows_;
@@ -77,6 +84,7 @@ class ArrayLike : public detail::Operators {
 namespace detail {
 
 inline bool is_container(const ArrayLike& x) { return x.is_container_; }
+inline bool is_long(const ArrayLike& x) { return x.is_long_; }
 
 }  // namespace detail
 

@@ -4,6 +4,7 @@
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
+#include "weft/array/prim/overflow.h"
 #include "weft/array/selection.h"
 
 namespace weft {
@@ -89,7 +90,10 @@ void Writer::operator=(const ArrayLike& value) && {
 void Writer::update(ScalarOp op, const ArrayLike& value) {
   const OpScope scope("at", target_, IndexList{indices_}, value, Attribute("op", info(op).name));
   if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
-    target_ = prim::select(*mask, prim::map_onto(op, target_, value), target_);
+    // An element that the mask leaves alone must not overflow.
+    const Array chosen =
+        prim::checks_overflow(target_.dtype()) ? prim::select(*mask, target_, 0) : target_;
+    target_ = prim::select(*mask, prim::map_onto(op, chosen, value), target_);
     return;
   }
   const Selection selection(target_.shape(), indices_);

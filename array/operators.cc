@@ -5,6 +5,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/traced_number.h"
 
 namespace weft {
 namespace detail {
@@ -14,15 +15,13 @@ namespace {
 template <class... Operands>
 Array call(ScalarOp op, const Operands&... operands) {
   const OpScope scope(info(op).name, operands...);
-  return prim::map(op, operands...);
+  return prim::keeping_digits([op](const auto&... all) { return prim::map(op, all...); },
+                              operands...);
 }
 
-// Whether `x` stands for a double that was passed through `jit`. The operators must then do what
-// those of C++ do in the plain call.
-bool is_traced_number(const ArrayLike& x) {
-  return x.if_array() != nullptr && node_of(*x.if_array())->weak;
-}
+using prim::is_traced_number;
 
+// The operators must then do what those of C++ do in the plain call.
 bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
   return is_traced_number(a) ? is_traced_number(b) || b.if_scalar() != nullptr
                              : is_traced_number(b) && a.if_scalar() != nullptr;

@@ -3,15 +3,19 @@
 // What a function is written with: the constructors of the primitives, and the means to name and
 // word its errors. A function never loops over elements, and never asks which device it is on.
 
-#include "weft/array/core/message.h"      // IWYU pragma: export
-#include "weft/array/core/op_scope.h"     // IWYU pragma: export
-#include "weft/array/core/promotion.h"    // IWYU pragma: export
-#include "weft/array/prim/call.h"         // IWYU pragma: export
-#include "weft/array/prim/custom_rule.h"  // IWYU pragma: export
-#include "weft/array/prim/host_call.h"    // IWYU pragma: export
-#include "weft/array/prim/map.h"          // IWYU pragma: export
-#include "weft/array/prim/move.h"         // IWYU pragma: export
-#include "weft/array/prim/order.h"        // IWYU pragma: export
-#include "weft/array/prim/planned.h"      // IWYU pragma: export
-#include "weft/array/prim/reduce.h"       // IWYU pragma: export
-#include "weft/array/prim/view.h"         // IWYU pragma: export
+#include "weft/array/core/message.h"        // IWYU pragma: export
+#include "weft/array/core/op_scope.h"       // IWYU pragma: export
+#include "weft/array/core/promotion.h"      // IWYU pragma: export
+#include "weft/array/prim/call.h"           // IWYU pragma: export
+#include "weft/array/prim/common_type.h"    // IWYU pragma: export
+#include "weft/array/prim/custom_rule.h"    // IWYU pragma: export
+#include "weft/array/prim/exact.h"          // IWYU pragma: export
+#include "weft/array/prim/host_call.h"      // IWYU pragma: export
+#include "weft/array/prim/map.h"            // IWYU pragma: export
+#include "weft/array/prim/move.h"           // IWYU pragma: export
+#include "weft/array/prim/order.h"          // IWYU pragma: export
+#include "weft/array/prim/overflow.h"       // IWYU pragma: export
+#include "weft/array/prim/planned.h"        // IWYU pragma: export
+#include "weft/array/prim/reduce.h"         // IWYU pragma: export
+#include "weft/array/prim/traced_number.h"  // IWYU pragma: export
+#include "weft/array/prim/view.h"           // IWYU pragma: export

@@ -15,8 +15,7 @@ namespace prim = detail::prim;
 Array variable(const ArrayLike& a, std::string_view name) {
   const OpScope scope("variable");
   const Array value = prim::stop_gradient(a.array());
-  return detail::make_variable(
-      detail::is_float(value.dtype()) ? value : prim::cast(value, detail::default_float()), name);
+  return detail::make_variable(prim::cast(value, prim::float_for(value)), name);
 }
 
 Array constant(const ArrayLike& a, std::string_view name) {

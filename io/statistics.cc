@@ -139,7 +139,7 @@ Tally tally_carefully(const Array& rows) {
     const auto finite_or = [&](const Array& values, double other) {
       return is_float(rows.dtype()) ? prim::select(is_finite(), values, other) : values;
     };
-    const Array count = fold_rows(kSum, prim::cast(is_finite(), int32));
+    const Array count = fold_rows(kSum, prim::cast(is_finite(), uint32));
     const Array min = fold_rows(kMin, finite_or(read(), inf));
     const Array max = fold_rows(kMax, finite_or(read(), -inf));
     const Array magnitude =

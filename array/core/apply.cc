@@ -68,10 +68,10 @@ BufferRef compute_now(const Node& node, const Primitive& primitive, Operands ope
   return buffer;
 }
 
-// A derivative reads a recipe's operands long after the call, so it needs them as they are now.
+// A transform reads a recipe's operands long after the call, so it needs them as they are now.
 std::shared_ptr<Recipe> make_recipe(const Node& node, const Primitive& primitive,
                                     Operands operands) {
-  if (node.abstract || !node.tracked() || std::holds_alternative<View>(primitive) ||
+  if (!node.tracked() || std::holds_alternative<View>(primitive) ||
       std::ranges::none_of(operands, &Node::is_volatile)) {
     return std::make_shared<Recipe>(primitive, operands);
   }
@@ -189,7 +189,7 @@ NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
 bool is_exclusive(const Node& node) {
   return node.references() == 1 && node.computed() && node.buffer()->writable() &&
          node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() && !node.call &&
-         !node.contiguous_copy;
+         !node.contiguous_copy && !node.unrounded;
 }
 
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {

@@ -103,6 +103,7 @@ class Node {
   Backlog backlog;
   bool abstract = false;  // It descends from a placeholder, and is never computed.
   bool weak = false;      // A wide float that stands for a C++ number, and promotes like one.
+  NodeRef unrounded;      // For a float32 function of those alone: its value in float64.
 
   // Guarded by `graph_mutex`.
   std::shared_ptr<Recipe> recipe;

@@ -30,6 +30,11 @@ void RangeCheck::fail(int64_t value) const {
   throw ValueError(what);
 }
 
+bool Map::operator==(const Map& other) const {
+  const bool checks_alike = check && other.check ? *check == *other.check : check == other.check;
+  return op == other.op && is_chain_rule == other.is_chain_rule && checks_alike;
+}
+
 Layout View::apply(const Layout& operand, const Shape& result) const {
   return std::visit(
       Overloaded{

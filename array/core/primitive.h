@@ -21,11 +21,11 @@ struct Iota {
   bool operator==(const Iota&) const = default;
 };
 
-// The range that kCheckRange allows, and the error for a value outside it.
+// The range that a checked map allows its results, and the error for a value outside it.
 struct RangeCheck {
   enum class Kind : uint8_t { kIndexError, kValueError };
 
-  [[noreturn]] void fail(int64_t value) const;
+  [[noreturn]] void fail(int64_t value = 0) const;
 
   int64_t low;
   int64_t high;  // Inclusive.
@@ -33,16 +33,20 @@ struct RangeCheck {
   const char* text;                // A literal, in which {value}, {axis} and {size} are replaced.
   int axis = 0;                    // For `text` alone.
   const char* function = nullptr;  // What the user called; the error may surface much later.
+
+  bool operator==(const RangeCheck&) const = default;
 };
 
 // Applies a scalar op. The operands broadcast to the result's shape.
 struct Map {
   ScalarOp op;
-  std::shared_ptr<const RangeCheck> check = nullptr;  // For kCheckRange.
+  // For kCheckRange. Also for a negation, magnitude, sum, difference or product of int32, which
+  // then fails where it would have wrapped.
+  std::shared_ptr<const RangeCheck> check = nullptr;
   // For a product of the chain rule. Its factors may stand for limits, so an enclosing derivative
   // must take neither for a constant, whose zeros would stop NaN.
   bool is_chain_rule = false;
-  bool operator==(const Map&) const = default;
+  bool operator==(const Map& other) const;
 };
 
 struct Reshape {

@@ -19,20 +19,32 @@ Promotion& Promotion::add(DType dtype) {
     if (!opaque_ || dtype.itemsize() > opaque_->itemsize()) opaque_ = dtype;
     return *this;
   }
+  widen_to(dtype);
+  long_integers_ |= is_integer(dtype) && dtype.itemsize() >= 4;
+  return *this;
+}
+
+Promotion& Promotion::add_default(DType dtype) {
+  has_default_float_ |= is_float(dtype);
+  widen_to(is_float(dtype) ? bool_ : dtype);
+  return *this;
+}
+
+void Promotion::widen_to(DType dtype) {
   has_number_ = true;
-  if (dtype == bool_) return *this;
+  if (dtype == bool_) return;
   int64_t& widest = is_float(dtype)    ? widest_float_
                     : is_signed(dtype) ? widest_signed_
                                        : widest_unsigned_;
   widest = std::max(widest, dtype.itemsize());
   has_float16_ |= dtype == float16;
   has_bfloat16_ |= dtype == bfloat16;
-  return *this;
 }
 
 Promotion& Promotion::add(const Scalar& scalar) {
   has_number_ = true;
   weak_float_ |= scalar.kind() == Scalar::Kind::kFloat;
+  long_fractions_ |= !scalar.is_float32();
   if (scalar.kind() == Scalar::Kind::kInteger) {
     weak_integer_ = true;
     weak_negative_ |= !scalar.fits(uint64);
@@ -42,11 +54,41 @@ Promotion& Promotion::add(const Scalar& scalar) {
   return *this;
 }
 
+Promotion& Promotion::prefer_float64() {
+  prefers_float64_ = true;
+  return *this;
+}
+
+Promotion& Promotion::forbid_float64() {
+  forbids_float64_ = true;
+  return *this;
+}
+
+Promotion& Promotion::add_long_integers() {
+  long_integers_ = true;
+  return *this;
+}
+
+Promotion& Promotion::add_long_fractions() {
+  long_fractions_ = true;
+  return *this;
+}
+
+bool Promotion::is_rounded_by(DType dtype) const {
+  return dtype == float32 && (long_integers_ || (long_fractions_ && widest_float_ == 0));
+}
+
+// For where NumPy gives float64 though no operand has it.
+DType Promotion::fallback_float() const {
+  const bool widens = prefers_float64_ && !forbids_float64_ && widest_float_ == 0;
+  return widens ? float64 : default_float();
+}
+
 // A float holds integers of half its width.
 DType Promotion::narrowest_float() const {
   const int64_t for_integers = 2 * std::max(widest_signed_, widest_unsigned_);
   if (widest_float_ == 8) return float64;
-  if (for_integers >= 8) return default_float();
+  if (for_integers >= 8 || has_default_float_) return fallback_float();
   if (std::max(widest_float_, for_integers) == 4 || (has_float16_ && has_bfloat16_)) return float32;
   return has_bfloat16_ ? bfloat16 : float16;
 }
@@ -57,10 +99,10 @@ DType Promotion::result() const {
     return *opaque_;
   }
   if (widest_float_ > 0) return narrowest_float();
-  if (weak_float_) return default_float();
+  if (weak_float_ || has_default_float_) return fallback_float();
   if (widest_signed_ > 0) {
     const int64_t width = std::max(widest_signed_, 2 * widest_unsigned_);
-    return width > 8 ? default_float() : integer_dtype(true, width);
+    return width > 8 ? fallback_float() : integer_dtype(true, width);
   }
   if (widest_unsigned_ > 0) return integer_dtype(false, widest_unsigned_);
   if (weak_past_int64_) return weak_negative_ ? default_float() : uint64;
@@ -92,7 +134,7 @@ DType Promotion::result_for(ScalarOp op) const {
       return scalars_decide ? default_float() : narrowest_float();
     }
     case TypeRule::kQuotient:
-      return is_float(common) ? common : default_float();
+      return is_float(common) ? common : fallback_float();
     case TypeRule::kBits:
       return allowed_if(!is_float(common), common);
     case TypeRule::kShift:

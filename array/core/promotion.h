@@ -9,6 +9,7 @@
 
 // NumPy 2's promotion, under the current precision. Precision::single differs in one way: it gives
 // float32 and int32 where NumPy would choose float64 and int64 without an operand of that width.
+// array/prim/common_type.h applies it to arguments.
 namespace weft::detail {
 
 DType default_float();
@@ -22,13 +23,30 @@ class Promotion {
   // A weak scalar counts only if it is of a higher kind than every dtype.
   Promotion& add(const Scalar& scalar);
 
+  // Numbers that have `dtype` only by default, as those of a list do. A float counts as the default
+  // float, whichever it is.
+  Promotion& add_default(DType dtype);
+
+  // Without a float array to follow, a float result is float64, unless that is forbidden.
+  Promotion& prefer_float64();
+  Promotion& forbid_float64();
+
+  // Some numbers need more digits than float32 has. Beside a float array, fractions do without.
+  Promotion& add_long_integers();
+  Promotion& add_long_fractions();
+
   DType result() const;
 
-  // The dtype that `op` computes in, or a DTypeError if it has none for these operands.
+  // The dtype of what `op` gives, or a DTypeError if it has none for these operands.
   DType result_for(ScalarOp op) const;
 
+  // Whether a conversion to `dtype` may round an operand that NumPy would have kept whole.
+  bool is_rounded_by(DType dtype) const;
+
  private:
+  void widen_to(DType dtype);
   DType narrowest_float() const;
+  DType fallback_float() const;
 
   std::optional<DType> opaque_;
   bool has_number_ = false;
@@ -38,6 +56,12 @@ class Promotion {
   int64_t widest_float_ = 0;
   bool has_float16_ = false;
   bool has_bfloat16_ = false;
+  bool has_default_float_ = false;
+
+  bool prefers_float64_ = false;
+  bool forbids_float64_ = false;
+  bool long_integers_ = false;
+  bool long_fractions_ = false;
 
   bool weak_float_ = false;
   bool weak_integer_ = false;

@@ -1,6 +1,8 @@
 #include "weft/array/core/scalar.h"
 
+#include <bit>
 #include <cmath>
+#include <limits>
 
 #include "weft/array/core/element.h"
 #include "weft/array/core/message.h"
@@ -27,6 +29,13 @@ bool Scalar::fits(DType dtype) const {
   }
   if (negative_) return is_signed(dtype) && ~bits_ >> digits == 0;
   return digits == 64 || bits_ >> digits == 0;
+}
+
+bool Scalar::is_float32() const {
+  if (kind_ == Kind::kFloat) return std::isnan(real_) || static_cast<float>(real_) == real_;
+  const uint64_t magnitude = negative_ ? -bits_ : bits_;
+  const int unused = std::countl_zero(magnitude) + std::countr_zero(magnitude);
+  return 64 - unused <= std::numeric_limits<float>::digits;
 }
 
 void Scalar::store(DType dtype, void* element) const {

@@ -33,6 +33,9 @@ class Scalar {
   // Whether `store` would succeed.
   bool fits(DType dtype) const;
 
+  // Whether float32 holds it without rounding.
+  bool is_float32() const;
+
   template <Number T>
   T as() const {
     if (kind_ == Kind::kFloat) return static_cast<T>(real_);

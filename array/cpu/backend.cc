@@ -9,6 +9,7 @@
 #include "weft/array/core/node.h"
 #include "weft/array/cpu/allocator.h"
 #include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/loops/checked.h"
 #include "weft/array/cpu/row_passes.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/simd_target.h"
@@ -28,6 +29,16 @@ void run_loop(Loop loop, const Values* values, Buffer& output, int64_t count) {
   const StandardFloatMode mode;
   loop(values, output.data(), count);
   counters.kernels.add(1);
+}
+
+// Returns whether the map is one that has such a loop.
+[[gnu::noinline]] bool run_checked(const Map& map, const Values* values, Buffer& output,
+                                   int64_t count) {
+  const CheckedLoop loop = find_checked_loop(map.op);
+  if (loop == nullptr) return false;
+  counters.kernels.add(1);
+  if (!loop(values, output.data(), count)) map.check->fail();
+  return true;
 }
 
 // Copies what does not lie ready to the stack first. Returns whether it fitted.
@@ -100,13 +111,14 @@ class CpuBackend final : public Backend {
   bool run_directly(const Map& map, Operands operands, const Node& result,
                     Buffer& output) override {
     const Loop loop = find_loop(map.op, operands.back()->dtype, result.dtype);
-    if (loop == nullptr || map.check) return false;
+    if (loop == nullptr) return false;
     std::array<Values, kMaxArity> values;
     bool ready = true;
     for (size_t i = 0; i < operands.size(); ++i) {
       values[i] = {operands[i]->data(), operands[i]->size != result.size};
       ready &= lies_ready(*operands[i], result.size);
     }
+    if (map.check) return ready && run_checked(map, values.data(), output, result.size);
     if (!ready) return run_packed(loop, operands, values.data(), result, output);
     run_loop(loop, values.data(), output, result.size);
     return true;

@@ -74,11 +74,15 @@ void Evaluator::run(const Tile& tile, std::byte* destination) {
     }
     // What is the same for the whole tile is computed once.
     const int64_t computed = uniform ? 1 : count;
-    if (step.check != nullptr)
-      verify(*step.check, static_cast<const int64_t*>(operands[0].data), computed);
     const bool delivers = value == first_result && destination != nullptr && !uniform;
     std::byte* block = delivers ? destination : scratch_.block(step.block);
-    step.loop(operands.data(), block, computed);
+    if (step.checked_loop != nullptr) {
+      if (!step.checked_loop(operands.data(), block, computed)) step.check->fail();
+    } else {
+      if (step.check != nullptr)
+        verify(*step.check, static_cast<const int64_t*>(operands[0].data), computed);
+      step.loop(operands.data(), block, computed);
+    }
     *value++ = {block, uniform};
     prefetcher_.fetch_a_share();
   }

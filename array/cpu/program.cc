@@ -115,6 +115,7 @@ Program::Program(const Kernel& kernel, Buffers buffers, const Dims& order) {
     } else {
       value_of[i] = add_op(map.op, operand, dtype, values);
       steps_.back().check = map.check.get();
+      if (map.check) steps_.back().checked_loop = find_checked_loop(map.op);
     }
   }
   for (const int result : kernel.results) {

@@ -6,6 +6,7 @@
 
 #include "weft/array/core/buffer.h"
 #include "weft/array/core/kernel.h"
+#include "weft/array/cpu/loops/checked.h"
 #include "weft/array/cpu/strided.h"
 
 namespace weft::detail::cpu {
@@ -55,6 +56,7 @@ class Program {
     int arity;
     std::array<int, kMaxArity> operands;
     const RangeCheck* check = nullptr;
+    CheckedLoop checked_loop = nullptr;  // In place of `loop`, if the check is for overflow.
     int block = 0;
   };
   struct Result {

@@ -34,7 +34,7 @@ bool are_same_constant(const Array& a, const Array& b) {
          std::ranges::equal(part, whole.last(part.size()));
 }
 
-// Checks, rules and host functions are made anew by each call, and so never compare equal.
+// Rules and host functions are made anew by each call, and a check may hold the number of rows.
 bool are_same_step(const Primitive& a, const Primitive& b) {
   if (a.index() != b.index()) return false;
   if (const Map* map = std::get_if<Map>(&a)) return map->op == std::get<Map>(b).op;

@@ -8,29 +8,17 @@
 #include "weft/array/core/message.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/prim/common_type.h"
+#include "weft/array/prim/emit.h"
+#include "weft/array/prim/exact.h"
+#include "weft/array/prim/overflow.h"
 #include "weft/array/prim/reinterpret.h"
+#include "weft/array/prim/traced_number.h"
 
 namespace weft::detail::prim {
 namespace {
 
 using enum ScalarOp;
-
-// The node for operands that have the right dtypes already.
-Array emit_nodes(const Map& map, DType dtype, Operands operands) {
-  const Shape* shape = &operands[0]->shape();
-  Shape widened;
-  for (const Node* operand : operands.subspan(1)) {
-    if (operand->shape().empty() || operand->shape() == *shape) continue;
-    widened = broadcast_shapes(*shape, operand->shape());
-    shape = &widened;
-  }
-  return Array(apply(map, operands, dtype, *shape));
-}
-
-template <class... Arrays>
-Array emit(const Map& map, DType dtype, const Arrays&... operands) {
-  return emit_nodes(map, dtype, std::array{node_of(operands)...});
-}
 
 // An arithmetic op on operands of one dtype, in the memory of either if nothing else holds it.
 Array emit_consuming(ScalarOp op, Node* a, Node* b) {
@@ -41,26 +29,32 @@ Array emit_consuming(ScalarOp op, Node* a, Node* b) {
 // An operand on its way to the dtype that the op computes in. It borrows an array where it can.
 class Operand {
  public:
-  explicit Operand(const ArrayLike& given) : scalar_(given.if_scalar()), array_(given.if_array()) {
-    if (given.if_list() != nullptr || is_container(given)) own(given.array());
+  explicit Operand(const ArrayLike& given) : given_(given), array_(given.if_array()) {
+    const bool lists_integers = given.if_list() != nullptr && !is_float(dtype_of(given));
+    if (lists_integers || is_container(given)) own(given.array());
   }
   Operand(const Operand&) = delete;
 
-  const Scalar* scalar() const { return scalar_; }
+  const Scalar* scalar() const { return given_.if_scalar(); }
+  // Null for a number or a list of floats, which are not made until their dtype is known.
   const Array* array() const { return array_; }
 
   bool is_weak_array() const { return array_ != nullptr && node_of(*array_)->weak; }
-  bool is_weak() const { return scalar_ != nullptr || is_weak_array(); }
 
-  // A number is placed on the device of `peer`.
+  // That of this operand, or of `peer` if this is a number.
+  Device device(const Operand& peer) const {
+    const bool follows = array_ == nullptr || (is_weak_array() && !peer.is_weak_array());
+    const Array* owner = follows && peer.array_ != nullptr ? peer.array_ : array_;
+    return owner != nullptr ? owner->device() : current_device();
+  }
+
   const Array& as(DType dtype, const Operand& peer) {
-    if (array_ == nullptr) {
-      own(constant(*scalar_, dtype,
-                   peer.array_ != nullptr ? peer.array_->device() : current_device()));
-    } else if (is_weak_array() && peer.array_ != nullptr && !peer.is_weak_array()) {
-      own(transfer(cast(*array_, dtype), peer.array_->device()));
-    } else if (array_->dtype() != dtype || is_weak_array()) {
-      own(cast(*array_, dtype));
+    if (scalar() != nullptr) {
+      own(constant(*scalar(), dtype, device(peer)));
+    } else if (is_weak_array()) {
+      own(transfer(cast(*array_, dtype), device(peer)));
+    } else if (array_ == nullptr || array_->dtype() != dtype) {
+      own(array_ == &owned_ ? cast(owned_, dtype) : given_.array(dtype));
     }
     return *array_;
   }
@@ -71,7 +65,7 @@ class Operand {
     array_ = &owned_;
   }
 
-  const Scalar* scalar_;
+  const ArrayLike& given_;
   const Array* array_;
   Array owned_;
 };
@@ -99,13 +93,48 @@ std::optional<Array> compare_distant_integers(ScalarOp op, Operand& a, Operand& 
   return std::nullopt;
 }
 
-Array integer_power(const Array& base, const Array& exponent) {
-  const DType dtype = base.dtype();
-  if (is_unsigned(dtype) || base.size() == 0) return emit({kPower}, dtype, base, exponent);
-  const Array checked =
+// `exponent`, which must not be negative.
+Array natural_exponent(const Array& exponent) {
+  return cast(
       check_range(exponent, {0, INT64_MAX, RangeCheck::Kind::kValueError,
-                             "integers to negative integer powers are not allowed, got {value}"});
-  return emit({kPower}, dtype, base, cast(checked, dtype));
+                             "integers to negative integer powers are not allowed, got {value}"}),
+      exponent.dtype());
+}
+
+bool is_a_difference(ScalarOp op) {
+  return op == kAdd || op == kSubtract || info(op).rule == TypeRule::kComparison;
+}
+
+bool is_periodic(ScalarOp op) { return op == kSin || op == kCos || op == kTan; }
+
+// Whether to compute in float64 and round, because a small change to an operand can be a large one
+// to the result. For a difference of numbers that float32 holds, both ways give the same bits. For
+// the rest they may not, so the choice must not depend on a value that `jit` cannot see.
+bool needs_more_digits(ScalarOp op, Promotion promotion, const ArrayLike& second) {
+  const bool is_a_division = op == kFloorDivide || op == kRemainder || op == kFmod;
+  if (is_a_division || (op == kPower && !is_number(second))) {
+    promotion.add_long_fractions();
+  } else if (!is_a_difference(op)) {
+    return false;
+  }
+  return promotion.is_rounded_by(promotion.result_for(op));
+}
+
+Array map_with_more_digits(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device) {
+  if (op == kAdd) return cast(wide_sum(a, b), float32);
+  if (op == kSubtract) return cast(wide_difference(a, b), float32);
+  const bool is_comparison = info(op).rule == TypeRule::kComparison;
+  const DType wide = widest_float(device);
+  const bool has_integers = !is_float(dtype_of(a)) || !is_float(dtype_of(b));
+  if (is_comparison && has_integers && wide != float64) return map(op, wide_difference(a, b), 0);
+
+  const ScopedContext beside({.device = device});
+  const auto operand = [&](const ArrayLike& x) {
+    if (is_number(x)) return transfer(x.array(wide), device);
+    return is_float(dtype_of(x)) ? x.array(wide) : cast_exactly(x.array(), wide);
+  };
+  const Array result = map(op, operand(a), operand(b));
+  return is_comparison ? result : cast(result, float32);
 }
 
 // So that no back end or derivative rule needs arithmetic on bool.
@@ -128,28 +157,42 @@ Array iota(int64_t count, Device device) { return Array(apply_iota(count, backen
 Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
   Operand operand(x);
   const DType computed = computing_dtype(op, {&x}, dtype);
+  if (!dtype && is_periodic(op) && operand.array() != nullptr && !operand.is_weak_array() &&
+      promotion_of(x).is_rounded_by(computed)) {
+    const Array& integers = *operand.array();
+    return cast(map(op, cast_exactly(integers, widest_float(integers.device()))), computed);
+  }
   const Array& array = operand.as(computed, operand);
   const bool changes_nothing = op == kAbsolute
                                    ? !is_signed(computed) && !is_float(computed)
                                    : info(op).rule == TypeRule::kRounding && !is_float(computed);
   if (changes_nothing) return detach(array);
   if (op == kInvert && computed == bool_) return map(kBitwiseXor, array, true);
-  return emit({op}, computed, array);
+  return checks_overflow(computed) ? checked_map(op, array) : emit({op}, computed, array);
 }
 
 Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DType> dtype) {
   Operand left(a);
   Operand right(b);
-  const DType computed = computing_dtype(op, {&a, &b}, dtype);
+  const Promotion promotion = promotion_of(a, b);
+  const DType computed = dtype ? computing_dtype(op, {&a, &b}, dtype) : promotion.result_for(op);
   const bool is_comparison = info(op).rule == TypeRule::kComparison;
   if (is_comparison) {
     if (auto exact = compare_distant_integers(op, left, right, computed)) return *std::move(exact);
   }
+  if (computed == float32 && dtype != float32 && needs_more_digits(op, promotion, b)) {
+    return map_with_more_digits(op, a, b, left.device(right));
+  }
   const Array& x = left.as(computed, right);
   const Array& y = right.as(computed, left);
-  if (op == kPower && !is_float(computed)) return integer_power(x, y);
-  return emit({computed == bool_ ? logical_equivalent(op) : op}, is_comparison ? bool_ : computed,
-              x, y);
+  if (is_comparison) return emit({op}, bool_, x, y);
+  const auto combine = [&](const Array& second) {
+    const bool shrinks = op == kFloorDivide && b.if_scalar() && b.if_scalar()->as<double>() != -1;
+    if (checks_overflow(computed) && !shrinks) return checked_map(op, x, second);
+    return emit({computed == bool_ ? logical_equivalent(op) : op}, computed, x, second);
+  };
+  const bool may_be_fraction = op == kPower && is_signed(computed) && x.size() > 0;
+  return may_be_fraction ? combine(natural_exponent(y)) : combine(y);
 }
 
 Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
@@ -158,15 +201,23 @@ Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
     Node* x = node_of(*a.if_array());
     Node* y = node_of(*b.if_array());
     const bool alike = x->dtype == y->dtype && &x->backend == &y->backend;
-    if (alike && is_float(x->dtype) && !x->weak && !y->weak) return emit_consuming(op, x, y);
+    if (alike && is_float(x->dtype) && !x->weak && !y->weak && !x->unrounded) {
+      return emit_consuming(op, x, y);
+    }
   }
   Operand left(a);
   Operand right(b);
   // Between numbers, C++ would have computed in double, and given another number.
   const bool stays_weak =
-      left.is_weak() && right.is_weak() && (left.is_weak_array() || right.is_weak_array());
+      (left.is_weak_array() || right.is_weak_array()) && is_number(a) && is_number(b);
+  const Promotion promotion = promotion_of(a, b);
   const DType computed = stays_weak ? (left.is_weak_array() ? left : right).array()->dtype()
-                                    : computing_dtype(op, {&a, &b}, none);
+                                    : promotion.result_for(op);
+  const bool is_plain = !checks_overflow(computed) && !promotion.is_rounded_by(computed) &&
+                        !has_more_digits(a) && !has_more_digits(b);
+  if (!is_plain && !stays_weak) {
+    return keeping_digits([op](const auto&... both) { return map(op, both...); }, a, b);
+  }
   Node* x = node_of(left.as(computed, right));
   Node* y = node_of(right.as(computed, left));
   Array result = emit_consuming(computed == bool_ ? logical_equivalent(op) : op, x, y);
@@ -181,7 +232,7 @@ Array map_onto(ScalarOp op, const Array& target, const ArrayLike& other) {
     throw ShapeError(message("a result of shape {} cannot be written to an array of shape {}",
                              result.shape(), target.shape()));
   }
-  return cast(result, target.dtype());
+  return narrow_checked(result, target.dtype());
 }
 
 Array select(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y) {
@@ -253,33 +304,6 @@ Array check_index(const Array& index, int axis, int64_t extent) {
 
 Array threefry(const Array& key, const Array& counter) {
   return emit({kThreefry}, uint64, cast(key, uint64), cast(counter, uint64));
-}
-
-Promotion& include(Promotion& promotion, const ArrayLike& operand) {
-  if (operand.if_scalar() != nullptr) return promotion.add(*operand.if_scalar());
-  if (operand.if_array() == nullptr) return promotion.add(operand.array().dtype());
-  const Node& node = *node_of(*operand.if_array());
-  return node.weak ? promotion.add(Scalar(0.0)) : promotion.add(node.dtype);
-}
-
-DType computing_dtype(ScalarOp op, std::initializer_list<const ArrayLike*> operands,
-                      std::optional<DType> requested) {
-  Promotion promotion;
-  for (const ArrayLike* operand : operands) include(promotion, *operand);
-  if (!requested) return promotion.result_for(op);
-
-  const bool is_comparison = info(op).rule == TypeRule::kComparison;
-  if (*requested != (is_comparison ? bool_ : Promotion().add(*requested).result_for(op))) {
-    throw DTypeError(message("cannot give a result of dtype {}", *requested));
-  }
-  if (is_comparison) return promotion.result();
-  for (const ArrayLike* operand : operands) {
-    const Scalar* weak = operand->if_scalar();
-    check_same_kind(weak != nullptr ? Promotion().add(*requested).add(*weak).result()
-                                    : operand->array().dtype(),
-                    *requested);
-  }
-  return *requested;
 }
 
 }  // namespace weft::detail::prim

@@ -16,7 +16,8 @@ Array constant(const Scalar& value, DType dtype, Device device);
 Array iota(int64_t count, Device device);
 
 // NumPy's ufunc for an op whose rule is not kExplicit: it broadcasts and promotes, and numbers are
-// weak. `dtype` is the ufunc's argument of that name.
+// weak. `dtype` is the ufunc's argument of that name. Without it, an op that would magnify the
+// rounding of an operand, such as a difference, rounds its result instead.
 Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype = none);
 Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DType> dtype = none);
 
@@ -63,12 +64,5 @@ Array check_index(const Array& index, int axis, int64_t extent);
 
 // 64 random bits for each uint64 key and counter, which broadcast.
 Array threefry(const Array& key, const Array& counter);
-
-// Adds an operand to a promotion, as a weak scalar if it is one.
-Promotion& include(Promotion& promotion, const ArrayLike& operand);
-
-// The dtype that `op` computes in for these operands, given a ufunc's `dtype` argument.
-DType computing_dtype(ScalarOp op, std::initializer_list<const ArrayLike*> operands,
-                      std::optional<DType> requested);
 
 }  // namespace weft::detail::prim

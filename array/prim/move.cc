@@ -2,6 +2,7 @@
 
 #include "weft/array/core/apply.h"
 #include "weft/array/core/message.h"
+#include "weft/array/prim/common_type.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/nodes.h"
 #include "weft/array/prim/reduce.h"
@@ -66,7 +67,7 @@ Array concatenate(std::span<const Array> arrays, int axis) {
                   "array {} has {}",
                   axis, first, i, arrays[i].shape()));
     }
-    promotion.add(arrays[i].dtype());
+    include_as_array(promotion, arrays[i]);
   }
   const DType dtype = promotion.result();
   ArrayList parts;

@@ -1,6 +1,8 @@
 #include "weft/array/prim/order.h"
 
 #include "weft/array/core/apply.h"
+#include "weft/array/prim/common_type.h"
+#include "weft/array/prim/exact.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
 
@@ -25,12 +27,13 @@ Array sort(const Array& x, int axis) {
 
 Array argsort(const Array& x, int axis) { return sort_along(x, axis, {.positions = true}); }
 
-Array search_sorted(const Array& sorted, const Array& values, bool right) {
-  const DType dtype = promote(sorted.dtype(), values.dtype());
-  const Array haystack = in_c_order(widen_half(cast(sorted, dtype)));
-  const Array needles = widen_half(cast(values, dtype));
+Array search_sorted(const ArrayLike& sorted, const ArrayLike& values, bool right) {
+  const auto [x, y] = comparable(sorted, values);
+  const CommonType type(Arrays{x, y});
+  const Array haystack = in_c_order(widen_half(type.operand(x)));
+  const Array needles = widen_half(type.operand(y));
   Node* const operands[] = {node_of(haystack), node_of(needles)};
-  return Array(apply(SearchSorted{right}, operands, int64, values.shape()));
+  return Array(apply(SearchSorted{right}, operands, int64, needles.shape()));
 }
 
 }  // namespace weft::detail::prim

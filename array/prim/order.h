@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/array/handle.h"
+#include "weft/array/array_like.h"
 
 // Primitives that compare elements. The order is NumPy's: NaN comes last, and the two zeros are
 // equal. Axes are counted from the front, and must be in range.
@@ -14,6 +14,6 @@ Array argsort(const Array& x, int axis);
 
 // For each of `values`, how many elements of the ascending vector `sorted` are less than it, or,
 // with `right`, not greater. The two are promoted, and the result is int64.
-Array search_sorted(const Array& sorted, const Array& values, bool right);
+Array search_sorted(const ArrayLike& sorted, const ArrayLike& values, bool right);
 
 }  // namespace weft::detail::prim

@@ -5,6 +5,7 @@
 #include "weft/array/core/apply.h"
 #include "weft/array/core/message.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/overflow.h"
 #include "weft/array/prim/view.h"
 
 namespace weft::detail::prim {
@@ -22,6 +23,11 @@ Reduction suited_to(DType dtype, Reduction reduction) {
   return reduction == kSum ? kMax : reduction == kProd ? kMin : reduction;
 }
 
+// `x` in the dtype that a fold of it accumulates in.
+Array as_terms_of(Reduction reduction, const Array& x) {
+  return reduction == kSum || reduction == kProd ? widen_checked(widen_half(x)) : widen_half(x);
+}
+
 Array reduce_keeping_axes(Reduction reduction, const Array& x, Dims axes) {
   const DType dtype = x.dtype();
   Shape shape = x.shape();
@@ -37,16 +43,17 @@ Array reduce_keeping_axes(Reduction reduction, const Array& x, Dims axes) {
   if (count == 0) return filled(shape, reduction == kProd ? 1 : 0, x, dtype);
 
   std::ranges::sort(axes);
-  const Array wide = widen_half(x);
+  const Array wide = as_terms_of(reduction, x);
   Node* const operands[] = {node_of(wide)};
   const Array result(apply(Reduce{suited_to(dtype, reduction), std::move(axes)}, operands,
                            finds_position(reduction) ? int64 : wide.dtype(), shape));
-  return finds_position(reduction) ? result : cast(result, dtype);
+  return finds_position(reduction) ? result : narrow_checked(result, dtype);
 }
 
 // Matmul kernels exist for 32 and 64 bits. Integers wrap, so widening them changes nothing; bools
 // are counted, and a float sum of ones never returns to zero.
 DType multiplying_dtype(DType dtype) {
+  if (checks_overflow(dtype)) return int64;
   if (dtype.itemsize() >= 4) return dtype;
   return is_integer(dtype) ? int32 : float32;
 }
@@ -60,10 +67,10 @@ Array reduce(Reduction reduction, const Array& x, const Dims& axes, bool keepdim
 
 Array scan(Reduction reduction, const Array& x, int axis, bool reverse) {
   if (reverse) return flip_axis(scan(reduction, flip_axis(x, axis), axis), axis);
-  const Array wide = widen_half(x);
+  const Array wide = as_terms_of(reduction, x);
   Node* const operands[] = {node_of(wide)};
   const Scan primitive = {suited_to(x.dtype(), reduction), axis};
-  return cast(Array(apply(primitive, operands, wide.dtype(), x.shape())), x.dtype());
+  return narrow_checked(Array(apply(primitive, operands, wide.dtype(), x.shape())), x.dtype());
 }
 
 Array matmul(const Array& a, const Array& b) {
@@ -90,8 +97,15 @@ Array matmul(const Array& a, const Array& b) {
   const DType wide = multiplying_dtype(dtype);
   const Array left = broadcast(cast(cast(a, dtype), wide), batch_of(m, k));
   const Array right = broadcast(cast(cast(b, dtype), wide), batch_of(k, n));
+  // With a vector, each element is read once, so storing it widened would cost more than the work.
+  if (checks_overflow(dtype) && std::min(m, n) == 1) {
+    const int last = left.ndim() - 1;
+    const Array terms =
+        n == 1 ? left * swap_axes(right, last - 1, last) : swap_axes(left, last - 1, last) * right;
+    return narrow_checked(reduce(kSum, terms, {n == 1 ? last : last - 1}, true), dtype);
+  }
   Node* const operands[] = {node_of(left), node_of(right)};
-  return cast(Array(apply(Matmul(), operands, wide, batch_of(m, n))), dtype);
+  return narrow_checked(Array(apply(Matmul(), operands, wide, batch_of(m, n))), dtype);
 }
 
 }  // namespace weft::detail::prim

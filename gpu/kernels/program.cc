@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/gpu/scalar/cast.h"
 #include "weft/gpu/scalar/register_type.h"
 #include "weft/gpu/scalar/scalar_ops.h"
 
@@ -14,6 +15,14 @@ int64_t highest_place(const Layout& layout) {
     place += std::max<int64_t>((layout.shape[axis] - 1) * layout.strides[axis], 0);
   }
   return place;
+}
+
+// The op is done in int64, where its result can be checked.
+Value apply_checked(ScalarOp op, Values operands, DType dtype,
+                    const std::function<Value(Value)>& check) {
+  if (dtype == int64) return check(apply_op(op, operands, int64, int64));
+  for (Value& operand : operands) operand = scalar::cast(operand, dtype, int64);
+  return scalar::cast(check(apply_op(op, operands, int64, int64)), int64, dtype);
 }
 
 }  // namespace
@@ -74,7 +83,7 @@ Values Program::compute(std::span<const Value> varying) const {
     Values operands;
     for (int i = 0; i < info(op).arity; ++i) operands.push_back(values[instruction.operands[i]]);
     const DType from = kernel_.program[instruction.operands[operands.size() - 1]].dtype;
-    values.push_back(instruction.map.check ? (*next_check++)(operands[0])
+    values.push_back(instruction.map.check ? apply_checked(op, operands, from, *next_check++)
                                            : apply_op(op, operands, from, instruction.dtype));
   }
   Values results;

@@ -25,9 +25,9 @@ nn::Parameters conform(const Named& given, const nn::Parameters& like) {
   return values;
 }
 
-Widened::Widened(const ArrayLike& argument)
-    : wide_(argument.array()), dtype_(is_float(wide_.dtype()) ? wide_.dtype() : default_float()) {
-  wide_ = prim::widen_half(prim::cast(wide_, dtype_));
+Widened::Widened(const ArrayLike& argument) : dtype_(prim::float_for(argument)) {
+  const prim::CommonType type(prim::promotion_of(argument).add(Scalar(0.0)));
+  wide_ = prim::widen_half(type.operand(argument));
 }
 
 Array Widened::narrow(const Array& result) const { return prim::cast(result, dtype_); }

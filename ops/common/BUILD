@@ -48,19 +48,12 @@ weft_library(
 )
 
 weft_library(
-    name = "literal",
-    hdrs = ["literal.h"],
-    deps = [":convert"],
-)
-
-weft_library(
     name = "histogram",
     srcs = ["histogram.cc"],
     hdrs = ["histogram.h"],
     implementation_deps = [
         ":convert",
         ":headroom",
-        ":literal",
         ":require",
         ":statistics",
         "//array:prim",

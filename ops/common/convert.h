@@ -25,7 +25,4 @@ inline Array host_argument(const ArrayLike& value, std::optional<DType> dtype = 
 // What to compute in before rounding once, on the device of this call.
 inline DType wide_float() { return prim::widest_float(current_device()); }
 
-// `dtype` if it is a float, and otherwise the default one.
-inline DType float_or_default(DType dtype) { return is_float(dtype) ? dtype : default_float(); }
-
 }  // namespace weft::detail

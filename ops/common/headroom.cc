@@ -21,7 +21,7 @@ Array power_of_two(const Array& biased_exponent) {
 
 }  // namespace
 
-Scaled::Scaled(Array x, const Dims& axes) : x_(std::move(x)) {
+Scaled::Scaled(Array x, const Dims& axes) : x_(std::move(x)), axes_(axes) {
   if (prim::widest_float(x_.device()) == float64 || x_.size() == 0) return;
   const Array magnitudes = prim::map(kAbsolute, widen(prim::stop_gradient(x_)));
   const Array peak = prim::reduce(Reduction::kFmax, magnitudes, axes, /*keepdims=*/true);
@@ -34,14 +34,22 @@ Scaled::Scaled(Array x, const Dims& axes) : x_(std::move(x)) {
                      .back = power_of_two(kExponentBias + exponent - safe)};
 }
 
-Array Scaled::values() const { return factors_ ? widen(x_) * factors_->forward : widen(x_); }
+Array Scaled::scale(const Array& x) const {
+  return factors_ ? widen(x) * factors_->forward : widen(x);
+}
+
+Array Scaled::values() const { return scale(x_); }
 
 Array Scaled::centered(const std::function<Array(const Array&)>& mean_of) const {
-  const Array mean = mean_of(values());
-  if (mean.dtype() == float64) return values() - mean;
+  if (prim::widest_float(x_.device()) == float64) return values() - mean_of(values());
+  // Integers are brought near zero before float32 rounds them.
+  const bool has_offset = factors_ && Promotion().add(x_.dtype()).is_rounded_by(float32);
+  const Array offset = has_offset ? prim::reduce(Reduction::kMin, x_, axes_, true) : Array();
+  const auto terms = [&] { return scale(has_offset ? prim::wide_difference(x_, offset) : x_); };
   // The corrected two-pass algorithm: the mean's rounding error may be as large as the spread.
-  const Array residue = mean_of(values() - mean);
-  return values() - mean - residue;
+  const Array mean = mean_of(terms());
+  const Array residue = mean_of(terms() - mean);
+  return terms() - mean - residue;
 }
 
 Array Scaled::unscale(const Array& result) const {

@@ -13,6 +13,11 @@ namespace weft::detail {
 // stored.
 inline Array widen(const Array& x) { return prim::cast(x, prim::widest_float(x.device())); }
 
+// `widen` for a value that may cancel against another, so that an integer must not be rounded.
+inline Array widen_exactly(const Array& x) {
+  return prim::cast_exactly(x, prim::widest_float(x.device()));
+}
+
 // `widen` for floats. Integers wrap, which harms no sum or product that fits.
 inline Array widen_float(const Array& x) { return is_float(x.dtype()) ? widen(x) : x; }
 
@@ -44,7 +49,10 @@ class Scaled {
     Array back;
   };
 
+  Array scale(const Array& x) const;
+
   Array x_;
+  Dims axes_;
   std::optional<Factors> factors_;
 };
 

@@ -8,7 +8,6 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
-#include "weft/ops/common/literal.h"
 #include "weft/ops/common/require.h"
 #include "weft/ops/common/statistics.h"
 
@@ -33,8 +32,8 @@ struct Interval {
       last = prim::constant(high, wide_float(), values.device());
     } else {
       const DType dtype = is_float(values.dtype()) ? values.dtype() : wide_float();
-      first = prim::cast(prim::reduce(Reduction::kMin, values, {0}), dtype);
-      last = prim::cast(prim::reduce(Reduction::kMax, values, {0}), dtype);
+      first = prim::cast_exactly(prim::reduce(Reduction::kMin, values, {0}), dtype);
+      last = prim::cast_exactly(prim::reduce(Reduction::kMax, values, {0}), dtype);
       first = require((first > -inf) & (last < inf), "the range of the data is not finite", first);
     }
     const Array margin = prim::cast(first == last, first.dtype()) / 2;
@@ -138,7 +137,7 @@ class WidthRules {
 int64_t count_by_rule(WidthRules::Rule rule, const Array& given, const BinRange& range) {
   const Interval interval(given, range);
   const bool is_whole = !is_float(given.dtype());
-  Array values = is_whole ? prim::cast(given, wide_float()) : given;
+  Array values = is_whole ? widen_exactly(given) : given;
   if (range.bounds()) {
     const auto [low, high] = *range.bounds();
     values = prim::compress(values, (values >= low) & (values <= high));
@@ -155,20 +154,24 @@ int64_t count_by_rule(WidthRules::Rule rule, const Array& given, const BinRange&
 }
 
 void check_weights(const Array& a, const OptionalArray& weights) {
-  if (!weights.has_value() || weights.array().shape() == a.shape()) return;
-  throw ShapeError(
-      message("weights must have shape {}, got {}", a.shape(), weights.array().shape()));
+  if (!weights.has_value()) return;
+  const Shape shape = prim::with_all_digits(weights).shape();
+  if (shape != a.shape()) {
+    throw ShapeError(message("weights must have shape {}, got {}", a.shape(), shape));
+  }
 }
 
 // For each value, its bin counted from one, or zero if it is in none.
-Array bin_numbers(const Array& values, const Array& edges) {
+Array bin_numbers(const Array& points, const Array& edges) {
+  const bool is_mixed = is_float(edges.dtype()) && !is_float(points.dtype());
+  const Array values = is_mixed ? widen_exactly(points) : points;
   return prim::select(values <= edges(-1), prim::search_sorted(lower_edges(edges), values, true),
                       0);
 }
 
 // The weight of points [first, last) in each of the `size` cells of a grid. Many points are taken
 // half at a time, so that their cell numbers need no more memory than the grid or a cache.
-Array cell_totals(std::span<const Array> coordinates, std::span<const Array> edges,
+Array cell_totals(std::span<const Array> coordinates, std::span<const Edges> edges,
                   const Array& weights, int64_t size, int64_t first, int64_t last) {
   constexpr int64_t kMostPoints = 1 << 17;
   if (last - first > kMostPoints && (last - first) / 4 > size) {
@@ -177,16 +180,17 @@ Array cell_totals(std::span<const Array> coordinates, std::span<const Array> edg
     return front + cell_totals(coordinates, edges, weights, size, middle, last);
   }
   const auto part = [&](const Array& v) { return v.ndim() == 0 ? v : v(slice(first, last)); };
-  Array cell = bin_numbers(part(coordinates[0]), edges[0]);
+  Array cell = bin_numbers(part(coordinates[0]), edges[0].exact);
   for (size_t axis = 1; axis < edges.size(); ++axis) {
-    cell = cell * edges[axis].size() + bin_numbers(part(coordinates[axis]), edges[axis]);
+    const Array& along_axis = edges[axis].exact;
+    cell = cell * along_axis.size() + bin_numbers(part(coordinates[axis]), along_axis);
   }
   return tally(cell, part(weights), size);
 }
 
 }  // namespace
 
-Array bin_edges(const Array& a, const Bins& bins, const BinRange& range,
+Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
                 const OptionalArray& weights) {
   const Array values = prim::ravel(a);
   check_weights(a, weights);
@@ -194,24 +198,44 @@ Array bin_edges(const Array& a, const Bins& bins, const BinRange& range,
   const ArrayLike chosen =
       bins.rule() ? count_by_rule(WidthRules::named(*bins.rule()), prim::widen_half(values), range)
                   : ArrayLike(bins);
-  Array edges = bin_edges(values, chosen, range, float_or_default(a.dtype()));
-  if (chosen.array().ndim() > 0) return edges;
-  return require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
-                 "too many bins: the dtype cannot tell their edges apart", edges);
+  Promotion promotion = prim::promotion_of(a).add(Scalar(0.0));
+  if (weights.has_value() && !is_float(a.dtype())) {
+    prim::include(promotion, weights).add_default(default_float());
+  }
+  const auto [edges, dtype] = bin_edges(values, chosen, range, promotion.result());
+  if (prim::with_all_digits(chosen).ndim() > 0) return {edges, dtype};
+  return {require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
+                  "too many bins: the dtype cannot tell their edges apart", edges),
+          dtype};
 }
 
-Array bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype) {
-  const Array given = literal_beside(a, bins);
+Edges bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype) {
+  const auto to_count_by = [&](DType floats) {
+    return is_float(a.dtype()) ? floats : wide_float();
+  };
+  const bool are_listed_floats = bins.if_list() != nullptr && is_float(prim::dtype_of(bins));
+  const DType of_floats = are_listed_floats && dtype != float64
+                              ? prim::promotion_of(bins).add(a.dtype()).result()
+                              : dtype;
+  const Array given = prim::as_array(bins, to_count_by(of_floats));
   if (given.ndim() == 0) {
     if (is_float(given.dtype())) throw DTypeError("the number of bins must be an integer");
     const int64_t count =
         bins.if_scalar() != nullptr ? bins.if_scalar()->as<int64_t>() : given.item<int64_t>();
-    return Interval(a, range).divide(count, dtype);
+    return {Interval(a, range).divide(count, to_count_by(dtype)), dtype};
   }
   if (given.ndim() > 1 || given.size() == 0) {
     throw ShapeError(message("edges must be a vector, not empty, got shape {}", given.shape()));
   }
-  return require(all_of(~(lower_edges(given) > upper_edges(given))), "edges must ascend", given);
+  return {require(all_of(~(lower_edges(given) > upper_edges(given))), "edges must ascend", given),
+          are_listed_floats ? of_floats : given.dtype()};
+}
+
+Array sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weights) {
+  Promotion promotion = prim::promotion_of_arrays({a});
+  if (!bins.rule()) prim::include(promotion, bins);
+  if (weights.has_value()) prim::include(promotion, weights);
+  return prim::as_array(a, promotion.result());
 }
 
 Array weights_for(const Array& a, const OptionalArray& weights, DType dtype) {
@@ -227,21 +251,21 @@ Array tally(const Array& index, const Array& weights, int64_t size) {
   return totals;
 }
 
-Array bin_totals(std::span<const Array> coordinates, std::span<const Array> edges,
+Array bin_totals(std::span<const Array> coordinates, std::span<const Edges> edges,
                  const Array& weights) {
   // The grid has one more cell at the start of each axis, for the points that lie outside.
   Shape grid;
   Shape inside;
-  for (const Array& along_axis : edges) {
-    grid.push_back(along_axis.size());
-    inside.push_back(along_axis.size() - 1);
+  for (const Edges& along_axis : edges) {
+    grid.push_back(along_axis.exact.size());
+    inside.push_back(along_axis.exact.size() - 1);
   }
   const int64_t size = checked_size(grid, weights.dtype().itemsize());
-  const Array totals =
-      cell_totals(coordinates, edges, prim::widen_half(weights), size, 0, coordinates[0].size());
+  const Array terms = prim::widen_checked(prim::widen_half(weights));
+  const Array totals = cell_totals(coordinates, edges, terms, size, 0, coordinates[0].size());
   const Dims ones(grid.size(), 1);
-  return prim::subarray(prim::reshape(prim::cast(totals, weights.dtype()), grid), {ones, ones},
-                        inside);
+  return prim::narrow_checked(prim::subarray(prim::reshape(totals, grid), {ones, ones}, inside),
+                              weights.dtype());
 }
 
 }  // namespace weft::detail

@@ -45,13 +45,24 @@ class BinRange {
 
 namespace detail {
 
+// The edges of bins along one axis.
+struct Edges {
+  Array rounded() const { return exact.astype(dtype); }
+
+  Array exact;  // What points are counted by. For integers it may be wider than `dtype`.
+  DType dtype;
+};
+
 // NumPy's `histogram_bin_edges`. Equal bins have the dtype of `a` if it is a float. Only a rule
 // reads the values of `a`.
-Array bin_edges(const Array& a, const Bins& bins, const BinRange& range,
+Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
                 const OptionalArray& weights);
 
 // The edges for a count or for given edges. Equal bins have the float `dtype`.
-Array bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype);
+Edges bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype);
+
+// `a`, in which floats that have no dtype yet follow the other arguments.
+Array sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weights);
 
 // `weights`, which must have the shape of `a`, as a vector of `dtype`; with none, the scalar one.
 Array weights_for(const Array& a, const OptionalArray& weights, DType dtype);
@@ -61,7 +72,7 @@ Array tally(const Array& index, const Array& weights, int64_t size);
 
 // The sum of the `weights` of the points in each cell of a grid. There is a vector of `coordinates`
 // and one of `edges` for each axis. A bin holds its left edge, and the last its right edge too.
-Array bin_totals(std::span<const Array> coordinates, std::span<const Array> edges,
+Array bin_totals(std::span<const Array> coordinates, std::span<const Edges> edges,
                  const Array& weights);
 
 }  // namespace detail

@@ -54,13 +54,14 @@ Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
   return prim::cast(minkowski(x, axis, order), x.dtype());
 }
 
-Array matrix_norm(const Array& x, const NormOrder& ord, const Dims& axes,
+Array matrix_norm(const Array& given, const NormOrder& ord, const Dims& axes,
                   SingularValues singular_values) {
+  const Array x = prim::cast(given, prim::float_for(given));
   const std::string name = ord.if_name() != nullptr ? *ord.if_name() : "";
   const double order = ord.if_number() != nullptr ? *ord.if_number() : 0;
   if (name == "fro" || name == "f") return euclidean(x, axes);
   if (name == "nuc" || std::abs(order) == 2) {
-    const Array s = singular_values(x, static_cast<int>(axes[0]), static_cast<int>(axes[1]));
+    const Array s = singular_values(given, static_cast<int>(axes[0]), static_cast<int>(axes[1]));
     return name == "nuc" ? total(s, {axes[0]}) : extreme(s, axes[0], order);
   }
   if (std::abs(order) != 1 && !std::isinf(order)) {
@@ -78,8 +79,8 @@ Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool
                 SingularValues singular_values) {
   const OpScope scope("norm", x, Attribute("ord", ord.if_number()), Attribute("ord", ord.if_name()),
                       Attribute("axis", axis), Attribute("keepdims", keepdims));
-  Array values = x.array();
-  if (!is_float(values.dtype())) values = prim::cast(values, default_float());
+  const Array given = x.array();
+  const Array values = prim::cast(given, prim::float_for(given));
   const Dims axes = normalize_axes(axis, values.ndim());
   const bool has_order = ord.if_number() != nullptr || ord.if_name() != nullptr;
   if ((has_order || !axis.is_none()) && axes.size() != 1 && axes.size() != 2) {
@@ -87,7 +88,7 @@ Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool
   }
   const Array kept = !has_order         ? euclidean(values, axes)
                      : axes.size() == 1 ? vector_norm(values, ord, axes[0])
-                                        : matrix_norm(values, ord, axes, singular_values);
+                                        : matrix_norm(given, ord, axes, singular_values);
   return keepdims ? kept : prim::drop_axes(kept, axes);
 }
 

@@ -63,7 +63,7 @@ Place locate(std::string_view method, const Array& q, int64_t n) {
 Array probabilities(const Levels& levels, int64_t n) {
   const ScopedContext host({.device = Device::cpu()});
   const Array* given = levels.q.if_array();
-  const Array q = levels.q.array(given != nullptr ? float_or_default(given->dtype()) : float64);
+  const Array q = levels.q.array(given != nullptr ? prim::float_for(*given) : float64);
   if (q.ndim() > 2) throw ValueError(message("q of shape {} has more than two axes", q.shape()));
   const bool fits_float32 = n <= int64_t{1} << std::numeric_limits<float>::digits;
   const Array p = (fits_float32 ? prim::widen_half(q) : widen(q)) / levels.whole;
@@ -72,11 +72,15 @@ Array probabilities(const Levels& levels, int64_t n) {
 
 // The dtype of a quantile of `x` that lies between two elements.
 DType interpolated_dtype(const Array& x, const Levels& levels) {
-  Promotion promotion = Promotion().add(x.dtype()).add(Scalar(0.0));
-  if (levels.whole == 1 || levels.q.if_scalar() != nullptr || is_float(levels.q.array().dtype())) {
-    return prim::include(promotion, levels.q).result();
-  }
-  return promotion.add(default_float()).result();
+  const DType own = prim::float_for(x);
+  if (prim::is_number(levels.q) || (own == float64 && x.dtype().itemsize() == 8)) return own;
+  const DType of_q = prim::dtype_of(levels.q);
+  const bool is_divided = levels.whole != 1 && !is_float(of_q);
+  return Promotion()
+      .add(x.dtype())
+      .add(Scalar(0.0))
+      .add(is_divided ? default_float() : of_q)
+      .result();
 }
 
 // The point that is a `fraction` of the way from `low` to `high`, which may be infinite.
@@ -141,7 +145,8 @@ Array median_along(const Array& x, const Dims& axes, bool keepdims) {
   const int64_t n = count_along(x, axes);
   if (n == 0) return mean_along(x, axes, {.keepdims = keepdims});
   const Array sorted = prim::sort(as_columns(x, axes), 0);
-  const Array middle = mean_along(prim::slice_axis(sorted, 0, (n - 1) / 2, n / 2 + 1), {0});
+  const Array middle = mean_along(prim::slice_axis(sorted, 0, (n - 1) / 2, n / 2 + 1), {0},
+                                  {.dtype = prim::float_for(x)});
   return from_columns(spread_nan(sorted(-1), middle), x, axes, keepdims);
 }
 

@@ -28,7 +28,7 @@ class Sample {
   Sample(Array x, Dims axes, bool skips_nan) : x_(std::move(x)), axes_(std::move(axes)) {
     if (!skips_nan) return;
     // Narrow lanes count twice as fast.
-    const DType counter = std::in_range<int32_t>(x_.size()) ? int32 : int64;
+    const DType counter = std::in_range<uint32_t>(x_.size()) ? uint32 : int64;
     numbers_ = widen(total_along(prim::cast(x_ == x_, counter), axes_));
   }
 
@@ -58,7 +58,8 @@ class Sample {
 // NumPy's mean with an integer or bool `dtype`, in which the terms are truncated and summed.
 Array truncated_mean(const Array& terms, const Dims& axes, DType dtype, double ddof = 0) {
   const double freedom = std::max(static_cast<double>(count_along(terms, axes)) - ddof, 0.0);
-  return prim::cast(widen(total_along(prim::cast(terms, dtype), axes)) / freedom, dtype);
+  const Array total = total_along(prim::widen_checked(prim::cast(terms, dtype)), axes);
+  return prim::narrow_checked(widen_exactly(total) / freedom, dtype);
 }
 
 Array truncated_variance(const Array& x, const Dims& axes, const Moment& moment) {
@@ -72,8 +73,8 @@ bool truncates(const Moment& moment) { return moment.dtype && !is_float(*moment.
 enum class Spread : uint8_t { kVariance, kDeviation };
 
 Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& moment) {
-  Promotion promotion = Promotion().add(x.dtype());
-  if (!is_float(x.dtype())) promotion.add(default_float());
+  Promotion promotion = prim::promotion_of(x);
+  if (!is_float(x.dtype())) promotion.add_default(default_float());
   if (moment.center.has_value() && !moment.skips_nan) prim::include(promotion, moment.center);
   const DType natural = promotion.result();
 
@@ -90,9 +91,14 @@ Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& 
     return finish(prim::cast(result, moment.dtype.value_or(natural)), axes, moment.keepdims);
   };
   if (moment.center.has_value()) {
-    const Array* given = moment.center.if_array();
-    const Array center = widen(given != nullptr ? *given : array_beside(x, moment.center, natural));
-    const Scaled deviations(prim::map_onto(kSubtract, widen(x), center), axes);
+    // A number is weak beside floats.
+    const bool is_weak = prim::is_number(moment.center) && is_float(x.dtype());
+    const Array differences = prim::wide_difference(
+        x, is_weak ? array_beside(x, moment.center, natural) : ArrayLike(moment.center));
+    if (differences.shape() != x.shape()) {
+      throw ShapeError(message("mean does not broadcast to shape {}", x.shape()));
+    }
+    const Scaled deviations(differences, axes);
     return measure(Sample(x, axes, moment.skips_nan), deviations, deviations.values());
   }
   const auto about_the_mean = [&](const Array& values) {
@@ -118,7 +124,7 @@ Array mean_along(const Array& x, const Dims& axes, const Moment& moment) {
   }
   const Scaled scaled(x, axes);
   const Array mean = scaled.unscale(Sample(x, axes, moment.skips_nan).mean(scaled.values()));
-  const DType dtype = moment.dtype.value_or(float_or_default(x.dtype()));
+  const DType dtype = moment.dtype.value_or(prim::float_for(x));
   return finish(prim::cast(mean, dtype), axes, moment.keepdims);
 }
 

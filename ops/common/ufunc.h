@@ -19,11 +19,14 @@ template <class Rule, class... Operands>
 Array call_ufunc(const char* name, Rule rule, std::optional<DType> dtype,
                  const Operands&... operands) {
   const OpScope scope(name, operands..., Attribute("dtype", dtype));
-  if constexpr (std::same_as<Rule, ScalarOp>) {
-    return prim::map(rule, operands..., dtype);
-  } else {
-    return rule(operands..., dtype);
-  }
+  const auto apply = [&](const auto&... all) {
+    if constexpr (std::same_as<Rule, ScalarOp>) {
+      return prim::map(rule, all..., dtype);
+    } else {
+      return rule(all..., dtype);
+    }
+  };
+  return dtype ? apply(operands...) : prim::keeping_digits(apply, operands...);
 }
 
 }  // namespace weft::detail

@@ -10,7 +10,8 @@ template <class>
 Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOptions& options) {
   const detail::OpScope scope("histogram_bin_edges", a, Attribute("bins", bins.rule()),
                               Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
-  return detail::bin_edges(a.array(), bins, options.range, options.weights);
+  const Array sample = detail::sample_of(a, bins, options.weights);
+  return detail::bin_edges(sample, bins, options.range, options.weights).rounded();
 }
 
 template Array histogram_bin_edges<>(const ArrayLike&, const Bins&, const BinEdgesOptions&);

@@ -110,7 +110,7 @@ std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
   if (options.indexing != "xy" && options.indexing != "ij") {
     throw ValueError(message("indexing must be 'xy' or 'ij', got '{}'", options.indexing));
   }
-  std::vector<Array> grid = sparse_grid(xi.arrays());
+  std::vector<Array> grid = sparse_grid(prim::as_arrays(xi));
   if (options.indexing == "xy" && grid.size() > 1) {
     for (Array& line : grid) line = prim::swap_axes(line, 0, 1);
   }

@@ -97,7 +97,11 @@ SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
   const Bounds bounds(start, stop);
   const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
   Array samples = ruler.interpolate(bounds.start, bounds.stop);
-  if (dtype && detail::is_integer(*dtype)) samples = prim::map(kFloor, samples);
+  if (dtype && detail::is_integer(*dtype)) {
+    samples = prim::map(kFloor, samples);
+    // Past 2^24, float32 has skipped some integers.
+    if (samples.dtype() == float32) samples = detail::widen_exactly(prim::cast(samples, int64));
+  }
   // Single precision does not narrow the step between samples that were asked for in float64.
   const bool wide = dtype == float64 && bounds.dtype == detail::default_float();
   return {deliver(samples, dtype.value_or(bounds.dtype), options.axis),
@@ -146,10 +150,11 @@ Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opti
   const Bounds bounds(start, stop);
   const Array base = detail::array_beside(bounds.start, options.base, bounds.start.dtype());
   const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
-  detail::Promotion promotion;
-  prim::include(promotion.add(bounds.dtype), options.base);
+  detail::Promotion promotion = prim::promotion_of(start, stop, options.base);
+  if (bounds.dtype == detail::default_float()) promotion.add_default(bounds.dtype);
+  promotion.add(detail::Scalar(0.0));
   // Beside several bases, NumPy's bounds are not weak.
-  if (base.ndim() > 0) promotion.add(start.array().dtype()).add(stop.array().dtype());
+  if (base.ndim() > 0) prim::include_as_array(prim::include_as_array(promotion, start), stop);
   return deliver(prim::map(kPower, base, ruler.interpolate(bounds.start, bounds.stop)),
                  dtype.value_or(promotion.result()), options.axis);
 }

@@ -15,8 +15,9 @@ Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& opti
   if (points.ndim() != 1) {
     throw ShapeError(detail::message("x must be a vector, got shape {}", points.shape()));
   }
-  const Array column = prim::cast(prim::insert_axis(points, 1),
-                                  detail::promote(points.dtype(), detail::default_int()));
+  const Array column =
+      prim::cast(prim::insert_axis(points, 1),
+                 prim::promotion_of(points).add_default(detail::default_int()).result());
   const Array exponents = prim::iota(N.value_or(points.size()), points.device());
   const Array powers =
       prim::scan(detail::Reduction::kProd, prim::select(exponents == 0, 1, column), 1);

@@ -10,13 +10,13 @@
 
 namespace weft::linalg {
 
-using detail::as_floats;
 using detail::as_matrices;
 using detail::as_square_matrices;
 using detail::Attribute;
 using detail::for_each_matrix;
 using detail::message;
 using detail::OpScope;
+using detail::refuse_halves;
 using detail::ScalarOp;
 using detail::transposed;
 namespace kernels = detail::kernels;
@@ -37,7 +37,7 @@ Array unpack_r(const Array& h, int64_t rows) {
 
 // The symmetric matrix that has the triangle of `a` that `uplo` names.
 Array from_triangle(const ArrayLike& a, std::string_view uplo) {
-  const Array x = as_floats(as_square_matrices(a.array()));
+  const Array x = refuse_halves(as_square_matrices(a.array()));
   if (uplo == "U" || uplo == "u") return detail::symmetric(transposed(x));
   if (uplo == "L" || uplo == "l") return detail::symmetric(x);
   throw ValueError(message("UPLO must be 'L' or 'U', got '{}'", uplo));
@@ -83,7 +83,7 @@ QrResult qr(const ArrayLike& a, std::string_view mode) {
     throw ValueError(
         message("mode must be 'reduced' or 'complete', got '{}'; see also qr_r and qr_raw", mode));
   }
-  const Array x = as_floats(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(a.array()));
   const auto [h, tau] = qr_raw(x);
   const int64_t m = h.shape(-1);
   const int64_t k = mode == "complete" ? m : diagonal_length(h);
@@ -97,14 +97,14 @@ QrResult qr(const ArrayLike& a, std::string_view mode) {
 
 Array qr_r(const ArrayLike& a) {
   const OpScope scope("qr_r", a);
-  const Array x = as_floats(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(a.array()));
   const Array r = unpack_r(qr_raw(x).h, diagonal_length(x));
   return prim::with_derivative({&r, 1}, {&x, 1}, detail::reverse_qr_r)[0];
 }
 
 QrRawResult qr_raw(const ArrayLike& a) {
   const OpScope scope("qr_raw", a);
-  const Array x = as_floats(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(a.array()));
   const std::vector<Array> results = for_each_matrix(
       kernels::householder, {x}, {{x.shape(-2), x.shape(-1)}, {diagonal_length(x)}}, nullptr);
   return {transposed(results[0]), results[1]};
@@ -130,7 +130,7 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
   const OpScope scope("svd", a, Attribute("full_matrices", options.full_matrices),
                       Attribute("hermitian", options.hermitian));
   if (options.hermitian) return symmetric_svd(a);
-  const Array x = as_floats(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(a.array()));
   const int64_t m = x.shape(-2);
   const int64_t n = x.shape(-1);
   const int64_t k = diagonal_length(x);
@@ -155,7 +155,7 @@ Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
     const int last = magnitudes.ndim() - 1;
     return prim::flip_axis(prim::sort(magnitudes, last), last);
   }
-  const Array a = as_floats(as_matrices(x.array()));
+  const Array a = refuse_halves(as_matrices(x.array()));
   return for_each_matrix(kernels::svd, {a}, {Shape{diagonal_length(a)}}, detail::reverse_svdvals,
                          kSvdFailure)[0];
 }

@@ -11,11 +11,11 @@
 
 namespace weft::linalg {
 
-using detail::as_floats;
 using detail::as_matrices;
 using detail::Attribute;
 using detail::OpScope;
 using detail::Reduction;
+using detail::refuse_halves;
 using detail::transposed;
 namespace prim = detail::prim;
 
@@ -123,13 +123,15 @@ void check_one_cutoff(const OptionalArray& positional, const RankOptions& option
 
 LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> rcond) {
   const OpScope scope("lstsq", a, b, Attribute("rcond", rcond));
-  const Array given_a = as_floats(as_matrices(a.array()));
-  const Array given_b = as_floats(b.array());
-  const DType dtype = detail::promote(given_a.dtype(), given_b.dtype());
+  const DType dtype = detail::float_type({a, b}).result();
   // As in NumPy: float32 factors would lose as many digits as the condition number has.
-  const DType wide = prim::widest_float(given_a.device());
-  const Array matrix = prim::cast(given_a, wide);
-  const Array columns = detail::as_right_hand_sides(prim::cast(given_b, wide), matrix);
+  const DType wide = prim::widest_float(detail::current_device());
+  const auto widened = [&](const ArrayLike& x) {
+    return prim::cast_exactly(refuse_halves(prim::as_array(x, wide)), wide);
+  };
+  const Array matrix = as_matrices(widened(a));
+  const Array given_b = widened(b);
+  const Array columns = detail::as_right_hand_sides(given_b, matrix);
   const double rtol = rcond.value_or(default_rtol(matrix));
 
   const SvdResult factors = svd(matrix, {.full_matrices = false});
@@ -177,7 +179,7 @@ Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOption
   check_one_cutoff(tol, options);
   const Array given = A.array();
   if (given.ndim() < 2) return prim::cast(count(prim::ravel(given) != 0) > 0, int64);
-  const Array x = as_floats(given);
+  const Array x = refuse_halves(given);
   const Array s = svdvals(x, {.hermitian = options.hermitian});
   if (tol.has_value()) return count(s > per_matrix(tol));
   const OptionalArray& rtol = options.rtol;

@@ -42,11 +42,19 @@ void prepare_kernels() {
 
 }  // namespace
 
-Array as_floats(const Array& x) {
+Array refuse_halves(const Array& x) {
   if (is_half(x.dtype())) {
     throw DTypeError(message("{} is not supported in linalg; call astype first", x.dtype()));
   }
-  return is_float(x.dtype()) ? x : prim::cast(x, default_float());
+  return x;
+}
+
+prim::CommonType float_type(const Arrays& operands) {
+  Promotion promotion = prim::promotion_of_arrays(operands);
+  for (const ArrayLike& operand : operands.items()) {
+    if (!is_float(prim::dtype_of(operand))) promotion.add_default(default_float());
+  }
+  return prim::CommonType(promotion);
 }
 
 Array as_matrices(const Array& x) {
@@ -99,6 +107,15 @@ std::vector<Array> aligned_stacks(std::vector<Array> stacks) {
 std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
                                    const std::vector<Shape>& shapes, const prim::Backward& backward,
                                    const char* failure) {
+  if (std::ranges::any_of(inputs, [](const Array& x) { return !is_float(x.dtype()); })) {
+    // The kernels run on the CPU anyway, which has float64 if the device does not.
+    const DType dtype = float_type(inputs).result();
+    const Device device = inputs[0].device();
+    for (Array& x : inputs) x = prim::cast(prim::transfer(x, Device::cpu()), float64);
+    std::vector<Array> results = for_each_matrix(kernel, inputs, shapes, backward, failure);
+    for (Array& x : results) x = prim::transfer(prim::cast(x, dtype), device);
+    return results;
+  }
   inputs = aligned_stacks(std::move(inputs));
   const Shape leading = leading_shape(inputs[0]);
   const DType dtype = inputs[0].dtype();

@@ -9,8 +9,11 @@
 // Stacks of matrices: arrays whose last two axes are the rows and the columns.
 namespace weft::detail {
 
-// `x` as float32 or float64. Integers take the default float dtype; half floats are a DTypeError.
-Array as_floats(const Array& x);
+// `x`, or a DTypeError if it holds half floats.
+Array refuse_halves(const Array& x);
+
+// The dtypes of a function of these operands. Integers give floats.
+prim::CommonType float_type(const Arrays& operands);
 
 // `x`, or a ShapeError if it is not such a stack.
 Array as_matrices(const Array& x);
@@ -34,9 +37,10 @@ Array largest(const Array& x, int axis);
 // The float `stacks` in one dtype, with their leading axes broadcast together.
 std::vector<Array> aligned_stacks(std::vector<Array> stacks);
 
-// Runs `kernel` on each set of matrices of `inputs`, which are floats and whose leading axes
-// broadcast. Each result has those axes and then one of `shapes`. If the kernel fails, the
-// ValueError says `failure`. Without `backward`, to differentiate a result is a TraceError.
+// Runs `kernel` on each set of matrices of `inputs`, whose leading axes broadcast. Integers are
+// computed in float64, whatever `float_type` rounds the results to. Each result has those axes and
+// then one of `shapes`. If the kernel fails, the ValueError says `failure`. Without `backward`, to
+// differentiate a result is a TraceError.
 std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
                                    const std::vector<Shape>& shapes, const prim::Backward& backward,
                                    const char* failure = "");

@@ -8,11 +8,11 @@
 
 namespace weft::linalg {
 
-using detail::as_floats;
 using detail::as_square_matrices;
 using detail::Attribute;
 using detail::for_each_matrix;
 using detail::OpScope;
+using detail::refuse_halves;
 using detail::transposed;
 namespace kernels = detail::kernels;
 namespace prim = detail::prim;
@@ -67,13 +67,14 @@ std::vector<Array> reverse_slogdet(const prim::Reversal& reversal) {
 
 Array solve(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("solve", a, b);
-  const Array x = as_floats(as_square_matrices(a.array()));
-  const Array given = as_floats(b.array());
+  const prim::CommonType type = detail::float_type({a, b});
+  const Array x = refuse_halves(as_square_matrices(prim::as_array(a, type.working())));
+  const Array given = refuse_halves(prim::as_array(b, type.working()));
   const Array columns = detail::as_right_hand_sides(given, x);
   const Array solution =
       for_each_matrix(kernels::solve, {x, columns}, {{x.shape(-1), columns.shape(-1)}},
                       reverse_solve, "singular matrix")[0];
-  return given.ndim() == 1 ? solution(ellipsis, 0) : solution;
+  return type.round(given.ndim() == 1 ? solution(ellipsis, 0) : solution);
 }
 
 Array inv(const ArrayLike& a) {
@@ -84,13 +85,13 @@ Array inv(const ArrayLike& a) {
 
 Array det(const ArrayLike& a) {
   const OpScope scope("det", a);
-  const Array x = as_floats(as_square_matrices(a.array()));
+  const Array x = refuse_halves(as_square_matrices(a.array()));
   return for_each_matrix(kernels::det, {x}, {Shape()}, reverse_det)[0];
 }
 
 SlogdetResult slogdet(const ArrayLike& a) {
   const OpScope scope("slogdet", a);
-  const Array x = as_floats(as_square_matrices(a.array()));
+  const Array x = refuse_halves(as_square_matrices(a.array()));
   const std::vector<Array> results =
       for_each_matrix(kernels::slogdet, {x}, {Shape(), Shape()}, reverse_slogdet);
   return {results[0], results[1]};

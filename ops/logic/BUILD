@@ -65,7 +65,6 @@ weft_library(
         ":truth",
         "//array:prim",
         "//ops/common:convert",
-        "//ops/common:literal",
     ],
     deps = ["//array"],
 )
@@ -76,7 +75,6 @@ weft_library(
     hdrs = ["membership.h"],
     implementation_deps = [
         "//array:prim",
-        "//ops/common:literal",
     ],
     deps = ["//array"],
 )

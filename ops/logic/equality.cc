@@ -2,7 +2,6 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
-#include "weft/ops/common/literal.h"
 #include "weft/ops/logic/classify.h"
 #include "weft/ops/logic/truth.h"
 
@@ -18,14 +17,7 @@ namespace {
 Array same(const ArrayLike& x, const ArrayLike& y, bool equal_nan) {
   Array equal = x == y;
   if (!equal_nan) return equal;
-  const auto is_nan = [&](const ArrayLike& z) { return isnan(detail::literal_beside(equal, z)); };
-  return equal | (is_nan(x) & is_nan(y));
-}
-
-// `b` as floats. A number is weak, so it takes the float dtype of `a`.
-Array reference(const ArrayLike& a, const ArrayLike& b) {
-  const Array typed = b.if_scalar() != nullptr ? a.array() : detail::literal_beside(a, b);
-  return detail::array_beside(a, b, detail::float_or_default(typed.dtype()));
+  return equal | ((x != x) & (y != y));  // NOLINT(misc-redundant-expression)
 }
 
 bool broadcastable(const Shape& a, const Shape& b) {
@@ -40,10 +32,17 @@ bool broadcastable(const Shape& a, const Shape& b) {
 Array isclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& options) {
   const OpScope scope("isclose", a, b, Attribute("rtol", options.rtol),
                       Attribute("atol", options.atol), Attribute("equal_nan", options.equal_nan));
-  const Array y = reference(a, b);
+  detail::Promotion promotion = prim::promotion_of(a, b).add(detail::Scalar(0.0));
+  // The tolerance has the dtype of `b`. A number is weak, and integers count as the default float.
+  const bool has_dtype = b.if_array() && !prim::is_number(b) && detail::is_float(prim::dtype_of(b));
+  if (!has_dtype && !prim::is_number(b)) promotion.add_default(detail::default_float());
+  const prim::CommonType type(promotion);
+  const Array y = has_dtype ? b.array() : b.array(type.working());
+  const bool is_exact = !promotion.is_rounded_by(type.result());
+  const Array gap = prim::map(kAbsolute, is_exact ? a - y : prim::wide_difference(a, b));
   const Array magnitude = prim::map(kAbsolute, y);
-  const Array within = prim::map(kAbsolute, a - y) <= options.atol + options.rtol * magnitude;
-  return (within & (magnitude < inf)) | same(a, y, options.equal_nan);
+  const Array within = gap <= options.atol + options.rtol * magnitude;
+  return (within & (magnitude < inf)) | same(a, is_exact ? y : b, options.equal_nan);
 }
 
 bool allclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& options) {
@@ -53,15 +52,13 @@ bool allclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& option
 
 bool array_equal(const ArrayLike& a1, const ArrayLike& a2, const ArrayEqualOptions& options) {
   const OpScope scope("array_equal");
-  const Array x = detail::literal_beside(a2, a1);
-  const Array y = detail::literal_beside(x, a2);
+  const auto [x, y] = prim::comparable(a1, a2);
   return x.shape() == y.shape() && all(same(x, y, options.equal_nan)).item<bool>();
 }
 
 bool array_equiv(const ArrayLike& a1, const ArrayLike& a2) {
   const OpScope scope("array_equiv");
-  const Array x = detail::literal_beside(a2, a1);
-  const Array y = detail::literal_beside(x, a2);
+  const auto [x, y] = prim::comparable(a1, a2);
   return broadcastable(x.shape(), y.shape()) && all(x == y).item<bool>();
 }
 

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "weft/array/prim.h"
-#include "weft/ops/common/literal.h"
 
 namespace weft {
 
@@ -71,9 +70,8 @@ Array isin(const ArrayLike& element, const ArrayLike& test_elements, const IsinO
   const OpScope scope("isin", element, test_elements,
                       Attribute("assume_unique", options.assume_unique),
                       Attribute("invert", options.invert));
-  const Array x = detail::literal_beside(test_elements, element);
-  const Array members = prim::ravel(detail::literal_beside(x, test_elements));
-  const Array found = contains(members, x);
+  const auto [x, members] = prim::comparable(element, test_elements);
+  const Array found = contains(prim::ravel(members), x);
   return options.invert ? ~found : found;
 }
 

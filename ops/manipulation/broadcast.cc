@@ -16,7 +16,7 @@ Array broadcast_to(const ArrayLike& array, const Ints& shape) {
 
 std::vector<Array> broadcast_arrays(const Arrays& args) {
   const OpScope scope("broadcast_arrays", args);
-  std::vector<Array> arrays = args.arrays();
+  std::vector<Array> arrays = prim::as_arrays(args);
   Shape shape;
   for (const Array& x : arrays) shape = detail::broadcast_shapes(shape, x.shape());
   for (Array& x : arrays) x = prim::broadcast(x, shape);

@@ -15,27 +15,25 @@ namespace prim = detail::prim;
 
 namespace {
 
-// Each of `arrays` after `prepare`. There must be at least one.
-std::vector<Array> parts_of(const Arrays& arrays, const auto& prepare) {
+// Each of `arrays` in `dtype`, or the one that they share, after `prepare`. There must be at least
+// one.
+std::vector<Array> parts_of(const Arrays& arrays, std::optional<DType> dtype, const auto& prepare) {
   if (arrays.items().empty()) throw ValueError("need at least one array to join");
+  const DType common = dtype ? *dtype : prim::promotion_of_arrays(arrays).result();
   std::vector<Array> parts;
   parts.reserve(arrays.items().size());
-  for (const ArrayLike& item : arrays.items()) parts.push_back(prepare(item));
+  for (const ArrayLike& item : arrays.items()) {
+    if (dtype) detail::check_same_kind(prim::dtype_of(item), *dtype);
+    parts.push_back(prepare(prim::cast(prim::as_array(item, common), common)));
+  }
   return parts;
 }
 
 Array as_given(const ArrayLike& item) { return item.array(); }
 
-Array join(std::vector<Array> parts, int64_t axis, std::optional<DType> dtype = none) {
+Array join(const std::vector<Array>& parts, int64_t axis) {
   if (parts[0].ndim() == 0) throw ShapeError("zero-dimensional arrays cannot be concatenated");
-  const int dim = detail::normalize_axis(axis, parts[0].ndim());
-  if (dtype) {
-    for (Array& part : parts) {
-      detail::check_same_kind(part.dtype(), *dtype);
-      part = prim::cast(part, *dtype);
-    }
-  }
-  return prim::concatenate(parts, dim);
+  return prim::concatenate(parts, detail::normalize_axis(axis, parts[0].ndim()));
 }
 
 // Only here can a part be a number, which is weak.
@@ -43,10 +41,11 @@ Array join_flattened(const Arrays& arrays, std::optional<DType> dtype) {
   detail::Promotion promotion;
   if (dtype) promotion.add(*dtype);
   for (const ArrayLike& item : arrays.items()) prim::include(promotion, item);
-  const auto flatten = [&](const ArrayLike& item) {
-    return prim::ravel(item.if_scalar() != nullptr ? item.array(promotion.result()) : item.array());
-  };
-  return join(parts_of(arrays, flatten), 0, dtype);
+  std::vector<ArrayLike> items = arrays.items();
+  for (ArrayLike& item : items) {
+    if (prim::is_number(item)) item = item.array(promotion.result());
+  }
+  return join(parts_of(items, dtype, prim::ravel), 0);
 }
 
 }  // namespace
@@ -56,7 +55,7 @@ Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOpti
   const OpScope scope("concatenate", arrays, Attribute("axis", axis),
                       Attribute("dtype", options.dtype));
   if (!axis) return join_flattened(arrays, options.dtype);
-  return join(parts_of(arrays, as_given), *axis, options.dtype);
+  return join(parts_of(arrays, options.dtype, as_given), *axis);
 }
 template Array concatenate<>(const Arrays&, std::optional<Int>, const DTypeOptions&);
 
@@ -66,7 +65,7 @@ Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
 
 Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
   const OpScope scope("stack", arrays, Attribute("axis", axis), Attribute("dtype", options.dtype));
-  std::vector<Array> parts = parts_of(arrays, as_given);
+  std::vector<Array> parts = parts_of(arrays, options.dtype, as_given);
   const Shape shape = parts[0].shape();
   for (const Array& part : parts) {
     if (part.shape() != shape) {
@@ -76,26 +75,27 @@ Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
   }
   const int dim = detail::normalize_axis(axis, shape.size() + 1);
   for (Array& part : parts) part = prim::insert_axis(part, dim);
-  return join(std::move(parts), dim, options.dtype);
+  return join(parts, dim);
 }
 
 Array stack(const Arrays& arrays, const DTypeOptions& options) { return stack(arrays, 0, options); }
 
 Array hstack(const Arrays& tup, const DTypeOptions& options) {
   const OpScope scope("hstack", tup, Attribute("dtype", options.dtype));
-  std::vector<Array> parts = parts_of(tup, [](const ArrayLike& x) { return atleast_1d(x); });
+  const std::vector<Array> parts =
+      parts_of(tup, options.dtype, [](const ArrayLike& x) { return atleast_1d(x); });
   const int axis = parts[0].ndim() == 1 ? 0 : 1;
-  return join(std::move(parts), axis, options.dtype);
+  return join(parts, axis);
 }
 
 Array vstack(const Arrays& tup, const DTypeOptions& options) {
   const OpScope scope("vstack", tup, Attribute("dtype", options.dtype));
-  return join(parts_of(tup, [](const ArrayLike& x) { return atleast_2d(x); }), 0, options.dtype);
+  return join(parts_of(tup, options.dtype, [](const ArrayLike& x) { return atleast_2d(x); }), 0);
 }
 
 Array dstack(const Arrays& tup) {
   const OpScope scope("dstack", tup);
-  return join(parts_of(tup, [](const ArrayLike& x) { return atleast_3d(x); }), 2);
+  return join(parts_of(tup, none, [](const ArrayLike& x) { return atleast_3d(x); }), 2);
 }
 
 Array column_stack(const Arrays& tup) {
@@ -104,13 +104,13 @@ Array column_stack(const Arrays& tup) {
     const Array x = item.array();
     return x.ndim() < 2 ? prim::reshape(x, {x.size(), 1}) : x;
   };
-  return join(parts_of(tup, as_columns), 1);
+  return join(parts_of(tup, none, as_columns), 1);
 }
 
 Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis) {
   const OpScope scope("append", arr, values, Attribute("axis", axis));
   // As in NumPy, a number is not weak here.
-  return concatenate({arr.array(), values.array()}, axis);
+  return concatenate(prim::as_arrays({arr, values}), axis);
 }
 
 }  // namespace weft

@@ -208,7 +208,6 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//ops/common:headroom",
-        "//ops/common:literal",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -247,7 +246,6 @@ weft_library(
     hdrs = ["convolve.h"],
     implementation_deps = [
         "//array:prim",
-        "//ops/common:literal",
     ],
     visibility = ["//visibility:public"],
     deps = ["//array"],
@@ -261,7 +259,6 @@ weft_library(
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:headroom",
-        "//ops/common:literal",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -277,7 +274,6 @@ weft_library(
     implementation_deps = [
         ":convolve",
         "//array:prim",
-        "//ops/common:literal",
     ],
     visibility = ["//visibility:public"],
     deps = ["//array"],
@@ -290,7 +286,6 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//ops/common:confine",
-        "//ops/common:literal",
         "//ops/common:require",
     ],
     visibility = ["//visibility:public"],

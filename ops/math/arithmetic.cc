@@ -55,9 +55,11 @@ Array least_common_multiple(const ArrayLike& x1, const ArrayLike& x2, std::optio
   const auto [a, b] = operands_for(kGcd, x1, x2, dtype);
   // Unsigned, since the lowest signed value has no signed magnitude.
   const DType magnitude = integer_dtype(/*is_signed=*/false, a.dtype().itemsize());
-  const Array m = prim::cast(absolute(a), magnitude);
-  const Array n = prim::cast(absolute(b), magnitude);
-  return prim::cast(floor_divide(m, gcd(m, n)) * n, a.dtype());
+  const Array m = prim::cast(absolute(prim::widen_checked(a)), magnitude);
+  const Array n = prim::cast(absolute(prim::widen_checked(b)), magnitude);
+  const Array factor = floor_divide(m, gcd(m, n));
+  const DType room = prim::checks_overflow(a.dtype()) ? int64 : magnitude;
+  return prim::narrow_checked(prim::cast(factor, room) * n, a.dtype());
 }
 
 }  // namespace

@@ -3,7 +3,8 @@
 #include "weft/array/array.h"
 #include "weft/ops/common/options.h"
 
-// Elementwise arithmetic. Operands broadcast and promote, and integers wrap around.
+// Elementwise arithmetic. Operands broadcast and promote. Integers wrap around, except that under
+// Precision::single an int32 that overflows is a ValueError.
 namespace weft {
 
 struct DivMod {

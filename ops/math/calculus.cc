@@ -6,7 +6,6 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
-#include "weft/ops/common/literal.h"
 
 namespace weft {
 
@@ -14,6 +13,7 @@ using detail::Attribute;
 using detail::message;
 using detail::OpScope;
 using detail::widen;
+using detail::widen_exactly;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
@@ -31,7 +31,9 @@ Array element(const Array& x, int axis, int64_t i) { return prim::slice_axis(x, 
 Array steps(const Array& x, int axis) { return trim(x, axis, 1, 0) - trim(x, axis, 0, 1); }
 
 // `later - earlier`, with headroom.
-Array rise(const Array& earlier, const Array& later) { return widen(later) - widen(earlier); }
+Array rise(const Array& earlier, const Array& later) {
+  return prim::wide_difference(later, earlier);
+}
 
 Array wide_steps(const Array& x, int axis) {
   return rise(trim(x, axis, 0, 1), trim(x, axis, 1, 0));
@@ -46,10 +48,10 @@ Array along(const Array& vector, int axis, int ndim) {
   return prim::reshape(vector, shape);
 }
 
-// A step or coordinates. A number is weak.
-Array spacing_for(DType dtype, const Array& f, const ArrayLike& spacing) {
-  return spacing.if_scalar() != nullptr ? detail::array_beside(f, spacing, dtype)
-                                        : detail::literal_beside(f, spacing);
+// Steps with headroom, on the device of the call. Written-out coordinates are subtracted on the
+// CPU, where they keep all their digits.
+Array wide_spacing(const Array& x) {
+  return detail::on_current_device(prim::cast(x, detail::wide_float()));
 }
 
 // The slope at the first sample, from `order + 1` samples that are `h` apart.
@@ -68,9 +70,9 @@ Array inner_slopes(const Array& f, const Array& h, int axis) {
   const Array before = trim(h, axis, 0, 1);
   const Array after = trim(h, axis, 1, 0);
   const Array span = before + after;
-  const Array previous = widen(trim(f, axis, 0, 2));
-  const Array middle = widen(trim(f, axis, 1, 1));
-  const Array next = widen(trim(f, axis, 2, 0));
+  const Array previous = widen_exactly(trim(f, axis, 0, 2));
+  const Array middle = widen_exactly(trim(f, axis, 1, 1));
+  const Array next = widen_exactly(trim(f, axis, 2, 0));
   const Array weighted = -after / span / before * previous +
                          (after - before) / after / before * middle + before / span / after * next;
   // Between even steps a sample has no part in its own slope, even if it is NaN.
@@ -88,16 +90,16 @@ Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_or
     throw ShapeError(message("axis {} of shape {} is too short for an edge_order of {}", axis,
                              f.shape(), edge_order));
   }
-  const Array given = spacing_for(dtype, f, spacing);
+  const Array given = prim::with_all_digits(spacing);
   if (given.ndim() > 0 && given.shape() != Shape{count}) {
     throw ShapeError(
         message("spacing must be a step or {} coordinates, got shape {}", count, given.shape()));
   }
   if (f.dtype() == bool_) throw DTypeError("bool has no slope");
   const bool is_step = given.ndim() == 0;
-  const Array h = along(is_step ? prim::broadcast(widen(given), {count - 1}) : wide_steps(given, 0),
-                        axis, f.ndim());
-  const Array inner = is_step ? rise(trim(f, axis, 0, 2), trim(f, axis, 2, 0)) / (2 * widen(given))
+  const Array step = wide_spacing(is_step ? given : wide_steps(given, 0));
+  const Array h = along(prim::broadcast(step, {count - 1}), axis, f.ndim());
+  const Array inner = is_step ? rise(trim(f, axis, 0, 2), trim(f, axis, 2, 0)) / (2 * step)
                               : inner_slopes(f, h, axis);
   const Array first = first_slope(f, h, axis, edge_order);
   const Array last =
@@ -116,8 +118,8 @@ struct Lines {
 Lines lines_through(const Array& x0, const Array& y0, const Array& x1, const Array& y1) {
   const Array slope = rise(y0, y1) / rise(x0, x1);
   const Array stays = (prim::map(kAbsolute, y0) == inf) & ((y1 == y0) | (y1 - slope == y0));
-  const Array height = prim::select((x0 == -inf) & (y0 != y1), y1 + 0 * x1, y0);
-  return {x0, height, prim::select(stays, 0, slope)};
+  const Array height = prim::select((x0 == -inf) & (y0 != y1), y1 + 0 * widen(x1), y0);
+  return {x0, prim::cast(height, y0.dtype()), prim::select(stays, 0, slope)};
 }
 
 // Interpolates between at least two points. Beyond them its values mean nothing.
@@ -136,7 +138,8 @@ Array between(const Array& x, const Array& xp, const Array& fp) {
   const Array heights =
       at_x(lines.height) + prim::map(kMulZero, at_x(lines.slope), rise(at_x(lines.start), x));
   // That leaves NaN, which stays, and minus infinity, which is at or before the first point.
-  return prim::select(x > -inf, prim::cast(heights, x.dtype()), prim::map(kMaximum, x, fp(0)));
+  return prim::select(x > -inf, prim::cast(heights, fp.dtype()),
+                      prim::map(kMaximum, prim::cast(x, fp.dtype()), fp(0)));
 }
 
 Array interpolate(const Array& x, const Array& xp, const Array& fp, const InterpOptions& options) {
@@ -158,8 +161,13 @@ template <class>
 Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
   const OpScope scope("diff", a, Attribute("n", n), Attribute("axis", axis), options.prepend,
                       options.append);
-  Array x = a.array();
-  if (n == 0) return prim::detach(x);
+  if (n == 0) return prim::detach(a.array());
+  detail::Promotion promotion = prim::promotion_of_arrays({a});
+  for (const OptionalArray* border : {&options.prepend, &options.append}) {
+    if (border->has_value()) prim::include_as_array(promotion, *border);
+  }
+  const prim::CommonType type(promotion);
+  Array x = type.operand(a);
   if (n < 0) throw ValueError(message("n must not be negative, got {}", n.value));
   if (x.ndim() == 0) throw ShapeError("expected at least one axis, got shape ()");
   const int dim = detail::normalize_axis(axis, x.ndim());
@@ -167,19 +175,18 @@ Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
   one_slice[dim] = 1;
   const auto border = [&](const OptionalArray& given) {
     if (!given.has_value()) return prim::slice_axis(x, dim, 0, 0);
-    Array values = detail::literal_beside(x, given);
+    Array values = type.operand(given);
     if (values.ndim() == 0) return prim::broadcast(values, one_slice);
     if (values.ndim() == x.ndim()) return values;
     throw ShapeError(message("cannot join shape {} to shape {}", values.shape(), x.shape()));
   };
   x = join({border(options.prepend), x, border(options.append)}, dim);
   const detail::ScalarOp op = x.dtype() == bool_ ? kNotEqual : kSubtract;
-  const DType dtype = x.dtype();
-  if (n > 1) x = detail::widen_float(x);
+  if (n > 1) x = prim::widen_checked(detail::widen_float(x));
   for (int64_t order = 0; order < n && x.shape(dim) > 0; ++order) {
     x = prim::map(op, trim(x, dim, 1, 0), trim(x, dim, 0, 1));
   }
-  return prim::cast(x, dtype);
+  return type.round(x);
 }
 template Array diff<>(const ArrayLike&, Int, Int, const DiffOptions&);
 
@@ -191,10 +198,11 @@ Array diff(const ArrayLike& a, const DiffOptions& options) { return diff(a, 1, -
 
 Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
   const OpScope scope("ediff1d", ary, options.to_end, options.to_begin);
-  const Array differences = steps(prim::ravel(ary.array()), 0);
+  const prim::CommonType type(prim::promotion_of_arrays({ary}));
+  const Array differences = type.round(steps(prim::ravel(type.operand(ary)), 0));
   const auto border = [&](const OptionalArray& given) {
     if (!given.has_value()) return prim::slice_axis(differences, 0, 0, 0);
-    detail::check_same_kind(given.array().dtype(), differences.dtype());
+    detail::check_same_kind(prim::dtype_of(given), differences.dtype());
     return prim::ravel(given.array(differences.dtype()));
   };
   return join({border(options.to_begin), differences, border(options.to_end)}, 0);
@@ -205,8 +213,7 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
                             const GradientOptions& options) {
   const OpScope scope("gradient", f, Attribute("spacing", spacing), Attribute("axis", options.axis),
                       Attribute("edge_order", options.edge_order));
-  const Array given = f.array();
-  const detail::Dims axes = detail::normalize_axes(options.axis, given.ndim());
+  const detail::Dims axes = detail::normalize_axes(options.axis, f.array().ndim());
   if (options.edge_order != 1 && options.edge_order != 2) {
     throw ValueError(message("edge_order must be 1 or 2, got {}", options.edge_order.value));
   }
@@ -216,11 +223,10 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
     throw DTypeError(message("expected {} spacings, got {}", axes.size(), spacing.size()));
   }
   const auto spacing_at = [&](int i) { return is_list ? spacing[i] : ArrayLike(spacing); };
-  detail::Promotion for_integers;
-  for (int i = 0; i < axes.size(); ++i) prim::include(for_integers, spacing_at(i));
-  const DType dtype = detail::is_float(given.dtype())
-                          ? given.dtype()
-                          : for_integers.add(detail::default_float()).result();
+  detail::Promotion promotion = prim::promotion_of_arrays({f}).add_default(detail::default_float());
+  for (int i = 0; i < axes.size(); ++i) prim::include(promotion, spacing_at(i));
+  const Array given = prim::as_array(f, promotion.result());
+  const DType dtype = detail::is_float(given.dtype()) ? given.dtype() : promotion.result();
   std::vector<Array> results;
   results.reserve(axes.size());
   for (int i = 0; i < axes.size(); ++i) {
@@ -238,19 +244,18 @@ std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) 
 template <class>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
   const OpScope scope("trapz", y, x, Attribute("dx", options.dx), Attribute("axis", options.axis));
-  const Array heights = y.array();
-  const int axis = detail::normalize_axis(options.axis, heights.ndim());
-  const ArrayLike spacing = x.has_value() ? ArrayLike(detail::literal_beside(y, x)) : options.dx;
-  detail::Promotion promotion;
-  promotion.add(heights.dtype()).add(detail::Scalar(0.0));
+  const ArrayLike& spacing = x.has_value() ? static_cast<const ArrayLike&>(x) : options.dx;
+  detail::Promotion promotion = prim::promotion_of_arrays({y}).add(detail::Scalar(0.0));
   const DType dtype = prim::include(promotion, spacing).result();
+  const Array heights = prim::as_array(y, dtype);
+  const int axis = detail::normalize_axis(options.axis, heights.ndim());
   const auto distances = [&](const Array& places) {
     if (places.ndim() == 0) throw ShapeError("x must have at least one axis, got shape ()");
     if (places.ndim() == 1) return along(wide_steps(places, 0), axis, heights.ndim());
     return wide_steps(places, detail::normalize_axis(options.axis, places.ndim()));
   };
-  const Array given = spacing_for(dtype, heights, spacing);
-  const Array widths = x.has_value() ? distances(given) : widen(given);
+  const Array given = prim::with_all_digits(spacing);
+  const Array widths = wide_spacing(x.has_value() ? distances(given) : given);
   const Array middles =
       widen(trim(heights, axis, 1, 0)) * 0.5 + widen(trim(heights, axis, 0, 1)) * 0.5;
   const Array areas = widths * middles;
@@ -265,20 +270,21 @@ Array trapz(const ArrayLike& y, const TrapzOptions& options) { return trapz(y, n
 Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
   const OpScope scope("unwrap", p, Attribute("discont", options.discont),
                       Attribute("axis", options.axis), Attribute("period", options.period));
-  const Array phase = p.array();
+  detail::Promotion promotion = prim::promotion_of_arrays({p});
+  const prim::CommonType type(prim::include(promotion, options.period));
+  const DType dtype = type.result();
+  const Array phase = prim::as_array(p, dtype);
   if (phase.ndim() == 0) throw ShapeError("expected at least one axis, got shape ()");
   const int axis = detail::normalize_axis(options.axis, phase.ndim());
-  detail::Promotion promotion;
-  const DType dtype = prim::include(promotion.add(phase.dtype()), options.period).result();
   if (detail::is_unsigned(dtype)) {
     throw ValueError(message("{} cannot hold a step back; give a float period", dtype));
   }
   const auto wide = [&](const Array& x) {
-    return detail::is_float(dtype) ? widen(x) : prim::cast(x, int64);
+    return detail::is_float(dtype) ? widen_exactly(x) : prim::cast(x, int64);
   };
   const Array jumps = wide(trim(phase, axis, 1, 0)) - wide(trim(phase, axis, 0, 1));
-  const Array period =
-      wide(detail::array_beside(phase, options.period, detail::is_half(dtype) ? float32 : dtype));
+  const Array period = wide(detail::array_beside(
+      phase, options.period, detail::is_half(dtype) ? float32 : type.working()));
   const Array half = detail::is_float(dtype) ? period / 2 : prim::map(kFloorDivide, period, 2);
   const Array wrapped = (jumps + half) % period - half;
   // A jump of exactly half a period keeps its direction.
@@ -290,23 +296,30 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
   const Array start = prim::slice_axis(phase, axis, 0, std::min<int64_t>(phase.shape(axis), 1));
   const Array rest =
       wide(trim(phase, axis, 1, 0)) + prim::scan(detail::Reduction::kSum, corrections, axis);
-  return join({prim::cast(start, dtype), prim::cast(rest, dtype)}, axis);
+  return join({prim::cast(start, dtype), prim::narrow_checked(rest, dtype)}, axis);
 }
 
 Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
              const InterpOptions& options) {
   const OpScope scope("interp", x, xp, fp, Attribute("left", options.left),
                       Attribute("right", options.right), Attribute("period", options.period));
-  detail::Promotion promotion;
-  for (const ArrayLike* operand : {&x, &xp, &fp}) prim::include(promotion, *operand);
-  const DType dtype = promotion.add(detail::default_float()).result();
-  const Array places = xp.array(dtype);
+  const DType dtype = prim::promotion_of(x, xp, fp).add_default(detail::default_float()).result();
+  // Positions keep their digits whatever the heights are. Arrays need no conversion for that, since
+  // they are only compared and subtracted.
+  detail::Promotion of_positions = prim::promotion_of(x, xp).add_default(detail::default_float());
+  const prim::CommonType positions(dtype == float64 ? of_positions.add(float64) : of_positions);
+  const bool stay_as_given =
+      !options.period && x.if_array() && !prim::is_number(x) && xp.if_array();
+  const auto position = [&](const ArrayLike& given) {
+    return stay_as_given ? given.array() : positions.operand(given);
+  };
+  const Array places = position(xp);
   const Array values = fp.array(dtype);
   if (places.ndim() != 1 || places.size() == 0 || places.shape() != values.shape()) {
     throw ShapeError(message("xp and fp must be vectors of one length, not 0, got shapes {} and {}",
                              places.shape(), values.shape()));
   }
-  const Array queries = detail::array_beside(places, x, dtype);
+  const Array queries = position(x);
   if (!options.period) return interpolate(queries, places, values, options);
 
   const double period = std::abs(*options.period);

@@ -1,7 +1,6 @@
 #include "weft/ops/math/convolve.h"
 
 #include "weft/array/prim.h"
-#include "weft/ops/common/literal.h"
 
 namespace weft {
 
@@ -39,23 +38,23 @@ Array overhanging(const Array& signal, const Array& kernel, int64_t count) {
   return prim::reduce(detail::Reduction::kSum, products, {1});
 }
 
-// Correlates a signal with a kernel that is no longer.
+// Correlates a signal with a kernel of its dtype that is no longer.
 Array slide(const Array& long_one, const Array& short_one, std::string_view mode) {
   if (mode != "full" && mode != "same" && mode != "valid") {
     throw ValueError(message("mode must be \"full\", \"same\" or \"valid\", got {:?}", mode));
   }
-  const DType dtype = detail::promote(long_one.dtype(), short_one.dtype());
-  const Array signal = prim::widen_half(prim::cast(long_one, dtype));
+  const DType dtype = long_one.dtype();
+  const Array signal = prim::widen_checked(prim::widen_half(long_one));
   const Array kernel = prim::cast(short_one, signal.dtype());
   const int64_t taps = kernel.size();
   const Array complete = overlapping(signal, kernel);
-  if (mode == "valid") return prim::cast(complete, dtype);
+  if (mode == "valid") return prim::narrow_checked(complete, dtype);
 
   const int64_t before = mode == "full" ? taps - 1 : taps / 2;
   const int64_t after = mode == "full" ? taps - 1 : (taps - 1) / 2;
   const Array parts[] = {overhanging(signal, kernel, before), complete,
                          reversed(overhanging(reversed(signal), reversed(kernel), after))};
-  return prim::cast(prim::concatenate(parts, 0), dtype);
+  return prim::narrow_checked(prim::concatenate(parts, 0), dtype);
 }
 
 void check_vectors(const Array& a, const Array& v) {
@@ -68,18 +67,21 @@ void check_vectors(const Array& a, const Array& v) {
 
 Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
   const OpScope scope("convolve", a, v, Attribute("mode", mode));
-  const Array x = array(detail::literal_beside(v, a), {.ndmin = 1});
-  const Array y = array(detail::literal_beside(a, v), {.ndmin = 1});
+  const prim::CommonType type(Arrays{a, v});
+  const Array x = array(type.operand(a), {.ndmin = 1});
+  const Array y = array(type.operand(v), {.ndmin = 1});
   check_vectors(x, y);
-  return x.size() >= y.size() ? slide(x, reversed(y), mode) : slide(y, reversed(x), mode);
+  return type.round(x.size() >= y.size() ? slide(x, reversed(y), mode)
+                                         : slide(y, reversed(x), mode));
 }
 
 Array correlate(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
   const OpScope scope("correlate", a, v, Attribute("mode", mode));
-  const Array x = detail::literal_beside(v, a);
-  const Array y = detail::literal_beside(a, v);
+  const prim::CommonType type(Arrays{a, v});
+  const Array x = type.operand(a);
+  const Array y = type.operand(v);
   check_vectors(x, y);
-  return x.size() >= y.size() ? slide(x, y, mode) : reversed(slide(y, x, mode));
+  return type.round(x.size() >= y.size() ? slide(x, y, mode) : reversed(slide(y, x, mode)));
 }
 
 }  // namespace weft

@@ -19,17 +19,25 @@ Array as_matrix(const Array& x, const char* name) {
   return x.ndim() == 2 ? x : prim::reshape(x, {1, x.size()});
 }
 
-// One row for each variable.
-Array variables_of(const Array& m, const OptionalArray& y, const CovOptions& options) {
-  Promotion promotion = Promotion().add(m.dtype()).add(default_float());
-  if (y.has_value()) promotion.add(y.array().dtype());
+// The dtype of a covariance, from all that goes into it.
+DType dtype_for(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
+  Promotion promotion = prim::promotion_of_arrays({m}).add_default(default_float());
+  if (y.has_value()) prim::include_as_array(promotion, y);
   const DType dtype = options.dtype.value_or(promotion.result());
   if (!is_float(dtype)) throw DTypeError(message("dtype must be a float, not {}", dtype));
+  return dtype;
+}
 
-  Array first = as_matrix(prim::cast(m, dtype), "m");
-  if (!options.rowvar && m.ndim() == 2) first = first.T();
+// One row for each variable. Integers stay so if they can, since `Scaled` centres those exactly.
+Array variables_of(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
+  Promotion promotion = prim::promotion_of_arrays({m});
+  if (y.has_value()) prim::include_as_array(promotion, y);
+  const prim::CommonType type(options.dtype ? Promotion().add(*options.dtype) : promotion);
+  const Array given = type.operand(m);
+  Array first = as_matrix(given, "m");
+  if (!options.rowvar && given.ndim() == 2) first = first.T();
   if (!y.has_value()) return first;
-  const Array second = as_matrix(y.array(dtype), "y");
+  const Array second = as_matrix(type.operand(y), "y");
   if (first.shape(0) == 0) return first;
   const Array parts[] = {first, options.rowvar || second.shape(0) == 1 ? second : second.T()};
   return prim::concatenate(parts, 0);
@@ -72,8 +80,8 @@ Array weighted_covariance(const Scaled& variables, const Array& counts, const Ar
   return prim::matmul(centered, (centered * weights).T()) / maximum(freedom, 0);
 }
 
-Array no_variables(const Array& x) {
-  return prim::reshape(prim::cast(x, promote(x.dtype(), default_float())), {0, 0});
+Array no_variables(const Array& x, DType dtype) {
+  return prim::reshape(prim::cast(x, promote(dtype, default_float())), {0, 0});
 }
 
 // That of one variable is a number.
@@ -88,8 +96,9 @@ Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options)
   const OpScope scope("cov", m, y, Attribute("rowvar", options.rowvar),
                       Attribute("bias", options.bias), Attribute("ddof", options.ddof),
                       options.fweights, options.aweights, Attribute("dtype", options.dtype));
-  const Array x = variables_of(m.array(), y, options);
-  if (x.shape(0) == 0) return no_variables(x);
+  const DType dtype = dtype_for(m, y, options);
+  const Array x = variables_of(m, y, options);
+  if (x.shape(0) == 0) return no_variables(x, dtype);
   const int64_t ddof = options.ddof.value_or(options.bias ? 0 : 1);
   const bool is_weighted = options.fweights.has_value() || options.aweights.has_value();
   const Scaled variables(x, {1});
@@ -98,7 +107,7 @@ Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options)
                                         weights_for(x, options.aweights, "aweights"), ddof)
                   : covariance(variables, x.shape(1), ddof);
   return deliver(variables.unscale(variables.unscale(scaled.T()).T()),
-                 is_weighted ? promote(x.dtype(), default_float()) : x.dtype());
+                 is_weighted ? promote(dtype, dtype_for(m, y, {})) : dtype);
 }
 
 template Array cov<>(const ArrayLike&, const OptionalArray&, const CovOptions&);
@@ -109,14 +118,16 @@ template <class>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions& options) {
   const OpScope scope("corrcoef", x, y, Attribute("rowvar", options.rowvar),
                       Attribute("dtype", options.dtype));
-  const Array rows = variables_of(x.array(), y, {.rowvar = options.rowvar, .dtype = options.dtype});
-  if (rows.shape(0) == 0) return no_variables(rows);
+  const CovOptions as_for_cov = {.rowvar = options.rowvar, .dtype = options.dtype};
+  const DType dtype = dtype_for(x, y, as_for_cov);
+  const Array rows = variables_of(x, y, as_for_cov);
+  if (rows.shape(0) == 0) return no_variables(rows, dtype);
   // The scales cancel.
   const Array c = covariance(Scaled(rows, {1}), rows.shape(1), /*ddof=*/1);
-  if (c.size() == 1) return deliver(c / c, rows.dtype());
+  if (c.size() == 1) return deliver(c / c, dtype);
   const Array deviation =
       prim::map(ScalarOp::kSqrt, prim::ravel(c)(slice(0, none, c.shape(0) + 1)));
-  return deliver(clip(c / prim::insert_axis(deviation, 1) / deviation, -1, 1), rows.dtype());
+  return deliver(clip(c / prim::insert_axis(deviation, 1) / deviation, -1, 1), dtype);
 }
 
 template Array corrcoef<>(const ArrayLike&, const OptionalArray&, const CorrcoefOptions&);

@@ -193,20 +193,19 @@ class Network {
 
 Array einsum(std::string_view subscripts, const Arrays& operands) {
   const detail::OpScope scope("einsum", Attribute("subscripts", subscripts), operands);
-  const std::vector<Array> arrays = operands.arrays();
+  const prim::CommonType type(operands);
+  // With room to spare, so that the order of contraction cannot overflow.
+  std::vector<Array> arrays;
+  for (const ArrayLike& operand : operands.items()) {
+    arrays.push_back(prim::widen_checked(prim::widen_half(type.operand(operand))));
+  }
   const detail::Subscripts labels = detail::parse_subscripts(subscripts, arrays);
-  detail::Promotion promotion;
-  for (const Array& array : arrays) promotion.add(array.dtype());
-  const DType dtype = promotion.result();
-  // Half floats are rounded once, at the end, so that the order of contraction cannot overflow.
-  const DType wide = detail::is_half(dtype) ? float32 : dtype;
-
   std::vector<Term> terms;
   terms.reserve(arrays.size());
   for (size_t i = 0; i < arrays.size(); ++i) {
-    terms.push_back(take_diagonals({prim::cast(arrays[i], wide), labels.operands[i]}));
+    terms.push_back(take_diagonals({arrays[i], labels.operands[i]}));
   }
-  return prim::cast(Network(std::move(terms), labels.result).evaluate(), dtype);
+  return type.round(Network(std::move(terms), labels.result).evaluate());
 }
 
 }  // namespace weft

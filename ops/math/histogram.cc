@@ -9,6 +9,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::Edges;
 using detail::message;
 using detail::OpScope;
 using enum detail::Reduction;
@@ -17,33 +18,47 @@ namespace prim = detail::prim;
 namespace {
 
 // The default float, unless one of the operands is wider.
-DType float_for(DType dtype, const OptionalArray& weights) {
-  detail::Promotion promotion;
+DType float_for(detail::Promotion promotion, const OptionalArray& weights) {
   if (weights.has_value()) prim::include(promotion, weights);
-  return promotion.add(dtype).add(detail::default_float()).result();
+  return promotion.add_default(detail::default_float()).result();
 }
 
 // `counts` over the volume of each cell and over their total.
-Array density(const Array& counts, std::span<const Array> edges, DType dtype) {
+Array density(const Array& counts, std::span<const Edges> edges, DType dtype) {
   const Array total = prim::reduce(kSum, detail::widen(prim::ravel(counts)), {0});
   Array result = detail::widen(counts) / total;
   for (int axis = 0; axis < counts.ndim(); ++axis) {
     Shape column = {counts.shape(axis)};
     column.resize(counts.ndim() - axis, 1);
-    result = result / prim::reshape(diff(detail::widen(edges[axis])), column);
+    const Array& along_axis = edges[axis].exact;
+    const Array widths =
+        prim::wide_difference(along_axis(slice(1, none)), along_axis(slice(none, -1)));
+    result = result / prim::reshape(widths, column);
   }
   return prim::cast(result, dtype);
 }
 
-// A vector for each coordinate of the points, all of one dtype.
-std::vector<Array> coordinates_of(const PerAxis& sample) {
+bool has_axes(const ArrayLike& x) { return prim::with_all_digits(x).ndim() > 0; }
+
+bool lists_vectors(const PerAxis& x) {
+  return x.if_list() != nullptr && x.size() > 0 && has_axes(x[0]);
+}
+
+// Adds the vectors of a list, and not its counts.
+void include_vectors(detail::Promotion& promotion, const PerAxis& x) {
+  if (x.if_list() == nullptr) return;
+  for (const ArrayLike& item : *x.if_list()) {
+    if (has_axes(item)) prim::include(promotion, item);
+  }
+}
+
+// A vector for each coordinate of the points. Floats that have no dtype yet take `floats`.
+std::vector<Array> coordinates_of(const PerAxis& sample, DType floats) {
   std::vector<Array> coordinates;
-  const bool lists_vectors =
-      sample.if_list() != nullptr && sample.size() > 0 && sample[0].array().ndim() > 0;
-  if (lists_vectors) {
-    coordinates = Arrays(*sample.if_list()).arrays();
+  if (lists_vectors(sample)) {
+    for (const ArrayLike& x : *sample.if_list()) coordinates.push_back(prim::as_array(x, floats));
   } else {
-    const Array columns = array(sample.array().T(), {.ndmin = 2});
+    const Array columns = array(prim::as_array(sample, floats).T(), {.ndmin = 2});
     for (int64_t i = 0; i < columns.shape(0) && i <= detail::kMaxRank; ++i) {
       coordinates.push_back(columns(i));
     }
@@ -51,34 +66,33 @@ std::vector<Array> coordinates_of(const PerAxis& sample) {
   if (coordinates.empty() || std::ssize(coordinates) > detail::kMaxRank) {
     throw ShapeError(message("points need from 1 to {} coordinates", detail::kMaxRank));
   }
-  detail::Promotion promotion;
   for (const Array& x : coordinates) {
     if (x.ndim() != 1 || x.shape() != coordinates[0].shape()) {
       throw ShapeError(message("coordinates must be vectors of one length, got shapes {} and {}",
                                coordinates[0].shape(), x.shape()));
     }
-    promotion.add(x.dtype());
   }
-  for (Array& x : coordinates) x = prim::cast(x, promotion.result());
   return coordinates;
 }
 
-std::vector<Array> grid_edges(std::span<const Array> coordinates, const PerAxis& bins,
-                              const BinRanges& range) {
+std::vector<Edges> grid_edges(std::span<const Array> coordinates, const PerAxis& bins,
+                              const BinRanges& range, DType floats) {
   const int64_t count = std::ssize(coordinates);
   const std::vector<BinRange> ranges =
       range.ranges().value_or(std::vector<BinRange>(coordinates.size(), none));
   if (std::ssize(ranges) != count || (!bins.is_scalar() && bins.size() != count)) {
     throw ValueError(message("bins and range need an entry for each of {} coordinates", count));
   }
-  std::vector<Array> edges;
+  const detail::Promotion common = prim::promotion_of_arrays(coordinates);
+  std::vector<Edges> edges;
   edges.reserve(coordinates.size());
   for (int64_t axis = 0; axis < count; ++axis) {
-    const Array& x = coordinates[axis];
-    const bool spans_data = detail::is_float(x.dtype()) && x.size() > 0 && !ranges[axis].bounds();
+    const Array& given = coordinates[axis];
+    const Array x = detail::is_float(given.dtype()) ? prim::cast(given, common.result()) : given;
+    const bool spans_data =
+        detail::is_float(common.result()) && x.size() > 0 && !ranges[axis].bounds();
     edges.push_back(detail::bin_edges(x, bins.is_scalar() ? ArrayLike(bins) : bins[axis],
-                                      ranges[axis],
-                                      spans_data ? x.dtype() : float_for(x.dtype(), none)));
+                                      ranges[axis], spans_data ? common.result() : floats));
   }
   return edges;
 }
@@ -104,7 +118,7 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
         message("values must be from 0 to 2^63 - 1, got {}", std::min(smallest, largest)));
   }
   const int64_t length = std::max<int64_t>(options.minlength, detail::checked_add(largest, 1));
-  const DType dtype = options.weights.has_value() ? float_for(bool_, options.weights) : int64;
+  const DType dtype = options.weights.has_value() ? float_for({}, options.weights) : int64;
   return detail::tally(values, detail::weights_for(values, options.weights, dtype), length);
 }
 
@@ -113,22 +127,25 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   const OpScope scope("histogram", a, Attribute("bins", bins.rule()),
                       Attribute("bins", bins.rule() ? nullptr : &bins),
                       Attribute("density", options.density), options.weights);
-  const Array values = a.array();
-  const Array edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
+  const Array values = detail::sample_of(a, bins, options.weights);
+  const Edges edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
   const Array coordinates[] = {prim::ravel(values)};
-  const DType dtype = options.weights.has_value() ? options.weights.array().dtype() : int64;
-  if (dtype == bool_ && bins.array().ndim() > 0) {
+  const bool has_edges = !bins.rule() && has_axes(bins);
+  const DType floats = float_for(
+      has_edges ? prim::promotion_of(values, bins) : prim::promotion_of(values), options.weights);
+  DType dtype = options.weights.has_value() ? prim::dtype_of(options.weights) : int64;
+  if (options.weights.if_list() != nullptr && detail::is_float(dtype)) dtype = floats;
+  if (dtype == bool_ && has_edges) {
     throw DTypeError("weights cannot be bool when the edges are given");
   }
   const Array weights = detail::weights_for(values, options.weights, dtype);
   if (!options.density.value_or(false)) {
-    return {detail::bin_totals(coordinates, edges, weights), edges[0]};
+    return {detail::bin_totals(coordinates, edges, weights), edges[0].rounded()};
   }
   // The totals need not fit the dtype of the weights.
   const Array counts = detail::bin_totals(
       coordinates, edges, options.weights.has_value() ? detail::widen(weights) : weights);
-  const DType widest = detail::promote(values.dtype(), edges[0].dtype());
-  return {density(counts, edges, float_for(widest, options.weights)), edges[0]};
+  return {density(counts, edges, floats), edges[0].rounded()};
 }
 template Histogram histogram<>(const ArrayLike&, const Bins&, const HistogramOptions&);
 
@@ -142,8 +159,8 @@ Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& b
   const OpScope scope("histogram2d", x, y, Attribute("bins", bins),
                       Attribute("density", options.density), options.weights);
   const bool shares_edges = !bins.is_scalar() && bins.size() > 2;
-  const auto [hist, edges] =
-      histogramdd({array(x, {.ndmin = 1}), y}, shares_edges ? PerAxis{bins, bins} : bins, options);
+  const auto [hist, edges] = histogramdd({has_axes(x) ? x : ArrayLike(array(x, {.ndmin = 1})), y},
+                                         shares_edges ? PerAxis{bins, bins} : bins, options);
   return {hist, edges[0], edges[1]};
 }
 template Histogram2d histogram2d<>(const ArrayLike&, const ArrayLike&, const PerAxis&,
@@ -158,15 +175,21 @@ Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
                         const HistogramddOptions& options) {
   const OpScope scope("histogramdd", sample, Attribute("bins", bins),
                       Attribute("density", options.density), options.weights);
-  const std::vector<Array> coordinates = coordinates_of(sample);
-  const std::vector<Array> edges = grid_edges(coordinates, bins, options.range);
-  DType dtype = float_for(coordinates[0].dtype(), options.weights);
-  for (const Array& along_axis : edges) dtype = detail::promote(dtype, along_axis.dtype());
+  detail::Promotion promotion;
+  if (!lists_vectors(sample)) prim::include(promotion, sample);
+  include_vectors(promotion, sample);
+  include_vectors(promotion, bins);
+  const DType dtype = float_for(promotion, options.weights);
+  const std::vector<Array> coordinates = coordinates_of(sample, dtype);
+  const std::vector<Edges> edges = grid_edges(coordinates, bins, options.range, dtype);
   // Counting in integers stays exact where a float32 would stop growing.
   const Array weights = detail::weights_for(coordinates[0], options.weights,
                                             options.weights.has_value() ? dtype : int64);
   const Array counts = prim::cast(detail::bin_totals(coordinates, edges, weights), dtype);
-  return {options.density.value_or(false) ? density(counts, edges, dtype) : counts, edges};
+  Histogramdd result = {options.density.value_or(false) ? density(counts, edges, dtype) : counts,
+                        {}};
+  for (const Edges& along_axis : edges) result.edges.push_back(along_axis.rounded());
+  return result;
 }
 template Histogramdd histogramdd<>(const PerAxis&, const PerAxis&, const HistogramddOptions&);
 

@@ -41,7 +41,11 @@ WEFT_BINARY_UFUNC(heaviside, step)
 Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& a_max,
            const UfuncOptions& options) {
   const OpScope scope("clip", a, a_min, a_max, Attribute("dtype", options.dtype));
-  const ArrayLike x = a.array();
+  Promotion promotion = prim::promotion_of_arrays({a});
+  for (const OptionalArray* bound : {&a_min, &a_max}) {
+    if (bound->has_value()) prim::include(promotion, *bound);
+  }
+  const ArrayLike x = prim::as_array(a, options.dtype.value_or(promotion.result()));
   const DType given = x.array().dtype();
   const bool has_min = applies(a_min, given, /*is_lower=*/true);
   const bool has_max = applies(a_max, given, /*is_lower=*/false);

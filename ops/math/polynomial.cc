@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "weft/array/prim.h"
-#include "weft/ops/common/literal.h"
 #include "weft/ops/math/convolve.h"
 
 namespace weft {
@@ -33,9 +32,10 @@ Array padded(const Array& p, int64_t count) {
 }
 
 Array combine(detail::ScalarOp op, const ArrayLike& a1, const ArrayLike& a2) {
-  const Array p = array(a1, {.ndmin = 1});
-  const Array q = array(a2, {.ndmin = 1});
-  return prim::map(op, padded(p, q.shape(0)), padded(q, p.shape(0)));
+  const prim::CommonType type(Arrays{a1, a2});
+  const Array p = array(prim::as_array(a1, type.working()), {.ndmin = 1});
+  const Array q = array(prim::as_array(a2, type.working()), {.ndmin = 1});
+  return type.round(prim::map(op, padded(p, q.shape(0)), padded(q, p.shape(0))));
 }
 
 // Leaves one zero of a polynomial that has nothing else.
@@ -69,7 +69,9 @@ Array polysub(const ArrayLike& a1, const ArrayLike& a2) {
 
 Array polymul(const ArrayLike& a1, const ArrayLike& a2) {
   const OpScope scope("polymul", a1, a2);
-  return convolve(without_leading_zeros(a1), without_leading_zeros(a2));
+  const prim::CommonType type(Arrays{a1, a2});
+  return type.round(
+      convolve(without_leading_zeros(type.operand(a1)), without_leading_zeros(type.operand(a2))));
 }
 
 Array polyder(const ArrayLike& p, Int m) {
@@ -88,9 +90,11 @@ Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
   const OpScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
   check_order(m);
   if (m == 0) return prim::detach(p.array());
-  Array result = coefficients(p);
+  detail::Promotion promotion = prim::promotion_of_arrays({p}).add_default(detail::default_float());
+  if (k.has_value()) prim::include_as_array(promotion, k);
+  Array result = coefficients(p.array(promotion.result()));
   const Array constants =
-      k.has_value() ? array(detail::literal_beside(p, k), {.ndmin = 1}) : zeros_beside(result, {1});
+      k.has_value() ? array(k, result.dtype(), {.ndmin = 1}) : zeros_beside(result, {1});
   if (constants.shape(0) != 1 && constants.shape(0) < m) {
     throw ValueError(
         message("k needs one constant or at least {}, got {}", m.value, constants.shape(0)));
@@ -106,14 +110,16 @@ Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
 
 Array polyval(const ArrayLike& p, const ArrayLike& x) {
   const OpScope scope("polyval", p, x);
-  const Array terms = coefficients(detail::literal_beside(x, p));
-  const Array places = detail::literal_beside(p, x);
-  if (terms.shape(0) == 0) return zeros_beside(places, places.shape());
-  const DType dtype = detail::promote(terms.dtype(), places.dtype());
-  const Array wide = prim::widen_half(prim::cast(places, dtype));
+  const prim::CommonType type(Arrays{p, x});
+  const Array terms = coefficients(type.operand(p));
+  if (terms.shape(0) == 0) {
+    const Array places = prim::as_array(x, type.result());
+    return zeros_beside(places, places.shape());
+  }
+  const Array wide = prim::widen_half(type.operand(x));
   Array value = zeros_beside(wide, wide.shape());
   for (int64_t i = 0; i < terms.shape(0); ++i) value = value * wide + terms(i);
-  return prim::cast(value, dtype);
+  return type.round(value);
 }
 
 }  // namespace weft

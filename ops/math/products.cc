@@ -6,7 +6,6 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/headroom.h"
-#include "weft/ops/common/literal.h"
 
 namespace weft {
 
@@ -87,12 +86,10 @@ struct Components {
   Array z;
 };
 
-// Of the matrices with rows (`a`, `b`) and (`c`, `d`).
+// Of the matrices with rows (`a`, `b`) and (`c`, `d`), with room to spare.
 Array determinant(const Array& a, const Array& b, const Array& c, const Array& d) {
-  using detail::widen;
-  const DType dtype = detail::promote(a.dtype(), c.dtype());
-  if (!detail::is_float(dtype)) return a * d - b * c;
-  return prim::cast(widen(a) * widen(d) - widen(b) * widen(c), dtype);
+  const auto wide = [](const Array& x) { return prim::widen_checked(detail::widen_float(x)); };
+  return wide(a) * wide(d) - wide(b) * wide(c);
 }
 
 // A product of matrices, with the cheapest place to split each run of them.
@@ -145,39 +142,48 @@ Array matmul(const ArrayLike& x1, const ArrayLike& x2) { return matmul(x1, x2, {
 
 Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
   const OpScope scope("matmul", x1, x2, Attribute("dtype", options.dtype));
-  const auto operand = [&](const ArrayLike& given) {
-    const Array x = given.array();
-    if (options.dtype) detail::check_same_kind(x.dtype(), *options.dtype);
-    return prim::cast(x, options.dtype.value_or(x.dtype()));
-  };
-  return multiply_matrices(operand(x1), operand(x2));
+  if (options.dtype) {
+    for (const ArrayLike* x : {&x1, &x2})
+      detail::check_same_kind(prim::dtype_of(*x), *options.dtype);
+    const auto operand = [&](const ArrayLike& x) {
+      return prim::cast(prim::as_array(x, *options.dtype), *options.dtype);
+    };
+    return multiply_matrices(operand(x1), operand(x2));
+  }
+  const prim::CommonType type(prim::promotion_of(x1, x2));
+  return type.round(multiply_matrices(type.operand(x1), type.operand(x2)));
 }
 
 Array dot(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("dot", a, b);
-  const Array x = detail::literal_beside(b, a);
-  const Array y = detail::literal_beside(a, b);
-  if (x.ndim() == 0 || y.ndim() == 0) return x * y;
-  return y.ndim() <= 2 ? multiply_matrices(x, y) : contract(x, {x.ndim() - 1}, y, {row_axis(y)});
+  const prim::CommonType type(Arrays{a, b});
+  const Array x = type.operand(a);
+  const Array y = type.operand(b);
+  if (x.ndim() == 0 || y.ndim() == 0) return type.round(x * y);
+  return type.round(y.ndim() <= 2 ? multiply_matrices(x, y)
+                                  : contract(x, {x.ndim() - 1}, y, {row_axis(y)}));
 }
 
 Array inner(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("inner", a, b);
-  const Array x = detail::literal_beside(b, a);
-  const Array y = detail::literal_beside(a, b);
-  if (x.ndim() == 0 || y.ndim() == 0) return x * y;
-  return contract(x, {x.ndim() - 1}, y, {y.ndim() - 1});
+  const prim::CommonType type(Arrays{a, b});
+  const Array x = type.operand(a);
+  const Array y = type.operand(b);
+  if (x.ndim() == 0 || y.ndim() == 0) return type.round(x * y);
+  return type.round(contract(x, {x.ndim() - 1}, y, {y.ndim() - 1}));
 }
 
 Array outer(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("outer", a, b);
-  return prim::insert_axis(prim::ravel(a.array()), 1) * prim::ravel(b.array());
+  const DType dtype = prim::promotion_of_arrays({a, b}).result();
+  return prim::insert_axis(prim::ravel(a.array(dtype)), 1) * prim::ravel(b.array(dtype));
 }
 
 Array kron(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("kron", a, b);
-  const Array y = b.array();
-  const Array x = array(a, {.ndmin = y.ndim()});
+  const DType dtype = prim::promotion_of_arrays({a, b}).result();
+  const Array y = b.array(dtype);
+  const Array x = array(a, dtype, {.ndmin = y.ndim()});
   const Shape block = array(y, {.ndmin = x.ndim()}).shape();
   // Each axis splits in two: which block, and where within it.
   Shape across;
@@ -195,10 +201,12 @@ Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options)
   const OpScope scope("cross", a, b, Attribute("axisa", options.axisa),
                       Attribute("axisb", options.axisb), Attribute("axisc", options.axisc),
                       Attribute("axis", options.axis));
-  const Components u(a.array(), options.axis.value_or(options.axisa));
-  const Components v(b.array(), options.axis.value_or(options.axisb));
-  const Array parts[] = {determinant(u.y, u.z, v.y, v.z), determinant(u.z, u.x, v.z, v.x),
-                         determinant(u.x, u.y, v.x, v.y)};
+  const prim::CommonType type(Arrays{a, b});
+  const Components u(type.operand(a), options.axis.value_or(options.axisa));
+  const Components v(type.operand(b), options.axis.value_or(options.axisb));
+  const Array parts[] = {type.round(determinant(u.y, u.z, v.y, v.z)),
+                         type.round(determinant(u.z, u.x, v.z, v.x)),
+                         type.round(determinant(u.x, u.y, v.x, v.y))};
   const int ndim = parts[0].ndim();
   const int axis = detail::normalize_axis(options.axis.value_or(options.axisc), ndim);
   return prim::move_axis(prim::concatenate(parts, ndim - 1), ndim - 1, axis);
@@ -207,8 +215,9 @@ Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options)
 Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
   const OpScope scope("tensordot", a, b, Attribute("count", axes.count_),
                       Attribute("axes_a", Ints(axes.of_a_)), Attribute("axes_b", Ints(axes.of_b_)));
-  const Array x = a.array();
-  const Array y = b.array();
+  const prim::CommonType type(Arrays{a, b});
+  const Array x = type.operand(a);
+  const Array y = type.operand(b);
   Dims axes_a = detail::normalize_axes(axes.of_a_, x.ndim());
   Dims axes_b = detail::normalize_axes(axes.of_b_, y.ndim());
   if (axes_a.size() != axes_b.size()) {
@@ -218,7 +227,7 @@ Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
     axes_a.push_back(detail::normalize_axis(i - axes.count_, x.ndim()));
     axes_b.push_back(detail::normalize_axis(i, y.ndim()));
   }
-  return contract(x, axes_a, y, axes_b);
+  return type.round(contract(x, axes_a, y, axes_b));
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
@@ -247,11 +256,15 @@ Array matrix_power(const ArrayLike& a, Int n) {
 
 Array multi_dot(const Arrays& arrays) {
   const OpScope scope("multi_dot", arrays);
-  std::vector<Array> factors = arrays.arrays();
+  // Whichever pair comes first, it is multiplied with the range of the whole.
+  const prim::CommonType type(arrays);
+  std::vector<Array> factors;
+  for (const ArrayLike& item : arrays.items())
+    factors.push_back(prim::widen_half(type.operand(item)));
   if (factors.size() < 2) {
     throw ValueError(message("expected at least two arrays, got {}", factors.size()));
   }
-  if (factors.size() == 2) return dot(factors[0], factors[1]);
+  if (factors.size() == 2) return type.round(dot(factors[0], factors[1]));
   const size_t last = factors.size() - 1;
   for (size_t i = 0; i <= last; ++i) {
     if (factors[i].ndim() == 2 || (factors[i].ndim() == 1 && (i == 0 || i == last))) continue;
@@ -260,11 +273,7 @@ Array multi_dot(const Arrays& arrays) {
   for (size_t i = 0; i < last; ++i) {
     check_aligned(factors[i], factors[i].ndim() - 1, factors[i + 1], 0);
   }
-  // Whichever pair comes first, it is multiplied with the range of the whole.
-  detail::Promotion promotion;
-  for (const Array& factor : factors) promotion.add(factor.dtype());
-  for (Array& factor : factors) factor = prim::widen_half(prim::cast(factor, promotion.result()));
-  return prim::cast(Chain(factors).product(0, last), promotion.result());
+  return type.round(Chain(factors).product(0, last));
 }
 
 }  // namespace weft

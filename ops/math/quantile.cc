@@ -10,8 +10,9 @@ namespace {
 
 using namespace detail;
 
-Array quantile_at(const Array& x, const Levels& levels, const Axes& axis,
+Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
                   const QuantileOptions& options) {
+  const Array x = prim::as_array(a, prim::promotion_of_arrays({a, levels.q}).result());
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
     return quantile_along(x, levels, axes, options.keepdims, options.method);
@@ -19,7 +20,8 @@ Array quantile_at(const Array& x, const Levels& levels, const Axes& axis,
   if (options.method != "inverted_cdf") {
     throw ValueError(message("weights need the method 'inverted_cdf', not '{}'", options.method));
   }
-  return weighted_quantile_along(x, levels, align_weights(options.weights.array(), x, axis), axes,
+  const Array weights = prim::as_array(options.weights, prim::widest_float(x.device()));
+  return weighted_quantile_along(x, levels, align_weights(weights, x, axis), axes,
                                  options.keepdims);
 }
 
@@ -37,7 +39,7 @@ Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
   const OpScope scope("quantile", a, Attribute("q", q), Attribute("axis", axis),
                       Attribute("method", options.method), Attribute("keepdims", options.keepdims),
                       options.weights);
-  return quantile_at(a.array(), {.q = q}, axis, options);
+  return quantile_at(a, {.q = q}, axis, options);
 }
 
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
@@ -45,7 +47,7 @@ Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
   const OpScope scope("percentile", a, Attribute("q", q), Attribute("axis", axis),
                       Attribute("method", options.method), Attribute("keepdims", options.keepdims),
                       options.weights);
-  return quantile_at(a.array(), {.q = q, .whole = 100}, axis, options);
+  return quantile_at(a, {.q = q, .whole = 100}, axis, options);
 }
 
 Array median(const ArrayLike& a, const KeepDimsOptions& options) {

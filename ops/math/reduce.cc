@@ -116,7 +116,7 @@ Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions&
                       Attribute("keepdims", options.keepdims));
   const Array mask = a.array(bool_);
   // Narrow lanes count twice as fast.
-  const DType counter = std::in_range<int32_t>(mask.size()) ? int32 : int64;
+  const DType counter = std::in_range<uint32_t>(mask.size()) ? uint32 : int64;
   return prim::cast(sum(mask, axis, {.dtype = counter, .keepdims = options.keepdims}), int64);
 }
 

@@ -57,7 +57,7 @@ Array nanmax(const ArrayLike& a, const ExtremumOptions& options);
 Array nanmin(const ArrayLike& a, const Axes& axis = none, const ExtremumOptions& options = {});
 Array nanmin(const ArrayLike& a, const ExtremumOptions& options);
 
-// Peak to peak: `max` less `min`, in the dtype of `a`, so signed integers may wrap around.
+// Peak to peak: `max` less `min`, in the dtype of `a`, so int8 and int16 may wrap around.
 Array ptp(const ArrayLike& a, const Axes& axis = none, const KeepDimsOptions& options = {});
 Array ptp(const ArrayLike& a, const KeepDimsOptions& options);
 

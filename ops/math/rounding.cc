@@ -33,7 +33,8 @@ Array around(const ArrayLike& a, Int decimals) {
   // The scale may be infinite. A number that it makes so has no digits that far down.
   const Array rounded =
       decimals > 0 ? whole / scale : prim::select(whole == 0, whole, whole * scale);
-  return prim::cast(prim::select(prim::map(kAbsolute, whole) < inf, rounded, exact), x.dtype());
+  return prim::narrow_checked(prim::select(prim::map(kAbsolute, whole) < inf, rounded, exact),
+                              x.dtype());
 }
 
 Array round(const ArrayLike& a, Int decimals) {

@@ -2,7 +2,6 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/confine.h"
-#include "weft/ops/common/literal.h"
 #include "weft/ops/common/require.h"
 
 namespace weft {
@@ -53,9 +52,10 @@ Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side
   if (side != "left" && side != "right") {
     throw ValueError(message("side must be \"left\" or \"right\", got {:?}", side));
   }
-  Array sorted = as_vector(a);
+  const auto [haystack, needles] = prim::comparable(a, v);
+  Array sorted = as_vector(haystack);
   if (options.sorter.has_value()) sorted = sorted_by(sorted, options.sorter.array());
-  return prim::search_sorted(sorted, detail::literal_beside(sorted, v), side == "right");
+  return prim::search_sorted(sorted, needles, side == "right");
 }
 
 Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOptions& options) {
@@ -64,15 +64,16 @@ Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOpt
 
 Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions& options) {
   const OpScope scope("digitize", x, bins, Attribute("right", options.right));
-  const Array edges = as_vector(detail::literal_beside(x, bins));
-  const Array earlier = edges(slice(none, -1));
-  const Array later = edges(slice(1, none));
-  const Array rises = prim::reduce(detail::Reduction::kSum, earlier < later, {0});
-  const Array falls = prim::reduce(detail::Reduction::kSum, earlier > later, {0});
+  const Array exact = as_vector(prim::with_all_digits(bins));
+  const auto anywhere = [](const Array& mask) {
+    return detail::on_current_device(prim::reduce(detail::Reduction::kSum, mask, {0}));
+  };
+  const Array rises = anywhere(exact(slice(none, -1)) < exact(slice(1, none)));
+  const Array falls = anywhere(exact(slice(none, -1)) > exact(slice(1, none)));
+  const auto [edges, values] = prim::comparable(bins, x);
   const Array ascending = detail::require(~(rises & falls), "bins must ascend or descend",
                                           prim::select(falls, prim::flip_axis(edges, 0), edges));
-  const Array below =
-      prim::search_sorted(ascending, detail::literal_beside(edges, x), !options.right);
+  const Array below = prim::search_sorted(ascending, values, !options.right);
   return prim::select(falls, edges.size() - below, below);
 }
 

@@ -25,6 +25,12 @@ Moment moment_for(const VarianceOptions& options) {
           .center = options.mean};
 }
 
+// `a`, in which floats that have no dtype yet follow the known mean.
+Array sample_of(const ArrayLike& a, const VarianceOptions& options) {
+  if (!options.mean.has_value()) return a.array();
+  return prim::as_array(a, prim::promotion_of_arrays({a, options.mean}).result());
+}
+
 using Statistic = Array (*)(const Array& x, const Dims& axes, const Moment& moment);
 
 Array of_all(Statistic statistic, const Array& x, const Axes& axis, const Moment& moment) {
@@ -53,14 +59,14 @@ Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) 
   const OpScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_all(variance_along, a.array(), axis, moment_for(options));
+  return of_all(variance_along, sample_of(a, options), axis, moment_for(options));
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_all(deviation_along, a.array(), axis, moment_for(options));
+  return of_all(deviation_along, sample_of(a, options), axis, moment_for(options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
@@ -73,14 +79,14 @@ Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& option
   const OpScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_numbers(variance_along, a.array(), axis, moment_for(options));
+  return of_numbers(variance_along, sample_of(a, options), axis, moment_for(options));
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_numbers(deviation_along, a.array(), axis, moment_for(options));
+  return of_numbers(deviation_along, sample_of(a, options), axis, moment_for(options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
@@ -94,20 +100,24 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
                                      const AverageOptions& options) {
   const OpScope scope("average_with_weights", a, Attribute("axis", axis), options.weights,
                       Attribute("keepdims", options.keepdims));
-  const Array x = a.array();
+  Promotion promotion = prim::promotion_of_arrays({a});
+  if (!is_float(promotion.result())) promotion.add_default(default_float());
+  if (options.weights.has_value()) prim::include_as_array(promotion, options.weights);
+  const prim::CommonType type(promotion);
+  const Array x = prim::as_array(a, type.working());
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
-    const Array result = mean_along(x, axes, {.keepdims = options.keepdims});
+    const Array result =
+        mean_along(x, axes, {.keepdims = options.keepdims, .dtype = type.result()});
     const Array count = prim::constant(count_along(x, axes), result.dtype(), x.device());
     return {result, prim::broadcast(count, result.shape())};
   }
-  const Array weights = align_weights(options.weights.array(), x, axis);
-  const DType dtype = promote(float_or_default(x.dtype()), weights.dtype());
+  const Array weights = align_weights(prim::as_array(options.weights, type.working()), x, axis);
   const auto total_of = [&](const Array& terms) {
     return prim::reduce(Reduction::kSum, terms, axes, /*keepdims=*/true);
   };
   const auto finish = [&](const Array& kept) {
-    return prim::cast(options.keepdims ? kept : prim::drop_axes(kept, axes), dtype);
+    return type.round(options.keepdims ? kept : prim::drop_axes(kept, axes));
   };
   const Scaled terms(x, axes);
   const Scaled masses(weights, axes);

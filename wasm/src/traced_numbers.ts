@@ -36,12 +36,13 @@ export function tracingNumbers<Result>(
   }
 }
 
-const fitsFloat32 = (whole: number) => Math.abs(whole) <= 2 ** 24;
+/** Whether it is in the range in which float32 holds every integer. */
+const fitsFloat32 = (value: number) => Math.abs(value) <= 2 ** 24;
 const fitsInt32 = (whole: number) => whole === (whole | 0);
 
 /** All that a trace assumes of a number that it has not fixed. */
 export function classOf(value: number): string {
-  if (!isInteger(value)) return "float";
+  if (!isInteger(value)) return fitsFloat32(value) ? "float" : "large";
   return fitsFloat32(value) ? "small" : fitsInt32(value) ? "int32" : "int64";
 }
 
@@ -113,14 +114,17 @@ function arrayFor(
   requested: string[],
 ): NDArray | undefined {
   const float = operand.leaf as NDArray;
-  if (!operand.isWhole) return float;
   const arrays = operands.filter((other) => other.takesArrays && !other.isWhole);
+  const isRounded = float.dtype === "float32" && !fitsFloat32(value);
+  if (!operand.isWhole) {
+    return isRounded && arrays.some((other) => dtypeOf(other).includes("int")) ? undefined : float;
+  }
   const peers = arrays.filter((other) => other.takesIntegers === operand.takesIntegers);
   const all = [...peers.map(dtypeOf), ...requested];
   const dtypes = all.filter((dtype) => dtype !== "bool" && !dtype.includes("float"));
   if (!operand.takesIntegers && all.some((dtype) => dtype.includes("float"))) return float;
   if (dtypes.some((dtype) => dtype !== "int32" && dtype !== "int64")) return undefined;
-  if (float.dtype === "float32" && !fitsFloat32(value)) return undefined;
+  if (isRounded) return undefined;
 
   const isWide = dtypes.length > 0 ? dtypes.includes("int64") : get_context().precision === "numpy";
   const integer = convert(float, isWide || !fitsInt32(value) ? "int64" : "int32");

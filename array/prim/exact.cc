@@ -1,0 +1,108 @@
+#include "weft/array/prim/exact.h"
+
+#include <limits>
+
+#include "weft/array/context.h"
+#include "weft/array/prim/call.h"
+#include "weft/array/prim/common_type.h"
+#include "weft/array/prim/literal.h"
+#include "weft/array/prim/map.h"
+#include "weft/array/prim/traced_number.h"
+
+namespace weft::detail::prim {
+namespace {
+
+using enum ScalarOp;
+
+// Under this, the sum of two integers fits int64, as does twice one with room to spare.
+constexpr double kLargestWhole = 0x1p61;
+
+// A number as the nearest integer, and a float for the rest. One too large for that is all rest.
+struct Parts {
+  explicit Parts(const ArrayLike& number) {
+    const Array x = widen_half(with_all_digits(number));
+    const Array rounded = is_float(x.dtype()) ? x : cast(x, float32);
+    is_modest = map(kAbsolute, rounded) < kLargestWhole;
+    whole = cast(select(is_modest, is_float(x.dtype()) ? map(kRint, x) : x, false), int64);
+    rest = is_float(x.dtype()) ? x - cast(whole, x.dtype()) : select(is_modest, 0, rounded);
+  }
+
+  Array is_modest;
+  Array whole;
+  Array rest;
+};
+
+Array combine(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device) {
+  const DType wide = widest_float(device);
+  const bool has_integers = !is_float(dtype_of(a)) || !is_float(dtype_of(b));
+  if (wide == float64 || !has_integers || !promotion_of(a, b).is_rounded_by(wide)) {
+    return map(op, a, b, wide);
+  }
+  const Parts x(a);
+  const Parts y(b);
+  const Array wholes = map(op, x.whole.to(device), y.whole.to(device));
+  const Array rests = map(op, cast(x.rest, wide).to(device), cast(y.rest, wide).to(device));
+  // Adding a zero would lose the sign of another.
+  return rests - cast(-wholes, wide);
+}
+
+Device device_of(const ArrayLike& a, const ArrayLike& b) {
+  for (const ArrayLike* x : {&a, &b}) {
+    if (const Array* array = find_array(*x, has_a_device)) return array->device();
+  }
+  return current_device();
+}
+
+// An int64 that rises with `x`. Integers get the even ones, and what lies between them the odd.
+Array rank_among_integers(const ArrayLike& x) {
+  const Parts parts(x);
+  const Array near = 2 * parts.whole + cast(map(kSign, parts.rest), int64);
+  // The bits of a magnitude rise with it, through infinity to NaN.
+  const Array bits = bitcast(map(kAbsolute, cast(parts.rest, float32)), int32);
+  const Array far = cast(bits, int64) + static_cast<int64_t>(2 * kLargestWhole);
+  return select(parts.is_modest, near, select(parts.rest < 0, -far, far));
+}
+
+}  // namespace
+
+Array cast_exactly(const Array& x, DType dtype) {
+  if (dtype != float32 || !Promotion().add(x.dtype()).is_rounded_by(dtype)) return cast(x, dtype);
+  constexpr int64_t kLimit = int64_t{1} << std::numeric_limits<float>::digits;
+  const RangeCheck check = {
+      is_signed(x.dtype()) ? -kLimit : 0, kLimit, RangeCheck::Kind::kValueError,
+      "float32 may round {value}, and the device has no float64; subtract an offset first, or "
+      "allow the rounding with astype(float32)"};
+  return cast(check_range(x, check), dtype);
+}
+
+Array wide_sum(const ArrayLike& a, const ArrayLike& b) {
+  return combine(kAdd, a, b, device_of(a, b));
+}
+
+Array wide_difference(const ArrayLike& a, const ArrayLike& b) {
+  return combine(kSubtract, a, b, device_of(a, b));
+}
+
+std::array<Array, 2> comparable(const ArrayLike& a, const ArrayLike& b) {
+  const int floats = is_float(dtype_of(a)) + is_float(dtype_of(b));
+  if (floats == 0) return {a.array(), b.array()};
+  const Promotion promotion = promotion_of_arrays({a, b});
+  const Device device = device_of(a, b);
+  if (floats == 1 && widest_float(device) != float64 && promotion.is_rounded_by(float32)) {
+    return {rank_among_integers(a).to(device), rank_among_integers(b).to(device)};
+  }
+  const ScopedContext beside({.device = device});
+  const CommonType type(promotion);
+  return {type.operand(a), type.operand(b)};
+}
+
+Array with_all_digits(const ArrayLike& x) {
+  const bool is_written_out =
+      x.if_scalar() != nullptr || (x.if_list() != nullptr && !Literal(x).holds_arrays());
+  if (is_traced_number(x)) return x.array(x.if_array()->dtype());
+  if (!is_written_out) return x.array();
+  const ScopedContext host({.device = Device::cpu()});
+  return as_array(x, float64);
+}
+
+}  // namespace weft::detail::prim

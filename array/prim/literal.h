@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/array/array_like.h"
+#include "weft/array/core/promotion.h"
+
+namespace weft::detail::prim {
+
+// Nested braces, flattened to the numbers and arrays in them. It refers to the list.
+class Literal {
+ public:
+  // A ShapeError if the rows differ in shape.
+  explicit Literal(const ArrayLike& list);
+
+  bool holds_arrays() const { return !arrays_.empty(); }
+
+  // Adds it as an operand.
+  void join(Promotion& promotion) const;
+
+  Array build(DType dtype) const;
+
+ private:
+  void collect(const ArrayLike& item, int depth);
+  void add_number(const ArrayLike& item);
+
+  Shape shape_;
+  std::vector<const ArrayLike*> leaves_;
+  std::vector<const ArrayLike*> arrays_;  // Those of the leaves that are not numbers.
+
+  // Of the numbers. Whole ones that float32 would round, such as dates, ask for float64.
+  Promotion numbers_;
+  bool has_floats_ = false;
+  bool all_whole_ = true;
+  bool fits_float32_ = true;
+};
+
+}  // namespace weft::detail::prim
