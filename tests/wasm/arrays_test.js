@@ -6,6 +6,35 @@ import { assertHolds, assertThrows } from "./support.js";
 
 const range = (...shape) => np.arange(shape.reduce((a, b) => a * b)).reshape(shape);
 
+test("a list of whole numbers that float32 would round is float64, or follows the call", () => {
+  const dates = [20240101, 20240102, 20240103, 20240104];
+  assertHolds(np.unique(dates), dates, "float64");
+  assertHolds(np.array([20240101, Number.NaN]), [20240101, Number.NaN], "float64");
+  assert.equal(np.array([20240101, 0.5]).dtype, "float32");
+  assert.equal(np.array(20240101).dtype, "float32");
+  assert.equal(np.ones(4).multiply(dates).dtype, "float32");
+  const ids = np.array([20240101, 20240103, 20240104], np.int32);
+  assertHolds(np.isin(ids, [20240104]), [false, false, true]);
+  assertHolds(np.isin(ids, [20240103]), [false, true, false]);
+  assertHolds(np.append(np.array([17e8], np.float64), 17e8 + 1), [17e8, 17e8 + 1], "float64");
+  assertHolds(np.equal(np.array([0.1], np.float64), [0.1]), [true]);
+  const less = np.jit((x, r) => x.subtract(np.abs(r)));
+  assertHolds(less(np.array([17e8], np.float64), 17e8 + 0.5), [-0.5], "float64");
+});
+
+test("a number widens 8- and 16-bit integers in arithmetic, and a BigInt does not", () => {
+  const pixel = np.array(Uint8ClampedArray.of(200));
+  assertHolds(pixel.multiply(2).clip(0, 255), [255], "int32");
+  assertHolds(np.subtract(100, pixel), [-100], "int32");
+  assertHolds(np.add({ x1: pixel, x2: 100 }), [300], "int32");
+  assertHolds(np.array([300], np.int16).power(2), [90000], "int32");
+  assertHolds(np.jit((x, n) => x.multiply(n))(pixel, 2), [400], "int32");
+  assertHolds(pixel.multiply(2n), [144], "uint8");
+  assertHolds(pixel.multiply(2, { dtype: "uint8" }), [144], "uint8");
+  assertHolds(pixel.floor_divide(2), [100], "uint8");
+  assert.throws(() => np.sum(np.square(np.arange(100000))), /int32.*astype\(int64\)/);
+});
+
 test("a list of numbers is float32 unless a dtype or an index position says otherwise", () => {
   assertHolds(np.array([1, 2]), [1, 2], "float32");
   assertHolds(np.array(3), 3, "float32");

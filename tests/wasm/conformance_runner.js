@@ -20,7 +20,7 @@ const METHODS = {
   "index.read": ["*a index", (a, index) => a.get(...index)],
   "index.read_fused": [
     "*a index then",
-    (a, index, then) => np.add(np.add(a, a).get(...index), 1).get(...then),
+    (a, index, then) => np.add(np.add(a, a).get(...index), 1n).get(...then),
   ],
   "index.assign": [
     "*a index *value",
@@ -82,9 +82,9 @@ function resultOf([name, precision, positional, keywords]) {
     );
   }
   const prepare = (value) => (name in CALLBACKS ? withCallbacks(value, CALLBACKS[name]) : value);
-  // Here a lone number is float32 by design, so Python's ints go as BigInts.
-  const exact = (value) =>
-    name.match(/^(as)?array$/) && Number.isInteger(value) ? BigInt(value) : prepare(value);
+  // By design, a lone number is float32 or widens in these, so Python's ints go as BigInts.
+  const differs = /^((as)?array|add|subtract|multiply|power)$/.test(name);
+  const exact = (value) => (differs && Number.isInteger(value) ? BigInt(value) : prepare(value));
   const options = Object.fromEntries(Object.entries(keywords).map(([k, v]) => [k, exact(v)]));
   const result = name.split(".").reduce((at, key) => at[key], np)(
     ...positional.map(exact),

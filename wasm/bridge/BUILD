@@ -21,6 +21,7 @@ weft_library(
         "//io:summary_line",
         "//ops/generation:random",
         "//ops/manipulation:apply",
+        "//ops/math:arithmetic",
         "//ops/registry",
         "//ops/registry:table",
     ],

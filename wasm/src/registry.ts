@@ -1,6 +1,6 @@
 // The functions of C++'s registry, as JavaScript functions.
 
-import { type Integers, isPlainObject, Writer } from "./message.ts";
+import { type Integers, isInteger, isPlainObject, Writer } from "./message.ts";
 import { call } from "./module.ts";
 
 /** What a parameter accepts or a function returns, as in ops/registry/function.h. */
@@ -65,6 +65,9 @@ export function integersIn(name: string, parameter: Parameter): Integers {
   return takesArrays && !takesIntegers ? "outside lists" : "everywhere";
 }
 
+/** Functions in which a whole number widens 8- and 16-bit integers, by a row of their own. */
+const WIDENING = new Set(["add", "subtract", "multiply", "power"]);
+
 type Invoke = (args: unknown[]) => unknown;
 type Rewrite = (name: string, parameters: Parameter[], args: unknown[]) => unknown[];
 
@@ -91,6 +94,7 @@ function rewritten(name: string, parameters: Parameter[], args: unknown[]): unkn
 
 function prepare(name: string): Invoke {
   const { address, parameters } = describe(name);
+  const widening = WIDENING.has(name) ? describe(`js.${name}`).address : undefined;
   const shown = name.replace(/^js\./, "");
   const modes = parameters.map((parameter) => integersIn(name, parameter));
   const positions = new Map(parameters.map((parameter, i) => [parameter.name, i]));
@@ -121,7 +125,9 @@ function prepare(name: string): Invoke {
       const mode = typed ? undefined : modes[positions.get(key) ?? parameters.length];
       message.write(key, "nowhere").write(options?.[key], mode ?? "everywhere");
     }
-    return call(address, message);
+    const widens =
+      widening && (args.some(isInteger) || keywords.some((key) => isInteger(options?.[key])));
+    return call(widens ? widening : address, message);
   };
 }
 
