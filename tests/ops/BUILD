@@ -24,6 +24,22 @@ weft_test_everywhere(
     ],
 )
 
+weft_test_everywhere(
+    name = "single_precision_test",
+    srcs = ["single_precision_test.cc"],
+    deps = [
+        "//array:prim",
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
+        "//ops/linalg:solve",
+        "//ops/logic",
+        "//ops/manipulation:join",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
 exports_files(
     ["api_test.cc"],
     visibility = ["//tests/consumer:__pkg__"],

@@ -25,6 +25,7 @@ class Data:
         self.gappy = np.where(self.unit < 0.05, np.nan, self.x)
         self.indices = self.integers(n)
         self.labels = self.integers(1000)
+        self.i, self.j = (self.integers(1000).astype(np.int32) for _ in range(2))
         self.p, self.q = self.x > 0, self.y > 0
         self.knots = np.sort(self.short)
 
@@ -92,6 +93,10 @@ def erf(x: np.ndarray) -> np.ndarray:
 RANDOM = np.random.default_rng(1)
 
 add("arange, bartlett, blackman, hamming, hanning, diag_indices", lambda d: call(d.n))
+add("add int32, subtract int32, multiply int32", lambda d: call(d.i, d.j))
+add("negative int32, absolute int32, square int32", lambda d: call(d.i))
+add("power int32, floor_divide int32", lambda d: call(d.i, 3))
+add("dot int32", lambda d: call(d.i % 2, d.j % 2))
 add("array, copy", lambda d: call(d.x))
 add("asfarray", lambda d: call(d.labels), lambda a: np.asarray(a, float))
 add("zeros, ones", lambda d: call(d.n, "float32"))

@@ -163,6 +163,8 @@ def reads(g: Inputs) -> Calls:
     oracle=lambda a, index, then: np.asarray((a + a)[index] + 1)[then],
     compare=Compare.ELEMENTWISE,
     sample=200,
+    # Whether an overflow among the elements that are not read comes out depends on their number.
+    too_hard=lambda a, *_: a.dtype == np.int32 and a.max() >= 2**30,
 )
 def reads_between_other_work(g: Inputs) -> Calls:
     for a, index, selected in selections(g, 1000, NUMBERS):

@@ -30,7 +30,13 @@ constants = cases("zeros_like", "ones_like", compare=Compare.EXACT)(models)
 empty_like = cases("empty_like", compare=Compare.SHAPE)(models)
 
 
-@cases("full_like", compare=Compare.EXACT)
+def does_not_fit(a: Any, fill_value: Any, *_: Any, **__: Any) -> bool:
+    """NumPy wraps such a float, where weft refuses it as both do such an integer."""
+    is_narrow = np.asarray(a).dtype.kind in "iu" and np.asarray(a).itemsize < 4
+    return is_narrow and not isinstance(fill_value, np.ndarray)
+
+
+@cases("full_like", compare=Compare.EXACT, too_hard=does_not_fit)
 def full_like(g: Inputs) -> Calls:
     for a in g.arrays():
         yield call(a, g.pick([True, 3, 2.5, -0.0, 300]))

@@ -89,7 +89,10 @@ def edge_cases(g: Inputs) -> Calls:
     yield call(g.array((0, 2)), [[0, 0], [1, 2]], "wrap")
 
 
-@cases("pad", oracle=in_float64(np.pad))
+# The oracle would truncate a mean of integers, which `pad` rounds.
+@cases(
+    "pad", oracle=in_float64(np.pad), too_hard=lambda a, *_, **__: np.asarray(a).dtype.kind != "f"
+)
 def with_headroom(g: Inputs) -> Calls:
     for a in near_the_limits(g, 4):
         if a.dtype.kind == "f":

@@ -9,7 +9,11 @@ from tests.conformance.harness import Calls, Inputs, call, cases
 
 def default_dtype(x: Any, *_: Any, **__: Any) -> str | None:
     """NumPy widens narrow integers to its default integer, and weft to its own."""
-    narrow = np.can_cast(x.dtype, np.int32) if isinstance(x, np.ndarray) else True
+    narrow = (
+        np.can_cast(x.dtype, np.int32)
+        if isinstance(x, np.ndarray)
+        else np.asarray(x).dtype.kind == "i"
+    )
     return "int32" if narrow else None
 
 

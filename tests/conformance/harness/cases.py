@@ -12,24 +12,27 @@ import numpy as np
 
 from tests.conformance.harness.call import Call, leaves, map_leaves, show
 from tests.conformance.harness.compare import Compare, differences, finite_magnitudes, flushed
+from tests.conformance.harness.hard import harder, with_arrays
+from tests.conformance.harness.headroom import NARROW_INTEGERS
 from tests.conformance.harness.inputs import Inputs
+from tests.conformance.harness.lacking import NO_FLOAT64, may_refuse_long_integers
 from tests.conformance.harness.oracle import (
     Oracle,
     Variant,
     as_bfloat16,
     as_numpy,
-    as_single,
     consult,
     mentions,
     weft_errors,
 )
 from tests.conformance.harness.runner import Function, Raised, options, runner
+from tests.conformance.harness.single import as_single
 from tests.conformance.harness.waiting import CANNOT_WAIT, may_wait
 
 FULL = os.environ.get("WEFT_FULL") == "1"
 SAMPLE = 40  # Cases that a group runs without WEFT_FULL.
+HARD = 48 if FULL else 12  # Cases that it makes harder, for single precision.
 SHOWN = 6  # Failures that a group prints.
-NO_FLOAT64 = "has no float64"
 
 Generator = Callable[[Inputs], Iterable[Call]]
 
@@ -50,6 +53,7 @@ class Group:
     underflows: bool = False
     rounds_once: bool = False
     needs_float64: Callable[..., bool] | None = None
+    too_hard: Callable[..., bool] | None = None
 
     def calls(self) -> Iterator[Call]:
         return iter(self.generator(Inputs(self.name, self.generator.__name__)))
@@ -58,7 +62,21 @@ class Group:
         return not self.raises and not isinstance(consult(self.oracle, call), Exception)
 
     def failures(self, function: Function, call: Call, spell_out: bool) -> Iterator[str]:
-        for variant in self._variants(function, call, spell_out):
+        return self._failures_of(self._variants(function, call, spell_out))
+
+    def hard_failures(self, function: Function, calls: list[Call], count: int) -> Iterator[str]:
+        g = Inputs(self.name, self.generator.__name__)
+        for call in harder(g, function, calls, count):
+            if self.too_hard and self.too_hard(*call.args, **call.kwargs):
+                continue
+            if self.succeeds(call):
+                variant = as_single(self.oracle, function, call, self.single)
+                narrow = (*variant.narrow, *NARROW_INTEGERS)
+                numpy = with_arrays(function, variant.numpy)
+                yield from self._failures_of([replace(variant, numpy=numpy, narrow=narrow)])
+
+    def _failures_of(self, variants: Iterable[Variant]) -> Iterator[str]:
+        for variant in variants:
             got = runner().call(self.name, variant.weft, variant.precision)
             with np.errstate(all="ignore"):
                 problem = self._problem(variant, got)
@@ -106,12 +124,13 @@ class Group:
 
     def _rightly_lacks_float64(self, variant: Variant, got: Any) -> bool:
         """Whether a device without float64 said so, for a call that is entitled to it."""
-        refused = (
-            isinstance(got, Raised) and got.error == "DTypeError" and NO_FLOAT64 in got.message
-        )
-        if not refused or runner().has_float64:
+        if not isinstance(got, Raised) or NO_FLOAT64 not in got.message or runner().has_float64:
             return False
         call = variant.weft
+        if may_refuse_long_integers(runner().functions[self.name], call):
+            return True
+        if got.error != "DTypeError":
+            return False
         if self.needs_float64 and self.needs_float64(*call.args, **call.kwargs):
             return True
         return variant.precision == "numpy" or mentions(
@@ -127,8 +146,9 @@ class Group:
     def run(self, test: unittest.TestCase) -> None:
         test.assertIn(self.name, list(runner().functions), "the function has no row")
         function = runner().functions[self.name]
-        calls = list(enumerate(self.calls()))
-        test.assertTrue(calls, "the generator made no case")
+        every = list(self.calls())
+        test.assertTrue(every, "the generator made no case")
+        calls = list(enumerate(every))
         sample = math.ceil(self.sample / options().one_in)
         if not FULL and len(calls) > sample:
             chosen = Inputs(self.name, "sample").rng.choice(len(calls), sample, replace=False)
@@ -138,6 +158,7 @@ class Group:
             for number, call in calls
             for failure in self.failures(function, call, spell_out=number % 4 == 0)
         ]
+        failures += self.hard_failures(function, every, math.ceil(HARD / options().one_in))
         if failures:
             shortest = sorted(failures, key=len)[:SHOWN]
             test.fail("\n".join([f"{len(failures)} failures in {len(calls)} cases", *shortest]))
@@ -165,7 +186,8 @@ def cases(
 ) -> Callable[[Generator], type[unittest.TestCase]]:
     """Makes a test for each function in `names` from a generator of calls.
 
-    Every call runs in both precisions, and again with bfloat16 if it mentions float16.
+    Every call runs in both precisions, and again with bfloat16 if it mentions float16. Some are
+    also made harder, as hard.py describes.
 
     oracle:   Stands in for the NumPy function of the same name. A dict gives names and oracles.
     compare:  By default ELEMENTWISE if the oracle is an elementwise ufunc, and otherwise CLOSE.
@@ -178,6 +200,7 @@ def cases(
     rounds_once: The cases are EXACT only on a device that has float64 to compute them in.
     needs_float64: `needs_float64(*args, **kwargs)` is true if a call computes in it although no
               argument or result has it, so that a device without it may refuse.
+    too_hard: `too_hard(*args, **kwargs)` is true of a harder call that the oracle cannot judge.
     sample:   How many of the cases run without WEFT_FULL.
     """
 

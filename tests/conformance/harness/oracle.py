@@ -63,7 +63,7 @@ def convert(leaf: Any, dtype: np.dtype) -> Any:
         return bfloat16.nearest(leaf) if dtype.metadata else np.asarray(leaf).astype(dtype)
 
 
-def _replace(leaf: Any, old: str, new: np.dtype) -> Any:
+def replace_dtype(leaf: Any, old: str, new: np.dtype) -> Any:
     """Converts an argument that is of dtype `old`. An array keeps its layout."""
     if dtype_name(leaf) != old:
         return leaf
@@ -71,7 +71,7 @@ def _replace(leaf: Any, old: str, new: np.dtype) -> Any:
     return Layout.of(leaf).arrange(converted) if isinstance(leaf, np.ndarray) else converted
 
 
-def _map_array_arguments(function: Function, call: Call, change: Callable[[Any], Any]) -> Call:
+def map_array_arguments(function: Function, call: Call, change: Callable[[Any], Any]) -> Call:
     arrays = {parameter.name for parameter in function.parameters if parameter.takes_arrays}
     named = function.named(call)
     values = [map_leaves(change, v) if name in arrays else v for name, v in named.items()]
@@ -88,6 +88,8 @@ class Variant:
     numpy: Call
     # NumPy's result for arguments of the right dtypes, whose dtypes weft's must have.
     typed: Any
+    # Dtypes that NumPy may overflow or round inside, so that its result for float64 counts too.
+    narrow: tuple[str, ...] = ("float16", "float32")
 
     def expected(self, oracle: Oracle) -> Any:
         if self.numpy is self.weft and self.precision == "numpy":
@@ -97,8 +99,8 @@ class Variant:
     def expected_from_float64(self, oracle: Oracle) -> Any:
         """The result with less of NumPy's own rounding error in it."""
         wide = self.numpy
-        for narrow in ("float16", "float32"):
-            wide = wide.map(lambda leaf, old=narrow: _replace(leaf, old, np.dtype(np.float64)))
+        for narrow in self.narrow:
+            wide = wide.map(lambda leaf, old=narrow: replace_dtype(leaf, old, np.dtype(np.float64)))
         return self._retype(consult(oracle, wide))
 
     def _retype(self, result: Any) -> Any:
@@ -126,11 +128,11 @@ def as_numpy(oracle: Oracle, call: Call) -> Variant:
 
 def as_bfloat16(oracle: Oracle, function: Function, call: Call) -> Variant:
     """bfloat16 for float16. Values are NumPy's in float32, for inputs that bfloat16 holds."""
-    call = _map_array_arguments(
+    call = map_array_arguments(
         function, call, lambda x: bfloat16.nearest(x).item() if type(x) is float else x
     )
-    weft = call.map(lambda leaf: _replace(leaf, "float16", bfloat16.DTYPE))
-    numpy = weft.map(lambda leaf: _replace(leaf, "bfloat16", np.dtype(np.float32)))
+    weft = call.map(lambda leaf: replace_dtype(leaf, "float16", bfloat16.DTYPE))
+    numpy = weft.map(lambda leaf: replace_dtype(leaf, "bfloat16", np.dtype(np.float32)))
     typed = consult(oracle, call)
     in_float32 = consult(oracle, numpy)
 
@@ -140,45 +142,3 @@ def as_bfloat16(oracle: Oracle, function: Function, call: Call) -> Variant:
         return convert(leaf, bfloat16.DTYPE) if follows else leaf
 
     return Variant("numpy", weft, numpy, zip_results(retype, typed, in_float32))
-
-
-def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | None) -> Variant:
-    """Precision::single, by one rule.
-
-    A float64 result is float32 unless an argument is float64. An int64 result is int32 if it owes
-    its width to Python's integers: if NumPy gives int32 once they are int32. Inputs are first cut
-    to values that float32 holds, where it is float32 that they meet in.
-    """
-    typed = consult(oracle, call)
-    has_float64 = mentions((call.args, call.kwargs), "float64")
-    if not has_float64 and any(map(_is_float, [*call.leaves(), *leaves(typed)])):
-        call = _map_array_arguments(function, call, _held_by_float32)
-
-    def narrow_integer(leaf: Any) -> Any:
-        return np.int32(leaf) if type(leaf) is int and -(2**31) <= leaf < 2**31 else leaf
-
-    def retype(leaf: Any, narrow: Any) -> Any:
-        if dtype and (stated := dtype(*call.args, **call.kwargs)):
-            return convert(leaf, np.dtype(stated))
-        if dtype_name(leaf) == "float64" and not has_float64:
-            return convert(leaf, np.dtype(np.float32))
-        return narrow if (dtype_name(leaf), dtype_name(narrow)) == ("int64", "int32") else leaf
-
-    narrowed = typed
-    if mentions(typed, "int64"):
-        narrowed = consult(oracle, _map_array_arguments(function, call, narrow_integer))
-    return Variant("single", call, call, zip_results(retype, typed, narrowed))
-
-
-def _is_float(leaf: Any) -> bool:
-    return type(leaf) is float or (dtype_name(leaf) or "").startswith("float")
-
-
-def _held_by_float32(leaf: Any) -> Any:
-    if type(leaf) is float:
-        return convert(leaf, np.dtype(np.float32)).item()
-    if isinstance(leaf, np.ndarray | np.generic) and leaf.dtype.kind in "iu" and leaf.itemsize > 2:
-        _, bits = np.frexp(leaf.astype(np.float64))
-        dropped = np.maximum(bits - 24, 0).astype(leaf.dtype)
-        return Layout.of(np.asarray(leaf)).arrange(np.asarray(leaf >> dropped << dropped))
-    return leaf

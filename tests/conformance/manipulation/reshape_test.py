@@ -19,6 +19,8 @@ def one_array(g: Inputs) -> Calls:
         "atleast_3d": lambda a: np.atleast_3d(*a),
     },
     compare=Compare.EXACT,
+    # Each is converted alone, as in the cases with one, so a list has no operand to follow.
+    too_hard=lambda arrays: any(isinstance(a, list | float) for a in arrays),
 )
 def several_arrays(g: Inputs) -> Calls:
     yield call([g.array(shape, g.pick(DTYPES)) for shape in SHAPES])

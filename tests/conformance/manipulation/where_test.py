@@ -1,10 +1,8 @@
 """Choosing and finding elements by a condition."""
 
-from typing import Any
-
 import numpy as np
 
-from tests.conformance.harness import DTYPES, Calls, Compare, Inputs, call, cases, dtype_name
+from tests.conformance.harness import DTYPES, Calls, Compare, Inputs, call, cases
 
 
 @cases("nonzero", "flatnonzero", "argwhere", "where", compare=Compare.EXACT)
@@ -14,13 +12,7 @@ def positions(g: Inputs) -> Calls:
     yield from (call(a) for a in [0, 0.5, [[0, 2], [3, 0]], np.zeros((2, 3))])
 
 
-def float32_unless_chosen_wider(condition: Any, *choices: Any) -> str | None:
-    """The condition takes no part in the promotion."""
-    wide = np.result_type(*choices) == np.float64 and "float64" not in map(dtype_name, choices)
-    return "float32" if wide else None
-
-
-@cases("where", single=float32_unless_chosen_wider, compare=Compare.EXACT)
+@cases("where", compare=Compare.EXACT)
 def where(g: Inputs) -> Calls:
     for a in g.arrays():
         condition = g.array(

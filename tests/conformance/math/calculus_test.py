@@ -140,7 +140,12 @@ def steep(g: Inputs, shape: int | tuple[int, ...]) -> Iterator[np.ndarray]:
     return (a for a in arrays if runner().has_float64 or float(a.max()) < 1e38)
 
 
-@cases("gradient", oracle=in_float64(gradient))
+def cancels_in_numpy(f: Any, *_: Any, edge_order: int = 1, **__: Any) -> bool:
+    """Its formula for the ends adds multiples of the samples, and loses digits even in float64."""
+    return edge_order == 2 and np.asarray(f).itemsize == 8 and np.abs(f).max() > 2**24
+
+
+@cases("gradient", oracle=in_float64(gradient), too_hard=cancels_in_numpy)
 def slopes_with_headroom(g: Inputs) -> Calls:
     for f in steep(g, 7):
         yield call(f, 8, edge_order=g.pick([1, 2]))

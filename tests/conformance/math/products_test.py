@@ -1,6 +1,7 @@
 """Products of vectors, matrices and tensors."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
@@ -106,7 +107,13 @@ def negative_powers_are_left_to_linalg(g: Inputs) -> Calls:
     yield call(np.eye(2), -1)
 
 
-@cases("multi_dot", oracle=np.linalg.multi_dot)
+def wraps_in_numpy(arrays: list[Any]) -> bool:
+    """It multiplies a pair of integer matrices in their own dtype, whatever the other factors are."""
+    dtypes = [np.asarray(a).dtype for a in arrays]
+    return len({*dtypes}) > 1 and sum(dtype.kind != "f" for dtype in dtypes) > 1
+
+
+@cases("multi_dot", oracle=np.linalg.multi_dot, too_hard=wraps_in_numpy)
 def chains(g: Inputs) -> Calls:
     for dtype, count in itertools.product(DTYPES, (2, 3, 4, 6)):
         extents = [g.integer(1, 5) for _ in range(count + 1)]
@@ -128,7 +135,12 @@ def nearly_parallel_vectors(g: Inputs) -> Calls:
         yield call((a * 2.0**57).astype("float32"), (b * 2.0**57).astype("float32"))
 
 
-@cases("multi_dot", oracle=in_float64(np.linalg.multi_dot), compare=Compare.ELEMENTWISE)
+@cases(
+    "multi_dot",
+    oracle=in_float64(np.linalg.multi_dot),
+    compare=Compare.ELEMENTWISE,
+    too_hard=lambda arrays: any(np.asarray(a).dtype.kind != "f" for a in arrays),  # They wrap.
+)
 def chains_with_headroom(g: Inputs) -> Calls:
     small = np.full((2, 2), 2.0**-10, "float16")
     for large in (np.full((2, 2), 300, "float16"), np.full((2, 2), 100, "int8")):

@@ -1,10 +1,11 @@
 """The dtypes that operations give."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, Calls, Inputs, call, cases
+from tests.conformance.harness import DTYPES, Calls, Inputs, call, cases, dtype_name
 
 
 @cases("promote_types")
@@ -13,7 +14,18 @@ def pairs(g: Inputs) -> Calls:
     yield call("float33", "int8")
 
 
-@cases("result_type", oracle=lambda arrays_and_dtypes: np.result_type(*arrays_and_dtypes))
+def beside_a_float_dtype(items: list[Any]) -> str | None:
+    """A dtype counts as an array that has it."""
+    names = [dtype_name(item) for item in items]
+    is_narrowed = {"float16", "float32"} & {*names} and "float64" not in names
+    return "float32" if is_narrowed and np.result_type(*items) == np.float64 else None
+
+
+@cases(
+    "result_type",
+    oracle=lambda arrays_and_dtypes: np.result_type(*arrays_and_dtypes),
+    single=beside_a_float_dtype,
+)
 def lists(g: Inputs) -> Calls:
     for dtype, number in itertools.product(DTYPES, (True, 1, -300, 0.5)):
         yield call([g.pick([dtype, g.array((), dtype)]), number])

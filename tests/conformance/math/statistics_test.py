@@ -39,7 +39,8 @@ def every_axis(g: Inputs) -> Calls:
 
 
 # Deviations round in the input's dtype, which a float32 stand-in for bfloat16 cannot show.
-@cases("mean", "nanmean", *SPREADS, bfloat16=False)
+# In an integer dtype, NumPy's sums of large values wrap.
+@cases("mean", "nanmean", *SPREADS, bfloat16=False, too_hard=lambda *_, dtype: dtype in INTEGERS)
 def in_another_dtype(g: Inputs) -> Calls:
     for source, target in itertools.product(DTYPES, repeat=2):
         yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0]), dtype=target)

@@ -1,0 +1,48 @@
+"""The calls on integers past 2^24 that a device without float64 may refuse. No other may."""
+
+from typing import Any
+
+import numpy as np
+
+from tests.conformance.harness.call import Call, leaves
+from tests.conformance.harness.operands import is_written_out, operands
+from tests.conformance.harness.runner import Function
+from tests.conformance.harness.single import LARGEST_IN_FLOAT32, is_long
+
+NO_FLOAT64 = "has no float64"
+
+_PERIODIC = ["sin", "cos", "tan", "unwrap", "power"]
+_DIVIDING = ["floor_divide", "remainder", "fmod", "divmod", "operator.remainder"]
+_PRODUCTS = [
+    *["dot", "inner", "matmul", "tensordot", "einsum", "multi_dot", "cross"],
+    *["convolve", "correlate", "polymul", "polyval", "linalg.lstsq"],
+]
+_BINNING = ["histogram", "histogram2d", "histogramdd", "histogram_bin_edges"]
+# These refuse only some calls, such as those that mix large integers with floats.
+_JOINING = [
+    "diff",
+    "gradient",
+    "interp",
+    "cov",
+    "corrcoef",
+    "pad",
+    "linspace",
+    "linspace_with_step",
+]
+_REFUSING = {*_PERIODIC, *_DIVIDING, *_PRODUCTS, *_BINNING, *_JOINING, "compound.remainder"}
+
+# These take a list as it is written, even if it would make a float64 array.
+_COMPARING = ["equal", "not_equal", "less", "less_equal", "greater", "greater_equal"]
+_EXACT = {"add", "subtract", "isin", "in1d", "searchsorted", "digitize", *_COMPARING}
+
+
+def _is_large(operand: Any) -> bool:
+    return any((abs(np.asarray(x, float)) > LARGEST_IN_FLOAT32).any() for x in leaves(operand))
+
+
+def may_refuse_long_integers(function: Function, call: Call) -> bool:
+    given = operands(function, call)
+    if function.name in _REFUSING and any(map(_is_large, given)):
+        return True
+    lists = [x for x in given if is_written_out(x) and is_long(x)]
+    return bool(lists) and (function.name not in _EXACT or len(lists) == len(given))
