@@ -80,6 +80,7 @@ class CellBase {
  private:
   template <class>
   friend class nn::Cell;
+  friend class Optimizer;
   friend class ParameterSwap;
 
   template <class Child, class... Arguments>

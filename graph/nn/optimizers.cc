@@ -41,7 +41,13 @@ nn::Parameters updated(Optimizer& optimizer, const nn::Parameters& parameters,
 
 void Optimizer::update(CellBase& cell, const Named& gradients) {
   const OpScope scope("update");
+  if (const auto served = served_.lock(); served != nullptr && served != cell.plans_) {
+    throw ValueError(
+        "the optimizer's moments are another cell's; give each cell an optimizer, or add both to "
+        "one cell");
+  }
   cell.load_parameters(updated(*this, cell.parameters(), gradients));
+  if (has_moments()) served_ = cell.plans_;
 }
 
 void Optimizer::set_learning_rate(double learning_rate) {
@@ -74,6 +80,7 @@ void Optimizer::load_state(const Named& named) {
     // Plans refer to the states that exist, so those are kept.
     state_.try_emplace(name, value).first->second.set(value);
   }
+  served_.reset();
 }
 
 bool Optimizer::has_moments() const { return state_.size() > 2; }

@@ -38,7 +38,8 @@ class Optimizer {
   Optimizer(Optimizer&&) = default;
 
   // Moves each parameter of `cell` against its gradient. Gradients with other names or shapes than
-  // the parameters are an error, and then nothing has changed.
+  // the parameters are an error, as are moments that belong to another cell which still exists, and
+  // then nothing has changed.
   void update(CellBase& cell, const Named& gradients);
 
   // A new rate takes effect at the next update, and plans nothing.
@@ -50,7 +51,7 @@ class Optimizer {
   // result.
   std::map<std::string, Array> state() const;
 
-  // Resumes from what `state` returned. If that fails, nothing has changed.
+  // Resumes from what `state` returned, for any cell. If that fails, nothing has changed.
   void load_state(const Named& named);
 
  protected:
@@ -75,6 +76,7 @@ class Optimizer {
   std::vector<std::string> moments_;
   Rule rule_;
   std::map<std::string, State> state_;
+  std::weak_ptr<const void> served_;  // A part of the cell whose moments these are.
   std::shared_ptr<PlanCache> plans_ = make_plan_cache();
 };
 

@@ -506,5 +506,25 @@ TEST(OptimizerTest, AnotherOptimizersStateOrAnotherCellIsRefused) {
   EXPECT_THROW(training.adam.update(other, other.parameters()), ValueError);
 }
 
+TEST(OptimizerTest, TwoCellsOfOneShapeDoNotShareMoments) {
+  auto first = std::make_unique<Dense>(2, 2);
+  Dense second(2, 2);
+  Dense third(2, 2);
+  const Parameters slopes = second.parameters();
+  Adam adam;
+  adam.update(*first, slopes);
+  EXPECT_THROW(adam.update(second, slopes), ValueError);
+  expect_same(second.parameters(), slopes);
+  first.reset();
+  adam.update(second, slopes);
+  adam.load_state(adam.state());
+  adam.update(third, slopes);
+  EXPECT_EQ(adam.state().at("step").item<int>(), 3);
+
+  Sgd without_moments;
+  without_moments.update(second, slopes);
+  EXPECT_NO_THROW(without_moments.update(third, slopes));
+}
+
 }  // namespace
 }  // namespace weft::nn
