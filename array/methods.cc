@@ -2,6 +2,7 @@
 
 #include "weft/array/core/message.h"
 #include "weft/array/handle.h"
+#include "weft/array/host.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
@@ -48,7 +49,12 @@ Array Array::astype(DType dtype) const {
 
 Array Array::view(DType dtype) const {
   const OpScope scope("view", *this, Attribute("dtype", dtype));
-  return prim::bitcast(*this, dtype);
+  Array result = prim::bitcast(*this, dtype);
+  if (detail::is_float(this->dtype()) && detail::is_tracked(*this) && !detail::is_tracked(result)) {
+    throw TraceError(message("no derivative can follow {} into {}; view its stop_gradient",
+                             this->dtype(), dtype));
+  }
+  return result;
 }
 
 Array Array::to(Device device) const {

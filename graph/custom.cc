@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_set>
 
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"
 #include "weft/graph/rules/batching.h"
+#include "weft/graph/rules/linearize.h"
 
 namespace weft::detail {
 namespace {
@@ -37,6 +39,49 @@ std::vector<Array> run_backward(const LeafFunction& backward, std::span<const Ar
   return parts;
 }
 
+// Whether a tracked node is a variable, or an argument of a transform.
+bool starts_a_trace(const Node& node) {
+  if (!node.recipe) return true;
+  return std::ranges::any_of(node.traces, [&](const std::shared_ptr<Trace>& trace) {
+    const auto is_in_it = [&](const Node* operand) { return operand->traces.contains(trace); };
+    return trace->open() && std::ranges::none_of(node.recipe->operands(), is_in_it);
+  });
+}
+
+// Those of them from which a derivative could reach `results` without passing through `inputs`.
+std::vector<Array> captured_sources(std::span<const Array> results, std::span<const Array> inputs) {
+  std::unordered_set<const Node*> seen;
+  for (const Array& input : inputs) seen.insert(node_of(input));
+  std::vector<Node*> waiting;
+  for (const Array& result : results) waiting.push_back(node_of(result));
+  std::vector<Array> sources;
+  while (!waiting.empty()) {
+    Node* node = waiting.back();
+    waiting.pop_back();
+    if (!is_float(node->dtype) || !node->tracked() || !seen.insert(node).second) continue;
+    if (starts_a_trace(*node)) {
+      sources.emplace_back(NodeRef::share(node));
+      continue;
+    }
+    const auto* custom = std::get_if<CustomRule>(&node->recipe->primitive());
+    if (custom != nullptr && !custom->rule) continue;
+    for (Node* operand : node->recipe->operands()) waiting.push_back(operand);
+  }
+  return sources;
+}
+
+// A zero whose derivative by any of `sources` is an error. Whether one will be asked for is not
+// known yet: under `vmap`, say, they are only placeholders.
+Array guard_against_derivative(std::span<const Array> sources) {
+  const Array zero = prim::constant(0, float32, sources[0].device());
+  const auto refuse = [](const prim::Reversal&) -> std::vector<Array> {
+    throw TraceError(
+        "forward captures an array that is being differentiated, and backward has no cotangent for "
+        "it; pass it as an argument, or capture its stop_gradient");
+  };
+  return prim::with_derivative({&zero, 1}, sources, refuse)[0];
+}
+
 }  // namespace
 
 Array stop_gradient_of(const Array& leaf) {
@@ -57,7 +102,13 @@ std::vector<Array> attach_backward(std::vector<Array> results, std::span<const A
                         : std::optional(zeros(result.shape(), result.dtype())));
   }
 
-  const auto checked = [fixed, backward = std::move(backward)](const prim::Reversal& reversal) {
+  std::vector<Array> guarded(inputs.begin(), inputs.end());
+  if (const std::vector<Array> sources = captured_sources(floats, inputs); !sources.empty()) {
+    guarded.push_back(guard_against_derivative(sources));
+  }
+
+  const auto checked = [fixed, count = inputs.size(),
+                        backward = std::move(backward)](const prim::Reversal& reversal) {
     const auto on_floats = [&](std::span<const Array> given) {
       std::vector<Array> cotangents;
       cotangents.reserve(fixed.size());
@@ -67,11 +118,11 @@ std::vector<Array> attach_backward(std::vector<Array> results, std::span<const A
       const OpScope::Suspension callback;
       return backward(reversal.saved, cotangents);
     };
-    const std::vector<Array> parts = run_backward(on_floats, reversal.cotangents);
-    if (parts.size() != reversal.inputs.size()) {
+    std::vector<Array> parts = run_backward(on_floats, reversal.cotangents);
+    if (parts.size() != count) {
       throw ValueError(message(
           "backward must return {} arrays, one for each among the arguments, but returned {}",
-          reversal.inputs.size(), parts.size()));
+          count, parts.size()));
     }
     for (size_t i = 0; i < parts.size(); ++i) {
       if (is_float(reversal.inputs[i].dtype()) && parts[i].shape() != reversal.inputs[i].shape()) {
@@ -79,10 +130,11 @@ std::vector<Array> attach_backward(std::vector<Array> results, std::span<const A
                                  parts[i].shape(), reversal.inputs[i].shape()));
       }
     }
+    if (reversal.inputs.size() > count) parts.push_back(zeros_like(reversal.inputs.back()));
     return parts;
   };
 
-  const std::vector<Array> attached = prim::with_derivative(floats, inputs, checked, residuals);
+  const std::vector<Array> attached = prim::with_derivative(floats, guarded, checked, residuals);
   for (auto next = attached.begin(); Array& result : results) {
     if (is_float(result.dtype())) result = *next++;
   }

@@ -64,10 +64,10 @@ Tree stop_gradient(const Tree& tree) {
 //
 // `forward(arguments...)` returns a pair of the result and the residuals, both trees.
 // `backward(residuals, cotangent)` returns a cotangent for each array among the arguments, in
-// order, as any tree. It gets what it needs through the residuals; arrays that either function
-// captures are constants. Forward mode and higher orders follow from `backward`. It is a TraceError
-// if `backward` then reads its cotangent, or in forward mode if it is not linear in it, but for a
-// clip.
+// order, as any tree. It gets what it needs through the residuals. To differentiate by an array
+// that `forward` captures is a TraceError. Forward mode and higher orders follow from `backward`.
+// It is a TraceError if `backward` then reads its cotangent, or in forward mode if it is not linear
+// in it, but for a clip.
 template <class Forward, class Backward>
 detail::CustomVjp<Forward, Backward> custom_vjp(Forward forward, Backward backward) {
   return {std::move(forward), std::move(backward)};

@@ -123,13 +123,42 @@ TEST(CustomVjpTest, SeveralResultsShareOneBackwardCall) {
   EXPECT_EQ(calls, 1);
 }
 
-TEST(CustomVjpTest, ACapturedArrayIsAConstant) {
-  const auto f = [](const Array& captured, const Array& x) {
-    return np::custom_vjp([&](const Array& a) { return std::pair(a * captured, a); },
-                          [](const Array&, const Array& g) { return g; })(x);
+Array scaled_by_capture(const Array& captured, const Array& x) {
+  return np::custom_vjp([&](const Array& a) { return std::pair(a * captured, captured); },
+                        [](const Array& factor, const Array& g) { return g * factor; })(x);
+}
+
+TEST(CustomVjpTest, ADerivativeByACapturedArrayIsATraceError) {
+  const auto f = [](const Array& w, const Array& x) { return scaled_by_capture(w * w, x); };
+  const auto mapped = [&](const Array& w, const Array& x) { return np::sum(np::vmap(f)(w, x)); };
+  const Array x = np::array(3.0);
+  const auto refuses = ThrowsMessage<TraceError>(HasSubstr("custom_vjp: forward captures"));
+  EXPECT_THAT([&] { np::grad(f)(2.0, x); }, refuses);
+  EXPECT_THAT([&] { np::jit(np::grad(f))(2.0, x); }, refuses);
+  EXPECT_THAT([&] { np::jvp(f, std::tuple(2.0, x), std::tuple(1.0, 1.0)); }, refuses);
+  EXPECT_THAT([&] { np::grad(mapped)(np::ones(2), np::ones(2)); }, refuses);
+}
+
+TEST(CustomVjpTest, ACapturedArrayThatIsNotDifferentiatedDoesNoHarm) {
+  const auto by_x = np::grad<1>(scaled_by_capture);
+  const Array w = np::array({2.0, 5.0});
+  const auto mapped = [](const Array& ws, const Array& xs) {
+    return np::sum(np::vmap(scaled_by_capture)(ws, xs));
   };
-  EXPECT_THAT(np::grad(f)(2.0, np::array(3.0)), IsArray(0.0));
-  EXPECT_THAT(np::jit(np::grad(f))(2.0, np::array(3.0)), IsArray(0.0));
+  const auto stopped = [](const Array& x) { return scaled_by_capture(np::stop_gradient(x), x); };
+  EXPECT_THAT(np::jit(by_x)(w(0), 3.0), IsArray(2.0));
+  EXPECT_THAT(np::vmap(by_x)(w, np::ones(2)), IsArray(w));
+  EXPECT_THAT(np::jit(np::grad<1>(mapped))(w, np::ones(2)), IsArray(w));
+  EXPECT_THAT(np::jit(np::grad(stopped))(3.0), IsArray(3.0));
+  EXPECT_THAT(np::grad([&](const Array& at) { return by_x(at, 3.0); })(2.0), IsArray(1.0));
+}
+
+TEST(ViewTest, OneThatWouldLoseTheDerivativeIsATraceError) {
+  const auto first = [](const Array& x) { return np::sum(np::real(x.view("complex64"))); };
+  EXPECT_THAT([&] { np::grad(first)(np::ones(2)); },
+              ThrowsMessage<TraceError>(HasSubstr("stop_gradient")));
+  const auto scaled = [&](const Array& x) { return np::sum(x) * first(np::stop_gradient(x)); };
+  EXPECT_THAT(np::grad(scaled)(np::array({3.0, 4.0})), IsArray({3.0, 3.0}));
 }
 
 // 2 x, whose backward function solves `u = g + u / 2` by iteration, with `step` for each round.
