@@ -1,6 +1,7 @@
 #include "weft/array/capture.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 #include "weft/array/core/ref_count.h"
@@ -66,14 +67,20 @@ void Watch::report_read() const {
   if (point.state != nullptr) {
     point.state->expose();
   } else {
-    current->add(point);
+    current->add(point, current->use_of_read_);
   }
 }
 
 void Watch::report_write() noexcept {
   if (armed() && watchpoint().state != nullptr) return report_read();
   if (armed()) word_ = watchpoint().fire(kWritten);
-  if (current != nullptr && !current->saw_birth(word_)) CaptureScope::note_side_effect();
+  if (current == nullptr) return;
+  if (!current->saw_birth(word_)) return CaptureScope::note_side_effect();
+  try {
+    current->add(arm(), VariableUse::kWrite);
+  } catch (const std::bad_alloc&) {
+    CaptureScope::note_side_effect();
+  }
 }
 
 void Watch::report_move() noexcept {
@@ -82,6 +89,15 @@ void Watch::report_move() noexcept {
 }
 
 void Watch::report_end() noexcept { word_ = watchpoint().fire(kDropped); }
+
+void Captures::settle(bool kept_a_traced_array) {
+  forget_spent_locals();
+  const auto is_kept = [&](const Capture& capture) {
+    return capture.is_local && capture.use > use_of_temporaries_;
+  };
+  has_side_effect_ |= std::ranges::any_of(captures_, is_kept) ||
+                      (kept_a_traced_array && use_of_temporaries_ < VariableUse::kRead);
+}
 
 bool Captures::changed() const {
   return has_side_effect_ || std::ranges::any_of(captures_, [](const Capture& capture) {
@@ -104,7 +120,6 @@ CaptureScope::CaptureScope(Captures& captures)
 CaptureScope::~CaptureScope() {
   --open_capture_scopes;
   current = outer_;
-  captures_.forget_spent_locals();
 }
 
 CaptureScope::Suspension::Suspension() : scope_(std::exchange(current, nullptr)) {}
@@ -115,12 +130,23 @@ void CaptureScope::note_side_effect() {
   if (current != nullptr) current->captures_.has_side_effect_ = true;
 }
 
+void CaptureScope::note_lifetime(const Watch& lifetime) {
+  if (current == nullptr) return;
+  current->use_of_read_ = VariableUse::kLifetime;
+  lifetime.before_read();
+  current->use_of_read_ = VariableUse::kRead;
+}
+
+void CaptureScope::note_temporaries(VariableUse use) {
+  if (current != nullptr) current->captures_.use_of_temporaries_ = use;
+}
+
 // The clock may wrap.
 bool CaptureScope::saw_birth(uintptr_t time) const {
   return time - start_ <= capture_clock - start_;
 }
 
-void CaptureScope::add(Watchpoint& watchpoint) {
+void CaptureScope::add(Watchpoint& watchpoint, VariableUse use) {
   if (watchpoint.last_reader.load(std::memory_order_relaxed) == start_) return;
   watchpoint.last_reader.store(start_, std::memory_order_relaxed);
   // Most are temporaries, which are gone by the time that the list is full.
@@ -129,7 +155,7 @@ void CaptureScope::add(Watchpoint& watchpoint) {
     captures_.forget_spent_locals();
     list.reserve(2 * list.size() + 16);
   }
-  list.push_back({Ref<Watchpoint>::share(&watchpoint), saw_birth(watchpoint.birth)});
+  list.push_back({Ref<Watchpoint>::share(&watchpoint), saw_birth(watchpoint.birth), use});
 }
 
 }  // namespace weft::detail

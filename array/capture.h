@@ -14,9 +14,16 @@ namespace weft::detail {
 void retain(Watchpoint* watchpoint);
 void release(Watchpoint* watchpoint);
 
-// The variables that one call of a function read.
+// How much a call had to do with a variable, from least to most.
+enum class VariableUse : uint8_t { kLifetime, kRead, kWrite };
+
+// The variables that one call of a function used.
 class Captures {
  public:
+  // Looks at what the call left behind, once its temporaries are gone. The next call would find
+  // that there, as it does a static, and so could do something else.
+  void settle(bool kept_a_traced_array);
+
   // Whether another call might find other values, or must repeat a write of this one.
   bool changed() const;
 
@@ -29,12 +36,14 @@ class Captures {
     // The call made it. It may be a cache that the next call reads, but if it is dropped it was a
     // temporary: in JavaScript those outlive the call.
     bool is_local;
+    VariableUse use;
   };
 
   void forget_spent_locals();
 
   std::vector<Capture> captures_;
   bool has_side_effect_ = false;
+  VariableUse use_of_temporaries_ = VariableUse::kLifetime;
 };
 
 // While it lives, adds the variables that this thread uses to `captures`.
@@ -60,15 +69,22 @@ class CaptureScope {
   // Declares that the function, if one is being traced, does what no plan could repeat.
   static void note_side_effect();
 
+  // Declares that it uses what plans read afresh, and so depends only on that staying alive.
+  static void note_lifetime(const Watch& lifetime);
+
+  // Declares that what it made and leaves behind is garbage, unless it was used for more than this.
+  static void note_temporaries(VariableUse use);
+
  private:
   friend class Watch;
 
   bool saw_birth(uintptr_t time) const;
-  void add(Watchpoint& watchpoint);
+  void add(Watchpoint& watchpoint, VariableUse use);
 
   Captures& captures_;
   uintptr_t start_;
   CaptureScope* outer_;
+  VariableUse use_of_read_ = VariableUse::kRead;
 };
 
 }  // namespace weft::detail

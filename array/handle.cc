@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/array/capture.h"
 #include "weft/array/core/evaluate.h"
 #include "weft/array/core/fork.h"
 #include "weft/array/core/node.h"
@@ -30,7 +31,11 @@ namespace {
 }  // namespace
 
 detail::Node* detail::node_of(const Array& array) {
-  array.watch_.before_read();
+  if (open_capture_scopes.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+    array.watch_.before_read();
+    // No watchpoint fires when the owner of this memory changes it.
+    if (array.node_ && array.node_->is_volatile()) CaptureScope::note_side_effect();
+  }
   return array.node_ ? array.node_.get() : empty_node();
 }
 

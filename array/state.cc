@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "weft/array/capture.h"
+#include "weft/array/prim/map.h"
+#include "weft/array/slice_scope.h"
 
 namespace weft::detail {
 namespace {
@@ -11,8 +13,11 @@ constinit thread_local StateObserver* observer = nullptr;
 
 }  // namespace
 
-State::State(Array value) : cell_(std::make_shared<Cell>()) {
-  cell_->value = std::move(value);
+State::State(const Array& value)
+    : cell_(std::make_shared<Cell>()), birthplace_(SliceScope::share_current()) {
+  Array own = prim::detach(value);
+  const CaptureScope::Suspension the_cell_is_no_variable;
+  cell_->value = std::move(own);
   cell_->value.watch_.belong_to(*this);
 }
 
@@ -26,13 +31,14 @@ Array State::get() const {
   return cell_->value;
 }
 
-void State::set(Array value) {
-  exchange([&](const Array&) { return std::move(value); });
+void State::set(const Array& value) {
+  Array own = prim::detach(value);
+  exchange([&](const Array&) { return std::move(own); });
 }
 
 State::Cell& State::expose() const {
   if (observer != nullptr) {
-    lifetime_.before_read();
+    CaptureScope::note_lifetime(lifetime_);
     const CaptureScope::Suspension observers_own_uses;
     observer->on_state(cell_);
   }
@@ -51,7 +57,7 @@ void Flag::set(bool value) {
 
 void Flag::expose() const {
   if (observer == nullptr) return;
-  lifetime_.before_read();
+  CaptureScope::note_lifetime(lifetime_);
   observer->on_flag(value_);
 }
 

@@ -13,6 +13,7 @@
 namespace weft::detail {
 
 // An array that plans treat as a hidden input and output. A copy is a new one with the same value.
+// It copies a value from memory that its owner may change.
 class State {
  public:
   struct Cell {
@@ -21,12 +22,12 @@ class State {
     ForkSafeMutex mutex;
   };
 
-  explicit State(Array value = Array());
+  explicit State(const Array& value = Array());
   State(const State& other) : State(other.get()) {}
   State& operator=(const State& other);
 
   Array get() const;
-  void set(Array value);
+  void set(const Array& value);
 
   // Replaces the value with `change(value)`, atomically, and returns the old one.
   template <class Change>
@@ -41,6 +42,7 @@ class State {
 
  private:
   std::shared_ptr<Cell> cell_;
+  std::shared_ptr<const void> birthplace_;  // Lets a SliceScope see that this outlives it.
   Watch lifetime_;
 };
 

@@ -86,7 +86,7 @@ Array guard_against_derivative(std::span<const Array> sources) {
 
 Array stop_gradient_of(const Array& leaf) {
   const OpScope scope("stop_gradient");
-  return prim::stop_gradient(leaf);
+  return prim::detach(prim::stop_gradient(leaf));
 }
 
 std::vector<Array> attach_backward(std::vector<Array> results, std::span<const Array> inputs,

@@ -20,7 +20,7 @@ Array variable(const ArrayLike& a, std::string_view name) {
 
 Array constant(const ArrayLike& a, std::string_view name) {
   const OpScope scope("constant");
-  return detail::make_graph_constant(prim::stop_gradient(a.array()), name);
+  return detail::make_graph_constant(prim::detach(prim::stop_gradient(a.array())), name);
 }
 
 Array named(const Array& a, std::string_view name) {

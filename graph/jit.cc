@@ -127,7 +127,10 @@ std::shared_ptr<PlanCache> make_plan_cache() { return std::make_shared<PlanCache
 
 JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const JitBody& body) {
   const std::vector<Array>& inputs = arguments.inputs();
-  if (ScopedTrace::any_open() || std::ranges::any_of(inputs, is_tracked)) return body(inputs);
+  if (!arguments.has_whole_key() || ScopedTrace::any_open() ||
+      std::ranges::any_of(inputs, is_tracked)) {
+    return body(inputs);
+  }
   for (const auto& plan : cache.find(arguments.key())) {
     if (std::optional<JitResult> result = plan->try_run(inputs)) return *std::move(result);
   }

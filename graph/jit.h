@@ -46,9 +46,12 @@ class JitArguments {
   }
 
   const std::string& key() const { return key_; }
+  // False if the arguments hold something that weft cannot read, and so could not tell plans apart.
+  bool has_whole_key() const { return has_whole_key_; }
   const std::vector<Array>& inputs() const { return inputs_; }
 
  private:
+  void add_part(OtherMembers) { has_whole_key_ = false; }
   void add_part(const TreePath& path);
   void add_part(const Array& leaf, const TreePath& path);
   void add_number(double number);
@@ -56,6 +59,7 @@ class JitArguments {
   void add_integer(int64_t integer);
 
   std::string key_;
+  bool has_whole_key_ = true;
   std::vector<Array> inputs_;
 };
 
@@ -110,7 +114,9 @@ JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function
           return JitResult();
         } else {
           const Result returned = std::apply(function, passed);
-          return JitResult{leaves_of(returned), std::make_shared<const Result>(form_of(returned))};
+          std::vector<Array> leaves = leaves_of(returned);
+          const CaptureScope::Suspension the_form_is_the_plans_own;
+          return JitResult{std::move(leaves), std::make_shared<const Result>(form_of(returned))};
         }
       });
   if constexpr (!std::is_void_v<Result>) {
@@ -145,10 +151,12 @@ class Jitted {
 // flags, and arguments that are neither arrays nor floats. A float is an input of the plan: take it
 // as `const Array&` or `auto`. So are the parameters of cells, and the state of optimizers and
 // generators. Assigning to, writing or dropping an array that `function` captures retires the plans
-// that read it. Any other C++ value that it captures, such as a number, is read only when it plans.
+// that read it. If the owner of that array's memory may change it, each call plans again. Any other
+// C++ value that `function` captures, such as a number, is read only when it plans.
 //
 // While it is traced, arrays have no values, and reading one is a TraceError. Inside another
-// transform, or given a variable, this just calls `function`.
+// transform, or given a variable or a struct with more members than `fields()`, this just calls
+// `function`.
 template <class Function = detail::Ufunc>
 detail::Jitted<Function> jit(Function function) {
   return detail::Jitted<Function>(std::move(function));

@@ -123,6 +123,17 @@ bool still_fits(const HiddenState& state) {
 std::shared_ptr<const Specialization> Specialization::trace(std::span<const Array> inputs,
                                                             const JitBody& body) {
   ScopedTrace trace(Trace::Kind::kAbstract);
+  std::shared_ptr<Specialization> plan = record(trace, inputs, body);
+  if (plan == nullptr) return nullptr;
+  // Each traced array shares the trace, and by now only the states' placeholders should be left.
+  const int64_t traced_arrays = trace.trace().use_count() - 1;
+  plan->captures_.settle(/*kept_a_traced_array=*/traced_arrays > std::ssize(plan->states_));
+  return plan;
+}
+
+std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
+                                                       std::span<const Array> inputs,
+                                                       const JitBody& body) {
   StateSwapper swapper(trace);
   std::vector<Array> placeholders;
   Captures captures;
@@ -141,9 +152,9 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
   const Tape tape = trace.close();
   if (swapper.any_tracked() || std::ranges::any_of(outputs, is_tracked)) return nullptr;
   counters.compilations.add(1);
-  return std::make_shared<const Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
-                                                std::move(states), swapper.assumptions(),
-                                                std::move(captures), std::move(form));
+  return std::make_shared<Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
+                                          std::move(states), swapper.assumptions(),
+                                          std::move(captures), std::move(form));
 }
 
 Specialization::Specialization(Plan plan, std::vector<HiddenState> states,

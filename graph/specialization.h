@@ -44,6 +44,9 @@ class Specialization {
   std::optional<JitResult> try_run(std::span<const Array> inputs) const;
 
  private:
+  static std::shared_ptr<Specialization> record(ScopedTrace& trace, std::span<const Array> inputs,
+                                                const JitBody& body);
+
   Plan plan_;
   std::vector<HiddenState> states_;
   std::vector<Assumption> assumptions_;

@@ -57,8 +57,25 @@ struct TreePath {
   size_t position = 0;
 };
 
-// Calls `visit(array, path)` on each leaf, in order, and `visit(path)`, if it can take that, on
-// each container that is empty.
+// Stands for the members of a struct that are not among its fields.
+struct OtherMembers {};
+
+// Trees are aligned alike, so no padding lies between fields.
+template <class T>
+constexpr bool has_other_members() {
+  using Fields = std::remove_cvref_t<decltype(std::declval<T&>().fields())>;
+  if constexpr (TupleLike<Fields>) {
+    return []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      const size_t bytes = (sizeof(std::tuple_element_t<kIndex, Fields>) + ... + 0);
+      return !std::is_empty_v<T> && sizeof(T) != bytes;
+    }(std::make_index_sequence<std::tuple_size_v<Fields>>());
+  } else {
+    return sizeof(T) != sizeof(Fields);
+  }
+}
+
+// Calls `visit(array, path)` on each leaf, in order. If it can take them, it also gets
+// `visit(path)` for each container that is empty, and `visit(OtherMembers())` where there are any.
 template <class T, class Visit>
 void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {}) {
   size_t position = 0;
@@ -66,6 +83,8 @@ void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {})
     if (tree.empty()) visit(path);
   }
   if constexpr (HasFields<T>) {
+    if constexpr (has_other_members<T>() && std::invocable<Visit, OtherMembers>)
+      visit(OtherMembers());
     // A struct need not spell `fields()` twice; nothing is written through it here.
     for_each_leaf(const_cast<T&>(tree).fields(), visit, path);
   } else if constexpr (TupleLike<T>) {

@@ -93,8 +93,8 @@ class Vectorized {
 // A function that applies `function` to each slice of its arguments and stacks the results, as a
 // loop would, but in one pass. Arguments that are not trees are passed as they are.
 //
-// `function` runs once, on arrays without values: reading one is a TraceError. A generator from
-// outside it gives each slice other numbers.
+// `function` is not called for each slice, but traced on arrays without values: reading one is a
+// TraceError. A generator that outlives it gives each slice other numbers.
 template <class Function = detail::Ufunc>
 detail::Vectorized<Function> vmap(Function function, VmapOptions options = {}) {
   return {std::move(function), std::move(options)};

@@ -23,14 +23,14 @@ void CellBase::train(bool training) {
   for (const auto& [name, child] : children_) child->train(training);
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved, through try_emplace.
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is a released one.
 Array& CellBase::parameter(const std::string& name, Array initial) {
   const OpScope scope("parameter");
   check_unused(name);
   if (!is_float(initial.dtype())) {
     throw DTypeError(message("{:?} must hold floats, got {}", name, initial.dtype()));
   }
-  return parameters_.try_emplace(name, std::move(initial)).first->second.expose().value;
+  return parameters_.try_emplace(name, initial).first->second.expose().value;
 }
 
 void CellBase::check_unused(const std::string& name) const {

@@ -14,11 +14,9 @@ void DataParallel::copy_first(const nn::Replicas& replicas, CellBase& cell) {
   cell.load_parameters(parameters);
 }
 
-std::optional<SliceScope> DataParallel::enter_shard(const nn::Replicas* replicas) {
-  if (replicas == nullptr) return std::nullopt;
-  const auto [rank, size] = replicas->rank_and_size();
-  return std::optional<SliceScope>(std::in_place, prim::constant(rank, uint64, Device::cpu()),
-                                   size);
+std::pair<Array, int64_t> DataParallel::shard_of(const nn::Replicas& replicas) {
+  const auto [rank, size] = replicas.rank_and_size();
+  return {prim::constant(rank, uint64, Device::cpu()), size};
 }
 
 // All the values travel as one vector, which ends with the number of examples.

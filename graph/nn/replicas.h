@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <span>
 #include <utility>
 
@@ -21,13 +21,20 @@ namespace detail {
 struct DataParallel {
   static void copy_first(const nn::Replicas& replicas, CellBase& cell);
 
-  // While the result lives, this process draws other random numbers than the rest, if there are
-  // any.
-  static std::optional<SliceScope> enter_shard(const nn::Replicas* replicas);
+  // Calls `body`, in which this process draws other random numbers than the rest, if there are any.
+  template <class Body>
+  static auto on_shard(const nn::Replicas* replicas, const Body& body) {
+    if (replicas == nullptr) return body();
+    const auto [rank, size] = shard_of(*replicas);
+    return SliceScope::run(rank, size, body);
+  }
 
   // Turns the loss and gradients of this process's `batch` into those of all the batches together.
   static void average(const nn::Replicas& replicas, std::span<const Array> batch, Array& loss,
                       nn::Parameters& gradients);
+
+ private:
+  static std::pair<Array, int64_t> shard_of(const nn::Replicas& replicas);
 };
 
 }  // namespace detail

@@ -60,8 +60,9 @@ class TrainStep {
   template <class... Arguments>
   auto operator()(const Arguments&... arguments) const {
     const auto step = [this](const auto&... passed) {
-      const auto shard = detail::DataParallel::enter_shard(replicas_);
-      auto [value, gradients] = nn::value_and_grad(cell_, std::cref(loss_))(passed...);
+      const auto differentiated = nn::value_and_grad(cell_, std::cref(loss_));
+      auto [value, gradients] =
+          detail::DataParallel::on_shard(replicas_, [&] { return differentiated(passed...); });
       if (replicas_ != nullptr) {
         std::vector<Array> batch;
         (detail::append_leaves(passed, batch), ...);

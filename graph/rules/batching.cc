@@ -288,16 +288,14 @@ struct ExtraResult {
 
 // The run of a function that is being mapped.
 struct Mapping {
-  Mapping(const Array& index, int64_t size, std::vector<ExtraResult>& extras)
-      : slice(index, size),
-        extras(extras),
+  Mapping(int64_t size, std::vector<ExtraResult>& extras)
+      : extras(extras),
         is_empty(size == 0 || is_mapping_nothing()),
         outer(std::exchange(innermost, this)) {}
   ~Mapping() { innermost = outer; }
 
   static constinit inline thread_local const Mapping* innermost = nullptr;
 
-  const SliceScope slice;
   std::vector<ExtraResult>& extras;
   const bool is_empty;
   const Mapping* const outer;
@@ -329,10 +327,10 @@ std::vector<Array> map_over_first_axis(const LeafFunction& function,
   const int64_t size = batches[0].shape()[0];
   const Array index(make_placeholder(uint64, {}, backend_of(Device::cpu()), trace.trace()));
   std::vector<ExtraResult> extras;
-  std::vector<Array> results = [&] {
-    const Mapping mapping(index, size, extras);
+  std::vector<Array> results = SliceScope::run(index, size, [&] {
+    const Mapping mapping(size, extras);
     return function(placeholders);
-  }();
+  });
   const size_t count = results.size();
   for (const ExtraResult& extra : extras) results.push_back(extra.value);
   const auto outputs = prim::nodes_of(results);

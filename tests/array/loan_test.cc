@@ -35,6 +35,9 @@ TEST(LoanTest, AResultIsAsAtItsCall) {
       [](const Array& x) { return +x; },
       [](const Array& x) { return array(x); },
       [](const Array& x) { return copy(x); },
+      [](const Array& x) { return stop_gradient(x); },
+      [](const Array& x) { return constant(x); },
+      [](const Array& x) { return variable(x); },
       [](const Array& x) { return jit([](const Array& y) { return array(y); })(x); },
       [](const Array& x) { return jit([](const Array& y) { return +y; })(x(slice(1, none))); },
       [](const Array& x) { return vmap([](const Array& y) { return y * 1; })(x); },
@@ -89,6 +92,19 @@ TEST(LoanTest, ADerivativeUsesTheValuesOfItsCall) {
       vjp([](const Array& x) { return x * x; }, wrap(std::span(buffer), 2));
   std::ranges::fill(buffer, 0);
   EXPECT_THAT(std::get<0>(pullback(ones(2))).to_vector<float>(), ElementsAre(20, 20));
+}
+
+TEST(LoanTest, WhatIsLoadedKeepsTheValuesOfItsCall) {
+  float weight[] = {1, 1};
+  uint64_t state[] = {1, 1};
+  nn::Dense dense(2, 1, {.bias = false});
+  random::Generator rng(0);
+  dense.load_parameters({{"weight", wrap(std::span(weight), {1, 2})}});
+  rng.load_state(wrap(std::span(state), 2));
+  std::ranges::fill(weight, 7);
+  std::ranges::fill(state, 7);
+  EXPECT_THAT(dense.parameters().at("weight").to_vector<float>(), Each(1));
+  EXPECT_THAT(rng.state().to_vector<int>(), Each(1));
 }
 
 TEST(LoanTest, AViewAndItsSpanShowAChange) {

@@ -8,9 +8,11 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <thread>
+#include <tuple>
 #include <vector>
 
 #include "weft/array/state.h"
@@ -190,6 +192,43 @@ TEST(JitTest, EmptyBranchesArePartOfTheKey) {
   EXPECT_EQ(f(Rows{{np::ones(1)}, {}}).size(), 2);
 }
 
+struct Tree {
+  auto fields() { return std::tie(weight, children); }
+
+  Array weight;
+  std::vector<Tree> children;
+};
+
+template <class Factor>
+struct Scaled {
+  auto fields() { return std::tie(weight); }
+
+  Array weight;
+  Factor factor;
+};
+
+TEST(JitTest, SeesTheMembersOfAStructThatAreNotFields) {
+  const auto f = np::jit([](const auto& all) { return all[0].weight * all[0].factor; });
+  const auto by_name = np::jit([](const Scaled<std::string>& s) { return s.weight * s.factor[0]; });
+  const Array one = np::array(1.0);
+  for (const int n : {2, 3}) {
+    EXPECT_THAT(f(std::vector{Scaled<int>{one, n}}), IsArray(1.0 * n));
+    EXPECT_THAT(f(std::vector{Scaled<double>{one, n / 2.0}}), IsArray(n / 2.0));
+    EXPECT_THAT(f(std::vector{Scaled<Array>{one, one * n}}), IsArray(1.0 * n));
+    EXPECT_THAT(by_name(Scaled<std::string>{one, std::string(1, static_cast<char>(n))}),
+                IsArray(1.0 * n));
+  }
+}
+
+TEST(JitTest, AStructOfFieldsAloneIsPlannedOnce) {
+  const auto f = np::jit([](const Tree& t) { return Tree{t.weight + t.children[0].weight, {}}; });
+  np::reset_stats();
+  for (const int n : {2, 3}) {
+    EXPECT_THAT(f(Tree{np::array(n), {Tree{np::array(10), {}}}}).weight, IsArray(n + 10));
+  }
+  EXPECT_EQ(np::stats().compilations, 1);
+}
+
 TEST(JitTest, APlanLeavesFlagsAsTheFunctionDoes) {
   detail::Flag flag(true);
   const auto f = np::jit([&] { flag.set(false); });
@@ -333,6 +372,73 @@ TEST(CaptureTest, AnArrayThatTheFirstCallMakesAndKeepsIsWatchedToo) {
   EXPECT_THAT(f(np::array(3)), IsArray(6));
   *table += 1;
   EXPECT_THAT(f(np::array(3)), IsArray(9));
+}
+
+TEST(CaptureTest, ACounterThatTheFirstCallMakesGoesOnCounting) {
+  using Counter = std::optional<Array>;
+  const std::vector<std::function<void(Counter&)>> ticks = {
+      [](Counter& count) { (count ? *count : count.emplace(np::array(0))) += 1; },
+      [](Counter& count) { count.emplace(count ? *count + 1 : np::array(1)); },
+  };
+  for (const auto& tick : ticks) {
+    Counter read;
+    Counter unread;
+    const auto f = np::jit([&](const Array& x) {
+      tick(read);
+      return x * *read;
+    });
+    const auto g = np::jit([&] { ticks[0](unread); });
+    for (int call = 1; call <= 3; ++call) {
+      EXPECT_THAT(f(np::array(10)), IsArray(10 * call));
+      g();
+      EXPECT_THAT(*unread, IsArray(call));
+    }
+  }
+}
+
+TEST(CaptureTest, ATracedArrayThatTheFirstCallKeepsIsATraceErrorInTheNext) {
+  std::optional<Array> previous;
+  const auto change = np::jit([&](const Array& x) {
+    const Array result = previous ? x - *previous : x;
+    previous.emplace(x);
+    return +result;
+  });
+  EXPECT_THAT(change(np::array(1)), IsArray(1));
+  EXPECT_THAT([&] { change(np::array(5)); }, ThrowsMessage<TraceError>(HasSubstr("escaped")));
+}
+
+TEST(CaptureTest, WhatTheFirstCallOnlySetsUpIsNotPlannedForEver) {
+  std::optional<Array> table;
+  std::optional<np::random::Generator> rng;
+  const auto lookup = np::jit([&](const Array& x) {
+    if (!table) table.emplace(np::zeros(2)).at(1) = 7;
+    return x + *table;
+  });
+  const auto draw = np::jit([&] { return (rng ? *rng : rng.emplace(1)).uniform({2}); });
+  np::random::Generator plain(1);
+  np::reset_stats();
+  for (int call = 0; call < 4; ++call) {
+    EXPECT_THAT(lookup(np::array(1.0)), IsArray({1.0, 8.0}));
+    EXPECT_THAT(draw(), HasBitsOf(plain.uniform({2})));
+  }
+  EXPECT_EQ(np::stats().compilations, 3);
+}
+
+TEST(CaptureTest, AChangeToWrappedMemoryIsSeen) {
+  float buffer[] = {0, 0};
+  const Array wrapped = np::wrap(std::span(buffer), 2);
+  const auto captures = np::jit([&](const Array& x) { return x * np::sum(wrapped); });
+  const auto wraps =
+      np::jit([&](const Array& x) { return x * np::sum(np::wrap(std::span(buffer), 2)); });
+  const auto takes = np::jit([](const Array& x) { return np::sum(x); });
+  for (const float value : {1.0F, 2.0F}) {
+    buffer[1] = value;
+    EXPECT_THAT(captures(np::array(10.0)), IsArray(10.0 * value));
+    EXPECT_THAT(wraps(np::array(10.0)), IsArray(10.0 * value));
+    np::reset_stats();
+    EXPECT_THAT(takes(wrapped), IsArray(1.0 * value));
+    EXPECT_EQ(np::stats().compilations, value == 1 ? 1 : 0);
+  }
 }
 
 TEST(CaptureTest, RetiredPlansDoNotPileUp) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -302,6 +303,22 @@ TEST(VmapTest, AGeneratorThatTheFunctionMakesOrCopiesRepeatsAsInALoop) {
   const auto [fixed, drawn, repeated] = np::vmap(f)(np::zeros(3));
   EXPECT_THAT(fixed, IsArray(np::full({3, 2}, np::random::Generator(7).uniform({2}))));
   EXPECT_THAT(repeated, HasBitsOf(drawn));
+}
+
+TEST(VmapTest, AGeneratorThatTheFirstCallMakesAndKeepsGivesEachSliceOtherNumbers) {
+  std::optional<np::random::Generator> rng;
+  const auto nested = np::vmap(np::vmap([&](const Array&) {
+    if (!rng) rng.emplace(1);
+    return rng->uniform({2});
+  }));
+  const auto three_calls = [&](const auto& f) {
+    rng.reset();
+    const Array x = np::zeros({3, 4});
+    return np::stack({f(x), f(x), f(x)});
+  };
+  const Array plain = three_calls(nested);
+  EXPECT_EQ(np::unique(plain).size(), plain.size());
+  EXPECT_THAT(three_calls(np::jit(nested)), HasBitsOf(plain));
 }
 
 Array where_positive(const Array& x, const Piece& piece) {

@@ -140,9 +140,20 @@ test("jit sees a write to an array that it captures, and its end", () => {
   assert.deepEqual([call(), call()], [[2], [2]]);
   w.set(0, 10);
   assert.deepEqual([call(), call()], [[11], [11]]);
-  assert.equal(np.stats().compilations, 2);
+  // The second plan shows that the array which the first one made and wrote was a temporary.
+  assert.equal(np.stats().compilations, 3);
   w.dispose();
   assertThrows(call, np.ValueError, /freed/);
+});
+
+test("a counter that a jitted function makes at its first call goes on counting", () => {
+  let count;
+  const f = np.jit((x) => {
+    count ??= np.zeros(1);
+    count.set(0, count.get(0).add(1));
+    return x.multiply(count);
+  });
+  for (const call of [1, 2, 3]) assertHolds(f(np.ones(1)), [call]);
 });
 
 test("a generator or an optimizer that a jitted function makes starts afresh at each call", () => {
@@ -159,6 +170,15 @@ test("each slice under vmap draws other numbers", () => {
   const rng = new np.random.Generator(0);
   const drawn = np.vmap((x) => np.stack([rng.uniform([]), np.rand([])]).add(x))(np.zeros(4));
   assert.equal(np.unique(drawn).size, 8);
+
+  let kept;
+  const lazily = np.vmap((x) => {
+    kept ??= new np.random.Generator(0);
+    return kept.uniform([]).add(x);
+  });
+  assert.equal(np.unique(lazily(np.zeros(4))).size, 4);
+  const afresh = np.vmap((x) => new np.random.Generator(0).uniform([]).add(x));
+  assert.equal(np.unique(afresh(np.zeros(4))).size, 1);
 });
 
 test("stop_gradient and custom_vjp overrule a derivative", () => {

@@ -7,6 +7,7 @@
 
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -235,6 +236,20 @@ TEST_F(WorldTest, RanksWithOneSeedDropOtherElementsAndStillShuffleAlike) {
   EXPECT_EQ(sum(agreements == 64).item<int>(), masks.shape(0));
   const Array later = rand({4});
   EXPECT_THAT(later, HasBitsOf(world->broadcast(later)));
+}
+
+TEST_F(WorldTest, RanksDrawOtherNumbersFromAGeneratorThatTheLossMakesAndKeeps) {
+  nn::Dense net(1, 1);
+  nn::Sgd sgd;
+  std::optional<random::Generator> rng;
+  const auto loss = [&](const Array& x) {
+    if (!rng) rng.emplace(1);
+    return std::pair(mean(net(x)), rng->uniform({2}));
+  };
+  const nn::TrainStep step(net, sgd, loss, {.data_parallel = world.get()});
+  const Array x = ones({1, 1});
+  const Array drawn = world->all_gather(stack({step(x).second, step(x).second}));
+  EXPECT_EQ(unique(drawn).size(), drawn.size());
 }
 
 TEST_F(WorldTest, TrainingNeedsABatchToWeigh) {

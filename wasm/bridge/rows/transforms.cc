@@ -1,5 +1,8 @@
 // The transforms, on lists of arrays. src/transforms.ts takes trees apart and puts them together.
 
+#include <set>
+#include <string>
+
 #include "weft/array/prim.h"
 #include "weft/graph/custom.h"
 #include "weft/graph/derivation.h"
@@ -13,7 +16,20 @@ namespace weft::detail::registry {
 namespace {
 
 using Leaves = std::vector<Array>;
-using Plans = std::shared_ptr<PlanCache>;
+
+struct Plans {
+  // Temporaries outlive a call here, so an array that a trace makes and writes may be one, or may
+  // be a counter that the function keeps. A second trace tells, since it would find the counter.
+  void note_traced(const std::string& key) {
+    constexpr size_t kCapacity = 1024;
+    if (traced.size() == kCapacity) traced.clear();
+    const bool is_first = traced.insert(key).second;
+    CaptureScope::note_temporaries(is_first ? VariableUse::kRead : VariableUse::kWrite);
+  }
+
+  std::shared_ptr<PlanCache> cache = make_plan_cache();
+  std::set<std::string> traced;
+};
 
 // Numbers go to the device of the arrays.
 Leaves together(const char* transform, const Arrays& inputs) {
@@ -55,8 +71,9 @@ constexpr auto kJit = [](Handle<Plans> plans, const Callback& function, std::str
     number != nullptr ? arguments.add(number->as<double>()) : arguments.add(*input.if_array());
   }
   const JitResult result =
-      call_planned(*plans->value, arguments, [&](std::span<const Array> passed) {
+      call_planned(*plans->value.cache, arguments, [&](std::span<const Array> passed) {
         const Value returned = function({list_of(passed)});
+        plans->value.note_traced(arguments.key());
         return JitResult{read<Arrays>(items_of(returned)[1]).arrays(),
                          std::make_shared<const Value>(items_of(returned)[0])};
       });
@@ -93,7 +110,7 @@ const Rows kRows = {
         "js.push", [](Handle<Derivative> of,
                       const Arrays& given) { return of->value.push(changes_of(given)); }),
     row<"derivative", Handle<Derivative>>("js.jacobians", kJacobians),
-    row<"">("js.plans", [] { return hand_over(make_plan_cache()); }),
+    row<"">("js.plans", [] { return hand_over(Plans()); }),
     row<"plans, function, form, inputs", Handle<Plans>, Callback, std::string_view, Arrays>(
         "js.jit", kJit),
     row<"function, arguments, in_axes, out_axes", Callback, std::vector<Arrays>, AxisList, Int>(
