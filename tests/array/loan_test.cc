@@ -94,6 +94,20 @@ TEST(LoanTest, ADerivativeUsesTheValuesOfItsCall) {
   EXPECT_THAT(std::get<0>(pullback(ones(2))).to_vector<float>(), ElementsAre(20, 20));
 }
 
+TEST(LoanTest, ATracedFunctionUsesTheValuesOfEachCall) {
+  float buffer[] = {0, 0};
+  const auto f = [&](const Array& w) {
+    Array total = zeros({});
+    for (const float frame : {1, 10}) {
+      std::ranges::fill(buffer, frame);
+      total += sum(w * wrap(std::span(buffer), 2));
+    }
+    return total;
+  };
+  EXPECT_EQ(jit(f)(ones(2)).item<float>(), 22);
+  EXPECT_THAT(vmap(f)(ones({3, 2})).to_vector<float>(), Each(22));
+}
+
 TEST(LoanTest, WhatIsLoadedKeepsTheValuesOfItsCall) {
   float weight[] = {1, 1};
   uint64_t state[] = {1, 1};
