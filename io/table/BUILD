@@ -9,7 +9,6 @@ weft_library(
         "layout.cc",
         "numbers.cc",
         "parse.cc",
-        "plain_rows.cc",
         "read.cc",
         "rows.cc",
         "separator.cc",

@@ -4,7 +4,7 @@
 
 #include "weft/array/core/message.h"
 #include "weft/io/table/numbers.h"
-#include "weft/system/unicode.h"
+#include "weft/io/table/rows.h"
 
 namespace weft::detail::io {
 namespace {
@@ -47,6 +47,15 @@ std::string_view from_first_digit(std::string_view cell) {
   return cell;
 }
 
+bool starts_like_number(std::string_view cell) {
+  // Most cells start with a digit or a letter, and need no search for a sign.
+  if (cell.empty() || is_digit(cell[0])) return !cell.empty();
+  if (const int lower = cell[0] | 0x20; lower >= 'a' && lower <= 'z') return is_number(cell, '.');
+  const std::string_view rest = from_first_digit(cell);
+  if (rest.empty()) return false;
+  return is_digit(rest.front()) || starts_with_unicode_digit(rest) || is_number(cell, '.');
+}
+
 // Whether the cell is a number once marks that precede three digits are taken out of it.
 bool has_thousands_marks(std::string_view cell) {
   std::string plain;
@@ -78,11 +87,6 @@ const char* format_in(std::string_view cell) {
 
 }  // namespace
 
-bool is_one_character(std::string_view text) {
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return is_utf8(text) && std::ranges::count_if(text, starts_character) == 1;
-}
-
 size_t prefix_length(std::string_view text, Words words) {
   for (const std::string_view word : words) {
     if (text.starts_with(word)) return word.size();
@@ -94,49 +98,41 @@ size_t spreadsheet_error_length(std::string_view text) {
   return text.starts_with('#') ? prefix_length(text, kSpreadsheetErrors) : 0;
 }
 
-bool is_missing_mark(std::string_view cell) {
-  return std::ranges::count(kMissingMarks, cell) + std::ranges::count(kSpreadsheetErrors, cell) > 0;
-}
-
-bool starts_like_number(std::string_view cell) {
-  const std::string_view rest = from_first_digit(cell);
-  if (rest.empty()) return false;
-  return is_digit(rest.front()) || starts_with_unicode_digit(rest) || is_number(cell, '.');
-}
-
-bool is_meant_as_number(std::string_view cell) {
-  // Under the wrong delimiter a cell is a whole row, which takes long to search for formats.
-  constexpr size_t kLongestFormatted = 100;
-  if (!starts_like_number(cell)) return false;
-  return is_number(cell, '.') || is_number(cell, ',') ||
-         (cell.size() <= kLongestFormatted && format_in(cell) != nullptr);
-}
-
-bool is_value(std::string_view cell) {
-  return cell.empty() || is_meant_as_number(cell) || is_missing_mark(cell);
-}
-
 bool is_overflow(std::string_view cell) {
   return cell.starts_with("####") && cell.find_first_not_of('#') == std::string_view::npos;
+}
+
+bool is_missing_mark(std::string_view cell) {
+  return std::ranges::count(kMissingMarks, cell) + std::ranges::count(kSpreadsheetErrors, cell) > 0;
 }
 
 bool is_data(std::string_view cell) {
   return starts_like_number(cell) || is_missing_mark(cell) || is_overflow(cell);
 }
 
+bool is_value(std::string_view cell) {
+  // Under the wrong delimiter a cell is a whole row, which takes long to search for formats.
+  constexpr size_t kLongestFormatted = 100;
+  if (!starts_like_number(cell)) return cell.empty() || is_missing_mark(cell) || is_overflow(cell);
+  return is_number(cell, '.') || is_number(cell, ',') ||
+         (cell.size() <= kLongestFormatted && format_in(cell) != nullptr);
+}
+
 bool is_label(std::string_view cell) {
   return std::ranges::count(kPlaceholders, cell) == 0 && !is_data(cell);
 }
 
-bool is_word(std::string_view cell) {
-  if (cell.empty()) return false;
-  const auto lower = static_cast<uint8_t>(cell[0] | 0x20);
-  return ((lower >= 'a' && lower <= 'z') || lower >= 0x80) && is_label(cell);
+bool lines_up(Words a, Words b) {
+  if (a.size() < b.size()) std::swap(a, b);
+  for (size_t i = 0; i < a.size(); ++i) {
+    if (a[i].empty() || (i < b.size() && b[i].empty())) continue;
+    if (is_value(a[i]) != (i < b.size() && is_value(b[i]))) return false;
+  }
+  return true;
 }
 
 std::optional<std::string> explain_number(std::string_view cell, char decimal, DType dtype) {
-  if (is_overflow(cell))
-    return message("hides a number too wide for its column; {}", kExportAdvice);
+  if (is_overflow(cell)) return message("hides a number too wide to show; {}", kExportAdvice);
   if (!starts_like_number(cell)) return std::nullopt;
   if (contains_any(cell, kOldNonFinites)) return "is an old spelling of inf or nan; write those";
   if (as_integer_text(cell, decimal)) return message("is out of bounds for {}", dtype);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -14,9 +12,7 @@ namespace weft::detail::io {
 struct Head {
   Dialect dialect;
   std::string_view body;             // What `skiprows` leaves of the text.
-  std::string_view data = {};        // From the first row of data to the last.
-  int64_t line = 0;                  // Where that starts, counted from 1.
-  size_t width = 0;                  // Of the first row that has a number.
+  std::string_view data = {};        // From the first row of data on.
   const char* last_title = nullptr;  // The last row of text that was passed over.
   // Which columns have text above the data. Empty unless some row there is as wide as the data.
   std::vector<bool> is_named = {};

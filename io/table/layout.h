@@ -5,34 +5,23 @@
 #include <string_view>
 #include <vector>
 
-#include "weft/io/table/rows.h"
-#include "weft/io/table/separator.h"
-#include "weft/io/text_options.h"
+#include "weft/io/table/head.h"
 
 namespace weft::detail::io {
 
-// Where the numbers of a table are, and how they are written.
-struct TableLayout {
-  std::string_view text;  // All of it, for counting lines.
-  std::string_view data;  // From the first row to read to the last.
-  Dialect dialect;
-  Match match = Match::nothing;
+// Where the numbers of a table are, and how they are written. `data` ends with the last to read.
+struct TableLayout : Head {
+  std::string_view text = {};  // All of it, for counting lines.
+  std::vector<std::string_view> first_row = {};
+  std::vector<int64_t> columns = {};  // The cells to read, as in `usecols`.
   char decimal = '.';
-  bool has_final_separator = false;  // Whether each row's last cell is empty and to be ignored.
+  // Whether white space reads the first row as tabs do, and so may split a row that tabs do not.
+  bool may_be_spaced = false;
   bool is_complete = false;  // Whether `max_rows` ends the data, whatever lines follow the text.
-  std::vector<std::string> guesses;  // Each a phrase for the user.
-
-  // Counted from 1. `position` must not be the end of the text.
-  int64_t line_at(const char* position) const { return count_lines({text.data(), position + 1}); }
+  std::vector<std::string> guesses = {};  // Each a phrase for the user.
 };
 
-// Throws a ValueError for options that no text could satisfy.
-void check_options(const LoadtxtOptions& options);
-
-// Guesses what the options and the split leave open. A Fault if a row may or may not be data.
-TableLayout lay_out(std::string_view text, const Split& split, const LoadtxtOptions& options);
-
-// Whether `lines`, which start a text, hold all the rows that `max_rows` asks for.
-bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options);
+// Guesses what the options leave open. A Fault if the text could be meant in two ways.
+TableLayout lay_out(std::string_view text, const LoadtxtOptions& options);
 
 }  // namespace weft::detail::io

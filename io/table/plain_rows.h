@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "weft/io/table/cells.h"
 #include "weft/io/table/layout.h"
 #include "weft/io/table/numbers.h"
 #include "weft/io/table/rows.h"
@@ -14,14 +16,36 @@ namespace weft::detail::io {
 // number in each wanted column, and no comment or stray quote in any other.
 class PlainRows {
  public:
-  // Nothing if the layout or `usecols` rules such rows out. `width` is that of the first row.
-  static std::optional<PlainRows> of(const TableLayout& layout, const LoadtxtOptions& options,
-                                     int64_t width);
+  // `may_round` says that float64 was asked for, even for integers that it cannot hold.
+  PlainRows(const TableLayout& layout, bool may_round)
+      : marks_{character(layout.dialect.delimiter), character(layout.dialect.quote),
+               layout.decimal},
+        may_round_(may_round),
+        targets_(layout.first_row.size(), kNone) {
+    const Dialect& dialect = layout.dialect;
+    // A number could run into such a mark, as in `1-2` with "-" for a delimiter.
+    const auto is_ambiguous = [&](const std::string& mark) {
+      return mark.starts_with(layout.decimal) ||
+             mark.find_first_of("0123456789+-(eEnNaAiIfFtTyY") == 0;
+    };
+    // Without a number to read, a blank line could pass for a row.
+    if (dialect.delimiter.size() > 1 || layout.columns.empty() || is_ambiguous(dialect.delimiter) ||
+        is_ambiguous(dialect.quote) || std::ranges::any_of(dialect.comments, is_ambiguous)) {
+      return;
+    }
+    for (int64_t target = 0; const int64_t column : layout.columns) {
+      const std::optional<int64_t> cell = locate_column(column, std::ssize(targets_));
+      if (!cell || targets_[*cell] != kNone) return;
+      targets_[*cell] = target++;
+    }
+    is_possible_ = true;
+  }
 
   // Reads the line at `rows.position()` and returns the start of the next. For any other kind of
   // line it returns null, and may have written to `row`.
   template <class T>
   const char* read(const Rows& rows, const char* end, T* row) const {
+    if (!is_possible_) return nullptr;
     // A copy, which the compiler knows that no write to `row` can change.
     const Marks marks = marks_;
     const char* next = rows.position();
@@ -61,7 +85,6 @@ class PlainRows {
       if (target == last) break;
       if (!take_delimiter()) return nullptr;
     }
-    if (marks.has_final_separator && !take_delimiter()) return nullptr;
     if (take('\n')) return next;
     skip_spaces();
     return next == end || is_line_end(*next) ? next_line(next, end) : nullptr;
@@ -71,15 +94,17 @@ class PlainRows {
   // Neither a character nor a column.
   static constexpr int kNone = -256;
 
+  static int character(const std::string& mark) { return mark.empty() ? kNone : mark[0]; }
+
   struct Marks {
     int delimiter;
     int quote;
     char decimal;
-    bool has_final_separator;
   };
 
   Marks marks_;
-  bool may_round_;  // Whether float64 was asked for, even for integers that it cannot hold.
+  bool may_round_;
+  bool is_possible_ = false;
   std::vector<int64_t> targets_;  // For each cell, its column in the result.
 };
 

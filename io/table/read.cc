@@ -1,8 +1,10 @@
 #include "weft/io/table/read.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/limit.h"
-#include "weft/io/table/cells.h"
 #include "weft/io/table/layout.h"
 #include "weft/io/table/parse.h"
 #include "weft/io/table/source.h"
@@ -12,21 +14,49 @@
 namespace weft::detail::io {
 namespace {
 
-Table parse_text(std::string_view text, const LoadtxtOptions& options) {
-  const std::vector<Split> splits = possible_splits(text, options);
-  for (auto split = splits.begin();; ++split) {
-    try {
-      const TableLayout layout = lay_out(text, *split, options);
-      return {parse_table(layout, options), layout.guesses};
-    } catch (const Fault& fault) {
-      if (split + 1 != splits.end()) continue;
-      const std::string& delimiter = split->head.dialect.delimiter;
-      const std::string_view row = first_line(split->head.data);
-      const bool has_rival = (delimiter != "," && contains(row, ",")) ||
-                             (contains(row, " ") && (delimiter == "\t" || splits.size() > 1));
-      if (split->guess.empty() || !has_rival) throw;
-      fail("{} (cells were split at {}; delimiter changes that)", fault.what(), quote(delimiter));
+void check_options(const LoadtxtOptions& options) {
+  if (options.dtype && is_opaque(*options.dtype)) {
+    throw DTypeError(message("dtype must be a real number or bool, got {}", *options.dtype));
+  }
+  for (const auto& [name, count] :
+       {std::pair("skiprows", options.skiprows), std::pair("max_rows", options.max_rows)}) {
+    if (count && *count < 0) {
+      throw ValueError(message("{} must not be negative, got {}", name, count->value));
     }
+  }
+  if (options.decimal && options.decimal != "." && options.decimal != ",") {
+    throw ValueError(message("decimal must be '.' or ',', got {}", quote(*options.decimal)));
+  }
+  const std::string delimiter = options.delimiter.value_or("");
+  if (!delimiter.empty() && !is_one_character(delimiter)) {
+    throw ValueError(message("delimiter must be one character, got {}", quote(delimiter)));
+  }
+  if (options.quotechar.size() > 1) {
+    throw ValueError(
+        message("quotechar must be one ASCII character, got {}", quote(options.quotechar)));
+  }
+  std::vector<std::string> marks = texts_of(options.comments).value_or(std::vector<std::string>());
+  if (std::ranges::count(marks, "") > 0) {
+    throw ValueError("comments must not be an empty string; none turns them off");
+  }
+  marks.insert(marks.end(), {delimiter, options.quotechar});
+  for (const std::string& mark : marks) {
+    if (std::ranges::any_of(mark, is_line_end)) {
+      throw ValueError("comments, delimiter and quotechar must not hold a line end");
+    }
+    if (!mark.empty() && std::ranges::count(marks, mark) > 1) {
+      throw ValueError(message(
+          "comments, delimiter and quotechar must differ, but {} is used twice", quote(mark)));
+    }
+  }
+}
+
+// Whether `lines`, which start a text, hold all the rows that `max_rows` asks for.
+bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options) {
+  try {
+    return count_lines(lines) > *options.max_rows && lay_out(lines, options).is_complete;
+  } catch (const Fault&) {
+    return false;  // They may all be header.
   }
 }
 
@@ -40,7 +70,8 @@ Table read_table(const Input& input, const LoadtxtOptions& options) {
     };
     const SourceText source =
         read_text(input, byte_limit(options.max_bytes), options.max_rows ? is_enough : nullptr);
-    return parse_text(source.text, options);
+    const TableLayout layout = lay_out(source.text, options);
+    return {parse_table(layout, options), layout.guesses};
   });
 }
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "weft/io/table/cells.h"
+#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {
@@ -36,6 +37,11 @@ std::string_view trim(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_one_character(std::string_view text) {
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return is_utf8(text) && std::ranges::count_if(text, starts_character) == 1;
+}
 
 int64_t count_lines(std::string_view text) {
   if (text.empty()) return 0;
@@ -76,8 +82,11 @@ bool Rows::next() {
   return !cells_.empty();
 }
 
-bool Rows::has_only_separators() const {
-  return std::ranges::all_of(cells_, [](std::string_view cell) { return cell.empty(); });
+bool Rows::next_filled() {
+  while (next()) {
+    if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+  }
+  return false;
 }
 
 bool Rows::at_delimiter(const char* at) const {
@@ -102,26 +111,18 @@ bool Rows::at_cell_end(const char* at) const {
   return at_delimiter(at) || at_row_end(at);
 }
 
-// Whether the #### that ends at `after` stands among cells, and does not start a comment.
-bool Rows::is_overflow_cell(const char* after) const {
-  const char* next = skip_padding(after);
-  if (next == end_ || is_line_end(*next)) return !cells_.empty() || dialect_.has_one_column;
-  if (!dialect_.delimiter.empty()) return at_delimiter(next);
-  // At the start of a line, all that follows must be numbers. Further on, the next word decides.
-  do {
-    const std::string_view word = rest(next).substr(0, rest(next).find_first_of(" \t\r\n"));
-    if (!is_meant_as_number(word) && !is_overflow(word)) return false;
-    next = skip_padding(end_of(word));
-  } while (cells_.empty() && next != end_ && !is_line_end(*next));
-  return true;
-}
-
 // The length of the spreadsheet error that fills the cell at `at`, or 0.
 size_t Rows::error_length(const char* at) const {
   if (!dialect_.errors_are_cells || !rest(at).starts_with('#')) return 0;
   const std::string_view hashes = rest(at).substr(0, rest(at).find_first_not_of('#'));
-  const bool overflows = is_overflow(hashes) && is_overflow_cell(end_of(hashes));
-  const size_t length = overflows ? hashes.size() : spreadsheet_error_length(rest(at));
+  size_t length = spreadsheet_error_length(rest(at));
+  if (is_overflow(hashes)) {
+    // It starts a comment, unless it stands between cells or ends a row of them.
+    const char* const next = skip_padding(end_of(hashes));
+    if (at_delimiter(next) || (!cells_.empty() && (at_row_end(next) || is_data(rest(next))))) {
+      length = hashes.size();
+    }
+  }
   return length > 0 && at_cell_end(at + length) ? length : 0;
 }
 

@@ -23,9 +23,20 @@ inline const char* next_line(const char* position, const char* end) {
 
 inline const char* end_of(std::string_view text) { return text.data() + text.size(); }
 
-// With its line end.
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool is_one_character(std::string_view text);
+
+// These two come with their line end.
 inline std::string_view first_line(std::string_view text) {
   return {text.data(), next_line(text.data(), end_of(text))};
+}
+
+inline std::string_view last_line(std::string_view text) {
+  const size_t ending = text.ends_with("\r\n") ? 2 : 1;
+  return text.substr(text.substr(0, text.size() - ending).find_last_of("\r\n") + 1);
 }
 
 inline std::string_view skip_lines(std::string_view text, int64_t count) {
@@ -36,6 +47,11 @@ inline std::string_view skip_lines(std::string_view text, int64_t count) {
 // The last line need not be ended.
 int64_t count_lines(std::string_view text);
 
+// Counted from 1. `position` must not be the end of the text.
+inline int64_t line_at(std::string_view text, const char* position) {
+  return count_lines({text.data(), position + 1});
+}
+
 // The marks that divide text into cells.
 struct Dialect {
   std::string delimiter;  // Empty for runs of white space.
@@ -43,7 +59,6 @@ struct Dialect {
   std::vector<std::string> comments;
   // Whether #N/A, #### and 1.#INF are cells although # starts a comment.
   bool errors_are_cells = false;
-  bool has_one_column = false;  // Then a line of #### alone is such a cell, and not a banner.
 };
 
 // Splits text into rows of cells, passing over blank lines and comments.
@@ -54,10 +69,11 @@ class Rows {
 
   // Moves to the next row, if there is one.
   bool next();
+  // Also passes over rows of mere separators.
+  bool next_filled();
 
   // Without the spaces and quotes around them. There is at least one.
   std::span<const std::string_view> cells() const { return cells_; }
-  bool has_only_separators() const;
 
   // Whether some quote so far has found no partner, which more text might have held.
   bool has_open_quote() const { return has_open_quote_; }
@@ -92,7 +108,7 @@ class Rows {
   const char* skip_cell(const char* from) const {
     for (;; ++from) {
       from = skip_ordinary(from);
-      if (from == end_ || *from == dialect_.delimiter[0]) return from;
+      if (from == end_ || *from == dialect_.delimiter[0] || is_line_end(*from)) return from;
       if (dialect_.quote.starts_with(*from) || at_row_end(from)) return from;
     }
   }
@@ -103,7 +119,6 @@ class Rows {
   bool at_delimiter(const char* at) const;
   bool at_row_end(const char* at) const;
   bool at_cell_end(const char* at) const;
-  bool is_overflow_cell(const char* after) const;
   size_t error_length(const char* at) const;
   const char* skip_padding(const char* from) const;
   const char* closing_quote(const char* opening);

@@ -11,7 +11,6 @@
 #include "weft/io/table/layout.h"
 #include "weft/io/table/parse.h"
 #include "weft/io/table/read.h"
-#include "weft/io/table/separator.h"
 #include "weft/system/bytes.h"
 #include "weft/system/fault.h"
 
@@ -45,9 +44,7 @@ void read_both_ways(Bytes bytes, const LoadtxtOptions& options) {
   }
   // That worked on a copy with room to spare, in which reading past the end would go unseen.
   try {
-    for (const Split& split : possible_splits(as_text(bytes), options)) {
-      parse_table(lay_out(as_text(bytes), split, options), options);
-    }
+    parse_table(lay_out(as_text(bytes), options), options);
   } catch (const Fault&) {  // NOLINT(bugprone-empty-catch): likewise.
   }
 }

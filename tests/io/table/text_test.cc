@@ -197,7 +197,11 @@ TEST(LoadtxtTest, AFilesOwnSeparatorComesBeforeWhiteSpace) {
       {"Room 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
       {"Room 101 A;7\nRoom 102 B;8;x\n", {.usecols = 1}, {7, 8}},
       {"Room 101\t7\nRoom 102\t8\tnote\n", {.usecols = 1}, {7, 8}},
-      {"Day 1\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
+      {"Results\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
+      {"Results\n1,5\n2,25\n", {.usecols = 1}, {5, 25}},
+      {"sensor 2\tx\nbob\t5\n", {.usecols = 1}, 5},
+      {"\t80\nRoom 101\t77\tnote\n", {.usecols = 1}, {80, 77}},
+      {"1,5;2\n3,5\n", {.usecols = 0}, {1.5, 3.5}},
       {"Room 101 A,\nRoom 102 B,\n", {.usecols = 1, .filling_values = 9}, {9, 9}},
       {"2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, {7, 8}},
       {"1,5;2\n3,5;4;x\n", {.usecols = 0}, {1.5, 3.5}},
@@ -223,6 +227,13 @@ TEST(LoadtxtTest, WhatNumPyReadsRightlyByWhiteSpaceReadsTheSame) {
       {"1\t\t2\t3\n4\t\t5\t6\n", {.usecols = 2}, {3, 6}},
       {"Rome 3 4\nOslo\t5\t6\n", {.usecols = 2}, {4, 6}},
       {"cat\t1 2\ndog\t3 4\n", {.usecols = 1}, {1, 3}},
+      {"a 1\t2\t3\nb 4 5 6\n", {.usecols = 1}, {1, 4}},
+      {"a 1\t2\nb 3\t4\n", {.usecols = {1, 2}}, {{1, 2}, {3, 4}}},
+      {"x y\n28 85\n47\t48\n", {.usecols = 1}, {85, 48}},
+      {"1\t2\t\ta\n3\t\t4\tb\tnote\n", {.usecols = 1}, {2, 4}},
+      {"1\t2\t3\n\t\n4\t5\t6\n", {}, {{1, 2, 3}, {4, 5, 6}}},
+      {"1 2 3\n4 5\n", {.usecols = 1}, {2, 5}},
+      {"Rome 3 4\nNew York 1 2\n", {.usecols = -1}, {4, 2}},
       {"Doe,Jane 3 4\nRoe,Al 5 6\n", {.usecols = 1}, {3, 5}},
       {"a 1 x\nb 2 y\nc 3 see,4\n", {.usecols = 1}, {1, 2, 3}},
       {"a 1 2\nb 3 4 a note\n", {.usecols = 2}, {2, 4}},
@@ -254,13 +265,23 @@ TEST(LoadtxtTest, ATableThatCouldBeSplitInTwoWaysIsRefused) {
       {"1,5 2,5\n3,5 4,5\n", {.usecols = 0}, "decimal"},
       {"tags,n\nx;1,7\ny;2,8\n", {.usecols = 1}, "delimiter"},
       {"1\t\t2\t3\n4\t5\t6\t7\t8\n", {.usecols = 2}, "delimiter"},
-      {"Rome 3 4\nNew York 1 2\n", {.usecols = 2}, "'York'"},
+      {"Rome 3 4\nNew York 1 2\n", {.usecols = 2}, "delimiter"},
+      {"Lobby 7 8\nRoom 101 5 6\n", {.usecols = 1}, "line 1 and line 2 differ in length"},
+      {"Room 101 5\nLobby 7\n", {.usecols = 1}, "line 1 and line 2 differ in length"},
+      {"1 2 3 Rome\n4 5 6 New York\n", {.usecols = -3}, "delimiter"},
+      {"New York\t1\t2\nRome\t\t3\t4\nSan Jose\t5\t6\n", {.usecols = 2}, "delimiter"},
+      {"Day 1\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, "delimiter"},
+      {"Day 1\nbob\t7\nal\t8\n", {.usecols = 1}, "delimiter"},
+      {"a 1\nb 2 3\nc 3 see,4\n", {.usecols = 1}, "delimiter"},
+      {"bob 1 2\nal\t3\nann\t4\n", {.usecols = 1}, "delimiter"},
+      {"name x y\nbob 1\t2\nal 3\t4\n", {.usecols = 1}, "delimiter"},
+      {"1,5 2\n3,5 4\n", {.usecols = 0}, "decimal"},
+      {"1 ; 2 ; x\n4 ; 5 ; y\n", {.usecols = 2}, "'x'"},
       {"Room 101\t\nRoom 102\t\n", {.usecols = 1}, "missing value"},
       {"1 , 2 , 3\n4 , 5 , NA\n", {.usecols = 2}, "missing value"},
       {"Room 101\t7\nRoom 102\tshut\n", {.usecols = 1}, "'shut'"},
       {"name price\nbob 2\nal 1,5\n", {.usecols = 1}, "decimal"},
       {"1\t\t12 Main St\n", {.usecols = {0, 1}}, "missing value"},
-      {"a 1\t2\t3\nb 4 5 6\n", {.usecols = 1}, "delimiter"},
       {"1 234\t5\n2 345\t6\n", {}, "thousands"},
   });
   expect_readings({
@@ -280,6 +301,8 @@ TEST(LoadtxtTest, NoRowOfDataIsDropped) {
       {"name,a,b\nbob,?,?\nann,?,2\n", filled, {{9, 9}, {9, 2}}},
       {"name,a,b\nbob,,\n", filled, {9, 9}},
       {"a,b\n-,-\n1,2\n", {}, {1, 2}},
+      {"########\nx\n1\n2", {}, {1, 2}},
+      {"####,1,2\n####,3,4\n", filled, {{1, 2}, {3, 4}}},
       {"Weather report\ntemp rain\nC mm\n1 2\n", {}, {1, 2}},
       {"#rate,100\n#x,y\n1,2\n#3,4\n", {}, {1, 2}},
   });
@@ -295,10 +318,14 @@ TEST(LoadtxtTest, NoRowOfDataIsDropped) {
       {"1 -1.#QNAN\n", {}, "old spelling"},
       {"1,5;1,#INF\n", {}, "old spelling"},
       {"1,2\n####,4\n5,6\n", {.filling_values = 0}, "line 2, column 1: '####'"},
-      {"1 2\n#### 4\n", {}, "too wide"},
+      {"1 2\n#### 4\n", {}, "line 2 is a row of data"},
+      {"  #### 4\n     1 2\n", {}, "line 1 is a row of data"},
+      {"#### 4\n#### 5\n", {}, "line 1 is a row of data"},
+      {"1 2 a\n#### 4 b\n", {.usecols = 1}, "line 2 is a row of data"},
+      {"1 #### 3\n", {}, "too wide"},
       {"1,####\n2,####\n", {}, "too wide"},
-      {"1\n########\n3\n", {}, "too wide"},
-      {"x\n####\n3\n", {}, "too wide"},
+      {"1\n########\n3\n", {}, "line 2 is a row of data"},
+      {"x\n####\n3\n", {}, "line 2 is a row of data"},
       {"C#,7\nGo,8\n", {.usecols = 1}, "comments"},
       {"C# 7\nGo 8\n", {.usecols = 1}, "comments"},
       {"red,7\n#ff0000,8\n", {.usecols = 1}, "line 2 is a row of data"},
@@ -421,6 +448,20 @@ TEST(LoadtxtTest, AKnownTableComesBackWholeOrIsRefused) {
     EXPECT_THAT(actual, expected) << "seed " << seed << ":\n" << table.text;
   }
   EXPECT_LT(refused, readable / 20);
+}
+
+TEST(LoadtxtTest, NumbersBetweenAnyMixOfTabsAndSpacesAreReadByWhiteSpace) {
+  const char* const gaps[] = {" ", "\t", "  ", " \t"};
+  std::mt19937 random(4);
+  for (int round = 0; round < 2000; ++round) {
+    const int width = 2 + round % 3;
+    const int count = width * (2 + round % 4);
+    std::string text;
+    for (int i = 1; i <= count; ++i) {
+      text += std::to_string(i) + (i % width == 0 ? "\n" : gaps[random() % std::size(gaps)]);
+    }
+    ASSERT_THAT(read(text), IsArray(arange(1, count + 1, float64).reshape({-1, width}))) << text;
+  }
 }
 
 TEST(LoadtxtTest, WhatCannotBeToldFromDataIsData) {
