@@ -27,6 +27,10 @@ class Promotion {
   // float, whichever it is.
   Promotion& add_default(DType dtype);
 
+  // The result is a float. With the first a half float stays one, and with the second it does not.
+  Promotion& at_least_float() { return add(Scalar(0.0)); }
+  Promotion& at_least_default_float() { return add_default(default_float()); }
+
   // Without a float array to follow, a float result is float64, unless that is forbidden.
   Promotion& prefer_float64();
   Promotion& forbid_float64();
@@ -34,6 +38,8 @@ class Promotion {
   // Some numbers need more digits than float32 has. Beside a float array, fractions do without.
   Promotion& add_long_integers();
   Promotion& add_long_fractions();
+
+  bool has_float_array() const { return widest_float_ > 0; }
 
   DType result() const;
 

@@ -10,6 +10,13 @@
 #include "weft/array/prim/traced_number.h"
 
 namespace weft::detail::prim {
+namespace {
+
+bool is_untyped_float(const ArrayLike& x) {
+  return (x.if_list() != nullptr || is_number(x)) && is_float(dtype_of(x));
+}
+
+}  // namespace
 
 Promotion& include(Promotion& promotion, const ArrayLike& operand) {
   if (const Scalar* number = operand.if_scalar()) return promotion.add(*number);
@@ -18,7 +25,7 @@ Promotion& include(Promotion& promotion, const ArrayLike& operand) {
     return promotion;
   }
   const Array& array = *operand.if_array();
-  if (node_of(array)->weak) return promotion.add(Scalar(0.0)).add_long_fractions();
+  if (node_of(array)->weak) return promotion.at_least_float().add_long_fractions();
   if (is_integer(array.dtype()) && array.ndim() > 0) {
     include_axes(promotion, array.dtype(),
                  is_container(operand) ? current_device() : array.device());
@@ -28,6 +35,10 @@ Promotion& include(Promotion& promotion, const ArrayLike& operand) {
 
 Promotion& include_as_array(Promotion& promotion, const ArrayLike& operand) {
   if (is_number(operand)) promotion.add_default(dtype_of(operand));
+  const Scalar* number = operand.if_scalar();
+  if (number != nullptr && may_be_an_integer(*number) && !number->is_float32()) {
+    promotion.add_long_integers();
+  }
   return include(promotion, operand);
 }
 
@@ -43,8 +54,7 @@ Promotion promotion_of_arrays(const Arrays& operands) {
 }
 
 Array as_array(const ArrayLike& x, DType floats) {
-  if (x.if_list() == nullptr && !is_number(x)) return x.array();
-  return is_float(floats) && is_float(dtype_of(x)) ? x.array(floats) : x.array();
+  return is_untyped_float(x) && is_float(floats) ? x.array(floats) : x.array();
 }
 
 std::vector<Array> as_arrays(const Arrays& operands) {
@@ -89,7 +99,11 @@ CommonType::CommonType(const Promotion& promotion)
 }
 
 Array CommonType::operand(const ArrayLike& x) const {
-  return lacks_digits_ && !is_number(x) ? cast_exactly(x.array(), working_) : x.array(working_);
+  return lacks_digits_ ? convert_exactly(x, working_) : x.array(working_);
+}
+
+Array CommonType::typed(const ArrayLike& x) const {
+  return is_untyped_float(x) && is_float(working_) ? operand(x) : x.array();
 }
 
 Array CommonType::round(const Array& x) const { return narrow_checked(x, result_); }

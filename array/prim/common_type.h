@@ -33,7 +33,7 @@ Promotion promotion_of_arrays(const Arrays& operands);
 inline DType dtype_of(const ArrayLike& x) { return promotion_of(x).result(); }
 
 // The dtype of `x` if it is a float, and else the float that a function of it gives.
-inline DType float_for(const ArrayLike& x) { return promotion_of(x).add(Scalar(0.0)).result(); }
+inline DType float_for(const ArrayLike& x) { return promotion_of(x).at_least_float().result(); }
 
 // `x.array()`, except that floats which have no dtype yet take `floats`, if that is a float.
 Array as_array(const ArrayLike& x, DType floats);
@@ -58,8 +58,11 @@ class CommonType {
   DType result() const { return result_; }
   DType working() const { return working_; }
 
-  // `x` in the working dtype, by `cast_exactly` if the device has no float64.
+  // `x` in the working dtype, by `convert_exactly` if the device has no float64.
   Array operand(const ArrayLike& x) const;
+
+  // The same for floats that have no dtype yet. Anything else keeps its own.
+  Array typed(const ArrayLike& x) const;
 
   // `x` in the dtype of the result, by `narrow_checked`.
   Array round(const Array& x) const;

@@ -1,8 +1,10 @@
 #include "weft/array/prim/exact.h"
 
+#include <cmath>
 #include <limits>
 
 #include "weft/array/context.h"
+#include "weft/array/core/op_scope.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/literal.h"
@@ -16,6 +18,19 @@ using enum ScalarOp;
 
 // Under this, the sum of two integers fits int64, as does twice one with room to spare.
 constexpr double kLargestWhole = 0x1p61;
+
+// Float32 holds every integer up to this.
+constexpr int64_t kLargestInFloat32 = int64_t{1} << std::numeric_limits<float>::digits;
+
+RangeCheck rounding_check(int64_t lowest) {
+  return {.low = lowest,
+          .high = kLargestInFloat32,
+          .kind = RangeCheck::Kind::kValueError,
+          .text =
+              "float32 may round {value}, and the device has no float64; subtract an offset "
+              "first, or allow the rounding with astype(float32)",
+          .function = OpScope::current()};
+}
 
 // A number as the nearest integer, and a float for the rest. One too large for that is all rest.
 struct Parts {
@@ -67,12 +82,19 @@ Array rank_among_integers(const ArrayLike& x) {
 
 Array cast_exactly(const Array& x, DType dtype) {
   if (dtype != float32 || !Promotion().add(x.dtype()).is_rounded_by(dtype)) return cast(x, dtype);
-  constexpr int64_t kLimit = int64_t{1} << std::numeric_limits<float>::digits;
-  const RangeCheck check = {
-      is_signed(x.dtype()) ? -kLimit : 0, kLimit, RangeCheck::Kind::kValueError,
-      "float32 may round {value}, and the device has no float64; subtract an offset first, or "
-      "allow the rounding with astype(float32)"};
-  return cast(check_range(x, check), dtype);
+  return cast(check_range(x, rounding_check(is_signed(x.dtype()) ? -kLargestInFloat32 : 0)), dtype);
+}
+
+Array convert_exactly(const ArrayLike& x, DType dtype) {
+  if (dtype != float32 || is_traced_number(x)) return x.array(dtype);
+  const Scalar* number = x.if_scalar();
+  if (number == nullptr) return cast_exactly(x.array(), dtype);
+  // Past 2^53 a double has been rounded itself.
+  const double magnitude = std::abs(number->as<double>());
+  if (magnitude > kLargestInFloat32 && magnitude < 0x1p53 && !number->is_float32()) {
+    rounding_check(0).fail(number->as<int64_t>());
+  }
+  return x.array(dtype);
 }
 
 Array wide_sum(const ArrayLike& a, const ArrayLike& b) {

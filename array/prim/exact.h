@@ -11,6 +11,9 @@ namespace weft::detail::prim {
 // `cast`, but an integer past 2^24 on its way to float32 is a ValueError, which may come late.
 Array cast_exactly(const Array& x, DType dtype);
 
+// The same for a number or a list as well, which goes straight to any other dtype.
+Array convert_exactly(const ArrayLike& x, DType dtype);
+
 // `a + b` and `a - b` in the widest float of the device, without rounding an integer first.
 Array wide_sum(const ArrayLike& a, const ArrayLike& b);
 Array wide_difference(const ArrayLike& a, const ArrayLike& b);

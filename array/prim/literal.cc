@@ -11,16 +11,12 @@
 #include "weft/array/prim/view.h"
 
 namespace weft::detail::prim {
-namespace {
 
-// Past 2^53 every double is whole, whatever it was meant to be. NaN may mark a gap among integers.
 bool may_be_an_integer(const Scalar& number) {
   if (number.kind() != Scalar::Kind::kFloat) return true;
   const auto value = number.as<double>();
   return !std::isfinite(value) || (std::abs(value) < 0x1p53 && value == std::trunc(value));
 }
-
-}  // namespace
 
 Literal::Literal(const ArrayLike& list) {
   const ArrayLike* first = &list;

@@ -7,6 +7,9 @@
 
 namespace weft::detail::prim {
 
+// Past 2^53 every double is whole, whatever it was meant to be. NaN may mark a gap among integers.
+bool may_be_an_integer(const Scalar& number);
+
 // Nested braces, flattened to the numbers and arrays in them. It refers to the list.
 class Literal {
  public:

@@ -110,14 +110,11 @@ bool is_periodic(ScalarOp op) { return op == kSin || op == kCos || op == kTan; }
 // Whether to compute in float64 and round, because a small change to an operand can be a large one
 // to the result. For a difference of numbers that float32 holds, both ways give the same bits. For
 // the rest they may not, so the choice must not depend on a value that `jit` cannot see.
-bool needs_more_digits(ScalarOp op, Promotion promotion, const ArrayLike& second) {
+bool needs_more_digits(ScalarOp op, const Promotion& promotion, const ArrayLike& second) {
+  if (is_a_difference(op)) return promotion.is_rounded_by(float32);
   const bool is_a_division = op == kFloorDivide || op == kRemainder || op == kFmod;
-  if (is_a_division || (op == kPower && !is_number(second))) {
-    promotion.add_long_fractions();
-  } else if (!is_a_difference(op)) {
-    return false;
-  }
-  return promotion.is_rounded_by(promotion.result_for(op));
+  if (!is_a_division && (op != kPower || is_number(second))) return false;
+  return promotion.is_rounded_by(float32) || !promotion.has_float_array();
 }
 
 Array map_with_more_digits(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device) {
@@ -130,8 +127,9 @@ Array map_with_more_digits(ScalarOp op, const ArrayLike& a, const ArrayLike& b, 
 
   const ScopedContext beside({.device = device});
   const auto operand = [&](const ArrayLike& x) {
-    if (is_number(x)) return transfer(x.array(wide), device);
-    return is_float(dtype_of(x)) ? x.array(wide) : cast_exactly(x.array(), wide);
+    if (is_number(x))
+      return transfer(has_integers ? convert_exactly(x, wide) : x.array(wide), device);
+    return is_float(dtype_of(x)) ? x.array(wide) : convert_exactly(x, wide);
   };
   const Array result = map(op, operand(a), operand(b));
   return is_comparison ? result : cast(result, float32);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "weft/array/array_like.h"
+#include "weft/array/prim/map.h"
 
 // A float that is passed through `jit` becomes a 0-d array, so that one plan serves every value. It
 // keeps the digits of a double, and promotes as the number would.
@@ -18,19 +19,19 @@ bool has_more_digits(const ArrayLike& x);
 
 void set_unrounded(const Array& result, const Array& unrounded);
 
-// `function(operands...)`. A float32 function of numbers alone, such as `abs(r)`, may have been one
-// of C++'s in the plain call. So it keeps its digits for when it meets a float64.
+// `function(operands...)`. Of numbers alone it is computed in float64, as one of C++'s would be,
+// and then rounded. If a number is traced, the plain call may indeed have been to one of C++'s,
+// such as `abs(r)`. So the result keeps its digits for when it meets a float64.
 template <class Function, class... Operands>
 Array keeping_digits(const Function& function, const Operands&... operands) {
-  const bool has_digits = (has_more_digits(operands) || ...) &&
-                          ((has_more_digits(operands) || operands.if_scalar() != nullptr) && ...);
   Array result = function(operands...);
-  if (has_digits && result.dtype() == float32) [[unlikely]] {
-    const auto widen = [](const ArrayLike& x) {
-      return x.if_scalar() != nullptr ? x : ArrayLike(x.array(float64));
-    };
-    set_unrounded(result, function(widen(operands)...));
+  const bool has_digits = ((is_number(operands) || has_more_digits(operands)) && ...);
+  if (!has_digits || result.dtype() != float32 || widest_float(result.device()) != float64) {
+    return result;
   }
+  const Array wide = function(ArrayLike(transfer(operands.array(float64), result.device()))...);
+  if ((is_number(operands) && ...)) result = cast(wide, float32);
+  if ((has_more_digits(operands) || ...)) set_unrounded(result, wide);
   return result;
 }
 

@@ -119,13 +119,13 @@ Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dt
 
 Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
   const OpScope scope("mse_loss", input, target);
-  const Widened predicted(input);
-  const Array wanted = target.array(predicted->dtype());
+  const Widened predicted(prim::as_array(input, prim::promotion_of(input, target).result()));
+  const Array wanted = prim::as_array(target, predicted->dtype());
   if (predicted->shape() != wanted.shape()) {
     throw ShapeError(
         message("the input has shape {}, but the target {}", predicted->shape(), wanted.shape()));
   }
-  const Array error = *predicted - wanted;
+  const Array error = prim::cast(*predicted - wanted, predicted->dtype());
   return predicted.narrow(variance_along(error, axes_from(0, error), {.center = 0}));
 }
 

@@ -26,7 +26,7 @@ nn::Parameters conform(const Named& given, const nn::Parameters& like) {
 }
 
 Widened::Widened(const ArrayLike& argument) : dtype_(prim::float_for(argument)) {
-  const prim::CommonType type(prim::promotion_of(argument).add(Scalar(0.0)));
+  const prim::CommonType type(prim::promotion_of(argument).at_least_float());
   wide_ = prim::widen_half(type.operand(argument));
 }
 

@@ -190,6 +190,11 @@ Array cell_totals(std::span<const Array> coordinates, std::span<const Edges> edg
 
 }  // namespace
 
+Array distinct(const Array& edges) {
+  return require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
+                 "too many bins: the dtype cannot tell their edges apart", edges);
+}
+
 Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
                 const OptionalArray& weights) {
   const Array values = prim::ravel(a);
@@ -198,15 +203,13 @@ Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
   const ArrayLike chosen =
       bins.rule() ? count_by_rule(WidthRules::named(*bins.rule()), prim::widen_half(values), range)
                   : ArrayLike(bins);
-  Promotion promotion = prim::promotion_of(a).add(Scalar(0.0));
+  Promotion promotion = prim::promotion_of(a).at_least_float();
   if (weights.has_value() && !is_float(a.dtype())) {
-    prim::include(promotion, weights).add_default(default_float());
+    prim::include(promotion, weights).at_least_default_float();
   }
   const auto [edges, dtype] = bin_edges(values, chosen, range, promotion.result());
   if (prim::with_all_digits(chosen).ndim() > 0) return {edges, dtype};
-  return {require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
-                  "too many bins: the dtype cannot tell their edges apart", edges),
-          dtype};
+  return {distinct(edges), dtype};
 }
 
 Edges bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype) {
@@ -235,7 +238,7 @@ Array sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weigh
   Promotion promotion = prim::promotion_of_arrays({a});
   if (!bins.rule()) prim::include(promotion, bins);
   if (weights.has_value()) prim::include(promotion, weights);
-  return prim::as_array(a, promotion.result());
+  return prim::as_array(a, promote(prim::dtype_of(a), promotion.result()));
 }
 
 Array weights_for(const Array& a, const OptionalArray& weights, DType dtype) {

@@ -53,6 +53,9 @@ struct Edges {
   DType dtype;
 };
 
+// `edges` of equal bins, but computing them is a ValueError if two are the same.
+Array distinct(const Array& edges);
+
 // NumPy's `histogram_bin_edges`. Equal bins have the dtype of `a` if it is a float. Only a rule
 // reads the values of `a`.
 Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,

@@ -78,7 +78,7 @@ DType interpolated_dtype(const Array& x, const Levels& levels) {
   const bool is_divided = levels.whole != 1 && !is_float(of_q);
   return Promotion()
       .add(x.dtype())
-      .add(Scalar(0.0))
+      .at_least_float()
       .add(is_divided ? default_float() : of_q)
       .result();
 }

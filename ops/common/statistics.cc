@@ -74,7 +74,7 @@ enum class Spread : uint8_t { kVariance, kDeviation };
 
 Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& moment) {
   Promotion promotion = prim::promotion_of(x);
-  if (!is_float(x.dtype())) promotion.add_default(default_float());
+  if (!is_float(x.dtype())) promotion.at_least_default_float();
   if (moment.center.has_value() && !moment.skips_nan) prim::include(promotion, moment.center);
   const DType natural = promotion.result();
 

@@ -11,7 +11,9 @@ Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOp
   const detail::OpScope scope("histogram_bin_edges", a, Attribute("bins", bins.rule()),
                               Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
   const Array sample = detail::sample_of(a, bins, options.weights);
-  return detail::bin_edges(sample, bins, options.range, options.weights).rounded();
+  const Array edges = detail::bin_edges(sample, bins, options.range, options.weights).rounded();
+  const bool are_given = !bins.rule() && detail::prim::with_all_digits(bins).ndim() > 0;
+  return are_given ? edges : detail::distinct(edges);
 }
 
 template Array histogram_bin_edges<>(const ArrayLike&, const Bins&, const BinEdgesOptions&);

@@ -15,7 +15,7 @@ Array asarray(const ArrayLike& a, std::optional<DType> dtype) {
 Array asfarray(const ArrayLike& a, std::optional<DType> dtype) {
   const OpScope scope("asfarray", a, Attribute("dtype", dtype));
   if (dtype && detail::is_float(*dtype)) return a.array(dtype);
-  return a.array(detail::prim::promotion_of(a).add_default(detail::default_float()).result());
+  return a.array(detail::prim::promotion_of(a).at_least_default_float().result());
 }
 
 Array copy(const ArrayLike& a) {

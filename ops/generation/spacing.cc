@@ -104,8 +104,13 @@ SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
   }
   // Single precision does not narrow the step between samples that were asked for in float64.
   const bool wide = dtype == float64 && bounds.dtype == detail::default_float();
+  // Integers are subtracted before a device without float64 rounds them.
+  const Array step = detail::is_float(prim::promotion_of(start, stop).result())
+                         ? ruler.step(bounds.start, bounds.stop)
+                         : ruler.step(detail::array_beside(bounds.start, 0, bounds.start.dtype()),
+                                      prim::wide_difference(stop, start));
   return {deliver(samples, dtype.value_or(bounds.dtype), options.axis),
-          prim::cast(ruler.step(bounds.start, bounds.stop), wide ? float64 : bounds.dtype)};
+          prim::cast(step, wide ? float64 : bounds.dtype)};
 }
 
 template SamplesAndStep linspace_with_step<>(const ArrayLike&, const ArrayLike&, Int,
@@ -151,8 +156,8 @@ Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opti
   const Array base = detail::array_beside(bounds.start, options.base, bounds.start.dtype());
   const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
   detail::Promotion promotion = prim::promotion_of(start, stop, options.base);
-  if (bounds.dtype == detail::default_float()) promotion.add_default(bounds.dtype);
-  promotion.add(detail::Scalar(0.0));
+  if (bounds.dtype == detail::default_float()) promotion.at_least_default_float();
+  promotion.at_least_float();
   // Beside several bases, NumPy's bounds are not weak.
   if (base.ndim() > 0) prim::include_as_array(prim::include_as_array(promotion, start), stop);
   return deliver(prim::map(kPower, base, ruler.interpolate(bounds.start, bounds.stop)),

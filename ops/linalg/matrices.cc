@@ -52,7 +52,7 @@ Array refuse_halves(const Array& x) {
 prim::CommonType float_type(const Arrays& operands) {
   Promotion promotion = prim::promotion_of_arrays(operands);
   for (const ArrayLike& operand : operands.items()) {
-    if (!is_float(prim::dtype_of(operand))) promotion.add_default(default_float());
+    if (!is_float(prim::dtype_of(operand))) promotion.at_least_default_float();
   }
   return prim::CommonType(promotion);
 }

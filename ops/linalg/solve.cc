@@ -68,8 +68,8 @@ std::vector<Array> reverse_slogdet(const prim::Reversal& reversal) {
 Array solve(const ArrayLike& a, const ArrayLike& b) {
   const OpScope scope("solve", a, b);
   const prim::CommonType type = detail::float_type({a, b});
-  const Array x = refuse_halves(as_square_matrices(prim::as_array(a, type.working())));
-  const Array given = refuse_halves(prim::as_array(b, type.working()));
+  const Array x = refuse_halves(as_square_matrices(type.typed(a)));
+  const Array given = refuse_halves(type.typed(b));
   const Array columns = detail::as_right_hand_sides(given, x);
   const Array solution =
       for_each_matrix(kernels::solve, {x, columns}, {{x.shape(-1), columns.shape(-1)}},

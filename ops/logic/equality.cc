@@ -32,10 +32,10 @@ bool broadcastable(const Shape& a, const Shape& b) {
 Array isclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& options) {
   const OpScope scope("isclose", a, b, Attribute("rtol", options.rtol),
                       Attribute("atol", options.atol), Attribute("equal_nan", options.equal_nan));
-  detail::Promotion promotion = prim::promotion_of(a, b).add(detail::Scalar(0.0));
+  detail::Promotion promotion = prim::promotion_of(a, b).at_least_float();
   // The tolerance has the dtype of `b`. A number is weak, and integers count as the default float.
   const bool has_dtype = b.if_array() && !prim::is_number(b) && detail::is_float(prim::dtype_of(b));
-  if (!has_dtype && !prim::is_number(b)) promotion.add_default(detail::default_float());
+  if (!has_dtype && !prim::is_number(b)) promotion.at_least_default_float();
   const prim::CommonType type(promotion);
   const Array y = has_dtype ? b.array() : b.array(type.working());
   const bool is_exact = !promotion.is_rounded_by(type.result());

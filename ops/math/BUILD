@@ -302,6 +302,7 @@ weft_library(
     implementation_deps = [
         ":calculus",
         "//array:prim",
+        "//ops/common:convert",
         "//ops/common:headroom",
     ],
     visibility = ["//visibility:public"],

@@ -223,10 +223,11 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
     throw DTypeError(message("expected {} spacings, got {}", axes.size(), spacing.size()));
   }
   const auto spacing_at = [&](int i) { return is_list ? spacing[i] : ArrayLike(spacing); };
-  detail::Promotion promotion = prim::promotion_of_arrays({f}).add_default(detail::default_float());
+  detail::Promotion promotion = prim::promotion_of_arrays({f}).at_least_default_float();
   for (int i = 0; i < axes.size(); ++i) prim::include(promotion, spacing_at(i));
-  const Array given = prim::as_array(f, promotion.result());
-  const DType dtype = detail::is_float(given.dtype()) ? given.dtype() : promotion.result();
+  const Array given = prim::CommonType(promotion).typed(f);
+  const bool has_own = f.if_array() != nullptr && detail::is_float(given.dtype());
+  const DType dtype = has_own ? given.dtype() : promotion.result();
   std::vector<Array> results;
   results.reserve(axes.size());
   for (int i = 0; i < axes.size(); ++i) {
@@ -245,7 +246,7 @@ template <class>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
   const OpScope scope("trapz", y, x, Attribute("dx", options.dx), Attribute("axis", options.axis));
   const ArrayLike& spacing = x.has_value() ? static_cast<const ArrayLike&>(x) : options.dx;
-  detail::Promotion promotion = prim::promotion_of_arrays({y}).add(detail::Scalar(0.0));
+  detail::Promotion promotion = prim::promotion_of_arrays({y}).at_least_float();
   const DType dtype = prim::include(promotion, spacing).result();
   const Array heights = prim::as_array(y, dtype);
   const int axis = detail::normalize_axis(options.axis, heights.ndim());
@@ -273,7 +274,7 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
   detail::Promotion promotion = prim::promotion_of_arrays({p});
   const prim::CommonType type(prim::include(promotion, options.period));
   const DType dtype = type.result();
-  const Array phase = prim::as_array(p, dtype);
+  const Array phase = type.typed(p);
   if (phase.ndim() == 0) throw ShapeError("expected at least one axis, got shape ()");
   const int axis = detail::normalize_axis(options.axis, phase.ndim());
   if (detail::is_unsigned(dtype)) {
@@ -303,10 +304,10 @@ Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
              const InterpOptions& options) {
   const OpScope scope("interp", x, xp, fp, Attribute("left", options.left),
                       Attribute("right", options.right), Attribute("period", options.period));
-  const DType dtype = prim::promotion_of(x, xp, fp).add_default(detail::default_float()).result();
+  const DType dtype = prim::promotion_of(x, xp, fp).at_least_default_float().result();
   // Positions keep their digits whatever the heights are. Arrays need no conversion for that, since
   // they are only compared and subtracted.
-  detail::Promotion of_positions = prim::promotion_of(x, xp).add_default(detail::default_float());
+  detail::Promotion of_positions = prim::promotion_of(x, xp).at_least_default_float();
   const prim::CommonType positions(dtype == float64 ? of_positions.add(float64) : of_positions);
   const bool stay_as_given =
       !options.period && x.if_array() && !prim::is_number(x) && xp.if_array();
@@ -314,13 +315,14 @@ Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
     return stay_as_given ? given.array() : positions.operand(given);
   };
   const Array places = position(xp);
-  const Array values = fp.array(dtype);
+  const Array values =
+      fp.array(prim::promotion_of(fp).is_rounded_by(dtype) ? detail::wide_float() : dtype);
   if (places.ndim() != 1 || places.size() == 0 || places.shape() != values.shape()) {
     throw ShapeError(message("xp and fp must be vectors of one length, not 0, got shapes {} and {}",
                              places.shape(), values.shape()));
   }
   const Array queries = position(x);
-  if (!options.period) return interpolate(queries, places, values, options);
+  if (!options.period) return prim::cast(interpolate(queries, places, values, options), dtype);
 
   const double period = std::abs(*options.period);
   if (period == 0) throw ValueError("period cannot be zero");
@@ -332,7 +334,8 @@ Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
     const Array last = element(sorted, 0, sorted.size() - 1);
     return join({last - shift, sorted, element(sorted, 0, 0) + shift}, 0);
   };
-  return interpolate(queries % period, cyclic(phases, period), cyclic(values, 0), {});
+  return prim::cast(interpolate(queries % period, cyclic(phases, period), cyclic(values, 0), {}),
+                    dtype);
 }
 
 }  // namespace weft

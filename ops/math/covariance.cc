@@ -21,7 +21,7 @@ Array as_matrix(const Array& x, const char* name) {
 
 // The dtype of a covariance, from all that goes into it.
 DType dtype_for(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
-  Promotion promotion = prim::promotion_of_arrays({m}).add_default(default_float());
+  Promotion promotion = prim::promotion_of_arrays({m}).at_least_default_float();
   if (y.has_value()) prim::include_as_array(promotion, y);
   const DType dtype = options.dtype.value_or(promotion.result());
   if (!is_float(dtype)) throw DTypeError(message("dtype must be a float, not {}", dtype));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
 #include "weft/ops/math/calculus.h"
 
@@ -18,9 +19,15 @@ namespace prim = detail::prim;
 namespace {
 
 // The default float, unless one of the operands is wider.
-DType float_for(detail::Promotion promotion, const OptionalArray& weights) {
+DType result_float(detail::Promotion promotion, const OptionalArray& weights) {
   if (weights.has_value()) prim::include(promotion, weights);
-  return promotion.add_default(detail::default_float()).result();
+  return promotion.at_least_default_float().result();
+}
+
+// What to add `weights` up in, for a result of `dtype`.
+DType summing_dtype(const OptionalArray& weights, DType dtype) {
+  if (!weights.has_value()) return int64;
+  return prim::promotion_of(weights).is_rounded_by(dtype) ? detail::wide_float() : dtype;
 }
 
 // `counts` over the volume of each cell and over their total.
@@ -52,13 +59,16 @@ void include_vectors(detail::Promotion& promotion, const PerAxis& x) {
   }
 }
 
-// A vector for each coordinate of the points. Floats that have no dtype yet take `floats`.
+// A vector for each coordinate of the points. Floats that have no dtype yet take at least `floats`.
 std::vector<Array> coordinates_of(const PerAxis& sample, DType floats) {
+  const auto typed = [&](const ArrayLike& x) {
+    return prim::as_array(x, detail::promote(prim::dtype_of(x), floats));
+  };
   std::vector<Array> coordinates;
   if (lists_vectors(sample)) {
-    for (const ArrayLike& x : *sample.if_list()) coordinates.push_back(prim::as_array(x, floats));
+    for (const ArrayLike& x : *sample.if_list()) coordinates.push_back(typed(x));
   } else {
-    const Array columns = array(prim::as_array(sample, floats).T(), {.ndmin = 2});
+    const Array columns = array(typed(sample).T(), {.ndmin = 2});
     for (int64_t i = 0; i < columns.shape(0) && i <= detail::kMaxRank; ++i) {
       coordinates.push_back(columns(i));
     }
@@ -118,8 +128,10 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
         message("values must be from 0 to 2^63 - 1, got {}", std::min(smallest, largest)));
   }
   const int64_t length = std::max<int64_t>(options.minlength, detail::checked_add(largest, 1));
-  const DType dtype = options.weights.has_value() ? float_for({}, options.weights) : int64;
-  return detail::tally(values, detail::weights_for(values, options.weights, dtype), length);
+  const DType dtype = options.weights.has_value() ? result_float({}, options.weights) : int64;
+  const Array weights =
+      detail::weights_for(values, options.weights, summing_dtype(options.weights, dtype));
+  return prim::cast(detail::tally(values, weights, length), dtype);
 }
 
 template <class>
@@ -131,7 +143,7 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   const Edges edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
   const Array coordinates[] = {prim::ravel(values)};
   const bool has_edges = !bins.rule() && has_axes(bins);
-  const DType floats = float_for(
+  const DType floats = result_float(
       has_edges ? prim::promotion_of(values, bins) : prim::promotion_of(values), options.weights);
   DType dtype = options.weights.has_value() ? prim::dtype_of(options.weights) : int64;
   if (options.weights.if_list() != nullptr && detail::is_float(dtype)) dtype = floats;
@@ -179,12 +191,12 @@ Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
   if (!lists_vectors(sample)) prim::include(promotion, sample);
   include_vectors(promotion, sample);
   include_vectors(promotion, bins);
-  const DType dtype = float_for(promotion, options.weights);
+  const DType dtype = result_float(promotion, options.weights);
   const std::vector<Array> coordinates = coordinates_of(sample, dtype);
   const std::vector<Edges> edges = grid_edges(coordinates, bins, options.range, dtype);
   // Counting in integers stays exact where a float32 would stop growing.
-  const Array weights = detail::weights_for(coordinates[0], options.weights,
-                                            options.weights.has_value() ? dtype : int64);
+  const Array weights =
+      detail::weights_for(coordinates[0], options.weights, summing_dtype(options.weights, dtype));
   const Array counts = prim::cast(detail::bin_totals(coordinates, edges, weights), dtype);
   Histogramdd result = {options.density.value_or(false) ? density(counts, edges, dtype) : counts,
                         {}};

@@ -33,8 +33,8 @@ Array padded(const Array& p, int64_t count) {
 
 Array combine(detail::ScalarOp op, const ArrayLike& a1, const ArrayLike& a2) {
   const prim::CommonType type(Arrays{a1, a2});
-  const Array p = array(prim::as_array(a1, type.working()), {.ndmin = 1});
-  const Array q = array(prim::as_array(a2, type.working()), {.ndmin = 1});
+  const Array p = array(type.typed(a1), {.ndmin = 1});
+  const Array q = array(type.typed(a2), {.ndmin = 1});
   return type.round(prim::map(op, padded(p, q.shape(0)), padded(q, p.shape(0))));
 }
 
@@ -90,7 +90,7 @@ Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
   const OpScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
   check_order(m);
   if (m == 0) return prim::detach(p.array());
-  detail::Promotion promotion = prim::promotion_of_arrays({p}).add_default(detail::default_float());
+  detail::Promotion promotion = prim::promotion_of_arrays({p}).at_least_default_float();
   if (k.has_value()) prim::include_as_array(promotion, k);
   Array result = coefficients(p.array(promotion.result()));
   const Array constants =

@@ -12,7 +12,7 @@ using namespace detail;
 
 Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
                   const QuantileOptions& options) {
-  const Array x = prim::as_array(a, prim::promotion_of_arrays({a, levels.q}).result());
+  const Array x = prim::as_array(a, promote(prim::dtype_of(a), prim::dtype_of(levels.q)));
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
     return quantile_along(x, levels, axes, options.keepdims, options.method);

@@ -26,9 +26,9 @@ Moment moment_for(const VarianceOptions& options) {
 }
 
 // `a`, in which floats that have no dtype yet follow the known mean.
-Array sample_of(const ArrayLike& a, const VarianceOptions& options) {
+Array beside_mean(const ArrayLike& a, const VarianceOptions& options) {
   if (!options.mean.has_value()) return a.array();
-  return prim::as_array(a, prim::promotion_of_arrays({a, options.mean}).result());
+  return prim::CommonType(Arrays{a, options.mean}).typed(a);
 }
 
 using Statistic = Array (*)(const Array& x, const Dims& axes, const Moment& moment);
@@ -59,14 +59,14 @@ Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) 
   const OpScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_all(variance_along, sample_of(a, options), axis, moment_for(options));
+  return of_all(variance_along, beside_mean(a, options), axis, moment_for(options));
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_all(deviation_along, sample_of(a, options), axis, moment_for(options));
+  return of_all(deviation_along, beside_mean(a, options), axis, moment_for(options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
@@ -79,14 +79,14 @@ Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& option
   const OpScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_numbers(variance_along, sample_of(a, options), axis, moment_for(options));
+  return of_numbers(variance_along, beside_mean(a, options), axis, moment_for(options));
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_numbers(deviation_along, sample_of(a, options), axis, moment_for(options));
+  return of_numbers(deviation_along, beside_mean(a, options), axis, moment_for(options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
@@ -101,10 +101,10 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
   const OpScope scope("average_with_weights", a, Attribute("axis", axis), options.weights,
                       Attribute("keepdims", options.keepdims));
   Promotion promotion = prim::promotion_of_arrays({a});
-  if (!is_float(promotion.result())) promotion.add_default(default_float());
+  if (!is_float(promotion.result())) promotion.at_least_default_float();
   if (options.weights.has_value()) prim::include_as_array(promotion, options.weights);
   const prim::CommonType type(promotion);
-  const Array x = prim::as_array(a, type.working());
+  const Array x = type.typed(a);
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
     const Array result =
@@ -112,7 +112,7 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
     const Array count = prim::constant(count_along(x, axes), result.dtype(), x.device());
     return {result, prim::broadcast(count, result.shape())};
   }
-  const Array weights = align_weights(prim::as_array(options.weights, type.working()), x, axis);
+  const Array weights = align_weights(type.typed(options.weights), x, axis);
   const auto total_of = [&](const Array& terms) {
     return prim::reduce(Reduction::kSum, terms, axes, /*keepdims=*/true);
   };

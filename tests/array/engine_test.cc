@@ -168,7 +168,7 @@ TEST(LateErrorTest, ABadIndexInPendingWorkIsNeverFollowed) {
 TEST(LateErrorTest, WorkersReportTheFirstBadValueAndGoOnWorking) {
   const np::ScopedContext scope({.threads = 4});
   const Array exponents = (1 << 19) - np::arange(1 << 20);
-  EXPECT_THAT([&] { np::eval(np::power(2, exponents)); },
+  EXPECT_THAT([&] { np::eval(np::power(1, exponents)); },
               ThrowsMessage<ValueError>(::testing::EndsWith("got -1")));
   EXPECT_EQ(np::sum(exponents).item<int64_t>(), 1 << 19);
 }

@@ -32,6 +32,8 @@ weft_test_everywhere(
         "//graph:autodiff",
         "//graph:jit",
         "//graph:vmap",
+        "//graph/nn",
+        "//ops/generation:bin_edges",
         "//ops/linalg:solve",
         "//ops/logic",
         "//ops/manipulation:join",

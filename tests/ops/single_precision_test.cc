@@ -10,7 +10,9 @@
 #include "weft/array/prim.h"
 #include "weft/graph/autodiff.h"
 #include "weft/graph/jit.h"
+#include "weft/graph/nn/nn.h"
 #include "weft/graph/vmap.h"
+#include "weft/ops/generation/bin_edges.h"
 #include "weft/ops/linalg/solve.h"
 #include "weft/ops/logic/logic.h"
 #include "weft/ops/manipulation/join.h"
@@ -63,6 +65,13 @@ TEST(LiteralTest, AnInt64InBracesMakesInt64) {
   EXPECT_EQ(array({int64_t{1}, 0.5}).dtype(), float32);
 }
 
+TEST(LiteralTest, AFunctionOfNumbersAloneRoundsOnlyItsResult) {
+  const ScopedContext host({.device = Device::cpu()});
+  EXPECT_THAT(weft::sin(1'700'000'001), IsCloseTo(0.5070010222364353));
+  EXPECT_THAT(weft::floor(0.99999999), IsArray(0.0));
+  EXPECT_THAT(power(1.0000001, 10'000'000), IsCloseTo(2.7182816941320818));
+}
+
 TEST(LiteralTest, AFunctionOfATracedNumberKeepsItsDigits) {
   const ScopedContext host({.device = Device::cpu()});
   const auto less = jit([](const Array& x, const Array& r) { return x - abs(r); });
@@ -97,6 +106,26 @@ TEST(LongIntegerTest, WhatADeviceCannotDoRightIsAnError) {
   } else {
     EXPECT_THAT(seconds, ThrowsMessage<ValueError>(HasSubstr("has no float64")));
   }
+}
+
+TEST(LongIntegerTest, ALoneOneIsNotRoundedWhereNumPysIsNotWeak) {
+  const Array dates = array({20240100, 20240102}, float32);
+  EXPECT_THAT(isin(dates, 20240101), IsArray({false, false}));
+  EXPECT_THAT(searchsorted(dates, 20240101), IsArray(array(1, int64)));
+}
+
+TEST(LongIntegerTest, WeightsHeightsAndTargetsMayCancel) {
+  EXPECT_THAT(nn::mse_loss(array({1.7e9}, float32), array({1'700'000'010})), IsArray(100.0));
+  const ScopedContext host({.device = Device::cpu()});
+  EXPECT_THAT(bincount({0, 0}, {.weights = {1'700'000'010, -1'700'000'000}}), IsArray({10.0}));
+  EXPECT_THAT(interp({1}, {0, 2}, {-16'777'217, 16'777'219}), IsArray({1.0}));
+}
+
+TEST(LongIntegerTest, BinsCountExactlyButEdgesAloneMustDiffer) {
+  const ScopedContext host({.device = Device::cpu()});
+  EXPECT_THAT(histogram(timestamps(int32), 3).hist, IsArray(array({1, 1, 2}, int64)));
+  EXPECT_THAT([] { histogram_bin_edges(timestamps(int32), 3); },
+              ThrowsMessage<ValueError>(HasSubstr("too many bins")));
 }
 
 TEST(LongIntegerTest, LinearAlgebraSeesEveryDigit) {

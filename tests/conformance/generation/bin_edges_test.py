@@ -1,6 +1,7 @@
 """histogram_bin_edges."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
@@ -9,7 +10,12 @@ from tests.conformance.harness import NUMBERS, Calls, Inputs, call, cases
 RULES = ("auto", "fd", "doane", "scott", "stone", "rice", "sturges", "sqrt")
 
 
-@cases("histogram_bin_edges")
+def has_coarse_edges(a: Any, *_: Any, **__: Any) -> bool:
+    """Edges that float32 cannot tell apart are an error, which single_precision_test.cc expects."""
+    return (np.ndim(a) == 0 or np.asarray(a).dtype == np.int32) and np.max(a) > 2**23
+
+
+@cases("histogram_bin_edges", too_hard=has_coarse_edges)
 def bin_edges(g: Inputs) -> Calls:
     for a in g.arrays(NUMBERS, special=False):
         yield call(a)

@@ -1,5 +1,9 @@
 """empty, and the arrays that are made like another."""
 
+from typing import Any
+
+import numpy as np
+
 from tests.conformance.harness import (
     DTYPES,
     EMPTY_SHAPES,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tests.conformance.harness.call import Call, leaves
-from tests.conformance.harness.operands import is_written_out, operands
+from tests.conformance.harness.operands import is_array, is_written_out, operands
 from tests.conformance.harness.runner import Function
 from tests.conformance.harness.single import LARGEST_IN_FLOAT32, is_long
 
@@ -45,4 +45,4 @@ def may_refuse_long_integers(function: Function, call: Call) -> bool:
     if function.name in _REFUSING and any(map(_is_large, given)):
         return True
     lists = [x for x in given if is_written_out(x) and is_long(x)]
-    return bool(lists) and (function.name not in _EXACT or len(lists) == len(given))
+    return bool(lists) and (function.name not in _EXACT or not any(map(is_array, given)))

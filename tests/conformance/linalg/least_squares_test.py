@@ -16,7 +16,10 @@ def lstsq_of_each(a: np.ndarray, b: np.ndarray) -> list[np.ndarray]:
     return [np.stack(parts) for parts in zip(*results, strict=True)]
 
 
-@cases("linalg.lstsq")
+# The cases with a cutoff have a residual of zero, or of noise that has no typical size.
+@cases(
+    "linalg.lstsq", too_hard=lambda a, b, *rcond: bool(rcond) and np.asarray(a).dtype.kind != "f"
+)
 def lstsq(g: Inputs) -> Calls:
     for a in [*sweep(g, square=False), *deficient(g)]:
         if a.ndim == 2:

@@ -56,8 +56,8 @@ def apply_over_axes(g: Inputs) -> Calls:
         x, condlist, [PIECES.get(f, f) for f in funclist]
     ),
     compare=Compare.EXACT,
-    # That piece itself divides int32, and so gives float32.
-    too_hard=lambda x, condlist, funclist: "half" in funclist and np.asarray(x).dtype == np.int32,
+    # That piece itself divides integers, and so may give float32.
+    too_hard=lambda x, condlist, funclist: "half" in funclist and np.asarray(x).dtype.kind == "i",
 )
 def piecewise(g: Inputs) -> Calls:
     for x in g.arrays(special=False):

@@ -52,6 +52,10 @@ def flat_differences(g: Inputs) -> Calls:
 
 
 def gradient(f: np.ndarray, spacing: Any = 1, **options: Any) -> list[np.ndarray]:
+    f = np.asarray(f)
+    # NumPy adds multiples of the samples, so an offset would cost it digits even in float64.
+    if f.itemsize == 8 and f.size and 2**23 < f.min() <= f.max() < 2**53:
+        f = f - f.min()
     result = np.gradient(f, *(spacing if isinstance(spacing, list) else [spacing]), **options)
     return list(result) if isinstance(result, tuple) else [result]
 
@@ -140,12 +144,7 @@ def steep(g: Inputs, shape: int | tuple[int, ...]) -> Iterator[np.ndarray]:
     return (a for a in arrays if runner().has_float64 or float(a.max()) < 1e38)
 
 
-def cancels_in_numpy(f: Any, *_: Any, edge_order: int = 1, **__: Any) -> bool:
-    """Its formula for the ends adds multiples of the samples, and loses digits even in float64."""
-    return edge_order == 2 and np.asarray(f).itemsize == 8 and np.abs(f).max() > 2**24
-
-
-@cases("gradient", oracle=in_float64(gradient), too_hard=cancels_in_numpy)
+@cases("gradient", oracle=in_float64(gradient))
 def slopes_with_headroom(g: Inputs) -> Calls:
     for f in steep(g, 7):
         yield call(f, 8, edge_order=g.pick([1, 2]))

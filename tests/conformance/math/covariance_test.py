@@ -33,7 +33,8 @@ def variables(g: Inputs) -> Calls:
     yield call(g.array((2, 5)), g.array(4))
 
 
-@cases("cov")
+# Given a narrow dtype and weights, NumPy rounds on the way to its float64 result.
+@cases("cov", too_hard=lambda m, *_, dtype=None, **__: dtype is not None)
 def divisors_and_weights(g: Inputs) -> Calls:
     for bias, ddof, counted, weighted in itertools.product(
         (False, True), (None, 0, 2, 99), (False, True), (False, True)

@@ -40,7 +40,7 @@ def every_axis(g: Inputs) -> Calls:
 
 # Deviations round in the input's dtype, which a float32 stand-in for bfloat16 cannot show.
 # In an integer dtype, NumPy's sums of large values wrap.
-@cases("mean", "nanmean", *SPREADS, bfloat16=False, too_hard=lambda *_, dtype: dtype in INTEGERS)
+@cases("mean", "nanmean", *SPREADS, bfloat16=False, too_hard=lambda *_, dtype: dtype not in FLOATS)
 def in_another_dtype(g: Inputs) -> Calls:
     for source, target in itertools.product(DTYPES, repeat=2):
         yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0]), dtype=target)

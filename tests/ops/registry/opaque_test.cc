@@ -70,12 +70,12 @@ TEST(OpaqueSweepTest, OnlyFunctionsThatNeverComputeTakeOpaqueElements) {
   for (const auto& [name, function] : functions()) {
     if (takes_opaque_elements(function)) taking += name + ' ';
   }
-  // `matrix_power` is here for the exponent 1, and `gradient` and `pad` for an array without axes.
+  // `matrix_power` is here for the exponent 1, and `pad` for an array without axes.
   EXPECT_EQ(
       taking,
       "append array array_split array_str asarray atleast_1d atleast_2d atleast_3d "
       "broadcast_arrays broadcast_to choose column_stack concatenate copy diag diagonal dstack "
-      "expand_dims flip fliplr flipud full full_like gradient hsplit hstack isscalar ix_ "
+      "expand_dims flip fliplr flipud full full_like hsplit hstack isscalar ix_ "
       "linalg.matrix_power matrix_power meshgrid moveaxis pad ravel repeat reshape result_type "
       "roll rollaxis rot90 size sliding_window_view split squeeze stack swapaxes take "
       "take_along_axis tile transpose tril_indices_from triu_indices_from vsplit vstack ");
