@@ -45,7 +45,7 @@ Array checked_map(ScalarOp op, const Array& x) {
 Array checked_map(ScalarOp op, const Array& a, const Array& b) {
   if (op == kAdd || op == kSubtract || op == kMultiply) return emit(checked(op), int32, a, b);
   if (op == kPower) return narrow_checked(wide_power(a, b), int32);
-  const Array result = emit({op}, int32, a, b);
+  Array result = emit({op}, int32, a, b);
   // These two overflow only by giving 2^31, which wraps to the one value without a magnitude.
   if (op == kGcd) return checked_map(kAbsolute, result);
   if (op != kFloorDivide) return result;

@@ -70,9 +70,14 @@ Array inner_slopes(const Array& f, const Array& h, int axis) {
   const Array before = trim(h, axis, 0, 1);
   const Array after = trim(h, axis, 1, 0);
   const Array span = before + after;
-  const Array previous = widen_exactly(trim(f, axis, 0, 2));
-  const Array middle = widen_exactly(trim(f, axis, 1, 1));
-  const Array next = widen_exactly(trim(f, axis, 2, 0));
+  // Heights are measured from the middle one if it is finite, so that an offset costs no digits.
+  const Array inner = trim(f, axis, 1, 1);
+  const Array level = detail::is_float(f.dtype())
+                          ? prim::select(prim::map(kAbsolute, inner) < inf, inner, 0)
+                          : inner;
+  const Array previous = rise(level, trim(f, axis, 0, 2));
+  const Array middle = rise(level, inner);
+  const Array next = rise(level, trim(f, axis, 2, 0));
   const Array weighted = -after / span / before * previous +
                          (after - before) / after / before * middle + before / span / after * next;
   // Between even steps a sample has no part in its own slope, even if it is NaN.
@@ -81,7 +86,8 @@ Array inner_slopes(const Array& f, const Array& h, int axis) {
   // `skew` is zero there, but its derivative by the coordinates is not.
   const Array bend = (middle - previous) / before - (next - middle) / after;
   const Array skew = prim::map(kMulZero, after - before, bend);
-  return prim::select(is_even, (next - previous + skew) / span, weighted);
+  return prim::select(is_even, (rise(trim(f, axis, 0, 2), trim(f, axis, 2, 0)) + skew) / span,
+                      weighted);
 }
 
 Array slopes(const Array& f, const ArrayLike& spacing, int axis, int64_t edge_order, DType dtype) {

@@ -19,7 +19,7 @@ type Change = Callable[[Inputs, Function, Call], Call]
 
 
 def suits(function: Function, call: Call) -> bool:
-    """Whether the call's arrays are small, hold small numbers, and are not cast to narrow integers."""
+    """Whether the call's arrays are small, hold small numbers, and are not cast down."""
     arrays = [x for x in operands(function, call) if is_array(x)]
     casts_down = any(type(x) is str and x in NARROW_INTEGERS for x in call.leaves())
     return (

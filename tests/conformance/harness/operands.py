@@ -19,7 +19,8 @@ _NOT_DATA = re.compile(
     ])
 )  # fmt: skip
 _LISTS_OF_OPERANDS = {
-    "args", "arrays", "arrays_and_dtypes", "choicelist", "choices", "operands", "spacing", "tup", "xi",
+    "args", "arrays", "arrays_and_dtypes", "choicelist", "choices", "operands", "spacing",
+    "tup", "xi",
 }  # fmt: skip
 
 

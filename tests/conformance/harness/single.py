@@ -93,6 +93,11 @@ def _asks_for_float64(given: list[Any]) -> bool:
     return lists_long_floats and not any(is_array(x) and _kind(x) in "iu" for x in given)
 
 
+def of_a_listed_sample(sample: Any, *_: Any, **__: Any) -> str | None:
+    """For `single`, where a list of dates is float64 though a given mean is narrower."""
+    return "float64" if _lists_floats(sample) and is_long(sample) else None
+
+
 def _lists_floats(operand: Any) -> bool:
     return is_written_out(operand) and any(type(x) is float for x in leaves(operand))
 

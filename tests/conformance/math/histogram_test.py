@@ -125,8 +125,8 @@ def density_of(a: np.ndarray, bins: Any, weights: np.ndarray, density: bool) -> 
     return exact.astype(typed.dtype), edges
 
 
-# Listed edges come back in the dtype of their list, whatever the weights are.
-@cases("histogram", oracle=density_of, too_hard=lambda a, bins, **_: isinstance(bins, list))
+# Listed points or edges keep the dtype of their list, however narrow the weights are.
+@cases("histogram", oracle=density_of, too_hard=lambda *args, **_: list in map(type, args))
 def weighted_densities(g: Inputs) -> Calls:
     for dtype, bins in itertools.product(DTYPES, (4, np.array(EDGES, "float32"))):
         a = g.array((3, 67), g.pick(["int16", "float32", "float64"]))

@@ -108,7 +108,7 @@ def negative_powers_are_left_to_linalg(g: Inputs) -> Calls:
 
 
 def wraps_in_numpy(arrays: list[Any]) -> bool:
-    """It multiplies a pair of integer matrices in their own dtype, whatever the other factors are."""
+    """It multiplies two integer matrices in their own dtype, whatever the other factors are."""
     dtypes = [np.asarray(a).dtype for a in arrays]
     return len({*dtypes}) > 1 and sum(dtype.kind != "f" for dtype in dtypes) > 1
 
