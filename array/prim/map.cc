@@ -26,6 +26,20 @@ Array emit_consuming(ScalarOp op, Node* a, Node* b) {
   return emit_nodes({op}, a->dtype, std::array{a, b});
 }
 
+// The node of an array of floats that is nothing more, or null.
+Node* if_plain_floats(const ArrayLike& x) {
+  if (x.if_array() == nullptr || is_container(x)) return nullptr;
+  Node* node = node_of(*x.if_array());
+  return is_float(node->dtype) && !node->weak && !node->unrounded ? node : nullptr;
+}
+
+NodeRef number_on(Backend& backend, const Scalar& value, DType dtype) {
+  NodeRef node = make_scalar(dtype, backend);
+  const cpu::StandardFloatMode mode;
+  value.store(dtype, node->data());
+  return node;
+}
+
 // An operand on its way to the dtype that the op computes in. It borrows an array where it can.
 class Operand {
  public:
@@ -144,10 +158,7 @@ ScalarOp logical_equivalent(ScalarOp op) {
 }  // namespace
 
 Array constant(const Scalar& value, DType dtype, Device device) {
-  NodeRef node = make_scalar(dtype, backend_of(device));
-  const cpu::StandardFloatMode mode;
-  value.store(dtype, node->data());
-  return Array(std::move(node));
+  return Array(number_on(backend_of(device), value, dtype));
 }
 
 Array iota(int64_t count, Device device) { return Array(apply_iota(count, backend_of(device))); }
@@ -170,6 +181,11 @@ Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
 }
 
 Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DType> dtype) {
+  const std::array floats = {if_plain_floats(a), if_plain_floats(b)};
+  const bool alike = floats[0] && floats[1] && floats[0]->dtype == floats[1]->dtype;
+  if (alike && !dtype && info(op).rule == TypeRule::kFloat) {
+    return emit_nodes({op}, floats[0]->dtype, floats);
+  }
   Operand left(a);
   Operand right(b);
   const Promotion promotion = promotion_of(a, b);
@@ -194,14 +210,17 @@ Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DTy
 }
 
 Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
-  // Two float arrays of one dtype, the commonest case, have nothing to promote.
-  if (a.if_array() != nullptr && b.if_array() != nullptr) {
-    Node* x = node_of(*a.if_array());
-    Node* y = node_of(*b.if_array());
-    const bool alike = x->dtype == y->dtype && &x->backend == &y->backend;
-    if (alike && is_float(x->dtype) && !x->weak && !y->weak && !x->unrounded) {
-      return emit_consuming(op, x, y);
-    }
+  // A float array with its like or with a number, the commonest cases, have nothing to promote.
+  Node* const first = if_plain_floats(a);
+  Node* const second = if_plain_floats(b);
+  if (first != nullptr && second != nullptr) {
+    const bool alike = first->dtype == second->dtype && &first->backend == &second->backend;
+    if (alike) return emit_consuming(op, first, second);
+  } else if (first != nullptr && b.if_scalar() != nullptr) {
+    return emit_consuming(op, first, number_on(first->backend, *b.if_scalar(), first->dtype).get());
+  } else if (second != nullptr && a.if_scalar() != nullptr) {
+    return emit_consuming(op, number_on(second->backend, *a.if_scalar(), second->dtype).get(),
+                          second);
   }
   Operand left(a);
   Operand right(b);

@@ -14,23 +14,24 @@ using D = hn::ScalableTag<int32_t>;
 using V = hn::Vec<D>;
 constexpr size_t kLanes = hn::MaxLanes(D());
 
-// Applies an op, of which a unary one takes `a`, and sets bits of `wrapped` in the lanes that do.
+// Applies an op, of which a unary one takes `a`, and marks the lanes of `wrapped` that do: by any
+// bit for a product, and else by the sign.
 template <ScalarOp kOp>
 HWY_INLINE V apply(V a, V b, V& wrapped) {
   V result;
   V evidence;
   if constexpr (kOp == ScalarOp::kNegative) {
     result = hn::Neg(a);
-    evidence = hn::BroadcastSignBit(hn::And(a, result));
+    evidence = hn::And(a, result);
   } else if constexpr (kOp == ScalarOp::kAbsolute) {
     result = hn::Abs(a);
-    evidence = hn::BroadcastSignBit(result);
+    evidence = result;
   } else if constexpr (kOp == ScalarOp::kAdd) {
     result = hn::Add(a, b);
-    evidence = hn::BroadcastSignBit(hn::And(hn::Xor(a, result), hn::Xor(b, result)));
+    evidence = hn::And(hn::Xor(a, result), hn::Xor(b, result));
   } else if constexpr (kOp == ScalarOp::kSubtract) {
     result = hn::Sub(a, b);
-    evidence = hn::BroadcastSignBit(hn::And(hn::Xor(a, result), hn::Xor(a, b)));
+    evidence = hn::And(hn::Xor(a, result), hn::Xor(a, b));
   } else {
     result = hn::Mul(a, b);
     evidence = hn::Xor(hn::MulHigh(a, b), hn::BroadcastSignBit(result));
@@ -54,6 +55,7 @@ HWY_INLINE bool walk(int32_t* result, size_t count, Cursor<int32_t, kLanes> a,
         apply<kOp>(hn::LoadN(d, a.advance(), rest), hn::LoadN(d, b.advance(), rest), wrapped);
     hn::StoreN(last, d, result, rest);
   }
+  if constexpr (kOp != ScalarOp::kMultiply) wrapped = hn::BroadcastSignBit(wrapped);
   return hn::AllTrue(d, hn::Eq(wrapped, hn::Zero(d)));
 }
 
