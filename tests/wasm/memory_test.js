@@ -85,7 +85,7 @@ test("a count past 32 bits is refused, never cut short", () => {
 
 test("a full heap is a MemoryError, and arrays past 2 GiB work", async () => {
   const held = [];
-  using pending = np.scope(() => np.ones(512 * MiB, np.uint8).add(2));
+  using pending = np.scope(() => np.ones(512 * MiB, np.uint8).add(2n));
   try {
     const fill = () => {
       for (;;) held.push(stored(256 * MiB));
