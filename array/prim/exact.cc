@@ -106,14 +106,14 @@ Array wide_difference(const ArrayLike& a, const ArrayLike& b) {
 }
 
 std::array<Array, 2> comparable(const ArrayLike& a, const ArrayLike& b) {
+  const Device device = device_of(a, b);
+  const ScopedContext beside({.device = device});
   const int floats = is_float(dtype_of(a)) + is_float(dtype_of(b));
   if (floats == 0) return {a.array(), b.array()};
   const Promotion promotion = promotion_of_arrays({a, b});
-  const Device device = device_of(a, b);
   if (floats == 1 && widest_float(device) != float64 && promotion.is_rounded_by(float32)) {
     return {rank_among_integers(a).to(device), rank_among_integers(b).to(device)};
   }
-  const ScopedContext beside({.device = device});
   const CommonType type(promotion);
   return {type.operand(a), type.operand(b)};
 }

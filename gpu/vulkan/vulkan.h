@@ -77,7 +77,7 @@ Array wrap(Device device, const BufferPlace& place, const Shape& shape, DType dt
 
 // Copies the elements into a buffer that was made as a transfer destination, and submits the work.
 // Like `share`, this needs the feature `timelineSemaphore`, and waits only if the array depends on
-// an index or exponent that has yet to be checked.
+// an index, an exponent or int32 arithmetic that has yet to be checked.
 Signal copy_to(const ArrayLike& a, const BufferPlace& place);
 
 // Computes the array, submits the work, and lends you its buffer.

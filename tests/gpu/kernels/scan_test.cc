@@ -23,6 +23,7 @@ struct Series {
 template <class T>
 void expect_scan(Reduction reduction, std::vector<T> values, const Series& series,
                  Form form = Form::kPlain) {
+  const ScopedContext int32_wraps({.precision = Precision::numpy});
   const auto& [shape, axis] = series;
   const Array operand = on_gpu(shaped(values, shape), form);
   const int64_t inner = element_count(detail::sub_shape(shape, axis + 1, shape.size()));

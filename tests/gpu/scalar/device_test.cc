@@ -31,6 +31,7 @@ Column download(const Array& x) {
 }
 
 Array apply_case(const Case& c, const std::vector<Array>& x) {
+  const ScopedContext int32_wraps({.precision = Precision::numpy});
   if (c.op == kCast) return x[0].astype(c.to);
   if (c.op == kBitcast) return x[0].view(c.to);
   if (c.op == kSelect) return where(x[0], x[1], x[2]);

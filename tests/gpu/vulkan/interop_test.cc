@@ -108,7 +108,7 @@ TEST_F(InteropTest, WorkWaitsForTheApplicationsSemaphore) {
   const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
   const vk::raii::Semaphore ready = gpu_.device().createSemaphore({.pNext = &type});
   const Export out =
-      share(wrap(device_, {.buffer = *buffer.handle, .wait = {*ready, 5}}, {2}, int32) * 2);
+      share(wrap(device_, {.buffer = *buffer.handle, .wait = {*ready, 5}}, {2}, uint32) * 2);
   EXPECT_EQ(wait(out.signal, 20'000'000), vk::Result::eTimeout);
   contents<int>(buffer, 2)[0] = 50;
   gpu_.device().signalSemaphore({.semaphore = *ready, .value = 5});
@@ -173,6 +173,7 @@ TEST_F(InteropTest, BadIndexIsThrownBeforeTheApplicationSeesIt) {
   const Array x = array({5, 6}).to(device_);
   const Array index = array({0, 2}).to(device_);
   EXPECT_THROW(share(x(index) + 1), IndexError);
+  EXPECT_THROW(share(array({INT32_MAX}).to(device_) + 1), ValueError);
   EXPECT_THROW(copy_to(x(index), {.buffer = *buffer.handle}), IndexError);
   EXPECT_THAT(read(share(x(index / 2 > 0))), ElementsAre(6));
   EXPECT_THAT(contents<int>(buffer, 2), ElementsAre(0, 1));
