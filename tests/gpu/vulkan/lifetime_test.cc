@@ -311,10 +311,10 @@ TEST(ExitTest, MakesNoVulkanCall) {
 }
 
 TEST(BatchingTest, DependentDispatchesShareSubmissions) {
-  Array x = numbers_on(Device::gpu());
+  Array x = numbers_on(Device::gpu()).astype(float32);  // A check of int32 is three commands.
   const int before = shim.submissions;
   for (int i = 0; i < 160; ++i) x = detail::contiguous(x + 1);
-  EXPECT_THAT(x.to(Device::cpu()), IsArray(array({161, 162, 163})));
+  EXPECT_THAT(x.to(Device::cpu()), IsArray(array({161, 162, 163}, float32)));
   EXPECT_LE(shim.submissions - before, 11);
 }
 
@@ -344,7 +344,7 @@ TEST(BatchingTest, EachChunkOfATransferGoesAtOnce) {
 }
 
 TEST(BatchingTest, IndependentDispatchesNeedNoBarrier) {
-  const Array x = numbers_on(Device::gpu());
+  const Array x = detail::contiguous(numbers_on(Device::gpu()).astype(float32));
   expect_computes(Device::gpu());
   std::vector<Array> results(10);
   const int before = shim.barriers;
