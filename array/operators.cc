@@ -19,13 +19,8 @@ Array call(ScalarOp op, const Operands&... operands) {
                               operands...);
 }
 
+using prim::are_traced_numbers;
 using prim::is_traced_number;
-
-// The operators must then do what those of C++ do in the plain call.
-bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
-  return is_traced_number(a) ? is_traced_number(b) || b.if_scalar() != nullptr
-                             : is_traced_number(b) && a.if_scalar() != nullptr;
-}
 
 Array comparison(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
   if (!are_traced_numbers(a, b)) return prim::map(op, a, b);

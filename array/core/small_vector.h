@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <new>
+#include <type_traits>
 #include <utility>
 
 namespace weft::detail {
@@ -21,7 +23,17 @@ class SmallVector {
   SmallVector() {}  // NOLINT(modernize-use-equals-default)
   SmallVector(std::initializer_list<T> values) { append(values); }
   SmallVector(int count, const T& value) { resize(count, value); }
-  SmallVector(const SmallVector& other) { append(other); }
+  SmallVector(const SmallVector& other) {
+    if constexpr (std::is_trivially_copyable_v<T>) {
+      // A copy of a fixed size is a few instructions, and any vector has room for this many.
+      if (other.size_ <= N) {
+        std::memcpy(storage_, static_cast<const void*>(other.data_), sizeof storage_);
+        size_ = other.size_;
+        return;
+      }
+    }
+    append(other);
+  }
   SmallVector(SmallVector&& other) noexcept { take(other); }
   ~SmallVector() { destroy(); }
 

@@ -67,10 +67,24 @@ class CommonType {
   // `x` in the dtype of the result, by `narrow_checked`.
   Array round(const Array& x) const;
 
+  // `function(typed(x))`, rounded if it is in the working dtype and none was `requested`.
+  template <class Function>
+  Array apply(const ArrayLike& x, std::optional<DType> requested, const Function& function) const {
+    const Array result = function(typed(x));
+    return requested || result.dtype() != working_ ? result : round(result);
+  }
+
  private:
   DType result_;
   DType working_;
   bool lacks_digits_ = false;
 };
+
+// `CommonType::apply` for a function of one operand, whose elements cancel or compete.
+template <class Function>
+Array rounding_once(const ArrayLike& x, std::optional<DType> requested, const Function& function) {
+  if (x.if_list() == nullptr) return function(x.array());
+  return CommonType(promotion_of(x)).apply(x, requested, function);
+}
 
 }  // namespace weft::detail::prim

@@ -1,12 +1,10 @@
 #include "weft/array/prim/exact.h"
 
-#include <cmath>
-#include <limits>
-
 #include "weft/array/context.h"
 #include "weft/array/core/op_scope.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/common_type.h"
+#include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/literal.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/traced_number.h"
@@ -19,8 +17,9 @@ using enum ScalarOp;
 // Under this, the sum of two integers fits int64, as does twice one with room to spare.
 constexpr double kLargestWhole = 0x1p61;
 
-// Float32 holds every integer up to this.
-constexpr int64_t kLargestInFloat32 = int64_t{1} << std::numeric_limits<float>::digits;
+// Float32 holds every multiple of this up to 2^64.
+constexpr int kLowBits = 40;
+constexpr int64_t kHighUnit = int64_t{1} << kLowBits;
 
 RangeCheck rounding_check(int64_t lowest) {
   return {.low = lowest,
@@ -32,14 +31,23 @@ RangeCheck rounding_check(int64_t lowest) {
           .function = OpScope::current()};
 }
 
-// A number as the nearest integer, and a float for the rest. One too large for that is all rest.
+// A number as an int64 and a float for the rest. For a modest one they are the nearest integer and
+// a fraction. For a larger one they are its low bits and its high ones.
 struct Parts {
   explicit Parts(const ArrayLike& number) {
     const Array x = widen_half(with_all_digits(number));
-    const Array rounded = is_float(x.dtype()) ? x : cast(x, float32);
-    is_modest = map(kAbsolute, rounded) < kLargestWhole;
-    whole = cast(select(is_modest, is_float(x.dtype()) ? map(kRint, x) : x, false), int64);
-    rest = is_float(x.dtype()) ? x - cast(whole, x.dtype()) : select(is_modest, 0, rounded);
+    const Array magnitude = map(kAbsolute, cast(x, float32));
+    is_modest = magnitude < kLargestWhole;
+    if (is_float(x.dtype())) {
+      const Array low = x - map(kFloor, x / kHighUnit) * kHighUnit;
+      whole = cast(select(is_modest, map(kRint, x), select(magnitude <= 0x1p64, low, 0)), int64);
+      rest = x - cast(whole, x.dtype());
+    } else {
+      const Array wide = x.dtype() == uint64 ? x : cast(x, int64);
+      const Array low = select(is_modest, wide, wide & (kHighUnit - 1));
+      whole = cast(low, int64);
+      rest = cast(wide - low, float32);
+    }
   }
 
   Array is_modest;
@@ -57,15 +65,12 @@ Array combine(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device
   const Parts y(b);
   const Array wholes = map(op, x.whole.to(device), y.whole.to(device));
   const Array rests = map(op, cast(x.rest, wide).to(device), cast(y.rest, wide).to(device));
+  // High bits that may yet cancel against the wholes join them.
+  const Array size = map(kAbsolute, rests);
+  const Array carry =
+      stop_gradient(select((size >= kHighUnit) & (size <= 2 * kLargestWhole), rests, 0));
   // Adding a zero would lose the sign of another.
-  return rests - cast(-wholes, wide);
-}
-
-Device device_of(const ArrayLike& a, const ArrayLike& b) {
-  for (const ArrayLike* x : {&a, &b}) {
-    if (const Array* array = find_array(*x, has_a_device)) return array->device();
-  }
-  return current_device();
+  return rests - carry - cast(-(wholes + cast(carry, int64)), wide);
 }
 
 // An int64 that rises with `x`. Integers get the even ones, and what lies between them the odd.
@@ -74,11 +79,26 @@ Array rank_among_integers(const ArrayLike& x) {
   const Array near = 2 * parts.whole + cast(map(kSign, parts.rest), int64);
   // The bits of a magnitude rise with it, through infinity to NaN.
   const Array bits = bitcast(map(kAbsolute, cast(parts.rest, float32)), int32);
-  const Array far = cast(bits, int64) + static_cast<int64_t>(2 * kLargestWhole);
-  return select(parts.is_modest, near, select(parts.rest < 0, -far, far));
+  // That leaves room for as many low bits as the float64 in which NumPy would compare them has.
+  constexpr int kRoom = 31;
+  const Array high = (cast(bits, int64) << kRoom) + static_cast<int64_t>(2 * kLargestWhole);
+  const Array far = select(parts.rest < 0, -high, high) + (parts.whole >> (kLowBits - kRoom));
+  return select(parts.is_modest, near, far);
+}
+
+void refuse_if_long(const Scalar* number) {
+  if (number == nullptr || !has_long_whole_part(*number)) return;
+  rounding_check(0).fail(number->as<int64_t>());
 }
 
 }  // namespace
+
+Device device_of(const ArrayLike& a, const ArrayLike& b) {
+  for (const ArrayLike* x : {&a, &b}) {
+    if (const Array* array = find_array(*x, has_a_device)) return array->device();
+  }
+  return current_device();
+}
 
 Array cast_exactly(const Array& x, DType dtype) {
   if (dtype != float32 || !Promotion().add(x.dtype()).is_rounded_by(dtype)) return cast(x, dtype);
@@ -87,14 +107,14 @@ Array cast_exactly(const Array& x, DType dtype) {
 
 Array convert_exactly(const ArrayLike& x, DType dtype) {
   if (dtype != float32 || is_traced_number(x)) return x.array(dtype);
-  const Scalar* number = x.if_scalar();
-  if (number == nullptr) return cast_exactly(x.array(), dtype);
-  // Past 2^53 a double has been rounded itself.
-  const double magnitude = std::abs(number->as<double>());
-  if (magnitude > kLargestInFloat32 && magnitude < 0x1p53 && !number->is_float32()) {
-    rounding_check(0).fail(number->as<int64_t>());
+  refuse_if_long(x.if_scalar());
+  if (x.if_scalar() != nullptr) return x.array(dtype);
+  const Array array = x.array();
+  if (x.if_list() != nullptr) {
+    const Literal list(x);
+    for (const ArrayLike* leaf : list.leaves()) refuse_if_long(leaf->if_scalar());
   }
-  return x.array(dtype);
+  return cast_exactly(array, dtype);
 }
 
 Array wide_sum(const ArrayLike& a, const ArrayLike& b) {

@@ -8,6 +8,9 @@
 // many ids. These functions use float64, or integers on a device without it.
 namespace weft::detail::prim {
 
+// That of the first array in either, or else the context's.
+Device device_of(const ArrayLike& a, const ArrayLike& b);
+
 // `cast`, but an integer past 2^24 on its way to float32 is a ValueError, which may come late.
 Array cast_exactly(const Array& x, DType dtype);
 

@@ -11,11 +11,27 @@
 #include "weft/array/prim/view.h"
 
 namespace weft::detail::prim {
+namespace {
+
+constexpr double kLargestInFloat64 = 0x1p53;
+
+}  // namespace
 
 bool may_be_an_integer(const Scalar& number) {
   if (number.kind() != Scalar::Kind::kFloat) return true;
   const auto value = number.as<double>();
-  return !std::isfinite(value) || (std::abs(value) < 0x1p53 && value == std::trunc(value));
+  return !std::isfinite(value) ||
+         (std::abs(value) < kLargestInFloat64 && value == std::trunc(value));
+}
+
+bool has_long_whole_part(const Scalar& number) {
+  const double magnitude = std::abs(number.as<double>());
+  return magnitude > kLargestInFloat32 && magnitude < kLargestInFloat64 && !number.is_float32();
+}
+
+Shape shape_of(const ArrayLike& x) {
+  if (x.if_list() != nullptr) return Literal(x).shape();
+  return x.if_array() != nullptr ? x.if_array()->shape() : Shape();
 }
 
 Literal::Literal(const ArrayLike& list) {

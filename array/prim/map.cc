@@ -33,6 +33,10 @@ Node* if_plain_floats(const ArrayLike& x) {
   return is_float(node->dtype) && !node->weak && !node->unrounded ? node : nullptr;
 }
 
+bool is_checked_array(const ArrayLike& x) {
+  return x.if_array() != nullptr && !is_container(x) && checks_overflow(x.if_array()->dtype());
+}
+
 NodeRef number_on(Backend& backend, const Scalar& value, DType dtype) {
   NodeRef node = make_scalar(dtype, backend);
   const cpu::StandardFloatMode mode;
@@ -131,10 +135,11 @@ bool needs_more_digits(ScalarOp op, const Promotion& promotion, const ArrayLike&
   return promotion.is_rounded_by(float32) || !promotion.has_float_array();
 }
 
-Array map_with_more_digits(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device) {
+Array map_with_more_digits(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
   if (op == kAdd) return cast(wide_sum(a, b), float32);
   if (op == kSubtract) return cast(wide_difference(a, b), float32);
   const bool is_comparison = info(op).rule == TypeRule::kComparison;
+  const Device device = device_of(a, b);
   const DType wide = widest_float(device);
   const bool has_integers = !is_float(dtype_of(a)) || !is_float(dtype_of(b));
   if (is_comparison && has_integers && wide != float64) return map(op, wide_difference(a, b), 0);
@@ -195,7 +200,7 @@ Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DTy
     if (auto exact = compare_distant_integers(op, left, right, computed)) return *std::move(exact);
   }
   if (computed == float32 && dtype != float32 && needs_more_digits(op, promotion, b)) {
-    return map_with_more_digits(op, a, b, left.device(right));
+    return map_with_more_digits(op, a, b);
   }
   const Array& x = left.as(computed, right);
   const Array& y = right.as(computed, left);
@@ -222,11 +227,13 @@ Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
     return emit_consuming(op, number_on(second->backend, *a.if_scalar(), second->dtype).get(),
                           second);
   }
+  if (op != kDivide && is_checked_array(a) && is_checked_array(b)) {
+    return checked_map(op, *a.if_array(), *b.if_array());
+  }
   Operand left(a);
   Operand right(b);
   // Between numbers, C++ would have computed in double, and given another number.
-  const bool stays_weak =
-      (left.is_weak_array() || right.is_weak_array()) && is_number(a) && is_number(b);
+  const bool stays_weak = are_traced_numbers(a, b);
   const Promotion promotion = promotion_of(a, b);
   const DType computed = stays_weak ? (left.is_weak_array() ? left : right).array()->dtype()
                                     : promotion.result_for(op);

@@ -33,6 +33,8 @@ Array wide_power(const Array& base, const Array& exponent) {
 
 Array widen_checked(const Array& x) { return checks_overflow(x.dtype()) ? cast(x, int64) : x; }
 
+Array widen_terms(const Array& x) { return widen_checked(widen_half(x)); }
+
 Array narrow_checked(const Array& x, DType dtype) {
   const bool may_overflow = checks_overflow(dtype) && x.dtype() != dtype;
   return cast(may_overflow ? check_range(x, int32_range()) : x, dtype);

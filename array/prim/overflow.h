@@ -17,6 +17,9 @@ inline bool checks_overflow(DType dtype) {
 Array widen_checked(const Array& x);
 Array narrow_checked(const Array& x, DType dtype);
 
+// `x` in the dtype that sums and products of it accumulate in.
+Array widen_terms(const Array& x);
+
 // `op` of int32 operands.
 Array checked_map(ScalarOp op, const Array& x);
 Array checked_map(ScalarOp op, const Array& a, const Array& b);

@@ -25,7 +25,7 @@ Reduction suited_to(DType dtype, Reduction reduction) {
 
 // `x` in the dtype that a fold of it accumulates in.
 Array as_terms_of(Reduction reduction, const Array& x) {
-  return reduction == kSum || reduction == kProd ? widen_checked(widen_half(x)) : widen_half(x);
+  return reduction == kSum || reduction == kProd ? widen_terms(x) : widen_half(x);
 }
 
 Array reduce_keeping_axes(Reduction reduction, const Array& x, Dims axes) {

@@ -14,6 +14,11 @@ inline bool is_number(const ArrayLike& x) {
   return x.if_scalar() != nullptr || is_traced_number(x);
 }
 
+// Whether both are numbers and one is traced. An operator then does what that of C++ would.
+inline bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
+  return is_number(a) && is_number(b) && (is_traced_number(a) || is_traced_number(b));
+}
+
 // Whether `x` is a traced number, or a function of numbers among which is one.
 bool has_more_digits(const ArrayLike& x);
 

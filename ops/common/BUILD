@@ -27,6 +27,7 @@ weft_library(
     name = "headroom",
     srcs = ["headroom.cc"],
     hdrs = ["headroom.h"],
+    implementation_deps = [":require"],
     deps = ["//array:prim"],
 )
 

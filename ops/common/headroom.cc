@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "weft/ops/common/require.h"
+
 namespace weft::detail {
 namespace {
 
@@ -20,6 +22,20 @@ Array power_of_two(const Array& biased_exponent) {
 }
 
 }  // namespace
+
+Array fold_within_range(Reduction reduction, const Array& x,
+                        const std::function<Array(Reduction, const Array&)>& fold) {
+  Array result = fold(reduction, x);
+  const bool has_room = !is_float(x.dtype()) || prim::widest_float(x.device()) == float64;
+  if (reduction != Reduction::kProd || has_room) return result;
+  const Array exponents = prim::map(kLog2, prim::map(kAbsolute, prim::stop_gradient(x)));
+  const Array fits = prim::map(kAbsolute, fold(Reduction::kSum, exponents)) < kExponentBias - 2;
+  const Array magnitude = prim::map(kAbsolute, result);
+  return require(~fits | ((magnitude > 0) & (magnitude < inf)),
+                 "a partial product leaves the range of float32, and the device has no float64; "
+                 "add logarithms instead",
+                 result);
+}
 
 Scaled::Scaled(Array x, const Dims& axes) : x_(std::move(x)), axes_(axes) {
   if (prim::widest_float(x_.device()) == float64 || x_.size() == 0) return;

@@ -27,6 +27,11 @@ inline Array span_divisor(const Array& a, const Array& b) {
   return prim::cast(span == inf, span.dtype()) + 1;
 }
 
+// `fold(reduction, x)`. Without float64, a partial product may leave the range of float32 though
+// the whole one fits. That is a ValueError, which may come late.
+Array fold_within_range(Reduction reduction, const Array& x,
+                        const std::function<Array(Reduction, const Array&)>& fold);
+
 // An array, made ready for sums of its elements, their squares or their products along some axes.
 // Float64 has room for those of any narrower dtype. On a device without it, a series of very large
 // or very small elements is scaled by a power of two instead, which takes one more pass.

@@ -155,7 +155,7 @@ int64_t count_by_rule(WidthRules::Rule rule, const Array& given, const BinRange&
 
 void check_weights(const Array& a, const OptionalArray& weights) {
   if (!weights.has_value()) return;
-  const Shape shape = prim::with_all_digits(weights).shape();
+  const Shape shape = prim::shape_of(weights);
   if (shape != a.shape()) {
     throw ShapeError(message("weights must have shape {}, got {}", a.shape(), shape));
   }
@@ -208,7 +208,7 @@ Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
     prim::include(promotion, weights).at_least_default_float();
   }
   const auto [edges, dtype] = bin_edges(values, chosen, range, promotion.result());
-  if (prim::with_all_digits(chosen).ndim() > 0) return {edges, dtype};
+  if (!prim::shape_of(chosen).empty()) return {edges, dtype};
   return {distinct(edges), dtype};
 }
 
@@ -264,7 +264,7 @@ Array bin_totals(std::span<const Array> coordinates, std::span<const Edges> edge
     inside.push_back(along_axis.exact.size() - 1);
   }
   const int64_t size = checked_size(grid, weights.dtype().itemsize());
-  const Array terms = prim::widen_checked(prim::widen_half(weights));
+  const Array terms = prim::widen_terms(weights);
   const Array totals = cell_totals(coordinates, edges, terms, size, 0, coordinates[0].size());
   const Dims ones(grid.size(), 1);
   return prim::narrow_checked(prim::subarray(prim::reshape(totals, grid), {ones, ones}, inside),

@@ -12,7 +12,7 @@ Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOp
                               Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
   const Array sample = detail::sample_of(a, bins, options.weights);
   const Array edges = detail::bin_edges(sample, bins, options.range, options.weights).rounded();
-  const bool are_given = !bins.rule() && detail::prim::with_all_digits(bins).ndim() > 0;
+  const bool are_given = !bins.rule() && !detail::prim::shape_of(bins).empty();
   return are_given ? edges : detail::distinct(edges);
 }
 

@@ -61,10 +61,8 @@ weft_library(
     srcs = ["equality.cc"],
     hdrs = ["equality.h"],
     implementation_deps = [
-        ":classify",
         ":truth",
         "//array:prim",
-        "//ops/common:convert",
     ],
     deps = ["//array"],
 )

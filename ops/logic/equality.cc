@@ -1,8 +1,6 @@
 #include "weft/ops/logic/equality.h"
 
 #include "weft/array/prim.h"
-#include "weft/ops/common/convert.h"
-#include "weft/ops/logic/classify.h"
 #include "weft/ops/logic/truth.h"
 
 namespace weft {

@@ -1,5 +1,6 @@
 #include "weft/ops/manipulation/join.h"
 
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -29,8 +30,6 @@ std::vector<Array> parts_of(const Arrays& arrays, std::optional<DType> dtype, co
   return parts;
 }
 
-Array as_given(const ArrayLike& item) { return item.array(); }
-
 Array join(const std::vector<Array>& parts, int64_t axis) {
   if (parts[0].ndim() == 0) throw ShapeError("zero-dimensional arrays cannot be concatenated");
   return prim::concatenate(parts, detail::normalize_axis(axis, parts[0].ndim()));
@@ -55,7 +54,7 @@ Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOpti
   const OpScope scope("concatenate", arrays, Attribute("axis", axis),
                       Attribute("dtype", options.dtype));
   if (!axis) return join_flattened(arrays, options.dtype);
-  return join(parts_of(arrays, options.dtype, as_given), *axis);
+  return join(parts_of(arrays, options.dtype, std::identity()), *axis);
 }
 template Array concatenate<>(const Arrays&, std::optional<Int>, const DTypeOptions&);
 
@@ -65,7 +64,7 @@ Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
 
 Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
   const OpScope scope("stack", arrays, Attribute("axis", axis), Attribute("dtype", options.dtype));
-  std::vector<Array> parts = parts_of(arrays, options.dtype, as_given);
+  std::vector<Array> parts = parts_of(arrays, options.dtype, std::identity());
   const Shape shape = parts[0].shape();
   for (const Array& part : parts) {
     if (part.shape() != shape) {

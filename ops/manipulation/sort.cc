@@ -65,8 +65,10 @@ Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::st
   const OpScope scope("argsort", a, Attribute("axis", axis), Attribute("kind", kind),
                       Attribute("stable", options.stable),
                       Attribute("descending", options.descending));
-  const auto [x, dim] = detail::along(a, axis);
-  return prim::argsort(orient(x, resolve(kind, options)), dim);
+  return prim::rounding_once(a, none, [&](const Array& values) {
+    const auto [x, dim] = detail::along(values, axis);
+    return prim::argsort(orient(x, resolve(kind, options)), dim);
+  });
 }
 template Array argsort<>(const ArrayLike&, std::optional<Int>, std::optional<std::string_view>,
                          const SortOptions&);

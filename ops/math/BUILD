@@ -300,7 +300,6 @@ weft_library(
     srcs = ["histogram.cc"],
     hdrs = ["histogram.h"],
     implementation_deps = [
-        ":calculus",
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:headroom",

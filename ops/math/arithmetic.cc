@@ -9,10 +9,18 @@ namespace {
 using namespace detail;
 using enum ScalarOp;
 
+// No step overflows unless the result does.
+Array by_squaring(const Array& base, int exponent) {
+  if (exponent == 1) return base;
+  const Array root = by_squaring(base, exponent / 2);
+  return exponent % 2 == 0 ? root * root : root * root * base;
+}
+
 // The exponents that have an exact form, which is also several times faster than the general one.
 std::optional<Array> simple_power(const Array& base, double exponent) {
   if (exponent == 1) return prim::detach(base);
-  if (exponent == 2) return base * base;
+  const bool is_few_products = is_integer(base.dtype()) && exponent > 2 && exponent < 64;
+  if (exponent == 2 || is_few_products) return by_squaring(base, static_cast<int>(exponent));
   // Of the floats, NumPy's float16 alone keeps pow's answers for the root of -0 and of -inf.
   if (!is_float(base.dtype()) || base.dtype() == float16) return none;
   if (exponent == 0.5) return sqrt(base);

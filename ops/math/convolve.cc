@@ -38,23 +38,22 @@ Array overhanging(const Array& signal, const Array& kernel, int64_t count) {
   return prim::reduce(detail::Reduction::kSum, products, {1});
 }
 
-// Correlates a signal with a kernel of its dtype that is no longer.
+// Correlates a signal with a kernel of its dtype that is no longer. The result is not yet rounded.
 Array slide(const Array& long_one, const Array& short_one, std::string_view mode) {
   if (mode != "full" && mode != "same" && mode != "valid") {
     throw ValueError(message("mode must be \"full\", \"same\" or \"valid\", got {:?}", mode));
   }
-  const DType dtype = long_one.dtype();
-  const Array signal = prim::widen_checked(prim::widen_half(long_one));
+  const Array signal = prim::widen_terms(long_one);
   const Array kernel = prim::cast(short_one, signal.dtype());
   const int64_t taps = kernel.size();
-  const Array complete = overlapping(signal, kernel);
-  if (mode == "valid") return prim::narrow_checked(complete, dtype);
+  Array complete = overlapping(signal, kernel);
+  if (mode == "valid") return complete;
 
   const int64_t before = mode == "full" ? taps - 1 : taps / 2;
   const int64_t after = mode == "full" ? taps - 1 : (taps - 1) / 2;
   const Array parts[] = {overhanging(signal, kernel, before), complete,
                          reversed(overhanging(reversed(signal), reversed(kernel), after))};
-  return prim::narrow_checked(prim::concatenate(parts, 0), dtype);
+  return prim::concatenate(parts, 0);
 }
 
 void check_vectors(const Array& a, const Array& v) {

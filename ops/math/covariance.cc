@@ -19,20 +19,22 @@ Array as_matrix(const Array& x, const char* name) {
   return x.ndim() == 2 ? x : prim::reshape(x, {1, x.size()});
 }
 
+Promotion promotion_of_sample(const ArrayLike& m, const OptionalArray& y) {
+  return y.has_value() ? prim::promotion_of_arrays({m, y}) : prim::promotion_of_arrays({m});
+}
+
 // The dtype of a covariance, from all that goes into it.
 DType dtype_for(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
-  Promotion promotion = prim::promotion_of_arrays({m}).at_least_default_float();
-  if (y.has_value()) prim::include_as_array(promotion, y);
-  const DType dtype = options.dtype.value_or(promotion.result());
+  const DType dtype =
+      options.dtype.value_or(promotion_of_sample(m, y).at_least_default_float().result());
   if (!is_float(dtype)) throw DTypeError(message("dtype must be a float, not {}", dtype));
   return dtype;
 }
 
 // One row for each variable. Integers stay so if they can, since `Scaled` centres those exactly.
 Array variables_of(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
-  Promotion promotion = prim::promotion_of_arrays({m});
-  if (y.has_value()) prim::include_as_array(promotion, y);
-  const prim::CommonType type(options.dtype ? Promotion().add(*options.dtype) : promotion);
+  const prim::CommonType type(options.dtype ? Promotion().add(*options.dtype)
+                                            : promotion_of_sample(m, y));
   const Array given = type.operand(m);
   Array first = as_matrix(given, "m");
   if (!options.rowvar && given.ndim() == 2) first = first.T();

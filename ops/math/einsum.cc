@@ -197,7 +197,7 @@ Array einsum(std::string_view subscripts, const Arrays& operands) {
   // With room to spare, so that the order of contraction cannot overflow.
   std::vector<Array> arrays;
   for (const ArrayLike& operand : operands.items()) {
-    arrays.push_back(prim::widen_checked(prim::widen_half(type.operand(operand))));
+    arrays.push_back(prim::widen_terms(type.operand(operand)));
   }
   const detail::Subscripts labels = detail::parse_subscripts(subscripts, arrays);
   std::vector<Term> terms;

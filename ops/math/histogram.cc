@@ -5,7 +5,6 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
-#include "weft/ops/math/calculus.h"
 
 namespace weft {
 
@@ -27,7 +26,9 @@ DType result_float(detail::Promotion promotion, const OptionalArray& weights) {
 // What to add `weights` up in, for a result of `dtype`.
 DType summing_dtype(const OptionalArray& weights, DType dtype) {
   if (!weights.has_value()) return int64;
-  return prim::promotion_of(weights).is_rounded_by(dtype) ? detail::wide_float() : dtype;
+  if (!prim::promotion_of(weights).is_rounded_by(dtype)) return dtype;
+  const bool lacks_float64 = detail::wide_float() != float64;
+  return lacks_float64 && !detail::is_float(prim::dtype_of(weights)) ? int64 : detail::wide_float();
 }
 
 // `counts` over the volume of each cell and over their total.
@@ -45,7 +46,7 @@ Array density(const Array& counts, std::span<const Edges> edges, DType dtype) {
   return prim::cast(result, dtype);
 }
 
-bool has_axes(const ArrayLike& x) { return prim::with_all_digits(x).ndim() > 0; }
+bool has_axes(const ArrayLike& x) { return !prim::shape_of(x).empty(); }
 
 bool lists_vectors(const PerAxis& x) {
   return x.if_list() != nullptr && x.size() > 0 && has_axes(x[0]);

@@ -25,13 +25,16 @@ Array initial_value(const ArrayLike& initial, const Array& x) {
 Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
            const OptionalArray& initial = none) {
   const Dims axes = fold_axes(axis, x.ndim());
-  if (!initial.has_value()) return prim::reduce(reduction, x, axes, keepdims);
+  const auto along = [&](Reduction how, const Array& terms) {
+    return prim::reduce(how, terms, axes, keepdims);
+  };
+  if (!initial.has_value()) return fold_within_range(reduction, x, along);
   const Array start = initial_value(initial, x);
   if (std::ranges::any_of(axes, [&](int64_t dim) { return x.shape()[dim] == 0; })) {
     // A sum, unlike an extremum, exists over no elements, and has the result's shape.
-    return prim::copy(prim::broadcast(start, prim::reduce(kSum, x, axes, keepdims).shape()));
+    return prim::copy(prim::broadcast(start, along(kSum, x).shape()));
   }
-  const Array rest = prim::reduce(reduction, prim::widen_half(x), axes, keepdims);
+  const Array rest = fold_within_range(reduction, prim::widen_half(x), along);
   return prim::cast(prim::map(scalar_op_of(reduction), start, rest), x.dtype());
 }
 
@@ -42,7 +45,11 @@ Array extremum(const char* name, Reduction reduction, const ArrayLike& a, const 
   return fold(reduction, a.array(), axis, options.keepdims, options.initial);
 }
 
-Axes as_axes(std::optional<Int> axis) { return axis ? Axes(axis->value) : Axes(none); }
+Array position_of(Reduction reduction, const ArrayLike& a, std::optional<Int> axis, bool keepdims) {
+  return prim::rounding_once(a, none, [&](const Array& x) {
+    return fold(reduction, x, axis ? Axes(axis->value) : Axes(none), keepdims);
+  });
+}
 
 }  // namespace
 
@@ -50,23 +57,28 @@ Array sum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
   const OpScope scope("sum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims),
                       Attribute("initial", options.initial));
-  return fold(kSum, as_terms(a.array(), options.dtype), axis, options.keepdims, options.initial);
+  return prim::rounding_once(a, options.dtype, [&](const Array& x) {
+    return fold(kSum, as_terms(x, options.dtype), axis, options.keepdims, options.initial);
+  });
 }
 
 Array nansum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
   const OpScope scope("nansum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims),
                       Attribute("initial", options.initial));
-  return sum(replace_nan(a.array(), 0), axis, options);
+  return prim::rounding_once(a, options.dtype,
+                             [&](const Array& x) { return sum(replace_nan(x, 0), axis, options); });
 }
 
 Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
   const OpScope scope("prod", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims),
                       Attribute("initial", options.initial));
-  const Array factors = as_terms(a.array(), options.dtype);
-  return prim::cast(fold(kProd, widen_float(factors), axis, options.keepdims, options.initial),
-                    factors.dtype());
+  return prim::rounding_once(a, options.dtype, [&](const Array& x) {
+    const Array factors = as_terms(x, options.dtype);
+    return prim::cast(fold(kProd, widen_float(factors), axis, options.keepdims, options.initial),
+                      factors.dtype());
+  });
 }
 
 Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
@@ -95,20 +107,21 @@ Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& option
 
 Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
   const OpScope scope("ptp", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
-  const Array x = a.array();
-  return fold(kMax, x, axis, options.keepdims) - fold(kMin, x, axis, options.keepdims);
+  return prim::rounding_once(a, none, [&](const Array& x) {
+    return fold(kMax, x, axis, options.keepdims) - fold(kMin, x, axis, options.keepdims);
+  });
 }
 
 Array argmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
   const OpScope scope("argmax", a, Attribute("axis", axis),
                       Attribute("keepdims", options.keepdims));
-  return fold(kArgMax, a.array(), as_axes(axis), options.keepdims);
+  return position_of(kArgMax, a, axis, options.keepdims);
 }
 
 Array argmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
   const OpScope scope("argmin", a, Attribute("axis", axis),
                       Attribute("keepdims", options.keepdims));
-  return fold(kArgMin, a.array(), as_axes(axis), options.keepdims);
+  return position_of(kArgMin, a, axis, options.keepdims);
 }
 
 Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {

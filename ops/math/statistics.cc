@@ -25,26 +25,31 @@ Moment moment_for(const VarianceOptions& options) {
           .center = options.mean};
 }
 
-// `a`, in which floats that have no dtype yet follow the known mean.
-Array beside_mean(const ArrayLike& a, const VarianceOptions& options) {
-  if (!options.mean.has_value()) return a.array();
-  return prim::CommonType(Arrays{a, options.mean}).typed(a);
-}
-
 using Statistic = Array (*)(const Array& x, const Dims& axes, const Moment& moment);
 
-Array of_all(Statistic statistic, const Array& x, const Axes& axis, const Moment& moment) {
-  return statistic(x, normalize_axes(axis, x.ndim()), moment);
+// Floats that have no dtype yet follow the known mean.
+prim::CommonType type_of(const ArrayLike& a, const Moment& moment) {
+  Promotion promotion = prim::promotion_of(a);
+  if (moment.center.has_value()) prim::include_as_array(promotion, moment.center);
+  return prim::CommonType(promotion);
 }
 
-Array of_numbers(Statistic statistic, const Array& x, const Axes& axis, Moment moment) {
-  if (!is_float(x.dtype())) return of_all(statistic, x, axis, moment);
+Array of_all(Statistic statistic, const ArrayLike& a, const Axes& axis, const Moment& moment) {
+  return type_of(a, moment).apply(a, moment.dtype, [&](const Array& x) {
+    return statistic(x, normalize_axes(axis, x.ndim()), moment);
+  });
+}
+
+Array of_numbers(Statistic statistic, const ArrayLike& a, const Axes& axis, Moment moment) {
+  const DType dtype = prim::dtype_of(a);
+  if (!is_float(dtype)) return of_all(statistic, a, axis, moment);
   if (moment.dtype && !is_float(*moment.dtype)) {
-    throw DTypeError(
-        message("dtype must be a float for {} input, not {}", x.dtype(), *moment.dtype));
+    throw DTypeError(message("dtype must be a float for {} input, not {}", dtype, *moment.dtype));
   }
   moment.skips_nan = true;
-  return statistic(x, fold_axes(axis, x.ndim()), moment);
+  return type_of(a, moment).apply(a, moment.dtype, [&](const Array& x) {
+    return statistic(x, fold_axes(axis, x.ndim()), moment);
+  });
 }
 
 }  // namespace
@@ -52,41 +57,41 @@ Array of_numbers(Statistic statistic, const Array& x, const Axes& axis, Moment m
 Array mean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
   const OpScope scope("mean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims));
-  return of_all(mean_along, a.array(), axis, moment_for(options));
+  return of_all(mean_along, a, axis, moment_for(options));
 }
 
 Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_all(variance_along, beside_mean(a, options), axis, moment_for(options));
+  return of_all(variance_along, a, axis, moment_for(options));
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_all(deviation_along, beside_mean(a, options), axis, moment_for(options));
+  return of_all(deviation_along, a, axis, moment_for(options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
   const OpScope scope("nanmean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("keepdims", options.keepdims));
-  return of_numbers(mean_along, a.array(), axis, moment_for(options));
+  return of_numbers(mean_along, a, axis, moment_for(options));
 }
 
 Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_numbers(variance_along, beside_mean(a, options), axis, moment_for(options));
+  return of_numbers(variance_along, a, axis, moment_for(options));
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
   const OpScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
                       Attribute("ddof", options.ddof.value),
                       Attribute("keepdims", options.keepdims), options.mean);
-  return of_numbers(deviation_along, beside_mean(a, options), axis, moment_for(options));
+  return of_numbers(deviation_along, a, axis, moment_for(options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {

@@ -37,6 +37,7 @@ weft_test_everywhere(
         "//ops/linalg:solve",
         "//ops/logic",
         "//ops/manipulation:join",
+        "//ops/manipulation:sort",
         "//ops/math",
         "//tests/support:matchers",
     ],

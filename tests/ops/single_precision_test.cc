@@ -16,6 +16,7 @@
 #include "weft/ops/linalg/solve.h"
 #include "weft/ops/logic/logic.h"
 #include "weft/ops/manipulation/join.h"
+#include "weft/ops/manipulation/sort.h"
 #include "weft/ops/math/math.h"
 #include "weft/tests/support/matchers.h"
 
@@ -72,10 +73,29 @@ TEST(LiteralTest, AFunctionOfNumbersAloneRoundsOnlyItsResult) {
   EXPECT_THAT(power(1.0000001, 10'000'000), IsCloseTo(2.7182816941320818));
 }
 
+TEST(LiteralTest, ElementsThatCancelOrCompeteKeepTheirDigits) {
+  const ArrayLike times = {1'700'000'010.5, 1'700'000'000.5, 1'700'000'020.5};
+  if (!has_float64()) {
+    EXPECT_THAT([&] { weft::std(times); }, ThrowsMessage<ValueError>(HasSubstr("no float64")));
+    EXPECT_THAT([&] { diff(times); }, ThrowsMessage<ValueError>(HasSubstr("no float64")));
+    return;
+  }
+  EXPECT_THAT(weft::std(times), IsCloseTo(8.16496580927726));
+  EXPECT_THAT(nanvar(times, {.mean = 1'700'000'000.5}), IsCloseTo(500.0 / 3));
+  EXPECT_THAT(ptp(times), IsArray(20.0));
+  EXPECT_THAT(diff(times), IsArray({-10.0, 20.0}));
+  EXPECT_THAT(argmax(times), IsArray(array(2, int64)));
+  EXPECT_THAT(argsort(times), IsArray(array({1, 0, 2}, int64)));
+  EXPECT_THAT(mean({1'700'000'001.5, -1.7e9}), IsArray(0.75));
+  EXPECT_THAT(cumsum({1'700'000'001.5, -1.7e9})(1), IsArray(1.5));
+  EXPECT_THAT(sum({0.1}, {.dtype = float64}), IsArray(array(0.1, float64)));
+}
+
 TEST(LiteralTest, AFunctionOfATracedNumberKeepsItsDigits) {
   const ScopedContext host({.device = Device::cpu()});
   const auto less = jit([](const Array& x, const Array& r) { return x - abs(r); });
   EXPECT_THAT(less(array({1.7e9}, float64), 1'700'000'001.0), IsArray(array({-1}, float64)));
+  EXPECT_THAT(less(timestamps(int64), -0.5)(1), IsArray(array(1'700'000'009.5, float64)));
   EXPECT_THAT(less(array({3}, float16), -1.0), IsArray({2.0}));
   const auto longer = jit([](const Array& x, const Array& r) { return x + -sqrt(square(r)) * 2; });
   EXPECT_THAT(longer(array({1}, float64), 0.1), IsCloseTo(array({0.8}, float64)));
@@ -99,6 +119,30 @@ TEST(LongIntegerTest, AreComparedAndSubtractedExactly) {
   }
 }
 
+TEST(LongIntegerTest, EvenTheLargestAreToldApart) {
+  for (const int shift : {61, 62}) {
+    for (const int64_t sign : {1, -1}) {
+      const int64_t edge = sign * (int64_t{1} << shift);
+      const Array near = array({-4096, 0, 4096}, int64) + edge;
+      const Array at_edge = array({static_cast<double>(edge)}, float32);
+      EXPECT_THAT(near - at_edge, IsArray({-4096.0, 0.0, 4096.0}));
+      EXPECT_THAT(near > at_edge, IsArray({false, false, true}));
+      EXPECT_THAT(searchsorted(near, at_edge), IsArray(array({1}, int64)));
+    }
+  }
+  const Array top = array({UINT64_MAX - 8191, uint64_t{1} << 63}, uint64);
+  EXPECT_THAT(array({0x1p64, 0x1p63}, float32) - top, IsArray({8192.0, 0.0}));
+}
+
+TEST(HeadroomTest, AProductThatFitsIsRightOrAnError) {
+  const auto last = [] { return cumprod(array({1e-30, 1e-30, 1e30, 1e30}))(-1).item<double>(); };
+  if (has_float64()) {
+    EXPECT_NEAR(last(), 1, 1e-6);
+  } else {
+    EXPECT_THAT(last, ThrowsMessage<ValueError>(HasSubstr("has no float64")));
+  }
+}
+
 TEST(LongIntegerTest, WhatADeviceCannotDoRightIsAnError) {
   const auto seconds = [] { return contiguous(timestamps(int64) % 60.0).to(Device::cpu()); };
   if (has_float64()) {
@@ -116,8 +160,8 @@ TEST(LongIntegerTest, ALoneOneIsNotRoundedWhereNumPysIsNotWeak) {
 
 TEST(LongIntegerTest, WeightsHeightsAndTargetsMayCancel) {
   EXPECT_THAT(nn::mse_loss(array({1.7e9}, float32), array({1'700'000'010})), IsArray(100.0));
-  const ScopedContext host({.device = Device::cpu()});
   EXPECT_THAT(bincount({0, 0}, {.weights = {1'700'000'010, -1'700'000'000}}), IsArray({10.0}));
+  const ScopedContext host({.device = Device::cpu()});
   EXPECT_THAT(interp({1}, {0, 2}, {-16'777'217, 16'777'219}), IsArray({1.0}));
 }
 

@@ -22,7 +22,6 @@ from tests.conformance.harness.inputs import (
 )
 from tests.conformance.harness.oracle import dtype_name
 from tests.conformance.harness.runner import runner
-from tests.conformance.harness.single import of_a_listed_sample
 from tests.conformance.harness.ufuncs import binary_calls, unary_calls, with_dtype
 
 type Calls = Iterator[Call]
@@ -31,6 +30,6 @@ __all__ = [
     "DTYPES", "EMPTY_SHAPES", "FLOATS", "FULL", "INTEGERS", "LARGE_SHAPES", "LAYOUTS", "NUMBERS",
     "SHAPES", "SIGNED", "TOLERANCE", "UNSIGNED", "Call", "Calls", "Compare", "Inputs",
     "binary_calls", "call", "cases", "dtype_name", "far_from_zero", "in_float64",
-    "near_the_limits", "of_a_listed_sample", "runner", "special_values", "unary_calls",
+    "near_the_limits", "runner", "special_values", "unary_calls",
     "with_dtype",
 ]  # fmt: skip

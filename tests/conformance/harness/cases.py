@@ -26,7 +26,7 @@ from tests.conformance.harness.oracle import (
     weft_errors,
 )
 from tests.conformance.harness.runner import Function, Raised, options, runner
-from tests.conformance.harness.single import as_single
+from tests.conformance.harness.single import Int32OverflowError, as_single
 from tests.conformance.harness.waiting import CANNOT_WAIT, may_wait
 
 FULL = os.environ.get("WEFT_FULL") == "1"
@@ -98,7 +98,8 @@ class Group:
             return None
         if self.raises or isinstance(want, Exception):
             allowed = (self.raises,) if self.raises else weft_errors(want)
-            if isinstance(got, Raised) and got.error in allowed:
+            advice = str(want) if isinstance(want, Int32OverflowError) else ""
+            if isinstance(got, Raised) and got.error in allowed and advice in got.message:
                 return None
             if not runner().can_wait and "out of bounds" in str(want) and _is_empty(got):
                 return None  # A bad index is reported when an element is read, and there is none.
@@ -127,7 +128,7 @@ class Group:
         if not isinstance(got, Raised) or NO_FLOAT64 not in got.message or runner().has_float64:
             return False
         call = variant.weft
-        if may_refuse_long_integers(runner().functions[self.name], call):
+        if may_refuse_long_integers(runner().functions[self.name], call, variant.typed):
             return True
         if got.error != "DTypeError":
             return False

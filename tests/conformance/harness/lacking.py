@@ -35,13 +35,21 @@ _COMPARING = ["equal", "not_equal", "less", "less_equal", "greater", "greater_eq
 _EXACT = {"add", "subtract", "isin", "in1d", "searchsorted", "digitize", *_COMPARING}
 
 
-def _is_large(operand: Any) -> bool:
+def _has_large_integers(operand: Any) -> bool:
+    if is_array(operand) and operand.dtype.kind == "f":
+        return False
     return any((abs(np.asarray(x, float)) > LARGEST_IN_FLOAT32).any() for x in leaves(operand))
 
 
-def may_refuse_long_integers(function: Function, call: Call) -> bool:
+def _is_in_integers(result: Any) -> bool:
+    return all(is_array(leaf) and leaf.dtype.kind != "f" for leaf in leaves(result))
+
+
+def may_refuse_long_integers(function: Function, call: Call, expected: Any) -> bool:
     given = operands(function, call)
-    if function.name in _REFUSING and any(map(_is_large, given)):
+    # These two divide on the way to integers.
+    meets_floats = not _is_in_integers(expected) or function.name in ("pad", "linspace")
+    if function.name in _REFUSING and meets_floats and any(map(_has_large_integers, given)):
         return True
     lists = [x for x in given if is_written_out(x) and is_long(x)]
     return bool(lists) and (function.name not in _EXACT or not any(map(is_array, given)))

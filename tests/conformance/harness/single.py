@@ -30,6 +30,10 @@ _WRAPPING = re.compile(
 )
 
 
+class Int32OverflowError(OverflowError):
+    """NumPy would have had room in int64. The text must be part of weft's message."""
+
+
 def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | None) -> Variant:
     """A float64 result is float32, unless an operand asks for float64.
 
@@ -58,7 +62,7 @@ def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | No
         narrowed = consult(oracle, map_array_arguments(function, call, narrow_integer))
     typed = zip_results(retype, typed, narrowed)
     if mentions(typed, "int32") and _overflows(oracle, function, call, typed):
-        typed = OverflowError("astype(int64)")
+        typed = Int32OverflowError("astype(int64)")
     return Variant("single", call, call, typed)
 
 
@@ -91,11 +95,6 @@ def _asks_for_float64(given: list[Any]) -> bool:
     if runner().has_float64:
         return lists_long_floats or any(map(has_64_bit_axes, given))
     return lists_long_floats and not any(is_array(x) and _kind(x) in "iu" for x in given)
-
-
-def of_a_listed_sample(sample: Any, *_: Any, **__: Any) -> str | None:
-    """For `single`, where a list of dates is float64 though a given mean is narrower."""
-    return "float64" if _lists_floats(sample) and is_long(sample) else None
 
 
 def _lists_floats(operand: Any) -> bool:

@@ -18,7 +18,6 @@ from tests.conformance.harness import (
     far_from_zero,
     in_float64,
     near_the_limits,
-    of_a_listed_sample,
 )
 from tests.conformance.math.along_axes import along_axes, with_missing_values
 
@@ -47,7 +46,7 @@ def in_another_dtype(g: Inputs) -> Calls:
         yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0]), dtype=target)
 
 
-@cases(*SPREADS, single=of_a_listed_sample)
+@cases(*SPREADS)
 def degrees_of_freedom_and_known_means(g: Inputs) -> Calls:
     for dtype in DTYPES:
         a = g.array((3, 4), dtype, layout="transposed")
@@ -96,7 +95,7 @@ def with_headroom(g: Inputs) -> Calls:
     yield call(g.array(140_003, "float16", 1, 9, layout="strided"))
 
 
-@cases(oracle=exact(*SPREADS), compare=Compare.ELEMENTWISE, single=of_a_listed_sample)
+@cases(oracle=exact(*SPREADS), compare=Compare.ELEMENTWISE)
 def spreads_with_headroom(g: Inputs) -> Calls:
     for a in near_the_limits(g, (3, 67), signed=True):
         yield call(a, 1, ddof=1)
