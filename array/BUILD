@@ -35,7 +35,9 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":implementation",
-        "//array/core:types",
+        "//array/base",
+        "//array/ir",
+        "//array/types",
     ],
 )
 
@@ -46,8 +48,9 @@ weft_library(
     visibility = ["//:internal"],
     deps = [
         ":array",
+        "//array/base",
         "//array/core",
-        "//array/core:types",
+        "//array/types",
     ],
 )
 
@@ -78,10 +81,12 @@ weft_library(
     ]),
     hdrs = _PUBLIC_HEADERS + _PRIM_HEADERS + ["selection.h"],
     implementation_deps = [
+        "//array/base",
         "//array/core",
-        "//array/core:types",
         "//array/cpu",
         "//array/cpu/runtime",
+        "//array/ir",
+        "//array/types",
         "//third_party:fmt",
     ],
 )
@@ -93,8 +98,9 @@ weft_library(
     hdrs = ["dlpack.h"],
     implementation_deps = [
         ":prim",
+        "//array/base",
         "//array/core",
-        "//array/core:types",
+        "//array/types",
     ],
     visibility = ["//visibility:public"],
     deps = [

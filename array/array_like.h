@@ -7,11 +7,11 @@
 #include <optional>
 #include <vector>
 
-#include "weft/array/core/concepts.h"
-#include "weft/array/core/scalar.h"
+#include "weft/array/base/concepts.h"
 #include "weft/array/handle.h"
 #include "weft/array/host.h"
 #include "weft/array/operators.h"
+#include "weft/array/types/scalar.h"
 
 namespace weft {
 namespace detail {

@@ -4,10 +4,10 @@
 #include <cstring>
 #include <utility>
 
-#include "weft/array/core/message.h"
 #include "weft/array/core/node.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/host.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {

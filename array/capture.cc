@@ -4,7 +4,7 @@
 #include <new>
 #include <utility>
 
-#include "weft/array/core/ref_count.h"
+#include "weft/array/base/ref_count.h"
 #include "weft/array/state.h"
 
 namespace weft::detail {

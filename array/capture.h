@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "weft/array/core/ref.h"
+#include "weft/array/base/ref.h"
 #include "weft/array/watch.h"
 
 // A plan holds the values of the arrays that its function captured, and so is right only while

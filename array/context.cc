@@ -1,7 +1,7 @@
 #include "weft/array/context.h"
 
-#include "weft/array/core/message.h"
 #include "weft/array/cpu/threads.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 namespace {

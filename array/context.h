@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "weft/array/core/settings.h"
+#include "weft/array/base/settings.h"
 #include "weft/array/device.h"
 #include "weft/array/parameters.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "weft/array/core/gpu_registry.h"
-#include "weft/array/core/message.h"
 #include "weft/array/cpu/backend.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 namespace {

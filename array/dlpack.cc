@@ -4,11 +4,11 @@
 #include <span>
 #include <utility>
 
+#include "weft/array/base/op_scope.h"
 #include "weft/array/borrow.h"
 #include "weft/array/core/evaluate.h"
-#include "weft/array/core/message.h"
 #include "weft/array/core/node.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "weft/array/base/fork.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/array/capture.h"
 #include "weft/array/core/evaluate.h"
-#include "weft/array/core/fork.h"
 #include "weft/array/core/node.h"
-#include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/prim/nodes.h"
 

@@ -9,13 +9,13 @@
 #include <utility>
 #include <vector>
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/node_ref.h"
-#include "weft/array/core/shape.h"
-#include "weft/array/core/shared_span.h"
 #include "weft/array/device.h"
+#include "weft/array/ir/node_ref.h"
+#include "weft/array/ir/shared_span.h"
 #include "weft/array/operators.h"
 #include "weft/array/parameters.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/shape.h"
 #include "weft/array/watch.h"
 
 namespace weft {

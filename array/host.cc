@@ -2,16 +2,16 @@
 
 #include <cstring>
 
+#include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
 #include "weft/array/core/apply.h"
-#include "weft/array/core/element.h"
 #include "weft/array/core/evaluate.h"
-#include "weft/array/core/message.h"
 #include "weft/array/core/node.h"
-#include "weft/array/core/op_scope.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/types/element.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 

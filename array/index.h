@@ -7,8 +7,8 @@
 #include <span>
 
 #include "weft/array/array_like.h"
-#include "weft/array/core/scalar_op.h"
 #include "weft/array/handle.h"
+#include "weft/array/types/scalar_op.h"
 
 namespace weft {
 namespace detail {

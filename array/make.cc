@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/core/message.h"
 #include "weft/array/core/node.h"
-#include "weft/array/core/op_scope.h"
-#include "weft/array/core/promotion.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/custom_rule.h"
@@ -15,6 +13,8 @@
 #include "weft/array/prim/reduce.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/message.h"
+#include "weft/array/types/promotion.h"
 
 namespace weft {
 

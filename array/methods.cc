@@ -1,11 +1,11 @@
 // The methods of Array that give another array.
 
-#include "weft/array/core/message.h"
 #include "weft/array/handle.h"
 #include "weft/array/host.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 

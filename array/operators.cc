@@ -1,7 +1,7 @@
 #include "weft/array/operators.h"
 
 #include "weft/array/array_like.h"
-#include "weft/array/core/error.h"
+#include "weft/array/base/error.h"
 #include "weft/array/core/node.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"

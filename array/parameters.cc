@@ -1,6 +1,6 @@
 #include "weft/array/parameters.h"
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 

@@ -4,8 +4,8 @@
 #include <initializer_list>
 #include <optional>
 
-#include "weft/array/core/concepts.h"
-#include "weft/array/core/shape.h"
+#include "weft/array/base/concepts.h"
+#include "weft/array/types/shape.h"
 
 // Parameter types that give NumPy's spellings one meaning under both Clang and GCC.
 namespace weft {

@@ -1,12 +1,12 @@
 #include "weft/array/parts.h"
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/type_table.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/print/elements.h"
+#include "weft/array/types/message.h"
+#include "weft/array/types/type_table.h"
 
 namespace weft {
 

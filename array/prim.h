@@ -3,9 +3,7 @@
 // What a function is written with: the constructors of the primitives, and the means to name and
 // word its errors. A function never loops over elements, and never asks which device it is on.
 
-#include "weft/array/core/message.h"        // IWYU pragma: export
-#include "weft/array/core/op_scope.h"       // IWYU pragma: export
-#include "weft/array/core/promotion.h"      // IWYU pragma: export
+#include "weft/array/base/op_scope.h"       // IWYU pragma: export
 #include "weft/array/prim/call.h"           // IWYU pragma: export
 #include "weft/array/prim/common_type.h"    // IWYU pragma: export
 #include "weft/array/prim/custom_rule.h"    // IWYU pragma: export
@@ -20,3 +18,5 @@
 #include "weft/array/prim/reduce.h"         // IWYU pragma: export
 #include "weft/array/prim/traced_number.h"  // IWYU pragma: export
 #include "weft/array/prim/view.h"           // IWYU pragma: export
+#include "weft/array/types/message.h"       // IWYU pragma: export
+#include "weft/array/types/promotion.h"     // IWYU pragma: export

@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "weft/array/context.h"
-#include "weft/array/core/message.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/reduce.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {
@@ -269,7 +269,7 @@ const Array* find_array(const IndexList& list, ArrayTest test) {
   return nullptr;
 }
 
-void add_argument(Call& call, const IndexList& list) {
+void add_argument(CallRecord& call, const IndexList& list) {
   std::string text;
   for (const Index& index : list.indices) {
     text += (text.empty() ? "" : ", ") + Selection::text_of(index);

@@ -10,7 +10,7 @@
 
 namespace weft::detail {
 
-struct Call;
+struct CallRecord;
 
 // An index, as an argument of an OpScope. Its arrays are operands, and the attribute "index" is all
 // of it as Python writes it: "0, 1:, array".
@@ -18,7 +18,7 @@ struct IndexList {
   std::span<const Index> indices;
 };
 const Array* find_array(const IndexList& list, ArrayTest test);
-void add_argument(Call& call, const IndexList& list);
+void add_argument(CallRecord& call, const IndexList& list);
 
 // NumPy's indexing rules, applied to one shape.
 //

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <utility>
 
-#include "weft/array/core/fork.h"
+#include "weft/array/base/fork.h"
 #include "weft/array/handle.h"
 
 // What a function under `jit` may use and change besides its arguments: a cell's parameters and

@@ -1,7 +1,7 @@
 #include "weft/array/wrap.h"
 
+#include "weft/array/base/op_scope.h"
 #include "weft/array/borrow.h"
-#include "weft/array/core/op_scope.h"
 
 namespace weft::detail {
 

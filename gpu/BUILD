@@ -6,6 +6,7 @@ weft_library(
     srcs = ["backend.cc"],
     hdrs = ["backend.h"],
     implementation_deps = [
+        "//array/base",
         "//gpu/kernels",
     ],
     visibility = [
@@ -16,7 +17,6 @@ weft_library(
     ],
     deps = [
         "//array/core",
-        "//array/core:types",
         "//gpu/ir",
         "//gpu/runtime",
     ],

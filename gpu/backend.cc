@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "weft/array/core/counters.h"
-#include "weft/array/core/settings.h"
+#include "weft/array/base/counters.h"
+#include "weft/array/base/settings.h"
 #include "weft/gpu/kernels/kernels.h"
 
 namespace weft::detail::gpu {

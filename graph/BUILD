@@ -57,7 +57,8 @@ weft_library(
     srcs = ["graphviz.cc"],
     hdrs = ["graphviz.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//system:files",
         "//system:program",
     ],
@@ -102,7 +103,7 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
-        "//array/core:types",
+        "//array/base",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -137,6 +138,6 @@ weft_library(
         "//array",
         "//array:prim",
         "//array/core",
-        "//array/core:types",
+        "//array/types",
     ],
 )

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/utf8.h"
+#include "weft/array/base/utf8.h"
+#include "weft/array/types/message.h"
 #include "weft/system/program.h"
 #include "weft/system/write_file.h"
 

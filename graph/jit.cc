@@ -5,7 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
-#include "weft/array/core/fork.h"
+#include "weft/array/base/fork.h"
 #include "weft/array/core/node.h"
 #include "weft/array/core/trace.h"
 #include "weft/array/prim.h"

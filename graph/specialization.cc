@@ -4,9 +4,9 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "weft/array/base/counters.h"
+#include "weft/array/base/fork.h"
 #include "weft/array/core/apply.h"
-#include "weft/array/core/counters.h"
-#include "weft/array/core/fork.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
 

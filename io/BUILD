@@ -50,7 +50,7 @@ weft_library(
     deps = [
         ":display",
         "//array",
-        "//array/core:types",
+        "//array/types",
     ],
 )
 
@@ -59,8 +59,8 @@ weft_library(
     srcs = ["display.cc"],
     hdrs = ["display.h"],
     implementation_deps = [
-        "//array/core",
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
     ],
     visibility = ["//io:__subpackages__"],
     deps = ["//array"],
@@ -107,7 +107,8 @@ weft_library(
     hdrs = ["npy.h"],
     implementation_deps = [
         "//array:prim",
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//io/bytes",
         "//io/format:npy",
         "//system:files",
@@ -124,7 +125,7 @@ weft_library(
     srcs = ["npz.cc"],
     hdrs = ["npz.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
         "//io/bytes",
         "//io/format:npy",
         "//io/format:npz",
@@ -145,7 +146,7 @@ weft_library(
     srcs = ["digest.cc"],
     hdrs = ["digest.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
         "//io/codec:sha256",
         "//io/format:npz",
     ],
@@ -174,7 +175,8 @@ weft_library(
     srcs = ["text.cc"],
     hdrs = ["text.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//io/table:read",
         "//io/table:write",
     ],

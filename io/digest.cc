@@ -1,6 +1,6 @@
 #include "weft/io/digest.h"
 
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/io/codec/sha256.h"
 #include "weft/io/format/npz_image.h"
 

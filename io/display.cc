@@ -3,9 +3,9 @@
 #include <limits>
 #include <mutex>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
-#include "weft/array/core/process_mutex.h"
+#include "weft/array/base/op_scope.h"
+#include "weft/array/base/process_mutex.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 namespace {

@@ -1,8 +1,8 @@
 #include "weft/io/npy.h"
 
-#include "weft/array/core/op_scope.h"
-#include "weft/array/core/type_table.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/array/prim/reinterpret.h"
+#include "weft/array/types/type_table.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/format/npy_data.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/bytes/limit.h"
 #include "weft/io/bytes/output.h"

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "weft/array/core/scalar.h"
 #include "weft/array/handle.h"
+#include "weft/array/types/scalar.h"
 
 namespace weft::detail {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "weft/array/core/scalar.h"
 #include "weft/array/handle.h"
+#include "weft/array/types/scalar.h"
 #include "weft/io/display.h"
 
 namespace weft::detail {

@@ -1,7 +1,7 @@
 #include "weft/io/text.h"
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
+#include "weft/array/types/message.h"
 #include "weft/io/table/read.h"
 #include "weft/io/table/write.h"
 

@@ -21,14 +21,17 @@ weft_library(
         "//tests:__subpackages__",
         "//tools/cli:__pkg__",
     ],
-    deps = ["//array/core:types"],
+    deps = [
+        "//array/base",
+        "//array/types",
+    ],
 )
 
 weft_library(
     name = "program",
     srcs = ["program.cc"],
     hdrs = ["program.h"],
-    implementation_deps = ["//array/core:types"],
+    implementation_deps = ["//array/types"],
     visibility = [
         "//graph:__pkg__",
         "//io:__subpackages__",

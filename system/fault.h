@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::io {
 

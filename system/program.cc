@@ -10,7 +10,7 @@
 #include <memory>
 #include <system_error>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "weft/array/core/utf8.h"
+#include "weft/array/base/utf8.h"
 
 namespace weft::detail::io {
 

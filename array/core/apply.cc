@@ -5,9 +5,9 @@
 
 #include "weft/array/core/backlog.h"
 #include "weft/array/core/evaluate.h"
-#include "weft/array/core/message.h"
 #include "weft/array/core/trace.h"
 #include "weft/array/core/words.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {

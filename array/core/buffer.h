@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "weft/array/core/counters.h"
-#include "weft/array/core/ref.h"
-#include "weft/array/core/ref_count.h"
+#include "weft/array/base/counters.h"
+#include "weft/array/base/ref.h"
+#include "weft/array/base/ref_count.h"
 
 namespace weft::detail {
 

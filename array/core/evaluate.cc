@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "weft/array/core/error.h"
+#include "weft/array/base/error.h"
+#include "weft/array/base/settings.h"
 #include "weft/array/core/planner.h"
-#include "weft/array/core/settings.h"
 #include "weft/array/core/trace.h"
 
 namespace weft::detail {

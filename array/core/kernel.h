@@ -3,10 +3,10 @@
 #include <array>
 #include <cstdint>
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/layout.h"
+#include "weft/array/base/small_vector.h"
 #include "weft/array/core/primitive.h"
-#include "weft/array/core/small_vector.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/layout.h"
 
 namespace weft::detail {
 

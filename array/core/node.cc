@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "weft/array/core/op_scope.h"
-#include "weft/array/core/process_mutex.h"
+#include "weft/array/base/op_scope.h"
+#include "weft/array/base/process_mutex.h"
 #include "weft/array/core/trace.h"
-#include "weft/array/core/type_table.h"
+#include "weft/array/types/type_table.h"
 
 namespace weft::detail {
 namespace {

@@ -6,19 +6,19 @@
 #include <mutex>
 #include <span>
 
+#include "weft/array/base/ref_count.h"
+#include "weft/array/base/small_vector.h"
 #include "weft/array/core/backend.h"
 #include "weft/array/core/buffer.h"
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/layout.h"
-#include "weft/array/core/node_ref.h"
 #include "weft/array/core/primitive.h"
-#include "weft/array/core/ref_count.h"
-#include "weft/array/core/small_vector.h"
+#include "weft/array/ir/node_ref.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/layout.h"
 
 namespace weft::detail {
 
 class Trace;
-struct Call;
+struct CallRecord;
 struct TypeEntry;
 
 using Operands = std::span<Node* const>;
@@ -99,7 +99,8 @@ class Node {
 
   // Set before any other thread can see the node.
   SmallVector<std::shared_ptr<Trace>, 1> traces;
-  std::shared_ptr<Call> call;  // The user's call that made it, if it descends from a variable.
+  std::shared_ptr<CallRecord>
+      call;  // The user's call that made it, if it descends from a variable.
   Backlog backlog;
   bool abstract = false;  // It descends from a placeholder, and is never computed.
   bool weak = false;      // A wide float that stands for a C++ number, and promotes like one.

@@ -7,10 +7,10 @@
 #include <span>
 #include <variant>
 
-#include "weft/array/core/layout.h"
-#include "weft/array/core/reduction.h"
-#include "weft/array/core/scalar_op.h"
-#include "weft/array/core/shape.h"
+#include "weft/array/types/layout.h"
+#include "weft/array/types/reduction.h"
+#include "weft/array/types/scalar_op.h"
+#include "weft/array/types/shape.h"
 
 // The operations that every function is composed of. Each struct holds what its operands and its
 // result's shape and dtype do not already say. `array/prim.h` has their checked constructors.

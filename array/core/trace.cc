@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "weft/array/core/error.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/error.h"
+#include "weft/array/base/op_scope.h"
 
 namespace weft::detail {
 namespace {

@@ -12,9 +12,10 @@ weft_library(
     optimized = True,
     visibility = ["//array:__pkg__"],
     deps = [
+        "//array/base",
         "//array/core",
-        "//array/core:types",
         "//array/cpu/loops",
         "//array/cpu/runtime",
+        "//array/types",
     ],
 )

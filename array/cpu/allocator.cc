@@ -10,11 +10,11 @@
 #include <new>
 #include <vector>
 
-#include "weft/array/core/counters.h"
-#include "weft/array/core/fork.h"
-#include "weft/array/core/message.h"
-#include "weft/array/core/process_mutex.h"
+#include "weft/array/base/counters.h"
+#include "weft/array/base/fork.h"
+#include "weft/array/base/process_mutex.h"
 #include "weft/array/cpu/runtime/cache_line.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::cpu {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <stdexcept>
 
-#include "weft/array/core/error.h"
-#include "weft/array/core/fork.h"
+#include "weft/array/base/error.h"
+#include "weft/array/base/fork.h"
 #include "weft/array/core/node.h"
 #include "weft/array/cpu/allocator.h"
 #include "weft/array/cpu/kernels.h"

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "weft/array/core/scalar_op.h"
 #include "weft/array/cpu/loops/lane_type.h"
+#include "weft/array/types/scalar_op.h"
 
 // The associative ops on single elements, for kernels that must apply them in a given order.
 namespace weft::detail::cpu {

@@ -1,10 +1,10 @@
 #include <cstring>
 
-#include "weft/array/core/element.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/picks.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail::cpu {
 namespace {

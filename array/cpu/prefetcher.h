@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "weft/array/core/small_vector.h"
+#include "weft/array/base/small_vector.h"
 #include "weft/array/cpu/loops/lookahead.h"
 #include "weft/array/cpu/loops/loops.h"
 

@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <optional>
 
-#include "weft/array/core/element.h"
 #include "weft/array/cpu/combination.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/long_sums.h"
 #include "weft/array/cpu/picks.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail::cpu {
 namespace {

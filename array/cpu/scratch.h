@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "weft/array/core/shape.h"
 #include "weft/array/cpu/runtime/cache_line.h"
+#include "weft/array/types/shape.h"
 
 namespace weft::detail::cpu {
 

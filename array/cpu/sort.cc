@@ -9,11 +9,11 @@
 
 #include "hwy/base.h"
 #include "hwy/contrib/sort/vqsort.h"
-#include "weft/array/core/element.h"
 #include "weft/array/cpu/allocator.h"
 #include "weft/array/cpu/kernels.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/threads.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail::cpu {
 namespace {

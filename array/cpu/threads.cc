@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "weft/array/core/error.h"
-#include "weft/array/core/settings.h"
+#include "weft/array/base/error.h"
+#include "weft/array/base/settings.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 
 namespace weft::detail::cpu {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "weft/array/core/layout.h"
 #include "weft/array/cpu/loops/loops.h"
+#include "weft/array/types/layout.h"
 
 namespace weft::detail::cpu {
 

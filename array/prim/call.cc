@@ -4,18 +4,18 @@
 #include <mutex>
 #include <unordered_set>
 
+#include "weft/array/base/fork.h"
+#include "weft/array/base/process_mutex.h"
 #include "weft/array/core/apply.h"
-#include "weft/array/core/fork.h"
-#include "weft/array/core/message.h"
-#include "weft/array/core/process_mutex.h"
 #include "weft/array/core/trace.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {
 
-// Guards the counters, `Call::renamed`, and `Node::call` of what descends from a variable.
+// Guards the counters, `CallRecord::renamed`, and `Node::call` of what descends from a variable.
 using Lock = std::lock_guard<std::mutex>;
-std::mutex& calls_mutex() { return process_mutex<Call>(); }
+std::mutex& calls_mutex() { return process_mutex<CallRecord>(); }
 
 bool descends_from_variable(const Node& node) {
   return std::ranges::any_of(
@@ -23,16 +23,16 @@ bool descends_from_variable(const Node& node) {
 }
 
 // Without a name of its own, the call gets the next that starts with `stem`.
-std::shared_ptr<Call> enrol(const Lock&, Call call, std::string_view stem) {
+std::shared_ptr<CallRecord> enrol(const Lock&, CallRecord call, std::string_view stem) {
   static int64_t next_order = 0;
   static auto* const counters = new std::map<std::string_view, int64_t>;
   call.order = next_order++;
   if (call.name.empty()) call.name = message("{}_{}", stem, (*counters)[stem]++);
-  return std::make_shared<Call>(std::move(call));
+  return std::make_shared<CallRecord>(std::move(call));
 }
 
 Array make_leaf(NodeRef node, const char* function, std::string_view stem, std::string_view name) {
-  Call call;
+  CallRecord call;
   call.function = function;
   call.name = name;
   node->call = enrol(Lock(calls_mutex()), std::move(call), stem);
@@ -41,8 +41,8 @@ Array make_leaf(NodeRef node, const char* function, std::string_view stem, std::
 
 // Transforms make nodes outside any call. Such a node stands for all of them behind it, back to
 // those that have one.
-Call describe_transform(const Node& result) {
-  Call call;
+CallRecord describe_transform(const Node& result) {
+  CallRecord call;
   call.function = "transform";
   std::unordered_set<const Node*> seen;
   for (std::vector<const Node*> waiting = {&result}; !waiting.empty();) {
@@ -110,10 +110,10 @@ Array in_graph(const Array& x) {
   return x;
 }
 
-const Call& call_of(const Array& x) { return *node_of(x)->call; }
+const CallRecord& call_of(const Array& x) { return *node_of(x)->call; }
 
 std::string name_of(const Array& x) {
-  const Call& call = call_of(x);
+  const CallRecord& call = call_of(x);
   const Lock lock(calls_mutex());
   for (const auto& [node, name] : call.renamed) {
     if (node == node_of(x)) return name;
@@ -147,50 +147,50 @@ const Array* find_array(const Arrays& list, ArrayTest test) {
   return find_in_list(list.items(), test);
 }
 
-void add_argument(Call& call, const Array& x) { call.operands.push_back(in_graph(x)); }
+void add_argument(CallRecord& call, const Array& x) { call.operands.push_back(in_graph(x)); }
 
-void add_argument(Call& call, const ArrayLike& x) {
+void add_argument(CallRecord& call, const ArrayLike& x) {
   if (x.if_list() == nullptr || !holds_array(x)) return add_argument(call, x.array());
   for (const ArrayLike& item : *x.if_list()) add_argument(call, item);
 }
 
-void add_argument(Call& call, const OptionalArray& x) {
+void add_argument(CallRecord& call, const OptionalArray& x) {
   if (x.has_value()) add_argument(call, static_cast<const ArrayLike&>(x));
 }
 
-void add_argument(Call& call, const Arrays& list) {
+void add_argument(CallRecord& call, const Arrays& list) {
   for (const ArrayLike& item : list.items()) add_argument(call, item);
 }
 
-void add_attribute(Call& call, const char* name, const ArrayLike& value) {
+void add_attribute(CallRecord& call, const char* name, const ArrayLike& value) {
   holds_array(value) ? add_argument(call, value) : add_text(call, name, text_of(value));
 }
 
-void add_attribute(Call& call, const char* name, const OptionalArray& value) {
+void add_attribute(CallRecord& call, const char* name, const OptionalArray& value) {
   value.has_value() ? add_attribute(call, name, static_cast<const ArrayLike&>(value))
                     : add_text(call, name, none);
 }
 
-void add_attribute(Call& call, const char* name, const Ints& value) {
+void add_attribute(CallRecord& call, const char* name, const Ints& value) {
   add_text(call, name, value.is_scalar() ? text_of(value.values()[0]) : to_string(value.values()));
 }
 
-void add_attribute(Call& call, const char* name, const Axes& value) {
+void add_attribute(CallRecord& call, const char* name, const Axes& value) {
   if (value.is_none()) return add_text(call, name, none);
   const Shape& axes = value.values();
   add_attribute(call, name, axes.size() == 1 ? Ints(axes[0]) : Ints(axes));
 }
 
-void add_attribute(Call& call, const char* name, const std::vector<std::string>& value) {
+void add_attribute(CallRecord& call, const char* name, const std::vector<std::string>& value) {
   add_text(call, name, value.size() == 1 ? value[0] : tuple_text(value, std::identity()));
 }
 
-void add_text(Call& call, const char* name, std::optional<std::string_view> value) {
+void add_text(CallRecord& call, const char* name, std::optional<std::string_view> value) {
   std::string& text = call.attributes.try_emplace(name, "none").first->second;
   if (value) text = *value;
 }
 
-std::shared_ptr<Call> finish_call(Call call) {
+std::shared_ptr<CallRecord> finish_call(CallRecord call) {
   const char* function = OpScope::current();
   call.function = function;
   return enrol(Lock(calls_mutex()), std::move(call), function);

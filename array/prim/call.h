@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "weft/array/array_like.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 
 // The graph that users see has a node for each function that they called on a variable, however
 // many primitives that took. A function describes its call by passing its arguments to its scope:
@@ -20,7 +20,7 @@
 namespace weft::detail {
 
 // Every node that the call made points to it. A variable or a constant has one without operands.
-struct Call {
+struct CallRecord {
   const char* function = nullptr;
   int64_t order = 0;
   std::string name;
@@ -37,7 +37,7 @@ Array make_graph_constant(const Array& value, std::string_view name);
 Array in_graph(const Array& x);
 
 // These take what `in_graph` returned.
-const Call& call_of(const Array& x);
+const CallRecord& call_of(const Array& x);
 std::string name_of(const Array& x);
 void rename(const Array& x, std::string_view name);
 
@@ -60,17 +60,17 @@ const Array* find_array(const ArrayLike& x, ArrayTest test);
 const Array* find_array(const OptionalArray& x, ArrayTest test);
 const Array* find_array(const Arrays& list, ArrayTest test);
 
-void add_argument(Call& call, const Array& x);
-void add_argument(Call& call, const ArrayLike& x);
-void add_argument(Call& call, const OptionalArray& x);
-void add_argument(Call& call, const Arrays& list);
+void add_argument(CallRecord& call, const Array& x);
+void add_argument(CallRecord& call, const ArrayLike& x);
+void add_argument(CallRecord& call, const OptionalArray& x);
+void add_argument(CallRecord& call, const Arrays& list);
 
-void add_attribute(Call& call, const char* name, const ArrayLike& value);
-void add_attribute(Call& call, const char* name, const OptionalArray& value);
-void add_attribute(Call& call, const char* name, const Ints& value);
-void add_attribute(Call& call, const char* name, const Axes& value);
-void add_attribute(Call& call, const char* name, const std::vector<std::string>& value);
-void add_text(Call& call, const char* name, std::optional<std::string_view> value);
+void add_attribute(CallRecord& call, const char* name, const ArrayLike& value);
+void add_attribute(CallRecord& call, const char* name, const OptionalArray& value);
+void add_attribute(CallRecord& call, const char* name, const Ints& value);
+void add_attribute(CallRecord& call, const char* name, const Axes& value);
+void add_attribute(CallRecord& call, const char* name, const std::vector<std::string>& value);
+void add_text(CallRecord& call, const char* name, std::optional<std::string_view> value);
 
 template <class T>
 const Array* find_array(const Attribute<T>& attribute, ArrayTest test) {
@@ -91,7 +91,7 @@ template <class... Arguments>
 }
 
 template <class T>
-void add_argument(Call& call, const Attribute<T>& attribute) {
+void add_argument(CallRecord& call, const Attribute<T>& attribute) {
   const auto& [name, value] = attribute;
   if constexpr (std::convertible_to<T, std::string_view>) {
     add_text(call, name, value);
@@ -111,22 +111,22 @@ void add_argument(Call& call, const Attribute<T>& attribute) {
 }
 
 // Gives `call` its place in the order and its name, as a call of the current scope's function.
-std::shared_ptr<Call> finish_call(Call call);
+std::shared_ptr<CallRecord> finish_call(CallRecord call);
 
 // Most programs make none, and then a call need not even look at its arguments.
 constinit inline std::atomic<bool> any_variable_made = false;
 
 template <class... Arguments>
-[[gnu::noinline]] std::shared_ptr<Call> call_if_on_variable(const Arguments&... arguments) {
+[[gnu::noinline]] std::shared_ptr<CallRecord> call_if_on_variable(const Arguments&... arguments) {
   if (find_among(involves_variable, arguments...) == nullptr) return nullptr;
-  Call call;
+  CallRecord call;
   (add_argument(call, arguments), ...);
   return finish_call(std::move(call));
 }
 
 // For OpScope. Null, with nothing allocated, unless an argument descends from a variable.
 template <class... Arguments>
-std::shared_ptr<Call> describe_call(const OpScope&, const Arguments&... arguments) {
+std::shared_ptr<CallRecord> describe_call(const OpScope&, const Arguments&... arguments) {
   return any_variable_made.load(std::memory_order_relaxed) ? call_if_on_variable(arguments...)
                                                            : nullptr;
 }

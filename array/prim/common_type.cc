@@ -1,13 +1,13 @@
 #include "weft/array/prim/common_type.h"
 
 #include "weft/array/context.h"
-#include "weft/array/core/message.h"
 #include "weft/array/core/node.h"
 #include "weft/array/prim/exact.h"
 #include "weft/array/prim/literal.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/overflow.h"
 #include "weft/array/prim/traced_number.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::prim {
 namespace {

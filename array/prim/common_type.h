@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "weft/array/array_like.h"
-#include "weft/array/core/promotion.h"
+#include "weft/array/types/promotion.h"
 
 // How the arguments of a function meet in one dtype. Numbers and braces go straight to it, and
 // never by way of a narrower one.

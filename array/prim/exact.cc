@@ -1,7 +1,7 @@
 #include "weft/array/prim/exact.h"
 
+#include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/core/op_scope.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/custom_rule.h"

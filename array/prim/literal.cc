@@ -3,12 +3,12 @@
 #include <cmath>
 
 #include "weft/array/context.h"
-#include "weft/array/core/message.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::prim {
 namespace {

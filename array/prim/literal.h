@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "weft/array/array_like.h"
-#include "weft/array/core/promotion.h"
+#include "weft/array/types/promotion.h"
 
 namespace weft::detail::prim {
 

@@ -4,7 +4,7 @@
 
 #include "weft/array/array_like.h"
 #include "weft/array/core/primitive.h"
-#include "weft/array/core/promotion.h"
+#include "weft/array/types/promotion.h"
 
 // Elementwise primitives. On large arrays they stay pending, and cost no memory once fused.
 namespace weft::detail::prim {

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "weft/array/core/small_vector.h"
+#include "weft/array/base/small_vector.h"
 #include "weft/array/handle.h"
 
 namespace weft::detail::prim {

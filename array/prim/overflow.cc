@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/array/prim/emit.h"
 #include "weft/array/prim/map.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/array/core/description.h"
 #include "weft/array/handle.h"
+#include "weft/array/types/description.h"
 
 // The bytes of an array as elements of another dtype. These compute their operand, so no gradient
 // passes through them, and inside `jit` or `vmap` they are a TraceError.

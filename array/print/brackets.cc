@@ -3,7 +3,7 @@
 #include <string_view>
 #include <utility>
 
-#include "weft/array/core/utf8.h"
+#include "weft/array/base/utf8.h"
 
 namespace weft::detail {
 namespace {

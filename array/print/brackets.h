@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "weft/array/core/shape.h"
+#include "weft/array/types/shape.h"
 
 // NumPy's arrangement of elements in brackets and lines, whatever their dtype.
 namespace weft::detail {

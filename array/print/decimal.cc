@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "weft/array/core/element.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "weft/array/core/dtype.h"
+#include "weft/array/types/dtype.h"
 
 // The decimal digits of a float. Every `magnitude` here is a finite, non-negative value of `dtype`.
 namespace weft::detail {

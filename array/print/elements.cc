@@ -6,14 +6,14 @@
 #include <cstring>
 #include <span>
 
-#include "weft/array/core/repr.h"
-#include "weft/array/core/type_table.h"
-#include "weft/array/core/utf8.h"
+#include "weft/array/base/utf8.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/host.h"
 #include "weft/array/print/brackets.h"
 #include "weft/array/print/floats.h"
 #include "weft/array/print/time.h"
+#include "weft/array/types/repr.h"
+#include "weft/array/types/type_table.h"
 
 namespace weft::detail {
 namespace {

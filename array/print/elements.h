@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "weft/array/core/scalar.h"
 #include "weft/array/handle.h"
 #include "weft/array/print/print.h"
+#include "weft/array/types/scalar.h"
 
 // The text of elements: the only part of printing that knows about dtypes.
 namespace weft::detail {

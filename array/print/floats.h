@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "weft/array/core/dtype.h"
+#include "weft/array/types/dtype.h"
 
 // NumPy's text for floats. Values are widened to double, and `dtype` says what they were.
 namespace weft::detail {

@@ -3,12 +3,12 @@
 #include <atomic>
 #include <ostream>
 
-#include "weft/array/core/fork.h"
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/fork.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/array/print/brackets.h"
 #include "weft/array/print/elements.h"
 #include "weft/array/print/snapshot.h"
+#include "weft/array/types/message.h"
 
 namespace weft {
 namespace {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {

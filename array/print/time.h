@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "weft/array/core/description.h"
+#include "weft/array/types/description.h"
 
 // NumPy's `str` of dates and durations, which count units. A date counts from 1970.
 namespace weft::detail {

@@ -9,5 +9,5 @@ weft_library(
         "//gpu:__subpackages__",
         "//tests/gpu:__subpackages__",
     ],
-    deps = ["//array/core:types"],
+    deps = ["//array/base"],
 )

@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "weft/array/core/small_vector.h"
+#include "weft/array/base/small_vector.h"
 #include "weft/gpu/ir/shader.h"
 
 // Shaders are written in C++. Inside `build`, each operator or function of a Value appends its

@@ -10,8 +10,9 @@ weft_library(
         "//tests/gpu/use:__pkg__",
     ],
     deps = [
+        "//array/base",
         "//array/core",
-        "//array/core:types",
+        "//array/types",
         "//gpu/ir",
         "//gpu/runtime",
         "//gpu/scalar",

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "weft/array/core/counters.h"
-#include "weft/array/core/message.h"
+#include "weft/array/base/counters.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::gpu {
 namespace {

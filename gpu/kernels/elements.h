@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "weft/array/core/dtype.h"
+#include "weft/array/types/dtype.h"
 #include "weft/gpu/ir/builder.h"
 
 namespace weft::detail::gpu {

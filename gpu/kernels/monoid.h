@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/reduction.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/reduction.h"
 #include "weft/gpu/ir/builder.h"
 
 // What reductions and scans do to two values of a dtype that is not a half float.

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "weft/array/core/dtype.h"
+#include "weft/array/types/dtype.h"
 #include "weft/gpu/ir/builder.h"
 
 // NumPy's order, in which NaN comes last, as that of unsigned keys. Only integer operations find

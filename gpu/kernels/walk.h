@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "weft/array/core/layout.h"
+#include "weft/array/types/layout.h"
 #include "weft/gpu/kernels/dispatch.h"
 
 namespace weft::detail::gpu {

@@ -11,7 +11,6 @@ weft_library(
         "//tests/gpu/scalar:__pkg__",
     ],
     deps = [
-        "//array/core:types",
         "//gpu/ir",
     ],
 )

@@ -6,6 +6,7 @@ weft_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     implementation_deps = [
+        "//array/base",
         "//gpu/passes",
     ],
     visibility = [
@@ -18,7 +19,7 @@ weft_library(
     ],
     deps = [
         "//array/core",
-        "//array/core:types",
+        "//array/types",
         "//gpu/ir",
     ],
 )

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "weft/array/core/buffer.h"
-#include "weft/array/core/dtype.h"
+#include "weft/array/types/dtype.h"
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/runtime/fault.h"
 #include "weft/gpu/runtime/pool.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "weft/array/core/counters.h"
-#include "weft/array/core/shape.h"
+#include "weft/array/base/counters.h"
+#include "weft/array/types/shape.h"
 
 namespace weft::detail::gpu {
 namespace {

@@ -1,7 +1,7 @@
 #include "weft/gpu/runtime/runtime.h"
 
-#include "weft/array/core/counters.h"
-#include "weft/array/core/message.h"
+#include "weft/array/base/counters.h"
+#include "weft/array/types/message.h"
 #include "weft/gpu/passes/legalize.h"
 
 namespace weft::detail::gpu {

@@ -10,8 +10,8 @@ weft_library(
         "//tests/gpu/scalar:__pkg__",
     ],
     deps = [
-        "//array/core:types",
         "//array/series",
+        "//array/types",
         "//gpu/ir",
     ],
 )

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/array/core/dtype.h"
+#include "weft/array/types/dtype.h"
 #include "weft/gpu/ir/shader.h"
 
 namespace weft::detail::gpu {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/scalar_op.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/scalar_op.h"
 #include "weft/gpu/ir/builder.h"
 
 namespace weft::detail::gpu {

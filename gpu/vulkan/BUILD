@@ -26,6 +26,9 @@ weft_library(
     hdrs = glob(["*.h"]),
     implementation_deps = [
         "//array:prim",
+        "//array/base",
+        "//array/core",
+        "//array/types",
         "//gpu",
         "//gpu:lend",
         "//gpu/passes",
@@ -35,8 +38,6 @@ weft_library(
     visibility = ["//tests/gpu/vulkan:__pkg__"],
     deps = [
         "//array",
-        "//array/core",
-        "//array/core:types",
         "//gpu/ir",
         "//gpu/runtime",
         "//third_party:vulkan_headers",

@@ -7,7 +7,7 @@
 #include <functional>
 #include <utility>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::gpu::vulkan {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/gpu/vulkan/hpp.h"
 
 namespace weft::detail::gpu::vulkan {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/gpu/spirv/spirv.h"
 
 namespace weft::detail::gpu::vulkan {

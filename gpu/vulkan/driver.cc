@@ -7,7 +7,7 @@
 #include <mutex>
 #include <vector>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/gpu/ir/builder.h"
 #include "weft/gpu/passes/legalize.h"
 #include "weft/gpu/vulkan/compiler.h"

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <utility>
 
-#include "weft/array/core/process_mutex.h"
+#include "weft/array/base/process_mutex.h"
 #include "weft/gpu/backend.h"
 #include "weft/gpu/vulkan/card.h"
 #include "weft/gpu/vulkan/driver.h"

@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::gpu::vulkan {
 namespace {

@@ -17,7 +17,7 @@
 #include <utility>
 #include <version>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/gpu/vulkan/loader.h"
 
 namespace weft::detail::gpu::vulkan {

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "weft/array/core/shape.h"
+#include "weft/array/types/shape.h"
 
 namespace weft::detail::gpu::vulkan {
 namespace {

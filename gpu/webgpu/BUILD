@@ -6,8 +6,9 @@ weft_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     implementation_deps = [
+        "//array/base",
         "//array/core",
-        "//array/core:types",
+        "//array/types",
         "//gpu",
         "//gpu:lend",
         "//gpu/wgsl",

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/shape.h"
-#include "weft/array/core/small_vector.h"
+#include "weft/array/base/small_vector.h"
+#include "weft/array/types/message.h"
+#include "weft/array/types/shape.h"
 #include "weft/gpu/wgsl/wgsl.h"
 
 namespace weft::detail::gpu::webgpu {

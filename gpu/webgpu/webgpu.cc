@@ -4,10 +4,10 @@
 #include <deque>
 #include <vector>
 
-#include "weft/array/core/counters.h"
+#include "weft/array/base/counters.h"
 #include "weft/array/core/gpu_registry.h"
-#include "weft/array/core/message.h"
 #include "weft/array/core/node.h"
+#include "weft/array/types/message.h"
 #include "weft/gpu/backend.h"
 #include "weft/gpu/lend.h"
 #include "weft/gpu/webgpu/driver.h"

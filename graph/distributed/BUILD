@@ -23,7 +23,8 @@ weft_library(
     srcs = ["communicator.cc"],
     hdrs = ["communicator.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//third_party:mpi",
     ],
 )

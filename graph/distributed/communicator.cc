@@ -8,8 +8,8 @@
 #include <mutex>
 #include <vector>
 
-#include "weft/array/core/error.h"
-#include "weft/array/core/message.h"
+#include "weft/array/base/error.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "weft/array/core/scalar_op.h"
+#include "weft/array/types/scalar_op.h"
 #include "weft/graph/rules/cotangent.h"
 #include "weft/graph/rules/operation.h"
 

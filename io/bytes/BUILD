@@ -16,13 +16,12 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
-        "//array/core",
         "//array/cpu/runtime",
     ],
     visibility = ["//io:__subpackages__"],
     deps = [
         "//array",
-        "//array/core:types",
+        "//array/types",
         "//io:endpoints",
         "//system:files",
     ],

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::io {
 

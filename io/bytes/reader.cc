@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/borrow.h"
-#include "weft/array/core/layout.h"
+#include "weft/array/types/layout.h"
 #include "weft/system/fault.h"
 
 namespace weft::detail::io {

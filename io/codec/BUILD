@@ -21,7 +21,7 @@ weft_library(
     ),
     hdrs = ["deflate.h"],
     implementation_deps = by_platform(default = [
-        "//array/core:types",
+        "//array/base",
         "//third_party:libdeflate",
     ]),
 )
@@ -32,7 +32,7 @@ weft_library(
     srcs = by_platform(default = ["sha256.cc"]),
     hdrs = ["sha256.h"],
     implementation_deps = by_platform(default = [
-        "//array/core:types",
+        "//array/types",
         "//third_party:crypto",
     ]),
     visibility = [

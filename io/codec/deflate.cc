@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "weft/array/core/error.h"
+#include "weft/array/base/error.h"
 
 namespace weft::detail::io {
 namespace {

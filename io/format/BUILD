@@ -36,7 +36,7 @@ weft_library(
     ],
     deps = [
         "//array",
-        "//array/core:types",
+        "//array/types",
         "//io/bytes",
         "//system:files",
     ],
@@ -70,7 +70,7 @@ weft_library(
     name = "npz",
     srcs = ["npz_image.cc"],
     hdrs = ["npz_image.h"],
-    implementation_deps = ["//array/core:types"],
+    implementation_deps = ["//array/types"],
     deps = [
         ":npy",
         ":zip",

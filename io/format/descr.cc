@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "weft/array/core/type_table.h"
+#include "weft/array/types/type_table.h"
 #include "weft/system/fault.h"
 #include "weft/system/unicode.h"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/array/core/description.h"
+#include "weft/array/types/description.h"
 #include "weft/io/format/literal.h"
 #include "weft/system/bytes.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/system/unicode.h"
 
 namespace weft::detail::io {

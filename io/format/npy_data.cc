@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "weft/array/core/type_table.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/type_table.h"
 
 namespace weft::detail::io {
 namespace {

@@ -1,6 +1,6 @@
 #include "weft/io/format/npz_image.h"
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/io/format/keys.h"
 #include "weft/io/format/zip_writer.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "weft/array/core/message.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/message.h"
 #include "weft/io/format/keys.h"
 #include "weft/io/format/npy_data.h"
 #include "weft/system/unicode.h"

@@ -5,7 +5,7 @@ package(default_visibility = ["//io:__pkg__"])
 weft_library(
     name = "limits",
     hdrs = ["limits.h"],
-    deps = ["//array/core:types"],
+    deps = ["//array/types"],
 )
 
 # The pixels of `rgb` and `chans`.
@@ -43,7 +43,7 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
-        "//array/core:types",
+        "//array/types",
         "//io:display",
         "//io:summary_line",
         "//ops/logic:classify",
@@ -63,7 +63,7 @@ weft_library(
     srcs = by_platform(default = ["png.cc"]),
     hdrs = ["png.h"],
     implementation_deps = by_platform(default = [
-        "//array/core:types",
+        "//array/types",
         "//third_party:libpng",
     ]),
 )
@@ -73,7 +73,7 @@ weft_library(
     srcs = ["resvg.cc"],
     hdrs = ["resvg.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
         "//system:program",
     ],
 )

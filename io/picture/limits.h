@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::picture {
 

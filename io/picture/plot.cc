@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::picture {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <png.h>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::picture {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "weft/array/core/error.h"
+#include "weft/array/base/error.h"
 #include "weft/system/program.h"
 
 namespace weft::detail::picture {

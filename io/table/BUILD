@@ -27,7 +27,6 @@ weft_library(
         "source.h",
     ],
     implementation_deps = [
-        "//array/core:types",
         "//array/cpu/runtime",
         "//io/bytes",
         "//io/codec:deflate",
@@ -43,6 +42,7 @@ weft_library(
     ],
     deps = [
         "//array",
+        "//array/types",
         "//io:endpoints",
         "//io:text_options",
     ],
@@ -70,7 +70,7 @@ weft_library(
     ],
     deps = [
         "//array",
-        "//array/core:types",
+        "//array/types",
         "//io:endpoints",
         "//io:text_options",
     ],
@@ -83,7 +83,7 @@ weft_library(
     hdrs = ["columns.h"],
     implementation_deps = [
         "//array:prim",
-        "//array/core:types",
+        "//array/types",
         "//io/bytes",
     ],
     visibility = [

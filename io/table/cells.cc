@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/io/table/numbers.h"
 #include "weft/io/table/rows.h"
 

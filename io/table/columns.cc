@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/type_table.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/types/message.h"
+#include "weft/array/types/type_table.h"
 #include "weft/io/bytes/output.h"
 
 namespace weft::detail::io {

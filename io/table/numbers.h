@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include "weft/array/core/element.h"
+#include "weft/array/types/element.h"
 
 // Numbers as NumPy spells them, whatever the locale. `decimal` is the decimal mark.
 namespace weft::detail::io {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <utility>
 
-#include "weft/array/core/message.h"
 #include "weft/array/print/elements.h"
+#include "weft/array/types/message.h"
 #include "weft/system/unicode.h"
 
 namespace weft::detail::io {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/scalar.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/scalar.h"
 
 namespace weft::detail::io {
 

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "weft/array/core/message.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/types/message.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/table/row_format.h"
 

@@ -105,8 +105,8 @@ weft_library(
     hdrs = ["random.h"],
     implementation_deps = [
         "//array:prim",
+        "//array/base",
         "//array/core",
-        "//array/core:types",
         "//ops/common:require",
     ],
     deps = [

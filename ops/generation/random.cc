@@ -3,9 +3,9 @@
 #include <array>
 #include <utility>
 
+#include "weft/array/base/fork.h"
 #include "weft/array/context.h"
 #include "weft/array/core/backend.h"
-#include "weft/array/core/fork.h"
 #include "weft/array/prim.h"
 #include "weft/array/slice_scope.h"
 

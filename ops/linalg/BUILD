@@ -73,7 +73,7 @@ weft_library(
     name = "matrices",
     srcs = ["matrices.cc"],
     hdrs = ["matrices.h"],
-    implementation_deps = ["//array/core:types"],
+    implementation_deps = ["//array/base"],
     visibility = ["//visibility:private"],
     deps = [
         "//array",

@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "weft/array/core/fork.h"
+#include "weft/array/base/fork.h"
 
 namespace weft::detail {
 namespace {

@@ -29,7 +29,8 @@ weft_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//array",
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
     ],
 )
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
+#include "weft/array/types/message.h"
 #include "weft/ops/registry/spelling.h"
 
 namespace weft::detail::registry {

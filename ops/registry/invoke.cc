@@ -1,7 +1,7 @@
 #include "weft/ops/registry/invoke.h"
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::registry {
 

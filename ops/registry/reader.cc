@@ -1,6 +1,6 @@
 #include "weft/ops/registry/reader.h"
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::registry {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/ops/registry/spelling.h"
 
 namespace weft::detail::registry {

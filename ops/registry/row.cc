@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/ops/registry/registry.h"
 
 namespace weft::detail::registry {

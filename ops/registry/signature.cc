@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::registry {
 namespace {

@@ -41,7 +41,6 @@ weft_library(
     deps = [
         "//array",
         "//array:prim",
-        "//array/core:types",
         "//ops/registry:table",
     ],
 )
@@ -53,7 +52,6 @@ weft_library(
     deps = [
         ":wire",
         "//array",
-        "//array/core:types",
         "//ops/registry:table",
     ],
 )

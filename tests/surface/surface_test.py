@@ -13,7 +13,7 @@ from tools.docs.reference import headers
 HEADERS = {path: header for page in headers().values() for path, header in page.items()}
 
 # Their targets are private. What they declare comes with the headers that need it.
-INDIRECT = ("array/core/", "ops/common/")
+INDIRECT = ("array/base/", "array/types/", "ops/common/")
 INCLUDES = [
     f"weft/{path}" for path in sorted(["weft.h", *HEADERS]) if not path.startswith(INDIRECT)
 ]

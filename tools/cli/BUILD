@@ -31,7 +31,7 @@ weft_library(
     implementation_deps = [
         ":arguments",
         ":terminal",
-        "//array/core:types",
+        "//array/types",
         "//io:npz",
         "//ops/registry",
     ],
@@ -42,7 +42,7 @@ weft_library(
     srcs = ["arguments.cc"],
     hdrs = ["arguments.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/types",
         "//io:npy",
         "//third_party:fast_float",
         "//third_party:nlohmann_json",
@@ -63,7 +63,7 @@ weft_library(
     hdrs = ["info.h"],
     implementation_deps = [
         ":array_file",
-        "//array/core:types",
+        "//array/base",
         "//io:summary",
     ],
     deps = [":terminal"],
@@ -75,7 +75,7 @@ weft_library(
     hdrs = ["hash.h"],
     implementation_deps = [
         ":array_file",
-        "//array/core:types",
+        "//array/base",
         "//io:digest",
     ],
     deps = [":terminal"],
@@ -88,7 +88,8 @@ weft_library(
     implementation_deps = [
         ":array_file",
         "//array:prim",
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//io:summary",
         "//ops/logic:equality",
         "//ops/logic:truth",
@@ -108,7 +109,8 @@ weft_library(
         ":array_file",
         ":csv",
         ":terminal",
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//io:npy",
         "//io/table:read",
     ],
@@ -121,7 +123,7 @@ weft_library(
     hdrs = ["csv.h"],
     implementation_deps = [
         ":terminal",
-        "//array/core:types",
+        "//array/types",
         "//io/table:columns",
         "//io/table:write",
     ],
@@ -135,7 +137,7 @@ weft_library(
     implementation_deps = [
         ":array_file",
         ":terminal",
-        "//array/core:types",
+        "//array/base",
         "//io:pictures",
     ],
 )
@@ -146,7 +148,7 @@ weft_library(
     hdrs = ["array_file.h"],
     implementation_deps = [
         ":terminal",
-        "//array/core:types",
+        "//array/types",
         "//io:npy",
     ],
     deps = [
@@ -163,7 +165,7 @@ weft_library(
     hdrs = ["source.h"],
     implementation_deps = [
         ":terminal",
-        "//array/core:types",
+        "//array/types",
         "//io/format:signature",
     ],
     deps = ["//io:npy"],
@@ -173,7 +175,7 @@ weft_library(
     name = "progress",
     srcs = ["progress.cc"],
     hdrs = ["progress.h"],
-    implementation_deps = ["//array/core:types"],
+    implementation_deps = ["//array/types"],
 )
 
 weft_library(
@@ -181,7 +183,7 @@ weft_library(
     srcs = ["terminal.cc"],
     hdrs = ["terminal.h"],
     implementation_deps = [
-        "//array/core:types",
+        "//array/base",
         "//system:files",
     ],
     deps = ["//io:npy"],

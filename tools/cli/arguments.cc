@@ -6,7 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/io/npy.h"
 
 namespace weft::detail::cli {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/io/npy.h"
 #include "weft/tools/cli/terminal.h"
 

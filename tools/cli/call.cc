@@ -3,7 +3,7 @@
 #include <ostream>
 #include <sstream>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/io/npz.h"
 #include "weft/ops/registry/registry.h"
 #include "weft/tools/cli/arguments.h"

@@ -2,8 +2,8 @@
 
 #include <cctype>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
+#include "weft/array/types/message.h"
 #include "weft/io/npy.h"
 #include "weft/io/table/read.h"
 #include "weft/tools/cli/array_file.h"

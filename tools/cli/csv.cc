@@ -2,8 +2,8 @@
 
 #include <iostream>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/type_table.h"
+#include "weft/array/types/message.h"
+#include "weft/array/types/type_table.h"
 #include "weft/io/table/columns.h"
 #include "weft/io/table/write.h"
 #include "weft/tools/cli/terminal.h"

@@ -3,12 +3,12 @@
 #include <iostream>
 #include <set>
 
-#include "weft/array/core/message.h"
-#include "weft/array/core/op_scope.h"
-#include "weft/array/core/promotion.h"
-#include "weft/array/core/type_table.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/print/elements.h"
+#include "weft/array/types/message.h"
+#include "weft/array/types/promotion.h"
+#include "weft/array/types/type_table.h"
 #include "weft/io/summary.h"
 #include "weft/ops/logic/equality.h"
 #include "weft/ops/logic/truth.h"

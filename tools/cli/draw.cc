@@ -1,6 +1,6 @@
 #include "weft/tools/cli/draw.h"
 
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/io/pictures.h"
 #include "weft/tools/cli/array_file.h"
 #include "weft/tools/cli/terminal.h"

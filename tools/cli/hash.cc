@@ -2,7 +2,7 @@
 
 #include <iostream>
 
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/io/digest.h"
 #include "weft/tools/cli/array_file.h"
 

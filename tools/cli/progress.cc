@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <string>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/io/format/signature.h"
 #include "weft/tools/cli/terminal.h"
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "weft/array/core/error.h"
+#include "weft/array/base/error.h"
 #include "weft/system/unicode.h"
 
 namespace weft::detail::cli {

@@ -18,7 +18,7 @@ ROOTS = {
     "array": [
         "array/array.h",
         "array/operators.h",
-        "array/core/settings.h",
+        "array/base/settings.h",
         "array/dlpack.h",
     ],
     "random": ["ops/generation/random.h"],

@@ -10,7 +10,8 @@ weft_library(
     deps = [
         "//array",
         "//array:prim",
-        "//array/core:types",
+        "//array/base",
+        "//array/types",
         "//gpu/webgpu",
         "//graph",
         "//graph/nn",

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "weft/array/core/message.h"
+#include "weft/array/types/message.h"
 #include "weft/wasm/bridge/handle.h"
 #include "weft/wasm/bridge/host.h"
 

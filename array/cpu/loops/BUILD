@@ -7,7 +7,7 @@ weft_kernels(
     implementation_deps = ["//array/cpu/math"],
     visibility = ["//array/cpu:__pkg__"],
     deps = [
-        "//array/core:types",
         "//array/cpu/runtime",
+        "//array/types",
     ],
 )

@@ -13,9 +13,9 @@
 #include <utility>
 
 #include "hwy/highway.h"
-#include "weft/array/core/element.h"
 #include "weft/array/cpu/loops/lane_type.h"
 #include "weft/array/cpu/loops/loops.h"
+#include "weft/array/types/element.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {

@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
-#include "weft/array/core/shape.h"
 #include "weft/array/cpu/loops/loops.h"
+#include "weft/array/types/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "array/cpu/loops/fold.cc"

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "weft/array/core/element.h"
 #include "weft/array/cpu/loops/loops.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail::cpu {
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/reduction.h"
-#include "weft/array/core/scalar_op.h"
 #include "weft/array/cpu/loops/lookahead.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/reduction.h"
+#include "weft/array/types/scalar_op.h"
 
 // The inner loops, each over a block that is meant to stay in L1. They are compiled for several
 // instruction sets, and the finders return the best one that the processor has.

@@ -4,7 +4,7 @@
 #include <concepts>
 
 #include "hwy/cache_control.h"
-#include "weft/array/core/shape.h"
+#include "weft/array/types/shape.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "array/cpu/loops/scan.cc"

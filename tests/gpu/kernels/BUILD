@@ -10,7 +10,7 @@ weft_library(
         "//array",
         "//array:prim",
         "//array/core",
-        "//array/core:types",
+        "//array/types",
     ],
 )
 

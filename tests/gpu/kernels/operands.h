@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/array/core/scalar_op.h"
+#include "weft/array/types/scalar_op.h"
 
 // Seeded operands for the tests of GPU kernels, and the plain C++ meaning of combining two.
 namespace weft::testing {

@@ -21,7 +21,7 @@ weft_library(
         "reference.h",
     ],
     deps = [
-        "//array/core:types",
+        "//array/types",
         "//third_party:gtest",
     ],
 )

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <random>
 
-#include "weft/array/core/element.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail::gpu {
 namespace {

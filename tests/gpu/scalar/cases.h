@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/array/core/dtype.h"
-#include "weft/array/core/scalar_op.h"
+#include "weft/array/types/dtype.h"
+#include "weft/array/types/scalar_op.h"
 
 // Every op on every dtype that a back end can be given, and elements to try them on.
 namespace weft::detail::gpu {

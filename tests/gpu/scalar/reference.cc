@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include "gtest/gtest.h"
-#include "weft/array/core/element.h"
+#include "weft/array/types/element.h"
 
 namespace weft::detail::gpu {
 namespace {

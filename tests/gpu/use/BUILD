@@ -12,7 +12,7 @@ weft_test(
     size = "small",
     srcs = ["runtime_test.cc"],
     deps = [
-        "//array/core:types",
+        "//array/base",
         "//gpu/ir",
         "//gpu/kernels",
         "//gpu/runtime",

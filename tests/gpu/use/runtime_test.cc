@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "weft/array/core/error.h"
+#include "weft/array/base/error.h"
 #include "weft/gpu/ir/builder.h"
 #include "weft/gpu/kernels/dispatch.h"
 #include "weft/gpu/runtime/runtime.h"

@@ -24,7 +24,6 @@ weft_gpu_test(
     tags = ["manual"],
     deps = [
         "//array",
-        "//array/core:types",
         "//gpu",
         "//gpu/ir",
         "//gpu/runtime",

@@ -2,7 +2,7 @@
 
 #include "weft/gpu/webgpu/webgpu.h"
 
-#include "weft/array/core/op_scope.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/ops/registry/row.h"
 #include "weft/wasm/bridge/exchange.h"
 #include "weft/wasm/bridge/handle.h"
