@@ -4,8 +4,8 @@ weft_binary(
     name = "cpu",
     srcs = ["cpu.cc"],
     deps = [
-        ":harness",
         ":limits",
+        ":run_rows",
         "//array/cpu/runtime",
         "//third_party:benchmark",
     ],
@@ -15,7 +15,7 @@ weft_binary(
     name = "gpu",
     srcs = ["gpu.cc"],
     deps = [
-        ":harness",
+        ":run_rows",
         "//gpu/vulkan",
         "//third_party:benchmark",
     ],
@@ -23,12 +23,29 @@ weft_binary(
 
 weft_library(
     name = "harness",
-    srcs = ["harness.cc"],
-    hdrs = ["harness.h"],
+    srcs = [
+        "harness.cc",
+        "resident.cc",
+    ],
+    hdrs = [
+        "harness.h",
+        "resident.h",
+    ],
+    visibility = [":__subpackages__"],
     deps = [
-        ":rows",
+        "//array",
         "//io:npz",
         "//third_party:benchmark",
+    ],
+)
+
+weft_library(
+    name = "run_rows",
+    srcs = ["run_rows.cc"],
+    hdrs = ["run_rows.h"],
+    deps = [
+        ":harness",
+        ":rows",
     ],
 )
 
@@ -132,6 +149,12 @@ weft_py_binary(
         "//tests/benchmarks/rivals:eigen",
         "//tests/benchmarks/rivals:xtensor",
     ],
+    tags = ["manual"],
+)
+
+alias(
+    name = "programs",
+    actual = "//tests/benchmarks/programs",
     tags = ["manual"],
 )
 

@@ -2,16 +2,19 @@
 
 import argparse
 import contextlib
-import re
 import statistics
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from tests.benchmarks.contestants import (
     Peer,
     Report,
+    Turn,
     microseconds,
+    processor,
     running_peer,
+    take_turns,
     time_rival,
     time_weft,
 )
@@ -22,42 +25,31 @@ from tests.benchmarks.workloads import PRODUCTS, WORKLOADS
 ROWS = [*WORKLOADS, *PRODUCTS, *TRAINING]
 RIVALS = ["Eigen", "xtensor"]  # Shown, but not among the peers that "the best" is one of.
 VARIANTS = ["less_one", "prime", "tall", "wide", "float64", "strided"]
-# A shared host changes speed from one second to the next, so weft and the peers take turns.
 ROUNDS = 5
-# A peer that is this many times slower than another gets no further turn.
-HOPELESS = 3
 
 
 def measure(
     name: str, variant: str, peers: dict[str, Peer], rivals: list[str], limit: str | None = None
 ) -> dict[str, Report]:
     """The reports of "weft", the "limit", and those of the others that can express the row."""
-    reports: dict[str, Report] = {}
-
-    def note(who: str, report: Report | None) -> None:
-        if report and reports.setdefault(who, report) is not report:
-            reports[who]["times"] += report["times"]
-
-    playing = [peer for peer in peers if peer in TRAINING.get(name, PEERS)]
     with tempfile.TemporaryDirectory() as folder:
         record = Path(folder, f"{name}.npz")
-        for _ in range(ROUNDS):
-            note("weft", time_weft(name, None if reports else record.parent, variant))
-            if not reports:
-                return reports
-            note("limit", time_weft(limit) if limit else None)
-            for peer in playing:
-                note(peer, peers[peer](record, variant))
-            times = {peer: microseconds(reports[peer]) for peer in playing}
-            playing = [peer for peer in playing if times[peer] < HOPELESS * min(times.values())]
-        for rival in rivals:
-            note(rival, time_rival(rival, record))
+        turns: dict[str, Turn] = {"weft": partial(time_weft, name, record.parent, variant)}
+        if limit:
+            turns["limit"] = partial(time_weft, limit)
+        for who, peer in peers.items():
+            if who in TRAINING.get(name, PEERS):
+                turns[who] = partial(peer, record, variant)
+        reports = take_turns(turns, {"weft": partial(time_weft, name, None, variant)}, ROUNDS)
+        for rival in rivals if reports else []:
+            if report := time_rival(rival, record):
+                reports[rival] = report
     return reports
 
 
-def over_the_best(reports: dict[str, Report]) -> float | None:
+def over_the_best(reports: dict[str, Report], who: str = "weft") -> float | None:
     times = [microseconds(report) for peer, report in reports.items() if peer in PEERS]
-    return min(times) / microseconds(reports["weft"]) if times else None
+    return min(times) / microseconds(reports[who]) if times and who in reports else None
 
 
 def figure(time: float) -> str:
@@ -65,7 +57,9 @@ def figure(time: float) -> str:
 
 
 def ratio(value: float | None) -> str:
-    return "" if value is None else f"{value:.2f}"
+    if value is None:
+        return ""
+    return f"{value:.2f}" if value >= 0.1 else f"{value:#.2g}"
 
 
 def print_row(*cells: str) -> None:
@@ -104,8 +98,7 @@ def print_times(rows: list[str], peers: dict[str, Peer], rivals: list[str]) -> N
             ratios.append(best)
 
     ours = latest.pop("weft")
-    setting = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
-    setting += [ours["weft_simd"], f"{ours['weft_threads']} threads"]
+    setting = [*processor(), ours["weft_simd"], f"{ours['weft_threads']} threads"]
     setting += [f"{peer} {report['version']}" for peer, report in latest.items()]
     print(f"\nMedian microseconds; {', '.join(setting)}.")
     if ratios:

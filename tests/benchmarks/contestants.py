@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import statistics
 import subprocess
@@ -10,15 +11,18 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from tests.benchmarks.peer import REPEATS_PER_TURN, SECONDS_PER_REPEAT
+from tests.benchmarks.peer import PEERS, REPEATS_PER_TURN, SECONDS_PER_REPEAT
 
 HERE = Path(__file__).parent
 # They would pin the kernels of OpenBLAS, which only NumPy's environment has.
 OPENBLAS_PINS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+# A peer that is this many times slower than another gets no further turn.
+HOPELESS = 3
 
 # Its "times" are the microseconds of each repeat.
 Report = dict[str, Any]
 Peer = Callable[[Path, str], Report]
+Turn = Callable[[], Report | None]
 
 
 def environment_without(names: tuple[str, ...]) -> dict[str, str]:
@@ -33,12 +37,43 @@ def microseconds(report: Report) -> float:
     return float(statistics.median(report["times"]))
 
 
+def processor() -> list[str]:
+    """Its name, if the system gives one."""
+    return re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[:1]
+
+
+def take_turns(first: dict[str, Turn], later: dict[str, Turn], rounds: int) -> dict[str, Report]:
+    """Each one's first report, with the times of all its turns.
+
+    A shared host changes speed from one second to the next, so nobody is timed all at once. `first`
+    has the turns of the first round, and `later` those that differ afterwards. If the very first
+    turn gives no report, there is nothing to compare with, and the result is empty.
+    """
+    reports: dict[str, Report] = {}
+    playing = first
+    for _ in range(rounds):
+        for who, turn in playing.items():
+            if report := turn():
+                if reports.setdefault(who, report) is not report:
+                    reports[who]["times"] += report["times"]
+            elif not reports:
+                return reports
+        times = {who: microseconds(reports[who]) for who in playing if who in PEERS}
+        playing = {
+            who: later.get(who, turn)
+            for who, turn in playing.items()
+            if who not in times or times[who] < HOPELESS * min(times.values())
+        }
+    return reports
+
+
 def time_weft(
     name: str,
     folder: Path | None = None,
     variant: str = "plain",
     program: Path = HERE / "cpu",
     repeats: int = REPEATS_PER_TURN,
+    seconds_per_repeat: float = SECONDS_PER_REPEAT,
 ) -> Report | None:
     """Saves the inputs and the result in `folder`. None if the row has no such variant.
 
@@ -48,7 +83,7 @@ def time_weft(
         program,
         f"--benchmark_filter=^{name}/",
         f"--benchmark_repetitions={repeats}",
-        f"--benchmark_min_time={SECONDS_PER_REPEAT}s",
+        f"--benchmark_min_time={seconds_per_repeat}s",
         "--benchmark_format=json",
         f"--save={folder or ''}",
         f"--variant={variant}",
@@ -66,15 +101,15 @@ def time_weft(
 def time_rival(name: str, record: Path) -> Report | None:
     """None if it cannot express the row."""
     report = output_of(HERE / "rivals" / name.lower(), record)
-    return report and report | {"times": [report["microseconds"]]}
+    return dict(report, times=[report["microseconds"]]) if report else None
 
 
 @contextlib.contextmanager
-def running_peer(name: str) -> Iterator[Peer]:
+def running_peer(name: str, package: Path = HERE, *arguments: str) -> Iterator[Peer]:
     """One process for all rows. It is paused between turns, since its idle threads would spin."""
     is_numpy = name == "NumPy"
     with subprocess.Popen(
-        [HERE / ("numpy_peer" if is_numpy else "framework_peer"), name],
+        [package / ("numpy_peer" if is_numpy else "framework_peer"), name, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=environment_without(OPENBLAS_PINS if is_numpy else ()),

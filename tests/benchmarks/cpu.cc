@@ -5,8 +5,8 @@
 #include <string>
 
 #include "weft/array/cpu/runtime/simd_target.h"
-#include "weft/tests/benchmarks/harness.h"
 #include "weft/tests/benchmarks/limits.h"
+#include "weft/tests/benchmarks/run_rows.h"
 
 namespace np = weft;
 

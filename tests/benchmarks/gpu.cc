@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "weft/tests/benchmarks/harness.h"
+#include "weft/tests/benchmarks/run_rows.h"
 
 namespace np = weft;
 

@@ -2,73 +2,113 @@
 
 #include <benchmark/benchmark.h>
 
-#include <filesystem>
+#include <array>
+#include <chrono>
 #include <span>
-#include <string_view>
 #include <utility>
 
 #include "weft/io/npz.h"
-#include "weft/tests/benchmarks/variants.h"
+#include "weft/tests/benchmarks/resident.h"
 
 namespace weft::benchmarks {
 namespace {
 
-void time_row(benchmark::State& state, const Row& row, const std::filesystem::path& folder) {
-  // Google Benchmark calls this many times for one row.
-  static const Row* prepared = nullptr;
-  static Row::Work work;
-  static double peak_bytes = 0;
-  if (std::exchange(prepared, &row) != &row) {
-    std::vector<Array> record = row.make_inputs();
-    work = row.prepare(record);
-    const int64_t before = stats().live_bytes;
-    reset_stats();
-    eval(record.emplace_back(work()));
-    peak_bytes = static_cast<double>(stats().peak_bytes - before);
-    if (!folder.empty()) savez(folder / (row.name + ".npz"), record);
+// In this form `eval` only looks at a small result, which has been computed already.
+std::array<Array, 1> as_list(Array result) { return {std::move(result)}; }
+std::vector<Array> as_list(std::vector<Array> results) { return results; }
+
+void save_record(const std::filesystem::path& file, std::span<const Array> inputs,
+                 std::span<const Array> results) {
+  std::vector<NamedArray> members;
+  for (const auto& [role, arrays] : {std::pair("input_", inputs), std::pair("result_", results)}) {
+    for (size_t i = 0; i < arrays.size(); ++i)
+      members.push_back({role + std::to_string(i), arrays[i]});
   }
+  std::filesystem::create_directories(file.parent_path());
+  savez(file, Named(std::move(members)));
+}
+
+template <class Result>
+benchmark::UserCounters call_first(const Prepared<Result>& prepared,
+                                   const std::filesystem::path& record) {
+  using Clock = std::chrono::steady_clock;
+  const int64_t live_bytes = stats().live_bytes;
+  reset_stats();
+  const ResidentPeak resident;
+  const Clock::time_point start = Clock::now();
+  const auto results = as_list(prepared.work());
+  eval(results);
+  const std::chrono::duration<double, std::micro> time = Clock::now() - start;
+  const benchmark::UserCounters counters = {
+      {"first_call", time.count()},
+      {"kernels", static_cast<double>(stats().kernels)},
+      {"peak_bytes", static_cast<double>(stats().peak_bytes - live_bytes)},
+      {"resident_bytes", static_cast<double>(resident.growth())}};
+  if (!record.empty()) save_record(record, prepared.inputs, results);
+  return counters;
+}
+
+template <class Result>
+void time_calls(benchmark::State& state, const std::function<Result()>& work) {
   // On a GPU every result is computed too, but as in a real program only the last is waited for.
   const bool queues = get_context().device != Device::cpu();
   for (auto left = state.max_iterations; [[maybe_unused]] const auto iteration : state) {
     if (queues && --left > 0) {
-      detail::contiguous(work());
+      for (const Array& result : as_list(work())) detail::contiguous(result);
     } else {
-      // In this form it only looks at a small result, which has been computed already.
-      const Array result[] = {work()};
-      eval(result);
+      eval(as_list(work()));
     }
   }
-  state.counters["peak_bytes"] = peak_bytes;
+}
+
+template <class Result>
+void add(const std::string& name, const Options& options,
+         std::function<Prepared<Result>()> prepare) {
+  const std::filesystem::path record =
+      options.folder.empty() ? "" : options.folder / (name + ".npz");
+  const auto run = [name, record, prepare = std::move(prepare)](benchmark::State& state) {
+    // Google Benchmark calls this many times for one benchmark.
+    static std::string current;
+    static Prepared<Result> prepared;
+    static benchmark::UserCounters counters;
+    if (std::exchange(current, name) != name) {
+      prepared = prepare();
+      counters = call_first(prepared, record);
+    }
+    time_calls(state, prepared.work);
+    state.counters = counters;
+  };
+  benchmark::RegisterBenchmark(name, run)->UseRealTime()->Unit(benchmark::kMicrosecond);
 }
 
 }  // namespace
 
-int run_rows(int argc, char** argv, const std::vector<Row>& rows) {
+void add_benchmark(const std::string& name, const Options& options,
+                   std::function<Prepared<Array>()> prepare) {
+  add(name, options, std::move(prepare));
+}
+
+void add_benchmark(const std::string& name, const Options& options,
+                   std::function<Prepared<std::vector<Array>>()> prepare) {
+  add(name, options, std::move(prepare));
+}
+
+int run_benchmarks(int argc, char** argv,
+                   const std::function<void(const Options&)>& add_benchmarks) {
   benchmark::Initialize(&argc, argv);
-  std::filesystem::path folder;
-  std::string_view variant = "plain";
+  Options options;
   for (const std::string_view argument : std::span(argv + 1, argv + argc)) {
     const std::string_view value = argument.substr(argument.find('=') + 1);
     if (argument.starts_with("--save=")) {
-      folder = value;
+      options.folder = value;
     } else if (argument.starts_with("--variant=")) {
-      variant = value;
+      options.variant = value;
     } else {
       benchmark::ReportUnrecognizedArguments(argc, argv);
       return 2;
     }
   }
-
-  std::vector<Row> chosen;
-  for (const Row& row : rows) {
-    if (const std::optional<Row> changed = varied(row, variant)) chosen.push_back(*changed);
-  }
-  for (const Row& row : chosen) {
-    benchmark::RegisterBenchmark(row.name,
-                                 [&](benchmark::State& state) { time_row(state, row, folder); })
-        ->UseRealTime()
-        ->Unit(benchmark::kMicrosecond);
-  }
+  add_benchmarks(options);
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 }

@@ -55,8 +55,8 @@ def prepare_jax(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
 PEERS = {"NumPy": prepare_numpy, "PyTorch": prepare_pytorch, "JAX": prepare_jax}
 
 
-def check_agreement(theirs: np.ndarray, ours: np.ndarray) -> None:
-    slack = TOLERANCE * np.abs(ours).max() if ours.dtype.kind == "f" else 0
+def check_agreement(theirs: np.ndarray, ours: np.ndarray, tolerance: float = TOLERANCE) -> None:
+    slack = tolerance * np.abs(ours).max() if ours.dtype.kind == "f" else 0
     np.testing.assert_allclose(theirs, ours, rtol=0, atol=slack)
 
 
@@ -71,6 +71,17 @@ def traced_peak(call: Callable[[], Any]) -> int:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
+
+
+def timed_turns(call: Callable[[], Any], seconds_per_repeat: float) -> Iterator[list[float]]:
+    """For each turn, the microseconds that a call took in each repeat."""
+    timer = timeit.Timer(call)
+    count = 1
+    while (seconds := timer.timeit(count)) < seconds_per_repeat / 4:
+        count *= 2
+    count = math.ceil(count * seconds_per_repeat / seconds)
+    while True:
+        yield [seconds / count * 1e6 for seconds in timer.repeat(REPEATS_PER_TURN, count)]
 
 
 def turns(peer: str, record: Path, variant: str) -> Iterator[dict[str, Any]]:
@@ -88,21 +99,16 @@ def turns(peer: str, record: Path, variant: str) -> Iterator[dict[str, Any]]:
         )
     check_agreement(np.asarray(call()), expected)
     facts = {"version": version, "peak_bytes": traced_peak(call) if peer == "NumPy" else None}
-    timer = timeit.Timer(call)
-    count = 1
-    while (seconds := timer.timeit(count)) < SECONDS_PER_REPEAT / 4:
-        count *= 2
-    count = math.ceil(count * SECONDS_PER_REPEAT / seconds)
-    while True:
-        times = timer.repeat(REPEATS_PER_TURN, count)
-        yield facts | {"times": [seconds / count * 1e6 for seconds in times]}
+    for times in timed_turns(call, SECONDS_PER_REPEAT):
+        yield facts | {"times": times}
 
 
-def main(peer: str) -> None:
+def serve(turns_of: Callable[[Path, str], Iterator[dict[str, Any]]]) -> None:
+    """Answers each line of input with the next turn on that record and variant."""
     for (record, variant), requests in itertools.groupby(map(json.loads, sys.stdin)):
-        for _, report in zip(requests, turns(peer, Path(record), variant), strict=False):
+        for _, report in zip(requests, turns_of(Path(record), variant), strict=False):
             print(json.dumps(report), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    serve(functools.partial(turns, sys.argv[1]))

@@ -21,10 +21,9 @@ int run_rival(const std::filesystem::path& record, const std::string& version,
   }
   std::vector<Array> inputs;
   const Npz file = load_npz(record);
-  inputs.reserve(file.size());
-  for (size_t i = 0; i < file.size(); ++i) inputs.push_back(file[fmt::format("arr_{}", i)]);
-  const Array expected = inputs.back().astype(float32).reshape({-1});
-  inputs.pop_back();
+  inputs.reserve(file.size() - 1);
+  for (size_t i = 0; i + 1 < file.size(); ++i) inputs.push_back(file[fmt::format("input_{}", i)]);
+  const Array expected = file["result_0"].astype(float32).reshape({-1});
 
   const RivalWork work = row->second(inputs);
   bool agrees = false;

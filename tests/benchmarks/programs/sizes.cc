@@ -1,0 +1,68 @@
+#include "weft/tests/benchmarks/programs/sizes.h"
+
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace weft::benchmarks {
+
+const Size& size_of(std::string_view program, std::string_view variant) {
+  struct Sizes {
+    Size large, small;
+  };
+  // The peers read their inputs and steps from what weft saves, so no size is written elsewhere.
+  static const std::map<std::string_view, Sizes> sizes = {
+      {"black_scholes", {{{2'000'000}}, {{9001}}}},
+      {"mandelbrot", {{{700, 900}, 40}, {{83, 101}, 12}}},
+      {"adam", {{{3'000'000}}, {{9001}}}},
+
+      {"heat", {{{900, 1300}, 10}, {{83, 107}, 3}}},
+      {"wave", {{{1000, 1100}, 10}, {{83, 101}, 3}}},
+      {"shallow_water", {{{600, 750}, 6}, {{83, 101}, 3}}},
+      {"edges", {{{1080, 1920}}, {{83, 101}}}},
+
+      {"luminance", {{{1080, 1920}}, {{53, 61}}}},
+      {"orbits", {{{300'000}, 5}, {{3001}, 3}}},
+      {"quaternions", {{{500'000}}, {{3001}}}},
+      {"skinning", {{{400'000, 5}}, {{701, 5}}}},
+
+      {"lorenz", {{{3}, 300}, {{3}, 20}}},
+      {"hmc", {{{60, 10, 30}, 10}, {{13, 3, 9}, 4}}},
+      {"pendulum_gradient", {{{12}, 600}, {{5}, 20}}},
+
+      {"embedding_bag", {{{50'000, 96, 5000, 27}}, {{101, 12, 109, 7}}}},
+      {"embedding_gradient", {{{30'000, 96, 50'000}}, {{101, 12, 701}}}},
+      {"group_by", {{{2'000'000, 1000}}, {{9001, 37}}}},
+      {"cloud_in_cell", {{{700'000, 300, 500}}, {{9001, 13, 17}}}},
+
+      {"kmeans", {{{100'000, 24, 50}}, {{1201, 24, 7}}}},
+      {"mlp_step", {{{500, 784, 1000, 100}}, {{37, 21, 30, 5}}}},
+      {"next_token", {{{6, 576, 1536, 300, 9000}}, {{2, 96, 50, 11, 37}}}},
+
+      {"attention", {{{4, 6, 400, 48}}, {{2, 3, 39, 12}}}},
+      {"attention_gradient", {{{4, 6, 300, 48}}, {{2, 3, 39, 12}}}},
+      {"transformer", {{{6, 200, 240}}, {{2, 19, 96}}}},
+      {"transformer_gradient", {{{4, 200, 240}}, {{2, 19, 96}}}},
+
+      {"conv_3x3", {{{10, 48, 56}}, {{2, 5, 13}}}},
+      {"conv_gradient", {{{6, 48, 56}}, {{2, 5, 13}}}},
+      {"depthwise", {{{6, 144, 56}}, {{2, 5, 13}}}},
+      {"one_channel", {{{720, 1280, 7}}, {{23, 31, 5}}}},
+
+      {"solve_4x4", {{{100'000}}, {{101}}}},
+      {"inverse_3x3", {{{70'000}}, {{101}}}},
+      {"cholesky_6x6", {{{40'000}}, {{101}}}},
+
+      {"solve", {{{1000, 10}}, {{37, 3}}}},
+      {"cholesky", {{{1300}}, {{37}}}},
+      {"gaussian_process", {{{900, 150, 5}}, {{37, 11, 3}}}},
+
+      {"eigh", {{{350}}, {{23}}}},
+      {"svd", {{{450, 250}}, {{29, 17}}}},
+  };
+  if (variant == "large") return sizes.at(program).large;
+  if (variant == "small") return sizes.at(program).small;
+  throw std::invalid_argument("no variant is named " + std::string(variant));
+}
+
+}  // namespace weft::benchmarks

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "weft/tests/benchmarks/rows.h"
+
+namespace weft::benchmarks {
+
+// The body of `main`: times `rows` and whatever else has been registered. harness.h has the flags,
+// and variants.h the variants.
+int run_rows(int argc, char** argv, const std::vector<Row>& rows);
+
+}  // namespace weft::benchmarks
