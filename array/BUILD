@@ -49,7 +49,8 @@ weft_library(
     deps = [
         ":array",
         "//array/base",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
         "//array/types",
     ],
 )
@@ -82,10 +83,12 @@ weft_library(
     hdrs = _PUBLIC_HEADERS + _PRIM_HEADERS + ["selection.h"],
     implementation_deps = [
         "//array/base",
-        "//array/core",
         "//array/cpu",
+        "//array/cpu/passes",
         "//array/cpu/runtime",
         "//array/ir",
+        "//array/runtime",
+        "//array/schedule",
         "//array/types",
         "//third_party:fmt",
     ],
@@ -99,7 +102,8 @@ weft_library(
     implementation_deps = [
         ":prim",
         "//array/base",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
         "//array/types",
     ],
     visibility = ["//visibility:public"],

@@ -35,7 +35,8 @@ inline bool is_long(const ArrayLike& x);
 // keeps the dtype of a float `x`; nested braces; or a container, which has its elements' dtype.
 class ArrayLike : public detail::Operators {
  public:
-  ArrayLike(Array array) : array_(std::move(array)) {}
+  ArrayLike(const Array& array) : array_(array) {}
+  ArrayLike(Array&& array) : array_(std::move(array)) { detail::note_rvalue(array_); }
   template <detail::Number N>
   ArrayLike(N number)
       : kind_(Kind::kScalar), is_long_(detail::Integer<N> && sizeof(N) == 8), scalar_(number) {}

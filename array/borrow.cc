@@ -4,9 +4,9 @@
 #include <cstring>
 #include <utility>
 
-#include "weft/array/core/node.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/host.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/types/message.h"
 
 namespace weft::detail {

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <functional>
 
-#include "weft/array/core/buffer.h"
 #include "weft/array/handle.h"
+#include "weft/array/ir/buffer.h"
 
 namespace weft::detail {
 

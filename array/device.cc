@@ -4,8 +4,8 @@
 #include <ostream>
 #include <string>
 
-#include "weft/array/core/gpu_registry.h"
 #include "weft/array/cpu/backend.h"
+#include "weft/array/runtime/gpu_registry.h"
 #include "weft/array/types/message.h"
 
 namespace weft {

@@ -6,8 +6,8 @@
 
 #include "weft/array/base/op_scope.h"
 #include "weft/array/borrow.h"
-#include "weft/array/core/evaluate.h"
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
+#include "weft/array/runtime/evaluate.h"
 #include "weft/array/types/message.h"
 
 namespace weft {

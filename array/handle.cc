@@ -5,10 +5,11 @@
 #include "weft/array/base/fork.h"
 #include "weft/array/base/op_scope.h"
 #include "weft/array/capture.h"
-#include "weft/array/core/evaluate.h"
-#include "weft/array/core/node.h"
 #include "weft/array/cpu/backend.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/evaluate.h"
 
 namespace weft {
 
@@ -43,6 +44,17 @@ detail::NodeRef& detail::handle_of(Array& array) {
   array.watch_.before_write();
   if (!array.node_) array.node_ = NodeRef::share(node_of(array));
   return array.node_;
+}
+
+// What weft's own functions assign to their locals says nothing of what the user will read.
+void detail::note_assignment(const Node* old, Node* node) {
+  if (old != nullptr && node != nullptr && !node->computed() && OpScope::current() == nullptr) {
+    note_update(*old, *node);
+  }
+}
+
+void detail::note_rvalue(const Array& array) {
+  if (array.node_ && !array.node_->computed()) note_temporary(*array.node_);
 }
 
 const Shape& Array::shape() const& { return detail::node_of(*this)->shape(); }

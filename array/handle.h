@@ -36,6 +36,12 @@ Array contiguous(const Array& array);
 
 Array index_with_each(const Array& array, const std::vector<Array>& indices);
 
+// Tells pending work that a variable which held `old` now holds `node`. Either may be null.
+void note_assignment(const Node* old, Node* node);
+
+// Tells it that `array` is a temporary, and so will not be read again.
+void note_rvalue(const Array& array);
+
 }  // namespace detail
 
 // An n-dimensional array with a run-time dtype.
@@ -101,6 +107,7 @@ class Array : public detail::Operators {
   // temporary, do not compile. The compound forms keep the shape and dtype, as NumPy's do.
   Array& operator=(Array other) & noexcept {
     watch_.before_write();
+    detail::note_assignment(node_.get(), other.node_.get());
     node_ = std::move(other.node_);
     return *this;
   }
@@ -166,6 +173,7 @@ class Array : public detail::Operators {
   friend class detail::State;
   friend detail::Node* detail::node_of(const Array& array);
   friend detail::NodeRef& detail::handle_of(Array& array);
+  friend void detail::note_rvalue(const Array& array);
 
   Array read(std::initializer_list<Index> indices) const;
   void read_item(std::initializer_list<Int> indices, DType dtype, void* value) const;

@@ -4,12 +4,12 @@
 
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/core/apply.h"
-#include "weft/array/core/evaluate.h"
-#include "weft/array/core/node.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/evaluate.h"
 #include "weft/array/types/element.h"
 #include "weft/array/types/message.h"
 
@@ -97,7 +97,7 @@ std::span<const std::byte> detail::bytes_of(const Array& contiguous) {
 const char* detail::pending_function(const Array& array) {
   const Node& node = *node_of(array);
   const std::lock_guard lock(graph_mutex());
-  return node.computed() || !node.recipe ? nullptr : node.recipe->function();
+  return node.computed() || !node.recipe ? nullptr : node.recipe->origin().function;
 }
 
 bool detail::is_tracked(const Array& array) { return node_of(array)->tracked(); }

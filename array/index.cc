@@ -1,10 +1,11 @@
 #include "weft/array/index.h"
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/overflow.h"
+#include "weft/array/schedule/backend.h"
 #include "weft/array/selection.h"
 
 namespace weft {
@@ -20,11 +21,27 @@ namespace {
 
 // While a slice shares the buffer, a write has to copy all of it. An array that is being written
 // piece by piece therefore hands out copies of its pieces, and such a loop takes linear time.
-Array detach_if_being_written(Array part, const Array& whole) {
+bool would_hinder_writes(const detail::Node& part, const Array& whole) {
+  return part.computed() && part.buffer()->written() && 2 * part.size < whole.size();
+}
+
+// A few elements that the caller keeps would keep all of a large array alive, and copying them
+// costs about as much as making the slice did.
+bool would_pin_memory(const detail::Node& part, const Array& whole) {
+  constexpr int64_t kSmallPart = 4 << 10;
+  constexpr int64_t kLargeWhole = 16 * kSmallPart;
+  if (part.abstract || part.is_borrowed() || part.size == 0 || part.bytes() > kSmallPart ||
+      part.size > part.backend.traits().eager_limit) {
+    return false;
+  }
+  return (part.computed() ? part.buffer()->bytes() : detail::node_of(whole)->bytes()) >=
+         kLargeWhole;
+}
+
+Array copy_if_sharing_costs(Array part, const Array& whole) {
   const detail::Node& node = *detail::node_of(part);
-  const bool shares_written_buffer = node.computed() && node.buffer()->written();
-  if (!shares_written_buffer || 2 * part.size() >= whole.size()) return part;
-  return detail::contiguous(prim::copy(part));
+  if (would_hinder_writes(node, whole)) return detail::contiguous(prim::copy(part));
+  return would_pin_memory(node, whole) ? prim::copy(part) : std::move(part);
 }
 
 // One value under a mask is a `select`, which fuses and has no shape that depends on data.
@@ -48,7 +65,7 @@ Array detail::index(const Array& array, std::span<const Index> indices) {
   if (const Array* mask = Selection::sole_mask(array.shape(), indices)) {
     return prim::compress(array, *mask);
   }
-  return detach_if_being_written(Selection(array.shape(), indices).read(array), array);
+  return copy_if_sharing_costs(Selection(array.shape(), indices).read(array), array);
 }
 
 Array detail::index_with_each(const Array& array, const std::vector<Array>& indices) {

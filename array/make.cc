@@ -5,14 +5,16 @@
 
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/core/node.h"
 #include "weft/array/cpu/runtime/float_mode.h"
+#include "weft/array/ir/node.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/reduce.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/schedule/backend.h"
 #include "weft/array/types/message.h"
 #include "weft/array/types/promotion.h"
 
@@ -137,7 +139,9 @@ Array zeros(const Ints& shape, std::optional<DType> dtype) {
   const DType type = dtype.value_or(detail::default_float());
   const int64_t bytes = detail::checked_size(shape.values(), type.itemsize()) * type.itemsize();
   detail::Backend& backend = backend_of(detail::current_device());
-  if (detail::BufferRef buffer = backend.allocate_free_zeros(bytes)) {
+  // A plan would have to keep such pages, where it can make other zeros as it goes.
+  const bool is_planned = detail::ScopedTrace::any_open(detail::Trace::Kind::kStaging);
+  if (auto buffer = is_planned ? detail::BufferRef() : backend.allocate_free_zeros(bytes)) {
     return Array(make_constant(type, detail::Layout(shape.values()), std::move(buffer), backend));
   }
   return detail::is_opaque(type) ? prim::resize_elements(zeros(shape, uint8), type)

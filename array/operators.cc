@@ -2,7 +2,7 @@
 
 #include "weft/array/array_like.h"
 #include "weft/array/base/error.h"
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/traced_number.h"
@@ -53,9 +53,13 @@ Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
   return result;
 }
 
-Array& assign(ScalarOp op, Array& target, const ArrayLike& other) {
+Array combined(ScalarOp op, const Array& target, const ArrayLike& other) {
   const OpScope scope(info(op).name, target, other);
-  return target = prim::map_onto(op, target, other);
+  return prim::map_onto(op, target, other);
+}
+
+Array& assign(ScalarOp op, Array& target, const ArrayLike& other) {
+  return target = combined(op, target, other);
 }
 
 Array& assign_arithmetic(ScalarOp op, Array& target, const ArrayLike& other) {

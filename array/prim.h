@@ -14,7 +14,6 @@
 #include "weft/array/prim/move.h"           // IWYU pragma: export
 #include "weft/array/prim/order.h"          // IWYU pragma: export
 #include "weft/array/prim/overflow.h"       // IWYU pragma: export
-#include "weft/array/prim/planned.h"        // IWYU pragma: export
 #include "weft/array/prim/reduce.h"         // IWYU pragma: export
 #include "weft/array/prim/traced_number.h"  // IWYU pragma: export
 #include "weft/array/prim/view.h"           // IWYU pragma: export

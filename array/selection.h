@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/array/core/primitive.h"
 #include "weft/array/index.h"
+#include "weft/array/ir/primitive.h"
 #include "weft/array/prim/call.h"
 
 namespace weft::detail {

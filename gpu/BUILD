@@ -16,7 +16,7 @@ weft_library(
         "//tests/gpu/vulkan:__pkg__",
     ],
     deps = [
-        "//array/core",
+        "//array/schedule",
         "//gpu/ir",
         "//gpu/runtime",
     ],
@@ -29,7 +29,7 @@ weft_library(
     hdrs = ["lend.h"],
     implementation_deps = [
         "//array:prim",
-        "//array/core",
+        "//array/ir",
     ],
     visibility = [
         "//gpu/vulkan:__pkg__",

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "weft/array/core/backend.h"
+#include "weft/array/schedule/backend.h"
 #include "weft/gpu/runtime/runtime.h"
 
 namespace weft::detail::gpu {
@@ -24,12 +24,11 @@ class GpuBackend final : public Backend {
   BufferRef allocate(int64_t bytes) override;
   BufferRef allocate_free_zeros(int64_t) override { return BufferRef(); }
   BufferRef allocate_scalar(DType dtype) override;
-  BufferRef part_of(const BufferRef& whole, int64_t offset, int64_t bytes) override;
+  void finish() override;
   void wait(const Buffer& buffer) override;
   void read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) override;
-  void run(const Kernel& kernel, std::span<const Buffer* const> buffers, Buffer& output) override;
-  void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) override;
-  bool run_directly(const Map&, std::span<Node* const>, const Node&, Buffer&) override {
+  std::unique_ptr<const Executable> compile(std::span<const Kernel> kernels) override;
+  bool run_directly(const Map&, std::span<Node* const>, const Node&, BufferRef&) override {
     return false;
   }
 

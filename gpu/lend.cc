@@ -1,6 +1,6 @@
 #include "weft/gpu/lend.h"
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/gpu/runtime/device_buffer.h"
 

@@ -6,9 +6,12 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":autodiff",
+        ":debug_print",
         ":draw",
+        ":explain",
         ":inspect",
         ":jit",
+        ":profile",
         ":tree",
         ":vmap",
     ],
@@ -33,7 +36,8 @@ weft_library(
     implementation_deps = [
         ":rules",
         "//array:prim",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
     ],
     visibility = ["//visibility:public"],
     deps = ["//array"],
@@ -82,7 +86,8 @@ weft_library(
     implementation_deps = [
         ":rules",
         "//array:prim",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -102,15 +107,57 @@ weft_library(
         "specialization.h",
     ],
     implementation_deps = [
+        ":rules",
         "//array:prim",
         "//array/base",
+        "//array/ir",
     ],
     visibility = ["//visibility:public"],
     deps = [
         ":tree",
         "//array",
-        "//array/core",
+        "//array/runtime",
     ],
+)
+
+weft_library(
+    name = "explain",
+    srcs = ["explain.cc"],
+    hdrs = ["explain.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/schedule",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [":jit"],
+)
+
+weft_library(
+    name = "profile",
+    srcs = ["profile.cc"],
+    hdrs = ["profile.h"],
+    implementation_deps = [
+        "//array/base",
+        "//array/runtime",
+        "//array/schedule",
+        "//array/types",
+        "//system:files",
+        "//third_party:nlohmann_json",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "debug_print",
+    srcs = ["debug_print.cc"],
+    hdrs = ["debug_print.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//io:summary",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
 )
 
 weft_library(
@@ -137,7 +184,8 @@ weft_library(
     deps = [
         "//array",
         "//array:prim",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
         "//array/types",
     ],
 )

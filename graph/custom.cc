@@ -4,7 +4,7 @@
 #include <optional>
 #include <unordered_set>
 
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
 #include "weft/graph/rules/batching.h"
 #include "weft/graph/rules/linearize.h"
@@ -12,11 +12,7 @@
 namespace weft::detail {
 namespace {
 
-bool is_differentiated(const Array& x) {
-  return std::ranges::any_of(node_of(x)->traces, [](const std::shared_ptr<Trace>& trace) {
-    return trace->open() && trace->kind() != Trace::Kind::kAbstract;
-  });
-}
+bool is_differentiated(const Array& x) { return derivatives_through(*node_of(x)) > 0; }
 
 // A backward function that is itself differentiated must do the same for every cotangent. A loop
 // that runs until its residual is small does not: at a cotangent of zero it never starts, and so
@@ -34,7 +30,7 @@ std::vector<Array> run_backward(const LeafFunction& backward, std::span<const Ar
           "in forward mode and at higher orders, backward is traced as by vmap: {}", error.what()));
     }
   };
-  std::vector<Array> parts = map_over_first_axis(explaining, batches);
+  std::vector<Array> parts = map_over_first_axis(explaining, batches, 1);
   for (Array& part : parts) part = prim::drop_axes(part, {0});
   return parts;
 }
@@ -79,7 +75,7 @@ Array guard_against_derivative(std::span<const Array> sources) {
         "forward captures an array that is being differentiated, and backward has no cotangent for "
         "it; pass it as an argument, or capture its stop_gradient");
   };
-  return prim::with_derivative({&zero, 1}, sources, refuse)[0];
+  return prim::with_derivative({&zero, 1}, sources, refuse, {}, prim::Author::kUser)[0];
 }
 
 }  // namespace
@@ -134,7 +130,8 @@ std::vector<Array> attach_backward(std::vector<Array> results, std::span<const A
     return parts;
   };
 
-  const std::vector<Array> attached = prim::with_derivative(floats, guarded, checked, residuals);
+  const std::vector<Array> attached =
+      prim::with_derivative(floats, guarded, checked, residuals, prim::Author::kUser);
   for (auto next = attached.begin(); Array& result : results) {
     if (is_float(result.dtype())) result = *next++;
   }

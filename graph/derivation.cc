@@ -1,8 +1,8 @@
 #include "weft/graph/derivation.h"
 
-#include "weft/array/core/apply.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/graph/rules/batching.h"
 #include "weft/graph/rules/linearity.h"
 #include "weft/graph/rules/linearize.h"
@@ -60,7 +60,7 @@ std::vector<Array> on_unit_changes(const Linear& linear, std::span<const Array> 
   const Array positions = prim::iota(array.size(), array.device());
   const Array units = prim::cast(positions == prim::insert_axis(positions, 1), array.dtype());
   const Array batch = prim::reshape(units, prepended(array.size(), array.shape()));
-  if (array.size() != 1) return map_over_first_axis(with_one_change, {&batch, 1});
+  if (array.size() != 1) return map_over_first_axis(with_one_change, {&batch, 1}, array.size());
   const Array only = prim::reshape(batch, array.shape());
   std::vector<Array> results = with_one_change({&only, 1});
   for (Array& result : results) result = prim::insert_axis(result, 0);
@@ -108,7 +108,7 @@ std::vector<Array> Derivative::push(std::span<const Array> tangents) const {
   const std::shared_ptr<Record> pullback =
       derivation
           .finish(pull_back(record_->tape, record_->inputs, record_->outputs, anywhere,
-                            Pass::kRecorded))
+                            Sweep::kRecorded))
           .record_;
   if (!is_linear(pullback->tape, pullback->outputs)) {
     throw TraceError(
@@ -117,7 +117,7 @@ std::vector<Array> Derivative::push(std::span<const Array> tangents) const {
         "vjp");
   }
   const std::vector<Array> pushed = pull_back(std::move(pullback->tape), pullback->inputs,
-                                              pullback->outputs, seeds, Pass::kTransposed);
+                                              pullback->outputs, seeds, Sweep::kTransposed);
   for (auto next = pushed.begin(); Array& tangent : anywhere) {
     if (is_float(tangent.dtype())) tangent = *next++;
   }

@@ -2,8 +2,9 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/graph/inspect.h"
 #include "weft/graph/rules/reverse.h"
 
@@ -64,15 +65,30 @@ class DetachedTape {
  private:
   void record(Node* node) {
     if (!recorded_.insert(node).second) return;
-    SmallVector<Node*, kMaxArity> operands;
-    for (Node* operand : node->recipe->operands()) operands.push_back(node_of(stand_in(operand)));
-    NodeRef result = NodeRef::share(node_of(stand_in(node)));
-    const OpScope::Suspension gradients;
-    const OpScope scope(node->recipe->function());
-    tape_.push_back(
-        {std::move(result), std::make_shared<const Recipe>(node->recipe->primitive(), operands)});
+    const Recipe& recipe = *node->recipe;
+    const auto [known, is_new] = positions_.try_emplace(&recipe, tape_.size());
+    if (is_new || !is<CustomRule>(recipe.primitive())) add_entry(recipe);
+    Results& results =
+        is<CustomRule>(recipe.primitive()) ? tape_[known->second].results : tape_.back().results;
+    results[results.size() > 1 ? node->result_index : 0] = NodeRef::share(node_of(stand_in(node)));
   }
 
+  // A custom rule needs all its results, even those that the user has dropped. Each has the value
+  // of an operand.
+  void add_entry(const Recipe& recipe) {
+    SmallVector<Node*, kMaxArity> operands;
+    for (Node* operand : recipe.operands()) operands.push_back(node_of(stand_in(operand)));
+    const auto* custom = std::get_if<CustomRule>(&recipe.primitive());
+    Results results(custom != nullptr && custom->rule ? custom->rule->results : 1, NodeRef());
+    for (int i = 0; results.size() > 1 && i < results.size(); ++i) {
+      results[i] = apply_view({Broadcast()}, operands[i], operands[i]->shape());
+    }
+    const OriginScope scope(recipe.origin());
+    tape_.push_back(
+        {std::move(results), std::make_shared<const Recipe>(recipe.primitive(), operands)});
+  }
+
+  std::unordered_map<const Recipe*, size_t> positions_;  // On the tape.
   std::unordered_set<const Node*> sources_;
   std::unordered_set<const Node*> recorded_;
   std::unordered_map<const Node*, Array> stand_ins_;

@@ -6,9 +6,11 @@
 #include <unordered_map>
 
 #include "weft/array/base/fork.h"
-#include "weft/array/core/node.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/node.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/slice_scope.h"
+#include "weft/graph/rules/call.h"
 #include "weft/graph/specialization.h"
 
 namespace weft::detail {
@@ -79,12 +81,13 @@ class PlanCache {
  public:
   using Found = SmallVector<std::shared_ptr<const Specialization>, 2>;
 
-  // The plans for a key differ in the hidden states and flags that they assume.
+  // The plans for a key differ in the hidden states and flags that they assume. A null one says
+  // that the function is simply to be called.
   Found find(const std::string& key) {
     const std::lock_guard lock(mutex_);
     Found found;
     for (auto [match, end] = index_.equal_range(key); match != end; ++match) {
-      if (match->second->plan->retired()) continue;
+      if (match->second->retired()) continue;
       entries_.splice(entries_.begin(), entries_, match->second);
       found.push_back(match->second->plan);
     }
@@ -97,7 +100,7 @@ class PlanCache {
     entries_.push_front({key, std::move(plan)});
     index_.emplace(entries_.front().key, entries_.begin());
     for (auto next = entries_.begin(); next != entries_.end();) {
-      if (const auto entry = next++; entry->plan->retired()) evict(entry, evicted);
+      if (const auto entry = next++; entry->retired()) evict(entry, evicted);
     }
     if (entries_.size() > kCapacity) evict(std::prev(entries_.end()), evicted);
   }
@@ -106,6 +109,8 @@ class PlanCache {
   static constexpr size_t kCapacity = 256;
 
   struct Entry {
+    bool retired() const { return plan != nullptr && plan->retired(); }
+
     std::string key;
     std::shared_ptr<const Specialization> plan;
   };
@@ -125,21 +130,45 @@ class PlanCache {
 
 std::shared_ptr<PlanCache> make_plan_cache() { return std::make_shared<PlanCache>(); }
 
-JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const JitBody& body) {
-  const std::vector<Array>& inputs = arguments.inputs();
-  if (!arguments.has_whole_key() || ScopedTrace::any_open() ||
-      std::ranges::any_of(inputs, is_tracked)) {
-    return body(inputs);
+namespace {
+
+using enum Specialization::Use;
+
+// Under a transform the arguments have values, so a function that reads one can still be called.
+std::shared_ptr<const Specialization> trace_if_possible(std::span<const Array> inputs,
+                                                        const JitBody& body) {
+  try {
+    return Specialization::trace(inputs, body, kTransformed);
+  } catch (const TraceError&) {
+    return nullptr;
   }
-  for (const auto& plan : cache.find(arguments.key())) {
+}
+
+JitResult call_through(PlanCache& cache, const std::string& key, Specialization::Use use,
+                       std::span<const Array> inputs, const JitBody& body) {
+  for (const auto& plan : cache.find(key)) {
+    if (plan == nullptr) return body(inputs);
     if (std::optional<JitResult> result = plan->try_run(inputs)) return *std::move(result);
   }
-  const std::shared_ptr<const Specialization> plan = Specialization::trace(inputs, body);
+  const std::shared_ptr<const Specialization> plan =
+      use == kPlain ? Specialization::trace(inputs, body, use) : trace_if_possible(inputs, body);
+  if (plan != nullptr || use == kTransformed) cache.add(key, plan);
   if (plan == nullptr) return body(inputs);
-  cache.add(arguments.key(), plan);
   // It fits, unless another thread has just reshaped one of its states.
   std::optional<JitResult> result = plan->try_run(inputs);
   return result ? *std::move(result) : body(inputs);
+}
+
+}  // namespace
+
+JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const JitBody& body) {
+  const std::vector<Array>& inputs = arguments.inputs();
+  if (!arguments.has_whole_key() || must_inline(inputs)) return body(inputs);
+  if (!ScopedTrace::any_open() && std::ranges::none_of(inputs, is_tracked)) {
+    return call_through(cache, arguments.key(), kPlain, inputs, body);
+  }
+  const char* const where = SliceScope::current_id() != 0 ? "in a slice" : "transformed";
+  return call_through(cache, arguments.key() + where, kTransformed, inputs, body);
 }
 
 }  // namespace weft::detail

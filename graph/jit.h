@@ -95,6 +95,27 @@ JitPassed<T> substitute_inputs(const T& argument, std::span<const Array>& inputs
   }
 }
 
+// `function` as a JitBody, which must not outlive it or the arguments.
+template <class Function, class... Arguments>
+auto as_jit_body(const Function& function, const Arguments&... arguments) {
+  return [&]([[maybe_unused]] std::span<const Array> inputs) {
+    using Result = JitReturned<Function, Arguments...>;
+    const auto passed = [&] {
+      const CaptureScope::Suspension arguments_are_not_captured;
+      return std::tuple<JitPassed<Arguments>...>{substitute_inputs(arguments, inputs)...};
+    }();
+    if constexpr (std::is_void_v<Result>) {
+      std::apply(function, passed);
+      return JitResult();
+    } else {
+      const Result returned = std::apply(function, passed);
+      std::vector<Array> leaves = leaves_of(returned);
+      const CaptureScope::Suspension the_form_is_the_plans_own;
+      return JitResult{std::move(leaves), std::make_shared<const Result>(form_of(returned))};
+    }
+  };
+}
+
 // `function(arguments...)`, through `cache`, which serves no other function.
 template <class Function, class... Arguments>
 JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function& function,
@@ -103,22 +124,7 @@ JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function
   static char types;
   JitArguments given(&types);
   (given.add(arguments), ...);
-  const JitResult result =
-      call_planned(cache, given, [&]([[maybe_unused]] std::span<const Array> inputs) {
-        const auto passed = [&] {
-          const CaptureScope::Suspension arguments_are_not_captured;
-          return std::tuple<JitPassed<Arguments>...>{substitute_inputs(arguments, inputs)...};
-        }();
-        if constexpr (std::is_void_v<Result>) {
-          std::apply(function, passed);
-          return JitResult();
-        } else {
-          const Result returned = std::apply(function, passed);
-          std::vector<Array> leaves = leaves_of(returned);
-          const CaptureScope::Suspension the_form_is_the_plans_own;
-          return JitResult{std::move(leaves), std::make_shared<const Result>(form_of(returned))};
-        }
-      });
+  const JitResult result = call_planned(cache, given, as_jit_body(function, arguments...));
   if constexpr (!std::is_void_v<Result>) {
     return with_leaves(*static_cast<const Result*>(result.form.get()), result.leaves);
   }
@@ -154,9 +160,11 @@ class Jitted {
 // that read it. If the owner of that array's memory may change it, each call plans again. Any other
 // C++ value that `function` captures, such as a number, is read only when it plans.
 //
-// While it is traced, arrays have no values, and reading one is a TraceError. Inside another
-// transform, or given a variable or a struct with more members than `fields()`, this just calls
-// `function`.
+// While it is traced, arrays have no values, and reading one is a TraceError. Inside `grad` or
+// `vmap` it stays one call, which is transformed and planned once. Inside another `jit`, or given a
+// variable or a struct with more members than `fields()`, this just calls `function`. So it does
+// inside a transform if `function` reads a value, captures an array that the transform follows,
+// uses `custom_vjp`, or draws random numbers under `vmap`.
 template <class Function = detail::Ufunc>
 detail::Jitted<Function> jit(Function function) {
   return detail::Jitted<Function>(std::move(function));

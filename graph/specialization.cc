@@ -4,11 +4,12 @@
 #include <mutex>
 #include <unordered_set>
 
-#include "weft/array/base/counters.h"
 #include "weft/array/base/fork.h"
-#include "weft/array/core/apply.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/apply.h"
+#include "weft/array/slice_scope.h"
+#include "weft/graph/rules/call.h"
 
 namespace weft::detail {
 namespace {
@@ -44,7 +45,10 @@ class StateSwapper final : public StateObserver {
     if (!turn_) turn_ = std::unique_lock(one_at_a_time);
     StateLock lock(cell->mutex);
     // A state that the function made from traced values is its own business.
-    if (node_of(cell->value)->abstract) return;
+    const auto is_own = [&](const std::shared_ptr<Trace>& trace) {
+      return trace->is_abstract() && !trace_.trace()->opened_after(*trace);
+    };
+    if (std::ranges::any_of(node_of(cell->value)->traces, is_own)) return;
     const Array placeholder = placeholder_for(cell->value, trace_);
     swaps_.push_back({cell, std::move(lock), std::exchange(cell->value, placeholder), placeholder});
     seen_.insert(cell.get());
@@ -106,24 +110,39 @@ std::vector<StateLock> lock_all(std::span<const HiddenState> states) {
 // A GPU keeps a number from the host outside its memory, and reads it with other shaders than a
 // result. Copying a state's first value spares the second call from compiling them all again.
 Array as_plan_input(const HiddenState& state) {
-  const Array value = contiguous(state.cell->value);
+  const Array value = prim::in_c_order(state.cell->value);
+  const Node& node = *node_of(value);
   const bool is_hosts =
-      value.device() != Device::cpu() && node_of(value)->buffer()->data() != nullptr;
-  return state.written && is_hosts ? contiguous(prim::copy(value)) : value;
+      value.device() != Device::cpu() && node.computed() && node.buffer()->data() != nullptr;
+  return state.written && is_hosts ? prim::copy(value) : value;
 }
 
 bool still_fits(const HiddenState& state) {
   const Array& value = state.cell->value;
   return value.shape() == state.placeholder.shape() && value.dtype() == state.placeholder.dtype() &&
-         value.device() == state.placeholder.device() && !is_tracked(value);
+         value.device() == state.placeholder.device();
+}
+
+bool holds_tracked_array(const HiddenState& state) { return is_tracked(state.cell->value); }
+
+// Whether another trace follows something that the needed part of a closed tape reads.
+bool reads_tracked_array(const Tape& tape) {
+  return std::ranges::any_of(tape, [](const TapeEntry& entry) {
+    return std::ranges::any_of(entry.recipe->operands(), &Node::tracked);
+  });
+}
+
+bool holds_users_rule(const Function::Equation& equation) {
+  const auto* custom = std::get_if<CustomRule>(&equation.primitive);
+  return custom != nullptr && custom->rule && custom->rule->author == prim::Author::kUser;
 }
 
 }  // namespace
 
 std::shared_ptr<const Specialization> Specialization::trace(std::span<const Array> inputs,
-                                                            const JitBody& body) {
-  ScopedTrace trace(Trace::Kind::kAbstract);
-  std::shared_ptr<Specialization> plan = record(trace, inputs, body);
+                                                            const JitBody& body, Use use) {
+  ScopedTrace trace(Trace::Kind::kStaging);
+  std::shared_ptr<Specialization> plan = record(trace, inputs, body, use);
   if (plan == nullptr) return nullptr;
   // Each traced array shares the trace, and by now only the states' placeholders should be left.
   const int64_t traced_arrays = trace.trace().use_count() - 1;
@@ -133,7 +152,7 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
 
 std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
                                                        std::span<const Array> inputs,
-                                                       const JitBody& body) {
+                                                       const JitBody& body, Use use) {
   StateSwapper swapper(trace);
   std::vector<Array> placeholders;
   Captures captures;
@@ -149,22 +168,40 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
   const OpScope scope("jit");
   std::vector<HiddenState> states = swapper.collect(placeholders, outputs);
   const auto output_nodes = nodes_of(outputs);
-  const Tape tape = trace.close();
-  if (swapper.any_tracked() || std::ranges::any_of(outputs, is_tracked)) return nullptr;
-  counters.compilations.add(1);
-  return std::make_shared<Specialization>(Plan(tape, nodes_of(placeholders), output_nodes),
-                                          std::move(states), swapper.assumptions(),
-                                          std::move(captures), std::move(form));
+  const auto input_nodes = nodes_of(placeholders);
+  const Tape tape = needed_for(trace.close(), output_nodes);
+  if (std::ranges::any_of(outputs, is_tracked) || reads_tracked_array(tape)) return nullptr;
+  if (use == Use::kPlain && swapper.any_tracked()) return nullptr;
+  Closure closure = close_over(tape, input_nodes, output_nodes);
+  if (use == Use::kTransformed) {
+    // What a generator draws in a slice of `vmap` depends on when it was made.
+    const bool writes_in_slice =
+        SliceScope::current_id() != 0 && std::ranges::any_of(states, &HiddenState::written);
+    if (writes_in_slice || std::ranges::any_of(closure.function.equations, holds_users_rule))
+      return nullptr;
+  }
+  return std::make_shared<Specialization>(std::move(closure), use, std::move(states),
+                                          swapper.assumptions(), std::move(captures),
+                                          std::move(form));
 }
 
-Specialization::Specialization(Plan plan, std::vector<HiddenState> states,
+Specialization::Specialization(Closure closure, Use use, std::vector<HiddenState> states,
                                std::vector<Assumption> assumptions, Captures captures,
                                std::shared_ptr<const void> form)
-    : plan_(std::move(plan)),
-      states_(std::move(states)),
+    : states_(std::move(states)),
       assumptions_(std::move(assumptions)),
       captures_(std::move(captures)),
-      form_(std::move(form)) {}
+      form_(std::move(form)) {
+  if (use == Use::kPlain) {
+    compiled_ = std::make_unique<const CompiledClosure>(std::move(closure));
+  } else {
+    callee_ = std::make_shared<const Callee>(std::move(closure));
+  }
+}
+
+std::vector<Array> Specialization::run(std::span<const Array> inputs) const {
+  return callee_ ? call(callee_, inputs) : prim::arrays_of((*compiled_)(nodes_of(inputs)));
+}
 
 std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) const {
   const OpScope scope("jit");
@@ -173,19 +210,20 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
   }
   std::vector<StateLock> locks = lock_all(states_);
   if (!std::ranges::all_of(states_, still_fits)) return std::nullopt;
+  if (compiled_ && std::ranges::any_of(states_, holds_tracked_array)) return std::nullopt;
   std::vector<Array> given;
   given.reserve(inputs.size() + states_.size());
-  for (const Array& input : inputs) given.push_back(contiguous(input));
+  for (const Array& input : inputs) given.push_back(prim::in_c_order(input));
   for (const HiddenState& state : states_) given.push_back(as_plan_input(state));
   const auto written = std::ranges::count_if(states_, &HiddenState::written);
   if (written == 0) locks.clear();
 
-  std::vector<NodeRef> outputs = plan_.run(nodes_of(given));
+  std::vector<Array> outputs = run(given);
   JitResult result = {{}, form_};
   auto next = outputs.begin();
   while (next != outputs.end() - written) result.leaves.emplace_back(std::move(*next++));
   for (const HiddenState& state : states_) {
-    if (state.written) state.cell->value = Array(std::move(*next++));
+    if (state.written) state.cell->value = std::move(*next++);
   }
   for (const auto& [flag, before, after] : assumptions_) {
     if (after != before) *flag = after;

@@ -42,7 +42,7 @@ std::vector<Array> VmapCall::run(const LeafFunction& function) const {
     const OpScope::Suspension callback;
     return function(passed);
   };
-  std::vector<Array> results = map_over_first_axis(for_one, batches);
+  std::vector<Array> results = map_over_first_axis(for_one, batches, batches[0].shape(0));
   for (Array& result : results)
     result = prim::move_axis(result, 0, normalize_axis(options_.out_axes, result.ndim()));
   return results;

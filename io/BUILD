@@ -40,7 +40,8 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
-        "//array/core",
+        "//array/ir",
+        "//array/schedule",
         "//third_party:fmt",
     ],
     visibility = [

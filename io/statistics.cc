@@ -1,5 +1,6 @@
-// The array is cut into rows that fit in a cache. A plan takes each row through several reductions,
-// so that memory is read once, and the host merges the few numbers that each row leaves.
+// The array is cut into rows that fit in a cache. One kernel takes each row through several
+// reductions, so that memory is read once, and the host merges the few numbers that each row
+// leaves.
 
 #include "weft/io/statistics.h"
 
@@ -11,11 +12,12 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/array/core/node.h"
 #include "weft/array/host.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/array/print/elements.h"
 #include "weft/array/print/snapshot.h"
+#include "weft/array/schedule/backend.h"
 
 namespace weft::detail {
 namespace {
@@ -74,18 +76,13 @@ Array fold_rows(Reduction reduction, const Array& rows) {
   return prim::reduce(reduction, rows, axes, /*keepdims=*/true);
 }
 
-// Runs `function` as one plan. Each of its results has a number for each row, and is a column of
-// the table that this returns. Its argument is a `prim::Reader` of `rows`.
-template <size_t kColumns, class Function>
-std::vector<std::array<Wide, kColumns>> run_fused(const Array& rows, const Function& function) {
-  const std::vector<Array> computed = prim::run_as_plan(rows, [&](const prim::Reader& read) {
-    const std::array<Array, kColumns> results = function([&] { return prim::widen_half(read()); });
-    return std::vector(results.begin(), results.end());
-  });
-
-  std::vector<std::array<Wide, kColumns>> table(rows.shape(0));
+// Computes the columns together. Each has a number for each row.
+template <size_t kColumns>
+std::vector<std::array<Wide, kColumns>> table_of(const std::array<Array, kColumns>& columns) {
+  eval(columns);
+  std::vector<std::array<Wide, kColumns>> table(columns[0].shape(0));
   for (size_t column = 0; column < kColumns; ++column) {
-    const std::vector<Scalar> values = read_scalars(computed[column]);
+    const std::vector<Scalar> values = read_scalars(columns[column]);
     for (size_t row = 0; row < table.size(); ++row) table[row][column] = values[row].as<Wide>();
   }
   return table;
@@ -109,19 +106,16 @@ double guess_origin(Array x) {
 std::optional<Tally> tally_quickly(const Array& rows) {
   constexpr int kMostCancellation = 64;
   const double origin = guess_origin(rows);
-  const auto measure = [&](const auto& read) {
-    const auto offsets = [&] {
-      return origin == 0 ? prim::cast(read(), float64) : prim::cast(read(), float64) - origin;
-    };
-    // The longest reduction goes first, since it can hide the most of the wait for memory.
-    const Array offset = offsets();
-    return std::array{fold_rows(kSum, offset * offset), fold_rows(kSum, offsets()),
-                      fold_rows(kMin, read()), fold_rows(kMax, read())};
+  const auto measure = [&] {
+    const Array x = prim::widen_half(rows);
+    const Array offset = origin == 0 ? prim::cast(x, float64) : prim::cast(x, float64) - origin;
+    return std::array{fold_rows(kSum, offset * offset), fold_rows(kSum, offset), fold_rows(kMin, x),
+                      fold_rows(kMax, x)};
   };
   const int64_t count = rows.size() / rows.shape(0);
   Tally all;
   Wide all_squares = 0;
-  for (const auto& [squares, sum, min, max] : run_fused<4>(rows, measure)) {
+  for (const auto& [squares, sum, min, max] : table_of(measure())) {
     if (!std::isfinite(squares)) return std::nullopt;
     all.merge({count, min, max, sum, squares - sum * sum / count});
     all_squares += squares;
@@ -134,21 +128,22 @@ std::optional<Tally> tally_quickly(const Array& rows) {
 
 // Leaves out what is not finite, scales each row to a safe size, and measures it from its mean.
 Tally tally_carefully(const Array& rows) {
-  const auto measure = [&](const auto& read) {
-    const auto is_finite = [&] { return prim::map(ScalarOp::kAbsolute, read()) < inf; };
+  const auto measure = [&] {
+    const Array x = prim::widen_half(rows);
+    const Array is_finite = prim::map(ScalarOp::kAbsolute, x) < inf;
     const auto finite_or = [&](const Array& values, double other) {
-      return is_float(rows.dtype()) ? prim::select(is_finite(), values, other) : values;
+      return is_float(rows.dtype()) ? prim::select(is_finite, values, other) : values;
     };
-    const Array count = fold_rows(kSum, prim::cast(is_finite(), uint32));
-    const Array min = fold_rows(kMin, finite_or(read(), inf));
-    const Array max = fold_rows(kMax, finite_or(read(), -inf));
+    const Array count = fold_rows(kSum, prim::cast(is_finite, uint32));
+    const Array min = fold_rows(kMin, finite_or(x, inf));
+    const Array max = fold_rows(kMax, finite_or(x, -inf));
     const Array magnitude =
         prim::map(ScalarOp::kMaximum, -prim::cast(min, float64), prim::cast(max, float64));
     const Array one = prim::constant(1, float64, rows.device());
     const Array scale = prim::select(magnitude > kLargestSafe, 1 / kRescue,
                                      prim::select(magnitude < kSmallestSafe, kRescue, one));
-    const Array sum = fold_rows(kSum, finite_or(read(), 0) * scale);
-    const Array deviations = finite_or(read() * scale - sum / count, 0);
+    const Array sum = fold_rows(kSum, finite_or(x, 0) * scale);
+    const Array deviations = finite_or(x * scale - sum / count, 0);
     const Array squares = fold_rows(kSum, deviations * deviations);
     return std::array{count,
                       min,
@@ -156,12 +151,12 @@ Tally tally_carefully(const Array& rows) {
                       scale,
                       sum,
                       squares,
-                      fold_rows(kFmax, read()),
-                      fold_rows(kFmin, read()),
-                      fold_rows(kMax, read())};
+                      fold_rows(kFmax, x),
+                      fold_rows(kFmin, x),
+                      fold_rows(kMax, x)};
   };
   Tally all;
-  for (const auto& row : run_fused<9>(rows, measure)) {
+  for (const auto& row : table_of(measure())) {
     const auto& [count, min, max, scale, sum, squares, top, bottom, top_or_nan] = row;
     all.merge({static_cast<int64_t>(count), min, max, sum / scale, squares / scale / scale,
                top == inf, bottom == -inf, std::isnan(top_or_nan)});

@@ -22,7 +22,10 @@ test_suite(
         "//tests/array/cpu/gemm:gemm_test",
         "//tests/array/cpu/math:math_test",
         "//tests/conformance:on_the_cpu",
+        "//tests/graph:call_test",
+        "//tests/graph:explain_test",
         "//tests/graph:rules_test",
+        "//tests/graph:schedule_test",
         "//tests/graph:transforms_test",
     ],
 )

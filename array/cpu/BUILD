@@ -1,21 +1,20 @@
 load("//tools/build:defs.bzl", "weft_library")
 
+# The CPU's back end: whole kernels, made of the passes below it.
 weft_library(
     name = "cpu",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    implementation_deps = [
-        "//array/cpu/gemm",
-        "//third_party:highway",
-        "//third_party:highway_sort",
-    ],
     optimized = True,
     visibility = ["//array:__pkg__"],
     deps = [
         "//array/base",
-        "//array/core",
+        "//array/cpu/interpreter",
         "//array/cpu/loops",
+        "//array/cpu/memory",
+        "//array/cpu/passes",
         "//array/cpu/runtime",
-        "//array/types",
+        "//array/ir",
+        "//array/schedule",
     ],
 )

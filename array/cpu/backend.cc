@@ -6,14 +6,14 @@
 
 #include "weft/array/base/error.h"
 #include "weft/array/base/fork.h"
-#include "weft/array/core/node.h"
-#include "weft/array/cpu/allocator.h"
-#include "weft/array/cpu/kernels.h"
+#include "weft/array/cpu/executable.h"
+#include "weft/array/cpu/interpreter/strided.h"
 #include "weft/array/cpu/loops/checked.h"
-#include "weft/array/cpu/row_passes.h"
+#include "weft/array/cpu/memory/allocator.h"
+#include "weft/array/cpu/rows.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/simd_target.h"
-#include "weft/array/cpu/strided.h"
+#include "weft/array/ir/node.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -25,53 +25,55 @@ bool lies_ready(const Node& operand, int64_t size) {
   return operand.size == 1 || (operand.size == size && operand.layout.contiguous());
 }
 
-void run_loop(Loop loop, const Values* values, Buffer& output, int64_t count) {
+std::byte* room_for(const Node& result, BufferRef& output) {
+  if (!output) output = allocate(result.bytes());
+  return output->data();
+}
+
+void run_loop(Loop loop, const Values* values, BufferRef& output, const Node& result) {
   const StandardFloatMode mode;
-  loop(values, output.data(), count);
+  loop(values, room_for(result, output), result.size);
   counters.kernels.add(1);
 }
 
 // Returns whether the map is one that has such a loop.
-[[gnu::noinline]] bool run_checked(const Map& map, const Values* values, Buffer& output,
-                                   int64_t count) {
+[[gnu::noinline]] bool run_checked(const Map& map, const Values* values, BufferRef& output,
+                                   const Node& result) {
   const CheckedLoop loop = find_checked_loop(map.op);
   if (loop == nullptr) return false;
   counters.kernels.add(1);
-  if (!loop(values, output.data(), count)) map.check->fail();
+  if (!loop(values, room_for(result, output), result.size)) map.check->fail();
   return true;
 }
 
 // Copies what does not lie ready to the stack first. Returns whether it fitted.
 [[gnu::noinline]] bool run_packed(Loop loop, Operands operands, Values* values, const Node& result,
-                                  Buffer& output) {
+                                  BufferRef& output) {
   alignas(kCacheLine) std::byte blocks[kMaxArity][kStackBlockBytes];
   for (size_t i = 0; i < operands.size(); ++i) {
     const Node& operand = *operands[i];
     const int64_t itemsize = operand.dtype.itemsize();
     if (lies_ready(operand, result.size)) continue;
     if (result.size == 0 || result.size * itemsize > kStackBlockBytes) return false;
-    Source(operand.layout.broadcast_to(result.shape()), itemsize, operand.buffer()->data())
+    Source(operand.layout.broadcast_to(result.shape()), itemsize)
+        .bound_to(operand.buffer()->data())
         .copy(Tile::range(0, result.size), blocks[i]);
     values[i] = {blocks[i], false};
   }
-  run_loop(loop, values, output, result.size);
+  run_loop(loop, values, output, result);
   return true;
 }
-
-class BufferPart final : public Buffer {
- public:
-  BufferPart(const BufferRef& whole, int64_t offset, int64_t bytes)
-      : Buffer(whole->data() + offset, bytes, whole->owner_of_parts()), whole_(whole) {}
-
- private:
-  BufferRef whole_;
-};
 
 class CpuBackend final : public Backend {
  public:
   CpuBackend()
-      : Backend(
-            {.name = "CPU", .description = "CPU", .eager_limit = 8 * kBlock, .has_float64 = true}) {
+      : Backend({.name = "CPU",
+                 .description = "CPU",
+                 .eager_limit = 8 * kBlock,
+                 .has_float64 = true,
+                 .fuses_passes = true,
+                 .band = &band_of,
+                 .arena_alignment = kCacheLine}) {
     try {
       select_simd_target();
     } catch (const std::invalid_argument& error) {
@@ -85,9 +87,7 @@ class CpuBackend final : public Backend {
 
   BufferRef allocate_scalar(DType dtype) override { return cpu::allocate(dtype.itemsize()); }
 
-  BufferRef part_of(const BufferRef& whole, int64_t offset, int64_t bytes) override {
-    return BufferRef::adopt(new BufferPart(whole, offset, bytes));
-  }
+  void finish() override {}
 
   void wait(const Buffer&) override {}
 
@@ -95,21 +95,14 @@ class CpuBackend final : public Backend {
     std::copy_n(buffer.data() + offset, bytes.size(), bytes.data());
   }
 
-  void run(const Kernel& kernel, Buffers buffers, Buffer& output) override {
-    if (!std::holds_alternative<Transfer>(kernel.primitive)) counters.kernels.add(1);
-    const StandardFloatMode mode;
-    run_kernel(kernel, buffers, output);
-  }
-
-  void run_rows(const RowPasses& passes, std::span<const BufferRef> buffers) override {
-    counters.kernels.add(1);
-    cpu::run_rows(passes, buffers);
+  std::unique_ptr<const Executable> compile(std::span<const Kernel> kernels) override {
+    return compile_kernels(kernels, *this);
   }
 
   // If each operand is one block or one element already, or is small enough to be made one on the
   // stack, a map is a single inner loop.
   bool run_directly(const Map& map, Operands operands, const Node& result,
-                    Buffer& output) override {
+                    BufferRef& output) override {
     const Loop loop = find_loop(map.op, operands.back()->dtype, result.dtype);
     if (loop == nullptr) return false;
     std::array<Values, kMaxArity> values;
@@ -118,9 +111,9 @@ class CpuBackend final : public Backend {
       values[i] = {operands[i]->data(), operands[i]->size != result.size};
       ready &= lies_ready(*operands[i], result.size);
     }
-    if (map.check) return ready && run_checked(map, values.data(), output, result.size);
+    if (map.check) return ready && run_checked(map, values.data(), output, result);
     if (!ready) return run_packed(loop, operands, values.data(), result, output);
-    run_loop(loop, values.data(), output, result.size);
+    run_loop(loop, values.data(), output, result);
     return true;
   }
 };

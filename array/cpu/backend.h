@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/array/core/backend.h"
+#include "weft/array/schedule/backend.h"
 
 namespace weft::detail::cpu {
 

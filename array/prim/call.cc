@@ -6,8 +6,8 @@
 
 #include "weft/array/base/fork.h"
 #include "weft/array/base/process_mutex.h"
-#include "weft/array/core/apply.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
 
 namespace weft::detail {

@@ -1,7 +1,7 @@
 #include "weft/array/prim/common_type.h"
 
 #include "weft/array/context.h"
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/exact.h"
 #include "weft/array/prim/literal.h"
 #include "weft/array/prim/map.h"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -7,16 +8,6 @@
 #include "weft/array/handle.h"
 
 namespace weft::detail {
-
-// The derivative behind a CustomRule node, whose operands are its value, then `inputs` inputs, then
-// anything else that the rule needs.
-struct DerivativeRule {
-  // Gives the inputs' cotangents from every operand, the node itself, and its cotangent.
-  std::function<std::vector<Array>(std::span<const Array> operands, const Array& result,
-                                   const Array& cotangent)>
-      backward;
-  int inputs;
-};
 
 namespace prim {
 
@@ -32,13 +23,34 @@ struct Reversal {
 // Being made of ordinary nodes, it serves both modes and any order.
 using Backward = std::function<std::vector<Array>(const Reversal&)>;
 
+// A user's function may capture what is valid only during the call of a transform, so a traced
+// function that holds one is not kept for later calls.
+enum class Author : uint8_t { kWeft, kUser };
+
 // The float `results`, which were computed from `inputs`, with `backward` as their derivative by
 // them.
 std::vector<Array> with_derivative(std::span<const Array> results, std::span<const Array> inputs,
-                                   Backward backward, std::span<const Array> saved = {});
+                                   Backward backward, std::span<const Array> saved = {},
+                                   Author author = Author::kWeft);
 
 // `x`, as a constant to every derivative.
 Array stop_gradient(const Array& x);
 
 }  // namespace prim
+
+// The derivative behind a CustomRule, whose operands are its `results` values, then its `inputs`,
+// then anything else that `backward` needs.
+struct DerivativeRule {
+  prim::Reversal reversal(std::span<const Array> operands, std::span<const Array> values,
+                          std::span<const Array> cotangents) const {
+    return {operands.subspan(results, inputs), operands.subspan(results + inputs), values,
+            cotangents};
+  }
+
+  prim::Backward backward;
+  int results;
+  int inputs;
+  prim::Author author;
+};
+
 }  // namespace weft::detail

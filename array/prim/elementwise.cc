@@ -5,9 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "weft/array/core/node.h"
 #include "weft/array/host.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/print/snapshot.h"
+#include "weft/array/schedule/backend.h"
 
 // The two calls are compared node by node. Those whose shapes differ have the rows in them.
 namespace weft::detail::prim {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "weft/array/core/apply.h"
 #include "weft/array/handle.h"
+#include "weft/array/runtime/apply.h"
 
 namespace weft::detail::prim {
 

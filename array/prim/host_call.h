@@ -1,17 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "weft/array/core/primitive.h"
 #include "weft/array/handle.h"
+#include "weft/array/ir/primitive.h"
 
 namespace weft::detail::prim {
 
+enum class Effect : uint8_t { kNone, kOrdered };
+
 // Runs `function` on the host, for what no primitive can express, such as a factorisation. It gets
 // each of one or more `inputs` in C order, and writes every element of a result of `dtype` for each
-// of `shapes`. It may throw, and is not called if all the results are empty.
+// of `shapes`. It may throw. Unless it has an effect, it is not called if all the results are empty
+// or unused. If it has one, it is called each time that the plain code would call it, and in that
+// order, under any transform.
 std::vector<Array> host_call(HostFunction function, std::span<const Array> inputs, DType dtype,
-                             std::span<const Shape> shapes);
+                             std::span<const Shape> shapes, Effect effect = Effect::kNone);
 
 }  // namespace weft::detail::prim

@@ -5,7 +5,6 @@
 
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/core/apply.h"
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/emit.h"
@@ -13,6 +12,7 @@
 #include "weft/array/prim/overflow.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/traced_number.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
 
 namespace weft::detail::prim {

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "weft/array/array_like.h"
-#include "weft/array/core/primitive.h"
+#include "weft/array/ir/primitive.h"
 #include "weft/array/types/promotion.h"
 
 // Elementwise primitives. On large arrays they stay pending, and cost no memory once fused.

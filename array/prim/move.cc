@@ -1,11 +1,11 @@
 #include "weft/array/prim/move.h"
 
-#include "weft/array/core/apply.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/nodes.h"
 #include "weft/array/prim/reduce.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
 
 namespace weft::detail::prim {

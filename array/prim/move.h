@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "weft/array/core/primitive.h"
 #include "weft/array/handle.h"
+#include "weft/array/ir/primitive.h"
 
 // Primitives that move elements. Axes are counted from the front, and must be in range.
 //

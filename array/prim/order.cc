@@ -1,10 +1,10 @@
 #include "weft/array/prim/order.h"
 
-#include "weft/array/core/apply.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/exact.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/runtime/apply.h"
 
 namespace weft::detail::prim {
 namespace {

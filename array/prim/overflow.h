@@ -2,7 +2,7 @@
 
 #include "weft/array/array_like.h"
 #include "weft/array/base/settings.h"
-#include "weft/array/core/primitive.h"
+#include "weft/array/ir/primitive.h"
 
 // Under Precision::single, int32 stands in for NumPy's int64. So arithmetic that overflows it is a
 // ValueError, which may come late. Casts, shifts and the other dtypes wrap.

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "weft/array/core/apply.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/overflow.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
 
 namespace weft::detail::prim {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/array/core/primitive.h"
 #include "weft/array/handle.h"
+#include "weft/array/ir/primitive.h"
 
 // Primitives that combine many elements into one. They are computed at the call, with pending
 // operands fused in. Half floats accumulate in float32, and are rounded once.

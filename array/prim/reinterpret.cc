@@ -1,13 +1,13 @@
 #include "weft/array/prim/reinterpret.h"
 
 #include "weft/array/base/error.h"
-#include "weft/array/core/apply.h"
-#include "weft/array/core/evaluate.h"
-#include "weft/array/core/node.h"
-#include "weft/array/core/words.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/view.h"
+#include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/evaluate.h"
+#include "weft/array/schedule/words.h"
 #include "weft/array/types/type_table.h"
 
 namespace weft::detail::prim {

@@ -1,6 +1,6 @@
 #include "weft/array/prim/traced_number.h"
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 
 namespace weft::detail::prim {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "weft/array/core/apply.h"
 #include "weft/array/parameters.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
 
 namespace weft::detail::prim {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "weft/array/core/primitive.h"
 #include "weft/array/handle.h"
+#include "weft/array/ir/primitive.h"
 
 // Views, which move no element. Axes are counted from the front, and must be in range. A view that
 // would change nothing returns its operand.

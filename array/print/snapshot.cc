@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "weft/array/core/evaluate.h"
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/print/brackets.h"
+#include "weft/array/runtime/evaluate.h"
 
 namespace weft::detail {
 namespace {

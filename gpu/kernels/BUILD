@@ -11,7 +11,8 @@ weft_library(
     ],
     deps = [
         "//array/base",
-        "//array/core",
+        "//array/ir",
+        "//array/schedule",
         "//array/types",
         "//gpu/ir",
         "//gpu/runtime",

@@ -35,24 +35,24 @@ void pack_mask(Runtime& runtime, const Buffer& buffer, const Layout& layout, Buf
 
 }  // namespace
 
-void run(const Compress&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output) {
-  const Shape shape = {ceil_divide(element_count(kernel.domain), kWordBits)};
+void run(const Compress&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
+  const Shape shape = {ceil_divide(element_count(pass.domain), kWordBits)};
   const BufferRef packed = runtime.allocate(shape[0] * uint32.itemsize());
   const BufferRef counts = runtime.allocate(packed->bytes());
   const BufferRef running_counts = runtime.allocate(packed->bytes());
-  pack_mask(runtime, *buffers[0], kernel.arguments[0].layout, *packed, *counts);
+  pack_mask(runtime, *buffers[0], pass.arguments[0].layout, *packed, *counts);
   const Scan sum = {Reduction::kSum, 0};
   const Buffer* const summed[] = {counts.get()};
-  run(sum, runtime, plain_kernel(sum, {uint32, Layout(shape)}, uint32, shape), summed,
+  run(sum, runtime, plain_pass(sum, {uint32, Layout(shape)}, uint32, shape), summed,
       *running_counts);
 
   Dispatch dispatch(runtime, "compress");
-  const Program program(dispatch, kernel, buffers);
-  const QuadWalk walk(dispatch, kernel.domain, program.layouts());
+  const Program program(dispatch, pass, buffers);
+  const QuadWalk walk(dispatch, pass.domain, program.layouts());
   const Parameter steps = dispatch.count(walk.steps());
   const Elements words = dispatch.input(*packed, uint32);
   const Elements ends = dispatch.input(*running_counts, uint32);
-  const Elements out = dispatch.output(output, kernel.output.dtype);
+  const Elements out = dispatch.output(output, pass.output().dtype);
 
   dispatch.run(dispatch.groups_for(walk.steps()), [&] {
     when(dispatch.worker() < steps, [&] {

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "weft/array/core/primitive.h"
+#include "weft/array/ir/primitive.h"
 #include "weft/gpu/ir/builder.h"
 #include "weft/gpu/kernels/elements.h"
 #include "weft/gpu/runtime/runtime.h"

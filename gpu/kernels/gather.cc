@@ -3,12 +3,12 @@
 
 namespace weft::detail::gpu {
 
-void run(const Gather& gather, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+void run(const Gather& gather, Runtime& runtime, const Pass& pass, Buffers buffers,
          Buffer& output) {
-  const auto& [dtype, layout] = kernel.arguments[0];
+  const auto& [dtype, layout] = pass.arguments[0];
   Dispatch dispatch(runtime, "gather");
   const Elements source = dispatch.input(*buffers[0], dtype, layout.offset);
-  const Picks picks(dispatch, kernel, buffers, layout, gather.axis);
+  const Picks picks(dispatch, pass, buffers, layout, gather.axis);
   generate(dispatch, output, dtype, picks.size(),
            [&](Value index) { return source.load(picks[index]); });
 }

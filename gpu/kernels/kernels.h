@@ -1,6 +1,6 @@
 #pragma once
 
-#include "weft/array/core/kernel.h"
+#include "weft/array/schedule/pass.h"
 #include "weft/gpu/kernels/program.h"
 #include "weft/gpu/runtime/runtime.h"
 
@@ -9,18 +9,16 @@
 // too.
 namespace weft::detail::gpu {
 
-void run(const Map&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output);
-void run(const Reduce& reduce, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+void run(const Map&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
+void run(const Reduce& reduce, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
+void run(const Scan& scan, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
+void run(const Sort& sort, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
+void run(const SearchSorted& search, Runtime& runtime, const Pass& pass, Buffers buffers,
          Buffer& output);
-void run(const Scan& scan, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output);
-void run(const Sort& sort, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output);
-void run(const SearchSorted& search, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+void run(const Gather& gather, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
+void run(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers,
          Buffer& output);
-void run(const Gather& gather, Runtime& runtime, const Kernel& kernel, Buffers buffers,
-         Buffer& output);
-void run(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffers buffers,
-         Buffer& output);
-void run(const Compress&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output);
-void run(const Matmul&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output);
+void run(const Compress&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
+void run(const Matmul&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output);
 
 }  // namespace weft::detail::gpu

@@ -26,17 +26,17 @@ int64_t arrange_for_transposes(Shape& shape, Layouts& layouts) {
 
 }  // namespace
 
-void run(const Map&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output) {
-  const auto& [dtype, layout] = kernel.output;
+void run(const Map&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
+  const auto& [dtype, layout] = pass.output();
   Dispatch dispatch(runtime, "map");
-  const Program program(dispatch, kernel, buffers);
+  const Program program(dispatch, pass, buffers);
   const Elements out = dispatch.output(output, dtype, layout.offset);
-  Shape shape = kernel.domain;
+  Shape shape = pass.domain;
   Layouts layouts = program.layouts();
   layouts.push_back(layout);
   const int64_t band = arrange_for_transposes(shape, layouts);
   const QuadWalk walk(dispatch, std::move(shape), std::move(layouts), band);
-  const Parameter size = dispatch.count(element_count(kernel.domain));
+  const Parameter size = dispatch.count(element_count(pass.domain));
   const Parameter steps = dispatch.word(walk.steps());
 
   dispatch.run(dispatch.groups_for(walk.steps()), [&] {

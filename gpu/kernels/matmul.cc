@@ -19,10 +19,10 @@ constexpr int64_t kShortestSpan = 4 * kDepth;
 constexpr int64_t kLongestSpan = 2048 * kDepth;  // It bounds the time of one loop.
 
 struct Product {
-  Product(const Kernel& kernel, Buffers buffers)
-      : dtype(kernel.output.dtype),
-        a(kernel.arguments[0].layout),
-        b(kernel.arguments[1].layout),
+  Product(const Pass& pass, Buffers buffers)
+      : dtype(pass.output().dtype),
+        a(pass.arguments[0].layout),
+        b(pass.arguments[1].layout),
         buffers(buffers),
         rank(a.shape.size()),
         batch(sub_shape(a.shape, 0, rank - 2)),
@@ -200,7 +200,7 @@ class RegisterBlock {
 
 // Writes a whole result for each `span` of K, one after another.
 bool multiply_tiles(Runtime& runtime, const Product& p, const Tiling& tiling, int64_t span,
-                    Buffer& output, Pass pass) {
+                    Buffer& output, Intent intent) {
   const int64_t spans = std::max<int64_t>(ceil_divide(p.k, span), 1);
   Dispatch dispatch(runtime, "matmul");
   dispatch.option(tiling.quads);
@@ -212,7 +212,7 @@ bool multiply_tiles(Runtime& runtime, const Product& p, const Tiling& tiling, in
   const Parameter length = dispatch.count(p.k);
   const Parameter span_length = dispatch.word(span);
 
-  return dispatch.run(pass == Pass::kRun ? tiling.tiles(p) * spans : 0, [&] {
+  return dispatch.run(intent == Intent::kRun ? tiling.tiles(p) * spans : 0, [&] {
     const Value across = (b.lines + (tiling.columns() - 1)) / tiling.columns();
     const Value down = (a.lines + (tiling.rows() - 1)) / tiling.rows();
     const Value first_column = group() % across * tiling.columns();
@@ -258,63 +258,64 @@ bool multiply_tiles(Runtime& runtime, const Product& p, const Tiling& tiling, in
 }
 
 // With too few tiles to fill a device, K is cut into spans, whose results are then added.
-bool multiply(Runtime& runtime, const Product& p, const Tiling& tiling, Buffer& output, Pass pass) {
+bool multiply(Runtime& runtime, const Product& p, const Tiling& tiling, Buffer& output,
+              Intent intent) {
   const int64_t wanted = ceil_divide(p.k, std::max<int64_t>(kBusyGroups / tiling.tiles(p), 1));
   const int64_t most_spans = runtime.capabilities().binding_bytes / output.bytes();
   const int64_t length =
       std::max(std::clamp(wanted, kShortestSpan, kLongestSpan), ceil_divide(p.k, most_spans));
   const int64_t span = ceil_divide(length, kDepth) * kDepth;
   const int64_t spans = std::max<int64_t>(ceil_divide(p.k, span), 1);
-  const bool adds = spans > 1 && pass == Pass::kRun;
+  const bool adds = spans > 1 && intent == Intent::kRun;
   const BufferRef parts = adds ? runtime.allocate(spans * output.bytes()) : BufferRef();
   Buffer* const first = adds ? parts.get() : &output;
 
-  const bool compiled = multiply_tiles(runtime, p, tiling, span, *first, pass);
+  const bool compiled = multiply_tiles(runtime, p, tiling, span, *first, intent);
   if (adds || compiled) {
     const int64_t size = element_count(p.batch) * p.m * p.n;
-    const Kernel sum = plain_kernel(Reduce{Reduction::kSum, {0}}, {p.dtype, Layout({spans, size})},
-                                    p.dtype, {1, size});
-    reduce(runtime, sum, {&first, 1}, output, adds ? Pass::kRun : Pass::kRehearse);
+    const Pass sum = plain_pass(Reduce{Reduction::kSum, {0}}, {p.dtype, Layout({spans, size})},
+                                p.dtype, {1, size});
+    reduce(runtime, sum, {&first, 1}, output, adds ? Intent::kRun : Intent::kPrecompile);
   }
   return compiled;
 }
 
 // The product as a sum over the last axis of (..., m, n, k).
-bool reduce_products(Runtime& runtime, const Product& p, Buffer& output, Pass pass) {
+bool reduce_products(Runtime& runtime, const Product& p, Buffer& output, Intent intent) {
   Shape domain = p.batch;
   domain.append(Shape{p.m, p.n, std::max<int64_t>(p.k, 1)});
-  Kernel kernel(Reduce{Reduction::kSum, {p.rank}}, domain,
-                {p.dtype, Layout(sub_shape(domain, 0, p.rank))});
+  Pass pass(Reduce{Reduction::kSum, {p.rank}}, domain,
+            {p.dtype, Layout(sub_shape(domain, 0, p.rank))});
   Layout a = p.a;
   Layout b = p.b;
   std::swap(b.strides[p.rank - 2], b.strides[p.rank - 1]);
   a.strides.insert_at(p.rank - 1, 0);
   b.strides.insert_at(p.rank - 2, 0);
   a.shape = b.shape = domain;
-  kernel.arguments = {{p.dtype, a}, {p.dtype, b}};
-  kernel.program = {{Instruction::Kind::kLoad, p.dtype, {0}},
-                    {Instruction::Kind::kLoad, p.dtype, {1}},
-                    {Instruction::Kind::kMap, p.dtype, {0, 1}, {ScalarOp::kMultiply}}};
-  kernel.results = {2};
-  return reduce(runtime, kernel, p.buffers, output, pass);
+  pass.arguments = {{p.dtype, a}, {p.dtype, b}};
+  pass.program = {{Instruction::Kind::kLoad, p.dtype, {0}},
+                  {Instruction::Kind::kLoad, p.dtype, {1}},
+                  {Instruction::Kind::kMap, p.dtype, {0, 1}, {ScalarOp::kMultiply}}};
+  pass.results = {2};
+  return reduce(runtime, pass, p.buffers, output, intent);
 }
 
 }  // namespace
 
-void run(const Matmul&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output) {
-  const Product p(kernel, buffers);
+void run(const Matmul&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
+  const Product p(pass, buffers);
   const Tiling small = {runtime.capabilities().threads, 1};
   const Tiling large = {small.threads, p.dtype.itemsize() == 4 ? 2 : 1};
-  const std::function<bool(Pass)> methods[] = {
-      [&](Pass pass) { return reduce_products(runtime, p, output, pass); },
-      [&](Pass pass) { return multiply(runtime, p, small, output, pass); },
-      [&](Pass pass) { return multiply(runtime, p, large, output, pass); },
+  const std::function<bool(Intent)> methods[] = {
+      [&](Intent intent) { return reduce_products(runtime, p, output, intent); },
+      [&](Intent intent) { return multiply(runtime, p, small, output, intent); },
+      [&](Intent intent) { return multiply(runtime, p, large, output, intent); },
   };
   const bool is_thin = p.k > 0 && (std::min(p.m, p.n) <= 2 || p.m * p.n <= 64);
   const bool fills_large =
       std::min(p.m, p.n) > small.columns() && large.tiles(p) >= kBusyGroups / 2;
-  if (methods[is_thin ? 0 : fills_large ? 2 : 1](Pass::kRun)) {
-    for (const auto& method : methods) method(Pass::kRehearse);
+  if (methods[is_thin ? 0 : fills_large ? 2 : 1](Intent::kRun)) {
+    for (const auto& method : methods) method(Intent::kPrecompile);
   }
 }
 

@@ -11,23 +11,22 @@ Dims spliced(const Dims& whole, int axis, int count, const Dims& middle) {
   return result;
 }
 
-Layouts over_picks(Layouts layouts, const Kernel& kernel, const Layout& array, int axis) {
-  const int indices = kernel.results.size();
+Layouts over_picks(Layouts layouts, const Pass& pass, const Layout& array, int axis) {
+  const int indices = pass.results.size();
   const Dims unmoved(array.shape.size(), 0);
   for (Layout& layout : layouts) layout.strides = spliced(unmoved, axis, indices, layout.strides);
   layouts.emplace_back().strides =
-      spliced(array.strides, axis, indices, Dims(kernel.domain.size(), 0));
+      spliced(array.strides, axis, indices, Dims(pass.domain.size(), 0));
   return layouts;
 }
 
 }  // namespace
 
-Picks::Picks(Dispatch& dispatch, const Kernel& kernel, Buffers buffers, const Layout& array,
-             int axis)
-    : shape_(spliced(array.shape, axis, kernel.results.size(), kernel.domain)),
-      program_(dispatch, kernel, buffers),
-      walk_(dispatch, shape_, over_picks(program_.layouts(), kernel, array, axis)) {
-  for (int i = axis; i < axis + kernel.results.size(); ++i) {
+Picks::Picks(Dispatch& dispatch, const Pass& pass, Buffers buffers, const Layout& array, int axis)
+    : shape_(spliced(array.shape, axis, pass.results.size(), pass.domain)),
+      program_(dispatch, pass, buffers),
+      walk_(dispatch, shape_, over_picks(program_.layouts(), pass, array, axis)) {
+  for (int i = axis; i < axis + pass.results.size(); ++i) {
     const Parameter extent = dispatch.count(array.shape[i]);
     indexed_.push_back({extent, dispatch.word(array.strides[i])});
   }

@@ -27,8 +27,8 @@ Value apply_checked(ScalarOp op, Values operands, DType dtype,
 
 }  // namespace
 
-Program::Program(Dispatch& dispatch, const Kernel& kernel, Buffers buffers) : kernel_(kernel) {
-  for (const Instruction& instruction : kernel.program) {
+Program::Program(Dispatch& dispatch, const Pass& pass, Buffers buffers) : pass_(pass) {
+  for (const Instruction& instruction : pass.program) {
     is_scalar_.push_back(false);
     if (dispatch.option(instruction.kind) == Instruction::Kind::kMap) {
       const ScalarOp op = dispatch.option(instruction.map.op);
@@ -40,7 +40,7 @@ Program::Program(Dispatch& dispatch, const Kernel& kernel, Buffers buffers) : ke
       continue;
     }
     const int argument = instruction.operands[0];
-    const auto& [dtype, layout] = kernel.arguments[argument];
+    const auto& [dtype, layout] = pass.arguments[argument];
     if (instruction.kind == Instruction::Kind::kPlace) {
       Dispatch::check_count(highest_place(layout));
       varying_.push_back({std::nullopt, dispatch.word(layout.offset)});
@@ -54,7 +54,7 @@ Program::Program(Dispatch& dispatch, const Kernel& kernel, Buffers buffers) : ke
     }
     layouts_.push_back(layout);
   }
-  for (const int result : kernel.results) dispatch.option(static_cast<int16_t>(result));
+  for (const int result : pass.results) dispatch.option(static_cast<int16_t>(result));
 }
 
 Value Program::Source::load(Value place) const {
@@ -74,7 +74,7 @@ Values Program::compute(std::span<const Value> varying) const {
   auto next_varying = varying.begin();
   auto next_scalar = scalars_.begin();
   auto next_check = checks_.begin();
-  for (const Instruction& instruction : kernel_.program) {
+  for (const Instruction& instruction : pass_.program) {
     if (instruction.kind != Instruction::Kind::kMap) {
       values.push_back(is_scalar_[values.size()] ? next_scalar++->load(0) : *next_varying++);
       continue;
@@ -82,12 +82,12 @@ Values Program::compute(std::span<const Value> varying) const {
     const ScalarOp op = instruction.map.op;
     Values operands;
     for (int i = 0; i < info(op).arity; ++i) operands.push_back(values[instruction.operands[i]]);
-    const DType from = kernel_.program[instruction.operands[operands.size() - 1]].dtype;
+    const DType from = pass_.program[instruction.operands[operands.size() - 1]].dtype;
     values.push_back(instruction.map.check ? apply_checked(op, operands, from, *next_check++)
                                            : apply_op(op, operands, from, instruction.dtype));
   }
   Values results;
-  for (const int result : kernel_.results) results.push_back(values[result]);
+  for (const int result : pass_.results) results.push_back(values[result]);
   return results;
 }
 
@@ -111,12 +111,12 @@ void Program::for_each(const QuadWalk::Step& step,
   });
 }
 
-Kernel plain_kernel(Primitive primitive, const Argument& input, DType dtype, const Shape& shape) {
-  Kernel kernel(std::move(primitive), input.layout.shape, {dtype, Layout(shape)});
-  kernel.arguments.push_back(input);
-  kernel.program.push_back({Instruction::Kind::kLoad, input.dtype, {0}});
-  kernel.results.push_back(0);
-  return kernel;
+Pass plain_pass(Primitive primitive, const Argument& input, DType dtype, const Shape& shape) {
+  Pass pass(std::move(primitive), input.layout.shape, {dtype, Layout(shape)});
+  pass.arguments.push_back(input);
+  pass.program.push_back({Instruction::Kind::kLoad, input.dtype, {0}});
+  pass.results.push_back(0);
+  return pass;
 }
 
 void generate(Dispatch& dispatch, Buffer& output, DType dtype, int64_t count,

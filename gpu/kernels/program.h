@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "weft/array/core/kernel.h"
+#include "weft/array/schedule/pass.h"
 #include "weft/gpu/kernels/dispatch.h"
 #include "weft/gpu/kernels/walk.h"
 
@@ -13,15 +13,15 @@ namespace weft::detail::gpu {
 
 using Buffers = std::span<const Buffer* const>;
 
-// A kernel's fused program, with the arguments that it loads, declared to a dispatch.
+// A pass's fused program, with the arguments that it loads, declared to a dispatch.
 class Program {
  public:
-  Program(Dispatch& dispatch, const Kernel& kernel, Buffers buffers);
+  Program(Dispatch& dispatch, const Pass& pass, Buffers buffers);
 
   // Of the arguments that vary over the domain. The shader passes a place in each of them.
   const Layouts& layouts() const { return layouts_; }
 
-  // The kernel's results at one point.
+  // The pass's results at one point.
   Values at(std::span<const Value> places) const;
 
   // Calls `use` with the results at each point of a step, in order, the last repeated to fill
@@ -39,7 +39,7 @@ class Program {
 
   Values compute(std::span<const Value> varying) const;
 
-  const Kernel& kernel_;
+  const Pass& pass_;
   Layouts layouts_;
   std::vector<Source> varying_;
   std::vector<Elements> scalars_;
@@ -47,11 +47,11 @@ class Program {
   std::vector<bool> is_scalar_;  // For each instruction.
 };
 
-// A program over its kernel's domain in C order.
+// A program over its pass's domain in C order.
 class Stream {
  public:
-  Stream(Dispatch& dispatch, const Kernel& kernel, Buffers buffers)
-      : program_(dispatch, kernel, buffers), walk_(dispatch, kernel.domain, program_.layouts()) {}
+  Stream(Dispatch& dispatch, const Pass& pass, Buffers buffers)
+      : program_(dispatch, pass, buffers), walk_(dispatch, pass.domain, program_.layouts()) {}
 
   Values operator[](Value index) const { return program_.at(walk_[index]); }
 
@@ -60,8 +60,8 @@ class Stream {
   Walk walk_;
 };
 
-// A kernel of `primitive` whose program only loads its one argument. Its output is contiguous.
-Kernel plain_kernel(Primitive primitive, const Argument& input, DType dtype, const Shape& shape);
+// A pass of `primitive` whose program only loads its one argument. Its output is contiguous.
+Pass plain_pass(Primitive primitive, const Argument& input, DType dtype, const Shape& shape);
 
 // Sets each of the `count` elements of `output`, in C order, to `element(index)`, and runs
 // `dispatch`. A thread makes neighbours, so the stores can be wide.

@@ -25,11 +25,11 @@ int64_t power_of_two(int64_t at_least) {
 
 // Some of a kernel's axes.
 struct Space {
-  Space(const Kernel& kernel, const Layouts& all, const Dims& folded, bool is_folded)
+  Space(const Pass& pass, const Layouts& all, const Dims& folded, bool is_folded)
       : layouts(all.size(), Layout()) {
-    for (int axis = 0; axis < kernel.domain.size(); ++axis) {
+    for (int axis = 0; axis < pass.domain.size(); ++axis) {
       if (folded.contains(axis) != is_folded) continue;
-      shape.push_back(kernel.domain[axis]);
+      shape.push_back(pass.domain[axis]);
       for (int i = 0; i < all.size(); ++i) layouts[i].strides.push_back(all[i].strides[axis]);
     }
     collapse(shape, layouts);
@@ -156,22 +156,22 @@ struct Partials {
 };
 
 // Writes `output`, or else returns more than one span. The second dispatch is given `earlier`.
-Partials fold(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output, Pass pass,
+Partials fold(Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output, Intent intent,
               const Partials* earlier) {
-  const auto& [reduction, axes] = std::get<Reduce>(kernel.primitive);
-  const DType dtype = kernel.program[kernel.results[0]].dtype;
+  const auto& [reduction, axes] = std::get<Reduce>(pass.primitive);
+  const DType dtype = pass.program[pass.results[0]].dtype;
   const bool is_arg = finds_position(reduction);
 
   Dispatch dispatch(runtime, "reduce");
   dispatch.option(reduction);
-  const Program program(dispatch, kernel, buffers);
-  const Space kept(kernel, program.layouts(), axes, false);
-  const Space folded(kernel, program.layouts(), axes, true);
+  const Program program(dispatch, pass, buffers);
+  const Space kept(pass, program.layouts(), axes, false);
+  const Space folded(pass, program.layouts(), axes, true);
   const Sharing sharing(kept, folded, dispatch.capabilities(), earlier == nullptr);
 
   // The arg forms write their values whether or not a second dispatch wants them.
   Partials partials = {sharing.spans, BufferRef(), BufferRef(), false};
-  const int64_t results = pass == Pass::kRun ? kept.size() * sharing.spans : 1;
+  const int64_t results = intent == Intent::kRun ? kept.size() * sharing.spans : 1;
   if (sharing.spans > 1 || is_arg) partials.values = runtime.allocate(results * dtype.itemsize());
   if (sharing.spans > 1 && is_arg) partials.positions = runtime.allocate(results * 8);
   const auto target = [&](const BufferRef& own) -> Buffer& { return own ? *own : output; };
@@ -193,7 +193,7 @@ Partials fold(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& o
   const Parameter spans = dispatch.word(sharing.spans);
   const Parameter span = dispatch.word(sharing.span);
 
-  const int64_t groups = pass == Pass::kRun ? sharing.blocks * sharing.spans : 0;
+  const int64_t groups = intent == Intent::kRun ? sharing.blocks * sharing.spans : 0;
   partials.compiled = dispatch.run(groups, [&, reduction = reduction] {
     const Value lane = thread() / spacing % lanes;
     const Value slot = thread() % spacing + thread() / (spacing * lanes) * spacing;
@@ -227,23 +227,23 @@ Partials fold(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& o
 
 }  // namespace
 
-bool reduce(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output, Pass pass) {
-  const Partials partials = fold(runtime, kernel, buffers, output, pass, nullptr);
+bool reduce(Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output, Intent intent) {
+  const Partials partials = fold(runtime, pass, buffers, output, intent, nullptr);
   if (partials.spans == 1 && !partials.compiled) return false;
 
-  const DType dtype = kernel.program[kernel.results[0]].dtype;
-  const int64_t outputs = element_count(kernel.output.layout.shape);
-  const Kernel second =
-      plain_kernel(Reduce{std::get<Reduce>(kernel.primitive).reduction, {1}},
-                   {dtype, Layout({outputs, partials.spans})}, kernel.output.dtype, {outputs, 1});
+  const DType dtype = pass.program[pass.results[0]].dtype;
+  const int64_t outputs = element_count(pass.output().layout.shape);
+  const Pass second =
+      plain_pass(Reduce{std::get<Reduce>(pass.primitive).reduction, {1}},
+                 {dtype, Layout({outputs, partials.spans})}, pass.output().dtype, {outputs, 1});
   const Buffer* const values = partials.values ? partials.values.get() : &output;
-  fold(runtime, second, {&values, 1}, output, partials.spans > 1 ? pass : Pass::kRehearse,
+  fold(runtime, second, {&values, 1}, output, partials.spans > 1 ? intent : Intent::kPrecompile,
        &partials);
   return partials.compiled;
 }
 
-void run(const Reduce&, Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output) {
-  reduce(runtime, kernel, buffers, output, Pass::kRun);
+void run(const Reduce&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
+  reduce(runtime, pass, buffers, output, Intent::kRun);
 }
 
 }  // namespace weft::detail::gpu

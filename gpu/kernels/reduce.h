@@ -4,10 +4,10 @@
 
 namespace weft::detail::gpu {
 
-// Whether a kernel is to run, or only to have its shaders compiled for a later one.
-enum class Pass : uint8_t { kRun, kRehearse };
+// Whether a pass is to run, or only to have its shaders compiled for a later one.
+enum class Intent : uint8_t { kRun, kPrecompile };
 
-// `run` for a kernel of Reduce. Returns whether it compiled anything.
-bool reduce(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& output, Pass pass);
+// `run` for a pass of Reduce. Returns whether it compiled anything.
+bool reduce(Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output, Intent intent);
 
 }  // namespace weft::detail::gpu

@@ -53,8 +53,8 @@ struct Plan {
 // The operand, read along the axis.
 class Series {
  public:
-  Series(Dispatch& dispatch, const Kernel& kernel, Buffers buffers, int axis)
-      : program_(dispatch, kernel, buffers), starts_(walk_across(dispatch, kernel.domain, axis)) {
+  Series(Dispatch& dispatch, const Pass& pass, Buffers buffers, int axis)
+      : program_(dispatch, pass, buffers), starts_(walk_across(dispatch, pass.domain, axis)) {
     for (const Layout& layout : program_.layouts()) {
       strides_.push_back(dispatch.word(layout.strides[axis]));
     }
@@ -89,13 +89,12 @@ class Series {
 // an element for each piece. Only the second reads `running_totals`.
 enum class Writes : uint8_t { kTotals, kElements };
 
-bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtime,
-              const Kernel& kernel, Buffers buffers, const Buffer& running_totals, Buffer& output,
-              int64_t groups) {
+bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtime, const Pass& pass,
+              Buffers buffers, const Buffer& running_totals, Buffer& output, int64_t groups) {
   Dispatch dispatch(runtime, "scan");
   const Reduction reduction = dispatch.option(scan.reduction);
-  const DType dtype = kernel.output.dtype;
-  const Series series(dispatch, kernel, buffers, scan.axis);
+  const DType dtype = pass.output().dtype;
+  const Series series(dispatch, pass, buffers, scan.axis);
   const Elements before = dispatch.input(running_totals, dtype);
   const Elements out = dispatch.output(output, dtype);
   const Chunks chunks(dispatch, plan.chunking);
@@ -106,7 +105,7 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
   const Parameter columns = dispatch.count(plan.columns);
   const Parameter rows = dispatch.count(plan.rows);
   const Parameter strips = dispatch.count(plan.strips);
-  Dispatch::check_count(element_count(kernel.domain));
+  Dispatch::check_count(element_count(pass.domain));
 
   return dispatch.run(groups, [&] {
     const Type type = register_type(dtype);
@@ -179,25 +178,24 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
 
 }  // namespace
 
-void run(const Scan& scan, Runtime& runtime, const Kernel& kernel, Buffers buffers,
-         Buffer& output) {
-  const Plan plan(kernel.domain, scan.axis, runtime.capabilities().threads);
+void run(const Scan& scan, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
+  const Plan plan(pass.domain, scan.axis, runtime.capabilities().threads);
   const int64_t groups = plan.chunking.count() * plan.strips;
   const bool is_cut = plan.chunking.pieces > 1;
 
-  const DType dtype = kernel.output.dtype;
+  const DType dtype = pass.output().dtype;
   const Shape shape = is_cut ? Shape{plan.outer, plan.chunking.pieces, plan.inner} : Shape{1, 1, 1};
   const Scan of_totals = {scan.reduction, 1};
-  const Kernel middle = plain_kernel(of_totals, {dtype, Layout(shape)}, dtype, shape);
+  const Pass middle = plain_pass(of_totals, {dtype, Layout(shape)}, dtype, shape);
   const BufferRef totals = runtime.allocate(element_count(shape) * dtype.itemsize());
   const BufferRef running = runtime.allocate(totals->bytes());
   const Buffer* const middle_buffers[] = {totals.get()};
 
   if (is_cut) {
-    run_pass(Writes::kTotals, scan, plan, runtime, kernel, buffers, *running, *totals, groups);
+    run_pass(Writes::kTotals, scan, plan, runtime, pass, buffers, *running, *totals, groups);
     run(of_totals, runtime, middle, middle_buffers, *running);
   }
-  if (run_pass(Writes::kElements, scan, plan, runtime, kernel, buffers, *running, output, groups)) {
+  if (run_pass(Writes::kElements, scan, plan, runtime, pass, buffers, *running, output, groups)) {
     run_pass(Writes::kElements, of_totals, plan, runtime, middle, middle_buffers, *running, output,
              /*groups=*/0);
   }

@@ -28,7 +28,7 @@ constexpr int kFewestBlocks = 4;  // A smaller level would save less than its di
 // The base is (outer, extent, slab), and the updates are (outer, points, slab). Level 0 is the
 // updates in sorted order, and each block of a higher level is kFanOut of the one below.
 struct Plan {
-  Plan(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffers buffers);
+  Plan(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers);
 
   int top_level() const { return static_cast<int>(level_starts.size()) - 1; }
   int64_t positions(int level) const { return points >> (level * kFanOutBits); }
@@ -48,15 +48,15 @@ struct Plan {
   std::vector<int64_t> level_starts = {0};
 };
 
-Plan::Plan(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffers buffers)
+Plan::Plan(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers)
     : combine(scatter.combine),
-      updates(kernel.arguments[0]),
+      updates(pass.arguments[0]),
       updates_buffer(*buffers[0]),
-      points(element_count(kernel.domain)),
+      points(element_count(pass.domain)),
       targets(runtime.allocate(points * uint32.itemsize())),
       order(runtime.allocate(targets->bytes())) {
-  const Shape& base = kernel.output.layout.shape;
-  const int end = scatter.axis + kernel.results.size();
+  const Shape& base = pass.output().layout.shape;
+  const int end = scatter.axis + pass.results.size();
   const Shape indexed = sub_shape(base, scatter.axis, end);
   outer = element_count(sub_shape(base, 0, scatter.axis));
   extent = element_count(indexed);
@@ -64,10 +64,10 @@ Plan::Plan(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffe
 
   const BufferRef unsorted = runtime.allocate(targets->bytes());
   Dispatch dispatch(runtime, "scatter_targets");
-  const Picks picks(dispatch, kernel, buffers, Layout(indexed), 0);
+  const Picks picks(dispatch, pass, buffers, Layout(indexed), 0);
   generate(dispatch, *unsorted, uint32, points, [&](Value point) { return picks[point]; });
   const Buffer* const operand[] = {unsorted.get()};
-  const Kernel sort = plain_kernel(Sort{}, {uint32, Layout({points})}, uint32, {points});
+  const Pass sort = plain_pass(Sort{}, {uint32, Layout({points})}, uint32, {points});
   sort_with_positions(runtime, sort, operand, *targets, *order);
 
   int64_t total = 0;
@@ -230,17 +230,17 @@ bool apply_runs(Runtime& runtime, const Plan& plan, const Argument& base, Buffer
 
 }  // namespace
 
-void run(const Scatter& scatter, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+void run(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers,
          Buffer& output) {
-  const DType dtype = kernel.output.dtype;
+  const DType dtype = pass.output().dtype;
   if (scatter.combine == Combine::kAdd && is_integer(dtype) && dtype.itemsize() >= 4) {
-    return tally(scatter.axis, runtime, kernel, buffers, output);
+    return tally(scatter.axis, runtime, pass, buffers, output);
   }
-  const Plan plan(scatter, runtime, kernel, buffers);
+  const Plan plan(scatter, runtime, pass, buffers);
   for (int level = 1; level <= plan.top_level(); ++level) {
     fold_blocks(runtime, plan, level, plan.sites(level));
   }
-  if (apply_runs(runtime, plan, kernel.output, output) && scatter.combine != Combine::kSet) {
+  if (apply_runs(runtime, plan, pass.output(), output) && scatter.combine != Combine::kSet) {
     fold_blocks(runtime, plan, 1, /*sites=*/0);
   }
 }

@@ -3,17 +3,17 @@
 
 namespace weft::detail::gpu {
 
-void run(const SearchSorted& search, Runtime& runtime, const Kernel& kernel, Buffers buffers,
+void run(const SearchSorted& search, Runtime& runtime, const Pass& pass, Buffers buffers,
          Buffer& output) {
   Dispatch dispatch(runtime, "search");
   const bool right = dispatch.option(search.right);
-  const DType dtype = kernel.arguments[0].dtype;
-  const Layout& layout = kernel.arguments[0].layout;
+  const DType dtype = pass.arguments[0].dtype;
+  const Layout& layout = pass.arguments[0].layout;
   const Elements sorted = dispatch.input(*buffers[0], dtype, layout.offset);
   const Parameter length = dispatch.count(layout.shape[0]);
-  const Stream values(dispatch, kernel, buffers);
+  const Stream values(dispatch, pass, buffers);
 
-  generate(dispatch, output, int64, element_count(kernel.domain), [&](Value index) {
+  generate(dispatch, output, int64, element_count(pass.domain), [&](Value index) {
     const Value wanted = key_of(values[index][0], dtype, Zeros::kEqual);
     const Value place = partition_point(0, length, [&](Value i) {
       const Value key = key_of(sorted.load(i), dtype, Zeros::kEqual);

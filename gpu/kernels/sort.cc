@@ -111,30 +111,30 @@ class Pairs {
 
 class Sorter {
  public:
-  Sorter(Runtime& runtime, const Kernel& kernel, bool has_positions)
+  Sorter(Runtime& runtime, const Pass& pass, bool has_positions)
       : runtime_(runtime),
-        kernel_(kernel),
-        format_(runtime.capabilities(), kernel.program[kernel.results[0]].dtype, has_positions),
-        length_(kernel.domain.back()),
-        chunking_(element_count(kernel.domain) / length_, length_, chunk_capacity()),
-        passes_(std::bit_width(static_cast<uint64_t>(chunking_.pieces - 1))) {}
+        pass_(pass),
+        format_(runtime.capabilities(), pass.program[pass.results[0]].dtype, has_positions),
+        length_(pass.domain.back()),
+        chunking_(element_count(pass.domain) / length_, length_, chunk_capacity()),
+        rounds_(std::bit_width(static_cast<uint64_t>(chunking_.pieces - 1))) {}
 
   // Room for the rows between passes, which is a single element if there are none.
   BufferRef allocate(DType dtype) const {
-    return runtime_.allocate((passes_ > 0 ? chunking_.size : 1) * dtype.itemsize());
+    return runtime_.allocate((rounds_ > 0 ? chunking_.size : 1) * dtype.itemsize());
   }
 
   void sort(Buffers buffers, const Store& result) const {
     const BufferRef values = allocate(format_.dtype);
     const BufferRef positions = result.positions != nullptr ? allocate(uint32) : BufferRef();
     // The passes go back and forth between the two, so as to end in the result.
-    const auto store = [&](int passes_left) -> Store {
-      if (passes_left % 2 == 1) return {values.get(), positions.get()};
-      return {result.values, result.positions, result.is_argsort && passes_left == 0};
+    const auto store = [&](int rounds_left) -> Store {
+      if (rounds_left % 2 == 1) return {values.get(), positions.get()};
+      return {result.values, result.positions, result.is_argsort && rounds_left == 0};
     };
-    const bool compiled = sort_tiles(buffers, store(passes_));
-    for (int pass = 0; pass < passes_; ++pass) {
-      merge(chunking_.capacity << pass, store(passes_ - pass), store(passes_ - pass - 1),
+    const bool compiled = sort_tiles(buffers, store(rounds_));
+    for (int round = 0; round < rounds_; ++round) {
+      merge(chunking_.capacity << round, store(rounds_ - round), store(rounds_ - round - 1),
             chunking_.count());
     }
     if (compiled) merge(chunking_.capacity, store(1), store(0), /*tiles=*/0);
@@ -149,7 +149,7 @@ class Sorter {
 
   bool sort_tiles(Buffers buffers, const Store& to) const {
     Dispatch dispatch(runtime_, "sort_tiles");
-    const Stream operand(dispatch, kernel_, buffers);
+    const Stream operand(dispatch, pass_, buffers);
     const Chunks chunks(dispatch, chunking_);
     const Parameter length = dispatch.count(std::min(length_, chunking_.capacity));
     const Destination destination(dispatch, to, format_.dtype);
@@ -227,25 +227,24 @@ class Sorter {
   }
 
   Runtime& runtime_;
-  const Kernel& kernel_;
+  const Pass& pass_;
   Format format_;
   int64_t length_;
   Chunking chunking_;
-  int passes_;
+  int rounds_;
 };
 
 }  // namespace
 
-void sort_with_positions(Runtime& runtime, const Kernel& kernel, Buffers buffers, Buffer& values,
+void sort_with_positions(Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& values,
                          Buffer& positions) {
-  Sorter(runtime, kernel, /*has_positions=*/true).sort(buffers, {&values, &positions});
+  Sorter(runtime, pass, /*has_positions=*/true).sort(buffers, {&values, &positions});
 }
 
-void run(const Sort& sort, Runtime& runtime, const Kernel& kernel, Buffers buffers,
-         Buffer& output) {
-  const Sorter sorter(runtime, kernel, sort.positions);
+void run(const Sort& sort, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
+  const Sorter sorter(runtime, pass, sort.positions);
   if (!sort.positions) return sorter.sort(buffers, {&output, nullptr});
-  const BufferRef values = sorter.allocate(kernel.program[kernel.results[0]].dtype);
+  const BufferRef values = sorter.allocate(pass.program[pass.results[0]].dtype);
   sorter.sort(buffers, {values.get(), &output, /*is_argsort=*/true});
 }
 

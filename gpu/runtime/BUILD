@@ -18,7 +18,7 @@ weft_library(
         "//tests/gpu/vulkan:__pkg__",
     ],
     deps = [
-        "//array/core",
+        "//array/ir",
         "//array/types",
         "//gpu/ir",
     ],

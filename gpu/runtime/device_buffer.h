@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "weft/array/core/buffer.h"
+#include "weft/array/ir/buffer.h"
 #include "weft/array/types/dtype.h"
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/runtime/fault.h"
@@ -20,11 +20,9 @@ class DeviceBuffer : public Buffer {
   DeviceBuffer(Pool& pool, std::shared_ptr<Memory> memory, int64_t bytes)
       : Buffer(nullptr, bytes, Owner::kWeft), range_{std::move(memory), 0, bytes}, pool_(&pool) {}
 
-  // Part of `owner`, or without one of the application's memory. It is only read.
-  explicit DeviceBuffer(Range range, BufferRef owner = BufferRef())
-      : Buffer(nullptr, range.bytes, owner ? owner->owner_of_parts() : Owner::kVolatile),
-        range_(std::move(range)),
-        owner_(std::move(owner)) {}
+  // The application's memory, which is only read.
+  explicit DeviceBuffer(Range range)
+      : Buffer(nullptr, range.bytes, Owner::kVolatile), range_(std::move(range)) {}
 
   explicit DeviceBuffer(DType scalar)
       : Buffer(reinterpret_cast<std::byte*>(&scalar_), scalar.itemsize(), Owner::kOther) {}
@@ -44,7 +42,6 @@ class DeviceBuffer : public Buffer {
  private:
   Range range_ = {};
   Pool* pool_ = nullptr;
-  BufferRef owner_;
   uint64_t scalar_ = 0;
 };
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "weft/array/core/primitive.h"
+#include "weft/array/ir/primitive.h"
 #include "weft/gpu/runtime/driver.h"
 
 namespace weft::detail::gpu {

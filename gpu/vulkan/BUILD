@@ -7,7 +7,7 @@ weft_library(
     hdrs = ["vulkan.h"],
     implementation_deps = [
         ":implementation",
-        "//array/core",
+        "//array/runtime",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -27,7 +27,8 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//array/base",
-        "//array/core",
+        "//array/ir",
+        "//array/schedule",
         "//array/types",
         "//gpu",
         "//gpu:lend",

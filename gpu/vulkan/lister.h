@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "weft/array/core/backend.h"
+#include "weft/array/schedule/backend.h"
 
 namespace weft::detail::gpu::vulkan {
 

@@ -1,4 +1,4 @@
-#include "weft/array/core/gpu_registry.h"
+#include "weft/array/runtime/gpu_registry.h"
 #include "weft/gpu/vulkan/lister.h"
 
 namespace weft::detail::gpu::vulkan {

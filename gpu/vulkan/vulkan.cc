@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/gpu/backend.h"
 #include "weft/gpu/lend.h"

@@ -7,7 +7,8 @@ weft_library(
     hdrs = glob(["*.h"]),
     implementation_deps = [
         "//array/base",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
         "//array/types",
         "//gpu",
         "//gpu:lend",

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "weft/array/base/counters.h"
-#include "weft/array/core/gpu_registry.h"
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
+#include "weft/array/runtime/gpu_registry.h"
 #include "weft/array/types/message.h"
 #include "weft/gpu/backend.h"
 #include "weft/gpu/lend.h"

@@ -7,8 +7,7 @@ weft_library(
     implementation_deps = [
         ":communicator",
         "//array:prim",
-        "//array/core",
-        "//graph:rules",
+        "//array/ir",
     ],
     visibility = ["//visibility:public"],
     deps = [

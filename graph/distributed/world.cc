@@ -1,29 +1,14 @@
 #include "weft/graph/distributed/world.h"
 
-#include <algorithm>
-#include <array>
 #include <exception>
 #include <functional>
 #include <mutex>
 #include <string>
 #include <utility>
 
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
-#include "weft/array/state.h"
 #include "weft/graph/distributed/communicator.h"
-#include "weft/graph/rules/batching.h"
-
-namespace weft::detail {
-
-struct Channel {
-  Communicator communicator;
-  // Under `jit` each call reads this and writes it back. So the plan keeps every call, in order,
-  // even on a rank whose own array is a constant, or which has no use for the result.
-  State token{prim::constant(false, bool_, Device::cpu())};
-};
-
-}  // namespace weft::detail
 
 namespace weft::distributed {
 namespace {
@@ -33,34 +18,18 @@ using namespace detail;
 // Moves the bytes of an operand to those of a result.
 using Move = std::function<void(Communicator&, const std::byte* from, std::byte* to)>;
 
-// Makes each `vmap` around a call, and its plan if it has one, keep the call that gave `token`.
-void pass_on(const std::shared_ptr<Channel>& channel, const Array& token, bool is_planned) {
-  if (is_planned) channel->token.set(token);
-  add_mapped_result(token, [=](const Array& tokens) {
-    pass_on(channel, prim::reduce(Reduction::kSum, tokens, {0}), is_planned);
-  });
-}
-
 // An array of `shape` that `move` fills from `x`, once the ranks agree that this is their `call`.
-// A spare result is the next token, and keeps `host_call` from skipping an empty array.
-Array communicate(const std::shared_ptr<Channel>& channel, const std::string& call, const Array& x,
-                  const Shape& shape, const Move& move) {
-  const auto function = [channel, call, move, itemsize = x.dtype().itemsize()](
-                            std::span<const std::byte* const> from,
-                            std::span<std::byte* const> to) {
-    const std::lock_guard turn(channel->communicator);
-    channel->communicator.agree_on(call);
-    move(channel->communicator, from[1], to[0]);
-    std::fill_n(to[1], itemsize, std::byte{0});
+// As an effect, it happens even on a rank whose own array is a constant or empty, or which has no
+// use for the result.
+Array communicate(const std::shared_ptr<Communicator>& ranks, const std::string& call,
+                  const Array& x, const Shape& shape, const Move& move) {
+  const auto function = [ranks, call, move](std::span<const std::byte* const> from,
+                                            std::span<std::byte* const> to) {
+    const std::lock_guard turn(*ranks);
+    ranks->agree_on(call);
+    move(*ranks, from[0], to[0]);
   };
-  const Array token = channel->token.get();
-  const std::vector<Array> results =
-      prim::host_call(function, std::array{token, x}, x.dtype(), std::array{shape, Shape()});
-  if (node_of(results[1])->abstract && !is_mapping_nothing()) {
-    // No derivative follows a token.
-    pass_on(channel, prim::stop_gradient(prim::cast(results[1], bool_)), node_of(token)->abstract);
-  }
-  return prim::transfer(results[0], x.device());
+  return prim::host_call(function, {&x, 1}, x.dtype(), {&shape, 1}, prim::Effect::kOrdered)[0];
 }
 
 std::string describe(const std::string& function, const Array& x) {
@@ -82,11 +51,12 @@ std::pair<Reduction, const char*> reduction_for(Op op) {
   throw ValueError(message("{} is no Op", static_cast<int>(op)));
 }
 
-Array gather(const std::shared_ptr<Channel>& channel, const std::string& call, const Array& x) {
+Array gather(const std::shared_ptr<Communicator>& communicator, const std::string& call,
+             const Array& x) {
   Shape stacked = x.shape();
-  stacked.insert_at(0, channel->communicator.size());
+  stacked.insert_at(0, communicator->size());
   const int64_t bytes = x.size() * x.dtype().itemsize();
-  return communicate(channel, call, x, stacked,
+  return communicate(communicator, call, x, stacked,
                      [=](Communicator& ranks, const std::byte* from, std::byte* to) {
                        ranks.gather(from, to, bytes);
                      });
@@ -96,15 +66,15 @@ Array gather(const std::shared_ptr<Channel>& channel, const std::string& call, c
 
 World::World() : exceptions_at_start_(std::uncaught_exceptions()) {
   const OpScope scope("World");
-  channel_ = std::make_shared<Channel>();
+  communicator_ = std::make_shared<Communicator>();
 }
 
 World::~World() {
-  channel_->communicator.close(/*cleanly=*/std::uncaught_exceptions() == exceptions_at_start_);
+  communicator_->close(/*cleanly=*/std::uncaught_exceptions() == exceptions_at_start_);
 }
 
-int World::rank() const { return channel_->communicator.rank(); }
-int World::size() const { return channel_->communicator.size(); }
+int World::rank() const { return communicator_->rank(); }
+int World::size() const { return communicator_->size(); }
 
 // MPI's own reduction may add in any order. Here each rank folds one part of all the arrays, and
 // sends it back, which moves no more bytes than MPI would.
@@ -117,11 +87,12 @@ Array World::all_reduce(const ArrayLike& x, Op op) const {
   const int64_t itemsize = values.dtype().itemsize();
   const int64_t bytes = values.size() * itemsize;
   const Array parts =
-      communicate(channel_, call, values, {size(), part},
+      communicate(communicator_, call, values, {size(), part},
                   [=](Communicator& ranks, const std::byte* from, std::byte* to) {
                     ranks.deal({from, static_cast<size_t>(bytes)}, to, part * itemsize);
                   });
-  const Array folded = gather(channel_, "the end of " + call, prim::reduce(reduction, parts, {0}));
+  const Array folded =
+      gather(communicator_, "the end of " + call, prim::reduce(reduction, parts, {0}));
   return prim::reshape(prim::slice_axis(prim::ravel(folded), 0, 0, values.size()), values.shape());
 }
 
@@ -132,8 +103,8 @@ Array World::broadcast(const ArrayLike& x, int root) const {
   }
   const Array values = x.array();
   const int64_t bytes = values.size() * values.dtype().itemsize();
-  return communicate(channel_, describe(message("broadcast from rank {}", root), values), values,
-                     values.shape(),
+  return communicate(communicator_, describe(message("broadcast from rank {}", root), values),
+                     values, values.shape(),
                      [=](Communicator& ranks, const std::byte* from, std::byte* to) {
                        ranks.broadcast(from, to, bytes, root);
                      });
@@ -142,14 +113,14 @@ Array World::broadcast(const ArrayLike& x, int root) const {
 Array World::all_gather(const ArrayLike& x) const {
   const OpScope scope("all_gather", x);
   const Array values = x.array();
-  return gather(channel_, describe("all_gather", values), values);
+  return gather(communicator_, describe("all_gather", values), values);
 }
 
 void World::barrier() const {
   const OpScope scope("barrier");
   if (ScopedTrace::any_open()) throw TraceError("a barrier cannot be part of a transform");
-  const std::lock_guard turn(channel_->communicator);
-  channel_->communicator.agree_on("barrier");
+  const std::lock_guard turn(*communicator_);
+  communicator_->agree_on("barrier");
 }
 
 }  // namespace weft::distributed

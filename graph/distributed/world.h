@@ -10,7 +10,7 @@
 namespace weft {
 namespace detail {
 
-struct Channel;
+class Communicator;
 
 }  // namespace detail
 
@@ -55,7 +55,7 @@ class World final : public nn::Replicas {
   Array value_of_first(const Array& x) const override { return broadcast(x); }
   Array sum_of_all(const Array& x) const override { return all_reduce(x); }
 
-  std::shared_ptr<detail::Channel> channel_;  // Plans hold it too.
+  std::shared_ptr<detail::Communicator> communicator_;  // Plans hold it too.
   int exceptions_at_start_;
 };
 

@@ -24,13 +24,14 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
-        "//array/core",
+        "//array/ir",
         "//ops/common:statistics",
         "//ops/generation:random",
     ],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
+        "//array/base",
         "//graph:autodiff",
         "//graph:jit",
         "//graph:tree",

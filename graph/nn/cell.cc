@@ -43,6 +43,12 @@ void CellBase::check_unused(const std::string& name) const {
   }
 }
 
+// A cell has made its own parts by the time that it is added to another.
+void CellBase::prefix_path(const std::string& name) {
+  path_ = intern_name(path_ != nullptr ? name + '.' + path_ : name);
+  for (const auto& [own_name, child] : children_) child->prefix_path(name);
+}
+
 void CellBase::collect(const std::string& prefix, nn::Parameters& values) const {
   for (const auto& [name, state] : parameters_) values.emplace(prefix + name, state.get());
   for (const auto& [name, child] : children_) child->collect(prefix + name + '.', values);

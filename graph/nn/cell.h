@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "weft/array/array.h"
+#include "weft/array/base/origin.h"
 #include "weft/array/state.h"
 #include "weft/graph/jit.h"
 
@@ -88,15 +89,18 @@ class CellBase {
     check_unused(name);
     const auto child = std::make_shared<Child>(std::forward<Arguments>(arguments)...);
     children_.emplace(name, child);
+    static_cast<CellBase&>(*child).prefix_path(name);
     return *child;
   }
 
   void check_unused(const std::string& name) const;
+  void prefix_path(const std::string& name);
   void collect(const std::string& prefix, nn::Parameters& values) const;
   void assign(const std::string& prefix, const nn::Parameters& values);
 
   std::map<std::string, State> parameters_;
   std::map<std::string, std::shared_ptr<CellBase>> children_;
+  const char* path_ = nullptr;  // Its dotted name in the outermost cell, for profiles.
   std::unique_ptr<Flag> training_;
   std::shared_ptr<PlanCache> plans_;
 };
@@ -135,6 +139,7 @@ class Cell : public detail::CellBase {
   template <class... Arguments, class Self = Derived>  // Derived is incomplete here.
   auto operator()(const Arguments&... arguments) const
       -> decltype(std::declval<const Self&>().construct(arguments...)) {
+    const detail::CellScope scope(path_);
     const Self& self = static_cast<const Self&>(*this);
     const auto body = [&](const auto&... passed) -> decltype(auto) {
       return self.construct(passed...);

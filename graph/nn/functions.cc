@@ -75,20 +75,16 @@ Array softmax(const ArrayLike& x, const Axes& axis) {
   const OpScope scope("softmax", x, Attribute("axis", axis));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
-  return prim::planned(*wide, [&](const Array& scores) {
-    const Array weights = map(kExp, scores - peak_of(scores, axes));
-    return wide.narrow(weights / sum_over(weights, axes));
-  });
+  const Array weights = map(kExp, *wide - peak_of(*wide, axes));
+  return wide.narrow(weights / sum_over(weights, axes));
 }
 
 Array log_softmax(const ArrayLike& x, const Axes& axis) {
   const OpScope scope("log_softmax", x, Attribute("axis", axis));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
-  return prim::planned(*wide, [&](const Array& scores) {
-    const Array shifted = scores - peak_of(scores, axes);
-    return wide.narrow(shifted - log_of_total(shifted, axes));
-  });
+  const Array shifted = *wide - peak_of(*wide, axes);
+  return wide.narrow(shifted - log_of_total(shifted, axes));
 }
 
 Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& options) {
@@ -96,13 +92,11 @@ Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& op
                       Attribute("keepdims", options.keepdims));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
-  const Array result = prim::planned(*wide, [&](const Array& scores) {
-    const Array peak = peak_of(scores, axes);
-    const Array shift = prim::select(map(kAbsolute, peak) < inf, peak, 0);
-    // If every score is minus infinity the total is zero, where the logarithm has no finite slope.
-    const Array total = sum_over(map(kExp, scores - shift), axes) + (peak == -inf);
-    return wide.narrow(map(kLog, total) + peak);
-  });
+  const Array peak = peak_of(*wide, axes);
+  const Array shift = prim::select(map(kAbsolute, peak) < inf, peak, 0);
+  // If every score is minus infinity the total is zero, where the logarithm has no finite slope.
+  const Array total = sum_over(map(kExp, *wide - shift), axes) + (peak == -inf);
+  const Array result = wide.narrow(map(kLog, total) + peak);
   return options.keepdims ? result : prim::drop_axes(result, axes);
 }
 

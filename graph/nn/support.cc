@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/graph/tree.h"
 #include "weft/ops/generation/random.h"

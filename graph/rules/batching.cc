@@ -5,11 +5,12 @@
 #include <unordered_map>
 #include <utility>
 
-#include "weft/array/core/apply.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/slice_scope.h"
+#include "weft/graph/rules/call.h"
 
 namespace weft::detail {
 namespace {
@@ -23,6 +24,12 @@ struct Value {
 Array with_batch(const Value& value, int64_t size) {
   return value.batched ? value.array
                        : prim::broadcast(value.array, prepended(size, value.array.shape()));
+}
+
+std::vector<Array> arrays_of(std::span<const Value> values) {
+  std::vector<Array> arrays;
+  for (const Value& value : values) arrays.push_back(value.array);
+  return arrays;
 }
 
 Dims prepended_to(int64_t first, Dims rest) {
@@ -39,7 +46,7 @@ Subarray in_every_example(const Subarray& region) {
   return {prepended_to(0, region.start), prepended_to(1, region.step)};
 }
 
-// The batched form of one node, at least one of whose operands is batched.
+// The batched form of an operation with one result, at least one of whose operands is batched.
 class Batching {
  public:
   Batching(int64_t size, const Node& node, std::span<const Value> operands)
@@ -134,75 +141,15 @@ class Batching {
 
   Array operator()(const Transfer&) const { return prim::transfer(batched(0), device_); }
 
-  Array operator()(const HostCall& call) const {
-    std::vector<Array> inputs;
-    Dims strides;
-    for (const auto& [array, is_batched] : operands_) {
-      inputs.push_back(array);
-      strides.push_back(is_batched ? example_bytes(array.shape(), array.dtype()) : 0);
-    }
-    const auto in_turn =
-        [call, strides, size = size_, result_stride = example_bytes(shape_, dtype_)](
-            std::span<const std::byte* const> given, std::span<std::byte* const> results) {
-          for (int64_t example = 0; example < size; ++example) {
-            SmallVector<const std::byte*, 4> one;
-            for (int i = 0; i < strides.size(); ++i) one.push_back(given[i] + example * strides[i]);
-            std::byte* const result[] = {results[0] + example * result_stride};
-            (*call.function)(one, result);
-          }
-        };
-    return prim::host_call(in_turn, inputs, dtype_, {&shape_, 1})[0];
-  }
-
-  Array operator()(const CustomRule& custom) const {
-    if (!custom.rule) return prim::stop_gradient(batched(0));
-    std::vector<Array> operands;
-    std::vector<bool> is_batched;
-    for (size_t i = 1; i < operands_.size(); ++i) {
-      operands.push_back(operands_[i].array);
-      is_batched.push_back(operands_[i].batched);
-    }
-    const auto backward = [rule = custom.rule, is_batched](const prim::Reversal& reversal) {
-      return backward_for_each(*rule, is_batched, reversal);
-    };
-    const Array value = batched(0);
-    const std::span<const Array> all = operands;
-    return prim::with_derivative({&value, 1}, all.first(custom.rule->inputs), backward,
-                                 all.subspan(custom.rule->inputs))[0];
-  }
+  // These may have other numbers of results, and have rules of their own below.
+  Array operator()(const HostCall&) const { return {}; }
+  Array operator()(const CustomRule&) const { return {}; }
+  Array operator()(const Call&) const { return {}; }
 
   // It has no operand, and so is on no tape.
   Array operator()(const Iota&) const { return {}; }
 
  private:
-  static int64_t example_bytes(const Shape& batch, DType dtype) {
-    return element_count(sub_shape(batch, 1, batch.size())) * dtype.itemsize();
-  }
-
-  static std::vector<Array> backward_for_each(const DerivativeRule& rule,
-                                              const std::vector<bool>& is_batched,
-                                              const prim::Reversal& reversal) {
-    std::vector<Array> operands = {reversal.results[0]};
-    operands.insert(operands.end(), reversal.inputs.begin(), reversal.inputs.end());
-    operands.insert(operands.end(), reversal.saved.begin(), reversal.saved.end());
-    std::vector<Array> batches = {reversal.results[0], reversal.cotangents[0]};
-    for (size_t i = 0; i < is_batched.size(); ++i) {
-      if (is_batched[i]) batches.push_back(operands[1 + i]);
-    }
-    const auto for_one = [&](std::span<const Array> example) {
-      operands[0] = example[0];
-      for (size_t i = 0, next = 2; i < is_batched.size(); ++i) {
-        if (is_batched[i]) operands[1 + i] = example[next++];
-      }
-      return rule.backward(operands, example[0], example[1]);
-    };
-    std::vector<Array> parts = map_over_first_axis(for_one, batches);
-    for (size_t i = 0; i < parts.size(); ++i) {
-      if (!is_batched[i]) parts[i] = prim::reduce(Reduction::kSum, parts[i], {0});
-    }
-    return parts;
-  }
-
   Array batched(int operand) const { return with_batch(operands_[operand], size_); }
 
   // A batched operand that was broadcast, with its other axes in line with the result's.
@@ -223,11 +170,7 @@ class Batching {
     return std::ranges::any_of(operands_.subspan(first), &Value::batched);
   }
 
-  std::vector<Array> arrays_from(int first) const {
-    std::vector<Array> arrays;
-    for (const Value& operand : operands_.subspan(first)) arrays.push_back(operand.array);
-    return arrays;
-  }
+  std::vector<Array> arrays_from(int first) const { return arrays_of(operands_.subspan(first)); }
 
   // If the indices differ between examples, the batch axis is indexed too, ahead of them.
   std::vector<Array> indices_from(int first) const {
@@ -252,6 +195,97 @@ class Batching {
   Shape shape_;
   std::span<const Value> operands_;
 };
+
+std::vector<bool> which_are_batched(std::span<const Value> values) {
+  std::vector<bool> batched;
+  for (const Value& value : values) batched.push_back(value.batched);
+  return batched;
+}
+
+// The function runs for each example in turn.
+std::vector<Array> batch_host_call(const HostCall& call, std::span<const Value> operands,
+                                   const Results& results, int64_t size) {
+  Dims input_strides;
+  for (const auto& [array, is_batched] : operands) {
+    input_strides.push_back(is_batched && size > 0 ? node_of(array)->bytes() / size : 0);
+  }
+  Dims result_strides;
+  std::vector<Shape> shapes;
+  for (const NodeRef& result : results) {
+    result_strides.push_back(result->bytes());
+    shapes.push_back(prepended(size, result->shape()));
+  }
+  const auto in_turn = [=](std::span<const std::byte* const> inputs,
+                           std::span<std::byte* const> outputs) {
+    for (int64_t example = 0; example < size; ++example) {
+      SmallVector<const std::byte*, 4> from;
+      for (int i = 0; i < input_strides.size(); ++i)
+        from.push_back(inputs[i] + example * input_strides[i]);
+      SmallVector<std::byte*, 4> to;
+      for (int i = 0; i < result_strides.size(); ++i)
+        to.push_back(outputs[i] + example * result_strides[i]);
+      (*call.function)(from, to);
+    }
+  };
+  return prim::host_call(in_turn, arrays_of(operands), results.empty() ? bool_ : results[0]->dtype,
+                         shapes, call.has_effect ? prim::Effect::kOrdered : prim::Effect::kNone);
+}
+
+// `is_batched` is about the rule's inputs, and then what it saved.
+std::vector<Array> backward_for_each(const DerivativeRule& rule,
+                                     const std::vector<bool>& is_batched,
+                                     const prim::Reversal& reversal) {
+  std::vector<Array> operands(reversal.inputs.begin(), reversal.inputs.end());
+  operands.insert(operands.end(), reversal.saved.begin(), reversal.saved.end());
+  std::vector<Array> batches(reversal.results.begin(), reversal.results.end());
+  batches.insert(batches.end(), reversal.cotangents.begin(), reversal.cotangents.end());
+  for (size_t i = 0; i < is_batched.size(); ++i) {
+    if (is_batched[i]) batches.push_back(operands[i]);
+  }
+  const auto for_one = [&](std::span<const Array> example) {
+    const size_t count = rule.results;
+    for (size_t i = 0, next = 2 * count; i < is_batched.size(); ++i) {
+      if (is_batched[i]) operands[i] = example[next++];
+    }
+    const std::span<const Array> all = operands;
+    return rule.backward({all.first(rule.inputs), all.subspan(rule.inputs), example.first(count),
+                          example.subspan(count, count)});
+  };
+  std::vector<Array> parts = map_over_first_axis(for_one, batches, batches[0].shape(0));
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (!is_batched[i]) parts[i] = prim::reduce(Reduction::kSum, parts[i], {0});
+  }
+  return parts;
+}
+
+std::vector<Array> batch_custom_rule(const std::shared_ptr<const DerivativeRule>& rule,
+                                     std::span<const Value> operands, int64_t size) {
+  if (!rule) return {prim::stop_gradient(with_batch(operands[0], size))};
+  std::vector<Array> values;
+  for (const Value& value : operands.first(rule->results))
+    values.push_back(with_batch(value, size));
+  const std::span<const Value> others = operands.subspan(rule->results);
+  const auto backward = [rule,
+                         is_batched = which_are_batched(others)](const prim::Reversal& reversal) {
+    return backward_for_each(*rule, is_batched, reversal);
+  };
+  return prim::with_derivative(values, arrays_of(others.first(rule->inputs)), backward,
+                               arrays_of(others.subspan(rule->inputs)), rule->author);
+}
+
+std::vector<Array> batch(const TapeEntry& entry, std::span<const Value> operands, int64_t size) {
+  const Primitive& primitive = entry.recipe->primitive();
+  if (const auto* call = std::get_if<HostCall>(&primitive)) {
+    return batch_host_call(*call, operands, entry.results, size);
+  }
+  if (const auto* custom = std::get_if<CustomRule>(&primitive)) {
+    return batch_custom_rule(custom->rule, operands, size);
+  }
+  if (const auto* call = std::get_if<Call>(&primitive)) {
+    return batch_call(*call, arrays_of(operands), which_are_batched(operands), size);
+  }
+  return {std::visit(Batching(size, *entry.results[0], operands), primitive)};
+}
 
 // Holds each batched value until its last use, and no longer.
 class Replay {
@@ -281,58 +315,27 @@ class Replay {
   std::unordered_map<const Node*, Image> images_;
 };
 
-struct ExtraResult {
-  Array value;
-  std::function<void(const Array&)> use;
-};
-
-// The run of a function that is being mapped.
-struct Mapping {
-  Mapping(int64_t size, std::vector<ExtraResult>& extras)
-      : extras(extras),
-        is_empty(size == 0 || is_mapping_nothing()),
-        outer(std::exchange(innermost, this)) {}
-  ~Mapping() { innermost = outer; }
-
-  static constinit inline thread_local const Mapping* innermost = nullptr;
-
-  std::vector<ExtraResult>& extras;
-  const bool is_empty;
-  const Mapping* const outer;
-};
-
 }  // namespace
-
-void add_mapped_result(Array value, std::function<void(const Array&)> use) {
-  if (Mapping::innermost == nullptr) return;
-  Mapping::innermost->extras.push_back({std::move(value), std::move(use)});
-}
-
-bool is_mapping_nothing() { return Mapping::innermost != nullptr && Mapping::innermost->is_empty; }
 
 Shape prepended(int64_t extent, Shape shape) {
   shape.insert_at(0, extent);
   return shape;
 }
 
-std::vector<Array> map_over_first_axis(const LeafFunction& function,
-                                       std::span<const Array> batches) {
-  ScopedTrace trace(Trace::Kind::kAbstract);
+std::vector<Array> map_over_first_axis(const LeafFunction& function, std::span<const Array> batches,
+                                       int64_t size) {
+  ScopedTrace trace(Trace::Kind::kBatching);
   std::vector<Array> placeholders;
   for (const Array& batch : batches) {
     placeholders.emplace_back(make_placeholder(batch.dtype(),
                                                sub_shape(batch.shape(), 1, batch.ndim()),
                                                backend_of(batch.device()), trace.trace()));
   }
-  const int64_t size = batches[0].shape()[0];
   const Array index(make_placeholder(uint64, {}, backend_of(Device::cpu()), trace.trace()));
-  std::vector<ExtraResult> extras;
-  std::vector<Array> results = SliceScope::run(index, size, [&] {
-    const Mapping mapping(size, extras);
+  const std::vector<Array> results = SliceScope::run(index, size, [&] {
+    trace.disown_effects();  // Of an earlier attempt.
     return function(placeholders);
   });
-  const size_t count = results.size();
-  for (const ExtraResult& extra : extras) results.push_back(extra.value);
   const auto outputs = prim::nodes_of(results);
   const Tape tape = needed_for(trace.close(), outputs);
 
@@ -341,17 +344,17 @@ std::vector<Array> map_over_first_axis(const LeafFunction& function,
     replay.define(node_of(index), prim::cast(prim::iota(size, Device::cpu()), uint64));
   }
   for (size_t i = 0; i < batches.size(); ++i) replay.define(node_of(placeholders[i]), batches[i]);
-  for (const auto& [node, recipe] : tape) {
-    const OpScope::Suspension transform;
-    const OpScope scope(recipe->function());
+  for (const TapeEntry& entry : tape) {
+    const OriginScope scope(entry.recipe->origin());
     SmallVector<Value, kMaxArity> operands;
-    for (Node* operand : recipe->operands()) operands.push_back(replay.use(operand));
-    replay.define(node.get(), std::visit(Batching(size, *node, operands), recipe->primitive()));
+    for (Node* operand : entry.recipe->operands()) operands.push_back(replay.use(operand));
+    for (int i = 0; Array& result : batch(entry, operands, size)) {
+      const Node* node = entry.results[i++].get();
+      if (replay.needs(node)) replay.define(node, std::move(result));
+    }
   }
   std::vector<Array> stacked;
   for (Node* output : outputs) stacked.push_back(with_batch(replay.use(output), size));
-  for (size_t i = 0; i < extras.size(); ++i) extras[i].use(stacked[count + i]);
-  stacked.resize(count);
   return stacked;
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "weft/array/core/apply.h"
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/apply.h"
 
 namespace weft::detail {
 namespace {
@@ -119,6 +119,17 @@ void CotangentSum::Sum::add_in(const Subarray& region, const Array& part) {
 
 CotangentSum::CotangentSum(const Node& node, bool tracks_support) : value_(node, node.dtype) {
   if (tracks_support) support_.emplace(node, bool_);
+}
+
+CotangentSum::State CotangentSum::state() const {
+  return {value_.so_far(), tracks_support(), support_ ? support_->so_far() : std::nullopt};
+}
+
+void CotangentSum::restore(State state) {
+  value_.restore(std::move(state.value));
+  support_.reset();
+  if (state.tracks_support)
+    support_.emplace(value_.node(), bool_).restore(std::move(state.support));
 }
 
 Cotangent CotangentSum::bound_for(const CotangentSum& next) {

@@ -91,6 +91,15 @@ class CotangentSum {
   void add_in(const Subarray& region, const Cotangent& part);
   void add_at(std::span<const Array> indices, int axis, const Cotangent& part);
 
+  // The arrays that it holds, so that it can be continued on the other side of a Call.
+  struct State {
+    std::optional<Array> value;  // None until something has arrived.
+    bool tracks_support = false;
+    std::optional<Array> support;
+  };
+  State state() const;
+  void restore(State state);
+
   // Takes every element to be reached, which saves the work of finding those that are not.
   void drop_support() { support_.reset(); }
 
@@ -102,6 +111,8 @@ class CotangentSum {
     bool empty() const { return !total_.has_value(); }
     const Node& node() const { return node_; }
     Array& total();
+    const std::optional<Array>& so_far() const { return total_; }
+    void restore(std::optional<Array> total) { total_ = std::move(total); }
 
     void add(const Array& part);
     void add_in(const Subarray& region, const Array& part);

@@ -14,8 +14,9 @@ bool is_linear_step(const TapeEntry& entry, const Nodes& recorded) {
   using enum ScalarOp;
   const Primitive& primitive = entry.recipe->primitive();
   const Map* map = std::get_if<Map>(&primitive);
-  if (entry.node->dtype == bool_) return !map || (map->op != kLess && map->op != kLessEqual);
-  if (!is_float(entry.node->dtype)) return false;
+  const DType dtype = entry.results[0]->dtype;
+  if (dtype == bool_) return !map || (map->op != kLess && map->op != kLessEqual);
+  if (!is_float(dtype)) return false;
 
   const auto varies = [&](int i) { return recorded.contains(entry.recipe->operands()[i]); };
   const auto is_linear_op = [&](ScalarOp op) {
@@ -38,14 +39,18 @@ bool is_linear_step(const TapeEntry& entry, const Nodes& recorded) {
 
 bool is_linear(const Tape& tape, std::span<const Array> outputs) {
   Nodes recorded(tape.size());
-  for (const TapeEntry& entry : tape) recorded.insert(entry.node.get());
+  for (const TapeEntry& entry : tape) {
+    for (const NodeRef& result : entry.results) recorded.insert(result.get());
+  }
   Nodes needed;
   for (const Array& output : outputs) needed.insert(node_of(output));
   return std::all_of(tape.rbegin(), tape.rend(), [&](const TapeEntry& entry) {
-    if (needed.erase(entry.node.get()) == 0) return true;
-    // How a custom rule's value was computed does not matter to its derivative.
+    const auto is_needed = [&](const NodeRef& result) { return needed.contains(result.get()); };
+    if (std::ranges::none_of(entry.results, is_needed)) return true;
+    // How a custom rule's values were computed does not matter to its derivative.
     const bool is_custom = std::holds_alternative<CustomRule>(entry.recipe->primitive());
-    for (const Node* operand : entry.recipe->operands().subspan(is_custom ? 1 : 0)) {
+    for (const Node* operand :
+         entry.recipe->operands().subspan(is_custom ? entry.results.size() : 0)) {
       if (recorded.contains(operand)) needed.insert(operand);
     }
     return is_linear_step(entry, recorded);

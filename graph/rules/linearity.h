@@ -3,7 +3,7 @@
 #include <span>
 
 #include "weft/array/array.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 
 namespace weft::detail {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "weft/array/core/primitive.h"
+#include "weft/array/ir/primitive.h"
 #include "weft/graph/rules/cotangent.h"
 #include "weft/graph/rules/operation.h"
 

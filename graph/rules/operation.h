@@ -1,13 +1,13 @@
 #pragma once
 
 #include "weft/array/array.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 
 namespace weft::detail {
 
 // A recorded node as the rules see it, in Arrays.
 struct Operation {
-  explicit Operation(const TapeEntry& entry) : result(entry.node) {
+  explicit Operation(const TapeEntry& entry) : result(entry.results[0]) {
     for (Node* operand : entry.recipe->operands()) operands.emplace_back(NodeRef::share(operand));
   }
 
@@ -23,7 +23,7 @@ struct Operation {
     return starts_[operand];
   }
 
-  Array result;
+  Array result;  // The first.
   SmallVector<Array, kMaxArity> operands;
 
  private:

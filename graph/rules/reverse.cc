@@ -1,10 +1,14 @@
 #include "weft/graph/rules/reverse.h"
 
+#include <algorithm>
 #include <optional>
 #include <unordered_map>
-#include <unordered_set>
+#include <utility>
 
 #include "weft/array/prim.h"
+#include "weft/array/prim/nodes.h"
+#include "weft/graph/rules/activity.h"
+#include "weft/graph/rules/call.h"
 #include "weft/graph/rules/cotangent.h"
 #include "weft/graph/rules/linearize.h"
 #include "weft/graph/rules/partials.h"
@@ -131,8 +135,9 @@ class Transposition {
 
   void operator()(const HostCall&) const { throw TraceError("this function has no derivative"); }
 
-  // `pull_back` applies the rule, to all the operands at once.
+  // These have rules for all their operands and results at once.
   void operator()(const CustomRule&) const {}
+  void operator()(const Call&) const {}
 
   // These give integers, to which nothing flows.
   void operator()(const Iota&) const {}
@@ -152,62 +157,116 @@ class Transposition {
   CotangentSum& target_;
 };
 
-// A sum for each active node: one that changes with the inputs, other than by steps. The rest are
-// constants, as is `x > 0`. A node has its sum until it has passed that on.
+// A sum for each active node, which it has until it has passed that on.
 class Flows {
  public:
-  Flows(const Tape& tape, std::span<const Array> inputs, Pass pass)
-      : pass_(pass), sums_(tape.size()) {
-    std::unordered_set<const Node*> sources;
-    for (const Array& input : inputs) sources.insert(node_of(input));
-    for (const auto& [node, recipe] : tape) {
-      if (!is_float(node->dtype)) continue;
-      bool is_active = sources.contains(node.get());
-      bool needs_support = false;
-      const Map* map = std::get_if<Map>(&recipe->primitive());
-      for (int i = 0; i < std::ssize(recipe->operands()); ++i) {
-        const CotangentSum* operand = find(recipe->operands()[i]);
-        if (operand == nullptr || (map != nullptr && is_step_function(map->op, i))) continue;
-        is_active = true;
-        needs_support |= uses_support(*recipe, i, *operand);
+  explicit Flows(Tape tape, Sweep sweep)
+      : tape_(std::move(tape)), sweep_(sweep), sums_(tape_.size()) {}
+
+  // Makes `node` one of those that the derivative is taken by.
+  void add_input(const Array& input, Activity activity) {
+    inputs_.try_emplace(node_of(input), Input{activity, {}});
+  }
+
+  void find_active_nodes() {
+    for (const auto& [results, recipe, owns_effect] : tape_) {
+      const Activities activities = activities_of_results(
+          recipe->primitive(), activities_of(*recipe), results.size(), sweep_);
+      for (int i = 0; i < results.size(); ++i) {
+        const auto input = inputs_.find(results[i].get());
+        const Activity activity =
+            std::max(activities[i], input != inputs_.end() ? input->second.activity : kConstant);
+        if (activity == kConstant || !is_float(results[i]->dtype)) continue;
+        sums_.try_emplace(results[i].get(), *results[i], activity == kActiveWithSupport);
       }
-      if (is_active) sums_.try_emplace(node.get(), *node, needs_support && pass != Pass::kRecorded);
     }
   }
 
+  // Null for a constant.
   CotangentSum* find(const Node* node) {
     const auto found = sums_.find(node);
     return found == sums_.end() ? nullptr : &found->second;
   }
 
-  auto extract(const Node* node) { return sums_.extract(node); }
+  // Goes back along the tape, and lets go of it.
+  void run() {
+    for (; !tape_.empty(); tape_.pop_back()) {
+      const TapeEntry& entry = tape_.back();
+      SmallVector<CotangentSum*, 1> sums;
+      for (const NodeRef& result : entry.results) sums.push_back(find(result.get()));
+      const auto has_arrived = [](const CotangentSum* sum) {
+        return sum != nullptr && !sum->empty();
+      };
+      const bool any_arrived = std::ranges::any_of(sums, has_arrived);
+      for (int i = 0; i < sums.size(); ++i) {
+        const auto input = inputs_.find(entry.results[i].get());
+        if (input != inputs_.end() && sums[i] != nullptr) input->second.arrived = sums[i]->state();
+      }
+      if (any_arrived) pass_on(entry, sums);
+      for (const NodeRef& result : entry.results) sums_.erase(result.get());
+    }
+  }
 
-  // Whether `recipe` is a map of `operand` and a constant.
-  bool other_is_constant(const Recipe& recipe, int operand) const {
-    const Map* map = std::get_if<Map>(&recipe.primitive());
-    return map != nullptr && !map->is_chain_rule && pass_ != Pass::kTransposed &&
-           recipe.operands().size() == 2 && !sums_.contains(recipe.operands()[1 - operand]);
+  const CotangentSum::State& arrived_at(const Array& input) const {
+    return inputs_.at(node_of(input)).arrived;
   }
 
  private:
-  // Whether the rule for `operand` reads the support of its cotangent, or hands it to one that
-  // does. So a ReLU after a matrix product costs no mask.
-  bool uses_support(const Recipe& recipe, int operand, const CotangentSum& target) const {
-    const bool hands_on = target.tracks_support();
-    return std::visit(
-        Overloaded{
-            [&](const Map& map) {
-              return hands_on ||
-                     !has_constant_partial(map.op, operand, other_is_constant(recipe, operand));
-            },
-            [&](const Reduce& reduce) { return hands_on || reduce.reduction == Reduction::kProd; },
-            [&](const Scan& scan) { return hands_on || scan.reduction == Reduction::kProd; },
-            [](const Matmul&) { return false; }, [](const CustomRule&) { return false; },
-            [&](const auto&) { return hands_on; }},
-        recipe.primitive());
+  using enum Activity;
+
+  struct Input {
+    Activity activity;
+    CotangentSum::State arrived;
+  };
+
+  Activities activities_of(const Recipe& recipe) {
+    Activities activities;
+    for (const Node* operand : recipe.operands()) {
+      const CotangentSum* sum = find(operand);
+      activities.push_back(sum == nullptr          ? kConstant
+                           : sum->tracks_support() ? kActiveWithSupport
+                                                   : kActive);
+    }
+    return activities;
   }
 
-  Pass pass_;
+  void pass_on(const TapeEntry& entry, std::span<CotangentSum* const> sums) {
+    const OriginScope scope(entry.recipe->origin());
+    BackendChoice device;
+    device.choose(entry.results[0]->backend);
+    const Primitive& primitive = entry.recipe->primitive();
+    const Operation operation(entry);
+    SmallVector<CotangentSum*, kMaxArity> targets;
+    for (const Node* operand : entry.recipe->operands()) targets.push_back(find(operand));
+
+    if (const Call* call = std::get_if<Call>(&primitive)) {
+      return pull_back_call(*call, operation.operands, targets, prim::arrays_of(entry.results),
+                            sums, sweep_);
+    }
+    if (const auto* custom = std::get_if<CustomRule>(&primitive)) {
+      // Without a rule the node would not be on this tape.
+      const DerivativeRule& rule = *custom->rule;
+      std::vector<Array> cotangents;
+      for (CotangentSum* sum : sums) cotangents.push_back(sum->value());
+      const std::vector<Array> parts = rule.backward(
+          rule.reversal(operation.operands, prim::arrays_of(entry.results), cotangents));
+      for (int i = 0; i < rule.inputs; ++i) {
+        if (CotangentSum* target = targets[rule.results + i]) target->add(Cotangent(parts[i]));
+      }
+      return;
+    }
+    const Activities activities = activities_of(*entry.recipe);
+    for (int i = 0; i < targets.size(); ++i) {
+      if (targets[i] == nullptr) continue;
+      const Cotangent g = sums[0]->bound_for(*targets[i]);
+      const bool beside_constant = other_is_constant(primitive, activities, i, sweep_);
+      std::visit(Transposition(operation, i, beside_constant, g, *targets[i]), primitive);
+    }
+  }
+
+  Tape tape_;
+  Sweep sweep_;
+  std::unordered_map<const Node*, Input> inputs_;
   std::unordered_map<const Node*, CotangentSum> sums_;
 };
 
@@ -215,57 +274,50 @@ class Flows {
 
 std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
                              std::span<const Array> outputs, std::span<const Array> cotangents,
-                             Pass pass) {
-  Flows flows(tape, inputs, pass);
+                             Sweep sweep) {
+  Flows flows(std::move(tape), sweep);
+  for (const Array& input : inputs) flows.add_input(input, Activity::kActive);
+  flows.find_active_nodes();
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (CotangentSum* sum = flows.find(node_of(outputs[i]))) {
       sum->add(Cotangent::seed(cotangents[i], sum->tracks_support()));
     }
   }
-
-  std::unordered_map<const Node*, Array> arrived;
-  for (const Array& input : inputs) arrived.try_emplace(node_of(input));
-  for (; !tape.empty(); tape.pop_back()) {
-    const TapeEntry& entry = tape.back();
-    auto flow = flows.extract(entry.node.get());
-    if (!flow) continue;
-    CotangentSum& sum = flow.mapped();
-    const bool has_arrived = !sum.empty();
-    if (const auto input = arrived.find(entry.node.get()); input != arrived.end()) {
-      input->second = sum.value();
-    }
-    if (!has_arrived) continue;
-
-    const OpScope::Suspension transform;
-    const OpScope scope(entry.recipe->function());
-    BackendChoice device;
-    device.choose(entry.node->backend);
-    const Operation operation(entry);
-    if (const auto* custom = std::get_if<CustomRule>(&entry.recipe->primitive())) {
-      // Without a rule the node would not be on this tape.
-      const std::vector<Array> parts =
-          custom->rule->backward(operation.operands, operation.result, sum.value());
-      for (int i = 0; i < custom->rule->inputs; ++i) {
-        if (CotangentSum* target = flows.find(node_of(operation.operands[1 + i]))) {
-          target->add(Cotangent(parts[i]));
-        }
-      }
-      continue;
-    }
-    for (int i = 0; i < operation.operands.size(); ++i) {
-      if (CotangentSum* target = flows.find(node_of(operation.operands[i]))) {
-        const Cotangent g = sum.bound_for(*target);
-        std::visit(
-            Transposition(operation, i, flows.other_is_constant(*entry.recipe, i), g, *target),
-            entry.recipe->primitive());
-      }
-    }
-  }
+  flows.run();
 
   std::vector<Array> gradients;
   gradients.reserve(inputs.size());
-  for (const Array& input : inputs) gradients.push_back(arrived.at(node_of(input)));
+  for (const Array& input : inputs) {
+    const std::optional<Array>& arrived = flows.arrived_at(input).value;
+    gradients.push_back(arrived ? *arrived : zeros_like(input));
+  }
   return gradients;
+}
+
+SumStates continue_pull_back(Tape tape, std::span<const Array> inputs, SumStates of_inputs,
+                             std::span<const Array> outputs, SumStates of_outputs, Sweep sweep) {
+  Flows flows(std::move(tape), sweep);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    flows.add_input(inputs[i],
+                    of_inputs[i].tracks_support ? Activity::kActiveWithSupport : Activity::kActive);
+  }
+  flows.find_active_nodes();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    flows.find(node_of(inputs[i]))->restore(std::move(of_inputs[i]));
+  }
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    CotangentSum* sum = flows.find(node_of(outputs[i]));
+    CotangentSum::State& state = of_outputs[i];
+    if (sum == nullptr || !state.value) continue;
+    if (sum->empty()) {
+      sum->restore(std::move(state));
+    } else {
+      sum->add({*state.value, state.support, sum->tracks_support()});
+    }
+  }
+  flows.run();
+  for (size_t i = 0; i < inputs.size(); ++i) of_inputs[i] = flows.arrived_at(inputs[i]);
+  return of_inputs;
 }
 
 }  // namespace weft::detail

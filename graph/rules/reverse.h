@@ -5,12 +5,13 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
+#include "weft/graph/rules/cotangent.h"
 
 namespace weft::detail {
 
-// Forward mode takes two passes, each of which differs a little from that of reverse mode.
-enum class Pass : uint8_t {
+// Forward mode takes two sweeps, each of which differs a little from that of reverse mode.
+enum class Sweep : uint8_t {
   kReverse,
   // This one is only there to be recorded. Its values do not matter, so it tracks no supports.
   kRecorded,
@@ -25,6 +26,13 @@ enum class Pass : uint8_t {
 // The rules build ordinary nodes, so an enclosing transform can trace this like any other code.
 std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
                              std::span<const Array> outputs, std::span<const Array> cotangents,
-                             Pass pass = Pass::kReverse);
+                             Sweep sweep = Sweep::kReverse);
+
+using SumStates = std::vector<CotangentSum::State>;
+
+// `pull_back` for a stretch in the middle of a longer tape. The sums of the distinct `inputs` and
+// of `outputs` start as the rest has left them, and those of the inputs are returned to it.
+SumStates continue_pull_back(Tape tape, std::span<const Array> inputs, SumStates of_inputs,
+                             std::span<const Array> outputs, SumStates of_outputs, Sweep sweep);
 
 }  // namespace weft::detail

@@ -9,8 +9,7 @@
 // computes them with room to spare, and rounds once at the end.
 namespace weft::detail {
 
-// `x` in the widest float of its device. Call it for each use: a result that two kernels share is
-// stored.
+// `x` in the widest float of its device.
 inline Array widen(const Array& x) { return prim::cast(x, prim::widest_float(x.device())); }
 
 // `widen` for a value that may cancel against another, so that an integer must not be rounded.
@@ -39,7 +38,7 @@ class Scaled {
  public:
   Scaled(Array x, const Dims& axes);
 
-  // Widened and scaled. As with `widen`, call it for each use.
+  // Widened and scaled.
   Array values() const;
 
   // `values()` less their mean, which `mean_of` takes along the axes, keeping them.

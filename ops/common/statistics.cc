@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "weft/array/host.h"
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
@@ -40,7 +39,6 @@ class Sample {
   }
 
  private:
-  // A mask that several passes shared would be stored.
   Array counted(const Array& terms) const {
     return numbers_ ? prim::select(x_ == x_, terms, 0) : terms;
   }
@@ -78,16 +76,10 @@ Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& 
   if (moment.center.has_value() && !moment.skips_nan) prim::include(promotion, moment.center);
   const DType natural = promotion.result();
 
-  // Inside `prim::planned` every array seems tracked, and would pay for derivatives that no one
-  // takes.
-  const bool is_plain = !is_tracked(x) && !moment.center.has_value();
-  const auto root = [&](const Array& variance) {
-    return is_plain ? prim::map(kSqrt, variance) : root_of_powers(variance, 2);
-  };
   const auto measure = [&](const Sample& sample, const Scaled& scaled, const Array& deviations) {
     const Array variance = sample.mean_square(deviations, moment.ddof);
-    const Array result =
-        scaled.unscale(kind == Spread::kDeviation ? root(variance) : scaled.unscale(variance));
+    const Array result = scaled.unscale(kind == Spread::kDeviation ? root_of_powers(variance, 2)
+                                                                   : scaled.unscale(variance));
     return finish(prim::cast(result, moment.dtype.value_or(natural)), axes, moment.keepdims);
   };
   if (moment.center.has_value()) {
@@ -101,13 +93,9 @@ Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& 
     const Scaled deviations(differences, axes);
     return measure(Sample(x, axes, moment.skips_nan), deviations, deviations.values());
   }
-  const auto about_the_mean = [&](const Array& values) {
-    const Sample sample(values, axes, moment.skips_nan);
-    const Scaled scaled(values, axes);
-    return measure(sample, scaled, scaled.centered([&](const Array& v) { return sample.mean(v); }));
-  };
-  // A plan would share the mask of NaNs.
-  return moment.skips_nan ? about_the_mean(x) : prim::planned(x, about_the_mean);
+  const Sample sample(x, axes, moment.skips_nan);
+  const Scaled scaled(x, axes);
+  return measure(sample, scaled, scaled.centered([&](const Array& v) { return sample.mean(v); }));
 }
 
 }  // namespace

@@ -46,7 +46,7 @@ weft_library(
     hdrs = ["diagonal.h"],
     implementation_deps = [
         "//array:prim",
-        "//array/core",
+        "//array/ir",
         "//ops/common:convert",
         "//ops/common:fold",
     ],
@@ -106,7 +106,7 @@ weft_library(
     implementation_deps = [
         "//array:prim",
         "//array/base",
-        "//array/core",
+        "//array/schedule",
         "//ops/common:require",
     ],
     deps = [

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"

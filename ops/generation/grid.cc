@@ -87,7 +87,7 @@ const Array* find_array(const Ranges& ranges, detail::ArrayTest test) {
   return nullptr;
 }
 
-void add_argument(detail::Call& call, const Ranges& ranges) {
+void add_argument(detail::CallRecord& call, const Ranges& ranges) {
   for (const GridRange& range : ranges.items) {
     add_argument(call, Arrays{range.start, range.stop, range.step});
   }

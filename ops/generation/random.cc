@@ -5,8 +5,8 @@
 
 #include "weft/array/base/fork.h"
 #include "weft/array/context.h"
-#include "weft/array/core/backend.h"
 #include "weft/array/prim.h"
+#include "weft/array/schedule/backend.h"
 #include "weft/array/slice_scope.h"
 
 namespace weft {

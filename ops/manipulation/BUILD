@@ -29,7 +29,7 @@ weft_library(
     implementation_deps = [
         ":join",
         "//array:prim",
-        "//array/core",
+        "//array/ir",
     ],
     deps = ["//array"],
 )

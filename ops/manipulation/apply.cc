@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "weft/array/core/node.h"
+#include "weft/array/ir/node.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/elementwise.h"
 #include "weft/ops/manipulation/join.h"
@@ -36,6 +37,7 @@ Array as_mask(const ArrayLike& condition, const Shape& shape) {
 // While a function is traced, which elements a mask picks is not known. So `piece` gets them all,
 // and it must make no difference that there are others.
 Array piece_of_all(const Array& x, int mask_ndim, const Piece& piece) {
+  const detail::InliningScope every_operation_is_compared;
   Shape shape = sub_shape(x.shape(), mask_ndim, x.ndim());
   shape.insert_at(0, detail::element_count(sub_shape(x.shape(), 0, mask_ndim)));
   const auto call_on = [&](const Array& rows) {

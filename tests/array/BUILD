@@ -99,7 +99,7 @@ weft_test(
     deps = [
         "//:weft",
         "//array:dlpack",
-        "//array/core",
+        "//array/ir",
         "//ops/registry",
     ],
 )
@@ -129,7 +129,6 @@ weft_test(
     deps = [
         "//array",
         "//array:prim",
-        "//array/core",
         "//graph",
         "//tests/support:matchers",
     ],

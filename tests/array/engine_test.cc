@@ -68,9 +68,9 @@ TEST(FusionTest, ViewsOfPendingWorkFuseToo) {
 TEST(FusionTest, NoValueIsComputedAThirdTime) {
   const Array y = np::exp(computed(np::zeros(kCount)));
   np::reset_stats();
-  np::sum(y);
+  np::eval(np::sum(y));
   EXPECT_LT(np::stats().allocated_bytes, kBytes);
-  np::max(y);
+  np::eval(np::max(y));
   EXPECT_EQ(detail::pending_function(y), nullptr);
 }
 
@@ -220,7 +220,8 @@ TEST(ThreadDeathTest, PendingWorkKeepsTheThreadsOfItsCall) {
   using ::testing::ExitedWithCode;
   EXPECT_EXIT(exit_with_workers_started_by([&] { np::eval(alone); }), ExitedWithCode(0), "");
   EXPECT_EXIT(exit_with_workers_started_by([&] { np::eval(shared); }), ExitedWithCode(2), "");
-  EXPECT_EXIT(exit_with_workers_started_by([&] { np::sum(alone); }), ExitedWithCode(0), "");
+  EXPECT_EXIT(exit_with_workers_started_by([&] { np::eval(np::sum(alone)); }), ExitedWithCode(0),
+              "");
   np::eval(alone);
   EXPECT_EQ(np::get_context().threads, 5);
 }

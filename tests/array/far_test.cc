@@ -141,17 +141,22 @@ class PlannedTest : public ::testing::Test {
 
 TEST_F(PlannedTest, PassesOverRowsAreOneKernel) {
   reset_stats();
-  eval(var(x_, 1), nn::softmax(x_), nn::log_softmax(x_), nn::logsumexp(x_));
+  eval(var(x_, 1));
+  eval(nn::softmax(x_));
+  eval(nn::log_softmax(x_));
+  eval(nn::logsumexp(x_));
   EXPECT_EQ(stats().kernels, 4);
   EXPECT_EQ(stats().compilations, 0);
 }
 
-// A pending operand is never planned.
 TEST_F(PlannedTest, ChangesNoBit) {
+  const auto now = [](const Array& x) { return detail::contiguous(x); };
   for (const Array& x : {x_, x_.T(), x_(slice(1, none), slice(none, none, -1))}) {
     for (const Axes& axis : {Axes(0), Axes(1), Axes(none)}) {
-      EXPECT_THAT(var(x, axis), HasBitsOf(var(x * 1, axis)));
-      EXPECT_THAT(nn::softmax(x, axis), HasBitsOf(nn::softmax(x * 1, axis)));
+      const Array weights = now(exp(now(x - now(max(x, axis, {.keepdims = true})))));
+      EXPECT_THAT(nn::softmax(x, axis),
+                  HasBitsOf(weights / now(sum(weights, axis, {.keepdims = true}))));
+      EXPECT_THAT(var(x, axis), HasBitsOf(var(now(x), axis)));
     }
   }
 }

@@ -10,8 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "weft/array/core/node.h"
 #include "weft/array/dlpack.h"
+#include "weft/array/ir/node.h"
 #include "weft/ops/registry/registry.h"
 #include "weft/weft.h"
 

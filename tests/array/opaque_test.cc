@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/array/core/lowering.h"
 #include "weft/array/prim.h"
 #include "weft/graph/graph.h"
 #include "weft/tests/support/matchers.h"
@@ -141,14 +140,8 @@ TEST(OpaqueTest, TransformsMoveElementsButCannotOpenThem) {
 
 TEST(OpaqueTest, AKernelSeesOnlyWords) {
   const Array x = zeros({2, 3}, "S6");
-  detail::Node* const operands[] = {detail::node_of(x)};
-  const detail::Steps steps = lower(*operands[0], detail::Map{detail::ScalarOp::kCopy}, operands);
-  const detail::Kernel& kernel = steps[0].kernel;
-  EXPECT_EQ(kernel.domain, (Shape{2, 3, 3}));
-  for (const DType dtype :
-       {kernel.output.dtype, kernel.arguments[0].dtype, kernel.program[0].dtype}) {
-    EXPECT_EQ(dtype, uint16);
-  }
+  EXPECT_THAT(explain([](const Array& y) { return y.T().reshape(-1); }, x),
+              ::testing::HasSubstr("map over (3, 2, 3) -> uint16 (3, 2, 3)"));
 }
 
 TEST(OpaqueTest, TheHiddenAxisDoesNotCountTowardsTheRank) {

@@ -55,6 +55,63 @@ weft_test(
     ],
 )
 
+weft_test(
+    name = "explain_test",
+    srcs = ["explain_test.cc"],
+    deps = [
+        "//graph:explain", "//graph:profile",
+        "//graph:inspect",
+        "//ops/generation:pad",
+        "//ops/generation:random",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "schedule_test",
+    srcs = ["schedule_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
+        "//ops/generation:pad",
+        "//ops/generation:random",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "call_test",
+    srcs = ["call_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:debug_print",
+        "//graph:inspect",
+        "//graph:jit",
+        "//graph:vmap",
+        "//ops/generation:random",
+        "//ops/linalg",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test_everywhere(
+    name = "profile_test",
+    srcs = ["profile_test.cc"],
+    deps = [
+        "//graph:profile",
+        "//graph/nn",
+        "//ops/manipulation", "//ops/math",
+        "//third_party:nlohmann_json",
+    ],
+)
+
 weft_test_everywhere(
     name = "plan_key_test",
     srcs = ["plan_key_test.cc"],

@@ -71,7 +71,7 @@ TEST(PlanTest, APassThatReadsOtherRowsWaitsForThem) {
 
 TEST(PlanTest, ARepeatedSubexpressionIsComputedOnce) {
   const auto f = [](const Array& x) { return np::matmul(x + 1, x) * np::matmul(x + 1, x); };
-  EXPECT_EQ(replayed(f, normal({8, 8})).kernels, 3);
+  EXPECT_EQ(replayed(f, normal({8, 8})).kernels, 2);
 }
 
 TEST(PlanTest, DeadCodeRunsNothing) {

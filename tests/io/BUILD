@@ -7,7 +7,8 @@ weft_test(
     srcs = ["summary_test.cc"],
     deps = [
         "//array:prim",
-        "//array/core",
+        "//array/ir",
+        "//array/runtime",
         "//io:formatters",
         "//io:npy",
         "//io:summary",

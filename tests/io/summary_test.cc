@@ -20,9 +20,9 @@
 #include <utility>
 #include <vector>
 
-#include "weft/array/core/apply.h"
-#include "weft/array/core/trace.h"
+#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/io/formatters.h"
 #include "weft/io/npy.h"
 #include "weft/tests/support/data.h"

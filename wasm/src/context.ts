@@ -19,6 +19,8 @@ export interface Stats {
   /** Freed, and kept for reuse. */
   pooled_bytes: number;
   allocated_bytes: number;
+  /** Held by plans now. */
+  plan_bytes: number;
 }
 
 export const get_context: () => Context = row("get_context");

@@ -38,9 +38,11 @@ struct Blocked {
   static_assert((kBlockDepth * kBlockColumns + kBlockRows * kPackedRowStride) * sizeof(T) <=
                 kScratchBytes);
 
-  // Writes m x n elements of `c`, where n is at most kBlockColumns.
+  // Writes m x n elements of `c`, where n is at most kBlockColumns. It calls
+  // `finished(first row, rows)` for each band of them while that is still in a cache.
+  template <class Finished>
   static void multiply(const Matrix<T>& a, const Matrix<T>& b, int64_t m, int64_t n, int64_t k,
-                       T* c, int64_t c_stride, T* scratch) {
+                       T* c, int64_t c_stride, T* scratch, const Finished& finished) {
     T* const packed_a = scratch;
     T* const packed_b = scratch + kBlockRows * kPackedRowStride;
     for (int64_t p = 0; p < k; p += kBlockDepth) {
@@ -61,6 +63,7 @@ struct Blocked {
         if (pack_a) pack(a.from(i, p), rows, depth, packed_a, kPackedRowStride);
         multiply_tiles(layout, pack_a ? packed_a : a.at(i, p), pack_b ? packed_b : b.at(p, 0),
                        kTileColumns<T> * (pack_b ? depth : 1), rows, n, c + i * c_stride);
+        if (p + depth == k) finished(i, rows);
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "weft/array/cpu/gemm/gemm.h"
 
 #include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <utility>
 
@@ -34,10 +35,21 @@ void multiply_in_pieces(const Product<T>& product, int threads) {
       const auto [a, b] = product.operands(index);
       const int64_t i = plan.rows.start(row);
       const int64_t j = plan.columns.start(column);
-      Kernel::multiply(a.from(i, 0), b.from(0, j), plan.rows.start(row + 1) - i,
-                       plan.columns.start(column + 1) - j, product.k,
-                       product.result + (index * product.m + i) * product.n + j, product.n,
-                       scratch);
+      const int64_t rows = plan.rows.start(row + 1) - i;
+      const int64_t columns = plan.columns.start(column + 1) - j;
+      const int64_t start = (index * product.m + i) * product.n + j;
+      const auto report = [&](int64_t first_row, int64_t count) {
+        if (product.finished == nullptr) return;
+        (*product.finished)({start + first_row * product.n, count, columns, product.n});
+      };
+      if constexpr (std::same_as<Kernel, Blocked<T>>) {
+        Kernel::multiply(a.from(i, 0), b.from(0, j), rows, columns, product.k,
+                         product.result + start, product.n, scratch, report);
+      } else {
+        Kernel::multiply(a.from(i, 0), b.from(0, j), rows, columns, product.k,
+                         product.result + start, product.n, scratch);
+        report(0, rows);
+      }
       // Counting is cheaper than dividing, which would show in a batch of tiny products.
       if (++column < plan.columns.parts) continue;
       column = 0;
@@ -62,8 +74,9 @@ void multiply(const Product<T>& product, int threads) {
     const auto [a, b] = product.operands(index);
     return product.m == 1 ? std::pair(a, b) : std::pair(b.transposed(), a.transposed());
   };
-  multiply_in_pieces<Matvec<T>, T>(
-      {1, product.m * product.n, product.k, product.batch, vector_first, product.result}, threads);
+  multiply_in_pieces<Matvec<T>, T>({1, product.m * product.n, product.k, product.batch,
+                                    vector_first, product.result, product.finished},
+                                   threads);
 }
 
 }  // namespace weft::detail::cpu::HWY_NAMESPACE
@@ -77,6 +90,7 @@ void gemm(const Product<T>& product, int threads) {
   const int64_t count = product.batch * product.m * product.n;
   if (count == 0 || product.k == 0) {
     std::fill_n(product.result, count, T{0});
+    if (count > 0 && product.finished != nullptr) (*product.finished)({0, 1, count, count});
     return;
   }
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(multiply<T>)(product, threads);

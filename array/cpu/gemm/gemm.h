@@ -24,6 +24,15 @@ struct Matrix {
   Matrix transposed() const { return {data, column_stride, row_stride}; }
 };
 
+// A rectangle of a dense result: element (i, j) is number `start + i * pitch + j`.
+struct Block {
+  int64_t start;
+  int64_t rows;
+  int64_t columns;
+  int64_t pitch;
+};
+using BlockListener = FunctionRef<void(const Block&)>;
+
 // `batch` products of an m x k and a k x n matrix. Any extent may be 0.
 template <class T>
 struct Product {
@@ -35,6 +44,9 @@ struct Product {
   FunctionRef<std::pair<Matrix<T>, Matrix<T>>(int64_t index)> operands;
   // Dense, batch x m x n, and apart from the operands. Need not be initialised.
   T* result;
+  // If it is given, it is called with each block of the result as soon as that is finished, on the
+  // thread that computed it. The blocks cover the result once.
+  const BlockListener* finished = nullptr;
 };
 
 // Computes the products on as many of `threads` threads as pay. T is float, double, uint32_t or

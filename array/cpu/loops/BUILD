@@ -5,7 +5,7 @@ weft_kernels(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     implementation_deps = ["//array/cpu/math"],
-    visibility = ["//array/cpu:__pkg__"],
+    visibility = ["//array/cpu:__subpackages__"],
     deps = [
         "//array/cpu/runtime",
         "//array/types",

@@ -34,8 +34,8 @@ struct Link {
   int operand;  // Among the values.
 };
 
-// The last link stores the result, past the caches if it `streams`, as `stream` does. The result
-// may not be an operand, since strips can overlap.
+// The last link stores a result. Results go past the caches if it `streams`, as with `stream`. None
+// may be an operand, since strips can overlap.
 using StripLoop = void (*)(std::span<const Link> links, const Values* values, int64_t count,
                            bool streams);
 

@@ -9,7 +9,7 @@ weft_library(
     deps = [
         "//array",
         "//array:prim",
-        "//array/core",
+        "//array/schedule",
         "//array/types",
     ],
 )

@@ -1,7 +1,7 @@
 #include "weft/tests/gpu/kernels/operands.h"
 
-#include "weft/array/core/backend.h"
 #include "weft/array/prim.h"
+#include "weft/array/schedule/backend.h"
 
 namespace weft::testing {
 namespace {

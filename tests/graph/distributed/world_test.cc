@@ -150,6 +150,22 @@ TEST_F(WorldTest, VmapKeepsEveryCallInOrderThoughARankUsesNone) {
   EXPECT_EQ(jit(then_another)(zeros({0, 3}, int32)).size(), 0);
 }
 
+TEST_F(WorldTest, APlanInsideTransformsMakesEachCallOnce) {
+  const auto f = jit([](const Array& x) {
+    const Array first = stop_gradient(world->broadcast(x));
+    world->broadcast(world->rank() == 0 ? array(0.0) : x);
+    return world->rank() == 0 ? x * x : x * first;
+  });
+  const Array x = arange(3, float32);
+  const auto total = [&](const Array& all) { return sum(vmap(f)(all)); };
+  const Array expected = world->rank() == 0 ? 2 * x : x;
+  for (int call = 0; call < 2; ++call) {
+    EXPECT_THAT(vmap(grad(f))(x + world->rank()), IsArray(expected));
+    EXPECT_THAT(grad(total)(x + world->rank()), IsArray(expected));
+  }
+  EXPECT_THAT(world->all_reduce(1), IsArray(world->size()));
+}
+
 TEST_F(WorldTest, ARankThatLeavesEarlyIsAnErrorForTheOthers) {
   const World inner;
   if (world->rank() == 0) return;

@@ -115,7 +115,7 @@ const Rows kRows = {
     row<"device=None, precision=None", OptionalText, OptionalText>("js.set_context", kSetContext),
     row<"">("js.get_context", kGetContext),
     row<"-> kernels, compilations, transfers, live_bytes, peak_bytes, pooled_bytes, "
-        "allocated_bytes">("js.stats", [] { return stats(); }),
+        "allocated_bytes, plan_bytes">("js.stats", [] { return stats(); }),
     row<"">("reset_stats", [] { reset_stats(); }),
 };
 

@@ -1,0 +1,95 @@
+#include "weft/array/cpu/interpreter/strided.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// A result this large pushes its own beginning out of the caches before anything reads it.
+constexpr int64_t kStreamingBytes = 24 << 20;
+// Shorter rows would leave too many cache lines half written.
+constexpr int64_t kStreamingRowBytes = 256;
+
+}  // namespace
+
+Source::Source(const Layout& layout, int64_t itemsize, bool loads)
+    : locator_(layout),
+      itemsize_(itemsize),
+      pack_(find_pack_loop(itemsize)),
+      is_simple_(loads && locator_.is_one_run() &&
+                 (locator_.run_stride() == 0 || locator_.run_stride() == 1)) {}
+
+Values Source::find(const Tile& tile, ReadCache& cache) const {
+  const ReadCache last = cache;
+  auto& [block, place, patch] = cache;
+  if (!locator_.as_patch(tile, place, patch)) {
+    patch = {};
+    copy(tile, block);
+  } else if (data_ != nullptr && (patch.is_dense() || patch.is_uniform())) {
+    return {address_of(place), !patch.is_dense()};
+  } else if (place != last.place || patch != last.patch) {
+    pack(place, patch, block);
+  }
+  return {block, false};
+}
+
+const std::byte* Source::read_dense(const Tile& tile, ReadCache& cache) const {
+  const Values values = read(tile, cache);
+  if (!values.uniform) return static_cast<const std::byte*>(values.data);
+  cache.patch = {};
+  copy(tile, cache.block);
+  return cache.block;
+}
+
+void Source::copy(const Tile& tile, std::byte* block, int64_t shift) const {
+  locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
+    pack(place + shift, patch, block);
+    block += patch.rows * patch.columns * itemsize_;
+  });
+}
+
+void Source::pack(int64_t place, const Patch& patch, std::byte* block) const {
+  if (data_ != nullptr) return pack_(patch, address_of(place), block);
+  write_places(patch, place, reinterpret_cast<int64_t*>(block));
+}
+
+Sink::Sink(const Argument& output)
+    : locator_(output.layout),
+      itemsize_(output.dtype.itemsize()),
+      unpack_(find_unpack_loop(itemsize_)),
+      streams_(locator_.run_stride() == 1 &&
+               locator_.run_length() * itemsize_ >= kStreamingRowBytes &&
+               element_count(output.layout.shape) * itemsize_ >= kStreamingBytes / 8) {}
+
+Sink Sink::bound_to(const Address& address) const {
+  Sink bound = *this;
+  bound.data_ = address.data;
+  bound.streams_ &= address.footprint >= kStreamingBytes;
+  return bound;
+}
+
+std::byte* Sink::in_place(const Tile& tile) const {
+  int64_t place = 0;
+  Patch patch;
+  const bool direct = !streams_ && locator_.as_patch(tile, place, patch) && patch.is_dense();
+  return direct ? data_ + place * itemsize_ : nullptr;
+}
+
+void Sink::write(const Tile& tile, const std::byte* block, Wanted wanted) const {
+  locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
+    const int64_t row_bytes = patch.columns * itemsize_;
+    if (streams_ && row_bytes >= kStreamingRowBytes) {
+      for (int64_t row = 0; row < patch.rows; ++row) {
+        stream(data_ + (place + row * patch.row_stride) * itemsize_, block + row * row_bytes,
+               row_bytes, wanted);
+      }
+    } else {
+      unpack_(patch, block, data_ + place * itemsize_);
+    }
+    block += patch.rows * row_bytes;
+  });
+}
+
+void Sink::finish() const {
+  if (streams_) finish_streaming();
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,27 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# How each primitive runs, and how it shares its work among threads.
+weft_library(
+    name = "passes",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    implementation_deps = [
+        "//array/base",
+        "//array/cpu/gemm",
+        "//array/cpu/memory",
+        "//third_party:highway",
+        "//third_party:highway_sort",
+    ],
+    optimized = True,
+    visibility = [
+        "//array:__pkg__",
+        "//array/cpu:__pkg__",
+    ],
+    deps = [
+        "//array/cpu/interpreter",
+        "//array/cpu/loops",
+        "//array/cpu/runtime",
+        "//array/schedule",
+        "//array/types",
+    ],
+)

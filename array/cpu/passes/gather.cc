@@ -1,0 +1,66 @@
+#include <cstring>
+
+#include "weft/array/cpu/passes/passes.h"
+#include "weft/array/cpu/passes/picks.h"
+#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/types/element.h"
+
+namespace weft::detail::cpu {
+namespace {
+namespace {
+
+void gather_elements(const std::byte* source, const int64_t* places, int64_t count,
+                     int64_t itemsize, std::byte* result) {
+  with_word_type(itemsize, [&]<class T>() {
+    const T* __restrict from = reinterpret_cast<const T*>(source);
+    T* __restrict to = reinterpret_cast<T*>(result);
+    for (int64_t i = 0, n = count; i < n; ++i) to[i] = from[places[i]];
+  });
+}
+
+}  // namespace
+void gather_slabs(const Picks& picks, const BoundProgram& program, const std::byte* source,
+                  int64_t itemsize, std::byte* output) {
+  const int64_t slab_bytes = picks.slab_size * itemsize;
+  const Source slabs = Source(picks.slab, itemsize).bound_to(source);
+  const bool slabs_are_dense = picks.slab.contiguous();
+
+  parallel_for(
+      threads_for(picks.work()), picks.tile_count() * picks.outer_count,
+      [&](int64_t begin, int64_t end, int) {
+        Evaluator evaluator(program, picks.tile_size);
+        const Scratch scratch(1, picks.tile_size * int64.itemsize());
+        auto* places = scratch.block<int64_t>(0);
+        for (int64_t task = begin; task < end; ++task) {
+          const Tile tile = picks.tile(task / picks.outer_count);
+          const int64_t outer = task % picks.outer_count;
+          if (outer == 0 || task == begin) picks.locate(tile, evaluator, places);
+
+          const int64_t base = picks.outer.locate(outer);
+          std::byte* result = output + (outer * picks.index_count + tile.start) * slab_bytes;
+          if (picks.slab_size == 1) {
+            gather_elements(source + base * itemsize, places, tile.size(), itemsize, result);
+            continue;
+          }
+          for (int64_t i = 0; i < tile.size(); ++i, result += slab_bytes) {
+            if (slabs_are_dense) {
+              std::memcpy(result, source + (base + places[i]) * itemsize, slab_bytes);
+            } else {
+              slabs.copy(Tile::range(0, picks.slab_size), result, base + places[i]);
+            }
+          }
+        }
+      });
+}
+
+}  // namespace
+
+CompiledPass compile(const Gather& gather, const Pass& pass) {
+  return [picks = Picks(pass, pass.arguments[0].layout, gather.axis), program = Program(pass),
+          itemsize = pass.output().dtype.itemsize()](const Addresses& at) {
+    gather_slabs(picks, {program, at.arguments}, at.arguments[0].data, itemsize, at.output());
+  };
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,126 @@
+#include "weft/array/cpu/passes/map.h"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "weft/array/cpu/passes/passes.h"
+#include "weft/array/cpu/passes/strip_map.h"
+#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/schedule/boxes.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+using enum Evaluator::Prefetching;
+
+// Of a square tile for a transpose: whole cache lines both ways, for items of any size.
+constexpr int64_t kSquareSide = 64;
+
+// Tiles follow the shortest run of any argument, so that as few as possible need copying.
+Tiling choose_tiling(const Program& program, const Sinks& sinks, int64_t size) {
+  if (const int64_t pitch = program.transposing_pitch(); pitch >= kSquareSide) {
+    return {size, pitch, kSquareSide, kSquareSide};
+  }
+  int64_t run = program.shortest_run();
+  for (const Sink& sink : sinks) run = std::min(run, sink.locator().run_length());
+  return Tiling::along_runs(size, run);
+}
+
+// A Map without kChoose.
+class PlainMap {
+ public:
+  explicit PlainMap(const Pass& pass)
+      : program_(pass),
+        sinks_(sinks_of(pass)),
+        strips_(pass),
+        size_(element_count(pass.domain)),
+        tiling_(choose_tiling(program_, sinks_, size_)) {}
+
+  void operator()(const Addresses& addresses) const {
+    const BoundProgram program(program_, addresses.arguments);
+    const Sinks sinks = bound_to(sinks_, addresses.outputs);
+    const int threads = threads_for(size_ * program_.cost());
+    if (!program.far_sources().empty() && strips_.try_run(program, sinks, threads)) return;
+    const auto write_tiles = [&](int64_t begin, int64_t end, int) {
+      TileWriter writer(program, sinks, tiling_.capacity());
+      tiling_.for_each(begin, end, [&](const Tile& tile) { writer.write(tile); });
+    };
+    if (threads == 1) return write_tiles(0, tiling_.count(), 0);
+    parallel_for(threads, tiling_.count(), write_tiles);
+  }
+
+ private:
+  Program program_;
+  Sinks sinks_;
+  StripMap strips_;
+  int64_t size_;
+  Tiling tiling_;
+};
+
+// A Map for each box.
+class BoxedMap {
+ public:
+  explicit BoxedMap(Pass pass) {
+    // A box keeps only some of the arguments, and these numbers say which.
+    for (int i = 0; i < pass.reads.size(); ++i) {
+      if (pass.reads[i] != kNoBuffer) pass.reads[i] = i;
+    }
+    for (const Pass& box : split_into_boxes(pass)) boxes_.emplace_back(PlainMap(box), box.reads);
+  }
+
+  void operator()(const Addresses& addresses) const {
+    for (const auto& [map, reads] : boxes_) {
+      SmallVector<Address, 16> arguments;
+      for (const int read : reads) {
+        arguments.push_back(read == kNoBuffer ? Address() : addresses.arguments[read]);
+      }
+      map({arguments, addresses.outputs});
+    }
+  }
+
+ private:
+  std::vector<std::pair<PlainMap, SmallVector<int, 4>>> boxes_;
+};
+
+}  // namespace
+
+Sinks sinks_of(const Pass& pass) {
+  Sinks sinks;
+  sinks.append(pass.outputs);
+  return sinks;
+}
+
+Sinks bound_to(const Sinks& sinks, std::span<const Address> outputs) {
+  Sinks bound;
+  for (int i = 0; i < sinks.size(); ++i) bound.emplace_back(sinks[i].bound_to(outputs[i]));
+  return bound;
+}
+
+TileWriter::TileWriter(const BoundProgram& program, const Sinks& sinks, int64_t capacity,
+                       bool overwrites_source)
+    : sinks_(sinks),
+      direct_sinks_(sinks.size() - (overwrites_source ? 1 : 0)),
+      evaluator_(program, capacity, sinks[0].streams() ? kMostlyByCaller : kBetweenSteps),
+      destinations_(sinks.size(), nullptr) {}
+
+TileWriter::~TileWriter() {
+  for (const Sink& sink : sinks_) sink.finish();
+}
+
+void TileWriter::write(const Tile& tile) {
+  for (int i = 0; i < direct_sinks_; ++i) destinations_[i] = sinks_[i].in_place(tile);
+  evaluator_.run(tile, destinations_);
+  for (int i = 0; i < sinks_.size(); ++i) {
+    if (destinations_[i] != nullptr) continue;
+    sinks_[i].write(tile, evaluator_.result(i), evaluator_.unfetched());
+  }
+}
+
+CompiledPass compile(const Map&, const Pass& pass) {
+  if (has_cuts(pass)) return BoxedMap(pass);
+  return PlainMap(pass);
+}
+
+}  // namespace weft::detail::cpu

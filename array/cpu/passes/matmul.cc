@@ -1,0 +1,206 @@
+#include <algorithm>
+#include <concepts>
+#include <numeric>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "weft/array/cpu/gemm/gemm.h"
+#include "weft/array/cpu/passes/map.h"
+#include "weft/array/cpu/passes/passes.h"
+#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// GEMM never splits K, so threads could not share one inner product. A long one is cut into fixed
+// pieces, which are a batch.
+constexpr int64_t kInnerPiece = 16 << 10;
+constexpr int64_t kLongInnerProduct = 8 * kInnerPiece;
+
+// GEMM adds the blocks of K one after another, which drifts in float32 once they are thousands. So
+// a deeper product of matrices is taken in pieces of this depth, which are added in float64.
+constexpr int64_t kDeepestFloat32 = 64 << 10;
+
+// A smaller product is not worth preparing an epilogue for, which then follows the whole batch.
+constexpr int64_t kSmallestWithOwnEpilogue = 4 * kBlock;
+
+// The matrices in the last two axes of an argument.
+class Stack {
+ public:
+  explicit Stack(const Layout& layout)
+      : leading_(layout.axes(0, layout.shape.size() - 2).collapsed()),
+        row_stride_(layout.strides[layout.shape.size() - 2]),
+        column_stride_(layout.strides.back()) {
+    leading_.offset = layout.offset;
+  }
+
+  int64_t count() const { return element_count(leading_.shape); }
+
+  template <class T>
+  Matrix<T> at(int64_t index, const Address& address) const {
+    return {reinterpret_cast<const T*>(address.data) + leading_.locate(index), row_stride_,
+            column_stride_};
+  }
+
+ private:
+  Layout leading_;
+  int64_t row_stride_;
+  int64_t column_stride_;
+};
+
+template <class T>
+T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {
+  const int64_t whole = k / kInnerPiece;
+  std::vector<T> totals(whole + 1);
+  const auto multiply_pieces = [&](int64_t first, int64_t count, int64_t length) {
+    const auto operands = [&](int64_t index) {
+      const int64_t start = (first + index) * kInnerPiece;
+      return std::pair(a.from(0, start), b.from(start, 0));
+    };
+    gemm(Product<T>{.m = 1,
+                    .n = 1,
+                    .k = length,
+                    .batch = count,
+                    .operands = operands,
+                    .result = &totals[first]},
+         thread_count());
+  };
+  multiply_pieces(0, whole, kInnerPiece);
+  multiply_pieces(whole, 1, k % kInnerPiece);
+  using Total = std::conditional_t<std::same_as<T, float>, double, T>;
+  return static_cast<T>(std::accumulate(totals.begin(), totals.end(), Total{0}));
+}
+
+void multiply_in_pieces(const Product<float>& whole) {
+  std::vector<double> totals(whole.batch * whole.m * whole.n);
+  for (int64_t start = 0; start < whole.k; start += kDeepestFloat32) {
+    const auto operands = [&](int64_t index) {
+      const auto [a, b] = whole.operands(index);
+      return std::pair(a.from(0, start), b.from(start, 0));
+    };
+    gemm(Product<float>{.m = whole.m,
+                        .n = whole.n,
+                        .k = std::min(kDeepestFloat32, whole.k - start),
+                        .batch = whole.batch,
+                        .operands = operands,
+                        .result = whole.result},
+         thread_count());
+    for (size_t i = 0; i < totals.size(); ++i) totals[i] += whole.result[i];
+  }
+  std::ranges::transform(totals, whole.result, [](double x) { return static_cast<float>(x); });
+}
+
+class Multiplication {
+ public:
+  explicit Multiplication(const Pass& pass)
+      : a_(pass.arguments[0].layout),
+        b_(pass.arguments[1].layout),
+        dtype_(pass.output().dtype),
+        m_(pass.domain[pass.domain.size() - 2]),
+        n_(pass.domain.back()),
+        k_(pass.arguments[0].layout.shape.back()) {}
+
+  int64_t size() const { return a_.count() * m_ * n_; }
+
+  // Whether it can say when each block of its result is finished, and those are large.
+  bool reports_blocks() const { return m_ * n_ >= kSmallestWithOwnEpilogue && !drifts(); }
+
+  void operator()(const Addresses& at, const BlockListener* finished = nullptr) const {
+    if (dtype_ == float32) return multiply<float>(at, finished);
+    if (dtype_ == float64) return multiply<double>(at, finished);
+    if (dtype_.itemsize() == 4) return multiply<uint32_t>(at, finished);
+    multiply<uint64_t>(at, finished);
+  }
+
+ private:
+  // A product with a vector is summed pairwise.
+  bool drifts() const { return dtype_ == float32 && std::min(m_, n_) > 1 && k_ > kDeepestFloat32; }
+
+  template <class T>
+  void multiply(const Addresses& at, const BlockListener* finished) const {
+    const auto operands = [&](int64_t index) {
+      return std::pair(a_.at<T>(index, at.arguments[0]), b_.at<T>(index, at.arguments[1]));
+    };
+    const Product<T> product = {
+        m_, n_, k_, a_.count(), operands, reinterpret_cast<T*>(at.output()), finished};
+    if constexpr (std::same_as<T, float>) {
+      if (drifts()) return multiply_in_pieces(product);
+    }
+    if (m_ * n_ != 1 || k_ < kLongInnerProduct) return gemm(product, thread_count());
+    for (int64_t i = 0; i < product.batch; ++i) {
+      const auto [a, b] = operands(i);
+      product.result[i] = inner_product(a, b, k_);
+    }
+  }
+
+  Stack a_;
+  Stack b_;
+  DType dtype_;
+  int64_t m_;
+  int64_t n_;
+  int64_t k_;
+};
+
+class MultiplicationWithEpilogue {
+ public:
+  MultiplicationWithEpilogue(const Pass& product, const Pass& map)
+      : multiplication_(product),
+        program_(map),
+        sinks_(sinks_of(map)),
+        is_in_place_(map.writes.back() == product.writes[0]) {}
+
+  void operator()(const Addresses& product, const Addresses& map) const {
+    // A block is in a cache when it has just been computed, and the rest comes in short pieces.
+    const auto in_cache = [](std::span<const Address> addresses) {
+      SmallVector<Address, 8> near;
+      for (const Address& address : addresses) near.push_back({address.data, 0});
+      return near;
+    };
+    const BoundProgram program(program_, in_cache(map.arguments));
+    const Sinks sinks = bound_to(sinks_, in_cache(map.outputs));
+    const auto finish = [&](const Block& block) {
+      TileWriter writer(program, sinks, kBlock, is_in_place_);
+      for_each_tile(block, [&](const Tile& tile) { writer.write(tile); });
+    };
+    if (multiplication_.reports_blocks()) {
+      const BlockListener listener = finish;
+      return multiplication_(product, &listener);
+    }
+    multiplication_(product);
+    const int64_t size = multiplication_.size();
+    parallel_for(threads_for(size * program_.cost()), ceil_divide(size, kBlock),
+                 [&](int64_t begin, int64_t end, int) {
+                   const int64_t count = std::min(end * kBlock, size) - begin * kBlock;
+                   finish({begin * kBlock, 1, count, count});
+                 });
+  }
+
+ private:
+  template <class Visit>
+  static void for_each_tile(const Block& block, const Visit& visit) {
+    const int64_t rows = block.columns > kShortRun ? 1 : kBlock / block.columns;
+    for (int64_t row = 0; row < block.rows; row += rows) {
+      for (int64_t column = 0; column < block.columns; column += kBlock) {
+        visit(Tile{block.start + row * block.pitch + column, std::min(rows, block.rows - row),
+                   std::min(kBlock, block.columns - column), block.pitch});
+      }
+    }
+  }
+
+  Multiplication multiplication_;
+  Program program_;
+  Sinks sinks_;
+  bool is_in_place_;
+};
+
+}  // namespace
+
+CompiledPass compile(const Matmul&, const Pass& pass) { return Multiplication(pass); }
+
+CompiledEpilogue compile_with_epilogue(const Pass& product, const Pass& map) {
+  return MultiplicationWithEpilogue(product, map);
+}
+
+}  // namespace weft::detail::cpu

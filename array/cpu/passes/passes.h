@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+
+#include "weft/array/cpu/interpreter/address.h"
+#include "weft/array/cpu/interpreter/evaluator.h"
+#include "weft/array/schedule/pass.h"
+
+// How each primitive runs. No result depends on the layouts, or on how work is shared out.
+namespace weft::detail::cpu {
+
+// A pass with all that its shapes decide worked out. Threads may share it.
+using CompiledPass = std::function<void(const Addresses&)>;
+
+// Calls the one of those below that suits the pass, which is no Transfer. The result needs nothing
+// of the pass to outlive it but its checks.
+CompiledPass compile(const Pass& pass);
+
+CompiledPass compile(const Map&, const Pass& pass);
+CompiledPass compile(const Reduce& reduce, const Pass& pass);
+CompiledPass compile(const Scan& scan, const Pass& pass);
+CompiledPass compile(const Sort& sort, const Pass& pass);
+CompiledPass compile(const SearchSorted& search, const Pass& pass);
+CompiledPass compile(const HostCall& call, const Pass& pass);
+CompiledPass compile(const Gather& gather, const Pass& pass);
+CompiledPass compile(const Scatter& scatter, const Pass& pass);
+CompiledPass compile(const Compress&, const Pass& pass);
+CompiledPass compile(const Matmul&, const Pass& pass);
+
+// The two passes of a kernel with an epilogue.
+using CompiledEpilogue = std::function<void(const Addresses& product, const Addresses& map)>;
+CompiledEpilogue compile_with_epilogue(const Pass& product, const Pass& map);
+
+// How many bytes after its address a whole operand has its first element.
+inline int64_t start_of(const Argument& argument) {
+  return argument.layout.offset * argument.dtype.itemsize();
+}
+
+}  // namespace weft::detail::cpu

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "weft/array/cpu/interpreter/evaluator.h"
+
+namespace weft::detail::cpu {
+
+// What a gather or scatter picks from an array: for each place along the outer axes and each point
+// of the index, one slab of the inner axes.
+class Picks {
+ public:
+  Picks(const Pass& pass, const Layout& array, int axis)
+      : outer(array.axes(0, axis).collapsed()),
+        indexed(array.axes(axis, axis + pass.results.size())),
+        slab(array.axes(axis + pass.results.size(), array.shape.size())),
+        outer_count(element_count(outer.shape)),
+        index_count(element_count(pass.domain)),
+        slab_size(element_count(slab.shape)),
+        tile_size(std::min(index_count, std::max<int64_t>(kBlock / slab_size, 1))) {
+    outer.offset = array.offset;
+  }
+
+  // In the units of `threads_for`. Each pick may miss the caches.
+  int64_t work() const { return outer_count * index_count * (2 * slab_size + 8); }
+
+  int64_t tile_count() const { return ceil_divide(index_count, tile_size); }
+
+  // Some indices, whose slabs together make about a block.
+  Tile tile(int64_t number) const {
+    return Tile::range(number * tile_size, std::min(tile_size, index_count - number * tile_size));
+  }
+
+  // Computes the tile's indices, and writes where their slabs start within one outer place.
+  void locate(const Tile& tile, Evaluator& evaluator, int64_t* places) const {
+    evaluator.run(tile);
+    for (int axis = 0; axis < indexed.shape.size(); ++axis) {
+      place_indices(evaluator.result<int64_t>(axis), tile.size(), indexed.shape[axis],
+                    indexed.strides[axis], /*adds=*/axis > 0, places);
+    }
+  }
+
+  Layout outer;
+  const Layout indexed;
+  const Layout slab;
+  const int64_t outer_count;
+  const int64_t index_count;
+  const int64_t slab_size;
+  const int64_t tile_size;
+};
+
+}  // namespace weft::detail::cpu

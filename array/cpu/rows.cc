@@ -1,0 +1,104 @@
+#include "weft/array/cpu/rows.h"
+
+#include <algorithm>
+
+#include "weft/array/cpu/memory/allocator.h"
+#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/cache_line.h"
+#include "weft/array/cpu/runtime/thread_pool.h"
+
+namespace weft::detail::cpu {
+namespace {
+
+// The elements of the rows that are taken together: enough to pay for starting each pass, and so
+// few that what one pass writes, the next finds in L2.
+constexpr int64_t kSmallestBand = 16 * kBlock;
+constexpr int64_t kLargestBand = 32 * kBlock;
+constexpr int kFewestBands = 32;
+// Past this a row leaves the cache anyway, and threads do better to share each pass.
+constexpr int64_t kLongestRow = 64 * kBlock;
+
+Pass with_rows(Pass pass, int64_t rows) {
+  pass.domain[0] = rows;
+  for (Argument& argument : pass.arguments) argument.layout.shape[0] = rows;
+  for (Argument& output : pass.outputs) output.layout.shape[0] = rows;
+  return pass;
+}
+
+int64_t row_bytes_of(const Argument& argument) {
+  return argument.layout.strides[0] * argument.dtype.itemsize();
+}
+
+}  // namespace
+
+int64_t band_of(int64_t rows, int64_t length) {
+  const int64_t size = std::clamp(rows * length / kFewestBands, kSmallestBand, kLargestBand);
+  return length > kLongestRow ? rows : std::min(ceil_divide(size, length), rows);
+}
+
+RowKernel::RowKernel(const Kernel& kernel) : rows_(kernel.passes[0].domain[0]), band_(kernel.band) {
+  Dims local_starts;
+  SmallVector<int, 16> seen;
+  const auto access_to = [&](const Argument& argument, int buffer) -> Access {
+    if (buffer == kNoBuffer) return {kNoBuffer, -1, 0, false};
+    if (buffer >= kernel.given_buffers) {
+      return {kNoBuffer, local_starts[buffer - kernel.given_buffers], 0, false};
+    }
+    return {buffer, 0, row_bytes_of(argument), !seen.contains(buffer)};
+  };
+  for (const Pass& pass : kernel.passes) {
+    work_ += element_count(pass.domain) * (pass.program.size() + 1);
+    BandPass& compiled = passes_.emplace_back();
+    compiled.whole = compile(with_rows(pass, band_));
+    if (rows_ % band_ != 0) compiled.last = compile(with_rows(pass, rows_ % band_));
+    for (int i = 0; i < pass.reads.size(); ++i) {
+      compiled.arguments.push_back(access_to(pass.arguments[i], pass.reads[i]));
+    }
+    seen.append(pass.reads);
+    seen.append(pass.writes);
+    // Locals are numbered in the order in which they are written.
+    for (int i = 0; i < pass.writes.size(); ++i) {
+      if (pass.writes[i] >= kernel.given_buffers) {
+        local_starts.push_back(local_bytes_);
+        local_bytes_ += ceil_divide(band_ * row_bytes_of(pass.outputs[i]), kCacheLine) * kCacheLine;
+      }
+      compiled.outputs.push_back(access_to(pass.outputs[i], pass.writes[i]));
+    }
+  }
+}
+
+void RowKernel::operator()(std::span<const Binding> buffers) const {
+  const int64_t bands = ceil_divide(rows_, band_);
+  const int threads = static_cast<int>(std::min<int64_t>(threads_for(work_), bands));
+  const BufferRef locals = allocate(threads * local_bytes_);
+  if (bands == 1) return run_band(0, buffers, locals->data());
+  parallel_for(threads, bands, [&](int64_t begin, int64_t end, int worker) {
+    for (int64_t i = begin; i < end; ++i) {
+      run_band(i * band_, buffers, locals->data() + worker * local_bytes_);
+    }
+  });
+}
+
+void RowKernel::run_band(int64_t first_row, std::span<const Binding> buffers,
+                         std::byte* locals) const {
+  const bool is_only_band = band_ == rows_;
+  const auto addresses_of = [&](std::span<const Access> accesses) {
+    SmallVector<Address, 8> addresses;
+    for (const auto& [buffer, start, row_bytes, is_first] : accesses) {
+      if (buffer == kNoBuffer) {
+        addresses.push_back(start < 0 ? Address() : Address{locals + start, local_bytes_});
+        continue;
+      }
+      const Binding& whole = buffers[buffer];
+      addresses.push_back({whole.buffer->data() + whole.offset + first_row * row_bytes,
+                           is_first || is_only_band ? whole.bytes : band_ * row_bytes});
+    }
+    return addresses;
+  };
+  for (const BandPass& pass : passes_) {
+    const CompiledPass& run = first_row + band_ <= rows_ ? pass.whole : pass.last;
+    run({addresses_of(pass.arguments), addresses_of(pass.outputs)});
+  }
+}
+
+}  // namespace weft::detail::cpu

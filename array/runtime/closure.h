@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "weft/array/base/fork.h"
+#include "weft/array/ir/function.h"
+#include "weft/array/ir/trace.h"
+#include "weft/array/runtime/compiled_plan.h"
+
+namespace weft::detail {
+
+// A traced function, and the computed arrays that it captured.
+struct Closure {
+  Function function;
+  std::vector<NodeRef> captures;  // Its last inputs.
+};
+
+// Makes a closure of what `needed_for` has left of the record of a staging trace. `inputs` are
+// contiguous: placeholders, or values that the caller will supply rather than have computed again.
+Closure close_over(const Tape& tape, Operands inputs, Operands outputs);
+
+// A closure that has been planned.
+class CompiledClosure {
+ public:
+  explicit CompiledClosure(Closure closure);
+
+  const Plan& plan() const { return compiled_.plan(); }
+
+  // `arguments` are contiguous, with the dtypes, shapes and devices of the traced inputs. The
+  // results are new, computed nodes.
+  Results operator()(Operands arguments) const;
+
+ private:
+  CompiledPlan compiled_;
+  std::vector<NodeRef> captures_;
+};
+
+// What a Call runs. It is planned when it first runs, and keeps what transforms have made of it.
+class Callee {
+ public:
+  using Ref = std::shared_ptr<const Callee>;
+
+  explicit Callee(Closure closure);
+  Callee(const Callee&) = delete;
+  Callee& operator=(const Callee&) = delete;
+  ~Callee();
+
+  const Closure& closure() const { return closure_; }
+  const Function& function() const { return closure_.function; }
+  bool has_effect() const { return has_effect_; }
+
+  const CompiledClosure& compiled() const;
+
+  // The result of `make`, which is called only if `key` is new.
+  std::shared_ptr<const void> derived(
+      const std::string& key, const std::function<std::shared_ptr<const void>()>& make) const;
+
+ private:
+  const Closure closure_;
+  const bool has_effect_;
+  mutable ForkSafeMutex mutex_;
+  mutable std::unique_ptr<const CompiledClosure> compiled_;
+  mutable std::map<std::string, std::shared_ptr<const void>> derived_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,70 @@
+#include "weft/array/runtime/compiled_plan.h"
+
+#include "weft/array/base/counters.h"
+#include "weft/array/runtime/observer.h"
+
+namespace weft::detail {
+
+Binding binding_of(const Node& node) {
+  return {node.buffer().get(), node.layout.offset * node.dtype.itemsize(), node.buffer()->bytes()};
+}
+
+CompiledPlan::CompiledPlan(Function function)
+    : plan_(schedule(std::move(function))), bytes_(plan_.bytes()) {
+  for (const Kernel& kernel : plan_.kernels) {
+    if (executable_for(kernel.backend) != nullptr) continue;
+    bytes_ += executables_.emplace_back(kernel.backend, kernel.backend->compile(plan_.kernels))
+                  .second->bytes();
+  }
+  counters.plan_bytes.add(bytes_);
+}
+
+CompiledPlan::~CompiledPlan() { counters.plan_bytes.add(-bytes_); }
+
+const Executable* CompiledPlan::executable_for(const Backend* backend) const {
+  for (const auto& [owner, executable] : executables_) {
+    if (owner == backend) return executable.get();
+  }
+  return nullptr;
+}
+
+CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
+  Buffers buffers(static_cast<int>(plan_.buffers.size()), BufferRef());
+  const auto allocate = [&](int number) {
+    buffers[number] = plan_.buffers[number].backend->allocate(plan_.buffers[number].bytes);
+  };
+  Bindings arguments;
+  for (const Plan::Launch& launch : plan_.launches) {
+    for (const int number : launch.allocations) allocate(number);
+    arguments.clear();
+    for (const auto& [number, offset, bytes] : launch.arguments) {
+      Binding& argument = arguments.emplace_back(
+          number < plan_.inputs ? inputs[number] : Binding{buffers[number].get(), 0, bytes});
+      argument.offset += offset;
+    }
+    if (LaunchObserver::any()) [[unlikely]] {
+      launch_observed(launch, arguments);
+    } else {
+      executable_for(plan_.kernels[launch.kernel].backend)->launch(launch.kernel, arguments);
+    }
+    for (const int number : launch.releases) buffers[number] = BufferRef();
+  }
+  // No kernel writes an empty result.
+  for (const std::optional<Plan::Output>& output : plan_.outputs) {
+    if (output && output->buffer >= plan_.inputs && !buffers[output->buffer])
+      allocate(output->buffer);
+  }
+  return buffers;
+}
+
+void CompiledPlan::launch_observed(const Plan::Launch& launch,
+                                   std::span<const Binding> arguments) const {
+  const Kernel& kernel = plan_.kernels[launch.kernel];
+  kernel.backend->finish();
+  const auto start = LaunchObserver::Clock::now();
+  executable_for(kernel.backend)->launch(launch.kernel, arguments);
+  kernel.backend->finish();
+  LaunchObserver::notify_all({kernel, launch, start, LaunchObserver::Clock::now()});
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "weft/array/ir/function.h"
+#include "weft/array/schedule/backend.h"
+#include "weft/array/schedule/plan.h"
+
+namespace weft::detail {
+
+using Bindings = SmallVector<Binding, 8>;
+
+// Where the elements of a computed node lie, as the input of a plan.
+Binding binding_of(const Node& node);
+
+// A function's plan, and the executables of its devices. Every kernel runs through one of these,
+// and any number of threads may run one at once.
+class CompiledPlan {
+ public:
+  // For each buffer of the plan: null, unless it holds a result.
+  using Buffers = SmallVector<BufferRef, 8>;
+
+  explicit CompiledPlan(Function function);
+  CompiledPlan(const CompiledPlan&) = delete;
+  CompiledPlan& operator=(const CompiledPlan&) = delete;
+  ~CompiledPlan();
+
+  const Plan& plan() const { return plan_; }
+  // The memory that it takes itself, which `stats()` counts.
+  int64_t bytes() const { return bytes_; }
+
+  // The caller keeps the inputs alive.
+  Buffers run(std::span<const Binding> inputs) const;
+
+ private:
+  const Executable* executable_for(const Backend* backend) const;
+  void launch_observed(const Plan::Launch& launch, std::span<const Binding> arguments) const;
+
+  const Plan plan_;
+  SmallVector<std::pair<const Backend*, std::unique_ptr<const Executable>>, 1> executables_;
+  int64_t bytes_;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+
+#include "weft/array/base/small_vector.h"
+#include "weft/array/schedule/pass.h"
+
+namespace weft::detail {
+
+class Backend;
+
+// The unit of work for a back end: passes that share one trip through memory. Their buffers are
+// numbered from zero, so one kernel can be launched on any.
+struct Kernel {
+  enum class Kind : uint8_t {
+    kSingle,
+    // Maps, and reductions of trailing axes, as in a softmax. The first axis of every domain and
+    // layout counts rows, and no pass reads another row of an earlier output than its own. So all
+    // of them can finish a band of rows before the next is begun.
+    kRows,
+    // A Matmul, and a Map that reads each element of the product where it lies, and so can follow
+    // each finished block. The Map's last output may be the buffer of the product.
+    kEpilogue,
+  };
+
+  Kind kind;
+  Backend* backend;
+  SmallVector<Pass, 1> passes = {};
+  int64_t band = 0;  // For kRows: how many are taken at a time.
+  // The buffers that a launch supplies. Those with higher numbers are local: outputs that only
+  // later passes of a kRows read, for which the back end finds room for one band.
+  int given_buffers = 0;
+
+  bool operator==(const Kernel&) const = default;
+};
+
+}  // namespace weft::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "weft/array/schedule/plan.h"
+
+namespace weft::detail {
+
+// What `explain` returns.
+std::string to_string(const Plan& plan);
+
+// A kernel in a few words: "3 passes by rows over (512, 1000)".
+std::string headline(const Kernel& kernel);
+
+// The calls that a launch comes from, each after its cell if it has one: "max, head: Dense".
+std::string to_string(std::span<const Origin> origins);
+
+// The bytes that a kernel reads from memory and writes to it, each counted once.
+struct Traffic {
+  int64_t read = 0;
+  int64_t written = 0;
+};
+Traffic traffic_of(const Kernel& kernel);
+
+// "0 B", "4.1 kB", "12.0 MB".
+std::string format_bytes(int64_t bytes);
+
+}  // namespace weft::detail

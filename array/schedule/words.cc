@@ -1,0 +1,46 @@
+#include "weft/array/schedule/words.h"
+
+namespace weft::detail {
+
+bool moves_whole_elements(const Primitive& primitive) {
+  if (const Map* map = std::get_if<Map>(&primitive)) {
+    return map->op == ScalarOp::kCopy || map->op == ScalarOp::kSelect;
+  }
+  if (const Scatter* scatter = std::get_if<Scatter>(&primitive)) {
+    return scatter->combine == Combine::kSet;
+  }
+  return is<UpdateSlice, Concatenate, Gather, Transfer>(primitive);
+}
+
+Argument split(const Argument& argument, DType part) {
+  const int64_t count = argument.dtype.itemsize() / part.itemsize();
+  Layout layout = argument.layout;
+  layout.offset *= count;
+  for (int64_t& stride : layout.strides) stride *= count;
+  layout.shape.push_back(count);
+  layout.strides.push_back(1);
+  return {part, std::move(layout)};
+}
+
+void split_into_words(Pass& pass) {
+  const DType word = word_dtype(pass.output().dtype.itemsize());
+  pass.outputs[0] = split(pass.output(), word);
+  const int64_t count = pass.output().layout.shape.back();
+  // The domain of a gather or scatter is that of its indices, each of which now picks a row.
+  const bool is_indexed = is<Gather, Scatter>(pass.primitive);
+  if (!is_indexed) pass.domain.push_back(count);
+  for (Argument& argument : pass.arguments) {
+    if (is_opaque(argument.dtype)) {
+      argument = split(argument, word);
+    } else if (!is_indexed) {
+      // What a select's condition is computed from, which is the same for each word.
+      argument.layout.shape.push_back(count);
+      argument.layout.strides.push_back(0);
+    }
+  }
+  for (Instruction& instruction : pass.program) {
+    if (is_opaque(instruction.dtype)) instruction.dtype = word;
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <iosfwd>
+#include <memory>
+
+namespace weft {
+
+// While it lives, records the kernels that any thread runs, on any device. Work that is still
+// pending has run none. A GPU is waited for after each kernel, so that its time can be told, and
+// small arrays take a slower path, so a program runs more slowly meanwhile.
+//
+//   np::Profile profile;
+//   np::eval(step(x, y));
+//   std::cout << profile;
+class Profile {
+ public:
+  Profile();
+  Profile(const Profile&) = delete;
+  Profile& operator=(const Profile&) = delete;
+  ~Profile();
+
+  // Writes the first million kernels in Chrome's trace format, which Perfetto shows as a timeline.
+  void save(const std::filesystem::path& path) const;
+
+  // Tables of time, calls and bytes so far, the slowest first: by kernel, by the function that was
+  // called, and by cell. A kernel that fuses several functions counts equally for each.
+  friend std::ostream& operator<<(std::ostream& stream, const Profile& profile);
+
+ private:
+  class Recorder;
+  std::unique_ptr<Recorder> recorder_;
+};
+
+}  // namespace weft
