@@ -3,17 +3,16 @@
 #include <algorithm>
 
 #include "weft/array/ir/node.h"
-#include "weft/array/prim/nodes.h"
-#include "weft/array/runtime/apply.h"
+#include "weft/array/host.h"
+#include "weft/array/prim/emit.h"
 
 namespace weft::detail {
 namespace {
 
 Array chain(ScalarOp product, const Array& a, const Array& b) {
   const DType dtype = promote(a.dtype(), b.dtype());
-  const Array factors[] = {prim::cast(a, dtype), prim::cast(b, dtype)};
-  return Array(apply(Map{.op = product, .is_chain_rule = true}, prim::nodes_of(factors), dtype,
-                     broadcast_shapes(a.shape(), b.shape())));
+  return prim::emit({.op = product, .is_chain_rule = true}, dtype, prim::cast(a, dtype),
+                    prim::cast(b, dtype));
 }
 
 // Undoes a broadcast.
@@ -81,6 +80,17 @@ Cotangent Cotangent::times_constant(const Array& partial) const {
   const Array product = mul_zero(partial, value_);
   if (is_nonzero_number(partial)) return with_value(product);
   return narrowed(product, [&] { return partial != 0; });
+}
+
+// Where the cotangent vanishes at the kink, the whole may be smooth, as `square(abs(x))` is. Its
+// second derivative then needs the square of the slope on either side, which the subgradient of 0
+// has lost. So the slope is written there as a root, which is 0 too, but has an infinite
+// derivative.
+Cotangent Cotangent::times_kinked(const Array& slope, const Array& x) const {
+  if (!is_tracked(x)) return times_constant(slope);
+  Array may_be_smooth = (x == 0) & (prim::stop_gradient(value_) == 0);
+  if (support_) may_be_smooth = may_be_smooth & *support_;
+  return times_constant(prim::select(may_be_smooth, prim::map(ScalarOp::kSqrt, x), slope));
 }
 
 Cotangent Cotangent::over_constant(const Array& divisor) const {

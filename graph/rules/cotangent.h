@@ -42,6 +42,8 @@ class Cotangent {
   // The same, for one that is the same for all nearby inputs.
   Cotangent times_constant(const Array& partial) const;
   Cotangent over_constant(const Array& divisor) const;
+  // The same, for a `slope` that is constant on either side of a kink where `x` is 0, and 0 at it.
+  Cotangent times_kinked(const Array& slope, const Array& x) const;
 
   // Zero where `taken` is false, or where `skipped` is true.
   Cotangent where(const Array& taken) const;

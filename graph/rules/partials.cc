@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "weft/array/make.h"
 #include "weft/array/prim.h"
 
 namespace weft::detail {
@@ -25,8 +26,6 @@ bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant) {
     case kSubtract:
     case kRemainder:
     case kFmod:
-    case kAbsolute:
-    case kCopysign:
     case kMaximum:
     case kMinimum:
     case kFmax:
@@ -56,6 +55,11 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
     return has_constant_partial(op, operand, other_is_constant) ? change.times_constant(partial)
                                                                 : change.times(partial);
   };
+  // For a function that grows without bound, but ever more slowly. Once it has overflowed, a slope
+  // of 0 would hide how steep its operand is, so that becomes NaN.
+  const auto unless_overflowed = [&](const Array& partial) {
+    return prim::select((partial == 0) & (map(kAbsolute, y) == inf), partial * y, partial);
+  };
   const auto share_if = [&](const Array& wins) {
     const Array& g = change.value();
     return change.with_value(prim::select(wins, g, g * 0.5)).where(wins | (x == other));
@@ -83,14 +87,15 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
     case kFmod:
       return first ? change : times(map(kRint, (y - a) / b));
     case kPower: {
-      const Array partial = first ? mul_zero(b, map(kPower, a, b - 1)) : mul_zero(y, map(kLog, a));
+      const Array partial =
+          first ? unless_overflowed(mul_zero(b, map(kPower, a, b - 1))) : mul_zero(y, map(kLog, a));
       return other_is_constant ? change.times(partial, other) : change.times(partial);
     }
     case kAbsolute:
-      return times(map(kSign, x));
+      return change.times_kinked(map(kSign, x), x);
     case kCopysign:
       if (!first) return std::nullopt;
-      return times(map(kSign, a) * map(kCopysign, 1, b));
+      return change.times_kinked(map(kSign, a) * map(kCopysign, 1, b), a);
     case kMaximum:
       return share_if(x > other);
     case kMinimum:
@@ -103,11 +108,11 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
       return operand == 1 ? change.where(a) : change.unless(a);
 
     case kSqrt:
-      return times(0.5 / y);
+      return times(unless_overflowed(0.5 / y));
     case kCbrt:
-      return times(1 / (3 * y * y));
+      return times(unless_overflowed(1 / (3 * y * y)));
     case kHypot:
-      return times(mul_zero(x, 1 / y));
+      return times(unless_overflowed(mul_zero(x, 1 / y)));
     case kExp:
       return times(y);
     case kExp2:
@@ -115,13 +120,13 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
     case kExpm1:
       return times(map(kExp, x));
     case kLog:
-      return times(1 / x);
+      return times(unless_overflowed(1 / x));
     case kLog2:
-      return times(1 / (x * ln2));
+      return times(unless_overflowed(1 / (x * ln2)));
     case kLog10:
-      return times(1 / (x * ln10));
+      return times(unless_overflowed(1 / (x * ln10)));
     case kLog1p:
-      return times(1 / (1 + x));
+      return times(unless_overflowed(1 / (1 + x)));
     case kErf:
       return times(map(kExp, -x * x) * (2 * std::numbers::inv_sqrtpi));
 
@@ -148,9 +153,9 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
     case kTanh:
       return times((1 - y) * (1 + y));
     case kArcsinh:
-      return times(1 / map(kHypot, x, 1));
+      return times(unless_overflowed(1 / map(kHypot, x, 1)));
     case kArccosh:
-      return times(1 / (map(kSqrt, x - 1) * map(kSqrt, x + 1)));
+      return times(unless_overflowed(1 / (map(kSqrt, x - 1) * map(kSqrt, x + 1))));
     case kArctanh:
       return times(1 / ((1 - x) * (1 + x)));
 

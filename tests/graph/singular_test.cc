@@ -118,6 +118,10 @@ std::vector<Disguise> elementwise_disguises() {
       {"reciprocals", [](X x) { return 1 / (1 / x); }, same},
       {"logaddexp", [](X x) { return exp(logaddexp(log(x), 0)) - 1; }, same},
       {"logsumexp", [=](X x) { return exp(nn::logsumexp(paired(log(x), log(x)))) / 2; }, same},
+      {"square of abs", [](X x) { return square(abs(x)); }, squared},
+      {"abs by abs", [](X x) { return abs(x) * abs(x); }, squared},
+      {"cos of abs", [](X x) { return cos(abs(x)); }, [](X x) { return cos(x); }},
+      {"square of copysign", [](X x) { return square(copysign(x, -1)); }, squared},
       {"hypot", [](X x) { return square(hypot(x, x)) / 2; }, squared},
       {"norm", [=](X x) { return square(linalg::norm(paired(x, x), 2, -1)) / 2; }, squared},
       {"norm of roots",
@@ -297,6 +301,45 @@ TEST_F(SingularTest, AKinkKeepsItsSubgradient) {
     EXPECT_THAT(jvp(functions[i], std::tuple(zeros(3)), std::tuple(ones(3))).second, IsArray(0.0))
         << i;
   }
+}
+
+TEST_F(SingularTest, AKinkThatCountsOrWasNotTakenAddsNoCurvature) {
+  const Array x = array({0.0, 0.5});
+  EXPECT_THAT(hessian([](X at) { return sum(abs(at) + at * at); })(x), IsArray(2.0 * identity(2)));
+  expect_right([](X at) { return square(sum(where(array({false, true}), abs(at), 0))); }, x);
+  expect_right([](X at) { return square(linalg::norm(at, inf)); }, x);
+}
+
+TEST_F(SingularTest, ASmoothedKinkIsNoticedThroughVmapAndJit) {
+  const Function slope = grad([](X x) { return square(abs(x)); });
+  const Array x = array({0.0, -3.0});
+  EXPECT_THAT(jit(vmap(slope))(x), IsArray({0.0, -6.0}));
+  EXPECT_THAT(grad([&](X at) { return sum(vmap(slope)(at)); })(x), IsArray({nan, 2.0}));
+  EXPECT_THAT(jit(vmap(grad(slope)))(x), IsArray({nan, 2.0}));
+}
+
+TEST_F(SingularTest, AnOverflowUnderARootOrALogarithmLeavesNoSlopeOfZero) {
+  const std::vector<Function> functions = {
+      [](X y) { return sqrt(y); },       [](X y) { return cbrt(-y); },
+      [](X y) { return power(y, 0.5); }, [](X y) { return hypot(y, 1); },
+      [](X y) { return log(y); },        [](X y) { return log2(y); },
+      [](X y) { return log10(y); },      [](X y) { return log1p(y); },
+      [](X y) { return arcsinh(-y); },   [](X y) { return arccosh(y); },
+  };
+  for (const Array& x : {array(300.0, float16), array(1e30, float32), array(1e200)}) {
+    for (size_t i = 0; i < functions.size(); ++i) {
+      const Function f = [&](X at) { return functions[i](at * at); };
+      EXPECT_TRUE(grad(f)(x) != grad(f)(x)) << i << " at " << x;
+      const Array pushed = jvp(f, std::tuple(x), std::tuple(x / x)).second;
+      EXPECT_TRUE(pushed != pushed) << i << " at " << x;
+    }
+  }
+}
+
+TEST_F(SingularTest, AnInfinityThatSaturatesOrWasNotTakenHasASlopeOfZero) {
+  const Array x = array({1e200, 2.0});
+  EXPECT_THAT(grad([](X at) { return sum(arctan(at * at)); })(x), IsCloseTo({0.0, 4.0 / 17}));
+  EXPECT_THAT(grad([](X at) { return sum(minimum(sqrt(at * at), 5)); })(x), IsArray({0.0, 1.0}));
 }
 
 TEST_F(SingularTest, GapsInTheDataLeaveTheRestItsGradient) {
