@@ -51,6 +51,8 @@ Loan::Loan(const Array& array) : elements_(array) {
     throw DeviceError("the array is on the CPU; call to(await np.webgpu())");
   }
   Runtime& runtime = static_cast<GpuBackend&>(backend_of(array.device())).runtime();
+  // An empty slice still reports what went wrong in the array that it was cut from.
+  if (array.size() == 0) eval(elements_);
   if (array.size() > 0) elements_ = aligned(array, runtime.capabilities().binding_alignment);
   runtime.driver().finish();
   queue_ = static_cast<WebDriver&>(runtime.driver()).queue();
@@ -61,9 +63,7 @@ std::optional<js::Range> Loan::range() const {
   return to_js(range_of(elements_));
 }
 
-void Loan::check() const {
-  if (elements_.size() > 0) throw_any_bad_value(elements_);
-}
+void Loan::check() const { throw_any_bad_value(elements_); }
 
 Array Loan::arrived(const Array& bytes) const {
   if (elements_.size() > 0) counters.transfers.add(1);

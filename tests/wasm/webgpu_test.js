@@ -160,6 +160,12 @@ test("a bad index is reported by the first read, and spoils nothing else", async
   await assertArrives(x.add(1), [1, 2, 3, 4]);
 });
 
+test("an empty slice reports a bad index in the array that it was cut from", async () => {
+  const nothingOf = (at) => np.take(floats(4), at).get(np.slice(0));
+  await assertRejects(nothingOf([1, 4]).data(), np.IndexError, /take/);
+  await assertArrives(nothingOf([1, 3]), []);
+});
+
 test("a negative integer power and a bad index under jit are reported too", async () => {
   const exponents = np.arange(2).subtract(1);
   await assertRejects(np.power(2, exponents).data(), np.ValueError, /^power: .*negative integer/);
