@@ -29,17 +29,19 @@ const TELL = `document.body.append(Object.assign(document.createElement("output"
 const inPage = (start) => pageOf(`${start} const value = ${ANSWER}; ${TELL}`);
 const inWorker = (script) =>
   pageOf(`const worker = new Worker(new URL("${script}", import.meta.url), { type: "module" });
-  worker.onmessage = ({ data: value }) => { ${TELL} };`);
+  worker.onmessage = ({ data: value }) => { ${TELL} };
+  worker.postMessage("sent while weft loads");`);
+const REPLY = `onmessage = async () => postMessage(${ANSWER});`;
 
 for (const [name, text] of Object.entries({
   "package.json": '{"type": "module"}',
   "empty.html": pageOf(""),
   "plain.html": inPage(PLAIN),
   "plain_worker.html": inWorker("./plain_worker.js"),
-  "plain_worker.js": `${PLAIN} postMessage(${ANSWER});`,
+  "plain_worker.js": `${PLAIN} ${REPLY}`,
   "vite.html": inPage(BUNDLED),
   "vite_worker.html": inWorker("./vite_worker.js"),
-  "vite_worker.js": `${BUNDLED} postMessage(${ANSWER});`,
+  "vite_worker.js": `${BUNDLED} ${REPLY}`,
   "vite.config.js": `export default {
     base: "./",
     worker: { format: "es" },

@@ -88,6 +88,10 @@ const imports = {
   webgpu: importsFor(heap),
 };
 
+function cannotLoad(url: URL, status: number): Error {
+  return new errorClasses.IoError(`cannot load ${url}: HTTP ${status}`);
+}
+
 async function download(url: URL): Promise<BufferSource> {
   if (url.protocol === "file:") {
     // Named by a variable, so that bundlers for the browser leave it alone.
@@ -95,22 +99,41 @@ async function download(url: URL): Promise<BufferSource> {
     return (await import(/* @vite-ignore */ /* webpackIgnore: true */ name)).readFile(url);
   }
   const response = await fetch(url);
-  if (!response.ok) throw new errorClasses.IoError(`cannot load ${url}: HTTP ${response.status}`);
+  if (!response.ok) throw cannotLoad(url, response.status);
   return response.arrayBuffer();
 }
 
-async function instantiate(): Promise<Exports> {
-  const module = await WebAssembly.compile(await download(new URL("weft.wasm", import.meta.url)));
+function linked(module: WebAssembly.Module): WebAssembly.Imports {
   // The C library also asks for files and an environment, and there are none.
   const all: WebAssembly.Imports = { ...imports };
   for (const { module: group, name } of WebAssembly.Module.imports(module)) {
     all[group] ??= {};
     all[group][name] ??= () => NOT_SUPPORTED;
   }
-  return (await WebAssembly.instantiate(module, all)).exports as unknown as Exports;
+  return all;
 }
 
-const wasm = await instantiate();
+async function instantiate(url: URL): Promise<WebAssembly.Instance> {
+  const module = await WebAssembly.compile(await download(url));
+  return WebAssembly.instantiate(module, linked(module));
+}
+
+function instantiateNow(url: URL): WebAssembly.Instance {
+  const request = new XMLHttpRequest();
+  request.open("GET", url, false);
+  request.responseType = "arraybuffer";
+  request.send();
+  if (request.status !== 200) throw cannotLoad(url, request.status);
+  const module = new WebAssembly.Module(request.response);
+  return new WebAssembly.Instance(module, linked(module));
+}
+
+// A browser hands a worker its messages as soon as a module awaits, before the importer can listen.
+// So a worker, which is allowed to block, loads without waiting.
+const isWebWorker = "WorkerGlobalScope" in globalThis && "XMLHttpRequest" in globalThis;
+const source = new URL("weft.wasm", import.meta.url);
+const instance = isWebWorker ? instantiateNow(source) : await instantiate(source);
+const wasm = instance.exports as unknown as Exports;
 wasm._initialize();
 
 export const { release } = wasm;

@@ -10,7 +10,7 @@ async function start({ data: job }: MessageEvent<Job>): Promise<void> {
   const script = URL.createObjectURL(new Blob([code], { type: "text/javascript" }));
 
   catchFailures(script);
-  // weft is imported only now, because a message that comes while it loads would be lost.
+  // weft is imported only now, so that a failure to load it is reported too.
   await (await import("./run.ts")).run(script, job);
 }
 
