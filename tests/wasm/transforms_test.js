@@ -54,21 +54,19 @@ test("vmap maps chosen axes, and nests with grad", () => {
 });
 
 test("jit takes numbers as inputs, and plans again for other primitives and shapes", () => {
-  let traces = 0;
-  const f = np.jit((x, factor, axis) => {
-    traces++;
-    return { total: x.multiply(factor).sum(axis), note: "kept" };
-  });
+  const plans = () => np.stats().compilations;
+  const f = np.jit((x, factor, axis) => ({ total: x.multiply(factor).sum(axis), note: "kept" }));
   const x = np.array([[1, 2]], np.float16);
+  np.reset_stats();
   assertHolds(f(x, 2, 0n).total, [2, 4], "float16");
   assertHolds(f(x, 3, 0n).total, [3, 6], "float16");
-  assert.equal(traces, 1);
+  assert.equal(plans(), 1);
   assert.equal(JSON.stringify(f(x, 0.5, 0n)), '{"total":[0.5,1],"note":"kept"}');
   assertHolds(f(x, 0.25, 0n).total, [0.25, 0.5]);
-  assert.equal(traces, 2);
+  assert.equal(plans(), 2);
   assertHolds(f(x, 2, 1n).total, [6]);
   assertHolds(f(x.T, 2, 1n).total, [2, 4]);
-  assert.equal(traces, 4);
+  assert.equal(plans(), 4);
   assertThrows(() => f(x, 2, () => 0), np.DTypeError);
   const draw = np.jit(() => np.rand([2]));
   assert.notDeepEqual(draw().tolist(), draw().tolist());
@@ -92,6 +90,7 @@ test("a whole number stays an integer under jit, and an input of the plan", () =
 test("a number given to jit acts as it does in the plain call", () => {
   const inner = np.jit((x, n) => x.add(n));
   const choose = np.jit((x, n) => (n === 0 ? x : x.negative()));
+  const scaleUnlessZero = np.jit((x, n) => (n === 0 ? x : x.multiply(n)));
   const functions = [
     (x, n) => x.add(n),
     (x, n) => np.maximum(n, x),
@@ -111,6 +110,18 @@ test("a number given to jit acts as it does in the plain call", () => {
     (x, n) => choose(x, n),
     (x, n) => (n === 0 ? x : x.add(100)),
     (x, n) => (n ? x.add(100) : x),
+    (x, n) => (n === 0 ? x : x.multiply(n)),
+    (x, n) => (n ? x.multiply(n) : x),
+    (x, n) => x.multiply(n || 7),
+    (x, n) => x.multiply(n).add(n === 2 ? 1 : 3),
+    (x, n) => x.multiply(n).add(new Int8Array([n === 100 ? 1 : 3])),
+    (x, n) => [x.add(n), x.multiply(n)][[2, 0.25].includes(n) ? 0 : 1],
+    (x, n) => (Number.isInteger(n) ? x.add(n) : x.multiply(n)),
+    (x, n) => (n === 0 ? x : x.sum({ axis: n })),
+    (x, n) => np.vmap((item) => [item.add(n), item][n === 2 ? 0 : 1])(x),
+    (x, n) => choose(x, n).add(n),
+    (x, n) => scaleUnlessZero(x, n),
+    (x, n) => scaleUnlessZero(x, 0).add(n),
   ];
   const outcome = (f, x, n) => {
     try {
@@ -125,11 +136,159 @@ test("a number given to jit acts as it does in the plain call", () => {
     const jitted = np.jit(f);
     for (const dtype of ["float16", "float64", "int32", "int64", "uint8"]) {
       const x = np.array([1, 2, 200], dtype);
-      for (const n of [1, 0, 2, 100, 0.5]) {
+      for (const n of [1, 0, 2, 100, 0.5, 0.25, 0, 1]) {
         assert.deepEqual(outcome(jitted, x, n), outcome(f, x, n), `${f} on ${dtype} and ${n}`);
       }
     }
   }
+});
+
+test("a number that is compared and computed with takes the plain call's branch", () => {
+  const scale = (x, k) => (k === 0 || k === Math.PI ? x : x.multiply(k));
+  for (const values of [
+    [0, 3, 0, 4],
+    [3, 0, 4, 3],
+    [0.5, 0.25, Math.PI, 0.125],
+  ]) {
+    const jitted = np.jit(scale);
+    for (const k of values) {
+      const expected = k === 0 || k === Math.PI ? 1 : k;
+      assertHolds(np.grad((x) => jitted(x, k))(1), expected);
+      assertHolds(jitted(np.ones(1), k), [expected]);
+    }
+  }
+  const checked = np.jit((x, k) => {
+    if (k === 0) throw new RangeError("mine");
+    return x.divide(k);
+  });
+  assertHolds(checked(np.ones(1), 2), [0.5]);
+  assert.throws(() => checked(np.ones(1), 0), RangeError);
+});
+
+test("a changing learning rate plans once, and each call takes one step", () => {
+  const slope = np.grad((w) => w.square().sum());
+  const scale = np.jit((x, k) => x.multiply(k));
+  const stepper = () => {
+    const [adam, rng] = [new np.nn.Adam({ learning_rate: 0.125 }), new np.random.Generator(0)];
+    return (w, rate) => adam.update(w, slope(w)).add(scale(rng.uniform([2]), rate));
+  };
+  const train = (step) => {
+    let w = np.array([1, -2]);
+    for (let i = 1; i <= 20; i++) w = np.scope(() => step(w, 0.9 ** i));
+    return w.tolist();
+  };
+  const expected = train(stepper());
+  np.reset_stats();
+  assert.deepEqual(train(np.jit(stepper())), expected);
+  assert.equal(np.stats().compilations, 1);
+});
+
+test("jit runs its function for no number that it has seen, nor for a new array", () => {
+  let runs = 0;
+  const f = np.jit((x, k) => {
+    runs++;
+    return k === 0 ? x : x.multiply(k);
+  });
+  for (const k of [0, 1, 2, np.array(3)]) f(np.ones(1), k);
+  runs = 0;
+  for (const k of [0, 1, 2, np.array(4)]) f(np.ones(1), k);
+  assert.equal(runs, 0);
+});
+
+test("a jitted function may call the methods of an array on a number", () => {
+  const f = np.jit((x, rate, k) => (k === 0 ? x : rate.multiply(x)));
+  for (const rate of [0.5, 0.25]) assertHolds(f(np.ones(1), rate, 1), [rate]);
+  assertHolds(f(np.ones(1), 0.5, 0), [1]);
+  assertHolds(np.grad((x) => f(x, 0.5, 1))(1), 0.5);
+});
+
+test("comparing numbers repeats no write of a jitted function", () => {
+  const total = np.zeros(1);
+  const calls = new Float32Array(1);
+  let count;
+  const functions = [
+    (k) => np.copy(total.set(0, total.get(0).add(1))).add(k),
+    (k) => {
+      count ??= np.zeros(1);
+      return count.set(0, count.get(0).add(1)).add(k);
+    },
+    (k) => {
+      const result = np.add(calls, k).add(1);
+      calls[0]++;
+      return result;
+    },
+  ];
+  for (const f of functions.map((one) => np.jit(one))) {
+    for (const [i, k] of [10, 20, 20, 10, 30].entries()) assertHolds(f(k), [k + i + 1]);
+  }
+});
+
+test("inside another transform, a jitted function with a number draws once", () => {
+  const [rng, twin] = [new np.random.Generator(5), new np.random.Generator(5)];
+  const f = np.jit((x, k) => x.multiply(rng.uniform([])).multiply(k));
+  for (const k of [1, 2]) assertHolds(np.grad(f)(1, k), twin.uniform([]).item() * k);
+});
+
+test("jit sees a change to a typed array, a list or an object that it captures", () => {
+  const typed = new Float32Array([1, 2]);
+  const bytes = new Uint8Array([0, 1, 2]);
+  const nested = [[1, 2]];
+  const arrays = [np.ones(2)];
+  const options = { axis: 0 };
+  const tree = { w: np.ones(2) };
+  const cases = [
+    [(x) => x.multiply(typed), () => typed[1]++],
+    [(x) => x.add(np.array(typed.subarray(1))), () => typed[1]++],
+    [() => typed, () => typed[0]++],
+    [(x) => x.add(bytes.subarray(1)), () => bytes[2]++],
+    [(x) => x.multiply(nested), () => nested[0][1]++],
+    [(x) => np.concatenate(arrays).sum().add(x), () => arrays.push(np.ones(2))],
+    [(x) => np.stack(arrays).add(x), () => arrays.splice(0, 1, arrays[0].add(1))],
+    [(x) => np.outer(x, [1, 3]).sum(options), () => (options.axis ^= 1)],
+    [(x) => np.grad(({ w }) => w.square().dot(x))(tree).w, () => (tree.w = tree.w.add(1))],
+    [(x, k) => x.multiply(k).add(typed), () => typed[0]++],
+  ];
+  const x = np.array([1, 2]);
+  for (const [f, change] of cases) {
+    const jitted = np.jit(f);
+    const outer = np.jit((...args) => jitted(...args));
+    for (let round = 0; round < 3; round++) {
+      const expected = np.array(f(x, 2)).tolist();
+      const both = () => [jitted(x, 2).tolist(), outer(x, 2).tolist()];
+      assert.deepEqual(both(), [expected, expected], `${f}`);
+      np.reset_stats();
+      assert.deepEqual(both(), [expected, expected], `${f}`);
+      assert.equal(np.stats().compilations, 0, `${f}`);
+      change();
+    }
+  }
+  const scale = np.jit(() => np.multiply(typed, 2));
+  scale();
+  typed.fill(4);
+  assertHolds(scale(), [8, 8]);
+});
+
+test("a typed array among the arguments may change without a new plan", () => {
+  const batch = { x: new Float32Array(1) };
+  const twice = np.jit(({ x }) => x.multiply(2));
+  np.reset_stats();
+  for (const value of [1, 2, 3]) {
+    batch.x[0] = value;
+    assertHolds(twice(batch), [2 * value]);
+  }
+  assert.equal(np.stats().compilations, 1);
+});
+
+test("a list that a jitted function makes and changes does not make it plan at each call", () => {
+  const f = np.jit((x, k) => {
+    const parts = [x.multiply(k)];
+    parts.push(np.concatenate(parts));
+    return np.concatenate(parts);
+  });
+  for (const k of [1, 2, 2]) f(np.ones(1), k);
+  np.reset_stats();
+  for (const k of [2, 3, 4]) assertHolds(f(np.ones(1), k), [k, k]);
+  assert.equal(np.stats().compilations, 0);
 });
 
 test("jit sees a write to an array that it captures, and its end", () => {

@@ -2,6 +2,7 @@ import { get_context, onHost } from "./context.ts";
 import type { DType } from "./dtypes.ts";
 import { isPlainObject } from "./message.ts";
 import type { ArrayLike, Int, NDArray } from "./ndarray.ts";
+import { noteRead } from "./observers.ts";
 import { bind } from "./registry.ts";
 
 export interface ArrayOptions {
@@ -28,6 +29,7 @@ export function array(options: ArrayOptions & { object: ArrayLike }): NDArray;
 export function array(...args: unknown[]): NDArray {
   const last = args.at(-1);
   if (!isPlainObject(last) || last.shape === undefined) return make(...args);
+  noteRead(last);
   const flat = make(...args.slice(0, -1), { ...last, shape: undefined });
   try {
     return reshape(flat, last.shape);

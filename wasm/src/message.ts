@@ -2,6 +2,7 @@
 
 import { DTypeError, ValueError } from "./errors.ts";
 import type { Callback, Message } from "./module.ts";
+import { noteCall, noteRead } from "./observers.ts";
 import { Owned } from "./owned.ts";
 
 const NONE = 0;
@@ -99,6 +100,7 @@ export class Writer implements Message {
     } else if (depth >= MAX_DEPTH && typeof value === "object" && !(value instanceof Float)) {
       throw new ValueError(`${this.#function}: lists nest at most ${MAX_DEPTH} deep`);
     } else if (Array.isArray(value)) {
+      noteRead(value);
       words.push(LIST, value.length);
       for (const item of value) this.write(item, integers, depth + 1);
     } else {
@@ -112,6 +114,7 @@ export class Writer implements Message {
     if (value instanceof Float) {
       words.push(FLOAT, value.value);
     } else if (value instanceof RawBytes) {
+      noteRead(value.bytes);
       words.push(BYTES, value.bytes.length, this.#attach(value.bytes));
     } else if (value instanceof Owned) {
       throw new DTypeError(`${this.#function}: cannot take a ${value.constructor.name}`);
@@ -121,10 +124,14 @@ export class Writer implements Message {
       }
       words.push(BIG_INTEGER, Number(value >> 32n), Number(BigInt.asUintN(32, value)));
     } else if (typeof value === "function") {
-      const callback: Callback = (args) =>
-        new Writer(this.#function).write(value(...args), "outside lists");
+      const callback: Callback = (args) => {
+        const result = value(...args);
+        noteCall("return", [result]);
+        return new Writer(this.#function).write(result, "outside lists");
+      };
       this.#writeRecord([["callback", this.#attach(callback)]], "everywhere", depth);
     } else if (isTypedArray(value)) {
+      noteRead(value);
       // "BigInt64Array" holds int64, and "Uint8ClampedArray" uint8.
       const dtype = value[Symbol.toStringTag].replace(/Big|Clamped|Array/g, "").toLowerCase();
       const bytes = new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
@@ -132,6 +139,7 @@ export class Writer implements Message {
       this.write(dtype, integers);
       words.push(value.length, this.#attach(bytes));
     } else if (value instanceof Slice || isPlainObject(value)) {
+      noteRead(value);
       const entries = Object.entries(value).filter(([, item]) => item !== undefined);
       this.#writeRecord(entries, integers, depth);
     } else {

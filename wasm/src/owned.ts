@@ -2,6 +2,7 @@
 
 import { ValueError } from "./errors.ts";
 import { release } from "./module.ts";
+import { noteMade } from "./observers.ts";
 
 // The symbol that compilers of `using` fall back on where the language does not have it yet.
 (Symbol as { dispose: symbol }).dispose ??= Symbol.for("Symbol.dispose");
@@ -37,6 +38,7 @@ export class Owned {
       throw new TypeError("this is not made with new: call np.array, np.load_npz or np.node");
     }
     this.#claim = claim;
+    noteMade(claim.handle);
     if (scoped) this.entrust();
     else collector.register(this, this.#claim);
   }

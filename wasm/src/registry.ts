@@ -2,6 +2,7 @@
 
 import { type Integers, isInteger, isPlainObject, Writer } from "./message.ts";
 import { call } from "./module.ts";
+import { noteCall, noteRead } from "./observers.ts";
 
 /** What a parameter accepts or a function returns, as in ops/registry/function.h. */
 export const Kind = {
@@ -101,12 +102,16 @@ function prepare(name: string): Invoke {
   const dtypeAt = positions.get("dtype") ?? parameters.length;
 
   return (given) => {
+    noteCall(name, given);
     const args = rewrite ? rewritten(name, parameters, given) : given;
     let count = args.length;
     const last = args[count - 1];
     const named = isPlainObject(last) && !((parameters[count - 1]?.kinds ?? 0) & Kind.record);
     const options = named ? last : undefined;
-    if (options) count--;
+    if (options) {
+      noteRead(options);
+      count--;
+    }
     while (count > 0 && args[count - 1] === undefined) count--;
 
     // With a dtype, whole numbers lose nothing by being integers, whichever it is.

@@ -1,11 +1,11 @@
 // The transforms. C++ works on lists of arrays, so these take trees apart and put them together.
 
 import { DTypeError, quoted, ValueError } from "./errors.ts";
-import { isPlainObject } from "./message.ts";
+import { Jitted } from "./jit/jitted.ts";
+import { numberIn } from "./jit/traced_numbers.ts";
 import { type Int, NDArray } from "./ndarray.ts";
 import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
-import { classOf, type TracedNumber, tracedNumber, tracingNumbers } from "./traced_numbers.ts";
 import {
   floatLeavesOf,
   isLeaf,
@@ -52,13 +52,11 @@ const gradient = row<NDArray[]>("gradient");
 const pull = row<NDArray[]>("pull");
 const push = row<NDArray[]>("push");
 const jacobians = row<NDArray[][]>("jacobians");
-const makePlans = row<number>("plans");
-const callPlanned = row<[string, NDArray[]]>("jit");
 const callMapped = row<NDArray[]>("vmap");
 const stopGradient = row<NDArray>("stop_gradient");
 const attachBackward = row<NDArray[]>("attach_backward");
 
-function holding<Fn extends object>(owned: Owned, fn: Fn): Holding<Fn> {
+function holding<Fn extends object>(owned: { dispose(): void }, fn: Fn): Holding<Fn> {
   const dispose = () => owned.dispose();
   return Object.assign(fn, { dispose, [Symbol.dispose]: dispose });
 }
@@ -201,11 +199,6 @@ export function jvp<Fn extends AnyFunction>(
   return [call.value, withLeaves(call.value, pushed)] as never;
 }
 
-/** The number that a leaf is, or stands for under `jit`. */
-function numberIn(leaf: unknown): number | undefined {
-  return typeof leaf === "number" ? leaf : tracedNumber(leaf)?.value;
-}
-
 export interface VmapOptions {
   /** The axis to map, for all arguments or for each. `null` passes an argument whole. */
   in_axes?: Int | readonly (Int | null)[];
@@ -236,95 +229,20 @@ export function vmap<Fn extends AnyFunction>(
   };
 }
 
-/** A key for a tree whose leaves are all 0. Other numbers mark what JSON has no words for. */
-function keyOf(form: unknown): string {
-  return JSON.stringify(form, function (this: Record<string, unknown>, key) {
-    const part = this[key];
-    if (part === undefined) return 1;
-    if (typeof part === "bigint") return [2, String(part)];
-    if (Object(part) !== part || Array.isArray(part) || isPlainObject(part)) return part;
-    throw new DTypeError("jit: takes and returns arrays, primitives, lists and plain objects");
-  });
-}
-
 /**
- * Why a number among the arguments is no mere input, but gets a plan for each value. A call took it
- * as a constant, such as an axis; or none took it, so the function may have compared it, and must
- * be given the number itself.
- */
-type Specialized = "fixed" | "plain";
-
-/** What a plan assumes of one leaf, beyond what C++ sees. */
-function assumptionOf(leaf: unknown, specialized: Specialized | undefined): string {
-  const value = numberIn(leaf);
-  if (value === undefined) return "";
-  if (specialized === undefined) return classOf(value);
-  const outer = tracedNumber(leaf);
-  if (outer) outer.fixed = true;
-  return `${specialized} ${Object.is(value, -0) ? "-0" : value}`;
-}
-
-/** Calls `fn` on a plan's inputs, and gives its result and what it learned of the numbers. */
-function traceCall(fn: AnyFunction, args: unknown[], inputs: NDArray[], known: Specialized[]) {
-  const numbers = new Map<unknown, TracedNumber>();
-  const passed = leavesOf(args).map((leaf, i) => {
-    const value = numberIn(leaf);
-    if (value === undefined) return inputs[i];
-    if (known[i] === "plain") return value;
-    numbers.set(inputs[i], { value, used: false, fixed: false });
-    return inputs[i];
-  });
-  const result = tracingNumbers(numbers, () => invoke("jit", fn, withLeaves(args, passed)));
-  const returned = new Set<unknown>(leavesOf(result));
-  const learned: Specialized[] = [];
-  inputs.forEach((input, i) => {
-    const number = numbers.get(input);
-    if (number?.used === false && !returned.has(input)) learned[i] = "plain";
-    else if (number?.fixed && known[i] === undefined) learned[i] = "fixed";
-  });
-  return { result, learned };
-}
-
-/** Abandons a trace whose key said too little. */
-const TRACE_AGAIN = Symbol();
-
-/**
- * A function with the same results that runs as one plan, without running `fn` again.
+ * A function with the same results that runs as one plan.
  *
- * A number among the arguments reaches `fn` as an array that acts as the number would, and is an
- * input of the plan. A string, a boolean or a BigInt reaches it as it is, and each value gets a
- * plan, as each shape and dtype does. Writing to or freeing an array that `fn` captures retires its
- * plans, but a variable that is bound anew is not seen.
+ * A number among the arguments is an input of the plan. `fn` runs once for each new value, which
+ * gets a plan of its own only if `fn` then does something else. A string, a boolean or a BigInt
+ * gets a plan for each value, as each shape and dtype does. A change to an array, typed array, list
+ * or plain object that `fn` captures and gives to weft retires its plans, but a variable that is
+ * bound anew is not seen.
  */
 export function jit<Fn extends AnyFunction>(
   fn: Fn,
 ): Holding<Transformed<Fn, Mapped<ReturnType<Fn>>>> {
-  const plans = new Owned(new Claim(makePlans()));
-  const forms = new Map<string, unknown>();
-  const specialized = new Map<string, Specialized[]>();
-  const call = (...args: unknown[]): unknown => {
-    const signature = keyOf(mapLeaves(args, () => 0));
-    const known = specialized.get(signature) ?? [];
-    const trace = (inputs: NDArray[]) => {
-      const { result, learned } = traceCall(fn, args, inputs, known);
-      if (learned.length > 0) {
-        specialized.set(signature, Object.assign(known, learned));
-        throw TRACE_AGAIN;
-      }
-      const form = mapLeaves(result, () => 0);
-      forms.set(keyOf(form), form);
-      return [keyOf(form), floatLeavesOf(result)];
-    };
-    const key = signature + leavesOf(args).map((leaf, i) => assumptionOf(leaf, known[i]));
-    try {
-      const [form, leaves] = callPlanned(plans.handle, trace, key, floatLeavesOf(args));
-      return withLeaves(forms.get(form), leaves);
-    } catch (error) {
-      if (error !== TRACE_AGAIN) throw error;
-      return call(...args);
-    }
-  };
-  return holding(plans, call) as never;
+  const jitted = new Jitted((args) => invoke("jit", fn, args));
+  return holding(jitted, (...args: unknown[]) => jitted.call(args)) as never;
 }
 
 /** A tree with the same values, which every derivative takes as constant. */

@@ -4,6 +4,7 @@
 import { quoted, ValueError } from "./errors.ts";
 import { Float, isPlainObject, isTypedArray, MAX_DEPTH } from "./message.ts";
 import { NDArray, type TypedArray } from "./ndarray.ts";
+import { noteRead } from "./observers.ts";
 
 export type Leaf = NDArray | TypedArray | number;
 
@@ -24,6 +25,7 @@ export function mapLeaves(
   replace: (leaf: Leaf, path: string[]) => unknown,
   path: string[] = [],
 ): unknown {
+  if (Array.isArray(tree) || isPlainObject(tree) || isTypedArray(tree)) noteRead(tree);
   if (isLeaf(tree)) return replace(tree, path);
   if (path.length > MAX_DEPTH) throw new ValueError(`trees nest at most ${MAX_DEPTH} deep`);
   const part = (key: string, value: unknown) => mapLeaves(value, replace, [...path, key]);

@@ -17,12 +17,11 @@ namespace {
 
 using Leaves = std::vector<Array>;
 
+// The plans for one form of the arguments, which differ in their context.
 struct Plans {
   // Temporaries outlive a call here, so an array that a trace makes and writes may be one, or may
   // be a counter that the function keeps. A second trace tells, since it would find the counter.
   void note_traced(const std::string& key) {
-    constexpr size_t kCapacity = 1024;
-    if (traced.size() == kCapacity) traced.clear();
     const bool is_first = traced.insert(key).second;
     CaptureScope::note_temporaries(is_first ? VariableUse::kRead : VariableUse::kWrite);
   }
@@ -61,18 +60,19 @@ constexpr auto kJacobians = [](Handle<Derivative> derivative) -> OneOf<kList> {
   return {Value::list(std::move(rows))};
 };
 
-// `function` gives, and this returns, the form of the result as a string and then its leaves.
-constexpr auto kJit = [](Handle<Plans> plans, const Callback& function, std::string_view form,
+// `function` gives, and this returns, the form of the result as a string and then its leaves. It
+// is told whether it is traced for a plan, which can be abandoned, or is simply called.
+constexpr auto kJit = [](Handle<Plans> plans, const Callback& function,
                          const Arrays& inputs) -> OneOf<kList> {
   JitArguments arguments(nullptr);
-  arguments.add(form);
   for (const ArrayLike& input : inputs.items()) {
     const Scalar* number = input.if_scalar();
     number != nullptr ? arguments.add(number->as<double>()) : arguments.add(*input.if_array());
   }
   const JitResult result =
       call_planned(*plans->value.cache, arguments, [&](std::span<const Array> passed) {
-        const Value returned = function({list_of(passed)});
+        const bool is_traced = passed.data() != arguments.inputs().data();
+        const Value returned = function({list_of(passed), is_traced});
         plans->value.note_traced(arguments.key());
         return JitResult{read<Arrays>(items_of(returned)[1]).arrays(),
                          std::make_shared<const Value>(items_of(returned)[0])};
@@ -111,8 +111,7 @@ const Rows kRows = {
                       const Arrays& given) { return of->value.push(changes_of(given)); }),
     row<"derivative", Handle<Derivative>>("js.jacobians", kJacobians),
     row<"">("js.plans", [] { return hand_over(Plans()); }),
-    row<"plans, function, form, inputs", Handle<Plans>, Callback, std::string_view, Arrays>(
-        "js.jit", kJit),
+    row<"plans, function, inputs", Handle<Plans>, Callback, Arrays>("js.jit", kJit),
     row<"function, arguments, in_axes, out_axes", Callback, std::vector<Arrays>, AxisList, Int>(
         "js.vmap", kVmap),
     row<"a", ArrayLike>("js.stop_gradient",

@@ -1,11 +1,12 @@
 // A number given to `jit` reaches the function as a 0-d float array, so that one plan serves every
 // value. This makes that array act, in each call, as the number itself would.
 
-import { get_context } from "./context.ts";
-import { isInteger, isPlainObject } from "./message.ts";
-import { NDArray } from "./ndarray.ts";
-import { bind, integersIn, Kind, type Parameter, rewritingArguments } from "./registry.ts";
-import { type Leaf, mapLeaves } from "./tree.ts";
+import { get_context } from "../context.ts";
+import { isInteger, isPlainObject } from "../message.ts";
+import { NDArray } from "../ndarray.ts";
+import { unobserved } from "../observers.ts";
+import { bind, integersIn, Kind, type Parameter, rewritingArguments } from "../registry.ts";
+import { type Leaf, mapLeaves } from "../tree.ts";
 
 export interface TracedNumber {
   readonly value: number;
@@ -20,6 +21,11 @@ const traced = new Map<unknown, TracedNumber>();
 /** The number that a leaf stands for, if it does. */
 export function tracedNumber(leaf: unknown): TracedNumber | undefined {
   return traced.get(leaf);
+}
+
+/** The number that a leaf is, or stands for. */
+export function numberIn(leaf: unknown): number | undefined {
+  return typeof leaf === "number" ? leaf : traced.get(leaf)?.value;
 }
 
 /** Calls `body`, in which these arrays stand for these numbers. */
@@ -91,7 +97,9 @@ function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknow
     if (number === undefined) return leaf;
     number.used = true;
     if (!TAKES_OPERANDS.test(name)) return leaf;
-    const array = operand.takesArrays ? arrayFor(number, operand, operands, dtypes) : undefined;
+    const array = operand.takesArrays
+      ? unobserved(() => arrayFor(number, operand, operands, dtypes))
+      : undefined;
     number.fixed ||= array === undefined;
     return array ?? number.value;
   }) as unknown[];
