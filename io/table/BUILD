@@ -5,7 +5,6 @@ weft_library(
     name = "read",
     srcs = [
         "cells.cc",
-        "head.cc",
         "layout.cc",
         "numbers.cc",
         "parse.cc",
@@ -16,11 +15,9 @@ weft_library(
     ],
     hdrs = [
         "cells.h",
-        "head.h",
         "layout.h",
         "numbers.h",
         "parse.h",
-        "plain_rows.h",
         "read.h",
         "rows.h",
         "separator.h",

@@ -1,6 +1,7 @@
 #include "weft/io/table/cells.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "weft/array/types/message.h"
 #include "weft/io/table/numbers.h"
@@ -9,12 +10,12 @@
 namespace weft::detail::io {
 namespace {
 
-constexpr std::string_view kSpreadsheetErrors[] = {
-    "#N/A",    "#DIV/0!", "#VALUE!", "#REF!",   "#NAME?",    "#NUM!",         "#NULL!",
-    "#SPILL!", "#CALC!",  "#ERROR!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#UNKNOWN!"};
-constexpr std::string_view kMissingMarks[] = {"NA",   "N/A",  "n/a",  "<NA>",
-                                              "NULL", "null", "None", "?"};
-constexpr std::string_view kPlaceholders[] = {"", "-", "--", ".", "..", "*", "\u2013", "\u2014"};
+constexpr std::string_view kMissingMarks[] = {
+    "NA",     "N/A",     "n/a",     "<NA>",      "NULL",          "null",     "None",   "?",
+    "#N/A",   "#DIV/0!", "#VALUE!", "#REF!",     "#NAME?",        "#NUM!",    "#NULL!", "#SPILL!",
+    "#CALC!", "#ERROR!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#UNKNOWN!"};
+constexpr std::string_view kPlaceholders[] = {kAbsent, "",  "-",      "--",    ".",
+                                              "..",    "*", "\u2013", "\u2014"};
 
 constexpr std::string_view kUnicodeMinuses[] = {"\u2212", "\u2010", "\u2011", "\u2012",
                                                 "\u2013", "\u2014", "\uff0d"};
@@ -25,10 +26,6 @@ constexpr std::string_view kThousandsMarks[] = {",",      ".",      " ",      "'
 // Arabic, Persian, Devanagari, Bengali, Thai and full-width. Each is followed by its one to nine.
 constexpr std::string_view kUnicodeZeros[] = {"\u0660", "\u06f0", "\u0966",
                                               "\u09e6", "\u0e50", "\uff10"};
-
-bool contains_any(std::string_view text, Words words) {
-  return std::ranges::any_of(words, [&](std::string_view word) { return contains(text, word); });
-}
 
 bool starts_with_unicode_digit(std::string_view text) {
   return std::ranges::any_of(kUnicodeZeros, [&](std::string_view zero) {
@@ -77,7 +74,7 @@ bool has_thousands_marks(std::string_view cell) {
 // The name of the spreadsheet's number format that shows in the cell, or null.
 const char* format_in(std::string_view cell) {
   if (starts_with_unicode_digit(from_first_digit(cell))) return "Unicode digits";
-  if (contains_any(cell, kCurrencies)) return "a currency sign";
+  if (std::ranges::any_of(kCurrencies, std::bind_front(contains, cell))) return "a currency sign";
   if (prefix_length(cell, kUnicodeMinuses) > 0) return "a Unicode minus";
   if (cell.ends_with('%')) return "a percent sign";
   if (cell.starts_with('(') && cell.ends_with(')')) return "parentheses for a minus";
@@ -94,17 +91,17 @@ size_t prefix_length(std::string_view text, Words words) {
   return 0;
 }
 
-size_t spreadsheet_error_length(std::string_view text) {
-  return text.starts_with('#') ? prefix_length(text, kSpreadsheetErrors) : 0;
-}
-
 bool is_overflow(std::string_view cell) {
   return cell.starts_with("####") && cell.find_first_not_of('#') == std::string_view::npos;
 }
 
-bool is_missing_mark(std::string_view cell) {
-  return std::ranges::count(kMissingMarks, cell) + std::ranges::count(kSpreadsheetErrors, cell) > 0;
+bool is_old_non_finite(std::string_view cell) {
+  const size_t hash = cell.find('#');
+  return hash >= 2 && hash != cell.npos && hash + 1 < cell.size() && cell[hash - 2] == '1' &&
+         contains(".,", cell.substr(hash - 1, 1)) && contains("IQSJR$", cell.substr(hash + 1, 1));
 }
+
+bool is_missing_mark(std::string_view cell) { return std::ranges::count(kMissingMarks, cell) > 0; }
 
 bool is_data(std::string_view cell) {
   return starts_like_number(cell) || is_missing_mark(cell) || is_overflow(cell);
@@ -131,25 +128,30 @@ bool lines_up(Words a, Words b) {
   return true;
 }
 
-std::optional<std::string> explain_number(std::string_view cell, char decimal, DType dtype) {
-  if (is_overflow(cell)) return message("hides a number too wide to show; {}", kExportAdvice);
-  if (!starts_like_number(cell)) return std::nullopt;
-  if (contains_any(cell, kOldNonFinites)) return "is an old spelling of inf or nan; write those";
-  if (as_integer_text(cell, decimal)) return message("is out of bounds for {}", dtype);
-  if (is_number(cell, decimal)) return message("is not an integer, which {} needs", dtype);
-
-  if (const char other = decimal == '.' ? ',' : '.'; is_number(cell, other)) {
-    if (has_thousands_marks(cell)) {
-      return message("has a thousands mark or a decimal mark; set decimal to \"{}\", or {}", other,
-                     kExportAdvice);
-    }
-    return message(
-        "has '{0}' for a decimal mark, not '{1}'; set decimal to \"{0}\", and see that no cell has "
-        "'{1}', even between thousands",
-        other, decimal);
+std::string explain_cell(std::string_view cell, char decimal, std::optional<DType> dtype,
+                         bool is_in_first_row) {
+  if (cell.empty() || is_missing_mark(cell)) {
+    return "is a missing value; set filling_values, or leave the column out with usecols";
   }
-  if (const char* format = format_in(cell)) return message("has {}; {}", format, kExportAdvice);
-  return std::nullopt;
+  if (is_overflow(cell)) return message("hides a number too wide to show; {}", kExportAdvice);
+  if (is_old_non_finite(cell)) return "is an old spelling of inf or nan; write those";
+  if (is_number(cell, decimal)) {
+    if (!dtype) return "would be rounded; set dtype to int64 or uint64, or to float64 to allow it";
+    if (as_integer_text(cell, decimal)) return message("is out of bounds for {}", *dtype);
+    return message("is not an integer, which {} needs", *dtype);
+  }
+  if (const char other = decimal == '.' ? ',' : '.'; is_number(cell, other)) {
+    return message(
+        "has '{0}' for a decimal mark or between thousands; set decimal to \"{0}\" if no cell has "
+        "'{1}', or {2}",
+        other, decimal, kExportAdvice);
+  }
+  if (const char* format = starts_like_number(cell) ? format_in(cell) : nullptr) {
+    return message("has {}; {}", format, kExportAdvice);
+  }
+  return message(
+      "is not a number; leave a column of text out with usecols, or {}",
+      is_in_first_row ? "a header or damaged row with skiprows" : "a footer with max_rows");
 }
 
 }  // namespace weft::detail::io

@@ -23,15 +23,6 @@ bool is_number(std::string_view cell, char decimal) {
   return !cell.empty() && scan_any_double(cell.data(), last, decimal, value) == last;
 }
 
-bool differs_from_integer(std::string_view cell, double value) {
-  const char* first = cell.data();
-  const char* const last = first + cell.size();
-  take_sign(first);
-  uint64_t magnitude = 0;
-  if (scan_integer(first, last, magnitude) != last) return false;
-  return std::abs(value) >= 0x1p64 || static_cast<uint64_t>(std::abs(value)) != magnitude;
-}
-
 std::optional<std::string> as_integer_text(std::string_view cell, char decimal) {
   constexpr int64_t kEnoughZeros = 20;
   if (!is_number(cell, decimal) || cell.find_first_of("nN") != std::string_view::npos) {

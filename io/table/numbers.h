@@ -121,11 +121,13 @@ const char* scan_number(const char* first, const char* last, char decimal, T& va
 bool is_number(std::string_view cell, char decimal);
 
 // Whether `cell` is the digits of a 64-bit integer, and `value`, its nearest double, is another.
-bool differs_from_integer(std::string_view cell, double value);
-
-// The same, but quick for most cells: no integer is rounded below 2^53, which has 16 digits.
 inline bool is_rounded_integer(std::string_view cell, double value) {
-  return cell.size() >= 16 && std::abs(value) >= 0x1p53 && differs_from_integer(cell, value);
+  // No integer is rounded below 2^53, which has 16 digits.
+  if (cell.size() < 16 || std::abs(value) < 0x1p53) return false;
+  const char* const last = cell.data() + cell.size();
+  uint64_t magnitude = 0;
+  return scan_integer(cell.data() + (value < 0 ? 1 : 0), last, magnitude) == last &&
+         (std::abs(value) >= 0x1p64 || static_cast<uint64_t>(std::abs(value)) != magnitude);
 }
 
 // "-1.50e2" as "-150", worked out exactly. Nothing unless the cell is a whole number. One far

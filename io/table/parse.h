@@ -2,7 +2,6 @@
 
 #include "weft/array/array.h"
 #include "weft/io/table/layout.h"
-#include "weft/io/text_options.h"
 
 namespace weft::detail::io {
 

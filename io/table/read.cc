@@ -4,9 +4,7 @@
 #include <utility>
 
 #include "weft/io/bytes/input.h"
-#include "weft/io/bytes/limit.h"
-#include "weft/io/table/layout.h"
-#include "weft/io/table/parse.h"
+#include "weft/io/table/separator.h"
 #include "weft/io/table/source.h"
 #include "weft/system/fault.h"
 #include "weft/system/unicode.h"
@@ -51,28 +49,12 @@ void check_options(const LoadtxtOptions& options) {
   }
 }
 
-// Whether `lines`, which start a text, hold all the rows that `max_rows` asks for.
-bool holds_max_rows(std::string_view lines, const LoadtxtOptions& options) {
-  try {
-    return count_lines(lines) > *options.max_rows && lay_out(lines, options).is_complete;
-  } catch (const Fault&) {
-    return false;  // They may all be header.
-  }
-}
-
 }  // namespace
 
 Table read_table(const Input& input, const LoadtxtOptions& options) {
   check_options(options);
-  return blaming(name_of(input), [&]() -> Table {
-    const IsEnough is_enough = [&](std::string_view lines) {
-      return holds_max_rows(lines, options);
-    };
-    const SourceText source =
-        read_text(input, byte_limit(options.max_bytes), options.max_rows ? is_enough : nullptr);
-    const TableLayout layout = lay_out(source.text, options);
-    return {parse_table(layout, options), layout.guesses};
-  });
+  return blaming(name_of(input),
+                 [&] { return parse_text(read_text(input, options).text, options); });
 }
 
 Array arrange_axes(const Array& table, const LoadtxtOptions& options) {

@@ -84,7 +84,7 @@ bool Rows::next() {
 
 bool Rows::next_filled() {
   while (next()) {
-    if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
+    if (is_filled()) return true;
   }
   return false;
 }
@@ -111,19 +111,19 @@ bool Rows::at_cell_end(const char* at) const {
   return at_delimiter(at) || at_row_end(at);
 }
 
-// The length of the spreadsheet error that fills the cell at `at`, or 0.
-size_t Rows::error_length(const char* at) const {
-  if (!dialect_.errors_are_cells || !rest(at).starts_with('#')) return 0;
-  const std::string_view hashes = rest(at).substr(0, rest(at).find_first_not_of('#'));
-  size_t length = spreadsheet_error_length(rest(at));
-  if (is_overflow(hashes)) {
-    // It starts a comment, unless it stands between cells or ends a row of them.
-    const char* const next = skip_padding(end_of(hashes));
-    if (at_delimiter(next) || (!cells_.empty() && (at_row_end(next) || is_data(rest(next))))) {
-      length = hashes.size();
-    }
-  }
-  return length > 0 && at_cell_end(at + length) ? length : 0;
+// The end of the cell that starts at `first`, if the # at `hash` is a part of it. Otherwise null.
+const char* Rows::end_of_hashed_cell(const char* first, const char* hash) const {
+  if (!dialect_.errors_are_cells || !rest(hash).starts_with('#')) return nullptr;
+  const char* last = hash;
+  while (last != end_ && static_cast<uint8_t>(*last) > ' ' && !at_delimiter(last)) ++last;
+  const std::string_view cell(first, last);
+  // A run of them starts a comment, unless it stands between cells or ends a row of them.
+  const char* const next = skip_padding(last);
+  const bool is_among_cells =
+      at_delimiter(next) || (!cells_.empty() && (at_row_end(next) || is_data(rest(next))));
+  const bool is_cell =
+      is_overflow(cell) ? is_among_cells : is_missing_mark(cell) || is_old_non_finite(cell);
+  return is_cell && at_cell_end(last) ? last : nullptr;
 }
 
 const char* Rows::skip_padding(const char* from) const {
@@ -149,41 +149,31 @@ const char* Rows::closing_quote(const char* opening) {
 
 std::string_view Rows::take_cell() {
   const char* const first = position_;
-  const char* next = first;
-  bool is_padded = false;
-  if (first != end_ && is_special(*first)) {
-    next += error_length(first);
-    if (const char* closing = dialect_.quote.starts_with(*first) ? closing_quote(first) : nullptr) {
-      next = position_ = closing + 1;
-      if (at_cell_end(next)) return trim({first + 1, closing});
+  if (first != end_ && dialect_.quote.starts_with(*first)) {
+    if (const char* closing = closing_quote(first)) {
+      position_ = closing + 1;
+      if (at_cell_end(position_)) return trim({first + 1, closing});
     }
   }
-  const auto is_in_number = [&](const char* at) {
-    return at != end_ && *at == '#' && dialect_.errors_are_cells && at - first >= 2 &&
-           prefix_length(rest(at - 2), kOldNonFinites) > 0;
-  };
-  for (;; ++next) {
-    next = skip_ordinary(next);
-    if (at_delimiter(next) || (at_row_end(next) && !is_in_number(next))) break;
-    is_padded = true;
-  }
-  position_ = next;
-  return is_padded ? trim({first, next}) : std::string_view(first, next);
+  const char* next = skip_ordinary(position_);
+  const char* const plain_end = next;
+  while (!at_delimiter(next) && !at_row_end(next)) next = skip_ordinary(next + 1);
+  const char* const hashed_end = end_of_hashed_cell(first, next);
+  position_ = hashed_end ? hashed_end : next;
+  return position_ == plain_end ? std::string_view(first, position_) : trim({first, position_});
 }
 
 void Rows::split_line() {
   start_ = position_;
   position_ = skip_padding(position_);
-  const auto at_cell = [&] { return !at_row_end(position_) || error_length(position_) > 0; };
+  const auto at_cell = [&] {
+    return !at_row_end(position_) || end_of_hashed_cell(position_, position_);
+  };
   for (bool has_cell = at_cell(); has_cell;) {
     cells_.push_back(take_cell());
     position_ = skip_padding(position_);
-    if (dialect_.delimiter.empty()) {
-      has_cell = at_cell();
-    } else {
-      has_cell = at_delimiter(position_);
-      if (has_cell) position_ = skip_padding(position_ + dialect_.delimiter.size());
-    }
+    has_cell = dialect_.delimiter.empty() ? at_cell() : at_delimiter(position_);
+    if (has_cell) position_ = skip_padding(position_ + dialect_.delimiter.size());
   }
   position_ = next_line(position_, end_);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -75,6 +76,8 @@ class Rows {
   // Without the spaces and quotes around them. There is at least one.
   std::span<const std::string_view> cells() const { return cells_; }
 
+  bool is_filled() const { return !std::ranges::all_of(cells_, &std::string_view::empty); }
+
   // Whether some quote so far has found no partner, which more text might have held.
   bool has_open_quote() const { return has_open_quote_; }
 
@@ -103,8 +106,7 @@ class Rows {
     return from;
   }
 
-  // Goes on to a delimiter, which must be one byte, or to a quote, a comment or the end of the
-  // line.
+  // Goes on to a delimiter, which must be one byte, or to a quote, a comment or the line's end.
   const char* skip_cell(const char* from) const {
     for (;; ++from) {
       from = skip_ordinary(from);
@@ -119,7 +121,7 @@ class Rows {
   bool at_delimiter(const char* at) const;
   bool at_row_end(const char* at) const;
   bool at_cell_end(const char* at) const;
-  size_t error_length(const char* at) const;
+  const char* end_of_hashed_cell(const char* first, const char* hash) const;
   const char* skip_padding(const char* from) const;
   const char* closing_quote(const char* opening);
   std::string_view take_cell();

@@ -1,187 +1,173 @@
 #include "weft/io/table/separator.h"
 
 #include <algorithm>
-#include <optional>
-#include <ranges>
-#include <utility>
-#include <vector>
 
 #include "weft/io/table/cells.h"
+#include "weft/io/table/parse.h"
 #include "weft/system/fault.h"
-#include "weft/system/unicode.h"
 
 namespace weft::detail::io {
 namespace {
 
-// The first rows of data under one delimiter.
-struct Sample {
-  Sample(Head top, int64_t count) : head(std::move(top)) {
-    for (Rows next(head.data, head.dialect); count-- > 0 && next.next_filled();) {
-      rows.emplace_back(next.cells().begin(), next.cells().end());
-      end = next.position();
-    }
-  }
+using std::ranges::all_of;
+using std::ranges::any_of;
 
-  Head head;
-  std::vector<std::vector<std::string_view>> rows;
-  const char* end = nullptr;
-};
-
-bool sets_value_apart(Words row) { return row.size() > 1 && std::ranges::any_of(row, is_value); }
-
-bool is_readable(Words row, const LoadtxtOptions& options) {
-  return std::ranges::all_of(used_cells(row, options.usecols), is_value);
+bool is_readable(Words row, const Axes& usecols) {
+  return !row.empty() && all_of(used_cells(row, usecols.values()), is_value);
 }
 
-// How many rows have a value in each cell that is read, and their values where the first has.
-int64_t count_lined_up(const Sample& sample, const LoadtxtOptions& options) {
-  // A comma between spaces is a separator that was overlooked, unless the user says otherwise.
-  const bool bars_commas = sample.head.dialect.delimiter.empty() && options.decimal != ",";
-  const auto has_comma = [&](std::string_view cell) { return bars_commas && contains(cell, ","); };
-  return std::ranges::count_if(sample.rows, [&](Words row) {
-    return is_readable(row, options) && lines_up(row, sample.rows[0]) &&
-           std::ranges::none_of(used_cells(row, options.usecols), has_comma);
+bool read_alike(Words a, Words b, const Axes& usecols) {
+  return std::ranges::equal(used_cells(a, usecols.values()), used_cells(b, usecols.values()));
+}
+
+// Whether the runs of tabs only align columns: the rows differ in width, or all have their empty
+// cells in the same places, and the header has one there too.
+bool is_aligned(const TableLayout& tabbed, const TableLayout& spaced, const Axes& usecols) {
+  std::vector<std::string_view> filled = tabbed.first_row;
+  // White space must not also cut a cell such as `Room 101` on its way to a number.
+  if (std::erase(filled, "") == 0 || read_alike(tabbed.first_row, spaced.first_row, usecols) ||
+      !(all_of(spaced.first_row, is_value) || read_alike(filled, spaced.first_row, usecols))) {
+    return false;
+  }
+  bool is_steady = tabbed.header.empty() || std::ranges::count(tabbed.header, "") > 0;
+  const bool is_even = all_rows(tabbed, [&](Words row) {
+    is_steady &= std::ranges::equal(row, tabbed.first_row, {}, &std::string_view::empty,
+                                    &std::string_view::empty);
+    return row.size() == tabbed.first_row.size();
   });
+  return !is_even || is_steady;
 }
 
-[[noreturn]] void refuse(std::string_view text, const Head& head, std::string_view rival) {
-  const std::string& mark = head.dialect.delimiter;
-  fail("from line {} on, cells could be separated by {} or by {}; set delimiter{}",
-       line_at(text, head.data.data()), quote(mark), rival,
-       mark == "," ? ", or decimal if the commas are decimal marks" : "");
-}
-
-// The first of tab, semicolon and comma that sets values apart and leaves no row in one piece, or
-// failing that the first that sets any apart. A row with semicolons may hold decimal commas.
-std::optional<Sample> find_own_separator(std::string_view text, std::string_view body,
-                                         const LoadtxtOptions& options) {
-  constexpr int64_t kSampleBytes = 4096;
-  const auto is_split = [&](Words row) { return row.size() > 1 || is_readable(row, options); };
-  std::optional<Sample> found;
-  for (const std::string_view mark : {"\t", ";", ","}) {
-    // Under a wrong delimiter, the search for the end of the header can cover the whole text.
-    if (!contains(body, mark)) continue;
-    const Head head = find_head(text, body, mark, options);
-    // Only quotes can tell a separator from a decimal mark that is the same character.
-    if (options.decimal == mark && !contains(first_line(head.data), options.quotechar)) continue;
-    const int64_t wanted = std::max<int64_t>(options.max_rows.value_or(INT64_MAX), 1);
-    const Sample sample(head, std::min(count_lines(head.data.substr(0, kSampleBytes)) + 1, wanted));
-    if (std::ranges::none_of(sample.rows, sets_value_apart)) continue;
-    if (!std::ranges::all_of(sample.rows, is_split)) {
-      if (!found) found = sample;
-    } else if (!found || !std::ranges::all_of(found->rows, is_split)) {
-      found = sample;
-      if (!head.has_only_titles()) break;
-    } else if (!head.has_only_titles() || head.data.size() > found->head.data.size()) {
-      refuse(text, found->head, quote(mark));  // This one makes more of the other's titles.
-    }
-  }
-  return found;
-}
-
-// Whether runs of tabs only align the columns: the rows differ in width, or a place between tabs
-// has neither a name nor a value. The search for that value goes past the sample.
-bool is_aligned(const Sample& tabbed, const LoadtxtOptions& options) {
-  const Head& head = tabbed.head;
-  std::vector<size_t> empty;
-  for (size_t i = 0; i < tabbed.rows[0].size(); ++i) {
-    if (i >= head.is_named.size() || !head.is_named[i]) empty.push_back(i);
-  }
-  Rows rows(head.data, head.dialect);
-  for (int64_t left = options.max_rows.value_or(INT64_MAX); left-- > 0 && rows.next_filled();) {
-    if (rows.cells().size() != tabbed.rows[0].size()) break;
-    std::erase_if(empty, [&](size_t i) { return !rows.cells()[i].empty(); });
-    if (empty.empty() && rows.position() >= tabbed.end) return false;
-  }
-  return true;
-}
-
-// Whether white space would cut a cell such as `Room 101` or `12 Main St` on its way to a number.
-bool cuts_text(Words own, Words spaced, const LoadtxtOptions& options) {
-  const auto phrase = std::ranges::find_if(own, [](std::string_view cell) {
-    return contains(cell, " ") && (is_label(cell) || is_label(cell.substr(cell.rfind(' ') + 1)));
-  });
-  const auto is_behind = [&](std::string_view cell) { return cell.data() >= phrase->data(); };
-  return phrase != own.end() && std::ranges::any_of(used_cells(spaced, options.usecols), is_behind);
-}
-
-// Whether each comma could be a decimal mark, where that would be likely: under a heading without
-// commas, or beside another number.
-bool may_have_decimal_commas(const Sample& own, const Sample& spaced) {
-  const auto is_list = [](std::string_view word) {
-    return contains(word, ",") && (word.ends_with(',') || !is_value(word));
+// Whether `next` may have a try at a text that `failed` has refused. A mere bad cell is an error.
+bool gives_way(const TableLayout& failed, const TableLayout& next, const LoadtxtOptions& options) {
+  const std::string& mark = failed.dialect.delimiter;
+  const auto is_even = [&](Words row) { return row.size() == failed.first_row.size(); };
+  const auto is_split = [&](Words row) {
+    return all_of(used_cells(row, options.usecols.values()), [](std::string_view cell) {
+      return cell != kAbsent && (!contains(cell, " ") || is_value(cell));
+    });
   };
-  return own.head.dialect.delimiter == "," && own.head.is_named.empty() &&
-         (own.head.has_only_titles() || std::ranges::count_if(spaced.rows[0], is_value) > 1) &&
-         std::ranges::none_of(spaced.rows | std::views::join, is_list);
+  if (mark.empty()) return !all_rows(failed, is_even);
+  if (!next.dialect.delimiter.empty()) {
+    return !all_rows(failed, [](Words row) { return row.size() > 1; });
+  }
+  if (mark != "\t") return next.data.data() < failed.data.data() || !is_split(failed.first_row);
+  if (options.filling_values.has_value() && contains(failed.data, "\t\t")) return false;
+  return next.data.data() < failed.data.data() ||
+         !all_rows(failed, [&](Words row) { return is_even(row) && is_split(row); });
 }
 
-// Where the two read other cells, white space wins by lining up more rows, if the file's own
-// separator gives no table or takes most rows for titles. It wins a tie if tabs align columns.
-bool prefers_white_space(std::string_view text, const Sample& own, const Sample& spaced,
-                         const LoadtxtOptions& options) {
-  const std::string& mark = own.head.dialect.delimiter;
-  const bool has_gaps = std::ranges::count(own.rows | std::views::join, "") > 0;
-  const bool has_loose_marks = std::ranges::count(spaced.rows[0], mark) > 0;  // As in `1 ; 2`.
-  if (has_loose_marks || (has_gaps && options.filling_values.has_value())) return false;
-
-  const int64_t own_rows = count_lined_up(own, options);
-  const int64_t lead = count_lined_up(spaced, options) - own_rows;
-  const bool start_alike = spaced.head.data.data() == own.head.data.data();
-  if (mark == "\t" && has_gaps && lead == 0 && own_rows > 0 && start_alike &&
-      !cuts_text(own.rows[0], spaced.rows[0], options) && is_aligned(own, options)) {
-    return true;
+std::vector<std::string_view> first_cells(const TableLayout& layout, const Axes& usecols) {
+  constexpr int kRows = 64;
+  std::vector<std::string_view> cells;
+  Rows rows(layout.data, layout.dialect);
+  for (int count = 0; count < kRows && rows.next_filled(); ++count) {
+    std::ranges::copy(used_cells(rows.cells(), usecols.values()), std::back_inserter(cells));
   }
-  const auto reads = [&](Words row) { return is_readable(row, options); };
-  const auto is_even = [&](Words row) { return row.size() == own.rows[0].size() && reads(row); };
-  const bool is_table = own_rows == std::ssize(own.rows) || std::ranges::all_of(own.rows, is_even);
-  const bool has_titles = own.head.has_only_titles();
-  if (lead > 0 && (!is_table || (has_titles && lead >= std::ssize(own.rows)))) return true;
+  return cells;
+}
 
-  // The separator stays, unless white space makes more of its titles or of its rows.
-  const bool hides_rows = has_titles && (!start_alike || !spaced.head.is_named.empty());
-  if (own_rows > 0 && (hides_rows ? lead >= 0 || std::ranges::all_of(spaced.rows, reads)
-                                  : lead > 0 && start_alike)) {
-    refuse(text, own.head, "white space");
+// Whether `other` reads every row too, and explains something that `own` does not: a title as data
+// or as the header, a gap, or numbers that `own` hides or cuts, as in `bob 67<tab>43` or `1,5 2,5`.
+bool is_rival(const TableLayout& own, const TableLayout& other, const LoadtxtOptions& options) {
+  const std::string& mark = own.dialect.delimiter;
+  const auto reads = [&](Words row) { return is_readable(row, options.usecols); };
+  if (other.data.data() < own.data.data()) return all_rows(other, reads);
+  if (mark == "," && options.decimal) return false;
+  if (first_cells(own, options.usecols) == first_cells(other, options.usecols)) return false;
+  if (own.header.empty() != other.header.empty()) {
+    return own.header.empty() && all_rows(other, reads);
   }
-  return false;
+  const auto is_odd = [&](std::string_view cell) {
+    if (cell.empty()) return mark == "\t" && !options.filling_values.has_value();
+    Rows words(cell, other.dialect);
+    return words.next() && words.cells().size() > 1 && any_of(words.cells(), is_value);
+  };
+  const auto is_list = [&](std::string_view cell) {
+    return contains(cell, mark) && (cell.ends_with(',') || !is_value(cell));
+  };
+  const bool may_be_one_column = mark == "," && own.last_title != nullptr && own.header.empty();
+  return (may_be_one_column || (std::ranges::count_if(other.first_row, is_value) > 1 &&
+                                any_of(first_cells(own, none), is_odd))) &&
+         all_rows(other, [&](Words row) {
+           return reads(row) && lines_up(row, other.first_row) && !any_of(row, is_list);
+         });
 }
 
 }  // namespace
 
-TableLayout choose_separator(std::string_view text, const LoadtxtOptions& options) {
-  const int64_t skiprows = options.skiprows.value_or(0);
-  const std::string_view body = skip_lines(text, skiprows);
-  if (options.delimiter) return {find_head(text, body, *options.delimiter, options)};
-  if (constexpr std::string_view kKey = "sep="; text.starts_with(kKey)) {
-    const std::string_view mark = text.substr(0, text.find_first_of("\r\n")).substr(kKey.size());
-    if (is_one_character(mark)) {
-      return {find_head(text, skiprows > 0 ? body : skip_lines(text, 1), mark, options)};
+std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options) {
+  const std::string_view top = text.substr(0, text.find_first_of("\r\n"));
+  const bool is_declared =
+      !options.delimiter && top.starts_with("sep=") && is_one_character(top.substr(4));
+  const std::string_view body =
+      skip_lines(text, std::max<int64_t>(options.skiprows.value_or(0), is_declared));
+  // No later layout may take a row that an earlier one reads for a title.
+  const char* last_start = end_of(text);
+  const auto split_at = [&](std::string_view mark) {
+    return find_data(text, body, last_start, mark, options);
+  };
+  if (options.delimiter || is_declared) {
+    return {split_at(options.delimiter ? *options.delimiter : top.substr(4))};
+  }
+
+  // In order of precedence: a row with semicolons may hold decimal commas.
+  std::vector<TableLayout> layouts;
+  for (const std::string_view mark : {"\t", ";", ","}) {
+    if (!contains({body.data(), next_line(last_start, end_of(text))}, mark)) continue;
+    TableLayout own = split_at(mark);
+    if (std::max(own.first_row.size(), own.header.size()) < 2) continue;
+    if (!any_of(first_cells(own, none), is_value)) continue;
+    // Only quotes can tell a separator from a decimal mark that is the same character.
+    if (options.decimal == mark && !contains(first_line(own.data), options.quotechar)) continue;
+    if (is_readable(own.first_row, options.usecols)) last_start = own.data.data();
+    layouts.push_back(std::move(own));
+  }
+  if (layouts.empty()) return {split_at("")};
+  const TableLayout& own = layouts[0];
+  last_start = std::min(last_start, own.data.data());
+  TableLayout spaced = split_at("");
+  if (!spaced.first_row.empty() && !any_of(spaced.first_row, is_data)) {
+    // Between spaces, a header below a title may pass for a bad row of data.
+    spaced =
+        find_data(text, skip_lines({spaced.data.data(), end_of(text)}, 1), last_start, "", options);
+  }
+  if (!is_readable(spaced.first_row, options.usecols)) return layouts;
+  // `Day 1` may be a title, but not a row with several numbers.
+  const bool comes_first =
+      own.dialect.delimiter == "\t" &&
+      (spaced.data.data() < own.data.data()
+           ? own.header.empty() && std::ranges::count_if(spaced.first_row, is_value) > 1
+           : !options.filling_values.has_value() && is_aligned(own, spaced, options.usecols));
+  layouts.insert(comes_first ? layouts.begin() : layouts.end(), std::move(spaced));
+  return layouts;
+}
+
+Table parse_text(std::string_view text, const LoadtxtOptions& options) {
+  std::vector<TableLayout> layouts = possible_layouts(text, options);
+  const TableLayout* failed = nullptr;
+  std::string error;
+  for (TableLayout& layout : layouts) {
+    if (failed != nullptr && !gives_way(*failed, layout, options)) continue;
+    try {
+      const std::vector<std::string> guesses = complete(layout, options);
+      const Table table = {parse_table(layout, options), guesses};
+      const std::string& mark = layout.dialect.delimiter;
+      const auto rival = std::ranges::find_if(layouts, [&](const TableLayout& other) {
+        return !mark.empty() && &other != &layout && is_rival(layout, other, options);
+      });
+      if (rival == layouts.end()) return table;
+      error = message("from line {} on, cells could be separated by {} or by {}; set delimiter{}",
+                      line_at(text, rival->data.data()), name_of_delimiter(mark),
+                      name_of_delimiter(rival->dialect.delimiter),
+                      mark == "," ? ", or decimal if the commas are decimal marks" : "");
+      break;
+    } catch (const Fault& fault) {
+      failed = &layout;
+      error = fault.what();
     }
   }
-  const std::optional<Sample> own = find_own_separator(text, body, options);
-  if (!own) return {find_head(text, body, "", options)};
-
-  const Sample spaced(find_head(text, {body.data(), own->end}, "", options),
-                      2 * std::ssize(own->rows));
-  // White space is no rival if it takes a row of the table for a title.
-  const bool starts_later = spaced.head.data.data() > own->head.data.data();
-  if (spaced.rows.empty() || (starts_later && sets_value_apart(own->rows[0]))) return {own->head};
-  const auto read_alike = [&](Words a, Words b) {
-    return std::ranges::equal(used_cells(a, options.usecols), used_cells(b, options.usecols));
-  };
-  if (!std::ranges::equal(own->rows, spaced.rows, read_alike) &&
-      prefers_white_space(text, *own, spaced, options)) {
-    return {find_head(text, body, "", options)};
-  }
-  if (!options.decimal && is_readable(spaced.rows[0], options) &&
-      may_have_decimal_commas(*own, spaced)) {
-    refuse(text, own->head, "white space");
-  }
-  TableLayout layout = {own->head};
-  layout.may_be_spaced = layout.dialect.delimiter == "\t" && !options.filling_values.has_value() &&
-                         read_alike(own->rows[0], spaced.rows[0]);
-  return layout;
+  throw Fault(error);
 }
 
 }  // namespace weft::detail::io

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "weft/io/table/layout.h"
+#include "weft/io/table/read.h"
 
 namespace weft::detail::io {
 
-// Decides from the first rows what separates cells, and starts the layout with that. A Fault if
-// they could be meant in two ways.
-TableLayout choose_separator(std::string_view text, const LoadtxtOptions& options);
+// The ways in which the text might be split, the likeliest first. There is at least one.
+std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options);
+
+// Reads by the first of them that fits every row. A Fault if another would read other numbers.
+Table parse_text(std::string_view text, const LoadtxtOptions& options);
 
 }  // namespace weft::detail::io

@@ -8,6 +8,7 @@
 #include "weft/io/codec/deflate.h"
 #include "weft/io/format/signature.h"
 #include "weft/io/table/cells.h"
+#include "weft/io/table/separator.h"
 #include "weft/system/fault.h"
 
 namespace weft::detail::io {
@@ -33,30 +34,24 @@ std::string_view without_mark(std::string_view text) {
   return text.substr(text.starts_with(kUtf8Mark) ? kUtf8Mark.size() : 0);
 }
 
-// Doubles what `spool` holds until its whole lines are enough, and returns their length.
-std::optional<int64_t> read_enough(Reader& reader, Spool& spool, int64_t max_bytes,
-                                   const IsEnough& is_enough) {
-  for (int64_t size = kFirstStep; spool.size() < max_bytes; size *= 2) {
-    spool.fill(reader, std::min(size, max_bytes));
-    const std::string_view text = as_text(spool.bytes());
-    const std::string_view lines = text.substr(0, text.find_last_of("\r\n") + 1);
-    if (is_enough(without_mark(lines))) return std::ssize(lines);
-    if (spool.size() < size) break;
-  }
-  return std::nullopt;
-}
-
-Unwritten read_stored(Reader& reader, int64_t max_bytes, const IsEnough& is_enough) {
+Unwritten read_stored(Reader& reader, int64_t max_bytes, const LoadtxtOptions& options) {
   const auto spool = std::make_shared<Spool>();
   spool->fill(reader, kSignatureSize);
   expect_text(as_text(spool->bytes()));
   const bool is_gzip = as_text(spool->bytes()).starts_with(kGzipSignature);
   const int64_t limit = is_gzip ? byte_limit(none) : max_bytes;
 
-  if (is_enough && !is_gzip) {
-    if (const std::optional<int64_t> size = read_enough(reader, *spool, limit, is_enough)) {
-      return adopt_array(spool->bytes().data(), {*size}, uint8, spool);
+  for (int64_t size = kFirstStep; options.max_rows && !is_gzip && spool->size() < limit;
+       size *= 2) {
+    spool->fill(reader, std::min(size, limit));
+    const std::string_view text = as_text(spool->bytes());
+    const std::string_view lines = text.substr(0, text.find_last_of("\r\n") + 1);
+    if (count_lines(lines) > *options.max_rows &&
+        std::ranges::all_of(possible_layouts(without_mark(lines), options),
+                            &TableLayout::is_complete)) {
+      return adopt_array(spool->bytes().data(), {std::ssize(lines)}, uint8, spool);
     }
+    if (spool->size() < size) break;
   }
   if (const std::optional<int64_t> remaining = reader.remaining()) {
     const int64_t size = spool->size() + *remaining;
@@ -111,8 +106,9 @@ SourceText gunzip(Bytes gzip, int64_t max_bytes) {
 
 }  // namespace
 
-SourceText read_text(const Input& input, int64_t max_bytes, const IsEnough& is_enough) {
-  const Unwritten stored = read_stored(*open_reader(input), max_bytes, is_enough);
+SourceText read_text(const Input& input, const LoadtxtOptions& options) {
+  const int64_t max_bytes = byte_limit(options.max_bytes);
+  const Unwritten stored = read_stored(*open_reader(input), max_bytes, options);
   SourceText source = {stored.array, as_text(stored.bytes)};
   if (source.text.starts_with(kGzipSignature)) {
     source = gunzip(stored.bytes, max_bytes);

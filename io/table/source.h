@@ -1,11 +1,10 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <string_view>
 
 #include "weft/array/array.h"
 #include "weft/io/endpoints.h"
+#include "weft/io/text_options.h"
 
 namespace weft::detail::io {
 
@@ -14,12 +13,8 @@ struct SourceText {
   std::string_view text;
 };
 
-// Says whether the first lines of a text are all that is needed of it.
-using IsEnough = std::function<bool(std::string_view lines)>;
-
-// The input, inflated if it is gzip, and without a byte order mark. Given `is_enough`, plain text
-// may be read only in part. A Fault if more than `max_bytes` of it are needed, or if its first
-// bytes show that it is not UTF-8 text.
-SourceText read_text(const Input& input, int64_t max_bytes, const IsEnough& is_enough);
+// The input, inflated if it is gzip, and without a byte order mark. With `max_rows`, plain text may
+// be read only in part. A Fault if it needs more than `max_bytes`, or does not start as UTF-8 does.
+SourceText read_text(const Input& input, const LoadtxtOptions& options);
 
 }  // namespace weft::detail::io

@@ -8,9 +8,8 @@
 #include <string_view>
 
 #include "weft/array/array.h"
-#include "weft/io/table/layout.h"
-#include "weft/io/table/parse.h"
 #include "weft/io/table/read.h"
+#include "weft/io/table/separator.h"
 #include "weft/system/bytes.h"
 #include "weft/system/fault.h"
 
@@ -44,7 +43,7 @@ void read_both_ways(Bytes bytes, const LoadtxtOptions& options) {
   }
   // That worked on a copy with room to spare, in which reading past the end would go unseen.
   try {
-    parse_table(lay_out(as_text(bytes), options), options);
+    parse_text(as_text(bytes), options);
   } catch (const Fault&) {  // NOLINT(bugprone-empty-catch): likewise.
   }
 }

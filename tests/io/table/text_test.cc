@@ -195,15 +195,16 @@ TEST(LoadtxtTest, AFilesOwnSeparatorComesBeforeWhiteSpace) {
       {"Rome\t3\t4\tnote\nNew York\t1\t2\n", {.usecols = 2}, {4, 2}},
       {"Rome\t\t3\t4\nNew York\t\t1\t2\n", {.usecols = 2}, {3, 1}},
       {"Room 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
+      {"Room 101\t7\nLobby\t8\n", {.usecols = 1}, {7, 8}},
+      {"room\tseats\nRoom 101\t7\nRoom 102\t8\n", {.usecols = 1}, {7, 8}},
+      {"New York\t1\t2\nSan Jose\t3\t4\n", {.usecols = 2}, {2, 4}},
+      {"2024-01-05 10:30\t7\t8\n2024-01-05 10:40\t5\t6\n", {.usecols = 2}, {8, 6}},
       {"Room 101 A;7\nRoom 102 B;8;x\n", {.usecols = 1}, {7, 8}},
-      {"Room 101\t7\nRoom 102\t8\tnote\n", {.usecols = 1}, {7, 8}},
       {"Results\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
       {"Results\n1,5\n2,25\n", {.usecols = 1}, {5, 25}},
-      {"sensor 2\tx\nbob\t5\n", {.usecols = 1}, 5},
       {"\t80\nRoom 101\t77\tnote\n", {.usecols = 1}, {80, 77}},
       {"1,5;2\n3,5\n", {.usecols = 0}, {1.5, 3.5}},
       {"Room 101 A,\nRoom 102 B,\n", {.usecols = 1, .filling_values = 9}, {9, 9}},
-      {"2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, {7, 8}},
       {"1,5;2\n3,5;4;x\n", {.usecols = 0}, {1.5, 3.5}},
       {"a;1,7\nb,8\n", {.usecols = 1}, {7, 8}},
       {"1\t\t2\n3\t\t4\n", {.usecols = 1, .filling_values = NAN}, {NAN, NAN}},
@@ -235,7 +236,6 @@ TEST(LoadtxtTest, WhatNumPyReadsRightlyByWhiteSpaceReadsTheSame) {
       {"1 2 3\n4 5\n", {.usecols = 1}, {2, 5}},
       {"Rome 3 4\nNew York 1 2\n", {.usecols = -1}, {4, 2}},
       {"Doe,Jane 3 4\nRoe,Al 5 6\n", {.usecols = 1}, {3, 5}},
-      {"a 1 x\nb 2 y\nc 3 see,4\n", {.usecols = 1}, {1, 2, 3}},
       {"a 1 2\nb 3 4 a note\n", {.usecols = 2}, {2, 4}},
       {"########\n#### 1. Results\n1 2 #### note\n########\n3 4\n", {}, {{1, 2}, {3, 4}}},
       {"########\n1.#one\n2\n", {}, {1, 2}},
@@ -266,13 +266,19 @@ TEST(LoadtxtTest, ATableThatCouldBeSplitInTwoWaysIsRefused) {
       {"tags,n\nx;1,7\ny;2,8\n", {.usecols = 1}, "delimiter"},
       {"1\t\t2\t3\n4\t5\t6\t7\t8\n", {.usecols = 2}, "delimiter"},
       {"Rome 3 4\nNew York 1 2\n", {.usecols = 2}, "delimiter"},
-      {"Lobby 7 8\nRoom 101 5 6\n", {.usecols = 1}, "line 1 and line 2 differ in length"},
-      {"Room 101 5\nLobby 7\n", {.usecols = 1}, "line 1 and line 2 differ in length"},
+      {"Lobby 7 8\nRoom 101 5 6\n", {.usecols = 1}, "3 in line 1 to 4 in line 2; a number may"},
+      {"Room 101 5\nLobby 7\n", {.usecols = 1}, "3 in line 1 to 2 in line 2; a number may"},
       {"1 2 3 Rome\n4 5 6 New York\n", {.usecols = -3}, "delimiter"},
       {"New York\t1\t2\nRome\t\t3\t4\nSan Jose\t5\t6\n", {.usecols = 2}, "delimiter"},
       {"Day 1\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, "delimiter"},
       {"Day 1\nbob\t7\nal\t8\n", {.usecols = 1}, "delimiter"},
       {"a 1\nb 2 3\nc 3 see,4\n", {.usecols = 1}, "delimiter"},
+      {"bob 67\t43\nal 5\t6\n", {.usecols = 1}, "by tabs or by white space; set delimiter"},
+      {"1\t2\t3\t4\n5 6\t7\t\t8\n", {.usecols = 1}, "delimiter"},
+      {"Room 101\t7\nRoom 102\t8\tnote\n", {.usecols = 1}, "delimiter"},
+      {"2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, "delimiter"},
+      {"sensor 2\tx\nbob\t5\n", {.usecols = 1}, "delimiter"},
+      {"a 1 x\nb 2 y\nc 3 see,4\n", {.usecols = 1}, "delimiter"},
       {"bob 1 2\nal\t3\nann\t4\n", {.usecols = 1}, "delimiter"},
       {"name x y\nbob 1\t2\nal 3\t4\n", {.usecols = 1}, "delimiter"},
       {"1,5 2\n3,5 4\n", {.usecols = 0}, "decimal"},
@@ -448,6 +454,65 @@ TEST(LoadtxtTest, AKnownTableComesBackWholeOrIsRefused) {
     EXPECT_THAT(actual, expected) << "seed " << seed << ":\n" << table.text;
   }
   EXPECT_LT(refused, readable / 20);
+}
+
+// Words and numbers, typed with any white space between them.
+struct TypedTable {
+  explicit TypedTable(unsigned seed) {
+    std::mt19937 random(seed);
+    const auto pick = [&](std::initializer_list<const char*> words) {
+      return std::string(std::data(words)[random() % words.size()]);
+    };
+    const int width = 2 + static_cast<int>(random() % 4);
+    // Two words with a space between them are one cell, like `New York`, so there is one at most.
+    const int word_column = static_cast<int>(random() % (2 * width));
+    const bool reads_all = random() % 2 == 0;
+    std::vector<int64_t> columns;
+    for (int column = 0; column < width; ++column) {
+      if (column != word_column && (reads_all || random() % 2 == 0)) columns.push_back(column);
+    }
+    if (columns.empty()) columns.push_back((word_column + 1) % width);
+    if (std::ssize(columns) < width) options.usecols = columns;
+
+    const auto end_cell = [&](int column) {
+      return column + 1 < width ? pick({" ", " ", "\t", "\t", "  ", " \t", "\t\t"})
+                                : pick({"\n", "\n", "\n", "\n", " \n", "\t\n"});
+    };
+    if (random() % 4 == 0) text += pick({"Results\n", "Survey of the rooms\n"});
+    if (random() % 3 == 0) {
+      for (int column = 0; column < width; ++column)
+        text += pick({"x", "speed"}) + end_cell(column);
+    }
+    for (auto rows = 1 + random() % 5; rows > 0; --rows) {
+      for (int column = 0; column < width; ++column) {
+        const double value = static_cast<double>(random() % 1000) / (seed % 2 == 0 ? 1 : 4);
+        if (std::ranges::count(columns, column) > 0) values.push_back(value);
+        text += column == word_column ? pick({"bob", "Oslo"}) : std::format("{}", value);
+        text += end_cell(column);
+      }
+    }
+  }
+
+  std::string text;
+  LoadtxtOptions options;
+  std::vector<double> values;
+};
+
+TEST(LoadtxtTest, ATableTypedWithTabsAndSpacesComesBackWholeOrIsRefused) {
+  const int rounds = testing::runs_long_form() ? 500'000 : 30'000;
+  int refused = 0;
+  int wrong = 0;
+  for (int seed = 0; seed < rounds && wrong < 20; ++seed) {
+    const TypedTable table(seed);
+    if (refusal(table.text, table.options) != "no error") {
+      ++refused;
+      continue;
+    }
+    const std::vector<double> actual = read(table.text, table.options).to_vector<double>();
+    wrong += actual == table.values ? 0 : 1;
+    EXPECT_EQ(actual, table.values) << "seed " << seed << ":\n" << table.text;
+  }
+  EXPECT_LT(refused, rounds / 20);
 }
 
 TEST(LoadtxtTest, NumbersBetweenAnyMixOfTabsAndSpacesAreReadByWhiteSpace) {
