@@ -8,8 +8,11 @@
 #include <cfenv>
 #include <cmath>
 #include <format>
+#include <iterator>
 #include <locale>
+#include <optional>
 #include <random>
+#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -195,6 +198,13 @@ TEST(LoadtxtTest, AFilesOwnSeparatorComesBeforeWhiteSpace) {
       {"Rome\t3\t4\tnote\nNew York\t1\t2\n", {.usecols = 2}, {4, 2}},
       {"Rome\t\t3\t4\nNew York\t\t1\t2\n", {.usecols = 2}, {3, 1}},
       {"Room 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, {7, 8}},
+      {"Room 101\t7\nRoom 102\t8\n", {.usecols = 1}, {7, 8}},
+      {"Room 101\t7\t\nRoom 102\t8\n", {.usecols = 1}, {7, 8}},
+      {"Room 101\t7\nRoom 102\t8\tnote\n", {.usecols = 1}, {7, 8}},
+      {"Room 101\t\t7\nRoom 102\t\t8\n", {.usecols = 2}, {7, 8}},
+      {"sensor 2\tx\nbob\t5\n", {.usecols = 1}, 5},
+      {"day\tn\n2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, {7, 8}},
+      {"2024 01 05;7\n2024 01 06;8\n", {.usecols = 1}, {7, 8}},
       {"Room 101\t7\nLobby\t8\n", {.usecols = 1}, {7, 8}},
       {"room\tseats\nRoom 101\t7\nRoom 102\t8\n", {.usecols = 1}, {7, 8}},
       {"New York\t1\t2\nSan Jose\t3\t4\n", {.usecols = 2}, {2, 4}},
@@ -236,6 +246,15 @@ TEST(LoadtxtTest, WhatNumPyReadsRightlyByWhiteSpaceReadsTheSame) {
       {"1 2 3\n4 5\n", {.usecols = 1}, {2, 5}},
       {"Rome 3 4\nNew York 1 2\n", {.usecols = -1}, {4, 2}},
       {"Doe,Jane 3 4\nRoe,Al 5 6\n", {.usecols = 1}, {3, 5}},
+      {"a 1 x\nb 2 y\nc 3 see,4\n", {.usecols = 1}, {1, 2, 3}},
+      {"a 1 x\nc 3 see;4\n", {.usecols = 1}, {1, 3}},
+      {"2024 01 05\t7\n2024 01 06\t8\n", {}, {{2024, 1, 5, 7}, {2024, 1, 6, 8}}},
+      {"2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, {1, 1}},
+      {"1\t2\t3\t4\n5 6\t7\t\t8\n", {.usecols = 1}, {2, 6}},
+      {"1 2\t3\tbob\t4 5\n6 7\t8\tal 9 0\n", {.usecols = 1}, {2, 7}},
+      {"a 1\t2\t\nb 3\t4\nc\t5\t6\n", {.usecols = 1}, {1, 3, 5}},
+      {"x\t\ty z\nbob 1 2\nal\t3\t4\n", {.usecols = 1}, {1, 3}},
+      {"a\t\t1\t2\tsome note\nlong_name\t3\t4\t\t\tnote\n", {.usecols = 2}, {2, 4}},
       {"a 1 2\nb 3 4 a note\n", {.usecols = 2}, {2, 4}},
       {"########\n#### 1. Results\n1 2 #### note\n########\n3 4\n", {}, {{1, 2}, {3, 4}}},
       {"########\n1.#one\n2\n", {}, {1, 2}},
@@ -273,12 +292,12 @@ TEST(LoadtxtTest, ATableThatCouldBeSplitInTwoWaysIsRefused) {
       {"Day 1\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, "delimiter"},
       {"Day 1\nbob\t7\nal\t8\n", {.usecols = 1}, "delimiter"},
       {"a 1\nb 2 3\nc 3 see,4\n", {.usecols = 1}, "delimiter"},
-      {"bob 67\t43\nal 5\t6\n", {.usecols = 1}, "by tabs or by white space; set delimiter"},
-      {"1\t2\t3\t4\n5 6\t7\t\t8\n", {.usecols = 1}, "delimiter"},
-      {"Room 101\t7\nRoom 102\t8\tnote\n", {.usecols = 1}, "delimiter"},
-      {"2024 01 05\t7\n2024 01 06\t8\n", {.usecols = 1}, "delimiter"},
-      {"sensor 2\tx\nbob\t5\n", {.usecols = 1}, "delimiter"},
-      {"a 1 x\nb 2 y\nc 3 see,4\n", {.usecols = 1}, "delimiter"},
+      {"1\t\t2\t3\t4\n5\t6\t7\t\t8\n", {.usecols = 2}, "by tabs or by white space; set delimiter"},
+      {"Run 1 results\n\n\nRoom 101 A,7\nRoom 102 B,8\n", {.usecols = 1}, "delimiter"},
+      {"x\t\ty z\nbob 1 2\nal\t3\t4\n", {.usecols = {1, 2}}, "delimiter"},
+      {"a 1\nb 2\tnote\nc\t3\n", {.usecols = 1}, "delimiter"},
+      {"a 1 x\nb shut y\nc 3 see,4\n", {.usecols = 1}, "'shut'"},
+      {"1 234\t5\n2 345\t6\n", {.usecols = 1}, "delimiter"},
       {"bob 1 2\nal\t3\nann\t4\n", {.usecols = 1}, "delimiter"},
       {"name x y\nbob 1\t2\nal 3\t4\n", {.usecols = 1}, "delimiter"},
       {"1,5 2\n3,5 4\n", {.usecols = 0}, "decimal"},
@@ -483,6 +502,7 @@ struct TypedTable {
       for (int column = 0; column < width; ++column)
         text += pick({"x", "speed"}) + end_cell(column);
     }
+    const size_t top = text.size();
     for (auto rows = 1 + random() % 5; rows > 0; --rows) {
       for (int column = 0; column < width; ++column) {
         const double value = static_cast<double>(random() % 1000) / (seed % 2 == 0 ? 1 : 4);
@@ -491,11 +511,43 @@ struct TypedTable {
         text += end_cell(column);
       }
     }
+    if (word_column < width) put_tabs_first(text.substr(top), columns);
+  }
+
+  // Where tabs split every row alike and a cell holds a space, like `Room 101`, they are the file's
+  // own separator. With an empty cell, they may as well align columns.
+  void put_tabs_first(const std::string& data, const std::vector<int64_t>& columns) {
+    std::vector<double> numbers;
+    std::set<size_t> widths;
+    std::set<size_t> filled_widths;
+    bool has_space = false;
+    std::istringstream lines(data);
+    for (std::string line; std::getline(lines, line);) {
+      std::vector<std::vector<std::string>> cells;
+      std::istringstream row(line + '\t');
+      for (std::string cell; std::getline(row, cell, '\t');) {
+        std::istringstream words(cell);
+        cells.emplace_back(std::istream_iterator<std::string>(words),
+                           std::istream_iterator<std::string>());
+        has_space |= cells.back().size() > 1;
+      }
+      for (const size_t column : columns) {
+        if (column >= cells.size() || cells[column].size() != 1 || cells[column][0][0] > '9')
+          return;
+        numbers.push_back(std::stod(cells[column][0]));
+      }
+      widths.insert(cells.size());
+      filled_widths.insert(cells.size() - std::ranges::count(cells, std::vector<std::string>()));
+    }
+    if (!has_space || (widths.size() > 1 && filled_widths.size() > 1)) return;
+    if (widths == filled_widths) values = numbers;
+    values_with_gaps = numbers;
   }
 
   std::string text;
   LoadtxtOptions options;
   std::vector<double> values;
+  std::optional<std::vector<double>> values_with_gaps;
 };
 
 TEST(LoadtxtTest, ATableTypedWithTabsAndSpacesComesBackWholeOrIsRefused) {
@@ -509,6 +561,7 @@ TEST(LoadtxtTest, ATableTypedWithTabsAndSpacesComesBackWholeOrIsRefused) {
       continue;
     }
     const std::vector<double> actual = read(table.text, table.options).to_vector<double>();
+    if (actual == table.values_with_gaps) continue;
     wrong += actual == table.values ? 0 : 1;
     EXPECT_EQ(actual, table.values) << "seed " << seed << ":\n" << table.text;
   }
