@@ -268,6 +268,15 @@ test("jit sees a change to a typed array, a list or an object that it captures",
   assertHolds(scale(), [8, 8]);
 });
 
+test("jit refuses a list that holds itself, and a call after dispose", () => {
+  const loop = [];
+  loop.push(loop, loop);
+  const f = np.jit((x, k) => x.add(k).add(loop));
+  assertThrows(() => f(np.ones(1), 1), np.ValueError, /nest at most/);
+  f.dispose();
+  assertThrows(() => f(np.ones(1), 1), np.ValueError, /freed/);
+});
+
 test("a typed array among the arguments may change without a new plan", () => {
   const batch = { x: new Float32Array(1) };
   const twice = np.jit(({ x }) => x.multiply(2));

@@ -1,6 +1,7 @@
 // Nothing tells an array that `===` or `if` was applied to it. So the only way to learn whether a
 // function branches on a number is to run it on the number, and compare what it asks of weft.
 
+import { ValueError } from "../errors.ts";
 import { Float, isTypedArray, MAX_DEPTH, RawBytes } from "../message.ts";
 import type { Observer } from "../observers.ts";
 import { Owned } from "../owned.ts";
@@ -88,8 +89,8 @@ export class Transcript implements Observer {
       tokens.push("number", position === undefined ? number.value : new Input(position));
     } else if (value instanceof Float) {
       tokens.push("number", value.value);
-    } else if (typeof value === "function" || depth > MAX_DEPTH) {
-      tokens.push("opaque");
+    } else if (typeof value === "function") {
+      tokens.push("function");
     } else if (typeof value !== "object" || value === null) {
       tokens.push(typeof value, value);
     } else if (value instanceof Owned) {
@@ -99,6 +100,8 @@ export class Transcript implements Observer {
       this.#add(value.bytes, depth);
     } else if (isTypedArray(value)) {
       tokens.push(value[Symbol.toStringTag], bitsOf(value).slice());
+    } else if (depth > MAX_DEPTH) {
+      throw new ValueError(`jit: lists and objects nest at most ${MAX_DEPTH} deep`);
     } else {
       const items = Array.isArray(value) ? value : Object.entries(value).flat();
       tokens.push(Array.isArray(value) ? "list" : "record", items.length);
