@@ -51,7 +51,8 @@ void GpuBackend::finish() { runtime().driver().finish(); }
 
 void GpuBackend::wait(const Buffer& buffer) {
   runtime().driver().finish();
-  if (traits().can_wait) on_device(buffer).doubts.settle();
+  if (traits().can_wait) return on_device(buffer).doubts.settle();
+  deferred_errors_.add(on_device(buffer).doubts);
 }
 
 void GpuBackend::read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) {

@@ -4,8 +4,10 @@
 #include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "weft/array/schedule/backend.h"
+#include "weft/gpu/runtime/fault.h"
 #include "weft/gpu/runtime/runtime.h"
 
 namespace weft::detail::gpu {
@@ -20,6 +22,9 @@ class GpuBackend final : public Backend {
                           const Capabilities& capabilities, Opener open);
 
   Runtime& runtime();
+
+  // What `wait` could not check on a device that cannot wait. The next read reports it.
+  Doubts take_deferred_errors() { return std::exchange(deferred_errors_, {}); }
 
   BufferRef allocate(int64_t bytes) override;
   BufferRef allocate_free_zeros(int64_t) override { return BufferRef(); }
@@ -41,6 +46,7 @@ class GpuBackend final : public Backend {
   Opener open_;
   std::once_flag opened_;
   std::unique_ptr<Runtime> runtime_;
+  Doubts deferred_errors_;
 };
 
 }  // namespace weft::detail::gpu

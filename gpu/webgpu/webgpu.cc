@@ -50,12 +50,14 @@ Loan::Loan(const Array& array) : elements_(array) {
   if (array.device() == Device::cpu()) {
     throw DeviceError("the array is on the CPU; call to(await np.webgpu())");
   }
-  Runtime& runtime = static_cast<GpuBackend&>(backend_of(array.device())).runtime();
+  GpuBackend& backend = static_cast<GpuBackend&>(backend_of(array.device()));
+  Runtime& runtime = backend.runtime();
   // An empty slice still reports what went wrong in the array that it was cut from.
   if (array.size() == 0) eval(elements_);
   if (array.size() > 0) elements_ = aligned(array, runtime.capabilities().binding_alignment);
   runtime.driver().finish();
   queue_ = static_cast<WebDriver&>(runtime.driver()).queue();
+  deferred_errors_ = backend.take_deferred_errors();
 }
 
 std::optional<js::Range> Loan::range() const {
@@ -63,7 +65,10 @@ std::optional<js::Range> Loan::range() const {
   return to_js(range_of(elements_));
 }
 
-void Loan::check() const { throw_any_bad_value(elements_); }
+void Loan::check() const {
+  deferred_errors_.settle();
+  throw_any_bad_value(elements_);
+}
 
 Array Loan::arrived(const Array& bytes) const {
   if (elements_.size() > 0) counters.transfers.add(1);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "weft/array/array.h"
+#include "weft/gpu/runtime/fault.h"
 #include "weft/gpu/webgpu/imports.h"
 
 // What the npm package needs to offer WebGPU.
@@ -42,6 +43,7 @@ class Loan {
  private:
   Array elements_;
   js::Handle queue_;
+  Doubts deferred_errors_;
 };
 
 }  // namespace weft::detail::gpu::webgpu

@@ -166,6 +166,11 @@ test("an empty slice reports a bad index in the array that it was cut from", asy
   await assertArrives(nothingOf([1, 3]), []);
 });
 
+test("a bad index that picks no element is reported by the next read", async () => {
+  await assertRejects(np.zeros([3, 0]).get([5]).sum().data(), np.IndexError, /5/);
+  await assertArrives(np.zeros([3, 0]).get([2]).sum(), 0);
+});
+
 test("a negative integer power and a bad index under jit are reported too", async () => {
   const exponents = np.arange(2).subtract(1);
   await assertRejects(np.power(2, exponents).data(), np.ValueError, /^power: .*negative integer/);

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from tests.conformance.harness.call import Call, leaves, map_leaves, show
+from tests.conformance.harness.call import Call, map_leaves, show
 from tests.conformance.harness.compare import Compare, differences, finite_magnitudes, flushed
 from tests.conformance.harness.hard import harder, with_arrays
 from tests.conformance.harness.headroom import NARROW_INTEGERS
@@ -101,8 +101,6 @@ class Group:
             advice = str(want) if isinstance(want, Int32OverflowError) else ""
             if isinstance(got, Raised) and got.error in allowed and advice in got.message:
                 return None
-            if not runner().can_wait and "out of bounds" in str(want) and _is_empty(got):
-                return None  # A bad index is reported when an element is read, and there is none.
             return f"got {show(got)}, expected {self.raises or repr(want)}"
         if isinstance(got, Raised):
             return f"got {got}, expected {show(want)}"
@@ -163,10 +161,6 @@ class Group:
         if failures:
             shortest = sorted(failures, key=len)[:SHOWN]
             test.fail("\n".join([f"{len(failures)} failures in {len(calls)} cases", *shortest]))
-
-
-def _is_empty(result: Any) -> bool:
-    return all(isinstance(leaf, np.ndarray) and leaf.size == 0 for leaf in leaves(result))
 
 
 def _typical_size(call: Call) -> float:
