@@ -131,11 +131,13 @@ void evaluate(Operands nodes) {
 
 void note_deferral(Node& node) {
   const Backlog& backlog = node.recipe->deferral.backlog;
-  if (!backlog.has_reduction || backlog.is_urgent || node.bytes() > backlog.largest_input / kShrinkage) {
+  if (!backlog.has_reduction || backlog.is_urgent ||
+      node.bytes() > backlog.largest_input / kShrinkage) {
     return;
   }
   // A view costs all that it is a view of.
-  if (!is<View>(node.recipe->primitive()) || Agenda::has(*node.recipe->operands()[0])) add_to_agenda(node);
+  if (!is<View>(node.recipe->primitive()) || Agenda::has(*node.recipe->operands()[0]))
+    add_to_agenda(node);
 }
 
 void note_update(const Node& old, Node& node) {

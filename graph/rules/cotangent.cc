@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "weft/array/ir/node.h"
 #include "weft/array/host.h"
+#include "weft/array/ir/node.h"
 #include "weft/array/prim/emit.h"
 
 namespace weft::detail {

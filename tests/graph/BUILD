@@ -59,8 +59,9 @@ weft_test(
     name = "explain_test",
     srcs = ["explain_test.cc"],
     deps = [
-        "//graph:explain", "//graph:profile",
+        "//graph:explain",
         "//graph:inspect",
+        "//graph:profile",
         "//ops/generation:pad",
         "//ops/generation:random",
         "//ops/manipulation",
@@ -107,7 +108,8 @@ weft_test_everywhere(
     deps = [
         "//graph:profile",
         "//graph/nn",
-        "//ops/manipulation", "//ops/math",
+        "//ops/manipulation",
+        "//ops/math",
         "//third_party:nlohmann_json",
     ],
 )

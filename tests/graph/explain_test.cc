@@ -213,7 +213,8 @@ TEST(EpilogueTest, AProductThatIsStillWantedIsNotComputedAgain) {
   np::eval(np::maximum(before_relu, 0));
   const np::Profile profile;
   np::eval(before_relu);
-  EXPECT_THAT((std::ostringstream() << profile).str(), AllOf(HasSubstr("from add"), Not(HasSubstr("matmul"))));
+  EXPECT_THAT((std::ostringstream() << profile).str(),
+              AllOf(HasSubstr("from add"), Not(HasSubstr("matmul"))));
 }
 
 TEST(EpilogueTest, AMapThatReadsOtherElementsWaitsForTheWholeProduct) {

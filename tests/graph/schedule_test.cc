@@ -31,7 +31,8 @@ class RandomProgram {
   RandomProgram(int seed, bool stepwise) : choices_(seed), stepwise_(stepwise) {}
 
   static Leaves inputs(int seed, bool small) {
-    const std::vector<Shape> large = {{130, 70}, {64, 300}, {1500, 8}, {9, 1100}, {257, 257}};
+    const std::vector<Shape> large = {{130, 70}, {64, 300},  {1500, 8},
+                                      {9, 1100}, {257, 257}, {520, 610}};
     const Shape shape = small ? Shape{5 + seed % 3, 40} : large[seed % large.size()];
     np::random::Generator numbers(seed);
     const Leaves made = {numbers.normal(shape), numbers.normal(shape), numbers.normal({shape[1]})};

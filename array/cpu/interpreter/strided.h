@@ -101,4 +101,7 @@ class Sink {
   bool streams_;  // Until it is bound: whether it would, in a large enough array.
 };
 
+// One for each output of a Map.
+using Sinks = SmallVector<Sink, 2>;
+
 }  // namespace weft::detail::cpu

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/strip_map.h"
 #include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/schedule/boxes.h"
@@ -28,35 +27,46 @@ Tiling choose_tiling(const Program& program, const Sinks& sinks, int64_t size) {
   return Tiling::along_runs(size, run);
 }
 
-// A Map without kChoose.
-class PlainMap {
- public:
-  explicit PlainMap(const Pass& pass)
-      : program_(pass),
-        sinks_(sinks_of(pass)),
-        strips_(pass),
-        size_(element_count(pass.domain)),
-        tiling_(choose_tiling(program_, sinks_, size_)) {}
+Sinks sinks_of(const Pass& pass) {
+  Sinks sinks;
+  sinks.append(pass.outputs);
+  return sinks;
+}
 
-  void operator()(const Addresses& addresses) const {
-    const BoundProgram program(program_, addresses.arguments);
-    const Sinks sinks = bound_to(sinks_, addresses.outputs);
-    const int threads = threads_for(size_ * program_.cost());
-    if (!program.far_sources().empty() && strips_.try_run(program, sinks, threads)) return;
-    const auto write_tiles = [&](int64_t begin, int64_t end, int) {
-      TileWriter writer(program, sinks, tiling_.capacity());
-      tiling_.for_each(begin, end, [&](const Tile& tile) { writer.write(tile); });
-    };
-    if (threads == 1) return write_tiles(0, tiling_.count(), 0);
-    parallel_for(threads, tiling_.count(), write_tiles);
+Sinks bound_to(const Sinks& sinks, std::span<const Address> outputs) {
+  Sinks bound;
+  for (int i = 0; i < sinks.size(); ++i) bound.emplace_back(sinks[i].bound_to(outputs[i]));
+  return bound;
+}
+
+// Computes tiles of a Map on one thread, and writes them.
+class TileWriter {
+ public:
+  TileWriter(const BoundProgram& program, const Sinks& sinks, int64_t capacity,
+             bool overwrites_source)
+      : sinks_(sinks),
+        direct_sinks_(sinks.size() - (overwrites_source ? 1 : 0)),
+        evaluator_(program, capacity, sinks[0].streams() ? kMostlyByCaller : kBetweenSteps),
+        destinations_(sinks.size(), nullptr) {}
+  TileWriter(const TileWriter&) = delete;
+  ~TileWriter() {
+    for (const Sink& sink : sinks_) sink.finish();
+  }
+
+  void write(const Tile& tile) {
+    for (int i = 0; i < direct_sinks_; ++i) destinations_[i] = sinks_[i].in_place(tile);
+    evaluator_.run(tile, destinations_);
+    for (int i = 0; i < sinks_.size(); ++i) {
+      if (destinations_[i] != nullptr) continue;
+      sinks_[i].write(tile, evaluator_.result(i), evaluator_.unfetched());
+    }
   }
 
  private:
-  Program program_;
-  Sinks sinks_;
-  StripMap strips_;
-  int64_t size_;
-  Tiling tiling_;
+  const Sinks& sinks_;
+  int direct_sinks_;  // Those that results may be computed in.
+  Evaluator evaluator_;
+  SmallVector<std::byte*, 8> destinations_;
 };
 
 // A Map for each box.
@@ -86,35 +96,46 @@ class BoxedMap {
 
 }  // namespace
 
-Sinks sinks_of(const Pass& pass) {
-  Sinks sinks;
-  sinks.append(pass.outputs);
-  return sinks;
+PlainMap::PlainMap(const Pass& pass, bool overwrites_source)
+    : program_(pass),
+      sinks_(sinks_of(pass)),
+      strips_(pass),
+      size_(element_count(pass.domain)),
+      tiling_(choose_tiling(program_, sinks_, size_)),
+      overwrites_source_(overwrites_source) {}
+
+void PlainMap::operator()(const Addresses& addresses) const {
+  const BoundProgram program(program_, addresses.arguments);
+  const Sinks sinks = bound_to(sinks_, addresses.outputs);
+  const int threads = threads_for(size_ * program_.cost());
+  const bool suits_strips = !program.far_sources().empty() && !overwrites_source_;
+  if (suits_strips && strips_.try_run(program, sinks, threads)) return;
+  const auto write_tiles = [&](int64_t begin, int64_t end, int) {
+    TileWriter writer(program, sinks, tiling_.capacity(), overwrites_source_);
+    tiling_.for_each(begin, end, [&](const Tile& tile) { writer.write(tile); });
+  };
+  if (threads == 1) return write_tiles(0, tiling_.count(), 0);
+  parallel_for(threads, tiling_.count(), write_tiles);
 }
 
-Sinks bound_to(const Sinks& sinks, std::span<const Address> outputs) {
-  Sinks bound;
-  for (int i = 0; i < sinks.size(); ++i) bound.emplace_back(sinks[i].bound_to(outputs[i]));
-  return bound;
-}
-
-TileWriter::TileWriter(const BoundProgram& program, const Sinks& sinks, int64_t capacity,
-                       bool overwrites_source)
-    : sinks_(sinks),
-      direct_sinks_(sinks.size() - (overwrites_source ? 1 : 0)),
-      evaluator_(program, capacity, sinks[0].streams() ? kMostlyByCaller : kBetweenSteps),
-      destinations_(sinks.size(), nullptr) {}
-
-TileWriter::~TileWriter() {
-  for (const Sink& sink : sinks_) sink.finish();
-}
-
-void TileWriter::write(const Tile& tile) {
-  for (int i = 0; i < direct_sinks_; ++i) destinations_[i] = sinks_[i].in_place(tile);
-  evaluator_.run(tile, destinations_);
-  for (int i = 0; i < sinks_.size(); ++i) {
-    if (destinations_[i] != nullptr) continue;
-    sinks_[i].write(tile, evaluator_.result(i), evaluator_.unfetched());
+// The block is in a cache, and the other arrays come in pieces too short to prefetch or stream.
+void PlainMap::run_on_block(const Tile& block, const Addresses& addresses) const {
+  const auto in_cache = [](std::span<const Address> all) {
+    SmallVector<Address, 8> near;
+    for (const Address& address : all) near.push_back({address.data, 0});
+    return near;
+  };
+  const BoundProgram program(program_, in_cache(addresses.arguments));
+  const Sinks sinks = bound_to(sinks_, in_cache(addresses.outputs));
+  TileWriter writer(program, sinks, kBlock, overwrites_source_);
+  // Several rows that do not follow each other would have to be packed.
+  const bool by_row = block.columns >= kShortRun / 2 && !block.is_range();
+  const int64_t rows = by_row ? 1 : std::max<int64_t>(kBlock / block.columns, 1);
+  for (int64_t row = 0; row < block.rows; row += rows) {
+    for (int64_t column = 0; column < block.columns; column += kBlock) {
+      writer.write({block.start + row * block.pitch + column, std::min(rows, block.rows - row),
+                    std::min(kBlock, block.columns - column), block.pitch});
+    }
   }
 }
 

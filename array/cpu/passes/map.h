@@ -1,35 +1,34 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
-#include <span>
 
-#include "weft/array/cpu/interpreter/evaluator.h"
+#include "weft/array/cpu/interpreter/program.h"
+#include "weft/array/cpu/passes/strip_map.h"
 
 namespace weft::detail::cpu {
 
-// One for each output of a Map.
-using Sinks = SmallVector<Sink, 2>;
-
-Sinks sinks_of(const Pass& pass);
-Sinks bound_to(const Sinks& sinks, std::span<const Address> outputs);
-
-// Computes tiles of a Map on one thread, and writes them.
-class TileWriter {
+// A Map without kChoose.
+class PlainMap {
  public:
-  // The last output may be memory that the program reads, each element where it is written.
-  TileWriter(const BoundProgram& program, const Sinks& sinks, int64_t capacity,
-             bool overwrites_source = false);
-  TileWriter(const TileWriter&) = delete;
-  ~TileWriter();
+  // If it `overwrites_source`, its last output is memory that it reads, each element where it is
+  // written.
+  explicit PlainMap(const Pass& pass, bool overwrites_source = false);
 
-  void write(const Tile& tile);
+  // Of an element, in the units of `threads_for`.
+  int64_t cost() const { return program_.cost(); }
+
+  void operator()(const Addresses& addresses) const;
+
+  // Runs on the calling thread, over a part of the domain of any size that has just been computed.
+  void run_on_block(const Tile& block, const Addresses& addresses) const;
 
  private:
-  const Sinks& sinks_;
-  int direct_sinks_;  // Those that results may be computed in.
-  Evaluator evaluator_;
-  SmallVector<std::byte*, 8> destinations_;
+  Program program_;
+  Sinks sinks_;
+  StripMap strips_;
+  int64_t size_;
+  Tiling tiling_;
+  bool overwrites_source_;
 };
 
 }  // namespace weft::detail::cpu

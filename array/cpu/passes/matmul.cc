@@ -9,7 +9,6 @@
 #include "weft/array/cpu/passes/map.h"
 #include "weft/array/cpu/passes/passes.h"
 #include "weft/array/cpu/passes/threads.h"
-#include "weft/array/cpu/runtime/thread_pool.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -23,8 +22,12 @@ constexpr int64_t kLongInnerProduct = 8 * kInnerPiece;
 // a deeper product of matrices is taken in pieces of this depth, which are added in float64.
 constexpr int64_t kDeepestFloat32 = 64 << 10;
 
-// A smaller product is not worth preparing an epilogue for, which then follows the whole batch.
-constexpr int64_t kSmallestWithOwnEpilogue = 4 * kBlock;
+// An epilogue follows each block of its product, unless one of these says that it does better to
+// follow the whole: the result stays in L2 anyway, its matrices are too small to be worth starting
+// on, or the program is so long that the short rows of a block would slow it.
+constexpr int64_t kFewestBytesByBlock = 1 << 20;
+constexpr int64_t kSmallestMatrixByBlock = 4 * kBlock;
+constexpr int64_t kCostliestByBlock = 16;
 
 // The matrices in the last two axes of an argument.
 class Stack {
@@ -102,10 +105,11 @@ class Multiplication {
         n_(pass.domain.back()),
         k_(pass.arguments[0].layout.shape.back()) {}
 
-  int64_t size() const { return a_.count() * m_ * n_; }
-
-  // Whether it can say when each block of its result is finished, and those are large.
-  bool reports_blocks() const { return m_ * n_ >= kSmallestWithOwnEpilogue && !drifts(); }
+  // Whether it can say when each block of its result is finished, and that is worth hearing.
+  bool has_large_blocks() const {
+    return m_ * n_ >= kSmallestMatrixByBlock && !drifts() &&
+           a_.count() * m_ * n_ * dtype_.itemsize() >= kFewestBytesByBlock;
+  }
 
   void operator()(const Addresses& at, const BlockListener* finished = nullptr) const {
     if (dtype_ == float32) return multiply<float>(at, finished);
@@ -143,64 +147,22 @@ class Multiplication {
   int64_t k_;
 };
 
-class MultiplicationWithEpilogue {
- public:
-  MultiplicationWithEpilogue(const Pass& product, const Pass& map)
-      : multiplication_(product),
-        program_(map),
-        sinks_(sinks_of(map)),
-        is_in_place_(map.writes.back() == product.writes[0]) {}
-
-  void operator()(const Addresses& product, const Addresses& map) const {
-    // A block is in a cache when it has just been computed, and the rest comes in short pieces.
-    const auto in_cache = [](std::span<const Address> addresses) {
-      SmallVector<Address, 8> near;
-      for (const Address& address : addresses) near.push_back({address.data, 0});
-      return near;
-    };
-    const BoundProgram program(program_, in_cache(map.arguments));
-    const Sinks sinks = bound_to(sinks_, in_cache(map.outputs));
-    const auto finish = [&](const Block& block) {
-      TileWriter writer(program, sinks, kBlock, is_in_place_);
-      for_each_tile(block, [&](const Tile& tile) { writer.write(tile); });
-    };
-    if (multiplication_.reports_blocks()) {
-      const BlockListener listener = finish;
-      return multiplication_(product, &listener);
-    }
-    multiplication_(product);
-    const int64_t size = multiplication_.size();
-    parallel_for(threads_for(size * program_.cost()), ceil_divide(size, kBlock),
-                 [&](int64_t begin, int64_t end, int) {
-                   const int64_t count = std::min(end * kBlock, size) - begin * kBlock;
-                   finish({begin * kBlock, 1, count, count});
-                 });
-  }
-
- private:
-  template <class Visit>
-  static void for_each_tile(const Block& block, const Visit& visit) {
-    const int64_t rows = block.columns > kShortRun ? 1 : kBlock / block.columns;
-    for (int64_t row = 0; row < block.rows; row += rows) {
-      for (int64_t column = 0; column < block.columns; column += kBlock) {
-        visit(Tile{block.start + row * block.pitch + column, std::min(rows, block.rows - row),
-                   std::min(kBlock, block.columns - column), block.pitch});
-      }
-    }
-  }
-
-  Multiplication multiplication_;
-  Program program_;
-  Sinks sinks_;
-  bool is_in_place_;
-};
-
 }  // namespace
 
 CompiledPass compile(const Matmul&, const Pass& pass) { return Multiplication(pass); }
 
 CompiledEpilogue compile_with_epilogue(const Pass& product, const Pass& map) {
-  return MultiplicationWithEpilogue(product, map);
+  const Multiplication multiply(product);
+  const PlainMap epilogue(map, /*overwrites_source=*/map.writes.back() == product.writes[0]);
+  const bool by_block = multiply.has_large_blocks() && epilogue.cost() <= kCostliestByBlock;
+  return [=](const Addresses& of_product, const Addresses& of_map) {
+    const auto finish = [&](const Block& block) {
+      epilogue.run_on_block({block.start, block.rows, block.columns, block.pitch}, of_map);
+    };
+    const BlockListener listener = finish;
+    multiply(of_product, by_block ? &listener : nullptr);
+    if (!by_block) epilogue(of_map);
+  };
 }
 
 }  // namespace weft::detail::cpu

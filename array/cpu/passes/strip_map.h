@@ -5,7 +5,6 @@
 
 #include "weft/array/cpu/interpreter/program.h"
 #include "weft/array/cpu/loops/strips.h"
-#include "weft/array/cpu/passes/map.h"
 #include "weft/array/schedule/pass.h"
 
 namespace weft::detail::cpu {
