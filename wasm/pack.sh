@@ -28,6 +28,8 @@ echo "$notices" >dist/NOTICES
 cp "$tools/fflate/esm/browser.d.ts" src/fflate.d.ts
 
 node src/generate.ts
-"$tools/.bin/tsc" --typeRoots "$tools/@types"
+"$tools/.bin/tsc" --typeRoots "$tools/@types" --emitDeclarationOnly
+# Comments stay in the declarations, which editors show. A page need not download them.
+"$tools/.bin/tsc" --typeRoots "$tools/@types" --declaration false --removeComments --noCheck
 archive=$(npm pack --silent --cache=.npm)
 mv "$archive" "$output"
