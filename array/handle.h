@@ -36,6 +36,19 @@ Array contiguous(const Array& array);
 
 Array index_with_each(const Array& array, const std::vector<Array>& indices);
 
+// While it lives, the elements of a computed array may change between calls, so no work on them is
+// left pending.
+class EditScope {
+ public:
+  explicit EditScope(const Array& array);
+  EditScope(const EditScope&) = delete;
+  EditScope& operator=(const EditScope&) = delete;
+  ~EditScope();
+
+ private:
+  NodeRef node_;
+};
+
 // Tells pending work that a variable which held `old` now holds `node`. Either may be null.
 void note_assignment(const Node* old, Node* node);
 
@@ -163,6 +176,7 @@ class Array : public detail::Operators {
       return;
     }
     auto* data = static_cast<Value*>(writable_data(detail::dtype_of<Value>()));
+    const detail::EditScope scope(*this);
     std::forward<Function>(function)(std::span<Value>(data, static_cast<size_t>(size())));
   }
 

@@ -131,6 +131,12 @@ std::pair<const void*, detail::NodeRef> Array::readable_data(DType dtype) const 
   return {data, std::move(owner)};
 }
 
+detail::EditScope::EditScope(const Array& array) : node_(NodeRef::share(node_of(array))) {
+  node_->buffer()->set_being_edited(true);
+}
+
+detail::EditScope::~EditScope() { node_->buffer()->set_being_edited(false); }
+
 void* Array::writable_data(DType dtype) {
   const OpScope scope("edit");
   check_element_type(this->dtype(), dtype);
@@ -138,6 +144,7 @@ void* Array::writable_data(DType dtype) {
     throw TraceError("a transform is tracking this array and cannot see raw writes; use at()");
   }
   detail::evaluate(node_of(*this));
+  if (!node_of(*this)->is_unique()) detail::make_room(node_of(*this)->backend);
   if (!detail::is_exclusive(*detail::handle_of(*this))) {
     *this = detail::contiguous(detail::prim::copy(*this));
   }

@@ -40,6 +40,11 @@ class Buffer {
   // Whether the caller's reference is the only way to see this memory.
   bool writable() const { return owner_ == Owner::kWeft && references_.unique(); }
 
+  // Whether its bytes may change between calls.
+  bool is_volatile() const { return owner_ == Owner::kVolatile || being_edited_; }
+  // Only for a buffer that no other thread can see.
+  void set_being_edited(bool value) { being_edited_ = value; }
+
   // Whether `at()` has written here, and so probably will again.
   bool written() const { return written_.load(std::memory_order_relaxed); }
   void mark_written() { written_.store(true, std::memory_order_relaxed); }
@@ -54,6 +59,7 @@ class Buffer {
   std::byte* data_;
   int64_t bytes_;
   Owner owner_;
+  bool being_edited_ = false;
   std::atomic<bool> written_ = false;
 };
 

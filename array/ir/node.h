@@ -46,7 +46,7 @@ class Node {
 
   // Whether the elements are in the user's memory, and whether they may change there.
   bool is_borrowed() const { return computed() && buffer_->owner() >= Buffer::Owner::kUser; }
-  bool is_volatile() const { return computed() && buffer_->owner() == Buffer::Owner::kVolatile; }
+  bool is_volatile() const { return computed() && buffer_->is_volatile(); }
 
   // Gives the node its value, once. A node that other threads can see needs `graph_mutex`.
   void publish(BufferRef buffer) {

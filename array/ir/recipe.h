@@ -15,11 +15,11 @@ using Operands = std::span<Node* const>;
 // An upper bound on the pending work behind a node.
 struct Backlog {
   int64_t operations = 0;
-  int64_t inputs = 0;         // Computed nodes that the work reads, scalars aside.
-  int64_t bytes = 0;          // The size of their buffers,
-  int64_t largest_input = 0;  // and of the largest.
-  bool has_reduction = false;
-  bool is_urgent = false;  // It may throw, or reads memory that its owner wants back.
+  int64_t inputs = 0;          // Computed nodes that the work reads, scalars aside.
+  int64_t bytes = 0;           // The size of their buffers,
+  int64_t largest_input = 0;   // and of the largest.
+  bool has_reduction = false;  // A Reduce or a Matmul.
+  bool is_urgent = false;      // It may throw, or reads memory that its owner wants back.
 };
 
 // What decides whether a pending node is stored when something that depends on it is read.

@@ -244,6 +244,8 @@ void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
       rest[0]->size <= 2 * base->size && std::ranges::none_of(operands, &Node::abstract);
   // The right side goes first: it may hold on to `base`, and it may throw.
   if (tries_in_place) evaluate(rest);
+  // So may a sum of it that has not been read.
+  if (tries_in_place && !base->is_unique()) make_room(base->backend);
   // The caller's reference to `base` may be what `rest` borrows.
   const auto forbids = [&](const Node* node) { return node == base.get() || node->tracked(); };
   if (tries_in_place && is_exclusive(*base) && std::ranges::none_of(rest, forbids)) {

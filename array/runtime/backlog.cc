@@ -31,8 +31,9 @@ void add(Backlog& total, const Backlog& part) {
 }
 
 Backlog as_operation(const Primitive& primitive) {
-  return {
-      .operations = 1, .has_reduction = is<Reduce>(primitive), .is_urgent = can_fail(primitive)};
+  return {.operations = 1,
+          .has_reduction = is<Reduce, Matmul>(primitive),
+          .is_urgent = can_fail(primitive)};
 }
 
 Backlog as_input(const Node& node) {

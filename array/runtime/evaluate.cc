@@ -14,7 +14,7 @@ namespace weft::detail {
 namespace {
 
 // A result goes on the agenda if one of its inputs is this many times as large.
-constexpr int64_t kShrinkage = 16;
+constexpr int64_t kShrinkage = 2;
 
 // Nodes that were taken from the agenda. They must outlive `graph_mutex`.
 class Taken {
@@ -44,7 +44,17 @@ SmallVector<Node*, Agenda::kCapacity> agenda_of(const Backend& backend) {
   return nodes;
 }
 
-bool is_update(const Node& node) { return node.recipe->deferral.is_update; }
+bool shrinks(const Node& node) {
+  const Backlog& backlog = node.recipe->deferral.backlog;
+  return backlog.has_reduction && !backlog.is_urgent &&
+         node.bytes() <= backlog.largest_input / kShrinkage;
+}
+
+// Whether that is the only reason for the node to be on the agenda.
+bool is_update(const Node& node) { return node.recipe->deferral.is_update && !shrinks(node); }
+
+// Whether it is a small result, and no part of larger work that is still pending.
+bool is_waiting(const Node& node) { return !is_update(node) && !node.is_consumed(); }
 
 // Whether anything behind `node` is in `graph`, or reads a large array that something there reads.
 bool shares_work(Node* node, const PendingGraph& graph, bool inputs_count) {
@@ -70,7 +80,7 @@ void consult_agenda(const Node& root, const PendingGraph& graph, Taken& along, T
       if (has_same_threads && node->size == root.size && shares_work(node, graph, false)) {
         along.take(*node);
       }
-    } else if (!node->is_consumed()) {
+    } else if (is_waiting(*node)) {
       (has_same_threads && shares_work(node, graph, true) ? along : before).take(*node);
     }
   }
@@ -93,7 +103,7 @@ void check_has_value(const Node& node) {
       "shape; use where in place of `if` and masks, or return it and read it outside");
 }
 
-// An update that finds no room is simply computed when it is read.
+// When the list is full, the results that are waiting are computed, and it starts afresh.
 void add_to_agenda(Node& node) {
   Taken overdue;
   {
@@ -101,7 +111,7 @@ void add_to_agenda(Node& node) {
     if (Agenda::full()) {
       SmallVector<Node*, Agenda::kCapacity> all;
       all.append(Agenda::nodes());
-      for (Node* old : all) is_update(*old) ? Agenda::remove(*old) : overdue.take(*old);
+      for (Node* old : all) is_waiting(*old) ? overdue.take(*old) : Agenda::remove(*old);
     }
     Agenda::add(node);
   }
@@ -130,11 +140,7 @@ void evaluate(Operands nodes) {
 }
 
 void note_deferral(Node& node) {
-  const Backlog& backlog = node.recipe->deferral.backlog;
-  if (!backlog.has_reduction || backlog.is_urgent ||
-      node.bytes() > backlog.largest_input / kShrinkage) {
-    return;
-  }
+  if (!shrinks(node)) return;
   // A view costs all that it is a view of.
   if (!is<View>(node.recipe->primitive()) || Agenda::has(*node.recipe->operands()[0]))
     add_to_agenda(node);
@@ -146,7 +152,7 @@ void note_update(const Node& old, Node& node) {
     return;
   }
   const std::lock_guard lock(graph_mutex());
-  if (node.computed() || is<View>(node.recipe->primitive()) || Agenda::has(node)) return;
+  if (node.computed() || is<View>(node.recipe->primitive())) return;
   Deferral& deferral = node.recipe->deferral;
   deferral.is_temporary = false;
   // A result that is much larger than its inputs may be meant never to be stored.
@@ -156,7 +162,8 @@ void note_update(const Node& old, Node& node) {
 }
 
 void note_temporary(Node& node) {
-  if (node.computed() || !node.is_unique() || node.abstract) return;
+  // Until it is unique, another thread may compute it.
+  if (!node.is_unique() || node.computed() || node.abstract) return;
   node.recipe->deferral.is_temporary = true;
 }
 
@@ -166,7 +173,7 @@ void make_room(const Backend& backend) {
   {
     const std::lock_guard lock(graph_mutex());
     for (Node* node : agenda_of(backend)) {
-      if (!is_update(*node) && !node->is_consumed()) waiting.take(*node);
+      if (is_waiting(*node)) waiting.take(*node);
     }
   }
   if (!waiting.empty()) compute(waiting.nodes());

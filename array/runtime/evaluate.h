@@ -4,7 +4,7 @@
 
 // When pending work runs.
 //
-// Two kinds of node are put on the Agenda. A result that is far smaller than the arrays that it
+// Two kinds of node are put on the Agenda. A result that is much smaller than the arrays that it
 // keeps alive, such as a sum, waits for a consumer only until the next large thing is computed or
 // allocated. A variable's next value is computed along with any work that it shares a node with.
 namespace weft::detail {

@@ -52,8 +52,7 @@ AllFacts find_outputs(const PendingGraph& graph, Operands roots) {
     facts.is_reachable |= is_held;
     facts.is_required |=
         facts.is_reachable && (deferral.was_fused || is<Reduce, Matmul>(primitive));
-    facts.is_required |= deferral.is_update ? is_held && std::ranges::any_of(roots, is_as_large)
-                                            : facts.is_reachable && Agenda::has(node);
+    facts.is_required |= deferral.is_update && is_held && std::ranges::any_of(roots, is_as_large);
 
     for (const Node* operand : node.recipe->operands()) {
       const int found = graph.position(operand);

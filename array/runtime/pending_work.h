@@ -10,7 +10,7 @@ namespace weft::detail {
 // other nodes that something could still ask for and that
 //   - are reductions or products, which are never computed twice;
 //   - an earlier kernel has computed already, so that nothing is computed a third time;
-//   - are on the agenda, or are a variable's next value and as large as a root.
+//   - are a variable's next value and as large as a root.
 // The rest of those are optional outputs.
 class PendingWork {
  public:

@@ -96,7 +96,9 @@ class Merger {
     if (first.is_plain<Map>() && second.is_plain<Map>()) return maps_suit(first, second, between);
     if (!second.is_plain<Reduce>()) return false;
     if (first.is_plain<Map>()) {
-      const auto ends_here = [&](int buffer) { return draft_.is_private_to(second, buffer); };
+      const auto ends_here = [&](int buffer) {
+        return second.reads(buffer) && draft_.is_private_to(second, buffer);
+      };
       return !has_cuts(a) && std::ranges::all_of(a.writes, ends_here) &&
              reads_in_step(draft_, b, a);
     }
@@ -124,7 +126,9 @@ class Merger {
 
     for (int i = merged.writes.size() - 1; i >= 0 && is<Map>(merged.primitive); --i) {
       const Draft::Use& use = draft_.uses[merged.writes[i]];
-      if (use.is_output || use.reads > 0) continue;
+      // Nothing may read a concatenation, and yet it must be written whole if any part is.
+      if (use.is_output || use.reads > 0 || !draft_.covers(merged.outputs[i], merged.writes[i]))
+        continue;
       merged.writes.erase_at(i);
       merged.outputs.erase_at(i);
       merged.results.erase_at(i);

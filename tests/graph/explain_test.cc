@@ -5,6 +5,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <span>
 #include <sstream>
 #include <string>
 #include <tuple>
@@ -294,6 +296,7 @@ TEST(MemoryTest, SmallResultsThatAreKeptDoNotKeepTheirSources) {
   const std::vector<Summary> summaries = {
       [](const Array& x) { return np::sort(x)(0); },
       [](const Array& x) { return np::mean(x); },
+      [](const Array& x) { return np::max(np::sum(x.reshape({-1, 4}), 1)); },
       [](const Array& x) { return (x * 2)(slice(10)); },
       [](const Array& x) { return (x - np::max(x))(3); },
       [](const Array& x) { return np::jit([](const Array& y) { return np::cumsum(y)(-1); })(x); },
@@ -306,6 +309,52 @@ TEST(MemoryTest, SmallResultsThatAreKeptDoNotKeepTheirSources) {
     });
     EXPECT_LT(cost.peak_bytes, 4'000'000);
   }
+}
+
+TEST(MemoryTest, AProductThatIsKeptDoesNotKeepItsOperand) {
+  const std::vector<float> batch(10'000 * 32, 1);
+  const Array weights = normal({32, 1});
+  std::vector<Array> scores;
+  const Stats cost = cost_of([&] {
+    for (int i = 0; i < 20; ++i)
+      scores.push_back(np::matmul(np::array(batch).reshape({-1, 32}), weights) + 1);
+  });
+  EXPECT_LT(cost.peak_bytes, 3 * batch.size() * 4);
+}
+
+TEST(MemoryTest, AnUnreadSumDoesNotMakeAWriteCopy) {
+  Array x = detail::contiguous(np::ones(100'000));
+  std::vector<Array> history;
+  const Stats cost = cost_of([&] {
+    for (int i = 0; i < 10; ++i) {
+      history.push_back(np::sum(x));
+      x.at(i) = 0;
+    }
+  });
+  EXPECT_LT(cost.allocated_bytes, x.size() * 4);
+  for (int i = 0; i < 10; ++i) EXPECT_EQ(history[i].item<int>(), 100'000 - i);
+}
+
+TEST(PendingTest, WorkOnAnArrayThatIsBeingEditedSeesItAsItIsThen) {
+  Array x = np::ones(100'000);
+  Array total;
+  Array doubled;
+  x.edit<float>([&](std::span<float> elements) {
+    total = np::sum(x);
+    doubled = x * 2;
+    std::ranges::fill(elements, 0);
+  });
+  EXPECT_EQ(total.item<int>(), 100'000);
+  EXPECT_EQ(doubled.item<int>(0), 2);
+}
+
+TEST(PendingTest, AHeldConcatenationThatNothingReadsIsWrittenWholeOrNotAtAll) {
+  const Array x = normal({10'000});
+  const Array y = normal({10'000});
+  const Array pairs = np::stack({x, y}, -1);
+  np::eval(pairs(slice(0)) * 2);
+  EXPECT_THAT(pairs(slice(), 0), HasBitsOf(x));
+  EXPECT_THAT(pairs(slice(), 1), HasBitsOf(y));
 }
 
 TEST(MemoryTest, TemporariesShareAnArenaAndTheResult) {
