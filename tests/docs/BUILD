@@ -25,6 +25,7 @@ weft_test(
 
 # Pages with one whole program, and its output.
 _PAGES = {
+    "architecture": ("//docs:architecture.md", [], []),
     "distributed": (
         "//docs:distributed.md",
         ["//graph/distributed"],
@@ -87,7 +88,7 @@ weft_py_binary(
 _FRAGMENTS = {
     "display": 4,
     "files": 3,
-    "graphs": 6,
+    "graphs": 9,
     "tables": 1,
     "training": 6,
 }
@@ -114,7 +115,10 @@ _SAMPLE_COPTS = [
                 name + "_test.cc",
             ],
             copts = _SAMPLE_COPTS,
-            data = ["//third_party:dot"],
+            data = [
+                "//docs:{}.md".format(name),
+                "//third_party:dot",
+            ],
             env = {"WEFT_DOT": "$(rootpath //third_party:dot)"},
             deps = [
                 "//:weft",

@@ -5,6 +5,10 @@
 
 #include <cmath>
 #include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+#include <string>
 #include <tuple>
 #include <utility>
 
@@ -17,7 +21,18 @@ namespace np = weft;
 namespace {
 
 using np::testing::IsCloseTo;
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::internal::CaptureStdout;
+using ::testing::internal::GetCapturedStdout;
 using GraphsPage = np::testing::InFolder;
+
+// Read before any test leaves the folder of the runfiles.
+const std::string kPage = (std::ostringstream() << std::ifstream("docs/graphs.md").rdbuf()).str();
+
+void expect_page_shows(const std::string& output) {
+  EXPECT_NE(kPage.find("```text\n" + output + "```"), std::string::npos) << output;
+}
 
 TEST_F(GraphsPage, RecordsAndDraws) {
 #include "tests/docs/graphs_1.inc"
@@ -52,6 +67,26 @@ TEST_F(GraphsPage, Trees) {
 #include "tests/docs/graphs_4.inc"
   EXPECT_NEAR(line.slope.item<double>(), 1 - 0.1 * 10, 1e-6);
   EXPECT_NEAR(line.offset.item<double>(), -0.1 * 4, 1e-6);
+}
+
+TEST_F(GraphsPage, Explains) {
+  CaptureStdout();
+#include "tests/docs/graphs_7.inc"
+  expect_page_shows(GetCapturedStdout());
+}
+
+TEST_F(GraphsPage, Profiles) {
+  const np::Array x = np::array({3.0, 1.0, 2.0});
+  CaptureStdout();
+#include "tests/docs/graphs_8.inc"
+  EXPECT_THAT(GetCapturedStdout(), AllOf(HasSubstr("  exp\n"), HasSubstr("  sort\n")));
+  EXPECT_TRUE(std::filesystem::exists("trace.json"));
+}
+
+TEST_F(GraphsPage, PrintsInsideJit) {
+  CaptureStdout();
+#include "tests/docs/graphs_9.inc"
+  expect_page_shows(GetCapturedStdout());
 }
 
 }  // namespace
