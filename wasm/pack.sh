@@ -21,8 +21,8 @@ cd "$stage"
 mkdir dist
 for folder in src dist; do
   install -m 644 "$module" $folder/weft.wasm
-  cp "$tools/fflate/esm/browser.js" $folder/fflate.js
 done
+cp "$tools/fflate/esm/browser.js" src/fflate.js
 cp "$tools/fflate/LICENSE" dist/fflate.LICENSE
 echo "$notices" >dist/NOTICES
 cp "$tools/fflate/esm/browser.d.ts" src/fflate.d.ts
@@ -31,5 +31,7 @@ node src/generate.ts
 "$tools/.bin/tsc" --typeRoots "$tools/@types" --emitDeclarationOnly
 # Comments stay in the declarations, which editors show. A page need not download them.
 "$tools/.bin/tsc" --typeRoots "$tools/@types" --declaration false --removeComments --noCheck
+rm tsconfig.json
+"$tools/.bin/tsc" src/fflate.js --allowJs --removeComments --noCheck --target es2022 --outDir dist
 archive=$(npm pack --silent --cache=.npm)
 mv "$archive" "$output"

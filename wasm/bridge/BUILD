@@ -33,7 +33,11 @@ weft_library(
 weft_binary(
     name = "weft.wasm",
     features = ["-single_file"],
-    linkopts = ["--no-entry"],
+    linkopts = [
+        "--no-entry",
+        # Linking with -Oz would also choose a slower memcpy.
+        "-sBINARYEN_EXTRA_PASSES=-Oz",
+    ],
     target_compatible_with = _WASM,
     visibility = ["//wasm:__pkg__"],
     deps = [":bridge"],
