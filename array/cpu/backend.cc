@@ -55,9 +55,8 @@ void run_loop(Loop loop, const Values* values, BufferRef& output, const Node& re
     const int64_t itemsize = operand.dtype.itemsize();
     if (lies_ready(operand, result.size)) continue;
     if (result.size == 0 || result.size * itemsize > kStackBlockBytes) return false;
-    Source(operand.layout.broadcast_to(result.shape()), itemsize)
-        .bound_to(operand.buffer()->data())
-        .copy(Tile::range(0, result.size), blocks[i]);
+    const Strided array({operand.dtype, operand.layout.broadcast_to(result.shape())});
+    Source(array, operand.buffer()->data()).copy(Tile::range(0, result.size), blocks[i]);
     values[i] = {blocks[i], false};
   }
   run_loop(loop, values, output, result);

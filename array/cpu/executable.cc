@@ -15,8 +15,8 @@ namespace {
 using Buffers = std::span<const Binding>;
 using CompiledKernel = std::function<void(Buffers)>;
 
-SmallVector<Address, 8> addresses_of(std::span<const int> numbers, Buffers buffers) {
-  SmallVector<Address, 8> addresses;
+SmallVector<Address, 16> addresses_of(std::span<const int> numbers, Buffers buffers) {
+  SmallVector<Address, 16> addresses;
   for (const int number : numbers) {
     if (number == kNoBuffer) {
       addresses.emplace_back();
@@ -63,7 +63,7 @@ int64_t estimate_bytes(const Kernel& kernel) {
   for (const Pass& pass : kernel.passes) {
     const int64_t programs = kernel.kind == Kernel::Kind::kRows ? 2 : count_boxes(cuts_of(pass));
     bytes += programs *
-             (2 * int64_t{sizeof(Program)} + pass.program.size() * int64_t{sizeof(Source)} / 2);
+             (2 * int64_t{sizeof(Program)} + pass.program.size() * int64_t{sizeof(Strided)} / 2);
   }
   return bytes;
 }

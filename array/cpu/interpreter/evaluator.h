@@ -45,9 +45,9 @@ class Evaluator {
   const Program& program_;
   std::span<const Source> sources_;
   Scratch scratch_;  // The steps' blocks, then one for each source and each result.
-  SmallVector<ReadCache, 4> caches_;
-  SmallVector<Values, 16> values_;
-  SmallVector<const void*, 2> results_;
+  SmallVector<ReadCache, 12> caches_;
+  SmallVector<Values, 32> values_;
+  SmallVector<const void*, 8> results_;
   std::span<const int> far_sources_;  // Those that it prefetches.
   Prefetcher prefetcher_;             // Of the far sources, and then of the destinations.
 };

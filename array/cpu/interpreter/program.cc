@@ -71,9 +71,9 @@ Program::Program(const Pass& pass, const Dims& order) {
     const bool loads = instruction.kind == Instruction::Kind::kLoad;
     value_of[i] = sources_.size();
     arguments_.push_back(instruction.operands[0]);
-    const Source& source = sources_.emplace_back(order.empty() ? layout : layout.transposed(order),
-                                                 dtype.itemsize(), loads);
-    cost_ += std::min<int64_t>(std::abs(source.locator().run_stride()), 4);
+    const Argument walked = {dtype, order.empty() ? layout : layout.transposed(order)};
+    const Strided& source = sources_.emplace_back(walked, loads);
+    cost_ += std::min<int64_t>(std::abs(source.locator.run_stride()), 4);
   }
   const SmallVector<Pairing, 16> pairings = find_pairs(pass);
   for (int i = 0; i < pass.program.size(); ++i) {
@@ -106,7 +106,7 @@ Program::Program(const Pass& pass, const Dims& order) {
 }
 
 Program::Program(DType dtype, int64_t size) : arguments_{0}, widest_item_(dtype.itemsize()) {
-  sources_.emplace_back(Layout({size}), dtype.itemsize());
+  sources_.emplace_back(Argument{dtype, Layout({size})});
   results_.push_back({0, dtype.itemsize()});
 }
 
@@ -154,7 +154,8 @@ void Program::assign_blocks() {
 }
 
 bool Program::only_reads() const {
-  return steps_.empty() && sources_.size() == 1 && sources_[0].is_contiguous();
+  return steps_.empty() && sources_.size() == 1 && sources_[0].is_simple &&
+         sources_[0].locator.run_stride() == 1;
 }
 
 int64_t Program::longest_tile() const {
@@ -163,7 +164,7 @@ int64_t Program::longest_tile() const {
 
 int64_t Program::shortest_run() const {
   int64_t run = INT64_MAX;
-  for (const Source& source : sources_) run = std::min(run, source.locator().run_length());
+  for (const Strided& source : sources_) run = std::min(run, source.locator.run_length());
   return run;
 }
 
@@ -172,8 +173,8 @@ bool Program::can_fail() const {
 }
 
 int64_t Program::transposing_pitch() const {
-  for (const Source& source : sources_) {
-    if (const int64_t pitch = source.locator().transposing_pitch()) return pitch;
+  for (const Strided& source : sources_) {
+    if (const int64_t pitch = source.locator.transposing_pitch()) return pitch;
   }
   return 0;
 }
@@ -183,7 +184,7 @@ BoundProgram::BoundProgram(const Program& program, std::span<const Address> argu
   bool any_far = false;
   for (int i = 0; i < program.sources_.size(); ++i) {
     const Address& address = arguments[program.arguments_[i]];
-    sources_.emplace_back(program.sources_[i].bound_to(address.data));
+    sources_.emplace_back(program.sources_[i], address.data);
     any_far |= address.footprint >= kFarBytes;
   }
   for (int i = 0; kCanPrefetch && any_far && i < sources_.size(); ++i) {

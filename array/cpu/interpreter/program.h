@@ -21,8 +21,6 @@ class Program {
   // A program whose one result is its one argument, a contiguous array.
   Program(DType dtype, int64_t size);
 
-  std::span<const Source> sources() const { return sources_; }
-
   // The cost of an element, in the units of `threads_for`.
   int64_t cost() const { return cost_; }
 
@@ -66,7 +64,7 @@ class Program {
   int add_op(ScalarOp op, DType operand, DType result, const std::array<int, kMaxArity>& operands);
   void assign_blocks();
 
-  SmallVector<Source, 4> sources_;
+  SmallVector<Strided, 4> sources_;
   SmallVector<int, 4> arguments_;  // The number of each source among the pass's.
   SmallVector<Step, 8> steps_;
   SmallVector<Result, 2> results_;
@@ -93,8 +91,8 @@ class BoundProgram {
   bool follows_closely(const Source& source) const;
 
   const Program& program_;
-  SmallVector<Source, 4> sources_;
-  SmallVector<int, 4> far_sources_;
+  SmallVector<Source, 16> sources_;
+  SmallVector<int, 8> far_sources_;
 };
 
 }  // namespace weft::detail::cpu

@@ -10,17 +10,18 @@ constexpr int64_t kStreamingRowBytes = 256;
 
 }  // namespace
 
-Source::Source(const Layout& layout, int64_t itemsize, bool loads)
-    : locator_(layout),
-      itemsize_(itemsize),
-      pack_(find_pack_loop(itemsize)),
-      is_simple_(loads && locator_.is_one_run() &&
-                 (locator_.run_stride() == 0 || locator_.run_stride() == 1)) {}
+Strided::Strided(const Argument& array, bool is_in_memory)
+    : locator(array.layout),
+      itemsize(array.dtype.itemsize()),
+      pack(find_pack_loop(itemsize)),
+      unpack(find_unpack_loop(itemsize)),
+      is_simple(is_in_memory && locator.is_one_run() &&
+                (locator.run_stride() == 0 || locator.run_stride() == 1)) {}
 
 Values Source::find(const Tile& tile, ReadCache& cache) const {
   const ReadCache last = cache;
   auto& [block, place, patch] = cache;
-  if (!locator_.as_patch(tile, place, patch)) {
+  if (!array_.locator.as_patch(tile, place, patch)) {
     patch = {};
     copy(tile, block);
   } else if (data_ != nullptr && (patch.is_dense() || patch.is_uniform())) {
@@ -40,49 +41,41 @@ const std::byte* Source::read_dense(const Tile& tile, ReadCache& cache) const {
 }
 
 void Source::copy(const Tile& tile, std::byte* block, int64_t shift) const {
-  locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
+  array_.locator.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
     pack(place + shift, patch, block);
-    block += patch.rows * patch.columns * itemsize_;
+    block += patch.rows * patch.columns * array_.itemsize;
   });
 }
 
 void Source::pack(int64_t place, const Patch& patch, std::byte* block) const {
-  if (data_ != nullptr) return pack_(patch, address_of(place), block);
+  if (data_ != nullptr) return array_.pack(patch, address_of(place), block);
   write_places(patch, place, reinterpret_cast<int64_t*>(block));
 }
 
-Sink::Sink(const Argument& output)
-    : locator_(output.layout),
-      itemsize_(output.dtype.itemsize()),
-      unpack_(find_unpack_loop(itemsize_)),
-      streams_(locator_.run_stride() == 1 &&
-               locator_.run_length() * itemsize_ >= kStreamingRowBytes &&
-               element_count(output.layout.shape) * itemsize_ >= kStreamingBytes / 8) {}
-
-Sink Sink::bound_to(const Address& address) const {
-  Sink bound = *this;
-  bound.data_ = address.data;
-  bound.streams_ &= address.footprint >= kStreamingBytes;
-  return bound;
-}
+Sink::Sink(const Strided& array, const Address& address)
+    : array_(array),
+      data_(address.data),
+      streams_(address.footprint >= kStreamingBytes && locator().run_stride() == 1 &&
+               locator().run_length() * array.itemsize >= kStreamingRowBytes &&
+               element_count(locator().runs().shape) * array.itemsize >= kStreamingBytes / 8) {}
 
 std::byte* Sink::in_place(const Tile& tile) const {
   int64_t place = 0;
   Patch patch;
-  const bool direct = !streams_ && locator_.as_patch(tile, place, patch) && patch.is_dense();
-  return direct ? data_ + place * itemsize_ : nullptr;
+  const bool direct = !streams_ && array_.locator.as_patch(tile, place, patch) && patch.is_dense();
+  return direct ? data_ + place * array_.itemsize : nullptr;
 }
 
 void Sink::write(const Tile& tile, const std::byte* block, Wanted wanted) const {
-  locator_.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
-    const int64_t row_bytes = patch.columns * itemsize_;
+  array_.locator.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
+    const int64_t row_bytes = patch.columns * array_.itemsize;
     if (streams_ && row_bytes >= kStreamingRowBytes) {
       for (int64_t row = 0; row < patch.rows; ++row) {
-        stream(data_ + (place + row * patch.row_stride) * itemsize_, block + row * row_bytes,
+        stream(data_ + (place + row * patch.row_stride) * array_.itemsize, block + row * row_bytes,
                row_bytes, wanted);
       }
     } else {
-      unpack_(patch, block, data_ + place * itemsize_);
+      array_.unpack(patch, block, data_ + place * array_.itemsize);
     }
     block += patch.rows * row_bytes;
   });

@@ -18,31 +18,35 @@ struct ReadCache {
   Patch patch = {};  // Empty if the tile was not one patch.
 };
 
-// Presents tiles of an array of any layout as dense blocks.
+// What is worked out once about an array of any layout, whatever memory a run gives it.
+struct Strided {
+  // Unless it `is_in_memory`, each element is its own place: an Iota.
+  explicit Strided(const Argument& array, bool is_in_memory = true);
+
+  Locator locator;
+  int64_t itemsize;
+  PackLoop pack;
+  UnpackLoop unpack;
+  bool is_simple;  // A contiguous array, or one element.
+};
+
+// Presents tiles of an array as dense blocks.
 class Source {
  public:
-  // Unless it `loads`, each element is its own place: an Iota.
-  Source(const Layout& layout, int64_t itemsize, bool loads = true);
+  // `array` outlives it. `data` is null for an Iota.
+  Source(const Strided& array, const std::byte* data) : array_(array), data_(data) {}
 
-  // The same layout over memory that starts at `data`. One that loads can be read only after this.
-  Source bound_to(const std::byte* data) const {
-    Source bound = *this;
-    bound.data_ = data;
-    return bound;
-  }
-
-  const Locator& locator() const { return locator_; }
-  int64_t itemsize() const { return itemsize_; }
+  const Locator& locator() const { return array_.locator; }
+  int64_t itemsize() const { return array_.itemsize; }
   bool loads() const { return data_ != nullptr; }
-  bool is_contiguous() const { return is_simple_ && locator_.run_stride() == 1; }
-  const std::byte* address_of(int64_t place) const { return data_ + place * itemsize_; }
+  const std::byte* address_of(int64_t place) const { return data_ + place * itemsize(); }
 
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
   // leave as it is.
   Values read(const Tile& tile, ReadCache& cache) const {
-    if (!is_simple_ || !tile.is_range()) return find(tile, cache);
-    cache.patch = {1, tile.size(), 0, locator_.run_stride()};
-    cache.place = locator_.place_of(tile);
+    if (!array_.is_simple || !tile.is_range()) return find(tile, cache);
+    cache.patch = {1, tile.size(), 0, array_.locator.run_stride()};
+    cache.place = array_.locator.place_of(tile);
     return {address_of(cache.place), cache.patch.column_stride == 0};
   }
 
@@ -51,7 +55,7 @@ class Source {
 
   // For a tile within one run, whose stride is 0 or 1.
   Values read_in_place(const Tile& tile) const {
-    return {address_of(locator_.place_of(tile)), locator_.run_stride() == 0};
+    return {address_of(array_.locator.place_of(tile)), array_.locator.run_stride() == 0};
   }
 
   // Copies the tile to `block`, as if the array began `shift` elements further on.
@@ -61,26 +65,21 @@ class Source {
   Values find(const Tile& tile, ReadCache& cache) const;
   void pack(int64_t place, const Patch& patch, std::byte* block) const;
 
-  Locator locator_;
-  int64_t itemsize_;
-  const std::byte* data_ = nullptr;
-  PackLoop pack_;
-  bool is_simple_;  // A contiguous array, or one element.
+  const Strided& array_;
+  const std::byte* data_;
 };
 
 // Writes dense blocks to tiles of an array of any layout.
 class Sink {
  public:
-  explicit Sink(const Argument& output);
+  // `array` outlives it.
+  Sink(const Strided& array, const Address& address);
 
-  // The same layout over memory. It can be written only after this.
-  Sink bound_to(const Address& address) const;
-
-  const Locator& locator() const { return locator_; }
+  const Locator& locator() const { return array_.locator; }
 
   // Of its first element.
   std::byte* address_of(const Tile& tile) const {
-    return data_ + locator_.place_of(tile) * itemsize_;
+    return data_ + array_.locator.place_of(tile) * array_.itemsize;
   }
 
   // Where to compute the tile so that it needs no `write`, or null.
@@ -94,14 +93,12 @@ class Sink {
   void finish() const;
 
  private:
-  Locator locator_;
-  int64_t itemsize_;
-  std::byte* data_ = nullptr;
-  UnpackLoop unpack_;
-  bool streams_;  // Until it is bound: whether it would, in a large enough array.
+  const Strided& array_;
+  std::byte* data_;
+  bool streams_;
 };
 
 // One for each output of a Map.
-using Sinks = SmallVector<Sink, 2>;
+using Sinks = SmallVector<Sink, 8>;
 
 }  // namespace weft::detail::cpu

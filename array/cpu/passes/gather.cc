@@ -20,10 +20,11 @@ void gather_elements(const std::byte* source, const int64_t* places, int64_t cou
 }
 
 }  // namespace
-void gather_slabs(const Picks& picks, const BoundProgram& program, const std::byte* source,
-                  int64_t itemsize, std::byte* output) {
+void gather_slabs(const Picks& picks, const BoundProgram& program, const Strided& slab,
+                  const std::byte* source, std::byte* output) {
+  const int64_t itemsize = slab.itemsize;
   const int64_t slab_bytes = picks.slab_size * itemsize;
-  const Source slabs = Source(picks.slab, itemsize).bound_to(source);
+  const Source slabs(slab, source);
   const bool slabs_are_dense = picks.slab.contiguous();
 
   parallel_for(
@@ -57,9 +58,10 @@ void gather_slabs(const Picks& picks, const BoundProgram& program, const std::by
 }  // namespace
 
 CompiledPass compile(const Gather& gather, const Pass& pass) {
-  return [picks = Picks(pass, pass.arguments[0].layout, gather.axis), program = Program(pass),
-          itemsize = pass.output().dtype.itemsize()](const Addresses& at) {
-    gather_slabs(picks, {program, at.arguments}, at.arguments[0].data, itemsize, at.output());
+  const Picks picks(pass, pass.arguments[0].layout, gather.axis);
+  return [picks, program = Program(pass),
+          slab = Strided({pass.output().dtype, picks.slab})](const Addresses& at) {
+    gather_slabs(picks, {program, at.arguments}, slab, at.arguments[0].data, at.output());
   };
 }
 

@@ -18,25 +18,25 @@ using enum Evaluator::Prefetching;
 constexpr int64_t kSquareSide = 64;
 
 // Tiles follow the shortest run of any argument, so that as few as possible need copying.
-Tiling choose_tiling(const Program& program, const Sinks& sinks, int64_t size) {
+Tiling choose_tiling(const Program& program, const Outputs& outputs, int64_t size) {
   if (const int64_t pitch = program.transposing_pitch(); pitch >= kSquareSide) {
     return {size, pitch, kSquareSide, kSquareSide};
   }
   int64_t run = program.shortest_run();
-  for (const Sink& sink : sinks) run = std::min(run, sink.locator().run_length());
+  for (const Strided& output : outputs) run = std::min(run, output.locator.run_length());
   return Tiling::along_runs(size, run);
 }
 
-Sinks sinks_of(const Pass& pass) {
+Sinks bound_to(const Outputs& outputs, std::span<const Address> addresses) {
   Sinks sinks;
-  sinks.append(pass.outputs);
+  for (int i = 0; i < outputs.size(); ++i) sinks.emplace_back(outputs[i], addresses[i]);
   return sinks;
 }
 
-Sinks bound_to(const Sinks& sinks, std::span<const Address> outputs) {
-  Sinks bound;
-  for (int i = 0; i < sinks.size(); ++i) bound.emplace_back(sinks[i].bound_to(outputs[i]));
-  return bound;
+Outputs outputs_of(const Pass& pass) {
+  Outputs outputs;
+  outputs.append(pass.outputs);
+  return outputs;
 }
 
 // Computes tiles of a Map on one thread, and writes them.
@@ -98,15 +98,15 @@ class BoxedMap {
 
 PlainMap::PlainMap(const Pass& pass, bool overwrites_source)
     : program_(pass),
-      sinks_(sinks_of(pass)),
+      outputs_(outputs_of(pass)),
       strips_(pass),
       size_(element_count(pass.domain)),
-      tiling_(choose_tiling(program_, sinks_, size_)),
+      tiling_(choose_tiling(program_, outputs_, size_)),
       overwrites_source_(overwrites_source) {}
 
 void PlainMap::operator()(const Addresses& addresses) const {
   const BoundProgram program(program_, addresses.arguments);
-  const Sinks sinks = bound_to(sinks_, addresses.outputs);
+  const Sinks sinks = bound_to(outputs_, addresses.outputs);
   const int threads = threads_for(size_ * program_.cost());
   const bool suits_strips = !program.far_sources().empty() && !overwrites_source_;
   if (suits_strips && strips_.try_run(program, sinks, threads)) return;
@@ -126,7 +126,7 @@ void PlainMap::run_on_block(const Tile& block, const Addresses& addresses) const
     return near;
   };
   const BoundProgram program(program_, in_cache(addresses.arguments));
-  const Sinks sinks = bound_to(sinks_, in_cache(addresses.outputs));
+  const Sinks sinks = bound_to(outputs_, in_cache(addresses.outputs));
   TileWriter writer(program, sinks, kBlock, overwrites_source_);
   // Several rows that do not follow each other would have to be packed.
   const bool by_row = block.columns >= kShortRun / 2 && !block.is_range();

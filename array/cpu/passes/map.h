@@ -7,6 +7,8 @@
 
 namespace weft::detail::cpu {
 
+using Outputs = SmallVector<Strided, 1>;
+
 // A Map without kChoose.
 class PlainMap {
  public:
@@ -24,7 +26,7 @@ class PlainMap {
 
  private:
   Program program_;
-  Sinks sinks_;
+  Outputs outputs_;
   StripMap strips_;
   int64_t size_;
   Tiling tiling_;

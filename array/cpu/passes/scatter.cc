@@ -91,9 +91,9 @@ void scatter_slabs(const Picks& picks, const BoundProgram& program, const Source
 CompiledPass compile(const Scatter& scatter, const Pass& pass) {
   const DType dtype = pass.output().dtype;
   return [=, picks = Picks(pass, pass.output().layout, scatter.axis), program = Program(pass),
-          updates = Source(pass.arguments[0].layout, dtype.itemsize())](const Addresses& at) {
-    scatter_slabs(picks, {program, at.arguments}, updates.bound_to(at.arguments[0].data),
-                  scatter.combine, dtype, at.output());
+          updates = Strided(pass.arguments[0])](const Addresses& at) {
+    scatter_slabs(picks, {program, at.arguments}, {updates, at.arguments[0].data}, scatter.combine,
+                  dtype, at.output());
   };
 }
 
