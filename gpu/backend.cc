@@ -51,8 +51,8 @@ void GpuBackend::finish() { runtime().driver().finish(); }
 
 void GpuBackend::wait(const Buffer& buffer) {
   runtime().driver().finish();
-  if (traits().can_wait) return on_device(buffer).doubts.settle();
-  deferred_errors_.add(on_device(buffer).doubts);
+  if (traits().can_wait) return on_device(buffer).deferred_errors.settle();
+  deferred_errors_.add(on_device(buffer).deferred_errors);
 }
 
 void GpuBackend::read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) {
@@ -64,7 +64,7 @@ void GpuBackend::read(const Buffer& buffer, int64_t offset, std::span<std::byte>
   const Range& range = on_device(buffer).range();
   runtime().driver().read({range.memory, range.offset + offset, std::ssize(bytes)}, bytes.data());
   counters.transfers.add(1);
-  on_device(buffer).doubts.settle();
+  on_device(buffer).deferred_errors.settle();
 }
 
 std::unique_ptr<const Executable> GpuBackend::compile(std::span<const Kernel> kernels) {

@@ -24,7 +24,7 @@ class GpuBackend final : public Backend {
   Runtime& runtime();
 
   // What `wait` could not check on a device that cannot wait. The next read reports it.
-  Doubts take_deferred_errors() { return std::exchange(deferred_errors_, {}); }
+  DeferredErrors take_deferred_errors() { return std::exchange(deferred_errors_, {}); }
 
   BufferRef allocate(int64_t bytes) override;
   BufferRef allocate_free_zeros(int64_t) override { return BufferRef(); }
@@ -46,7 +46,7 @@ class GpuBackend final : public Backend {
   Opener open_;
   std::once_flag opened_;
   std::unique_ptr<Runtime> runtime_;
-  Doubts deferred_errors_;
+  DeferredErrors deferred_errors_;
 };
 
 }  // namespace weft::detail::gpu

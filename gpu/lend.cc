@@ -19,7 +19,7 @@ Range range_of(const Array& array) {
 }
 
 void throw_any_bad_value(const Array& array) {
-  on_device(*node_of(array)->buffer()).doubts.settle();
+  on_device(*node_of(array)->buffer()).deferred_errors.settle();
 }
 
 }  // namespace weft::detail::gpu

@@ -147,16 +147,16 @@ std::vector<Range> Dispatch::bind(BufferRef& packed) {
   return bound;
 }
 
-void Dispatch::pass_doubts_on() {
-  Doubts all;
-  for (const Operand& operand : operands_) all.add(operand.buffer->doubts);
+void Dispatch::pass_errors_on() {
+  DeferredErrors all;
+  for (const Operand& operand : operands_) all.add(operand.buffer->deferred_errors);
   if (fault_) {
     const Range& record = on_device(*fault_).range();
-    all.add(Doubts(
-        std::make_shared<const Inquiry>(std::move(checks_), runtime_.driver().read_later(record))));
+    all.add(DeferredErrors(std::make_shared<const PendingChecks>(
+        std::move(checks_), runtime_.driver().read_later(record))));
   }
   for (const Operand& operand : operands_) {
-    if (operand.written != nullptr) operand.written->doubts = all;
+    if (operand.written != nullptr) operand.written->deferred_errors = all;
   }
 }
 
@@ -180,7 +180,7 @@ bool Dispatch::run(int64_t groups, const Block& code) {
   if (fault_) runtime_.driver().clear(on_device(*fault_).range());
   runtime_.driver().dispatch(pipeline, buffers, parameters_);
   counters.kernels.add(1);
-  pass_doubts_on();
+  pass_errors_on();
   return is_new;
 }
 

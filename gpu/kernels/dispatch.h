@@ -105,7 +105,7 @@ class Dispatch {
   Elements declare(const Buffer& buffer, Buffer* written, DType dtype, int64_t first);
   Shader assign_bindings();
   std::vector<Range> bind(BufferRef& packed);
-  void pass_doubts_on();
+  void pass_errors_on();
 
   Runtime& runtime_;
   std::string key_;

@@ -37,7 +37,7 @@ class DeviceBuffer : public Buffer {
   const Range& range() const { return range_; }
 
   // Only its writer may change these.
-  Doubts doubts;
+  DeferredErrors deferred_errors;
 
  private:
   Range range_ = {};

@@ -14,8 +14,9 @@ struct FaultRecord {
 };
 
 // The checks of one dispatch, and its FaultRecord on the way back.
-struct Inquiry {
-  Inquiry(std::vector<std::shared_ptr<const RangeCheck>> checks, std::shared_ptr<Readback> record);
+struct PendingChecks {
+  PendingChecks(std::vector<std::shared_ptr<const RangeCheck>> checks,
+                std::shared_ptr<Readback> record);
 
   std::vector<std::shared_ptr<const RangeCheck>> checks;
   std::shared_ptr<Readback> record;
@@ -24,19 +25,20 @@ struct Inquiry {
 
 // The dispatches behind a buffer that may have met a bad value, oldest first. Those that are known
 // to be clean are not passed on, so the list is no longer than the work in flight.
-class Doubts {
+class DeferredErrors {
  public:
-  Doubts() = default;
-  explicit Doubts(std::shared_ptr<const Inquiry> inquiry) : open_{std::move(inquiry)} {}
+  DeferredErrors() = default;
+  explicit DeferredErrors(std::shared_ptr<const PendingChecks> pending)
+      : open_{std::move(pending)} {}
 
-  void add(const Doubts& others);
+  void add(const DeferredErrors& others);
 
   // Waits for the verdicts, and throws the first error.
   void settle() const;
 
  private:
-  std::vector<std::shared_ptr<const Inquiry>> open_;
-  std::shared_ptr<const Inquiry> failed_;
+  std::vector<std::shared_ptr<const PendingChecks>> open_;
+  std::shared_ptr<const PendingChecks> failed_;
 };
 
 }  // namespace weft::detail::gpu

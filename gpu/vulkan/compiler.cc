@@ -26,10 +26,10 @@ bool shuffles(const Shader& shader) {
 }  // namespace
 
 Compiler::Compiler(const vk::raii::Device& device, const vk::PhysicalDeviceProperties& properties,
-                   const Capabilities& capabilities, Custodian& custodian)
+                   const Capabilities& capabilities, DeletionQueue& deletion_queue)
     : device_(device),
       capabilities_(capabilities),
-      custodian_(custodian),
+      deletion_queue_(deletion_queue),
       file_(cache_name(properties)) {
   for (int buffers = 0; buffers <= capabilities.bindings; ++buffers) {
     layouts_.push_back(make_layout(buffers));
@@ -78,7 +78,7 @@ std::shared_ptr<VulkanPipeline> Compiler::compile(const Shader& shader) try {
   }
   pipeline->handle =
       device_.createComputePipeline(cache_, {.stage = stage, .layout = pipeline->layout}).release();
-  pipeline->lease.emplace(custodian_, [&device = device_, handle = pipeline->handle] {
+  pipeline->lease.emplace(deletion_queue_, [&device = device_, handle = pipeline->handle] {
     vk::raii::Pipeline(device, handle).clear();
   });
   unsaved_ = true;

@@ -10,7 +10,7 @@
 
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/cache_file.h"
-#include "weft/gpu/vulkan/custodian.h"
+#include "weft/gpu/vulkan/deletion_queue.h"
 #include "weft/gpu/vulkan/hpp.h"
 
 namespace weft::detail::gpu::vulkan {
@@ -20,14 +20,14 @@ struct VulkanPipeline : Pipeline {
   vk::PipelineLayout layout;
   vk::DescriptorSetLayout set_layout;
   uint32_t outputs = 0;  // A bit for each binding that the shader writes.
-  std::optional<Custodian::Lease> lease;
+  std::optional<DeletionQueue::Lease> lease;
 };
 
 // Makes pipelines, through a cache that lasts between runs.
 class Compiler {
  public:
   Compiler(const vk::raii::Device& device, const vk::PhysicalDeviceProperties& properties,
-           const Capabilities& capabilities, Custodian& custodian);
+           const Capabilities& capabilities, DeletionQueue& deletion_queue);
 
   std::shared_ptr<VulkanPipeline> compile(const Shader& shader);
 
@@ -47,7 +47,7 @@ class Compiler {
 
   const vk::raii::Device& device_;
   const Capabilities capabilities_;
-  Custodian& custodian_;
+  DeletionQueue& deletion_queue_;
   std::vector<Layout> layouts_;  // By the number of storage buffers.
 
   const CacheFile file_;

@@ -49,18 +49,18 @@ Shader word_copier(int threads) {
 
 // All that has to go before the device does.
 struct VulkanDriver::Session {
-  Session(const Card& card, const Connection& connection, Custodian& custodian)
+  Session(const Card& card, const Connection& connection, DeletionQueue& deletion_queue)
       : capabilities(card.capabilities),
         physical(card.instance, card.physical_device),
         device(physical.device, connection.device, connection.owned),
-        allocator(card, connection.device, custodian),
+        allocator(card, connection.device, deletion_queue),
         parameters(allocator, Purpose::kParameters,
                    physical->getProperties().limits.minUniformBufferOffsetAlignment,
                    kParameterWords * sizeof(uint32_t)),
         uploads(allocator, Purpose::kUpload),
         downloads(allocator, Purpose::kDownload),
-        compiler(device, physical->getProperties(), card.capabilities, custodian),
-        queue(std::make_unique<Queue>(device, card, connection, custodian)) {}
+        compiler(device, physical->getProperties(), card.capabilities, deletion_queue),
+        queue(std::make_unique<Queue>(device, card, connection, deletion_queue)) {}
 
   void dispatch(const Pipeline& pipeline, std::span<const Range> buffers,
                 std::span<const uint32_t> words) {
@@ -144,7 +144,7 @@ class VulkanDriver::Download final : public Readback {
  public:
   Download(VulkanDriver& driver, Arrival arrival) : driver_(driver), arrival_(std::move(arrival)) {}
 
-  bool ready() override { return driver_.custodian_.finished_batch() >= arrival_.batch; }
+  bool ready() override { return driver_.deletion_queue_.finished_batch() >= arrival_.batch; }
 
   std::span<const std::byte> bytes() override {
     driver_.check_usable();
@@ -169,7 +169,7 @@ VulkanDriver::VulkanDriver(const Card& card, const Connection& connection) try
     : name_(card.name),
       adopted_(!connection.owned),
       has_timeline_semaphores_(card.has_timeline_semaphores),
-      session_(std::make_unique<Session>(card, connection, custodian_)),
+      session_(std::make_unique<Session>(card, connection, deletion_queue_)),
       pool_limit_(session_->allocator.device_bytes() / kPoolShare) {
 } catch (const vk::SystemError& error) {
   throw DeviceError(message("cannot open {} ({})", card.name, error.what()));
@@ -281,7 +281,7 @@ void VulkanDriver::close() {
   const std::lock_guard lock(session_mutex_);
   if (!session_) return;
   session_->queue.reset();
-  custodian_.clear();
+  deletion_queue_.clear();
   session_.reset();
 }
 

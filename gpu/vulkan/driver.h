@@ -10,7 +10,7 @@
 
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/card.h"
-#include "weft/gpu/vulkan/custodian.h"
+#include "weft/gpu/vulkan/deletion_queue.h"
 #include "weft/gpu/vulkan/vulkan.h"
 
 namespace weft::detail::gpu::vulkan {
@@ -69,7 +69,7 @@ class VulkanDriver final : public Driver {
   const std::string name_;
   const bool adopted_;
   const bool has_timeline_semaphores_;
-  Custodian custodian_;
+  DeletionQueue deletion_queue_;
   std::atomic<State> state_ = State::kOpen;
   std::shared_mutex session_mutex_;  // Only `close` locks it alone.
   std::unique_ptr<Session> session_;

@@ -64,8 +64,8 @@ struct Allocator::Vma {
   VmaAllocator handle = nullptr;
 };
 
-Allocator::Allocator(const Card& card, VkDevice device, Custodian& custodian)
-    : device_name_(card.name), custodian_(custodian), vma_(std::make_unique<Vma>()) {
+Allocator::Allocator(const Card& card, VkDevice device, DeletionQueue& deletion_queue)
+    : device_name_(card.name), deletion_queue_(deletion_queue), vma_(std::make_unique<Vma>()) {
   VmaVulkanFunctions functions = {};
   functions.vkGetInstanceProcAddr = open_loader();
   functions.vkGetDeviceProcAddr = reinterpret_cast<PFN_vkGetDeviceProcAddr>(
@@ -94,7 +94,7 @@ Allocator::Allocator(const Card& card, VkDevice device, Custodian& custodian)
 Allocator::~Allocator() { vmaDestroyAllocator(vma_->handle); }
 
 std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes) {
-  custodian_.collect();
+  deletion_queue_.collect();
   const Recipe recipe = recipe_for(purpose);
   VkBufferCreateInfo buffer_info = {};
   buffer_info.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO;
@@ -115,7 +115,7 @@ std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes
   auto memory = std::make_shared<VulkanMemory>(buffer, bytes);
   memory->mapped = static_cast<std::byte*>(placed.pMappedData);
   memory->allocation = allocation;
-  memory->lease.emplace(custodian_, [=] { vmaDestroyBuffer(vma, buffer, allocation); });
+  memory->lease.emplace(deletion_queue_, [=] { vmaDestroyBuffer(vma, buffer, allocation); });
   return memory;
 }
 

@@ -11,7 +11,7 @@
 
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/card.h"
-#include "weft/gpu/vulkan/custodian.h"
+#include "weft/gpu/vulkan/deletion_queue.h"
 
 namespace weft::detail::gpu::vulkan {
 
@@ -23,7 +23,7 @@ struct VulkanMemory : Memory {
   VkBuffer buffer;
   std::byte* mapped = nullptr;  // Set for staging memory.
   void* allocation = nullptr;
-  std::optional<Custodian::Lease> lease;
+  std::optional<DeletionQueue::Lease> lease;
 
   // The queue's: how many barriers it had recorded at the last read and write.
   int64_t read_at = -1;
@@ -44,7 +44,7 @@ enum class Purpose : uint8_t {
 // Cuts buffers out of a few large allocations.
 class Allocator {
  public:
-  Allocator(const Card& card, VkDevice device, Custodian& custodian);
+  Allocator(const Card& card, VkDevice device, DeletionQueue& deletion_queue);
   ~Allocator();
 
   // Null if there is no room. What the host writes needs no flush.
@@ -62,7 +62,7 @@ class Allocator {
   struct Vma;
 
   std::string device_name_;
-  Custodian& custodian_;
+  DeletionQueue& deletion_queue_;
   std::unique_ptr<Vma> vma_;
   int64_t device_bytes_ = 0;
 };

@@ -25,13 +25,13 @@ using Access = vk::AccessFlagBits;
 }  // namespace
 
 Queue::Queue(const vk::raii::Device& device, const Card& card, const Connection& connection,
-             Custodian& custodian)
+             DeletionQueue& deletion_queue)
     : device_(device),
       queue_(device, connection.queue),
       queue_mutex_(connection.queue_mutex),
       family_(card.queue_family),
       bindings_(card.capabilities.bindings),
-      custodian_(custodian) {
+      deletion_queue_(deletion_queue) {
   if (!card.has_timeline_semaphores) return;
   const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
   timeline_ = device.createSemaphore({.pNext = &type});
@@ -135,7 +135,7 @@ void Queue::wait_for_all() {
 
 Queue::Lock Queue::lock_with_room() {
   Lock lock(mutex_);
-  while (in_flight_.size() >= kMostInFlight) wait(lock, custodian_.finished_batch() + 1);
+  while (in_flight_.size() >= kMostInFlight) wait(lock, deletion_queue_.finished_batch() + 1);
   return lock;
 }
 
@@ -154,7 +154,7 @@ const vk::raii::CommandBuffer& Queue::commands() {
     batch->descriptors.reset();
   }
   batch->commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
-  custodian_.begin_batch(submitted_ + 1);
+  deletion_queue_.begin_batch(submitted_ + 1);
   draft_.batch = std::move(batch);
   return draft_.batch->commands;
 }
@@ -258,13 +258,13 @@ void Queue::retire() {
   while (!in_flight_.empty() && in_flight_.front()->done.getStatus() == vk::Result::eSuccess) {
     spare_.push_back(std::move(in_flight_.front()));
     in_flight_.pop_front();
-    custodian_.finish_batch(submitted_ - in_flight_.size());
+    deletion_queue_.finish_batch(submitted_ - in_flight_.size());
   }
-  custodian_.collect();
+  deletion_queue_.collect();
 }
 
 void Queue::wait(Lock& lock, uint64_t batch) {
-  for (retire(); custodian_.finished_batch() < batch; retire()) {
+  for (retire(); deletion_queue_.finished_batch() < batch; retire()) {
     if (dropped_work_) throw vk::DeviceLostError("vkQueueSubmit");
     const std::shared_ptr<Batch> oldest = in_flight_.front();
     lock.unlock();

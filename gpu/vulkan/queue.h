@@ -9,7 +9,7 @@
 
 #include "weft/gpu/vulkan/card.h"
 #include "weft/gpu/vulkan/compiler.h"
-#include "weft/gpu/vulkan/custodian.h"
+#include "weft/gpu/vulkan/deletion_queue.h"
 #include "weft/gpu/vulkan/hpp.h"
 #include "weft/gpu/vulkan/memory.h"
 
@@ -21,7 +21,7 @@ namespace weft::detail::gpu::vulkan {
 class Queue {
  public:
   Queue(const vk::raii::Device& device, const Card& card, const Connection& connection,
-        Custodian& custodian);
+        DeletionQueue& deletion_queue);
   // Waits for what was submitted, and drops the rest.
   ~Queue();
 
@@ -79,7 +79,7 @@ class Queue {
   std::mutex* const queue_mutex_;
   const uint32_t family_;
   const uint32_t bindings_;
-  Custodian& custodian_;
+  DeletionQueue& deletion_queue_;
   vk::raii::Semaphore timeline_ = nullptr;
 
   std::mutex mutex_;

@@ -43,7 +43,7 @@ class Loan {
  private:
   Array elements_;
   js::Handle queue_;
-  Doubts deferred_errors_;
+  DeferredErrors deferred_errors_;
 };
 
 }  // namespace weft::detail::gpu::webgpu

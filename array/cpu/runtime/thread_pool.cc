@@ -44,8 +44,8 @@ enum class State : int {
 class Job;
 
 // A thread's mailbox and its share of the job, which reach it in one cache line. The alignment
-// keeps the adjacent-line prefetcher away from other seats.
-struct alignas(128) Seat {
+// keeps the adjacent-line prefetcher away from other slots.
+struct alignas(128) WorkerSlot {
   std::atomic<State> state{State::kIdle};
   std::atomic<int> callers_processor{current_processor()};
   Job* job = nullptr;
@@ -76,22 +76,22 @@ bool spin_until(Predicate done) {
 // One call of parallel_for. Lives on the caller's stack.
 class Job {
  public:
-  Job(std::span<const std::unique_ptr<Seat>> seats, int64_t count, Body body)
-      : seats_(seats), body_(body), finest_(1 + (count - 1) / std::ssize(seats) / kFinestSplit) {
+  Job(std::span<const std::unique_ptr<WorkerSlot>> slots, int64_t count, Body body)
+      : slots_(slots), body_(body), finest_(1 + (count - 1) / std::ssize(slots) / kFinestSplit) {
     int64_t begin = 0;
-    int64_t shares_left = std::ssize(seats);
-    for (const auto& seat : seats) {
-      seat->job = this;
-      seat->next.store(begin, std::memory_order_relaxed);
+    int64_t shares_left = std::ssize(slots);
+    for (const auto& slot : slots) {
+      slot->job = this;
+      slot->next.store(begin, std::memory_order_relaxed);
       begin += (count - begin) / shares_left--;
-      seat->end = begin;
+      slot->end = begin;
     }
   }
 
   // Returns when every range has been claimed.
   void work(int worker) {
-    for (size_t i = 0; i < seats_.size(); ++i) {
-      Seat& share = *seats_[(static_cast<size_t>(worker) + i) % seats_.size()];
+    for (size_t i = 0; i < slots_.size(); ++i) {
+      WorkerSlot& share = *slots_[(static_cast<size_t>(worker) + i) % slots_.size()];
       int64_t begin = share.next.load(std::memory_order_relaxed);
       while (begin < share.end) {
         const int64_t left = share.end - begin;
@@ -121,7 +121,7 @@ class Job {
     }
   }
 
-  std::span<const std::unique_ptr<Seat>> seats_;
+  std::span<const std::unique_ptr<WorkerSlot>> slots_;
   Body body_;
   int64_t finest_;
   std::atomic<int64_t> failed_at_{std::numeric_limits<int64_t>::max()};
@@ -129,37 +129,37 @@ class Job {
   std::exception_ptr failure_;
 };
 
-bool change(Seat& seat, State from, State to) {
-  return seat.state.compare_exchange_strong(from, to);
+bool change(WorkerSlot& slot, State from, State to) {
+  return slot.state.compare_exchange_strong(from, to);
 }
 
-[[noreturn]] void serve(Seat* seat, int worker) {
+[[noreturn]] void serve(WorkerSlot* slot, int worker) {
   const StandardFloatMode mode;
-  move_away_from(seat->callers_processor.load(std::memory_order_relaxed));
+  move_away_from(slot->callers_processor.load(std::memory_order_relaxed));
   for (;;) {
-    if (!spin_until([&] { return seat->state.load() == State::kInvited; }) &&
-        change(*seat, State::kIdle, State::kAsleep)) {
-      seat->state.wait(State::kAsleep);
-      move_away_from(seat->callers_processor.load(std::memory_order_relaxed));
+    if (!spin_until([&] { return slot->state.load() == State::kInvited; }) &&
+        change(*slot, State::kIdle, State::kAsleep)) {
+      slot->state.wait(State::kAsleep);
+      move_away_from(slot->callers_processor.load(std::memory_order_relaxed));
     }
-    if (!change(*seat, State::kInvited, State::kWorking)) continue;
-    seat->job->work(worker);
-    if (seat->state.exchange(State::kIdle) == State::kAwaited) seat->state.notify_all();
+    if (!change(*slot, State::kInvited, State::kWorking)) continue;
+    slot->job->work(worker);
+    if (slot->state.exchange(State::kIdle) == State::kAwaited) slot->state.notify_all();
   }
 }
 
-void invite(Seat& seat) {
-  seat.callers_processor.store(current_processor(), std::memory_order_relaxed);
-  if (seat.state.exchange(State::kInvited) == State::kAsleep) seat.state.notify_all();
+void invite(WorkerSlot& slot) {
+  slot.callers_processor.store(current_processor(), std::memory_order_relaxed);
+  if (slot.state.exchange(State::kInvited) == State::kAsleep) slot.state.notify_all();
 }
 
 // Returns once the worker can no longer touch the job. One that never started is not waited for.
-void dismiss(Seat& seat) {
-  if (change(seat, State::kInvited, State::kIdle)) return;
-  if (!spin_until([&] { return seat.state.load() != State::kWorking; }) &&
-      change(seat, State::kWorking, State::kAwaited)) {
+void dismiss(WorkerSlot& slot) {
+  if (change(slot, State::kInvited, State::kIdle)) return;
+  if (!spin_until([&] { return slot.state.load() != State::kWorking; }) &&
+      change(slot, State::kWorking, State::kAwaited)) {
     // ThreadSanitizer cannot see the load inside `wait`, which libstdc++ has compiled.
-    while (seat.state.load() == State::kAwaited) seat.state.wait(State::kAwaited);
+    while (slot.state.load() == State::kAwaited) slot.state.wait(State::kAwaited);
   }
 }
 
@@ -167,34 +167,34 @@ void dismiss(Seat& seat) {
 // nothing to join.
 class Pool {
  public:
-  Pool() { seats_.push_back(std::make_unique<Seat>()); }  // The caller's.
+  Pool() { slots_.push_back(std::make_unique<WorkerSlot>()); }  // The caller's.
 
   void run(size_t threads, int64_t count, Body body) {
     grow(threads);
-    const auto seats = std::span(seats_).first(std::min(threads, seats_.size()));
-    Job job(seats, count, body);
-    for (const auto& seat : seats.subspan(1)) invite(*seat);
+    const auto slots = std::span(slots_).first(std::min(threads, slots_.size()));
+    Job job(slots, count, body);
+    for (const auto& slot : slots.subspan(1)) invite(*slot);
     job.work(0);
-    for (const auto& seat : seats.subspan(1)) dismiss(*seat);
+    for (const auto& slot : slots.subspan(1)) dismiss(*slot);
     job.rethrow_failure();
   }
 
  private:
   // Stops short when the system has no more threads to give.
   void grow(size_t threads) {
-    seats_.reserve(threads);
-    while (seats_.size() < threads) {
-      auto seat = std::make_unique<Seat>();
+    slots_.reserve(threads);
+    while (slots_.size() < threads) {
+      auto slot = std::make_unique<WorkerSlot>();
       try {
-        std::thread(serve, seat.get(), static_cast<int>(seats_.size())).detach();
+        std::thread(serve, slot.get(), static_cast<int>(slots_.size())).detach();
       } catch (const std::system_error&) {
         return;
       }
-      seats_.push_back(std::move(seat));
+      slots_.push_back(std::move(slot));
     }
   }
 
-  std::vector<std::unique_ptr<Seat>> seats_;
+  std::vector<std::unique_ptr<WorkerSlot>> slots_;
 };
 
 // The right to use the pool, held by one caller at a time.

@@ -10,7 +10,7 @@ namespace weft::detail::gpu::vulkan {
 
 // Destroys a device's objects once their users have let go and the work so far is done. Letting go
 // makes no Vulkan call, so it is safe at exit, after a fork, and when the device is gone.
-class Custodian {
+class DeletionQueue {
   struct Entry {
     std::function<void()> destroy;
     uint64_t last_batch = 0;
@@ -20,12 +20,12 @@ class Custodian {
   // Keeps one object from `destroy`.
   class Lease {
    public:
-    Lease(Custodian& custodian, std::function<void()> destroy);
+    Lease(DeletionQueue& deletion_queue, std::function<void()> destroy);
     Lease(const Lease&) = delete;
     ~Lease();
 
    private:
-    Custodian& custodian_;
+    DeletionQueue& deletion_queue_;
     std::list<Entry>::iterator entry_;
   };
 

@@ -1,4 +1,4 @@
-#include "weft/gpu/vulkan/custodian.h"
+#include "weft/gpu/vulkan/deletion_queue.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,20 +7,21 @@
 
 namespace weft::detail::gpu::vulkan {
 
-Custodian::Lease::Lease(Custodian& custodian, std::function<void()> destroy)
-    : custodian_(custodian) {
-  const std::lock_guard lock(custodian_.mutex_);
-  entry_ = custodian_.leased_.insert(custodian_.leased_.end(), {std::move(destroy)});
+DeletionQueue::Lease::Lease(DeletionQueue& deletion_queue, std::function<void()> destroy)
+    : deletion_queue_(deletion_queue) {
+  const std::lock_guard lock(deletion_queue_.mutex_);
+  entry_ = deletion_queue_.leased_.insert(deletion_queue_.leased_.end(), {std::move(destroy)});
 }
 
-Custodian::Lease::~Lease() {
+DeletionQueue::Lease::~Lease() {
   if (loader_is_inherited()) return;  // The mutex may have been locked at the fork.
-  const std::lock_guard lock(custodian_.mutex_);
-  entry_->last_batch = custodian_.newest_batch_;
-  custodian_.returned_.splice(custodian_.returned_.end(), custodian_.leased_, entry_);
+  const std::lock_guard lock(deletion_queue_.mutex_);
+  entry_->last_batch = deletion_queue_.newest_batch_;
+  deletion_queue_.returned_.splice(deletion_queue_.returned_.end(), deletion_queue_.leased_,
+                                   entry_);
 }
 
-void Custodian::collect() {
+void DeletionQueue::collect() {
   std::list<Entry> unused;
   {
     const std::lock_guard lock(mutex_);
@@ -31,7 +32,7 @@ void Custodian::collect() {
   for (const Entry& entry : unused) entry.destroy();
 }
 
-void Custodian::clear() {
+void DeletionQueue::clear() {
   const std::lock_guard lock(mutex_);
   for (const Entry& entry : std::exchange(returned_, {})) entry.destroy();
   for (Entry& entry : leased_) std::exchange(entry.destroy, [] {})();
