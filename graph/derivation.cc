@@ -2,6 +2,7 @@
 
 #include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/prim/traced_number.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/graph/rules/batching.h"
 #include "weft/graph/rules/linearity.h"
@@ -14,6 +15,7 @@ struct Derivative::Record {
   const char* function;
   Tape tape;
   std::vector<Array> inputs;
+  std::vector<Array> arguments;  // What `inputs` were given as. A number's input is wider.
   std::vector<Array> outputs;
 };
 
@@ -77,7 +79,11 @@ std::vector<Array> Derivative::pull(std::span<const Array> cotangents) && {
   if (record_.use_count() > 1) return std::as_const(*this).pull(cotangents);
   const OpScope scope(record_->function);
   const std::vector<Array> seeds = checked_changes("cotangent", cotangents, record_->outputs);
-  return pull_back(std::move(record_->tape), record_->inputs, record_->outputs, seeds);
+  std::vector<Array> pulled =
+      pull_back(std::move(record_->tape), record_->inputs, record_->outputs, seeds);
+  for (size_t i = 0; i < pulled.size(); ++i)
+    pulled[i] = prim::cast(pulled[i], record_->arguments[i].dtype());
+  return pulled;
 }
 
 std::vector<Array> Derivative::gradient() && {
@@ -157,21 +163,29 @@ Derivation::Derivation(const char* function)
 
 Derivation::~Derivation() = default;
 
-Array Derivation::track_leaf(const Array& leaf) {
+Array Derivation::track_leaf(const ArrayLike& leaf) {
   const OpScope scope(function_);
-  if (!is_float(leaf.dtype())) {
+  const Array& argument = arguments_.emplace_back(leaf.array());
+  if (!is_float(argument.dtype())) {
     throw DTypeError(
         message("can only differentiate with respect to floats, got {}; convert it with astype",
-                leaf.dtype()));
+                argument.dtype()));
   }
-  // A number that came through `jit` takes the default dtype, as one given directly does.
-  const Array argument = ArrayLike(leaf).array();
-  return inputs_.emplace_back(start_tracking(node_of(argument), trace_->trace()));
+  const bool is_rounded = (prim::is_number(leaf) || prim::has_more_digits(leaf)) &&
+                          argument.dtype() == float32 &&
+                          prim::widest_float(argument.device()) == float64;
+  const Array given = is_rounded ? leaf.array(float64) : argument;
+  const Array& input = inputs_.emplace_back(start_tracking(node_of(given), trace_->trace()));
+  if (!is_rounded) return input;
+  // A number takes the default dtype, but keeps its digits for when it meets a float64.
+  Array rounded = prim::cast(input, float32);
+  prim::set_unrounded(rounded, input);
+  return rounded;
 }
 
 Derivative Derivation::finish(std::vector<Array> outputs) {
-  return Derivative(std::make_shared<Derivative::Record>(
-      Derivative::Record{function_, trace_->close(), std::move(inputs_), std::move(outputs)}));
+  return Derivative(std::make_shared<Derivative::Record>(Derivative::Record{
+      function_, trace_->close(), std::move(inputs_), std::move(arguments_), std::move(outputs)}));
 }
 
 }  // namespace weft::detail

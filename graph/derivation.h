@@ -58,18 +58,18 @@ class Derivation {
   }
   template <Number N>
   Array track(N number) {
-    return track_leaf(array(static_cast<double>(number)));
+    return track_leaf(static_cast<double>(number));
   }
+  Array track_leaf(const ArrayLike& leaf);
 
   // Ends the watch.
   Derivative finish(std::vector<Array> outputs);
 
  private:
-  Array track_leaf(const Array& leaf);
-
   const char* function_;
   std::unique_ptr<ScopedTrace> trace_;
   std::vector<Array> inputs_;
+  std::vector<Array> arguments_;
 };
 
 // What a function receives for an argument that is differentiated, and so the type of its gradient.

@@ -9,8 +9,8 @@ namespace weft::detail {
 
 using enum ScalarOp;
 using prim::map;
-using std::numbers::ln10;
 using std::numbers::ln2;
+using std::numbers::log10e;
 
 bool is_step_function(ScalarOp op, int operand) {
   return op == kSign || op == kFloor || op == kCeil || op == kTrunc || op == kRint ||
@@ -45,11 +45,17 @@ bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant) {
 
 std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, int operand,
                                        bool other_is_constant, const Cotangent& change) {
-  const Array& y = operation.result;
-  const Array& x = operation.operands[operand];
-  const Array& a = operation.operands[0];
-  const Array& b = operation.operands.back();
+  // A slope, or a step on the way to it, often leaves float16's range where its product with
+  // `change` does not. The sum that receives the product rounds it.
+  const bool computes_slope = op == kDivide || !has_constant_partial(op, operand, true);
+  const auto widened = [&](const Array& value) {
+    return computes_slope && value.dtype() == float16 ? prim::cast(value, float32) : value;
+  };
+  const Array y = widened(operation.result);
+  const Array a = widened(operation.operands[0]);
+  const Array b = widened(operation.operands.back());
   const bool first = operand == 0;
+  const Array& x = first ? a : b;
   const Array& other = first ? b : a;
   const auto times = [&](const Array& partial) {
     return has_constant_partial(op, operand, other_is_constant) ? change.times_constant(partial)
@@ -124,7 +130,7 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
     case kLog2:
       return times(unless_overflowed(1 / (x * ln2)));
     case kLog10:
-      return times(unless_overflowed(1 / (x * ln10)));
+      return times(unless_overflowed(log10e / x));
     case kLog1p:
       return times(unless_overflowed(1 / (1 + x)));
     case kErf:
@@ -150,8 +156,13 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
       return times(map(kCosh, x));
     case kCosh:
       return times(map(kSinh, x));
-    case kTanh:
-      return times((1 - y) * (1 + y));
+    case kTanh: {
+      // 1 - y * y cancels as y nears 1. This holds for either sign of the exponent, so choosing the
+      // one that cannot overflow puts no kink in higher derivatives, as `abs` would.
+      const Array decay = map(kExp, 2 * prim::select(x < 0, x, -x));
+      const Array sum = 1 + decay;
+      return times(4 * decay / (sum * sum));
+    }
     case kArcsinh:
       return times(unless_overflowed(1 / map(kHypot, x, 1)));
     case kArccosh:

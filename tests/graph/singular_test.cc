@@ -383,5 +383,44 @@ TEST_F(SingularTest, TheQrOfDependentColumnsHasNoFiniteDerivative) {
   EXPECT_THAT(gradient(slice(), 1), IsArray(full(3, nan)));
 }
 
+// The slopes are the textbook's, in double.
+TEST(SlopeTest, ASlopeThatFitsIsNotLostInsideItsRule) {
+  const auto expect_slope = [](const Function& f, DType dtype, double at, double slope) {
+    const Array x = array(at).astype(dtype);
+    for (const Array& found : {grad(f)(x), jit(grad(f))(x)}) {
+      EXPECT_EQ(found.dtype(), dtype);
+      EXPECT_NEAR(found.item<double>() / slope, 1, dtype == float16 ? 3e-3 : 1e-5) << at;
+    }
+  };
+  expect_slope([](X x) { return arctan(x) * 1000; }, float16, 300, 1000 / 90001.0);
+  expect_slope([](X x) { return log10(x); }, float16, 30000, 1 / (30000 * std::log(10)));
+  expect_slope([](X x) { return 1 / x * 10000; }, float16, 8192, -10000 / 0x1p26);
+  expect_slope([](X x) { return power(x, -1) * 10000; }, float16, 8192, -10000 / 0x1p26);
+  expect_slope([](X x) { return erf(x) * 10000; }, float16, 4.25,
+               20000 * std::exp(-4.25 * 4.25) / std::sqrt(pi));
+  expect_slope([](X x) { return arctan2(x, 0.0625) * 10000; }, float16, 2048, 625 / 0x1p22);
+  expect_slope([](X x) { return log10(x) * 1e30; }, float32, 2e38, 1e30 / (2e38 * std::log(10)));
+  const Function squash = [](X x) { return tanh(x); };
+  for (const double at : {0, 4, -5}) expect_slope(squash, float16, at, std::pow(std::cosh(at), -2));
+  for (const double at : {6, -10, 30})
+    expect_slope(squash, float32, at, std::pow(std::cosh(at), -2));
+  EXPECT_EQ(grad(grad(squash))(200.0).item<double>(), 0);
+  EXPECT_NEAR(grad(grad(grad(squash)))(0.0).item<double>(), -2, 1e-6);
+}
+
+TEST(SlopeTest, ANumberKeepsItsDigitsBesideFloat64) {
+  const Array origin = array({20240100.0}, float64);
+  const Function f = [&](X x) { return sum(square(x - origin)); };
+  const auto [value, slope] = value_and_grad(f)(20240101.0);
+  EXPECT_EQ(value.item<double>(), 1);
+  EXPECT_EQ(slope.item<double>(), 2);
+  EXPECT_EQ(slope.dtype(), float32);
+  EXPECT_EQ(jit(grad(f))(20240101.0).item<double>(), 2);
+  EXPECT_EQ(grad(grad([&](X x) { return f(x) * f(x); }))(20240101.0).item<double>(), 12);
+  const auto [ordinary, its_slope] = value_and_grad([](X x) { return x * x; })(0.1);
+  EXPECT_EQ(ordinary.dtype(), float32);
+  EXPECT_EQ(its_slope.dtype(), float32);
+}
+
 }  // namespace
 }  // namespace weft::testing

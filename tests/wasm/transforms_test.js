@@ -420,3 +420,74 @@ test("the first step of Adam is as long as the learning rate", () => {
   assertClose(new np.nn.Adam({ learning_rate: 0.5 }).update({ b: 1 }, { b: 2 }).b, 0.5);
   assertClose(step(new np.nn.AdamW({ learning_rate: 0.5, weight_decay: 1 })), [0, 1]);
 });
+
+test("a list of long whole numbers has the plain call's dtype under jit", () => {
+  const functions = [
+    (list) => np.sort(list),
+    (list) => np.array(list),
+    (list) => np.array({ object: [list, list] }),
+    (list) => np.max(list),
+    (list) => np.stack(list),
+    (list) => np.add(list, 1),
+    (list) => np.add(list, np.ones(2)),
+    (list) => np.where([true, false], list, 0),
+    (list) => np.array([list[1], 20240105]),
+  ];
+  const lists = [
+    [3, 1],
+    [20240103, 20240101],
+    [20240107, 1],
+    [20240101, 0.5],
+    [2 ** 25, 1],
+    [4, 2],
+  ];
+  for (const f of functions) {
+    const jitted = np.jit(f);
+    for (const list of lists) assertHolds(jitted(list), f(list).tolist(), f(list).dtype);
+  }
+  assertHolds(np.jit(functions[0])([20240103, 20240101]), [20240101, 20240103], "float64");
+});
+
+test("a long number that a jitted function returns keeps its digits", () => {
+  const f = np.jit(({ id, w }) => ({ id, w, own: 20240105 }));
+  const w = np.ones(1);
+  np.reset_stats();
+  for (const id of [20240101, 20240103]) assertHolds(f({ id, w }).id, id, "float64");
+  assert.equal(np.stats().compilations, 1);
+  assertHolds(f({ id: Infinity, w }).id, Infinity, "float32");
+  assertHolds(f({ id: 1700000001.5, w }).id, 1700000001.5, "float64");
+  assertHolds(f({ id: 3, w }).id, 3, "float32");
+  assertHolds(f({ id: 3, w }).own, 20240105, "float64");
+});
+
+test("a number to differentiate by keeps its digits beside float64", () => {
+  const f64 = (x) => np.array(x, "float64");
+  const f = (x) => np.square(np.subtract(x, f64(20240100)));
+  const both = np.value_and_grad(f);
+  for (const [value, slope] of [both, np.jit(both), np.value_and_grad(np.jit(f))].map((g) =>
+    g(20240101),
+  )) {
+    assertHolds(value, 1, "float64");
+    assertHolds(slope, 2, "float32");
+  }
+  const minus = (x, level) => x.subtract(level);
+  const at = [f64(1700000000), 1700000001.5];
+  const [difference, pullback] = np.vjp(minus, ...at);
+  assertHolds(difference, -1.5);
+  assertHolds(pullback(1)[1], -1, "float32");
+  assert.equal(JSON.stringify(np.jvp(minus, at, [1, 3])), "[-1.5,-2]");
+  for (const result of np.value_and_grad(cube)(0.1)) assert.equal(result.dtype, "float32");
+});
+
+test("a number to differentiate by that is only branched on is refused", () => {
+  const f = (x, k) => (k === 0 || k === 0n ? x : x.multiply(100)).sum();
+  const x = np.array([1]);
+  assertThrows(() => np.vjp(f, x, 0), np.TraceError, /^vjp: .*BigInt/);
+  assertThrows(() => np.jvp(f, [x, 0], [x, 0]), np.TraceError, /^jvp: .*BigInt/);
+  assertThrows(() => np.grad(({ w, k }) => f(w, k))({ w: x, k: 0 }), np.TraceError);
+  assertHolds(np.vjp(f, x, 0n)[0], 1);
+  assertHolds(np.jvp(f, [x, 0n], [x, 0n])[1], 1);
+  assertHolds(np.grad((k) => k)(2), 1);
+  assertHolds(np.grad((k) => x.multiply(k.item()).sum())(2), 0);
+  assertHolds(np.grad(() => x.sum())(np.array(2)), 0);
+});

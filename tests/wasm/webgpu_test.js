@@ -307,3 +307,9 @@ test("a lost device fails every use, and another can be opened", async () => {
   assert.notEqual(next, name);
   assert.deepEqual(await host.to(next).add(1).data(), Float32Array.of(1, 2, 3));
 });
+
+test("jit keeps a long number that it returns, and refuses to round a list of them", () => {
+  const f = np.jit(({ id, w }) => ({ id, w: w.add(1) }));
+  for (const id of [20240101, 20240103]) assertHolds(f({ id, w: np.ones(1) }).id, id, "float64");
+  assertThrows(() => np.jit((list) => np.sort(list))([20240103, 20240101]), np.DTypeError, /dtype/);
+});

@@ -1,9 +1,10 @@
 // The transforms. C++ works on lists of arrays, so these take trees apart and put them together.
 
-import { DTypeError, quoted, ValueError } from "./errors.ts";
+import { DTypeError, quoted, TraceError, ValueError } from "./errors.ts";
 import { Jitted } from "./jit/jitted.ts";
 import { numberIn } from "./jit/traced_numbers.ts";
 import { type Int, NDArray } from "./ndarray.ts";
+import { observed, unobserved } from "./observers.ts";
 import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
 import {
@@ -74,6 +75,23 @@ function invoke(caller: string, fn: AnyFunction, args: unknown): unknown {
   return result;
 }
 
+/** Nothing tells an array that `===` or `if` was applied to it, so each of these must be used. */
+function usingAll(caller: string, numbers: NDArray[], body: () => unknown): unknown {
+  const unused = new Set<unknown>(numbers.map((number) => number.handle));
+  const calling = (name: string, args: readonly unknown[]) => {
+    if (unused.size === 0) return;
+    if (name.includes(".")) unused.delete(args[0]);
+    for (const leaf of unobserved(() => leavesOf(args)))
+      if (leaf instanceof NDArray) unused.delete(leaf.handle);
+  };
+  const result = observed({ calling }, body);
+  calling("return", [result]);
+  if (unused.size === 0) return result;
+  throw new TraceError(
+    `${caller}: the function never uses a number; pass a BigInt to branch on it, or pass np.array(k)`,
+  );
+}
+
 interface Derivation {
   value: unknown;
   /** The form of what was differentiated by. */
@@ -96,13 +114,15 @@ function watch(
     );
   }
   const chosen = positions.map((at) => args[at]);
+  const given = leavesOf(chosen);
   let value: unknown;
   const run = (leaves: NDArray[]) => {
     const tracked = withLeaves(chosen, leaves) as unknown[];
     const passed = args.map((arg, at) =>
       positions.includes(at) ? tracked[positions.indexOf(at)] : arg,
     );
-    value = invoke(caller, fn, passed);
+    const numbers = leaves.filter((_, i) => numberIn(given[i]) !== undefined);
+    value = usingAll(caller, numbers, () => invoke(caller, fn, passed));
     return outputsOf(value);
   };
   const derivative = new Owned(new Claim(derive(caller, run, floatLeavesOf(chosen))));

@@ -1,9 +1,11 @@
 // The transforms, on lists of arrays. src/transforms.ts takes trees apart and puts them together.
 
+#include <algorithm>
 #include <set>
 #include <string>
 
 #include "weft/array/prim.h"
+#include "weft/array/prim/traced_number.h"
 #include "weft/graph/custom.h"
 #include "weft/graph/derivation.h"
 #include "weft/graph/jit.h"
@@ -31,15 +33,17 @@ struct Plans {
 };
 
 // Numbers go to the device of the arrays.
-Leaves together(const char* transform, const Arrays& inputs) {
+Leaves track_together(Derivation& derivation, const char* transform, const Arrays& inputs) {
   const OpScope scope(transform, inputs);
-  return inputs.arrays();
+  Leaves tracked;
+  for (const ArrayLike& input : inputs.items()) tracked.push_back(derivation.track_leaf(input));
+  return tracked;
 }
 
 constexpr auto kDerive = [](std::string_view transform, const Callback& function,
                             const Arrays& inputs) {
   Derivation derivation(lasting(transform));
-  const Leaves tracked = derivation.track(together(lasting(transform), inputs));
+  const Leaves tracked = track_together(derivation, lasting(transform), inputs);
   return hand_over(derivation.finish(function.on_arrays(tracked)));
 };
 
@@ -60,6 +64,9 @@ constexpr auto kJacobians = [](Handle<Derivative> derivative) -> OneOf<kList> {
   return {Value::list(std::move(rows))};
 };
 
+// A number to differentiate by, whose other digits the input of a plan would lose.
+bool is_rounded_number(const Array& x) { return x.dtype() == float32 && prim::has_more_digits(x); }
+
 // `function` gives, and this returns, the form of the result as a string and then its leaves. It
 // is told whether it is traced for a plan, which can be abandoned, or is simply called.
 constexpr auto kJit = [](Handle<Plans> plans, const Callback& function,
@@ -69,14 +76,16 @@ constexpr auto kJit = [](Handle<Plans> plans, const Callback& function,
     const Scalar* number = input.if_scalar();
     number != nullptr ? arguments.add(number->as<double>()) : arguments.add(*input.if_array());
   }
-  const JitResult result =
-      call_planned(*plans->value.cache, arguments, [&](std::span<const Array> passed) {
-        const bool is_traced = passed.data() != arguments.inputs().data();
-        const Value returned = function({list_of(passed), is_traced});
-        plans->value.note_traced(arguments.key());
-        return JitResult{read<Arrays>(items_of(returned)[1]).arrays(),
-                         std::make_shared<const Value>(items_of(returned)[0])};
-      });
+  const auto body = [&](std::span<const Array> passed) {
+    const bool is_traced = passed.data() != arguments.inputs().data();
+    const Value returned = function({list_of(passed), is_traced});
+    plans->value.note_traced(arguments.key());
+    return JitResult{read<Arrays>(items_of(returned)[1]).arrays(),
+                     std::make_shared<const Value>(items_of(returned)[0])};
+  };
+  const JitResult result = std::ranges::any_of(arguments.inputs(), is_rounded_number)
+                               ? body(arguments.inputs())
+                               : call_planned(*plans->value.cache, arguments, body);
   return {Value::list({*static_cast<const Value*>(result.form.get()), list_of(result.leaves)})};
 };
 

@@ -11,6 +11,7 @@ import { floatLeavesOf, type Leaf, leavesOf, mapLeaves, withLeaves } from "../tr
 import { Captures } from "./captures.ts";
 import {
   classOf,
+  keepingDigits,
   numberIn,
   type TracedNumber,
   tracedNumber,
@@ -267,7 +268,7 @@ export class Jitted {
     const run = () => {
       const result = this.#function(args);
       noteCall("return", [result]);
-      return result;
+      return mapLeaves(result, keepingDigits);
     };
     return observed(transcript, () => tracingNumbers(numbers, run));
   }

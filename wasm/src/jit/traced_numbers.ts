@@ -1,7 +1,7 @@
 // A number given to `jit` reaches the function as a 0-d float array, so that one plan serves every
 // value. This makes that array act, in each call, as the number itself would.
 
-import { get_context } from "../context.ts";
+import { get_context, onHost } from "../context.ts";
 import { isInteger, isPlainObject } from "../message.ts";
 import { NDArray } from "../ndarray.ts";
 import { unobserved } from "../observers.ts";
@@ -44,11 +44,12 @@ export function tracingNumbers<Result>(
 
 /** Whether it is in the range in which float32 holds every integer. */
 const fitsFloat32 = (value: number) => Math.abs(value) <= 2 ** 24;
+const isLong = (value: number) => !fitsFloat32(value) && Math.abs(value) < 2 ** 53;
 const fitsInt32 = (whole: number) => whole === (whole | 0);
 
 /** All that a trace assumes of a number that it has not fixed. */
 export function classOf(value: number): string {
-  if (!isInteger(value)) return fitsFloat32(value) ? "float" : "large";
+  if (!isInteger(value)) return fitsFloat32(value) ? "float" : isLong(value) ? "long" : "large";
   return fitsFloat32(value) ? "small" : fitsInt32(value) ? "int32" : "int64";
 }
 
@@ -60,9 +61,21 @@ interface Operand {
   takesIntegers: boolean;
   /** Whether it is or stands for a number that counts as an integer there. */
   isWhole: boolean;
+  /** The number that it is or stands for, if that is a float in a list. */
+  listed: number | undefined;
 }
 
-const convert = bind<(a: NDArray, dtype: string) => NDArray>("array");
+const convert = bind<(a: Leaf, dtype: string) => NDArray>("array");
+
+/** @internal A long number in a result becomes float64. */
+export function keepingDigits(leaf: Leaf): Leaf {
+  const value = numberIn(leaf);
+  if (value === undefined || !isLong(value)) return leaf;
+  const number = traced.get(leaf);
+  const isRounded = number !== undefined && (leaf as NDArray).dtype !== "float64";
+  if (isRounded) number.used = number.fixed = true;
+  return unobserved(() => onHost(() => convert(isRounded ? value : leaf, "float64")));
+}
 
 /** The package's own rows take numbers as floats, but for these. */
 const TAKES_OPERANDS = /^(?!js\.)|^js\.(get|set|astype)$/;
@@ -79,14 +92,17 @@ function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknow
     const parameter = parameters.find((each, i) => (key ? each.name === key : `${i}` === position));
     const integers = parameter ? integersIn(name, parameter) : "nowhere";
     const allowed = dtypes.length > 0 || integers === "everywhere";
-    const value = traced.get(leaf)?.value ?? leaf;
+    const value = numberIn(leaf);
+    const isWhole =
+      isInteger(value) && (allowed || (integers === "outside lists" && path.length === 0));
     operands.push({
       leaf,
       takesArrays:
         ((parameter?.kinds ?? 0) & (Kind.array | Kind.arrays)) !== 0 ||
         parameter?.name === "indices",
       takesIntegers: integers === "everywhere",
-      isWhole: isInteger(value) && (allowed || (integers === "outside lists" && path.length === 0)),
+      isWhole,
+      listed: isWhole || path.length === 0 ? undefined : value,
     });
   });
 
@@ -113,7 +129,8 @@ function dtypeOf({ leaf }: Operand): string {
 
 /**
  * An array that gives the call the dtype and the value that the number would. There is none beside
- * narrow or unsigned integers, where the value decides whether the call is allowed.
+ * narrow or unsigned integers, where the value decides whether the call is allowed, nor in a list
+ * with long integers.
  */
 function arrayFor(
   { value }: TracedNumber,
@@ -125,6 +142,8 @@ function arrayFor(
   const arrays = operands.filter((other) => other.takesArrays && !other.isWhole);
   const isRounded = float.dtype === "float32" && !fitsFloat32(value);
   if (!operand.isWhole) {
+    const mayWiden = ({ listed = 0 }: Operand) => isInteger(listed) && isLong(listed);
+    if (operand.listed !== undefined && operands.some(mayWiden)) return undefined;
     return isRounded && arrays.some((other) => dtypeOf(other).includes("int")) ? undefined : float;
   }
   const peers = arrays.filter((other) => other.takesIntegers === operand.takesIntegers);
