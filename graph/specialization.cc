@@ -25,6 +25,14 @@ Array placeholder_for(const Array& array, const ScopedTrace& trace) {
   return Array(std::move(placeholder));
 }
 
+// Appends what a plan takes for one argument. A rounded number brings its other digits along.
+void append_inputs(const Array& argument, std::vector<Array>& inputs) {
+  inputs.push_back(prim::in_c_order(argument));
+  if (const NodeRef& unrounded = node_of(argument)->unrounded) {
+    inputs.push_back(prim::in_c_order(Array(unrounded)));
+  }
+}
+
 // Puts a placeholder in each state as the function comes to it, and keeps other threads out of it
 // until the value is back.
 class StateSwapper final : public StateObserver {
@@ -158,11 +166,16 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
   Captures captures;
   auto [outputs, form] = [&] {
     const CaptureScope capturing(captures);
+    std::vector<Array> passed;
     for (const Array& input : inputs) {
       const CaptureScope::Suspension arguments_are_not_captured;
-      placeholders.push_back(placeholder_for(input, trace));
+      passed.push_back(placeholders.emplace_back(placeholder_for(input, trace)));
+      if (const NodeRef& unrounded = node_of(input)->unrounded) {
+        prim::set_unrounded(passed.back(),
+                            placeholders.emplace_back(placeholder_for(Array(unrounded), trace)));
+      }
     }
-    return body(placeholders);
+    return body(passed);
   }();
 
   const OpScope scope("jit");
@@ -213,7 +226,7 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
   if (compiled_ && std::ranges::any_of(states_, holds_tracked_array)) return std::nullopt;
   std::vector<Array> given;
   given.reserve(inputs.size() + states_.size());
-  for (const Array& input : inputs) given.push_back(prim::in_c_order(input));
+  for (const Array& input : inputs) append_inputs(input, given);
   for (const HiddenState& state : states_) given.push_back(as_plan_input(state));
   const auto written = std::ranges::count_if(states_, &HiddenState::written);
   if (written == 0) locks.clear();

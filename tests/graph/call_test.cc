@@ -89,6 +89,18 @@ TEST(CallTest, WhatCannotBeOneCallStillWorks) {
   for (const double x : {2.0, 3.0}) EXPECT_THAT(np::grad(square)(x), IsArray(2 * x));
 }
 
+TEST(CallTest, ANumberKeepsItsDigitsThroughTheCall) {
+  const Array origin = np::array(20240100, float64);
+  int traces = 0;
+  const auto square = np::jit([&](const Array& x) {
+    ++traces;
+    return np::square(x - origin);
+  });
+  EXPECT_THAT(np::grad(square)(20240101.0), IsArray(2.0));
+  EXPECT_THAT(np::grad(square)(20240103.0), IsArray(6.0));
+  EXPECT_EQ(traces, 1);
+}
+
 TEST(CallTest, AChangedCaptureIsSeenUnderGrad) {
   Array factor = np::array(2.0);
   const auto scaled = np::jit([&](const Array& x) { return x * factor; });

@@ -64,9 +64,6 @@ constexpr auto kJacobians = [](Handle<Derivative> derivative) -> OneOf<kList> {
   return {Value::list(std::move(rows))};
 };
 
-// A number to differentiate by, whose other digits the input of a plan would lose.
-bool is_rounded_number(const Array& x) { return x.dtype() == float32 && prim::has_more_digits(x); }
-
 // `function` gives, and this returns, the form of the result as a string and then its leaves. It
 // is told whether it is traced for a plan, which can be abandoned, or is simply called.
 constexpr auto kJit = [](Handle<Plans> plans, const Callback& function,
@@ -83,9 +80,7 @@ constexpr auto kJit = [](Handle<Plans> plans, const Callback& function,
     return JitResult{read<Arrays>(items_of(returned)[1]).arrays(),
                      std::make_shared<const Value>(items_of(returned)[0])};
   };
-  const JitResult result = std::ranges::any_of(arguments.inputs(), is_rounded_number)
-                               ? body(arguments.inputs())
-                               : call_planned(*plans->value.cache, arguments, body);
+  const JitResult result = call_planned(*plans->value.cache, arguments, body);
   return {Value::list({*static_cast<const Value*>(result.form.get()), list_of(result.leaves)})};
 };
 
