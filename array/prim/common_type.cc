@@ -109,4 +109,14 @@ Array CommonType::typed(const ArrayLike& x) const {
 
 Array CommonType::round(const Array& x) const { return narrow_checked(x, result_); }
 
+Array unrounded(const ArrayLike& x) {
+  return x.if_list() == nullptr ? x.array() : CommonType(promotion_of(x)).typed(x);
+}
+
+Array round_for(const ArrayLike& x, Array result) {
+  if (x.if_list() == nullptr || result.dtype() != float64) return result;
+  const CommonType type(promotion_of(x));
+  return type.working() == float64 ? type.round(result) : result;
+}
+
 }  // namespace weft::detail::prim

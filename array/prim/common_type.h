@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "weft/array/array_like.h"
@@ -80,11 +81,18 @@ class CommonType {
   bool lacks_digits_ = false;
 };
 
-// `CommonType::apply` for a function of one operand, whose elements cancel or compete.
+// For a function of one operand, whose elements cancel or compete. `unrounded` is `x.array()`,
+// except that a list is made as by `CommonType::typed`. `round_for` brings what was computed from
+// that back to the dtype that `x.array()` would have given.
+Array unrounded(const ArrayLike& x);
+Array round_for(const ArrayLike& x, Array result);
+
+// Both around `function`. A result whose dtype was `requested` is not rounded.
 template <class Function>
 Array rounding_once(const ArrayLike& x, std::optional<DType> requested, const Function& function) {
-  if (x.if_list() == nullptr) return function(x.array());
-  return CommonType(promotion_of(x)).apply(x, requested, function);
+  Array result = function(unrounded(x));
+  if (requested) return result;
+  return round_for(x, std::move(result));
 }
 
 }  // namespace weft::detail::prim

@@ -1,6 +1,7 @@
 #include "weft/array/prim/traced_number.h"
 
 #include "weft/array/ir/node.h"
+#include "weft/array/prim/literal.h"
 
 namespace weft::detail::prim {
 
@@ -14,8 +15,32 @@ bool has_more_digits(const ArrayLike& x) {
   return node.unrounded || (node.weak && node.dtype == float64);
 }
 
-void set_unrounded(const Array& result, const Array& unrounded) {
-  node_of(result)->unrounded = NodeRef::share(node_of(unrounded));
+Recomputation::Recomputation(const Array& result,
+                             std::initializer_list<const ArrayLike*> operands) {
+  for (const ArrayLike* x : operands) {
+    if (x->if_list() != nullptr) {
+      if (Literal(*x).holds_arrays()) return;
+      has_list_ = true;
+    } else if (has_more_digits(*x)) {
+      has_more_digits_ = true;
+      has_rounded_array_ = has_rounded_array_ || !is_number(*x);
+    } else if (!is_number(*x)) {
+      return;
+    }
+  }
+  is_needed_ = !(has_list_ && has_rounded_array_) && result.dtype() == float32 &&
+               widest_float(result.device()) == float64;
+}
+
+ArrayLike Recomputation::widen(const ArrayLike& operand, const Array& result) const {
+  // A number follows a list, and stays one for the functions that tell it from an array.
+  if (has_list_ && is_number(operand)) return operand;
+  return transfer(operand.array(float64), result.device());
+}
+
+void Recomputation::finish(Array& result, const Array& wide) const {
+  if (!has_rounded_array_) result = cast(wide, float32);
+  if (has_more_digits_ && !has_list_) node_of(result)->unrounded = NodeRef::share(node_of(wide));
 }
 
 }  // namespace weft::detail::prim

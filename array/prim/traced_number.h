@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+
 #include "weft/array/array_like.h"
 #include "weft/array/prim/map.h"
 
@@ -22,21 +24,30 @@ inline bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
 // Whether `x` is a traced number, or a function of numbers among which is one.
 bool has_more_digits(const ArrayLike& x);
 
-void set_unrounded(const Array& result, const Array& unrounded);
+// The steps of `keeping_digits` that are the same for every function.
+class Recomputation {
+ public:
+  Recomputation(const Array& result, std::initializer_list<const ArrayLike*> operands);
 
-// `function(operands...)`. Of numbers alone it is computed in float64, as one of C++'s would be,
-// and then rounded. If a number is traced, the plain call may indeed have been to one of C++'s,
-// such as `abs(r)`. So the result keeps its digits for when it meets a float64.
+  bool is_needed() const { return is_needed_; }
+  ArrayLike widen(const ArrayLike& operand, const Array& result) const;
+  void finish(Array& result, const Array& wide) const;
+
+ private:
+  bool is_needed_ = false;
+  bool has_list_ = false;
+  bool has_more_digits_ = false;
+  bool has_rounded_array_ = false;
+};
+
+// `function(operands...)`. Of numbers and lists of them alone it is computed in float64, as one of
+// C++'s would be, and then rounded. If a number is traced, the plain call may indeed have been to
+// one of C++'s, such as `abs(r)`. So the result keeps its digits for when it meets a float64.
 template <class Function, class... Operands>
 Array keeping_digits(const Function& function, const Operands&... operands) {
   Array result = function(operands...);
-  const bool has_digits = ((is_number(operands) || has_more_digits(operands)) && ...);
-  if (!has_digits || result.dtype() != float32 || widest_float(result.device()) != float64) {
-    return result;
-  }
-  const Array wide = function(ArrayLike(transfer(operands.array(float64), result.device()))...);
-  if ((is_number(operands) && ...)) result = cast(wide, float32);
-  if ((has_more_digits(operands) || ...)) set_unrounded(result, wide);
+  const Recomputation again(result, {&operands...});
+  if (again.is_needed()) again.finish(result, function(again.widen(operands, result)...));
   return result;
 }
 

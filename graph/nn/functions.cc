@@ -33,6 +33,17 @@ Array is_class(const Array& indices, int64_t classes) {
          prim::iota(classes, indices.device());
 }
 
+Array mean_squared_error(const Array& input, const ArrayLike& target) {
+  const Widened predicted(input);
+  const Array wanted = prim::as_array(target, predicted->dtype());
+  if (predicted->shape() != wanted.shape()) {
+    throw ShapeError(
+        message("the input has shape {}, but the target {}", predicted->shape(), wanted.shape()));
+  }
+  const Array error = prim::cast(*predicted - wanted, predicted->dtype());
+  return predicted.narrow(variance_along(error, axes_from(0, error), {.center = 0}));
+}
+
 }  // namespace
 
 Array relu(const ArrayLike& x) {
@@ -113,14 +124,11 @@ Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dt
 
 Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
   const OpScope scope("mse_loss", input, target);
-  const Widened predicted(prim::as_array(input, prim::promotion_of(input, target).result()));
-  const Array wanted = prim::as_array(target, predicted->dtype());
-  if (predicted->shape() != wanted.shape()) {
-    throw ShapeError(
-        message("the input has shape {}, but the target {}", predicted->shape(), wanted.shape()));
+  const prim::CommonType type(prim::promotion_of(input, target));
+  if (input.if_list() != nullptr && is_float(prim::dtype_of(input))) {
+    return type.round(mean_squared_error(type.typed(input), target));
   }
-  const Array error = prim::cast(*predicted - wanted, predicted->dtype());
-  return predicted.narrow(variance_along(error, axes_from(0, error), {.center = 0}));
+  return mean_squared_error(prim::as_array(input, type.result()), target);
 }
 
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {

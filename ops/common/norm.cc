@@ -79,7 +79,7 @@ Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool
                 SingularValues singular_values) {
   const OpScope scope("norm", x, Attribute("ord", ord.if_number()), Attribute("ord", ord.if_name()),
                       Attribute("axis", axis), Attribute("keepdims", keepdims));
-  const Array given = x.array();
+  const Array given = prim::unrounded(x);
   const Array values = prim::cast(given, prim::float_for(given));
   const Dims axes = normalize_axes(axis, values.ndim());
   const bool has_order = ord.if_number() != nullptr || ord.if_name() != nullptr;
@@ -89,7 +89,7 @@ Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool
   const Array kept = !has_order         ? euclidean(values, axes)
                      : axes.size() == 1 ? vector_norm(values, ord, axes[0])
                                         : matrix_norm(given, ord, axes, singular_values);
-  return keepdims ? kept : prim::drop_axes(kept, axes);
+  return prim::round_for(x, keepdims ? kept : prim::drop_axes(kept, axes));
 }
 
 }  // namespace weft::detail

@@ -122,9 +122,11 @@ Array diagonal(const ArrayLike& a, Int offset, Int axis1, Int axis2) {
 Array trace(const ArrayLike& a, Int offset, Int axis1, Int axis2, const DTypeOptions& options) {
   const OpScope scope("trace", a, Attribute("offset", offset), Attribute("axis1", axis1),
                       Attribute("axis2", axis2), Attribute("dtype", options.dtype));
-  const Array line = diagonal(a, offset, axis1, axis2);
-  return prim::reduce(detail::Reduction::kSum, detail::as_terms(line, options.dtype),
-                      {line.ndim() - 1});
+  return prim::rounding_once(a, options.dtype, [&](const Array& x) {
+    const Array line = diagonal(x, offset, axis1, axis2);
+    return prim::reduce(detail::Reduction::kSum, detail::as_terms(line, options.dtype),
+                        {line.ndim() - 1});
+  });
 }
 
 Array trace(const ArrayLike& a, Int offset, Int axis1, const DTypeOptions& options) {

@@ -11,7 +11,7 @@ namespace prim = detail::prim;
 Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& options) {
   const detail::OpScope scope("vander", x, Attribute("N", N),
                               Attribute("increasing", options.increasing));
-  const Array points = x.array();
+  const Array points = prim::unrounded(x);
   if (points.ndim() != 1) {
     throw ShapeError(detail::message("x must be a vector, got shape {}", points.shape()));
   }
@@ -21,7 +21,7 @@ Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& opti
   const Array exponents = prim::iota(N.value_or(points.size()), points.device());
   const Array powers =
       prim::scan(detail::Reduction::kProd, prim::select(exponents == 0, 1, column), 1);
-  return options.increasing ? powers : prim::flip_axis(powers, 1);
+  return prim::round_for(x, options.increasing ? powers : prim::flip_axis(powers, 1));
 }
 
 Array vander(const ArrayLike& x, const VanderOptions& options) { return vander(x, none, options); }

@@ -21,6 +21,7 @@ using detail::ScalarOp;
 using detail::transposed;
 namespace kernels = detail::kernels;
 namespace prim = detail::prim;
+using prim::round_for;
 
 namespace {
 
@@ -37,7 +38,7 @@ Array unpack_r(const Array& h, int64_t rows) {
 
 // The symmetric matrix that has the triangle of `a` that `uplo` names.
 Array from_triangle(const ArrayLike& a, std::string_view uplo) {
-  const Array x = refuse_halves(as_square_matrices(a.array()));
+  const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
   if (uplo == "U" || uplo == "u") return detail::symmetric(transposed(x));
   if (uplo == "L" || uplo == "l") return detail::symmetric(x);
   throw ValueError(message("UPLO must be 'L' or 'U', got '{}'", uplo));
@@ -51,7 +52,7 @@ Array magnitudes_of(const Array& eigenvalues) {
 
 // Of a symmetric matrix, the singular values are the magnitudes of the eigenvalues.
 SvdResult symmetric_svd(const ArrayLike& a) {
-  const auto [values, vectors] = eigh(a);
+  const auto [values, vectors] = eigh(prim::unrounded(a));
   const int last = values.ndim() - 1;
   const Array order =
       prim::flip_axis(prim::argsort(prim::map(ScalarOp::kAbsolute, values), last), last);
@@ -61,9 +62,9 @@ SvdResult symmetric_svd(const ArrayLike& a) {
   const Array chosen = prim::gather(prim::ravel(values), positions, 0);
   const Array rows = prim::reshape(transposed(vectors), {values.size(), values.shape(-1)});
   const Array vh = prim::gather(rows, positions, 0);
-  return {.U = transposed(vh),
-          .S = magnitudes_of(chosen),
-          .Vh = prim::select(chosen(ellipsis, newaxis) < 0, -vh, vh)};
+  return {.U = round_for(a, transposed(vh)),
+          .S = round_for(a, magnitudes_of(chosen)),
+          .Vh = round_for(a, prim::select(chosen(ellipsis, newaxis) < 0, -vh, vh))};
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ Array cholesky(const ArrayLike& a, const CholeskyOptions& options) {
   const int64_t n = x.shape(-1);
   const Array lower = for_each_matrix(kernels::cholesky, {x}, {{n, n}}, detail::reverse_cholesky,
                                       "matrix is not positive definite")[0];
-  return options.upper ? transposed(lower) : lower;
+  return round_for(a, options.upper ? transposed(lower) : lower);
 }
 
 QrResult qr(const ArrayLike& a, std::string_view mode) {
@@ -83,7 +84,7 @@ QrResult qr(const ArrayLike& a, std::string_view mode) {
     throw ValueError(
         message("mode must be 'reduced' or 'complete', got '{}'; see also qr_r and qr_raw", mode));
   }
-  const Array x = refuse_halves(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const auto [h, tau] = qr_raw(x);
   const int64_t m = h.shape(-1);
   const int64_t k = mode == "complete" ? m : diagonal_length(h);
@@ -92,22 +93,22 @@ QrResult qr(const ArrayLike& a, std::string_view mode) {
   factors.push_back(unpack_r(h, k));
   if (k == diagonal_length(x))
     factors = prim::with_derivative(factors, {&x, 1}, detail::reverse_qr);
-  return {factors[0], factors[1]};
+  return {round_for(a, factors[0]), round_for(a, factors[1])};
 }
 
 Array qr_r(const ArrayLike& a) {
   const OpScope scope("qr_r", a);
-  const Array x = refuse_halves(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const Array r = unpack_r(qr_raw(x).h, diagonal_length(x));
-  return prim::with_derivative({&r, 1}, {&x, 1}, detail::reverse_qr_r)[0];
+  return round_for(a, prim::with_derivative({&r, 1}, {&x, 1}, detail::reverse_qr_r)[0]);
 }
 
 QrRawResult qr_raw(const ArrayLike& a) {
   const OpScope scope("qr_raw", a);
-  const Array x = refuse_halves(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const std::vector<Array> results = for_each_matrix(
       kernels::householder, {x}, {{x.shape(-2), x.shape(-1)}, {diagonal_length(x)}}, nullptr);
-  return {transposed(results[0]), results[1]};
+  return {round_for(a, transposed(results[0])), round_for(a, results[1])};
 }
 
 EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
@@ -116,21 +117,22 @@ EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
   const int64_t n = x.shape(-1);
   const std::vector<Array> results =
       for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, detail::reverse_eigh, kEighFailure);
-  return {results[0], detail::guard_eigenvectors(results[1], results[0])};
+  return {round_for(a, results[0]),
+          round_for(a, detail::guard_eigenvectors(results[1], results[0]))};
 }
 
 Array eigvalsh(const ArrayLike& a, std::string_view UPLO) {
   const OpScope scope("eigvalsh", a, Attribute("UPLO", UPLO));
   const Array x = from_triangle(a, UPLO);
-  return for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}}, detail::reverse_eigvalsh,
-                         kEighFailure)[0];
+  return round_for(a, for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}},
+                                      detail::reverse_eigvalsh, kEighFailure)[0]);
 }
 
 SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
   const OpScope scope("svd", a, Attribute("full_matrices", options.full_matrices),
                       Attribute("hermitian", options.hermitian));
   if (options.hermitian) return symmetric_svd(a);
-  const Array x = refuse_halves(as_matrices(a.array()));
+  const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const int64_t m = x.shape(-2);
   const int64_t n = x.shape(-1);
   const int64_t k = diagonal_length(x);
@@ -145,7 +147,8 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
   } else {
     results[0] = prim::with_derivative({results.data(), 1}, {&x, 1}, detail::reverse_svdvals)[0];
   }
-  return {.U = results[1], .S = results[0], .Vh = results[2]};
+  return {
+      .U = round_for(a, results[1]), .S = round_for(a, results[0]), .Vh = round_for(a, results[2])};
 }
 
 Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
@@ -155,9 +158,9 @@ Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
     const int last = magnitudes.ndim() - 1;
     return prim::flip_axis(prim::sort(magnitudes, last), last);
   }
-  const Array a = refuse_halves(as_matrices(x.array()));
-  return for_each_matrix(kernels::svd, {a}, {Shape{diagonal_length(a)}}, detail::reverse_svdvals,
-                         kSvdFailure)[0];
+  const Array a = refuse_halves(as_matrices(prim::unrounded(x)));
+  return round_for(x, for_each_matrix(kernels::svd, {a}, {Shape{diagonal_length(a)}},
+                                      detail::reverse_svdvals, kSvdFailure)[0]);
 }
 
 }  // namespace weft::linalg

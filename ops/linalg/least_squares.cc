@@ -158,15 +158,15 @@ Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& op
   const OpScope scope("pinv", a, Attribute("rcond", rcond),
                       Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
   check_one_cutoff(rcond, options);
-  const Array given = as_matrices(a.array());
-  if (given.shape(-2) == 0 || given.shape(-1) == 0) return transposed(given);
+  const Array given = as_matrices(prim::unrounded(a));
+  if (given.shape(-2) == 0 || given.shape(-1) == 0) return prim::round_for(a, transposed(given));
   const Array x = options.hermitian ? detail::symmetric(detail::as_square_matrices(given)) : given;
   const OptionalArray& rtol = rcond.has_value() ? rcond : options.rtol;
   const SvdResult factors = svd(x, {.full_matrices = false, .hermitian = options.hermitian});
   const Array kept = significant(factors.S, rtol.has_value() ? rtol : OptionalArray(1e-15));
   const Array inverse = back_substitute(factors, kept, transposed(factors.U));
-  return prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv,
-                               {&kept, rtol.has_value() ? 1U : 0U})[0];
+  return prim::round_for(a, prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv,
+                                                  {&kept, rtol.has_value() ? 1U : 0U})[0]);
 }
 template Array pinv<>(const ArrayLike&, const OptionalArray&, const RankOptions&);
 
@@ -177,7 +177,7 @@ Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOption
   const OpScope scope("matrix_rank", A, Attribute("tol", tol),
                       Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
   check_one_cutoff(tol, options);
-  const Array given = A.array();
+  const Array given = prim::unrounded(A);
   if (given.ndim() < 2) return prim::cast(count(prim::ravel(given) != 0) > 0, int64);
   const Array x = refuse_halves(given);
   const Array s = svdvals(x, {.hermitian = options.hermitian});

@@ -79,30 +79,30 @@ Array solve(const ArrayLike& a, const ArrayLike& b) {
 
 Array inv(const ArrayLike& a) {
   const OpScope scope("inv", a);
-  const Array x = as_square_matrices(a.array());
-  return solve(x, identity_like(x));
+  const Array x = as_square_matrices(prim::unrounded(a));
+  return prim::round_for(a, solve(x, identity_like(x)));
 }
 
 Array det(const ArrayLike& a) {
   const OpScope scope("det", a);
-  const Array x = refuse_halves(as_square_matrices(a.array()));
-  return for_each_matrix(kernels::det, {x}, {Shape()}, reverse_det)[0];
+  const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
+  return prim::round_for(a, for_each_matrix(kernels::det, {x}, {Shape()}, reverse_det)[0]);
 }
 
 SlogdetResult slogdet(const ArrayLike& a) {
   const OpScope scope("slogdet", a);
-  const Array x = refuse_halves(as_square_matrices(a.array()));
+  const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
   const std::vector<Array> results =
       for_each_matrix(kernels::slogdet, {x}, {Shape(), Shape()}, reverse_slogdet);
-  return {results[0], results[1]};
+  return {prim::round_for(a, results[0]), prim::round_for(a, results[1])};
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
   const OpScope scope("matrix_power", a, Attribute("n", n));
-  const Array x = as_square_matrices(a.array());
-  if (n == 0) return identity_like(x);
+  const Array x = as_square_matrices(prim::unrounded(a));
+  if (n == 0) return prim::round_for(a, identity_like(x));
   const auto bits = static_cast<uint64_t>(n.value);
-  return n > 0 ? power(x, bits) : power(inv(x), -bits);
+  return prim::round_for(a, n > 0 ? power(x, bits) : power(inv(x), -bits));
 }
 
 }  // namespace weft::linalg

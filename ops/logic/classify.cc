@@ -16,14 +16,19 @@ Array is_nan(const Array& x) { return prim::map(kNotEqual, x, x); }
 Array is_highest(const Array& x) { return x == inf; }
 Array is_lowest(const Array& x) { return x == -inf; }
 
-// `kTest` of floats. Every other element is as ordinary as zero, and is not even read.
+// `test` of floats. Every other element is as ordinary as zero, and is not even read.
+Array classify_by(Array (*test)(const Array&), const ArrayLike& given) {
+  const Array x = prim::with_all_digits(given);
+  if (is_opaque(x.dtype())) refuse_opaque(x.dtype());
+  const Array result =
+      is_float(x.dtype()) ? test(x) : full(x.shape(), test(array_beside(x, 0, float32)));
+  return prim::transfer(result, prim::device_of(given, given));
+}
+
 template <Array (*kTest)(const Array&)>
 Array classify(const ArrayLike& given, std::optional<DType> dtype = none) {
   check_gives_bool(dtype);
-  const Array x = given.array();
-  if (is_opaque(x.dtype())) refuse_opaque(x.dtype());
-  if (is_float(x.dtype())) return kTest(x);
-  return full(x.shape(), kTest(array_beside(x, 0, float32)));
+  return classify_by(kTest, given);
 }
 
 Array has_minus_sign(const ArrayLike& given, std::optional<DType> dtype) {

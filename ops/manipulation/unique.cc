@@ -69,18 +69,19 @@ Array unique_slices(const Array& x, int axis) {
 Array unique(const ArrayLike& ar, const UniqueOptions& options) {
   const OpScope scope("unique", ar, Attribute("axis", options.axis),
                       Attribute("equal_nan", options.equal_nan));
-  const Array x = options.axis ? ar.array() : prim::ravel(ar.array());
+  const Array x = options.axis ? prim::unrounded(ar) : prim::ravel(prim::unrounded(ar));
   const int axis = detail::normalize_axis(options.axis.value_or(0), x.ndim());
-  if (x.ndim() > 1) return unique_slices(x, axis);
+  if (x.ndim() > 1) return prim::round_for(ar, unique_slices(x, axis));
   const Array sorted = prim::sort(x, 0);
-  return prim::compress(sorted, run_heads(sorted, options.equal_nan ? differ_unless_nan : differ));
+  const Array heads = run_heads(sorted, options.equal_nan ? differ_unless_nan : differ);
+  return prim::round_for(ar, prim::compress(sorted, heads));
 }
 
 UniqueCountsResult unique_counts(const ArrayLike& x) {
   const OpScope scope("unique_counts", x);
-  const Array sorted = prim::sort(prim::ravel(x.array()), 0);
+  const Array sorted = prim::sort(prim::ravel(prim::unrounded(x)), 0);
   const Array starts = run_starts(run_heads(sorted));
-  return {pick(sorted, starts), run_lengths(starts, sorted.size())};
+  return {prim::round_for(x, pick(sorted, starts)), run_lengths(starts, sorted.size())};
 }
 
 UniqueInverseResult unique_inverse(const ArrayLike& x) {
@@ -91,13 +92,13 @@ UniqueInverseResult unique_inverse(const ArrayLike& x) {
 
 UniqueAllResult unique_all(const ArrayLike& x) {
   const OpScope scope("unique_all", x);
-  const Array given = x.array();
+  const Array given = prim::unrounded(x);
   const Array flat = prim::ravel(given);
   const Array order = prim::argsort(flat, 0);
   const Array sorted = pick(flat, order);
   const Array heads = run_heads(sorted);
   const Array starts = run_starts(heads);
-  return {.values = pick(sorted, starts),
+  return {.values = prim::round_for(x, pick(sorted, starts)),
           .indices = pick(order, starts),
           .inverse_indices = prim::reshape(run_numbers(heads, order), given.shape()),
           .counts = run_lengths(starts, flat.size())};

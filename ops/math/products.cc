@@ -232,7 +232,7 @@ Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
 
 Array matrix_power(const ArrayLike& a, Int n) {
   const OpScope scope("matrix_power", a, Attribute("n", n));
-  Array square = a.array();
+  Array square = prim::unrounded(a);
   if (square.ndim() < 2 || square.shape(-1) != square.shape(-2)) {
     throw ShapeError(message("expected square matrices, got shape {}", square.shape()));
   }
@@ -242,9 +242,9 @@ Array matrix_power(const ArrayLike& a, Int n) {
   if (n == 0) {
     const Array index = prim::iota(square.shape(-1), square.device());
     const Array diagonal = prim::insert_axis(index, 1) == index;
-    return prim::cast(prim::broadcast(diagonal, square.shape()), square.dtype());
+    return prim::cast(prim::broadcast(diagonal, square.shape()), prim::dtype_of(a));
   }
-  const DType dtype = square.dtype();
+  const DType dtype = prim::dtype_of(a);
   square = prim::widen_half(square);
   std::optional<Array> power;
   for (int64_t bits = n;; square = prim::matmul(square, square)) {

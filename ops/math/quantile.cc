@@ -10,9 +10,8 @@ namespace {
 
 using namespace detail;
 
-Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
+Array quantile_of(const Array& x, const Levels& levels, const Axes& axis,
                   const QuantileOptions& options) {
-  const Array x = prim::as_array(a, promote(prim::dtype_of(a), prim::dtype_of(levels.q)));
   const Dims axes = normalize_axes(axis, x.ndim());
   if (!options.weights.has_value()) {
     return quantile_along(x, levels, axes, options.keepdims, options.method);
@@ -25,13 +24,20 @@ Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
                                  options.keepdims);
 }
 
+Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
+                  const QuantileOptions& options) {
+  const DType dtype = promote(prim::dtype_of(a), prim::dtype_of(levels.q));
+  if (dtype == float64) return quantile_of(prim::as_array(a, dtype), levels, axis, options);
+  return prim::round_for(a, quantile_of(prim::unrounded(a), levels, axis, options));
+}
+
 }  // namespace
 
 Array median(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
   const OpScope scope("median", a, Attribute("axis", axis),
                       Attribute("keepdims", options.keepdims));
-  const Array x = a.array();
-  return median_along(x, normalize_axes(axis, x.ndim()), options.keepdims);
+  const Array x = prim::unrounded(a);
+  return prim::round_for(a, median_along(x, normalize_axes(axis, x.ndim()), options.keepdims));
 }
 
 Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,

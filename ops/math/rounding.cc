@@ -9,19 +9,9 @@ namespace weft {
 using namespace detail;
 using enum ScalarOp;
 
-WEFT_UNARY_UFUNC(floor, kFloor)
-WEFT_UNARY_UFUNC(ceil, kCeil)
-WEFT_UNARY_UFUNC(trunc, kTrunc)
-WEFT_UNARY_UFUNC(rint, kRint)
+namespace {
 
-Array fix(const ArrayLike& x) {
-  const OpScope scope("fix", x);
-  return trunc(x);
-}
-
-Array around(const ArrayLike& a, Int decimals) {
-  const OpScope scope("around", a, Attribute("decimals", decimals));
-  Array x = a.array();
+Array to_decimals(const Array& x, Int decimals) {
   if (is_integer(x.dtype()) && decimals >= 0) return prim::detach(x);
   if (decimals == 0) return rint(x);
   if (x.dtype() == bool_) throw DTypeError("bool has no decimal places");
@@ -35,6 +25,24 @@ Array around(const ArrayLike& a, Int decimals) {
       decimals > 0 ? whole / scale : prim::select(whole == 0, whole, whole * scale);
   return prim::narrow_checked(prim::select(prim::map(kAbsolute, whole) < inf, rounded, exact),
                               x.dtype());
+}
+
+}  // namespace
+
+WEFT_UNARY_UFUNC(floor, kFloor)
+WEFT_UNARY_UFUNC(ceil, kCeil)
+WEFT_UNARY_UFUNC(trunc, kTrunc)
+WEFT_UNARY_UFUNC(rint, kRint)
+
+Array fix(const ArrayLike& x) {
+  const OpScope scope("fix", x);
+  return trunc(x);
+}
+
+Array around(const ArrayLike& a, Int decimals) {
+  const OpScope scope("around", a, Attribute("decimals", decimals));
+  return prim::keeping_digits([&](const ArrayLike& x) { return to_decimals(x.array(), decimals); },
+                              a);
 }
 
 Array round(const ArrayLike& a, Int decimals) {

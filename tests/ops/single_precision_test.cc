@@ -13,10 +13,13 @@
 #include "weft/graph/nn/nn.h"
 #include "weft/graph/vmap.h"
 #include "weft/ops/generation/bin_edges.h"
+#include "weft/ops/generation/diagonal.h"
+#include "weft/ops/linalg/least_squares.h"
 #include "weft/ops/linalg/solve.h"
 #include "weft/ops/logic/logic.h"
 #include "weft/ops/manipulation/join.h"
 #include "weft/ops/manipulation/sort.h"
+#include "weft/ops/manipulation/unique.h"
 #include "weft/ops/math/math.h"
 #include "weft/tests/support/matchers.h"
 
@@ -89,6 +92,47 @@ TEST(LiteralTest, ElementsThatCancelOrCompeteKeepTheirDigits) {
   EXPECT_THAT(mean({1'700'000'001.5, -1.7e9}), IsArray(0.75));
   EXPECT_THAT(cumsum({1'700'000'001.5, -1.7e9})(1), IsArray(1.5));
   EXPECT_THAT(sum({0.1}, {.dtype = float64}), IsArray(array(0.1, float64)));
+}
+
+TEST(LiteralTest, AUfuncOfListsAloneRoundsOnlyItsResult) {
+  EXPECT_THAT(isfinite({1e60, inf}), IsArray({true, false}));
+  EXPECT_THAT(isneginf(-1e60), IsArray(false));
+  EXPECT_THAT(weft::floor(array({0.999999999})), IsArray({1.0}));
+  if (!has_float64()) return;
+  EXPECT_THAT(weft::log({1.00000001}), IsCloseTo({9.999999889225291e-9}));
+  EXPECT_THAT(weft::floor({0.999999999}), IsArray({0.0}));
+  EXPECT_THAT(weft::log10({1e-60, 1e60}), IsCloseTo({-60.0, 60.0}));
+  EXPECT_THAT(multiply({1e60}, 1e-60), IsCloseTo({1.0}));
+  EXPECT_THAT(around({0.500000001}), IsArray({1.0}));
+  EXPECT_THAT(jit([](const Array& r) { return multiply({1e60}, r); })(1e-60), IsCloseTo({1.0}));
+}
+
+TEST(LiteralTest, MediansTracesAndSetsSeeEveryDigit) {
+  const ArrayLike opposite = {1'700'000'000.25, -1'700'000'001.75};
+  const ArrayLike matrix = {{1'700'000'000.25, 0}, {0, -1'700'000'001.75}};
+  const ArrayLike close = {1'700'000'000.25, 1'700'000'001.75};
+  EXPECT_THAT(median({0.1, 0.2}), IsCloseTo(0.15));
+  if (!has_float64()) {
+    const auto refuses = ThrowsMessage<ValueError>(HasSubstr("no float64"));
+    EXPECT_THAT([&] { median(opposite); }, refuses);
+    EXPECT_THAT([&] { trace(matrix); }, refuses);
+    EXPECT_THAT([&] { unique_counts(close); }, refuses);
+    return;
+  }
+  EXPECT_THAT(median(opposite), IsArray(-0.75));
+  EXPECT_THAT(quantile(opposite, 0.5), IsArray(-0.75));
+  EXPECT_THAT(trace(matrix), IsArray(-1.5));
+  EXPECT_THAT(unique_counts(close).counts, IsArray(array({1, 1}, int64)));
+  EXPECT_THAT(unique(close), IsArray({1.7e9, 1.7e9}));
+  EXPECT_THAT(nn::mse_loss(close, {1.7e9, 1.7e9}), IsCloseTo(1.5625));
+}
+
+TEST(LiteralTest, LinearAlgebraSeesEveryDigit) {
+  const ScopedContext host({.device = Device::cpu()});
+  const ArrayLike matrix = {{1, 1}, {1, 1.0000002}};
+  EXPECT_THAT(linalg::det(matrix), IsCloseTo(2e-7));
+  EXPECT_THAT(linalg::inv(matrix), IsCloseTo({{5'000'001.0, -5e6}, {-5e6, 5e6}}));
+  EXPECT_THAT(linalg::matrix_rank(matrix), IsArray(array(2, int64)));
 }
 
 TEST(LiteralTest, AFunctionOfATracedNumberKeepsItsDigits) {

@@ -1,5 +1,6 @@
 """Turns a case on small, friendly numbers into cases that single precision could get wrong."""
 
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -9,7 +10,7 @@ from tests.conformance.harness.call import Call
 from tests.conformance.harness.headroom import NARROW_INTEGERS
 from tests.conformance.harness.inputs import Inputs
 from tests.conformance.harness.operands import is_array, map_operands, operands
-from tests.conformance.harness.runner import Function
+from tests.conformance.harness.runner import Function, runner
 from tests.conformance.harness.single import is_long
 
 OFFSETS = (1_700_000_000, 20_240_101, 2**24 + 1)  # A timestamp, a date, an id.
@@ -76,6 +77,15 @@ def literals_beside_float64(g: Inputs, function: Function, call: Call) -> Call:
     return _map_arrays(function, call, rewrite)
 
 
+def literals_alone(g: Inputs, function: Function, call: Call) -> Call:
+    """Every array becomes a list of numbers, so close to whole ones that float32 sees no gap."""
+
+    def rewrite(a: np.ndarray) -> Any:
+        return (np.rint(a.astype(float)) + g.rng.uniform(-1e-8, 1e-8, a.shape)).tolist()
+
+    return _map_arrays(function, call, rewrite)
+
+
 def at_the_edges(g: Inputs, function: Function, call: Call) -> Call:
     """Values near the largest that a narrow integer or float16 holds."""
     dtype = g.pick([*NARROW_INTEGERS, "float16"])
@@ -94,8 +104,11 @@ def with_arrays(function: Function, call: Call) -> Call:
 
 
 def harder(g: Inputs, function: Function, calls: list[Call], count: int) -> Iterator[Call]:
-    """`count` calls, made from some of `calls` in each of the ways in turn."""
+    """`count` calls, made from some of `calls` in each of the ways in turn, and some without arrays."""
     changes: list[Change] = [past_float32, literals_beside_float64, past_float32, at_the_edges]
     usable = [call for call in calls if suits(function, call)]
     for i in range(count if usable else 0):
         yield changes[i % len(changes)](g, function, g.pick(usable))
+    if usable and runner().has_float64 and not _needs_an_array(function):
+        for _ in range(math.ceil(count / len(changes))):
+            yield literals_alone(g, function, g.pick(usable))

@@ -102,10 +102,15 @@ def _lists_floats(operand: Any) -> bool:
 
 
 def _rounds_literals(given: list[Any]) -> bool:
-    """Whether Python's floats meet in float32. Beside integers they keep their digits."""
+    """Whether Python's floats meet in float32. Beside integers they keep their digits.
+
+    So they do by themselves, if the device has float64.
+    """
     if any(map(is_long, given)):
         return False
-    return any(map(_is_float_array, given)) or not any(map(is_array, given))
+    if any(map(is_array, given)):
+        return any(map(_is_float_array, given))
+    return not runner().has_float64
 
 
 def _held_by_float32(leaf: Any) -> Any:
