@@ -234,11 +234,18 @@ Edges bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DT
           are_listed_floats ? of_floats : given.dtype()};
 }
 
-Array sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weights) {
+Array Sample::round(const Array& result) const {
+  return is_widened && result.dtype() == float64 ? prim::cast(result, float32) : result;
+}
+
+Sample sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weights) {
   Promotion promotion = prim::promotion_of_arrays({a});
   if (!bins.rule()) prim::include(promotion, bins);
   if (weights.has_value()) prim::include(promotion, weights);
-  return prim::as_array(a, promote(prim::dtype_of(a), promotion.result()));
+  const DType dtype = promote(prim::dtype_of(a), promotion.result());
+  if (a.if_list() == nullptr || dtype != float32) return {prim::as_array(a, dtype), false};
+  const Array values = prim::CommonType(promotion).typed(a);
+  return {values, values.dtype() == float64};
 }
 
 Array weights_for(const Array& a, const OptionalArray& weights, DType dtype) {

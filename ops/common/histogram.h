@@ -64,8 +64,16 @@ Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
 // The edges for a count or for given edges. Equal bins have the float `dtype`.
 Edges bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype);
 
+struct Sample {
+  // A result of `values`, in the dtype that it would have if they were not widened.
+  Array round(const Array& result) const;
+
+  Array values;
+  bool is_widened;  // Whether they are listed floats, in float64 only to keep their digits.
+};
+
 // `a`, in which floats that have no dtype yet follow the other arguments.
-Array sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weights);
+Sample sample_of(const ArrayLike& a, const Bins& bins, const OptionalArray& weights);
 
 // `weights`, which must have the shape of `a`, as a vector of `dtype`; with none, the scalar one.
 Array weights_for(const Array& a, const OptionalArray& weights, DType dtype);

@@ -10,8 +10,9 @@ template <class>
 Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOptions& options) {
   const detail::OpScope scope("histogram_bin_edges", a, Attribute("bins", bins.rule()),
                               Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
-  const Array sample = detail::sample_of(a, bins, options.weights);
-  const Array edges = detail::bin_edges(sample, bins, options.range, options.weights).rounded();
+  const detail::Sample sample = detail::sample_of(a, bins, options.weights);
+  const Array edges = sample.round(
+      detail::bin_edges(sample.values, bins, options.range, options.weights).rounded());
   const bool are_given = !bins.rule() && !detail::prim::shape_of(bins).empty();
   return are_given ? edges : detail::distinct(edges);
 }

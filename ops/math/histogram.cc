@@ -140,7 +140,8 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   const OpScope scope("histogram", a, Attribute("bins", bins.rule()),
                       Attribute("bins", bins.rule() ? nullptr : &bins),
                       Attribute("density", options.density), options.weights);
-  const Array values = detail::sample_of(a, bins, options.weights);
+  const detail::Sample sample = detail::sample_of(a, bins, options.weights);
+  const Array& values = sample.values;
   const Edges edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
   const Array coordinates[] = {prim::ravel(values)};
   const bool has_edges = !bins.rule() && has_axes(bins);
@@ -153,12 +154,13 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
   }
   const Array weights = detail::weights_for(values, options.weights, dtype);
   if (!options.density.value_or(false)) {
-    return {detail::bin_totals(coordinates, edges, weights), edges[0].rounded()};
+    return {sample.round(detail::bin_totals(coordinates, edges, weights)),
+            sample.round(edges[0].rounded())};
   }
   // The totals need not fit the dtype of the weights.
   const Array counts = detail::bin_totals(
       coordinates, edges, options.weights.has_value() ? detail::widen(weights) : weights);
-  return {density(counts, edges, floats), edges[0].rounded()};
+  return {sample.round(density(counts, edges, floats)), sample.round(edges[0].rounded())};
 }
 template Histogram histogram<>(const ArrayLike&, const Bins&, const HistogramOptions&);
 
@@ -193,8 +195,18 @@ Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
   include_vectors(promotion, sample);
   include_vectors(promotion, bins);
   const DType dtype = result_float(promotion, options.weights);
-  const std::vector<Array> coordinates = coordinates_of(sample, dtype);
-  const std::vector<Edges> edges = grid_edges(coordinates, bins, options.range, dtype);
+  // Listed floats are binned by all their digits, unless there is a float array to follow.
+  if (options.weights.has_value()) prim::include(promotion, options.weights);
+  const bool keeps_digits = !promotion.has_float_array() && promotion.is_rounded_by(dtype);
+  const std::vector<Array> coordinates =
+      coordinates_of(sample, keeps_digits ? detail::wide_float() : dtype);
+  const bool is_widened =
+      keeps_digits && std::ranges::count(coordinates, float64, &Array::dtype) > 0;
+  std::vector<Edges> edges =
+      grid_edges(coordinates, bins, options.range, is_widened ? float64 : dtype);
+  for (Edges& along_axis : edges) {
+    if (is_widened && along_axis.dtype == float64) along_axis.dtype = dtype;
+  }
   // Counting in integers stays exact where a float32 would stop growing.
   const Array weights =
       detail::weights_for(coordinates[0], options.weights, summing_dtype(options.weights, dtype));

@@ -124,6 +124,7 @@ TEST(LiteralTest, MediansTracesAndSetsSeeEveryDigit) {
   EXPECT_THAT(trace(matrix), IsArray(-1.5));
   EXPECT_THAT(unique_counts(close).counts, IsArray(array({1, 1}, int64)));
   EXPECT_THAT(unique(close), IsArray({1.7e9, 1.7e9}));
+  EXPECT_THAT(histogram(close, 2).hist, IsArray(array({1, 1}, int64)));
   EXPECT_THAT(nn::mse_loss(close, {1.7e9, 1.7e9}), IsCloseTo(1.5625));
 }
 

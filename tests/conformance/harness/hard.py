@@ -81,7 +81,9 @@ def literals_alone(g: Inputs, function: Function, call: Call) -> Call:
     """Every array becomes a list of numbers, so close to whole ones that float32 sees no gap."""
 
     def rewrite(a: np.ndarray) -> Any:
-        return (np.rint(a.astype(float)) + g.rng.uniform(-1e-8, 1e-8, a.shape)).tolist()
+        whole = np.rint(a.astype(float))
+        # This keeps their order, which `interp` and the searches rely on.
+        return (whole + 1e-8 * (a - whole + g.rng.uniform(-1, 1))).tolist()
 
     return _map_arrays(function, call, rewrite)
 

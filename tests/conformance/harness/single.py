@@ -22,6 +22,9 @@ from tests.conformance.harness.runner import Function, runner
 
 LARGEST_IN_FLOAT32 = 2**24  # Float32 holds every integer up to this.
 
+# Parameters whose dtype has no bearing on that of the result.
+_ONLY_COMPARED = {"condition", "rcond", "rtol", "tol"}
+
 # Functions that only cast or shift integers, and so wrap int32 as NumPy does.
 _WRAPPING = re.compile(
     r"(array|asarray|empty_like|full|full_like|concatenate|stack|hstack|vstack|left_shift|arange|linspace"
@@ -41,7 +44,7 @@ def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | No
     they are int32. An int32 result that NumPy would give otherwise in int64 is an error.
     """
     given = operands(function, call)
-    arguments = {name: x for name, x in function.named(call).items() if name != "condition"}
+    arguments = {name: x for name, x in function.named(call).items() if name not in _ONLY_COMPARED}
     keeps_float64 = mentions(arguments, "float64") or _asks_for_float64(given)
     if not keeps_float64 and _rounds_literals(given):
         call = map_array_arguments(function, call, _held_by_float32)
