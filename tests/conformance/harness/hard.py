@@ -82,8 +82,10 @@ def literals_alone(g: Inputs, function: Function, call: Call) -> Call:
 
     def rewrite(a: np.ndarray) -> Any:
         whole = np.rint(a.astype(float))
-        # This keeps their order, which `interp` and the searches rely on.
-        return (whole + 1e-8 * (a - whole + g.rng.uniform(-1, 1))).tolist()
+        # This keeps their order, which `interp` and the searches rely on. Float64 adds such
+        # fractions up exactly, so that the spread of equal ones is no rounding error.
+        steps = np.rint(1024 * (a - whole + g.rng.uniform(-1, 1)))
+        return (whole + steps * 2.0**-37).tolist()
 
     return _map_arrays(function, call, rewrite)
 
