@@ -108,7 +108,7 @@ def with_arrays(function: Function, call: Call) -> Call:
 
 
 def harder(g: Inputs, function: Function, calls: list[Call], count: int) -> Iterator[Call]:
-    """`count` calls, made from some of `calls` in each of the ways in turn, and some without arrays."""
+    """`count` calls, made from some of `calls` in each way in turn, and more without arrays."""
     changes: list[Change] = [past_float32, literals_beside_float64, past_float32, at_the_edges]
     usable = [call for call in calls if suits(function, call)]
     for i in range(count if usable else 0):
