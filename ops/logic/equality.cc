@@ -34,6 +34,11 @@ Array isclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& option
   // The tolerance has the dtype of `b`. A number is weak, and integers count as the default float.
   const bool has_dtype = b.if_array() && !prim::is_number(b) && detail::is_float(prim::dtype_of(b));
   if (!has_dtype && !prim::is_number(b)) promotion.at_least_default_float();
+  // Numbers alone decide by all their digits, and so does their gap.
+  const auto is_literal = [](const ArrayLike& x) { return x.if_list() || prim::is_number(x); };
+  if (is_literal(a) && is_literal(b) && prim::widest_float(prim::device_of(a, b)) == float64) {
+    promotion.prefer_float64();
+  }
   const prim::CommonType type(promotion);
   const Array y = has_dtype ? b.array() : b.array(type.working());
   const bool is_exact = !promotion.is_rounded_by(type.result());

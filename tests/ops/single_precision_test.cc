@@ -103,6 +103,7 @@ TEST(LiteralTest, AUfuncOfListsAloneRoundsOnlyItsResult) {
   EXPECT_THAT(weft::floor({0.999999999}), IsArray({0.0}));
   EXPECT_THAT(weft::log10({1e-60, 1e60}), IsCloseTo({-60.0, 60.0}));
   EXPECT_THAT(multiply({1e60}, 1e-60), IsCloseTo({1.0}));
+  EXPECT_THAT(isclose({-0x1p-30}, 1, {.rtol = 1, .atol = 0}), IsArray({false}));
   EXPECT_THAT(around({0.500000001}), IsArray({1.0}));
   EXPECT_THAT(jit([](const Array& r) { return multiply({1e60}, r); })(1e-60), IsCloseTo({1.0}));
 }
