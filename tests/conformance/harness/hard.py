@@ -85,8 +85,9 @@ def literals_alone(g: Inputs, function: Function, call: Call) -> Call:
         # This keeps their order, which `interp` and the searches rely on. Float64 adds such
         # fractions up exactly, so that the spread of equal ones is no rounding error.
         steps = np.rint(1024 * (a - whole + g.rng.uniform(-1, 1)))
-        # A matrix of zeros would get rank one, and factors that are not unique.
-        return (whole + steps * 2.0**-37 if a.any() else whole).tolist()
+        # A tiny matrix would get rank one, and factors that are not unique.
+        is_tiny = abs(a.astype(float)).max() < 0.01
+        return (a.astype(float) if is_tiny else whole + steps * 2.0**-37).tolist()
 
     return _map_arrays(function, call, rewrite)
 
