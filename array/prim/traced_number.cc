@@ -40,7 +40,11 @@ ArrayLike Recomputation::widen(const ArrayLike& operand, const Array& result) co
 
 void Recomputation::finish(Array& result, const Array& wide) const {
   if (!has_rounded_array_) result = cast(wide, float32);
-  if (has_more_digits_ && !has_list_) node_of(result)->unrounded = NodeRef::share(node_of(wide));
+  if (has_more_digits_ && !has_list_) set_unrounded(result, wide);
+}
+
+void set_unrounded(const Array& result, const Array& unrounded) {
+  node_of(result)->unrounded = NodeRef::share(node_of(unrounded));
 }
 
 }  // namespace weft::detail::prim

@@ -24,6 +24,9 @@ inline bool are_traced_numbers(const ArrayLike& a, const ArrayLike& b) {
 // Whether `x` is a traced number, or a function of numbers among which is one.
 bool has_more_digits(const ArrayLike& x);
 
+// Gives a new float32 `result` its value in float64, for when it meets one.
+void set_unrounded(const Array& result, const Array& unrounded);
+
 // The steps of `keeping_digits` that are the same for every function.
 class Recomputation {
  public:

@@ -125,8 +125,8 @@ Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dt
 Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
   const OpScope scope("mse_loss", input, target);
   const prim::CommonType type(prim::promotion_of(input, target));
-  if (input.if_list() != nullptr && is_float(prim::dtype_of(input))) {
-    return type.round(mean_squared_error(type.typed(input), target));
+  if (input.if_list() != nullptr && is_float(type.result())) {
+    return type.round(mean_squared_error(type.operand(input), target));
   }
   return mean_squared_error(prim::as_array(input, type.result()), target);
 }

@@ -127,6 +127,7 @@ TEST(LiteralTest, MediansTracesAndSetsSeeEveryDigit) {
   EXPECT_THAT(unique(close), IsArray({1.7e9, 1.7e9}));
   EXPECT_THAT(histogram(close, 2).hist, IsArray(array({1, 1}, int64)));
   EXPECT_THAT(nn::mse_loss(close, {1.7e9, 1.7e9}), IsCloseTo(1.5625));
+  EXPECT_THAT(nn::mse_loss({1'700'000'000, 1'700'000'000}, close), IsCloseTo(1.5625));
 }
 
 TEST(LiteralTest, LinearAlgebraSeesEveryDigit) {

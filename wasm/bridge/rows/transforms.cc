@@ -5,7 +5,6 @@
 #include <string>
 
 #include "weft/array/prim.h"
-#include "weft/array/prim/traced_number.h"
 #include "weft/graph/custom.h"
 #include "weft/graph/derivation.h"
 #include "weft/graph/jit.h"
