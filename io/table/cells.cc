@@ -11,9 +11,9 @@ namespace weft::detail::io {
 namespace {
 
 constexpr std::string_view kMissingMarks[] = {
-    "NA",     "N/A",     "n/a",     "<NA>",      "NULL",          "null",     "None",   "?",
-    "#N/A",   "#DIV/0!", "#VALUE!", "#REF!",     "#NAME?",        "#NUM!",    "#NULL!", "#SPILL!",
-    "#CALC!", "#ERROR!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#UNKNOWN!"};
+    "NA",      "N/A",    "n/a",     "<NA>",    "NULL",      "null",          "None",     "NaT",
+    "?",       "#N/A",   "#DIV/0!", "#VALUE!", "#REF!",     "#NAME?",        "#NUM!",    "#NULL!",
+    "#SPILL!", "#CALC!", "#ERROR!", "#FIELD!", "#BLOCKED!", "#GETTING_DATA", "#UNKNOWN!"};
 constexpr std::string_view kPlaceholders[] = {kAbsent, "",  "-",      "--",    ".",
                                               "..",    "*", "\u2013", "\u2014"};
 
@@ -60,7 +60,7 @@ bool has_thousands_marks(std::string_view cell) {
   while (!cell.empty()) {
     const size_t length = prefix_length(cell, kThousandsMarks);
     const std::string_view group = cell.substr(length, 4);
-    if (length > 0 && (mark.empty() || cell.starts_with(mark)) &&
+    if (length > 0 && !contains(plain, ".") && (mark.empty() || cell.starts_with(mark)) &&
         std::ranges::find_if_not(group, is_digit) - group.begin() == 3) {
       mark = cell.substr(0, length);
       cell.remove_prefix(length);

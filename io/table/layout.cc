@@ -37,17 +37,42 @@ bool is_units(Words row, Words model, const Axes& usecols) {
          std::ranges::count(row, "-") + std::ranges::count(row, "") == std::ssize(row);
 }
 
+// Whether the rows have names from one series in a column, as `Room 101` and `Room 102` are.
+bool is_in_series(Words row, Words model) {
+  for (size_t i = 0; i < std::min(row.size(), model.size()); ++i) {
+    const size_t digit = model[i].find_first_of("0123456789");
+    if (is_label(model[i]) && digit < row[i].size() && is_digit(row[i][digit]) &&
+        row[i].starts_with(model[i].substr(0, digit))) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// With `filling_values`, a row of mere separators is data if it is as wide as the table.
+bool is_row(const Rows& rows, size_t width, const LoadtxtOptions& options) {
+  return rows.is_filled() || (options.filling_values.has_value() && rows.cells().size() == width);
+}
+
 // Starts the data at `model`, or at a row above it that is neither a title nor a heading.
-void pass_headings(TableLayout& layout, Words model, const Axes& usecols) {
+void pass_headings(TableLayout& layout, Words model, const LoadtxtOptions& options) {
+  const Axes& usecols = options.usecols;
   // Between spaces, a title with a word for each column passes for the header.
   const int most_headings = layout.dialect.delimiter.empty() ? 3 : 2;
   int headings = 0;
   const char* first = nullptr;
-  for (Rows rows({layout.body.data(), layout.data.data()}, layout.dialect); rows.next_filled();) {
+  for (Rows rows({layout.body.data(), layout.data.data()}, layout.dialect); rows.next();) {
     const Words row = rows.cells();
+    if (!is_row(rows, model.size(), options)) continue;
+    const bool is_data_row = row.size() == model.size() && is_in_series(row, model);
+    if (is_data_row || !rows.is_filled()) {
+      if (first == nullptr) first = rows.start();
+      if (is_data_row) break;
+      continue;
+    }
     const bool is_heading = (headings == 0 ? is_header : is_units)(row, model, usecols);
     if (headings > 0 && (!is_heading || headings == most_headings)) {
-      first = rows.start();
+      if (first == nullptr) first = rows.start();
       break;
     }
     if (!is_heading && row.size() == model.size() &&
@@ -63,11 +88,13 @@ void pass_headings(TableLayout& layout, Words model, const Axes& usecols) {
   if (first != nullptr) layout.data = {first, end_of(layout.data)};
 }
 
-// The data ends before any rows of mere separators at the bottom, or with `max_rows`.
+// The data ends with its last row, or with `max_rows`.
 void end_data(TableLayout& layout, const LoadtxtOptions& options) {
   Rows rows(layout.data, layout.dialect);
   std::string_view& data = layout.data;
-  while (!data.empty() && !Rows(last_line(data), layout.dialect).next_filled()) {
+  while (!data.empty()) {
+    Rows last(last_line(data), layout.dialect);
+    if (last.next() && is_row(last, layout.first_row.size(), options)) break;
     data = {data.data(), last_line(data).data()};
   }
   if (!options.max_rows) return;
@@ -174,8 +201,10 @@ TableLayout find_data(std::string_view text, std::string_view body, const char* 
                         body.substr(body.size())};
   // The model is the first row that is surely data. Among nothing but gaps, the last has to do.
   std::vector<std::string_view> model;
-  for (Rows rows(body, layout.dialect); rows.next_filled() && rows.start() <= last_start;) {
-    const bool is_sure = options.skiprows || std::ranges::any_of(rows.cells(), is_data);
+  for (Rows rows(body, layout.dialect); rows.next() && rows.start() <= last_start;) {
+    if (!is_row(rows, rows.cells().size(), options)) continue;
+    const bool is_sure =
+        rows.is_filled() && (options.skiprows || std::ranges::any_of(rows.cells(), is_data));
     if (is_sure || std::ranges::count(used_cells(rows.cells(), options.usecols.values()), "") > 0) {
       model.assign(rows.cells().begin(), rows.cells().end());
       layout.data = {rows.start(), end_of(body)};
@@ -187,7 +216,7 @@ TableLayout find_data(std::string_view text, std::string_view body, const char* 
   if (skipped.next() && skipped.cells().size() == model.size()) {
     layout.header.assign(skipped.cells().begin(), skipped.cells().end());
   }
-  pass_headings(layout, model, options.usecols);
+  pass_headings(layout, model, options);
   if (Rows rows(layout.data, layout.dialect); rows.next()) {
     layout.first_row.assign(rows.cells().begin(), rows.cells().end());
   }
@@ -211,8 +240,10 @@ std::vector<std::string> complete(TableLayout& layout, const LoadtxtOptions& opt
   layout.columns = choose_columns(layout, options.usecols);
 
   // Where NumPy would split the rows in the same way, what it reads is read here too.
-  const bool splits_as_numpy = options.delimiter || delimiter.empty() || delimiter == "\t";
-  if (!options.skiprows && !options.usecols.is_none()) check_first_row(layout, splits_as_numpy);
+  const bool splits_as_numpy = options.delimiter || delimiter.empty();
+  if (!options.skiprows && !options.usecols.is_none()) {
+    check_first_row(layout, splits_as_numpy || delimiter == "\t");
+  }
   if (layout.dialect.errors_are_cells) check_comments(layout, splits_as_numpy);
 
   const bool is_aligned =

@@ -14,90 +14,121 @@ using std::ranges::any_of;
 using std::ranges::count;
 using std::ranges::equal;
 
+// Rows that are looked at to find a separator. One further down that does not fit it is an error.
+constexpr int kSampledRows = 64;
+
 bool is_phrase(std::string_view cell) { return contains(cell, " ") && !is_value(cell); }
-
-bool has_gaps(const TableLayout& tabbed, const LoadtxtOptions& options) {
-  return options.filling_values.has_value() && contains(tabbed.data, "\t\t");
-}
-
-bool is_even(const TableLayout& layout) {
-  return all_rows(layout, [&](Words row) { return row.size() == layout.first_row.size(); });
-}
 
 bool is_readable(Words row, const Axes& usecols) {
   return !row.empty() && all_of(used_cells(row, usecols.values()), is_value);
 }
 
-// Whether `next` may have a try at a text that `failed` has refused. A mere bad cell is an error.
-bool gives_way(const TableLayout& failed, const TableLayout& next, const LoadtxtOptions& options) {
-  const std::string& mark = failed.dialect.delimiter;
-  const auto is_split = [&](Words row) {
-    return all_of(used_cells(row, options.usecols.values()),
-                  [](std::string_view cell) { return cell != kAbsent && !is_phrase(cell); });
-  };
-  if (mark.empty()) return !is_even(failed);
-  if (!next.dialect.delimiter.empty()) {
-    return !all_rows(failed, [](Words row) { return row.size() > 1; });
-  }
-  if (mark != "\t") return next.data.data() < failed.data.data() || !is_split(failed.first_row);
-  if (has_gaps(failed, options)) return false;
-  return next.data.data() < failed.data.data() || !is_even(failed) || !all_rows(failed, is_split);
-}
-
 std::vector<std::string_view> first_cells(const TableLayout& layout, const Axes& usecols) {
-  constexpr int kRows = 64;
   std::vector<std::string_view> cells;
   Rows rows(layout.data, layout.dialect);
-  for (int row = 0; row < kRows && rows.next_filled(); ++row) {
+  for (int row = 0; row < kSampledRows && rows.next(); ++row) {
     std::ranges::copy(used_cells(rows.cells(), usecols.values()), std::back_inserter(cells));
   }
   return cells;
 }
 
-// Whether the runs of tabs only align columns: the rows differ in width, or all have their empty
-// cells in the same places, and the header has one too.
-bool is_aligned(const TableLayout& tabbed, const TableLayout& spaced, const Axes& usecols) {
-  const auto is_steady = [&](Words row) {
-    return equal(row, tabbed.first_row, {}, &std::string_view::empty, &std::string_view::empty);
-  };
-  // White space must not also cut a cell such as `Room 101` on its way to a number.
-  std::vector<std::string_view> filled = tabbed.first_row;
-  const auto used = [&](Words row) { return used_cells(row, usecols.values()); };
-  return std::erase(filled, "") > 0 && equal(used(filled), used(spaced.first_row)) &&
-         !equal(used(filled), used(tabbed.first_row)) &&
-         (!is_even(tabbed) ||
-          ((tabbed.header.empty() || count(tabbed.header, "") > 0) && all_rows(tabbed, is_steady)));
-}
-
-// Whether tabs and spaces are mixed: white space gives a regular table, and tabs either give an
-// irregular one or join numbers in a table that has nothing else.
-bool is_mixed(const TableLayout& tabbed, const TableLayout& spaced) {
-  const auto is_regular = [&](Words row) {
-    return row.size() == spaced.first_row.size() && lines_up(row, spaced.first_row);
-  };
-  const auto filled = [](Words row) { return std::ssize(row) - count(row, ""); };
-  if (spaced.header.empty() && !tabbed.header.empty()) return false;
-  if (!all_rows(spaced, is_regular)) return false;
-  return (all_of(spaced.first_row, is_value) && any_of(first_cells(tabbed, none), is_phrase)) ||
-         !(is_even(tabbed) ||
-           all_rows(tabbed, [&](Words row) { return filled(row) == filled(tabbed.first_row); }));
-}
-
-// Whether white space has the first try, although `own` splits some rows.
-bool comes_first(const TableLayout& spaced, const TableLayout& own, const LoadtxtOptions& options) {
-  const bool has_tabs = own.dialect.delimiter == "\t";
-  if (spaced.data.data() >= own.data.data()) {
-    return has_tabs && !has_gaps(own, options) &&
-           first_cells(own, options.usecols) != first_cells(spaced, options.usecols) &&
-           ((!options.filling_values.has_value() && is_aligned(own, spaced, options.usecols)) ||
-            is_mixed(own, spaced));
+// How many more rows the mark splits than it leaves whole, or -1 if it sets off no
+// number, as in `Doe,Jane 3 4`.
+int64_t majority(const TableLayout& layout) {
+  int64_t lead = 0;
+  bool has_number = false;
+  Rows rows(layout.data, layout.dialect);
+  for (int row = 0; row < kSampledRows && rows.next(); ++row) {
+    lead += rows.cells().size() > 1 ? 1 : is_value(rows.cells()[0]) ? 0 : -1;
+    has_number =
+        has_number || any_of(rows.cells(), is_value) || any_of(rows.cells().subspan(1), is_data);
   }
-  if (!own.header.empty()) return false;
-  // `Day 1` may be a title, but not a row with several numbers, nor half of all rows.
-  int64_t titles = 0;
-  for (Rows rows({spaced.data.data(), own.data.data()}, spaced.dialect); rows.next();) ++titles;
-  return (has_tabs && std::ranges::count_if(spaced.first_row, is_value) > 1) ||
-         titles >= count_lines({own.data.data(), end_of(own.body)});
+  return has_number ? lead : -1;
+}
+
+// Whether there is a space, or a tab beside a tab or a line end. If not, tabs split as white space.
+bool has_padding(std::string_view text) {
+  uint8_t found = text.starts_with('\t') || text.ends_with('\t');
+  for (size_t i = 1; i < text.size(); ++i) {
+    const uint8_t a = text[i - 1];
+    const uint8_t b = text[i];
+    found |= (b == ' ') | ((std::max(a, b) <= ' ') & ((a == '\t') | (b == '\t')));
+  }
+  return found != 0;
+}
+
+// Whether tabs are mere white space: they neither keep a cell such as `New York` together, nor
+// mark gaps.
+bool tabs_only_pad(const TableLayout& tabbed, const TableLayout& spaced,
+                   const LoadtxtOptions& options) {
+  if (!has_padding(tabbed.data)) return false;
+  const auto columns = options.usecols.values();
+  const bool needs_all = columns.empty() || std::ranges::min(columns) < 0;
+  const int64_t last = needs_all ? INT64_MAX : std::ranges::max(columns);
+  const Words first = tabbed.first_row;
+  const auto filled = [](Words row) { return std::ssize(row) - count(row, ""); };
+  // Up to the last column that is read:
+  bool has_blank = false;
+  bool has_name = false;       // `New York` or a date, in a column that is left out.
+  bool has_thousands = false;  // `1 234`
+  // In the columns that are read:
+  bool has_absent = false;
+  bool has_words = false;
+  bool has_misfit = false;  // A cell is empty, or ends with a number of its own.
+  // The rows have:
+  bool same_tabs = true;
+  bool same_filled = true;
+  bool same_blanks = true;
+  for (Rows rows(tabbed.data, tabbed.dialect); rows.next();) {
+    const Words row = rows.cells();
+    for (int64_t i = 0, passed = 0; i < std::ssize(row) && passed <= last; ++i) {
+      has_blank |= i <= last && row[i].empty();
+      passed += row[i].empty() ? 0 : 1;
+      if (!contains(row[i], " ")) continue;
+      const auto is_here = [&](int64_t at) { return locate_column(at, std::ssize(row)) == i; };
+      has_thousands |= is_value(row[i]);
+      has_name |= !columns.empty() && !any_of(columns, is_here);
+    }
+    if (!rows.is_filled()) continue;
+    has_absent |= count(used_cells(row, columns), kAbsent) > 0;
+    has_words |= any_of(used_cells(row, columns), is_phrase);
+    has_misfit |= any_of(used_cells(row, columns), [](std::string_view cell) {
+      return cell.empty() || (is_phrase(cell) && is_value(cell.substr(cell.rfind(' ') + 1)));
+    });
+    same_tabs &= row.size() == first.size();
+    same_filled &= filled(row) == filled(first);
+    same_blanks &= equal(row, first, {}, &std::string_view::empty, &std::string_view::empty);
+  }
+  if (has_blank && options.filling_values.has_value()) return false;
+  if (has_absent || (has_words && !has_name)) return true;
+  if (has_blank && !has_name && !same_tabs) return true;
+  if (!has_name && !has_thousands) {
+    return has_blank && same_blanks && (tabbed.header.empty() || count(tabbed.header, "") > 0);
+  }
+  // A space separates after all if only white space gives a regular table, or if it joins numbers
+  // in a table that has nothing else.
+  const bool joins_numbers =
+      all_of(spaced.first_row, is_value) && any_of(first_cells(tabbed, none), is_phrase);
+  return (joins_numbers || (!same_tabs && (!same_filled || has_misfit))) &&
+         (tabbed.header.empty() || !spaced.header.empty()) && all_rows(spaced, [&](Words row) {
+           return row.size() == spaced.first_row.size() && lines_up(row, spaced.first_row);
+         });
+}
+
+// Whether white space is the separator, although `own` splits some rows.
+bool is_spaced(const TableLayout& own, const TableLayout& spaced, const LoadtxtOptions& options) {
+  const bool has_tabs = own.dialect.delimiter == "\t";
+  // Rows that only white space reads are titles above a header, and otherwise count against `own`.
+  int64_t unsplit = 0;
+  if (spaced.data.data() < own.data.data()) {
+    if (!own.header.empty()) return false;
+    if (has_tabs && std::ranges::count_if(spaced.first_row, is_value) > 1) return true;
+    for (Rows rows({spaced.data.data(), own.data.data()}, spaced.dialect); rows.next();) ++unsplit;
+  }
+  if (majority(own) <= unsplit) return true;
+  if (!has_tabs) return count(used_cells(own.first_row, options.usecols.values()), kAbsent) > 0;
+  return (unsplit == 0 || !is_readable(own.first_row, options.usecols)) &&
+         tabs_only_pad(own, spaced, options);
 }
 
 // Whether `other` reads every row too, and explains something that `own` does not: a title as data
@@ -128,6 +159,22 @@ bool is_rival(const TableLayout& own, const TableLayout& other, const LoadtxtOpt
          });
 }
 
+// A mark that sets off no number is still the separator if only it fits the header to the rows.
+void check_header(const TableLayout& spaced) {
+  if (spaced.last_title == nullptr || !spaced.header.empty()) return;
+  for (const char* mark : {"\t", ";", ","}) {
+    Dialect dialect = spaced.dialect;
+    dialect.delimiter = mark;
+    Rows rows({spaced.last_title, end_of(spaced.data)}, dialect);
+    const size_t width = rows.next() ? rows.cells().size() : 0;
+    if (width > 1 && rows.next() && rows.cells().size() == width &&
+        !any_of(rows.cells(), is_data)) {
+      fail("line {} is split by {} as its header is, but then has no number; set delimiter",
+           line_at(spaced.text, rows.start()), name_of_delimiter(mark));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options) {
@@ -150,16 +197,15 @@ std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOp
   for (const std::string_view mark : {"\t", ";", ","}) {
     if (!contains({body.data(), next_line(last_start, end_of(text))}, mark)) continue;
     TableLayout own = split_at(mark);
-    if (std::max(own.first_row.size(), own.header.size()) < 2) continue;
-    if (!any_of(first_cells(own, none), is_value)) continue;
+    if (std::max(own.first_row.size(), own.header.size()) < 2 || majority(own) < 0) continue;
     // Only quotes can tell a separator from a decimal mark that is the same character.
     if (options.decimal == mark && !contains(first_line(own.data), options.quotechar)) continue;
     if (is_readable(own.first_row, options.usecols)) last_start = own.data.data();
     layouts.push_back(std::move(own));
   }
   if (layouts.empty()) return {split_at("")};
-  const TableLayout& own = layouts[0];
-  last_start = std::min(last_start, own.data.data());
+  std::ranges::stable_partition(layouts, [](const TableLayout& own) { return majority(own) > 0; });
+  last_start = std::min(last_start, layouts[0].data.data());
   TableLayout spaced = split_at("");
   if (!spaced.first_row.empty() && !any_of(spaced.first_row, is_data)) {
     // Between spaces, a header below a title may pass for a bad row of data.
@@ -167,36 +213,29 @@ std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOp
         find_data(text, skip_lines({spaced.data.data(), end_of(text)}, 1), last_start, "", options);
   }
   if (!is_readable(spaced.first_row, options.usecols)) return layouts;
-  const auto place = comes_first(spaced, own, options) ? layouts.begin() : layouts.end();
+  const auto place = is_spaced(layouts[0], spaced, options) ? layouts.begin() : layouts.end();
   layouts.insert(place, std::move(spaced));
   return layouts;
 }
 
 Table parse_text(std::string_view text, const LoadtxtOptions& options) {
   std::vector<TableLayout> layouts = possible_layouts(text, options);
-  const TableLayout* failed = nullptr;
-  std::string error;
-  for (TableLayout& layout : layouts) {
-    if (failed != nullptr && !gives_way(*failed, layout, options)) continue;
-    try {
-      const std::vector<std::string> guesses = complete(layout, options);
-      const Table table = {parse_table(layout, options), guesses};
-      const std::string& mark = layout.dialect.delimiter;
-      const auto rival = std::ranges::find_if(layouts, [&](const TableLayout& other) {
-        return !mark.empty() && &other != &layout && is_rival(layout, other, options);
-      });
-      if (rival == layouts.end()) return table;
-      error = message("from line {} on, cells could be separated by {} or by {}; set delimiter{}",
-                      line_at(text, rival->data.data()), name_of_delimiter(mark),
-                      name_of_delimiter(rival->dialect.delimiter),
-                      mark == "," ? ", or decimal if the commas are decimal marks" : "");
-      break;
-    } catch (const Fault& fault) {
-      failed = &layout;
-      error = fault.what();
-    }
+  TableLayout& layout = layouts[0];
+  const std::vector<std::string> guesses = complete(layout, options);
+  const Table table = {parse_table(layout, options), guesses};
+  const std::string& mark = layout.dialect.delimiter;
+  if (mark.empty()) {
+    if (!options.delimiter) check_header(layout);
+    return table;
   }
-  throw Fault(error);
+  for (const TableLayout& other : std::span(layouts).subspan(1)) {
+    if (!is_rival(layout, other, options)) continue;
+    fail("from line {} on, cells could be separated by {} or by {}; set delimiter{}",
+         line_at(text, other.data.data()), name_of_delimiter(mark),
+         name_of_delimiter(other.dialect.delimiter),
+         mark == "," ? ", or decimal if the commas are decimal marks" : "");
+  }
+  return table;
 }
 
 }  // namespace weft::detail::io

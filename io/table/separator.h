@@ -8,10 +8,10 @@
 
 namespace weft::detail::io {
 
-// The ways in which the text might be split, the likeliest first. There is at least one.
+// The way in which the text is split, and then the other ways in which it might be.
 std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options);
 
-// Reads by the first of them that fits every row. A Fault if another would read other numbers.
+// Reads by the first of them. A Fault if another has as good a claim and reads other numbers.
 Table parse_text(std::string_view text, const LoadtxtOptions& options);
 
 }  // namespace weft::detail::io

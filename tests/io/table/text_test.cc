@@ -225,6 +225,20 @@ TEST(LoadtxtTest, AFilesOwnSeparatorComesBeforeWhiteSpace) {
   });
 }
 
+TEST(LoadtxtTest, ABadCellDoesNotChangeTheSeparator) {
+  const std::pair<std::string, const char*> cases[] = {
+      {"room,temp\nRoom 101 A,no data\nRoom 102 B,8\nRoom 103 B,9\n", "column 2: 'no data'"},
+      {"Room 101 A,7 kg\nRoom 102 B,8 kg\n", "line 1, column 2: '7 kg'"},
+      {"Room 101 A,7\nRoom 102 B,no data\n", "line 2, column 2: 'no data'"},
+      {"room,temp\nRoom 101 A,no data\n", "no number; set delimiter"}};
+  for (const char separator : {',', ';', '\t'}) {
+    for (auto [text, reason] : cases) {
+      std::ranges::replace(text, ',', separator);
+      EXPECT_THAT(refusal(text, {.usecols = 1}), HasSubstr(reason)) << text;
+    }
+  }
+}
+
 TEST(LoadtxtTest, WhatNumPyReadsRightlyByWhiteSpaceReadsTheSame) {
   expect_readings({
       {"1\t\t2\n3\t\t4\n", {.usecols = 1}, {2, 4}},
@@ -232,6 +246,7 @@ TEST(LoadtxtTest, WhatNumPyReadsRightlyByWhiteSpaceReadsTheSame) {
       {"\t1\t2\n\t3\t4\n", {}, {{1, 2}, {3, 4}}},
       {"1\t2\t\n3\t4\n", {}, {{1, 2}, {3, 4}}},
       {"1\t2 3\n4\t5 6\n", {}, {{1, 2, 3}, {4, 5, 6}}},
+      {"22.5 142\t7\n", {}, {22.5, 142, 7}},
       {"1 2\t\n3 4\t\n", {.usecols = 1}, {2, 4}},
       {"1 2\n3\t4\n", {}, {{1, 2}, {3, 4}}},
       {"4 5\t6\n1\t2\t3\n", {.usecols = 1}, {5, 2}},
@@ -325,6 +340,12 @@ TEST(LoadtxtTest, NoRowOfDataIsDropped) {
       {"Title,,\n,,\nname,a,b\n,kg,m\nbob,,\nann,1,2\n", filled, {{9, 9}, {1, 2}}},
       {"name,a,b\nbob,?,?\nann,?,2\n", filled, {{9, 9}, {9, 2}}},
       {"name,a,b\nbob,,\n", filled, {9, 9}},
+      {"a,b\n,\n1,2\n,\n", {.filling_values = 9}, {{9, 9}, {1, 2}, {9, 9}}},
+      {"a\tb\n\t\n1\t2\n\t\n", {.filling_values = 9}, {{9, 9}, {1, 2}, {9, 9}}},
+      {"a,b\n,\n1,2\n", {.delimiter = ",", .skiprows = 1, .filling_values = 9}, {{9, 9}, {1, 2}}},
+      {"a\n\"\"\n1\n\"\"\n", {.filling_values = 9}, {9, 1, 9}},
+      {"a,b\n,\n", {.filling_values = 9}, {9, 9}},
+      {"a,b\nNaT,NaT\n1,2\n", {.filling_values = 9}, {{9, 9}, {1, 2}}},
       {"a,b\n-,-\n1,2\n", {}, {1, 2}},
       {"########\nx\n1\n2", {}, {1, 2}},
       {"####,1,2\n####,3,4\n", filled, {{1, 2}, {3, 4}}},
@@ -354,6 +375,9 @@ TEST(LoadtxtTest, NoRowOfDataIsDropped) {
       {"C#,7\nGo,8\n", {.usecols = 1}, "comments"},
       {"C# 7\nGo 8\n", {.usecols = 1}, "comments"},
       {"red,7\n#ff0000,8\n", {.usecols = 1}, "line 2 is a row of data"},
+      {"name\tv\nx\t9\n#ff0000\t7\n", {.usecols = 1}, "line 3 is a row of data"},
+      {"Room 101 A,not set\nRoom 102 B,8\n", {.usecols = 1}, "line 1, column 2: 'not set'"},
+      {"a,b\nNaT,NaT\n1,2\n", {}, "line 2, column 1: 'NaT' is a missing value"},
       {"1;2\n#WERT!;4\n", {}, "comments"},
   });
 }
@@ -389,6 +413,7 @@ class RandomTable {
   std::vector<int64_t> usecols;
   std::vector<double> values;  // With NaN for a gap.
   bool has_gaps = false;
+  bool has_empty_row = false;  // Only `filling_values` tells one at the edge from padding.
 
  private:
   int below(int limit) { return static_cast<int>(random_() % limit); }
@@ -430,10 +455,7 @@ class RandomTable {
         cells.push_back(pick({"bob", "New York", "Room 101", "Room 102 B", "12 Main St",
                               "Doe, Jane", "a; b", "2024-01-05", "2024-01-05 10:30", "São Paulo"}));
       } else if (has_gaps && one_in(3)) {
-        // Nor is a line of mere separators a row.
-        const bool is_bare =
-            cells.size() + 1 == is_text_.size() && std::ranges::all_of(cells, &std::string::empty);
-        cells.push_back(may_be_blank_ && !is_bare && !one_in(3) ? "" : pick({"NA", "?", "#N/A"}));
+        cells.push_back(may_be_blank_ && !one_in(3) ? "" : pick({"NA", "?", "#N/A"}));
         values.push_back(NAN);
       } else {
         values.push_back(one_in(8) ? 20240101 + below(28) : (below(2000) - 500) / 4.0);
@@ -441,6 +463,7 @@ class RandomTable {
         if (has_decimal_comma_) std::ranges::replace(cells.back(), '.', ',');
       }
     }
+    has_empty_row |= std::ranges::all_of(cells, &std::string::empty);
     write_line(cells);
   }
 
@@ -460,7 +483,7 @@ TEST(LoadtxtTest, AKnownTableComesBackWholeOrIsRefused) {
   for (int seed = 0; seed < rounds && wrong < 20; ++seed) {
     const RandomTable table(seed);
     LoadtxtOptions options = {.usecols = table.usecols, .ndmin = 2};
-    if (table.has_gaps && seed % 4 > 0) options.filling_values = NAN;
+    if (table.has_empty_row || (table.has_gaps && seed % 4 > 0)) options.filling_values = NAN;
     const bool should_read = !table.has_gaps || options.filling_values.has_value();
     readable += should_read ? 1 : 0;
     if (refusal(table.text, options) != "no error") {
@@ -605,7 +628,7 @@ TEST(LoadtxtTest, AGivenOptionTurnsOffItsGuess) {
 
 TEST(LoadtxtTest, FillingValuesStandForMissingCellsOnly) {
   EXPECT_THAT(read("1,\n,\n#N/A,NA\n,\n", {.filling_values = {8, 9}}),
-              IsArray(doubles({{1, 9}, {8, 9}, {8, 9}})));
+              IsArray(doubles({{1, 9}, {8, 9}, {8, 9}, {8, 9}})));
   for (const DType dtype : kDTypes) {
     EXPECT_THAT(read("1\t\t3\n4\t5\t\n", {.dtype = dtype, .filling_values = 7}),
                 IsArray(doubles({{1, 7, 3}, {4, 5, 7}}).astype(dtype)));
