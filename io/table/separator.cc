@@ -79,7 +79,9 @@ bool tabs_only_pad(const TableLayout& tabbed, const TableLayout& spaced,
   bool same_tabs = true;
   bool same_filled = true;
   bool same_blanks = true;
-  for (Rows rows(tabbed.data, tabbed.dialect); rows.next();) {
+  Rows rows(tabbed.data, tabbed.dialect);
+  // Names between even tabs settle it. Otherwise any row may.
+  for (int64_t seen = 0; (seen < kSampledRows || !has_name || !same_tabs) && rows.next(); ++seen) {
     const Words row = rows.cells();
     for (int64_t i = 0, passed = 0; i < std::ssize(row) && passed <= last; ++i) {
       has_blank |= i <= last && row[i].empty();
