@@ -168,16 +168,16 @@ NodeRef apply_transfer(Node* operand, Backend& destination) {
   return node;
 }
 
-Results apply_custom_rule(const CustomRule& rule, Operands operands, int count) {
+Results apply_custom_rule(const CustomRule& rule, Operands operands, int results) {
   const Lineage lineage(rule, operands);
-  const Operands values = operands.first(count);
+  const Operands values = operands.first(results);
   if (!lineage.is_abstract()) evaluate(values);
-  Results results;
+  Results aliases;
   for (const Node* value : values) {
-    results.push_back(make_alias(*value));
-    if (!lineage.is_abstract()) results.back()->publish(value->buffer());
+    aliases.push_back(make_alias(*value));
+    if (!lineage.is_abstract()) aliases.back()->publish(value->buffer());
   }
-  return lineage.adopt(std::move(results));
+  return lineage.adopt(std::move(aliases));
 }
 
 Results apply_host_call(const HostCall& call, Operands operands, DType dtype,

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "weft/array/make.h"
 #include "weft/array/prim.h"
 
 // How a composition keeps its intermediate values from overflowing, vanishing or drifting: it
