@@ -41,6 +41,9 @@ Value with_top_word_xor(Value x, Value mask) {
   return from_words(words, x.type());
 }
 
+// The same float, though the driver cannot tell. The count of groups is never 0.
+Value hidden(Value x) { return with_top_word_xor(x, convert(parameter(0) == 0, Type::kU32)); }
+
 bool is_normal(const Statement& constant) {
   return is_wide(constant.type)
              ? std::isnormal(std::bit_cast<double>(constant.immediate))
@@ -61,9 +64,13 @@ std::optional<Value> guard(const Statement& statement, const Values& operands) {
     case Op::kConstant:
       if (is_normal(statement)) return std::nullopt;
       // WGSL refuses what it can tell is not finite, and drivers fold a product with a zero that
-      // they can see. The count of groups is never 0.
-      return with_top_word_xor(*move_by_words(statement, {}),
-                               convert(parameter(0) == 0, Type::kU32));
+      // they can see.
+      return hidden(*move_by_words(statement, {}));
+    // Drivers fold `x - x` to 0 and `x / x` to 1, also where two loads have one address.
+    case Op::kSubtract:
+      return operands[0] - hidden(operands[1]);
+    case Op::kDivide:
+      return operands[0] / hidden(operands[1]);
     default:
       return move_by_words(statement, operands);
   }

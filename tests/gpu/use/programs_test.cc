@@ -161,6 +161,14 @@ TEST(SpecialValueTest, NanIsFoundWithAndWithoutJit) {
   }
 }
 
+TEST(SpecialValueTest, AnInfinityLessOrOverItselfIsNan) {
+  const Array x = np::full({67}, np::inf).to(Device::gpu());
+  const Array same = np::broadcast_to(x(0), {67});
+  for (const Array& result : {x - x, x / x, x + -x, np::diff(same), same / np::flip(same)}) {
+    EXPECT_TRUE(np::all(np::isnan(result)));
+  }
+}
+
 TEST(EmptyAxisTest, HasNoIndexToReadOrWrite) {
   const Array index = np::array({0}).to(Device::gpu());
   Array empty = wave({4}, Device::gpu())(np::slice(4, 4));
