@@ -1,7 +1,7 @@
 #include "weft/array/index.h"
 
 #include "weft/array/ir/node.h"
-#include "weft/array/prim/call.h"
+#include "weft/array/prim/call_scope.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/overflow.h"
@@ -11,6 +11,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::IndexList;
 using detail::OpScope;
 using detail::ScalarOp;
@@ -61,7 +62,7 @@ Array Index::from_list(const ArrayLike& list) {
 }
 
 Array detail::index(const Array& array, std::span<const Index> indices) {
-  const OpScope scope("index", array, IndexList{indices});
+  const CallScope scope("index", array, IndexList{indices});
   if (const Array* mask = Selection::sole_mask(array.shape(), indices)) {
     return prim::compress(array, *mask);
   }
@@ -95,7 +96,7 @@ Writer Array::at(const Index& i, const Index& j, const Index& k, const Index& l)
 Writer detail::at(Array& array, std::span<const Index> indices) { return {array, indices}; }
 
 void Writer::operator=(const ArrayLike& value) && {
-  const OpScope scope("at", target_, IndexList{indices_}, value);
+  const CallScope scope("at", target_, IndexList{indices_}, value);
   const Array converted = value.array(target_.dtype());
   if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
     target_ = prim::select(*mask, converted, target_);
@@ -105,7 +106,7 @@ void Writer::operator=(const ArrayLike& value) && {
 }
 
 void Writer::update(ScalarOp op, const ArrayLike& value) {
-  const OpScope scope("at", target_, IndexList{indices_}, value, Attribute("op", info(op).name));
+  const CallScope scope("at", target_, IndexList{indices_}, value, Attribute("op", info(op).name));
   if (const Array* mask = mask_to_select_with(target_, indices_, value)) {
     // An element that the mask leaves alone must not overflow.
     const Array chosen =

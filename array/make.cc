@@ -8,7 +8,7 @@
 #include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/ir/node.h"
 #include "weft/array/ir/trace.h"
-#include "weft/array/prim/call.h"
+#include "weft/array/prim/call_scope.h"
 #include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/reduce.h"
@@ -21,6 +21,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 using detail::Scalar;
@@ -118,8 +119,8 @@ Array following_bounds(const Array& values, const ArrayLike& start, const ArrayL
 Array array(const ArrayLike& object, std::optional<DType> dtype, const ArrayOptions& options) {
   // Other functions call this one to add axes, and need no copy.
   const bool is_users_call = OpScope::current() == nullptr;
-  const OpScope scope("array", object, Attribute("dtype", dtype),
-                      Attribute("ndmin", options.ndmin));
+  const CallScope scope("array", object, Attribute("dtype", dtype),
+                        Attribute("ndmin", options.ndmin));
   if (options.ndmin > detail::kMaxRank) {
     throw ValueError(message("ndmin is at most {}, got {}", detail::kMaxRank, options.ndmin.value));
   }
@@ -154,7 +155,7 @@ Array ones(const Ints& shape, std::optional<DType> dtype) {
 }
 
 Array full(const Ints& shape, const ArrayLike& fill_value, std::optional<DType> dtype) {
-  const OpScope scope("full", Attribute("shape", shape), fill_value, Attribute("dtype", dtype));
+  const CallScope scope("full", Attribute("shape", shape), fill_value, Attribute("dtype", dtype));
   return prim::copy(prim::broadcast(fill_value.array(dtype), shape.values()));
 }
 
@@ -169,7 +170,7 @@ Array arange(const ArrayLike& start, const ArrayLike& stop, std::optional<DType>
 Array arange(const ArrayLike& start, const ArrayLike& stop, const ArrayLike& step,
              std::optional<DType> dtype) {
   const detail::cpu::StandardFloatMode mode;
-  const OpScope scope("arange", start, stop, step, Attribute("dtype", dtype));
+  const CallScope scope("arange", start, stop, step, Attribute("dtype", dtype));
   const Scalar first = to_scalar(start);
   const Scalar stride = to_scalar(step);
   const Array values = range_values(first, stride, range_length(first, to_scalar(stop), stride),

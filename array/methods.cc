@@ -2,7 +2,7 @@
 
 #include "weft/array/handle.h"
 #include "weft/array/host.h"
-#include "weft/array/prim/call.h"
+#include "weft/array/prim/call_scope.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/types/message.h"
@@ -10,19 +10,19 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 Array Array::T() const {
-  const OpScope scope("transpose", *this, Attribute("axes", Axes(none)));
+  const CallScope scope("transpose", *this, Attribute("axes", Axes(none)));
   detail::Dims order;
   for (int axis = ndim() - 1; axis >= 0; --axis) order.push_back(axis);
   return prim::transpose(*this, order);
 }
 
 Array Array::reshape(const Ints& shape) const {
-  const OpScope scope("reshape", *this, Attribute("shape", shape));
+  const CallScope scope("reshape", *this, Attribute("shape", shape));
   Shape target = shape.values();
   int64_t* unknown = nullptr;
   for (int64_t& extent : target) {
@@ -43,12 +43,12 @@ Array Array::reshape(const Ints& shape) const {
 }
 
 Array Array::astype(DType dtype) const {
-  const OpScope scope("astype", *this, Attribute("dtype", dtype));
+  const CallScope scope("astype", *this, Attribute("dtype", dtype));
   return prim::detach(prim::cast(*this, dtype));
 }
 
 Array Array::view(DType dtype) const {
-  const OpScope scope("view", *this, Attribute("dtype", dtype));
+  const CallScope scope("view", *this, Attribute("dtype", dtype));
   Array result = prim::bitcast(*this, dtype);
   if (detail::is_float(this->dtype()) && detail::is_tracked(*this) && !detail::is_tracked(result)) {
     throw TraceError(message("no derivative can follow {} into {}; view its stop_gradient",
@@ -58,7 +58,7 @@ Array Array::view(DType dtype) const {
 }
 
 Array Array::to(Device device) const {
-  const OpScope scope("to", *this);
+  const CallScope scope("to", *this);
   return prim::transfer(*this, device);
 }
 

@@ -3,7 +3,7 @@
 #include "weft/array/array_like.h"
 #include "weft/array/base/error.h"
 #include "weft/array/ir/node.h"
-#include "weft/array/prim/call.h"
+#include "weft/array/prim/call_scope.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/traced_number.h"
 
@@ -14,7 +14,7 @@ namespace {
 // For an op that has the name of NumPy's function.
 template <class... Operands>
 Array call(ScalarOp op, const Operands&... operands) {
-  const OpScope scope(info(op).name, operands...);
+  const CallScope scope(info(op).name, operands...);
   return prim::keeping_digits([op](const auto&... all) { return prim::map(op, all...); },
                               operands...);
 }
@@ -29,12 +29,12 @@ Array comparison(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array compare(ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope(info(op).name, a, b);
+  const CallScope scope(info(op).name, a, b);
   return comparison(op, a, b);
 }
 
 Array compare_mirrored(const char* function, ScalarOp op, const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope(function, a, b);
+  const CallScope scope(function, a, b);
   return comparison(op, b, a);
 }
 
@@ -45,7 +45,7 @@ void let_go(ArrayLike& x) {
 }
 
 Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
-  const OpScope scope(info(op).name, a, b);
+  const CallScope scope(info(op).name, a, b);
   Array result = prim::arithmetic(op, a, b);
   // Parameters live to the end of the caller's statement, which may have a use for their memory.
   let_go(a);
@@ -54,7 +54,7 @@ Array consume(ScalarOp op, ArrayLike& a, ArrayLike& b) {
 }
 
 Array combined(ScalarOp op, const Array& target, const ArrayLike& other) {
-  const OpScope scope(info(op).name, target, other);
+  const CallScope scope(info(op).name, target, other);
   return prim::map_onto(op, target, other);
 }
 
@@ -98,7 +98,7 @@ Array operator>=(const ArrayLike& a, const ArrayLike& b) {
 
 Array operator+(const ArrayLike& a) {
   if (is_traced_number(a)) return *a.if_array();
-  const OpScope scope("positive", a);
+  const CallScope scope("positive", a);
   const Array array = a.array();
   if (array.dtype() == bool_) throw DTypeError("not supported for bool operands");
   return prim::detach(array);
@@ -107,7 +107,7 @@ Array operator-(const ArrayLike& a) { return is_traced_number(a) ? a * -1 : call
 Array operator~(const ArrayLike& a) { return call(kInvert, a); }
 Array operator!(const Array& a) { return !ArrayLike(a); }
 Array operator!(const ArrayLike& a) {
-  const OpScope scope("logical_not", a);
+  const CallScope scope("logical_not", a);
   return comparison(kEqual, a, false);
 }
 

@@ -1,6 +1,6 @@
 #include "weft/array/parts.h"
 
-#include "weft/array/prim/call.h"
+#include "weft/array/prim/call_scope.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
@@ -10,6 +10,7 @@
 
 namespace weft {
 
+using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -25,13 +26,13 @@ Array half_of_each(const Array& complex, int which) {
 }  // namespace
 
 Array real(const ArrayLike& val) {
-  const OpScope scope("real", val);
+  const CallScope scope("real", val);
   const Array x = val.array();
   return detail::is_opaque(x.dtype()) ? half_of_each(x, 0) : x;
 }
 
 Array imag(const ArrayLike& val) {
-  const OpScope scope("imag", val);
+  const CallScope scope("imag", val);
   const Array x = val.array();
   if (detail::is_opaque(x.dtype())) return half_of_each(x, 1);
   return prim::broadcast(prim::constant(0, x.dtype(), x.device()), x.shape());

@@ -4,7 +4,7 @@
 // word its errors. A function never loops over elements, and never asks which device it is on.
 
 #include "weft/array/base/op_scope.h"       // IWYU pragma: export
-#include "weft/array/prim/call.h"           // IWYU pragma: export
+#include "weft/array/prim/call_scope.h"     // IWYU pragma: export
 #include "weft/array/prim/common_type.h"    // IWYU pragma: export
 #include "weft/array/prim/custom_rule.h"    // IWYU pragma: export
 #include "weft/array/prim/exact.h"          // IWYU pragma: export

@@ -13,7 +13,7 @@ namespace weft {
 
 void debug_print(std::string_view label, const ArrayLike& x) {
   using namespace detail;
-  const OpScope scope("debug_print", x);
+  const CallScope scope("debug_print", x);
   const Array values = prim::stop_gradient(x.array());
   if (is_opaque(values.dtype())) refuse_opaque(values.dtype());
   const auto print = [label = std::string(label), shape = values.shape(), dtype = values.dtype()](

@@ -1,14 +1,8 @@
 #pragma once
 
-#include <memory>
 #include <utility>
 
-#include "weft/array/base/settings.h"
-
 namespace weft::detail {
-
-// One call of a public function on a `variable`, as the graph shows it. See array/prim/call.h.
-struct CallRecord;
 
 // Names the function that the user called, for the errors and nodes made while it lives. Every
 // public function opens one, and the outermost wins, so a composition never shows its parts.
@@ -17,13 +11,6 @@ class OpScope {
   // `name` must be a string literal.
   explicit OpScope(const char* name) : name_(name), outer_(outermost_) {
     if (outer_ == nullptr) outermost_ = this;
-  }
-  // Also gives the function's operands and attributes. They go into the graph if one is being
-  // recorded, and whatever the function makes goes on the device that they are on.
-  template <class... Arguments>
-  OpScope(const char* name, const Arguments&... arguments) : OpScope(name) {
-    follow_operands(device_, arguments...);
-    if (outer_ == nullptr) call_ = describe_call(*this, arguments...);
   }
   OpScope(const OpScope&) = delete;
   OpScope& operator=(const OpScope&) = delete;
@@ -42,18 +29,14 @@ class OpScope {
     const OpScope* outer_;
   };
 
-  // Both are null outside any scope, and the second also where no variable is involved.
+  // The name of the scope that wins, or null outside any.
   static const char* current() { return outermost_ != nullptr ? outermost_->name_ : nullptr; }
-  static std::shared_ptr<CallRecord> current_call() {
-    return outermost_ != nullptr ? outermost_->call_ : nullptr;
-  }
+  bool is_current() const { return outermost_ == this; }
 
  private:
   static constinit inline thread_local const OpScope* outermost_ = nullptr;
   const char* name_;
   const OpScope* outer_;
-  std::shared_ptr<CallRecord> call_;
-  BackendChoice device_;
 };
 
 }  // namespace weft::detail

@@ -1,10 +1,11 @@
 #include "weft/array/ir/trace.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "weft/array/base/error.h"
 #include "weft/array/base/hash.h"
-#include "weft/array/base/op_scope.h"
+#include "weft/array/ir/call_recording.h"
 
 namespace weft::detail {
 namespace {
@@ -19,7 +20,7 @@ Trace::Trace(Kind kind) : kind_(kind), serial_(++traces_made) {}
 
 void Trace::record(TapeEntry entry) {
   if (kind_ == Kind::kVariables) {
-    for (const NodeRef& result : entry.results) result->call = OpScope::current_call();
+    for (const NodeRef& result : entry.results) result->call = CallRecording::current();
     return;
   }
   const std::lock_guard lock(mutex_);
@@ -83,11 +84,11 @@ Tape needed_for(Tape tape, Operands outputs, Operands inputs) {
   };
   want(inputs, false);
   want(outputs, true);
-  for (auto entry = tape.rbegin(); entry != tape.rend(); ++entry) {
-    if (entry->owns_effect || std::ranges::any_of(entry->results, wanted)) {
-      want(entry->recipe->operands(), true);
+  for (TapeEntry& entry : std::views::reverse(tape)) {
+    if (entry.owns_effect || std::ranges::any_of(entry.results, wanted)) {
+      want(entry.recipe->operands(), true);
     } else {
-      entry->recipe.reset();
+      entry.recipe.reset();
     }
   }
   std::erase_if(tape, [](const TapeEntry& entry) { return entry.recipe == nullptr; });

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "weft/array/base/fork.h"
+#include "weft/array/base/op_scope.h"
 #include "weft/array/base/process_mutex.h"
 #include "weft/array/ir/trace.h"
 #include "weft/array/runtime/apply.h"

@@ -11,12 +11,9 @@
 #include <vector>
 
 #include "weft/array/array_like.h"
-#include "weft/array/base/op_scope.h"
 
 // The graph that users see has a node for each function that they called on a variable, however
-// many primitives that took. A function describes its call by passing its arguments to its scope:
-//
-//   const OpScope scope("mean", a, Attribute("axis", axis));
+// many primitives that took. A function describes its call by passing its arguments to a CallScope.
 namespace weft::detail {
 
 // Every node that the call made points to it. A variable or a constant has one without operands.
@@ -116,31 +113,7 @@ std::shared_ptr<CallRecord> finish_call(CallRecord call);
 // Most programs make none, and then a call need not even look at its arguments.
 constinit inline std::atomic<bool> any_variable_made = false;
 
-template <class... Arguments>
-[[gnu::noinline]] std::shared_ptr<CallRecord> call_if_on_variable(const Arguments&... arguments) {
-  if (find_among(involves_variable, arguments...) == nullptr) return nullptr;
-  CallRecord call;
-  (add_argument(call, arguments), ...);
-  return finish_call(std::move(call));
-}
-
-// For OpScope. Null, with nothing allocated, unless an argument descends from a variable.
-template <class... Arguments>
-std::shared_ptr<CallRecord> describe_call(const OpScope&, const Arguments&... arguments) {
-  return any_variable_made.load(std::memory_order_relaxed) ? call_if_on_variable(arguments...)
-                                                           : nullptr;
-}
-
 // Whether the array is more than a stand-in for a C++ number, which can go to any device.
 bool has_a_device(const Array& x);
-
-// For OpScope.
-template <class... Arguments>
-void follow_operands(BackendChoice& choice, const Arguments&... arguments) {
-  if (!any_gpu_opened.load(std::memory_order_relaxed)) return;
-  if (const Array* operand = find_among(has_a_device, arguments...)) {
-    choice.choose(backend_of(operand->device()));
-  }
-}
 
 }  // namespace weft::detail

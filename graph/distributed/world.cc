@@ -79,7 +79,7 @@ int World::size() const { return communicator_->size(); }
 // MPI's own reduction may add in any order. Here each rank folds one part of all the arrays, and
 // sends it back, which moves no more bytes than MPI would.
 Array World::all_reduce(const ArrayLike& x, Op op) const {
-  const OpScope scope("all_reduce", x);
+  const CallScope scope("all_reduce", x);
   const Array values = x.array();
   const auto [reduction, name] = reduction_for(op);
   const std::string call = describe(message("all_reduce ({})", name), values);
@@ -97,7 +97,7 @@ Array World::all_reduce(const ArrayLike& x, Op op) const {
 }
 
 Array World::broadcast(const ArrayLike& x, int root) const {
-  const OpScope scope("broadcast", x);
+  const CallScope scope("broadcast", x);
   if (root < 0 || root >= size()) {
     throw ValueError(message("there is no rank {} in a world of {}", root, size()));
   }
@@ -111,7 +111,7 @@ Array World::broadcast(const ArrayLike& x, int root) const {
 }
 
 Array World::all_gather(const ArrayLike& x) const {
-  const OpScope scope("all_gather", x);
+  const CallScope scope("all_gather", x);
   const Array values = x.array();
   return gather(communicator_, describe("all_gather", values), values);
 }

@@ -47,7 +47,7 @@ Array mean_squared_error(const Array& input, const ArrayLike& target) {
 }  // namespace
 
 Array relu(const ArrayLike& x) {
-  const OpScope scope("relu", x);
+  const CallScope scope("relu", x);
   const Array values = x.array();
   return prim::select(values <= false, false, values);  // `false` is a zero of any dtype.
 }
@@ -55,7 +55,7 @@ Array relu(const ArrayLike& x) {
 Array gelu(const ArrayLike& x) { return gelu(x, {}); }
 
 Array gelu(const ArrayLike& x, const GeluOptions& options) {
-  const OpScope scope("gelu", x, Attribute("approximate", options.approximate));
+  const CallScope scope("gelu", x, Attribute("approximate", options.approximate));
   if (options.approximate != "none" && options.approximate != "tanh") {
     throw ValueError(
         message(R"(approximate must be "none" or "tanh", got {:?})", options.approximate));
@@ -74,7 +74,7 @@ Array gelu(const ArrayLike& x, const GeluOptions& options) {
 }
 
 Array sigmoid(const ArrayLike& x) {
-  const OpScope scope("sigmoid", x);
+  const CallScope scope("sigmoid", x);
   const Widened wide(x);
   const Array negative = *wide < 0;
   // Not `absolute`, whose gradient at zero is zero.
@@ -83,7 +83,7 @@ Array sigmoid(const ArrayLike& x) {
 }
 
 Array softmax(const ArrayLike& x, const Axes& axis) {
-  const OpScope scope("softmax", x, Attribute("axis", axis));
+  const CallScope scope("softmax", x, Attribute("axis", axis));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
   const Array weights = map(kExp, *wide - peak_of(*wide, axes));
@@ -91,7 +91,7 @@ Array softmax(const ArrayLike& x, const Axes& axis) {
 }
 
 Array log_softmax(const ArrayLike& x, const Axes& axis) {
-  const OpScope scope("log_softmax", x, Attribute("axis", axis));
+  const CallScope scope("log_softmax", x, Attribute("axis", axis));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
   const Array shifted = *wide - peak_of(*wide, axes);
@@ -99,8 +99,8 @@ Array log_softmax(const ArrayLike& x, const Axes& axis) {
 }
 
 Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& options) {
-  const OpScope scope("logsumexp", x, Attribute("axis", axis),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("logsumexp", x, Attribute("axis", axis),
+                        Attribute("keepdims", options.keepdims));
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
   const Array peak = peak_of(*wide, axes);
@@ -116,14 +116,14 @@ Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options) {
 }
 
 Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dtype) {
-  const OpScope scope("one_hot", indices, Attribute("num_classes", num_classes),
-                      Attribute("dtype", dtype));
+  const CallScope scope("one_hot", indices, Attribute("num_classes", num_classes),
+                        Attribute("dtype", dtype));
   return prim::cast(is_class(indices.array(), at_least(1, "num_classes", num_classes)),
                     dtype.value_or(default_float()));
 }
 
 Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
-  const OpScope scope("mse_loss", input, target);
+  const CallScope scope("mse_loss", input, target);
   const prim::CommonType type(prim::promotion_of(input, target));
   if (input.if_list() != nullptr && is_float(type.result())) {
     return type.round(mean_squared_error(type.operand(input), target));
@@ -132,7 +132,7 @@ Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
 }
 
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
-  const OpScope scope("softmax_cross_entropy", logits, labels);
+  const CallScope scope("softmax_cross_entropy", logits, labels);
   const Widened scores(logits);
   const Array given = labels.array();
   const Dims last = {normalize_axis(-1, scores->ndim())};

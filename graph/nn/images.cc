@@ -118,9 +118,10 @@ Sweep::Sweep(const Ints& size, const Ints& stride, const Ints& padding, const In
 
 Array convolve_images(const ArrayLike& input, const ArrayLike& weight, const OptionalArray& bias,
                       const nn::ConvolutionOptions& options) {
-  const OpScope scope("conv2d", input, weight, bias, Attribute("stride", options.stride),
-                      Attribute("padding", options.padding),
-                      Attribute("dilation", options.dilation), Attribute("groups", options.groups));
+  const CallScope scope("conv2d", input, weight, bias, Attribute("stride", options.stride),
+                        Attribute("padding", options.padding),
+                        Attribute("dilation", options.dilation),
+                        Attribute("groups", options.groups));
   const Array images = input.array();
   const Array filters = weight.array();
   const Array planes = batch_last(images);
@@ -185,7 +186,7 @@ MaxPool2d::MaxPool2d(const Ints& kernel_size, const Options& options)
                            options.dilation)) {}
 
 Array MaxPool2d::construct(const Array& x) const {
-  const OpScope scope("MaxPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
+  const CallScope scope("MaxPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
   const Widened wide(x);
   return wide.narrow(batch_first(largest_of_each(batch_last(*wide), sweep_), x));
 }
@@ -195,7 +196,7 @@ AvgPool2d::AvgPool2d(const Ints& kernel_size, const Options& options)
       count_include_pad_(options.count_include_pad) {}
 
 Array AvgPool2d::construct(const Array& x) const {
-  const OpScope scope("AvgPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
+  const CallScope scope("AvgPool2d", x, Attribute("kernel_size", Ints(sweep_.size)));
   const Widened wide(x);
   const Array planes = batch_last(*wide);
   const Array sums = sum_of_each(windows_of(planes, sweep_, 0));

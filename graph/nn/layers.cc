@@ -49,7 +49,7 @@ Dense::Dense(Int in_features, Int out_features, const Options& options) {
 }
 
 Array Dense::construct(const Array& x) const {
-  const OpScope scope("Dense", x, *weight_, if_present(bias_));
+  const CallScope scope("Dense", x, *weight_, if_present(bias_));
   const Shape& weights = weight_->shape();
   Shape shape = sub_shape(x.shape(), 0, leading_axes(x, {weights[1]}));
   const Array rows = prim::reshape(x, {element_count(shape), weights[1]});
@@ -70,7 +70,7 @@ LayerNorm::LayerNorm(const Ints& normalized_shape, const Options& options)
 }
 
 Array LayerNorm::construct(const Array& x) const {
-  const OpScope scope("LayerNorm", x, if_present(weight_), if_present(bias_));
+  const CallScope scope("LayerNorm", x, if_present(weight_), if_present(bias_));
   const Widened wide(x);
   const Dims axes = axes_from(leading_axes(x, shape_), x);
   const auto mean_of = [&](const Array& terms) {
@@ -93,7 +93,7 @@ Embedding::Embedding(Int num_embeddings, Int embedding_dim) {
 }
 
 Array Embedding::construct(const Array& indices) const {
-  const OpScope scope("Embedding", indices, *weight_);
+  const CallScope scope("Embedding", indices, *weight_);
   const Array rows = checked_indices(indices, weight_->shape(0));
   return prim::gather(*weight_, {&rows, 1}, 0);
 }
@@ -105,7 +105,7 @@ Dropout::Dropout(double p) : p_(p) {
 
 Array Dropout::construct(const Array& x) const {
   if (!training() || p_ == 0) return x;
-  const OpScope scope("Dropout", x, Attribute("p", p_));
+  const CallScope scope("Dropout", x, Attribute("p", p_));
   const Array kept = rand(x.shape(), float32).to(x.device()) >= p_;
   return prim::select(kept, x * (1 / (1 - p_)), 0);
 }

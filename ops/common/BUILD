@@ -28,7 +28,10 @@ weft_library(
     srcs = ["headroom.cc"],
     hdrs = ["headroom.h"],
     implementation_deps = [":require"],
-    deps = ["//array:prim"],
+    deps = [
+        "//array",
+        "//array:prim",
+    ],
 )
 
 weft_library(

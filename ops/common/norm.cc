@@ -77,8 +77,9 @@ Array matrix_norm(const Array& given, const NormOrder& ord, const Dims& axes,
 
 Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool keepdims,
                 SingularValues singular_values) {
-  const OpScope scope("norm", x, Attribute("ord", ord.if_number()), Attribute("ord", ord.if_name()),
-                      Attribute("axis", axis), Attribute("keepdims", keepdims));
+  const CallScope scope("norm", x, Attribute("ord", ord.if_number()),
+                        Attribute("ord", ord.if_name()), Attribute("axis", axis),
+                        Attribute("keepdims", keepdims));
   const Array given = prim::unrounded(x);
   const Array values = prim::cast(given, prim::float_for(given));
   const Dims axes = normalize_axes(axis, values.ndim());

@@ -18,7 +18,7 @@ std::array<Array, 2> operands_for(ScalarOp op, const ArrayLike& x1, const ArrayL
 template <class Rule, class... Operands>
 Array call_ufunc(const char* name, Rule rule, std::optional<DType> dtype,
                  const Operands&... operands) {
-  const OpScope scope(name, operands..., Attribute("dtype", dtype));
+  const CallScope scope(name, operands..., Attribute("dtype", dtype));
   const auto apply = [&](const auto&... all) {
     if constexpr (std::same_as<Rule, ScalarOp>) {
       return prim::map(rule, all..., dtype);

@@ -8,8 +8,8 @@ using detail::Attribute;
 
 template <class>
 Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOptions& options) {
-  const detail::OpScope scope("histogram_bin_edges", a, Attribute("bins", bins.rule()),
-                              Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
+  const detail::CallScope scope("histogram_bin_edges", a, Attribute("bins", bins.rule()),
+                                Attribute("bins", bins.rule() ? nullptr : &bins), options.weights);
   const detail::Sample sample = detail::sample_of(a, bins, options.weights);
   const Array edges = sample.round(
       detail::bin_edges(sample.values, bins, options.range, options.weights).rounded());

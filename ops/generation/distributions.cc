@@ -9,8 +9,8 @@
 namespace weft::random {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 using detail::require;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
@@ -77,8 +77,8 @@ Array scale_fraction(const Array& fine, const Array& coarse, const Array& last, 
 }  // namespace
 
 Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
-  const OpScope scope("uniform", Attribute("shape", shape), Attribute("low", options.low),
-                      Attribute("high", options.high), Attribute("dtype", options.dtype));
+  const CallScope scope("uniform", Attribute("shape", shape), Attribute("low", options.low),
+                        Attribute("high", options.high), Attribute("dtype", options.dtype));
   const DType dtype = float_dtype(options.low, options.high, options.dtype);
   const DType working = working_dtype(dtype);
   const Array low = options.low.array(dtype);
@@ -94,8 +94,8 @@ Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
 
 // Box and Muller's transform.
 Array Generator::normal(const Ints& shape, const NormalOptions& options) {
-  const OpScope scope("normal", Attribute("shape", shape), Attribute("loc", options.loc),
-                      Attribute("scale", options.scale), Attribute("dtype", options.dtype));
+  const CallScope scope("normal", Attribute("shape", shape), Attribute("loc", options.loc),
+                        Attribute("scale", options.scale), Attribute("dtype", options.dtype));
   const DType dtype = float_dtype(options.loc, options.scale, options.dtype);
   const DType working = working_dtype(dtype);
   const Array loc = options.loc.array(working);
@@ -111,7 +111,7 @@ Array Generator::normal(const Ints& shape, const NormalOptions& options) {
 
 Array Generator::integers(const ArrayLike& low, const OptionalArray& high,
                           const OptionalShape& size, DType dtype) {
-  const OpScope scope("integers", low, high, Attribute("size", size), Attribute("dtype", dtype));
+  const CallScope scope("integers", low, high, Attribute("size", size), Attribute("dtype", dtype));
   if (!high.has_value()) return integers(0, low, size, dtype);
   if (!detail::is_integer(dtype) && dtype != bool_) {
     throw DTypeError(message("dtype must be an integer or bool, got {}", dtype));

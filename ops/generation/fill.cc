@@ -6,6 +6,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::OpScope;
 namespace prim = detail::prim;
 
@@ -54,8 +55,8 @@ Array ones_like(const ArrayLike& a, const LikeOptions& options) {
 
 Array full_like(const ArrayLike& a, const ArrayLike& fill_value, std::optional<DType> dtype,
                 const LikeOptions& options) {
-  const OpScope scope("full_like", a, fill_value, Attribute("dtype", dtype),
-                      Attribute("shape", options.shape));
+  const CallScope scope("full_like", a, fill_value, Attribute("dtype", dtype),
+                        Attribute("shape", options.shape));
   const Array model = a.array();
   return full(shape_like(model, options),
               detail::array_beside(model, fill_value, dtype.value_or(model.dtype())));

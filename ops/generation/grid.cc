@@ -12,6 +12,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -105,8 +106,8 @@ Array cross_index(const ArrayLike& given) {
 }  // namespace
 
 std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
-  const OpScope scope("meshgrid", xi, Attribute("sparse", options.sparse),
-                      Attribute("indexing", options.indexing));
+  const CallScope scope("meshgrid", xi, Attribute("sparse", options.sparse),
+                        Attribute("indexing", options.indexing));
   if (options.indexing != "xy" && options.indexing != "ij") {
     throw ValueError(message("indexing must be 'xy' or 'ij', got '{}'", options.indexing));
   }
@@ -118,12 +119,12 @@ std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
 }
 
 Array mgrid(const std::vector<GridRange>& ranges) {
-  const OpScope scope("mgrid", Ranges{ranges});
+  const CallScope scope("mgrid", Ranges{ranges});
   return stack(range_grid(ranges, /*sparse=*/false), detail::default_int());
 }
 
 std::vector<Array> ogrid(const std::vector<GridRange>& ranges) {
-  const OpScope scope("ogrid", Ranges{ranges});
+  const CallScope scope("ogrid", Ranges{ranges});
   return range_grid(ranges, /*sparse=*/true);
 }
 
@@ -141,7 +142,7 @@ std::vector<Array> sparse_indices(const Ints& dimensions, DType dtype) {
 }
 
 std::vector<Array> ix_(const Arrays& args) {
-  const OpScope scope("ix_", args);
+  const CallScope scope("ix_", args);
   std::vector<Array> lines;
   for (const ArrayLike& line : args.items()) lines.push_back(cross_index(line));
   return sparse_grid(std::move(lines));

@@ -201,7 +201,7 @@ const PadMode& find_mode(std::string_view name, const PadOptions& options) {
 template <class>
 Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view mode,
           const PadOptions& options) {
-  const detail::OpScope scope(
+  const detail::CallScope scope(
       "pad", array, Attribute("pad_width", pad_width), Attribute("mode", mode),
       Attribute("stat_length", options.stat_length),
       Attribute("constant_values", options.constant_values),

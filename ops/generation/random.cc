@@ -12,6 +12,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -87,7 +88,7 @@ Array randn(const Ints& shape, std::optional<DType> dtype) {
 
 Array randint(const ArrayLike& low, const OptionalArray& high, const OptionalShape& size,
               DType dtype) {
-  const OpScope scope("randint", low, high, Attribute("size", size), Attribute("dtype", dtype));
+  const CallScope scope("randint", low, high, Attribute("size", size), Attribute("dtype", dtype));
   return detail::global_generator().integers(low, high, size, dtype);
 }
 

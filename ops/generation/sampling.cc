@@ -10,8 +10,8 @@
 namespace weft::random {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 using detail::Reduction;
 using detail::require;
 using enum detail::ScalarOp;
@@ -82,15 +82,15 @@ Array weighted_order(Generator& generator, const Array& p, int64_t needed) {
 }  // namespace
 
 Array Generator::permutation(const ArrayLike& x, const PermutationOptions& options) {
-  const OpScope scope("permutation", x, Attribute("axis", options.axis));
+  const CallScope scope("permutation", x, Attribute("axis", options.axis));
   const Population population(x, options.axis);
   return population.at(prim::argsort(bits({population.count()}), 0));
 }
 
 Array Generator::sample(const ArrayLike& a, const OptionalShape& size,
                         const ChoiceOptions& options) {
-  const OpScope scope("choice", a, Attribute("size", size), Attribute("replace", options.replace),
-                      options.p, Attribute("axis", options.axis));
+  const CallScope scope("choice", a, Attribute("size", size), Attribute("replace", options.replace),
+                        options.p, Attribute("axis", options.axis));
   const Population population(a, options.axis);
   const Shape& shape = size.values();
   const int64_t wanted = detail::checked_size(shape, int64.itemsize());

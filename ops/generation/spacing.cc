@@ -10,7 +10,7 @@
 namespace weft {
 
 using detail::Attribute;
-using detail::OpScope;
+using detail::CallScope;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
@@ -91,9 +91,9 @@ Array deliver(const Array& samples, DType dtype, Int axis) {
 template <class>
 SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num,
                                   std::optional<DType> dtype, const SpacingOptions& options) {
-  const OpScope scope("linspace_with_step", start, stop, Attribute("num", num),
-                      Attribute("dtype", dtype), Attribute("endpoint", options.endpoint),
-                      Attribute("axis", options.axis));
+  const CallScope scope("linspace_with_step", start, stop, Attribute("num", num),
+                        Attribute("dtype", dtype), Attribute("endpoint", options.endpoint),
+                        Attribute("axis", options.axis));
   const Bounds bounds(start, stop);
   const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
   Array samples = ruler.interpolate(bounds.start, bounds.stop);
@@ -129,8 +129,8 @@ SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
 template <class>
 Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
                const SpacingOptions& options) {
-  const OpScope scope("linspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
-                      Attribute("endpoint", options.endpoint), Attribute("axis", options.axis));
+  const CallScope scope("linspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
+                        Attribute("endpoint", options.endpoint), Attribute("axis", options.axis));
   return linspace_with_step(start, stop, num, dtype, options).samples;
 }
 
@@ -149,9 +149,9 @@ Array linspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptio
 template <class>
 Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
                const LogspaceOptions& options) {
-  const OpScope scope("logspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
-                      Attribute("endpoint", options.endpoint), Attribute("base", options.base),
-                      Attribute("axis", options.axis));
+  const CallScope scope("logspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
+                        Attribute("endpoint", options.endpoint), Attribute("base", options.base),
+                        Attribute("axis", options.axis));
   const Bounds bounds(start, stop);
   const Array base = detail::array_beside(bounds.start, options.base, bounds.start.dtype());
   const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
@@ -179,8 +179,8 @@ Array logspace(const ArrayLike& start, const ArrayLike& stop, const LogspaceOpti
 template <class>
 Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
                 const SpacingOptions& options) {
-  const OpScope scope("geomspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
-                      Attribute("endpoint", options.endpoint), Attribute("axis", options.axis));
+  const CallScope scope("geomspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
+                        Attribute("endpoint", options.endpoint), Attribute("axis", options.axis));
   const Bounds bounds(start, stop);
   const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
   const Array sign =

@@ -9,8 +9,8 @@ using detail::Attribute;
 namespace prim = detail::prim;
 
 Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& options) {
-  const detail::OpScope scope("vander", x, Attribute("N", N),
-                              Attribute("increasing", options.increasing));
+  const detail::CallScope scope("vander", x, Attribute("N", N),
+                                Attribute("increasing", options.increasing));
   const Array points = prim::unrounded(x);
   if (points.ndim() != 1) {
     throw ShapeError(detail::message("x must be a vector, got shape {}", points.shape()));

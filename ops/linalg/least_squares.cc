@@ -13,7 +13,7 @@ namespace weft::linalg {
 
 using detail::as_matrices;
 using detail::Attribute;
-using detail::OpScope;
+using detail::CallScope;
 using detail::Reduction;
 using detail::refuse_halves;
 using detail::transposed;
@@ -122,7 +122,7 @@ void check_one_cutoff(const OptionalArray& positional, const RankOptions& option
 }  // namespace
 
 LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> rcond) {
-  const OpScope scope("lstsq", a, b, Attribute("rcond", rcond));
+  const CallScope scope("lstsq", a, b, Attribute("rcond", rcond));
   const DType dtype = detail::float_type({a, b}).result();
   // As in NumPy: float32 factors would lose as many digits as the condition number has.
   const DType wide = prim::widest_float(detail::current_device());
@@ -155,8 +155,8 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
 
 template <class>
 Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& options) {
-  const OpScope scope("pinv", a, Attribute("rcond", rcond),
-                      Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
+  const CallScope scope("pinv", a, Attribute("rcond", rcond),
+                        Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
   check_one_cutoff(rcond, options);
   const Array given = as_matrices(prim::unrounded(a));
   if (given.shape(-2) == 0 || given.shape(-1) == 0) return prim::round_for(a, transposed(given));
@@ -174,8 +174,8 @@ Array pinv(const ArrayLike& a, const RankOptions& options) { return pinv(a, none
 
 template <class>
 Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOptions& options) {
-  const OpScope scope("matrix_rank", A, Attribute("tol", tol),
-                      Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
+  const CallScope scope("matrix_rank", A, Attribute("tol", tol),
+                        Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
   check_one_cutoff(tol, options);
   const Array given = prim::unrounded(A);
   if (given.ndim() < 2) return prim::cast(count(prim::ravel(given) != 0) > 0, int64);

@@ -10,8 +10,8 @@ namespace weft::linalg {
 
 using detail::as_square_matrices;
 using detail::Attribute;
+using detail::CallScope;
 using detail::for_each_matrix;
-using detail::OpScope;
 using detail::refuse_halves;
 using detail::transposed;
 namespace kernels = detail::kernels;
@@ -66,7 +66,7 @@ std::vector<Array> reverse_slogdet(const prim::Reversal& reversal) {
 }  // namespace
 
 Array solve(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("solve", a, b);
+  const CallScope scope("solve", a, b);
   const prim::CommonType type = detail::float_type({a, b});
   const Array x = refuse_halves(as_square_matrices(type.typed(a)));
   const Array given = refuse_halves(type.typed(b));
@@ -78,19 +78,19 @@ Array solve(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array inv(const ArrayLike& a) {
-  const OpScope scope("inv", a);
+  const CallScope scope("inv", a);
   const Array x = as_square_matrices(prim::unrounded(a));
   return prim::round_for(a, solve(x, identity_like(x)));
 }
 
 Array det(const ArrayLike& a) {
-  const OpScope scope("det", a);
+  const CallScope scope("det", a);
   const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
   return prim::round_for(a, for_each_matrix(kernels::det, {x}, {Shape()}, reverse_det)[0]);
 }
 
 SlogdetResult slogdet(const ArrayLike& a) {
-  const OpScope scope("slogdet", a);
+  const CallScope scope("slogdet", a);
   const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
   const std::vector<Array> results =
       for_each_matrix(kernels::slogdet, {x}, {Shape(), Shape()}, reverse_slogdet);
@@ -98,7 +98,7 @@ SlogdetResult slogdet(const ArrayLike& a) {
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
-  const OpScope scope("matrix_power", a, Attribute("n", n));
+  const CallScope scope("matrix_power", a, Attribute("n", n));
   const Array x = as_square_matrices(prim::unrounded(a));
   if (n == 0) return prim::round_for(a, identity_like(x));
   const auto bits = static_cast<uint64_t>(n.value);

@@ -46,12 +46,12 @@ WEFT_UNARY_UFUNC(isnan, classify<is_nan>)
 WEFT_UNARY_UFUNC(signbit, has_minus_sign)
 
 Array isposinf(const ArrayLike& x) {
-  const OpScope scope("isposinf", x);
+  const CallScope scope("isposinf", x);
   return classify<is_highest>(x);
 }
 
 Array isneginf(const ArrayLike& x) {
-  const OpScope scope("isneginf", x);
+  const CallScope scope("isneginf", x);
   return classify<is_lowest>(x);
 }
 

@@ -7,8 +7,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::is_integer;
-using detail::OpScope;
 using detail::Reduction;
 using detail::ScalarOp;
 namespace prim = detail::prim;
@@ -67,17 +67,17 @@ Array contains(const Array& members, const Array& x) {
 }  // namespace
 
 Array isin(const ArrayLike& element, const ArrayLike& test_elements, const IsinOptions& options) {
-  const OpScope scope("isin", element, test_elements,
-                      Attribute("assume_unique", options.assume_unique),
-                      Attribute("invert", options.invert));
+  const CallScope scope("isin", element, test_elements,
+                        Attribute("assume_unique", options.assume_unique),
+                        Attribute("invert", options.invert));
   const auto [x, members] = prim::comparable(element, test_elements);
   const Array found = contains(prim::ravel(members), x);
   return options.invert ? ~found : found;
 }
 
 Array in1d(const ArrayLike& ar1, const ArrayLike& ar2, const IsinOptions& options) {
-  const OpScope scope("in1d", ar1, ar2, Attribute("assume_unique", options.assume_unique),
-                      Attribute("invert", options.invert));
+  const CallScope scope("in1d", ar1, ar2, Attribute("assume_unique", options.assume_unique),
+                        Attribute("invert", options.invert));
   return prim::ravel(isin(ar1, ar2, options));
 }
 

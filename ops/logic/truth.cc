@@ -6,7 +6,7 @@
 namespace weft {
 
 using detail::Attribute;
-using detail::OpScope;
+using detail::CallScope;
 using detail::Reduction;
 
 namespace {
@@ -20,7 +20,7 @@ Array fold(Reduction reduction, const ArrayLike& a, const Axes& axis, bool keepd
 
 template <class>
 Array all(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("all", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
+  const CallScope scope("all", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
   return fold(Reduction::kProd, a, axis, options.keepdims);
 }
 
@@ -30,7 +30,7 @@ Array all(const ArrayLike& a, const KeepDimsOptions& options) { return all(a, no
 
 template <class>
 Array any(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("any", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
+  const CallScope scope("any", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
   return fold(Reduction::kSum, a, axis, options.keepdims);
 }
 
@@ -40,8 +40,8 @@ Array any(const ArrayLike& a, const KeepDimsOptions& options) { return any(a, no
 
 template <class>
 Array sometrue(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("sometrue", a, Attribute("axis", axis),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("sometrue", a, Attribute("axis", axis),
+                        Attribute("keepdims", options.keepdims));
   return any(a, axis, options);
 }
 

@@ -12,6 +12,7 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 using detail::sub_shape;
@@ -80,7 +81,7 @@ void fill_piece(Array& result, const Array& x, const Array& mask, const Piece& p
 
 Array apply_along_axis(const std::function<ArrayLike(const Array&)>& func1d, Int axis,
                        const ArrayLike& arr) {
-  const OpScope scope("apply_along_axis", Attribute("axis", axis), arr);
+  const CallScope scope("apply_along_axis", Attribute("axis", axis), arr);
   const Array x = arr.array();
   const int dim = detail::normalize_axis(axis, x.ndim());
   const Shape before = sub_shape(x.shape(), 0, dim);
@@ -107,7 +108,7 @@ Array apply_along_axis(const std::function<ArrayLike(const Array&)>& func1d, Int
 
 Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, const ArrayLike& a,
                       const Ints& axes) {
-  const OpScope scope("apply_over_axes", a, Attribute("axes", axes));
+  const CallScope scope("apply_over_axes", a, Attribute("axes", axes));
   Array x = a.array();
   for (const int64_t axis : axes.values()) {
     const int dim = detail::normalize_axis(axis, x.ndim());
@@ -122,7 +123,7 @@ Array apply_over_axes(const std::function<ArrayLike(const Array&, int)>& func, c
 }
 
 Array piecewise(const ArrayLike& x, const Arrays& condlist, const std::vector<Piece>& funclist) {
-  const OpScope scope("piecewise", x, condlist);
+  const CallScope scope("piecewise", x, condlist);
   const size_t count = condlist.items().size();
   if (count == 0 || (funclist.size() != count && funclist.size() != count + 1)) {
     throw ValueError(

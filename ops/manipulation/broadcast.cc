@@ -5,17 +5,17 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 Array broadcast_to(const ArrayLike& array, const Ints& shape) {
-  const OpScope scope("broadcast_to", array, Attribute("shape", shape));
+  const CallScope scope("broadcast_to", array, Attribute("shape", shape));
   return prim::broadcast(array.array(), shape.values());
 }
 
 std::vector<Array> broadcast_arrays(const Arrays& args) {
-  const OpScope scope("broadcast_arrays", args);
+  const CallScope scope("broadcast_arrays", args);
   std::vector<Array> arrays = prim::as_arrays(args);
   Shape shape;
   for (const Array& x : arrays) shape = detail::broadcast_shapes(shape, x.shape());
@@ -24,8 +24,8 @@ std::vector<Array> broadcast_arrays(const Arrays& args) {
 }
 
 Array sliding_window_view(const ArrayLike& x, const Ints& window_shape, const Axes& axis) {
-  const OpScope scope("sliding_window_view", x, Attribute("window_shape", window_shape),
-                      Attribute("axis", axis));
+  const CallScope scope("sliding_window_view", x, Attribute("window_shape", window_shape),
+                        Attribute("axis", axis));
   Array windows = x.array();
   const int ndim = windows.ndim();
   const Shape& sizes = window_shape.values();

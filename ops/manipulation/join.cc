@@ -10,8 +10,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace {
@@ -51,8 +51,8 @@ Array join_flattened(const Arrays& arrays, std::optional<DType> dtype) {
 
 template <class>
 Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("concatenate", arrays, Attribute("axis", axis),
-                      Attribute("dtype", options.dtype));
+  const CallScope scope("concatenate", arrays, Attribute("axis", axis),
+                        Attribute("dtype", options.dtype));
   if (!axis) return join_flattened(arrays, options.dtype);
   return join(parts_of(arrays, options.dtype, std::identity()), *axis);
 }
@@ -63,7 +63,8 @@ Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
 }
 
 Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
-  const OpScope scope("stack", arrays, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const CallScope scope("stack", arrays, Attribute("axis", axis),
+                        Attribute("dtype", options.dtype));
   std::vector<Array> parts = parts_of(arrays, options.dtype, std::identity());
   const Shape shape = parts[0].shape();
   for (const Array& part : parts) {
@@ -80,7 +81,7 @@ Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
 Array stack(const Arrays& arrays, const DTypeOptions& options) { return stack(arrays, 0, options); }
 
 Array hstack(const Arrays& tup, const DTypeOptions& options) {
-  const OpScope scope("hstack", tup, Attribute("dtype", options.dtype));
+  const CallScope scope("hstack", tup, Attribute("dtype", options.dtype));
   const std::vector<Array> parts =
       parts_of(tup, options.dtype, [](const ArrayLike& x) { return atleast_1d(x); });
   const int axis = parts[0].ndim() == 1 ? 0 : 1;
@@ -88,17 +89,17 @@ Array hstack(const Arrays& tup, const DTypeOptions& options) {
 }
 
 Array vstack(const Arrays& tup, const DTypeOptions& options) {
-  const OpScope scope("vstack", tup, Attribute("dtype", options.dtype));
+  const CallScope scope("vstack", tup, Attribute("dtype", options.dtype));
   return join(parts_of(tup, options.dtype, [](const ArrayLike& x) { return atleast_2d(x); }), 0);
 }
 
 Array dstack(const Arrays& tup) {
-  const OpScope scope("dstack", tup);
+  const CallScope scope("dstack", tup);
   return join(parts_of(tup, none, [](const ArrayLike& x) { return atleast_3d(x); }), 2);
 }
 
 Array column_stack(const Arrays& tup) {
-  const OpScope scope("column_stack", tup);
+  const CallScope scope("column_stack", tup);
   const auto as_columns = [](const ArrayLike& item) {
     const Array x = item.array();
     return x.ndim() < 2 ? prim::reshape(x, {x.size(), 1}) : x;
@@ -107,7 +108,7 @@ Array column_stack(const Arrays& tup) {
 }
 
 Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis) {
-  const OpScope scope("append", arr, values, Attribute("axis", axis));
+  const CallScope scope("append", arr, values, Attribute("axis", axis));
   // As in NumPy, a number is not weak here.
   return concatenate(prim::as_arrays({arr, values}), axis);
 }

@@ -9,8 +9,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 using detail::RangeCheck;
 using detail::Reduction;
 namespace prim = detail::prim;
@@ -55,7 +55,7 @@ Array repeated_positions(const Array& counts) {
 }  // namespace
 
 Array tile(const ArrayLike& A, const Ints& reps) {
-  const OpScope scope("tile", A, Attribute("reps", reps));
+  const CallScope scope("tile", A, Attribute("reps", reps));
   const Shape& counts = reps.values();
   Array x = array(A, {.ndmin = counts.size()});
   const int first = x.ndim() - counts.size();
@@ -72,7 +72,7 @@ Array tile(const ArrayLike& A, const Ints& reps) {
 }
 
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis) {
-  const OpScope scope("repeat", a, Attribute("repeats", repeats), Attribute("axis", axis));
+  const CallScope scope("repeat", a, Attribute("repeats", repeats), Attribute("axis", axis));
   const auto [x, dim] = detail::along(a, axis);
   const Array counts = repeats.if_array() != nullptr ? detail::as_int64(repeats)
                                                      : detail::host_argument(repeats, int64);

@@ -7,23 +7,24 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::Dims;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
 
 Array reshape(const ArrayLike& a, const Ints& shape) {
-  const OpScope scope("reshape", a, Attribute("shape", shape));
+  const CallScope scope("reshape", a, Attribute("shape", shape));
   return a.array().reshape(shape);
 }
 
 Array ravel(const ArrayLike& a) {
-  const OpScope scope("ravel", a);
+  const CallScope scope("ravel", a);
   return prim::ravel(a.array());
 }
 
 Array expand_dims(const ArrayLike& a, const Ints& axis) {
-  const OpScope scope("expand_dims", a, Attribute("axis", axis));
+  const CallScope scope("expand_dims", a, Attribute("axis", axis));
   const Array x = a.array();
   Dims positions = detail::normalize_axes(axis.values(), x.ndim() + axis.values().size());
   std::ranges::sort(positions);
@@ -33,7 +34,7 @@ Array expand_dims(const ArrayLike& a, const Ints& axis) {
 }
 
 Array squeeze(const ArrayLike& a, const Axes& axis) {
-  const OpScope scope("squeeze", a, Attribute("axis", axis));
+  const CallScope scope("squeeze", a, Attribute("axis", axis));
   // NumPy lets a scalar's axis 0 or -1 through.
   const Array x = axis.values().empty() ? a.array() : atleast_1d(a);
   Dims dropped;
@@ -48,17 +49,17 @@ Array squeeze(const ArrayLike& a, const Axes& axis) {
 }
 
 Array atleast_1d(const ArrayLike& a) {
-  const OpScope scope("atleast_1d", a);
+  const CallScope scope("atleast_1d", a);
   return array(a, {.ndmin = 1});
 }
 
 Array atleast_2d(const ArrayLike& a) {
-  const OpScope scope("atleast_2d", a);
+  const CallScope scope("atleast_2d", a);
   return array(a, {.ndmin = 2});
 }
 
 Array atleast_3d(const ArrayLike& a) {
-  const OpScope scope("atleast_3d", a);
+  const CallScope scope("atleast_3d", a);
   const Array x = atleast_2d(a);
   return x.ndim() == 2 ? prim::insert_axis(x, 2) : x;
 }

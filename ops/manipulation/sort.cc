@@ -7,8 +7,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace {
@@ -38,9 +38,9 @@ Array orient(const Array& x, const SortOptions& options) {
 template <class>
 Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
            const SortOptions& options) {
-  const OpScope scope("sort", a, Attribute("axis", axis), Attribute("kind", kind),
-                      Attribute("stable", options.stable),
-                      Attribute("descending", options.descending));
+  const CallScope scope("sort", a, Attribute("axis", axis), Attribute("kind", kind),
+                        Attribute("stable", options.stable),
+                        Attribute("descending", options.descending));
   const SortOptions order = resolve(kind, options);
   const Array x = axis ? a.array() : prim::ravel(a.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
@@ -62,9 +62,9 @@ Array sort(const ArrayLike& a, const SortOptions& options) { return sort(a, -1, 
 template <class>
 Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
               const SortOptions& options) {
-  const OpScope scope("argsort", a, Attribute("axis", axis), Attribute("kind", kind),
-                      Attribute("stable", options.stable),
-                      Attribute("descending", options.descending));
+  const CallScope scope("argsort", a, Attribute("axis", axis), Attribute("kind", kind),
+                        Attribute("stable", options.stable),
+                        Attribute("descending", options.descending));
   return prim::rounding_once(a, none, [&](const Array& values) {
     const auto [x, dim] = detail::along(values, axis);
     return prim::argsort(orient(x, resolve(kind, options)), dim);

@@ -10,9 +10,9 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::confine;
 using detail::message;
-using detail::OpScope;
 using detail::RangeCheck;
 using detail::ScalarOp;
 namespace prim = detail::prim;
@@ -31,7 +31,7 @@ Array pick(const Array& index, std::span<const Array> choices, int64_t first) {
 
 Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis,
            std::string_view mode) {
-  const OpScope scope("take", a, indices, Attribute("axis", axis), Attribute("mode", mode));
+  const CallScope scope("take", a, indices, Attribute("axis", axis), Attribute("mode", mode));
   const auto [x, dim] = detail::along(a, axis);
   const int64_t extent = x.shape()[dim];
   Array index = detail::as_int64(indices);
@@ -47,7 +47,7 @@ Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis
 }
 
 Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optional<Int> axis) {
-  const OpScope scope("take_along_axis", arr, indices, Attribute("axis", axis));
+  const CallScope scope("take_along_axis", arr, indices, Attribute("axis", axis));
   const Array x = axis ? arr.array() : prim::ravel(arr.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
   const Array index = indices.array();
@@ -77,7 +77,7 @@ Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optio
 }
 
 Array choose(const ArrayLike& a, const Arrays& choices, std::string_view mode) {
-  const OpScope scope("choose", a, choices, Attribute("mode", mode));
+  const CallScope scope("choose", a, choices, Attribute("mode", mode));
   const int64_t count = std::ssize(choices.items());
   if (count == 0) throw ValueError("need at least one choice");
   const Array given = detail::as_int64(a);
@@ -97,7 +97,7 @@ Array choose(const ArrayLike& a, const Arrays& choices, std::string_view mode) {
 }
 
 std::vector<Array> unravel_index(const ArrayLike& indices, const Ints& shape) {
-  const OpScope scope("unravel_index", indices, Attribute("shape", shape));
+  const CallScope scope("unravel_index", indices, Attribute("shape", shape));
   const Shape& extents = shape.values();
   const int64_t size = detail::checked_size(extents, 1);
   Array rest = indices.array();

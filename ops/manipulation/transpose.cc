@@ -5,15 +5,15 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::Dims;
 using detail::message;
 using detail::normalize_axes;
 using detail::normalize_axis;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 Array transpose(const ArrayLike& a, const Axes& axes) {
-  const OpScope scope("transpose", a, Attribute("axes", axes));
+  const CallScope scope("transpose", a, Attribute("axes", axes));
   const Array x = a.array();
   if (axes.is_none()) return x.T();
   if (axes.values().size() != x.ndim()) {
@@ -24,14 +24,14 @@ Array transpose(const ArrayLike& a, const Axes& axes) {
 }
 
 Array swapaxes(const ArrayLike& a, Int axis1, Int axis2) {
-  const OpScope scope("swapaxes", a, Attribute("axis1", axis1), Attribute("axis2", axis2));
+  const CallScope scope("swapaxes", a, Attribute("axis1", axis1), Attribute("axis2", axis2));
   const Array x = a.array();
   return prim::swap_axes(x, normalize_axis(axis1, x.ndim()), normalize_axis(axis2, x.ndim()));
 }
 
 Array moveaxis(const ArrayLike& a, const Ints& source, const Ints& destination) {
-  const OpScope scope("moveaxis", a, Attribute("source", source),
-                      Attribute("destination", destination));
+  const CallScope scope("moveaxis", a, Attribute("source", source),
+                        Attribute("destination", destination));
   const Array x = a.array();
   const Dims from = normalize_axes(source.values(), x.ndim());
   const Dims to = normalize_axes(destination.values(), x.ndim());
@@ -50,7 +50,7 @@ Array moveaxis(const ArrayLike& a, const Ints& source, const Ints& destination) 
 }
 
 Array rollaxis(const ArrayLike& a, Int axis, Int start) {
-  const OpScope scope("rollaxis", a, Attribute("axis", axis), Attribute("start", start));
+  const CallScope scope("rollaxis", a, Attribute("axis", axis), Attribute("start", start));
   const Array x = a.array();
   const int from = normalize_axis(axis, x.ndim());
   const int before = start == x.ndim() ? x.ndim() : normalize_axis(start, x.ndim());

@@ -7,22 +7,22 @@
 
 namespace weft {
 
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 Array where(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y) {
-  const OpScope scope("where", condition, x, y);
+  const CallScope scope("where", condition, x, y);
   return prim::select(condition, x, y);
 }
 
 std::vector<Array> where(const ArrayLike& condition) {
-  const OpScope scope("where", condition);
+  const CallScope scope("where", condition);
   return nonzero(condition);
 }
 
 Array select(const Arrays& condlist, const Arrays& choicelist, const ArrayLike& default_) {
-  const OpScope scope("select", condlist, choicelist, default_);
+  const CallScope scope("select", condlist, choicelist, default_);
   const std::vector<Array> conditions = condlist.arrays();
   const std::vector<ArrayLike>& choices = choicelist.items();
   if (conditions.empty() || conditions.size() != choices.size()) {
@@ -43,19 +43,19 @@ Array select(const Arrays& condlist, const Arrays& choicelist, const ArrayLike& 
 }
 
 std::vector<Array> nonzero(const ArrayLike& a) {
-  const OpScope scope("nonzero", a);
+  const CallScope scope("nonzero", a);
   const Array mask = a.array(bool_);
   if (mask.ndim() == 0) throw ShapeError("a 0-d array has no coordinates; call atleast_1d first");
   return prim::nonzero(mask);
 }
 
 Array flatnonzero(const ArrayLike& a) {
-  const OpScope scope("flatnonzero", a);
+  const CallScope scope("flatnonzero", a);
   return prim::nonzero(prim::ravel(a.array(bool_)))[0];
 }
 
 Array argwhere(const ArrayLike& a) {
-  const OpScope scope("argwhere", a);
+  const CallScope scope("argwhere", a);
   const Array mask = a.array(bool_);
   if (mask.ndim() > 0) return column_stack(prim::nonzero(mask));
   return prim::slice_axis(column_stack({flatnonzero(mask)}), 1, 0, 0);

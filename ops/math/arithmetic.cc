@@ -98,7 +98,7 @@ WEFT_BINARY_UFUNC(lcm, least_common_multiple)
 DivMod divmod(const ArrayLike& x1, const ArrayLike& x2) { return divmod(x1, x2, {}); }
 
 DivMod divmod(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("divmod", x1, x2, Attribute("dtype", options.dtype));
+  const CallScope scope("divmod", x1, x2, Attribute("dtype", options.dtype));
   return {floor_divide(x1, x2, options), remainder(x1, x2, options)};
 }
 

@@ -10,8 +10,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 using detail::widen;
 using detail::widen_exactly;
 using enum detail::ScalarOp;
@@ -165,8 +165,8 @@ Array interpolate(const Array& x, const Array& xp, const Array& fp, const Interp
 
 template <class>
 Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
-  const OpScope scope("diff", a, Attribute("n", n), Attribute("axis", axis), options.prepend,
-                      options.append);
+  const CallScope scope("diff", a, Attribute("n", n), Attribute("axis", axis), options.prepend,
+                        options.append);
   if (n == 0) return prim::detach(a.array());
   detail::Promotion promotion = prim::promotion_of_arrays({a});
   for (const OptionalArray* border : {&options.prepend, &options.append}) {
@@ -203,7 +203,7 @@ Array diff(const ArrayLike& a, Int n, const DiffOptions& options) {
 Array diff(const ArrayLike& a, const DiffOptions& options) { return diff(a, 1, -1, options); }
 
 Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
-  const OpScope scope("ediff1d", ary, options.to_end, options.to_begin);
+  const CallScope scope("ediff1d", ary, options.to_end, options.to_begin);
   const prim::CommonType type(prim::promotion_of_arrays({ary}));
   const Array differences = type.round(steps(prim::ravel(type.operand(ary)), 0));
   const auto border = [&](const OptionalArray& given) {
@@ -217,8 +217,9 @@ Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
 template <class>
 std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
                             const GradientOptions& options) {
-  const OpScope scope("gradient", f, Attribute("spacing", spacing), Attribute("axis", options.axis),
-                      Attribute("edge_order", options.edge_order));
+  const CallScope scope("gradient", f, Attribute("spacing", spacing),
+                        Attribute("axis", options.axis),
+                        Attribute("edge_order", options.edge_order));
   const detail::Dims axes = detail::normalize_axes(options.axis, f.array().ndim());
   if (options.edge_order != 1 && options.edge_order != 2) {
     throw ValueError(message("edge_order must be 1 or 2, got {}", options.edge_order.value));
@@ -250,7 +251,8 @@ std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) 
 
 template <class>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
-  const OpScope scope("trapz", y, x, Attribute("dx", options.dx), Attribute("axis", options.axis));
+  const CallScope scope("trapz", y, x, Attribute("dx", options.dx),
+                        Attribute("axis", options.axis));
   const ArrayLike& spacing = x.has_value() ? static_cast<const ArrayLike&>(x) : options.dx;
   detail::Promotion promotion = prim::promotion_of_arrays({y}).at_least_float();
   const DType dtype = prim::include(promotion, spacing).result();
@@ -275,8 +277,8 @@ template Array trapz<>(const ArrayLike&, const OptionalArray&, const TrapzOption
 Array trapz(const ArrayLike& y, const TrapzOptions& options) { return trapz(y, none, options); }
 
 Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
-  const OpScope scope("unwrap", p, Attribute("discont", options.discont),
-                      Attribute("axis", options.axis), Attribute("period", options.period));
+  const CallScope scope("unwrap", p, Attribute("discont", options.discont),
+                        Attribute("axis", options.axis), Attribute("period", options.period));
   detail::Promotion promotion = prim::promotion_of_arrays({p});
   const prim::CommonType type(prim::include(promotion, options.period));
   const DType dtype = type.result();
@@ -308,8 +310,8 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
 
 Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
              const InterpOptions& options) {
-  const OpScope scope("interp", x, xp, fp, Attribute("left", options.left),
-                      Attribute("right", options.right), Attribute("period", options.period));
+  const CallScope scope("interp", x, xp, fp, Attribute("left", options.left),
+                        Attribute("right", options.right), Attribute("period", options.period));
   const DType dtype = prim::promotion_of(x, xp, fp).at_least_default_float().result();
   // Positions keep their digits whatever the heights are. Arrays need no conversion for that, since
   // they are only compared and subtracted.

@@ -5,8 +5,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace {
@@ -65,7 +65,7 @@ void check_vectors(const Array& a, const Array& v) {
 }  // namespace
 
 Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
-  const OpScope scope("convolve", a, v, Attribute("mode", mode));
+  const CallScope scope("convolve", a, v, Attribute("mode", mode));
   const prim::CommonType type(Arrays{a, v});
   const Array x = array(type.operand(a), {.ndmin = 1});
   const Array y = array(type.operand(v), {.ndmin = 1});
@@ -75,7 +75,7 @@ Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
 }
 
 Array correlate(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
-  const OpScope scope("correlate", a, v, Attribute("mode", mode));
+  const CallScope scope("correlate", a, v, Attribute("mode", mode));
   const prim::CommonType type(Arrays{a, v});
   const Array x = type.operand(a);
   const Array y = type.operand(v);

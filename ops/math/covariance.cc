@@ -95,9 +95,9 @@ Array deliver(const Array& matrix, DType dtype) {
 
 template <class>
 Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
-  const OpScope scope("cov", m, y, Attribute("rowvar", options.rowvar),
-                      Attribute("bias", options.bias), Attribute("ddof", options.ddof),
-                      options.fweights, options.aweights, Attribute("dtype", options.dtype));
+  const CallScope scope("cov", m, y, Attribute("rowvar", options.rowvar),
+                        Attribute("bias", options.bias), Attribute("ddof", options.ddof),
+                        options.fweights, options.aweights, Attribute("dtype", options.dtype));
   const DType dtype = dtype_for(m, y, options);
   const Array x = variables_of(m, y, options);
   if (x.shape(0) == 0) return no_variables(x, dtype);
@@ -118,8 +118,8 @@ Array cov(const ArrayLike& m, const CovOptions& options) { return cov(m, none, o
 
 template <class>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions& options) {
-  const OpScope scope("corrcoef", x, y, Attribute("rowvar", options.rowvar),
-                      Attribute("dtype", options.dtype));
+  const CallScope scope("corrcoef", x, y, Attribute("rowvar", options.rowvar),
+                        Attribute("dtype", options.dtype));
   const CovOptions as_for_cov = {.rowvar = options.rowvar, .dtype = options.dtype};
   const DType dtype = dtype_for(x, y, as_for_cov);
   const Array rows = variables_of(x, y, as_for_cov);

@@ -24,18 +24,18 @@ Array accumulate(Reduction reduction, const ArrayLike& a, std::optional<Int> axi
 }  // namespace
 
 Array cumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("cumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const CallScope scope("cumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
   return accumulate(Reduction::kSum, a, axis, options.dtype);
 }
 
 Array nancumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("nancumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const CallScope scope("nancumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
   return prim::rounding_once(
       a, options.dtype, [&](const Array& x) { return cumsum(replace_nan(x, 0), axis, options); });
 }
 
 Array cumprod(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const OpScope scope("cumprod", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const CallScope scope("cumprod", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
   return accumulate(Reduction::kProd, a, axis, options.dtype);
 }
 

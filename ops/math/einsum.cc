@@ -192,7 +192,7 @@ class Network {
 }  // namespace
 
 Array einsum(std::string_view subscripts, const Arrays& operands) {
-  const detail::OpScope scope("einsum", Attribute("subscripts", subscripts), operands);
+  const detail::CallScope scope("einsum", Attribute("subscripts", subscripts), operands);
   const prim::CommonType type(operands);
   // With room to spare, so that the order of contraction cannot overflow.
   std::vector<Array> arrays;

@@ -9,9 +9,9 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::Edges;
 using detail::message;
-using detail::OpScope;
 using enum detail::Reduction;
 namespace prim = detail::prim;
 
@@ -111,7 +111,7 @@ std::vector<Edges> grid_edges(std::span<const Array> coordinates, const PerAxis&
 }  // namespace
 
 Array bincount(const ArrayLike& x, const BincountOptions& options) {
-  const OpScope scope("bincount", x, options.weights, Attribute("minlength", options.minlength));
+  const CallScope scope("bincount", x, options.weights, Attribute("minlength", options.minlength));
   const Array values = x.array();
   if (values.ndim() != 1)
     throw ShapeError(message("expected a vector, got shape {}", values.shape()));
@@ -137,9 +137,9 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
 
 template <class>
 Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions& options) {
-  const OpScope scope("histogram", a, Attribute("bins", bins.rule()),
-                      Attribute("bins", bins.rule() ? nullptr : &bins),
-                      Attribute("density", options.density), options.weights);
+  const CallScope scope("histogram", a, Attribute("bins", bins.rule()),
+                        Attribute("bins", bins.rule() ? nullptr : &bins),
+                        Attribute("density", options.density), options.weights);
   const detail::Sample sample = detail::sample_of(a, bins, options.weights);
   const Array& values = sample.values;
   const Edges edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
@@ -171,8 +171,8 @@ Histogram histogram(const ArrayLike& a, const HistogramOptions& options) {
 template <class>
 Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& bins,
                         const HistogramddOptions& options) {
-  const OpScope scope("histogram2d", x, y, Attribute("bins", bins),
-                      Attribute("density", options.density), options.weights);
+  const CallScope scope("histogram2d", x, y, Attribute("bins", bins),
+                        Attribute("density", options.density), options.weights);
   const bool shares_edges = !bins.is_scalar() && bins.size() > 2;
   const auto [hist, edges] = histogramdd({has_axes(x) ? x : ArrayLike(array(x, {.ndmin = 1})), y},
                                          shares_edges ? PerAxis{bins, bins} : bins, options);
@@ -188,8 +188,8 @@ Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const Histogramd
 template <class>
 Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
                         const HistogramddOptions& options) {
-  const OpScope scope("histogramdd", sample, Attribute("bins", bins),
-                      Attribute("density", options.density), options.weights);
+  const CallScope scope("histogramdd", sample, Attribute("bins", bins),
+                        Attribute("density", options.density), options.weights);
   detail::Promotion promotion;
   if (!lists_vectors(sample)) prim::include(promotion, sample);
   include_vectors(promotion, sample);

@@ -40,7 +40,7 @@ WEFT_BINARY_UFUNC(heaviside, step)
 
 Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& a_max,
            const UfuncOptions& options) {
-  const OpScope scope("clip", a, a_min, a_max, Attribute("dtype", options.dtype));
+  const CallScope scope("clip", a, a_min, a_max, Attribute("dtype", options.dtype));
   Promotion promotion = prim::promotion_of_arrays({a});
   for (const OptionalArray* bound : {&a_min, &a_max}) {
     if (bound->has_value()) prim::include(promotion, *bound);
@@ -64,8 +64,8 @@ Array clip(const ArrayLike& a, const OptionalArray& a_min, const UfuncOptions& o
 Array clip(const ArrayLike& a, const UfuncOptions& options) { return clip(a, none, none, options); }
 
 Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
-  const OpScope scope("nan_to_num", x, Attribute("nan", options.nan),
-                      Attribute("posinf", options.posinf), Attribute("neginf", options.neginf));
+  const CallScope scope("nan_to_num", x, Attribute("nan", options.nan),
+                        Attribute("posinf", options.posinf), Attribute("neginf", options.neginf));
   Array values = x.array();
   const DType dtype = values.dtype();
   if (is_opaque(dtype)) refuse_opaque(dtype);

@@ -8,8 +8,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace {
@@ -58,24 +58,24 @@ void check_order(Int m) {
 }  // namespace
 
 Array polyadd(const ArrayLike& a1, const ArrayLike& a2) {
-  const OpScope scope("polyadd", a1, a2);
+  const CallScope scope("polyadd", a1, a2);
   return combine(detail::ScalarOp::kAdd, a1, a2);
 }
 
 Array polysub(const ArrayLike& a1, const ArrayLike& a2) {
-  const OpScope scope("polysub", a1, a2);
+  const CallScope scope("polysub", a1, a2);
   return combine(detail::ScalarOp::kSubtract, a1, a2);
 }
 
 Array polymul(const ArrayLike& a1, const ArrayLike& a2) {
-  const OpScope scope("polymul", a1, a2);
+  const CallScope scope("polymul", a1, a2);
   const prim::CommonType type(Arrays{a1, a2});
   return type.round(
       convolve(without_leading_zeros(type.operand(a1)), without_leading_zeros(type.operand(a2))));
 }
 
 Array polyder(const ArrayLike& p, Int m) {
-  const OpScope scope("polyder", p, Attribute("m", m));
+  const CallScope scope("polyder", p, Attribute("m", m));
   check_order(m);
   Array result = coefficients(p);
   for (int64_t order = 0; order < m; ++order) {
@@ -87,7 +87,7 @@ Array polyder(const ArrayLike& p, Int m) {
 }
 
 Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
-  const OpScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
+  const CallScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
   check_order(m);
   if (m == 0) return prim::detach(p.array());
   detail::Promotion promotion = prim::promotion_of_arrays({p}).at_least_default_float();
@@ -109,7 +109,7 @@ Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
 }
 
 Array polyval(const ArrayLike& p, const ArrayLike& x) {
-  const OpScope scope("polyval", p, x);
+  const CallScope scope("polyval", p, x);
   const prim::CommonType type(Arrays{p, x});
   const Array terms = coefficients(type.operand(p));
   if (terms.shape(0) == 0) {

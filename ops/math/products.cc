@@ -10,9 +10,9 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::Dims;
 using detail::message;
-using detail::OpScope;
 namespace prim = detail::prim;
 
 namespace {
@@ -141,7 +141,7 @@ class Chain {
 Array matmul(const ArrayLike& x1, const ArrayLike& x2) { return matmul(x1, x2, {}); }
 
 Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const OpScope scope("matmul", x1, x2, Attribute("dtype", options.dtype));
+  const CallScope scope("matmul", x1, x2, Attribute("dtype", options.dtype));
   if (options.dtype) {
     for (const ArrayLike* x : {&x1, &x2})
       detail::check_same_kind(prim::dtype_of(*x), *options.dtype);
@@ -155,7 +155,7 @@ Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& optio
 }
 
 Array dot(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("dot", a, b);
+  const CallScope scope("dot", a, b);
   const prim::CommonType type(Arrays{a, b});
   const Array x = type.operand(a);
   const Array y = type.operand(b);
@@ -165,7 +165,7 @@ Array dot(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array inner(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("inner", a, b);
+  const CallScope scope("inner", a, b);
   const prim::CommonType type(Arrays{a, b});
   const Array x = type.operand(a);
   const Array y = type.operand(b);
@@ -174,13 +174,13 @@ Array inner(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array outer(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("outer", a, b);
+  const CallScope scope("outer", a, b);
   const DType dtype = prim::promotion_of_arrays({a, b}).result();
   return prim::insert_axis(prim::ravel(a.array(dtype)), 1) * prim::ravel(b.array(dtype));
 }
 
 Array kron(const ArrayLike& a, const ArrayLike& b) {
-  const OpScope scope("kron", a, b);
+  const CallScope scope("kron", a, b);
   const DType dtype = prim::promotion_of_arrays({a, b}).result();
   const Array y = b.array(dtype);
   const Array x = array(a, dtype, {.ndmin = y.ndim()});
@@ -198,9 +198,9 @@ Array kron(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options) {
-  const OpScope scope("cross", a, b, Attribute("axisa", options.axisa),
-                      Attribute("axisb", options.axisb), Attribute("axisc", options.axisc),
-                      Attribute("axis", options.axis));
+  const CallScope scope("cross", a, b, Attribute("axisa", options.axisa),
+                        Attribute("axisb", options.axisb), Attribute("axisc", options.axisc),
+                        Attribute("axis", options.axis));
   const prim::CommonType type(Arrays{a, b});
   const Components u(type.operand(a), options.axis.value_or(options.axisa));
   const Components v(type.operand(b), options.axis.value_or(options.axisb));
@@ -213,8 +213,9 @@ Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options)
 }
 
 Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
-  const OpScope scope("tensordot", a, b, Attribute("count", axes.count_),
-                      Attribute("axes_a", Ints(axes.of_a_)), Attribute("axes_b", Ints(axes.of_b_)));
+  const CallScope scope("tensordot", a, b, Attribute("count", axes.count_),
+                        Attribute("axes_a", Ints(axes.of_a_)),
+                        Attribute("axes_b", Ints(axes.of_b_)));
   const prim::CommonType type(Arrays{a, b});
   const Array x = type.operand(a);
   const Array y = type.operand(b);
@@ -231,7 +232,7 @@ Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
-  const OpScope scope("matrix_power", a, Attribute("n", n));
+  const CallScope scope("matrix_power", a, Attribute("n", n));
   Array square = prim::unrounded(a);
   if (square.ndim() < 2 || square.shape(-1) != square.shape(-2)) {
     throw ShapeError(message("expected square matrices, got shape {}", square.shape()));
@@ -255,7 +256,7 @@ Array matrix_power(const ArrayLike& a, Int n) {
 }
 
 Array multi_dot(const Arrays& arrays) {
-  const OpScope scope("multi_dot", arrays);
+  const CallScope scope("multi_dot", arrays);
   // Whichever pair comes first, it is multiplied with the range of the whole.
   const prim::CommonType type(arrays);
   std::vector<Array> factors;

@@ -34,25 +34,25 @@ Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
 }  // namespace
 
 Array median(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("median", a, Attribute("axis", axis),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("median", a, Attribute("axis", axis),
+                        Attribute("keepdims", options.keepdims));
   const Array x = prim::unrounded(a);
   return prim::round_for(a, median_along(x, normalize_axes(axis, x.ndim()), options.keepdims));
 }
 
 Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                const QuantileOptions& options) {
-  const OpScope scope("quantile", a, Attribute("q", q), Attribute("axis", axis),
-                      Attribute("method", options.method), Attribute("keepdims", options.keepdims),
-                      options.weights);
+  const CallScope scope("quantile", a, Attribute("q", q), Attribute("axis", axis),
+                        Attribute("method", options.method),
+                        Attribute("keepdims", options.keepdims), options.weights);
   return quantile_at(a, {.q = q}, axis, options);
 }
 
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                  const QuantileOptions& options) {
-  const OpScope scope("percentile", a, Attribute("q", q), Attribute("axis", axis),
-                      Attribute("method", options.method), Attribute("keepdims", options.keepdims),
-                      options.weights);
+  const CallScope scope("percentile", a, Attribute("q", q), Attribute("axis", axis),
+                        Attribute("method", options.method),
+                        Attribute("keepdims", options.keepdims), options.weights);
   return quantile_at(a, {.q = q, .whole = 100}, axis, options);
 }
 

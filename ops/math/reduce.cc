@@ -40,8 +40,8 @@ Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
 
 Array extremum(const char* name, Reduction reduction, const ArrayLike& a, const Axes& axis,
                const ExtremumOptions& options) {
-  const OpScope scope(name, a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
+  const CallScope scope(name, a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
+                        Attribute("initial", options.initial));
   return fold(reduction, a.array(), axis, options.keepdims, options.initial);
 }
 
@@ -54,26 +54,26 @@ Array position_of(Reduction reduction, const ArrayLike& a, std::optional<Int> ax
 }  // namespace
 
 Array sum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const OpScope scope("sum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
+  const CallScope scope("sum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("keepdims", options.keepdims),
+                        Attribute("initial", options.initial));
   return prim::rounding_once(a, options.dtype, [&](const Array& x) {
     return fold(kSum, as_terms(x, options.dtype), axis, options.keepdims, options.initial);
   });
 }
 
 Array nansum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const OpScope scope("nansum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
+  const CallScope scope("nansum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("keepdims", options.keepdims),
+                        Attribute("initial", options.initial));
   return prim::rounding_once(a, options.dtype,
                              [&](const Array& x) { return sum(replace_nan(x, 0), axis, options); });
 }
 
 Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const OpScope scope("prod", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("keepdims", options.keepdims),
-                      Attribute("initial", options.initial));
+  const CallScope scope("prod", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("keepdims", options.keepdims),
+                        Attribute("initial", options.initial));
   return prim::rounding_once(a, options.dtype, [&](const Array& x) {
     const Array factors = as_terms(x, options.dtype);
     return prim::cast(fold(kProd, widen_float(factors), axis, options.keepdims, options.initial),
@@ -106,27 +106,27 @@ Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& option
 }
 
 Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("ptp", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
+  const CallScope scope("ptp", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
   return prim::rounding_once(a, none, [&](const Array& x) {
     return fold(kMax, x, axis, options.keepdims) - fold(kMin, x, axis, options.keepdims);
   });
 }
 
 Array argmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
-  const OpScope scope("argmax", a, Attribute("axis", axis),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("argmax", a, Attribute("axis", axis),
+                        Attribute("keepdims", options.keepdims));
   return position_of(kArgMax, a, axis, options.keepdims);
 }
 
 Array argmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
-  const OpScope scope("argmin", a, Attribute("axis", axis),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("argmin", a, Attribute("axis", axis),
+                        Attribute("keepdims", options.keepdims));
   return position_of(kArgMin, a, axis, options.keepdims);
 }
 
 Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const OpScope scope("count_nonzero", a, Attribute("axis", axis),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("count_nonzero", a, Attribute("axis", axis),
+                        Attribute("keepdims", options.keepdims));
   const Array mask = a.array(bool_);
   // Narrow lanes count twice as fast.
   const DType counter = std::in_range<uint32_t>(mask.size()) ? uint32 : int64;

@@ -35,18 +35,18 @@ WEFT_UNARY_UFUNC(trunc, kTrunc)
 WEFT_UNARY_UFUNC(rint, kRint)
 
 Array fix(const ArrayLike& x) {
-  const OpScope scope("fix", x);
+  const CallScope scope("fix", x);
   return trunc(x);
 }
 
 Array around(const ArrayLike& a, Int decimals) {
-  const OpScope scope("around", a, Attribute("decimals", decimals));
+  const CallScope scope("around", a, Attribute("decimals", decimals));
   return prim::keeping_digits([&](const ArrayLike& x) { return to_decimals(x.array(), decimals); },
                               a);
 }
 
 Array round(const ArrayLike& a, Int decimals) {
-  const OpScope scope("round", a, Attribute("decimals", decimals));
+  const CallScope scope("round", a, Attribute("decimals", decimals));
   return around(a, decimals);
 }
 

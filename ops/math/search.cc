@@ -7,8 +7,8 @@
 namespace weft {
 
 using detail::Attribute;
+using detail::CallScope;
 using detail::message;
-using detail::OpScope;
 using Failure = detail::RangeCheck::Kind;
 namespace prim = detail::prim;
 
@@ -48,7 +48,7 @@ Array coordinate(const Array& index, int axis, int64_t extent, std::string_view 
 
 Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side,
                    const SearchSortedOptions& options) {
-  const OpScope scope("searchsorted", a, v, Attribute("side", side), options.sorter);
+  const CallScope scope("searchsorted", a, v, Attribute("side", side), options.sorter);
   if (side != "left" && side != "right") {
     throw ValueError(message("side must be \"left\" or \"right\", got {:?}", side));
   }
@@ -63,7 +63,7 @@ Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOpt
 }
 
 Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions& options) {
-  const OpScope scope("digitize", x, bins, Attribute("right", options.right));
+  const CallScope scope("digitize", x, bins, Attribute("right", options.right));
   const Array exact = as_vector(prim::with_all_digits(bins));
   const auto anywhere = [](const Array& mask) {
     return detail::on_current_device(prim::reduce(detail::Reduction::kSum, mask, {0}));
@@ -78,8 +78,8 @@ Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions&
 }
 
 Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims, const IndexModes& mode) {
-  const OpScope scope("ravel_multi_index", multi_index, Attribute("dims", dims),
-                      Attribute("mode", mode.names()));
+  const CallScope scope("ravel_multi_index", multi_index, Attribute("dims", dims),
+                        Attribute("mode", mode.names()));
   const Shape& shape = dims.values();
   if (multi_index.is_scalar() || multi_index.size() != shape.size()) {
     throw ValueError(message("expected an array of indices for each axis of shape {}", shape));

@@ -55,56 +55,56 @@ Array of_numbers(Statistic statistic, const ArrayLike& a, const Axes& axis, Mome
 }  // namespace
 
 Array mean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
-  const OpScope scope("mean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("mean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("keepdims", options.keepdims));
   return of_all(mean_along, a, axis, moment_for(options));
 }
 
 Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("ddof", options.ddof.value),
-                      Attribute("keepdims", options.keepdims), options.mean);
+  const CallScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("ddof", options.ddof.value),
+                        Attribute("keepdims", options.keepdims), options.mean);
   return of_all(variance_along, a, axis, moment_for(options));
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("ddof", options.ddof.value),
-                      Attribute("keepdims", options.keepdims), options.mean);
+  const CallScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("ddof", options.ddof.value),
+                        Attribute("keepdims", options.keepdims), options.mean);
   return of_all(deviation_along, a, axis, moment_for(options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
-  const OpScope scope("nanmean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("nanmean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("keepdims", options.keepdims));
   return of_numbers(mean_along, a, axis, moment_for(options));
 }
 
 Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("ddof", options.ddof.value),
-                      Attribute("keepdims", options.keepdims), options.mean);
+  const CallScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("ddof", options.ddof.value),
+                        Attribute("keepdims", options.keepdims), options.mean);
   return of_numbers(variance_along, a, axis, moment_for(options));
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const OpScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                      Attribute("ddof", options.ddof.value),
-                      Attribute("keepdims", options.keepdims), options.mean);
+  const CallScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
+                        Attribute("ddof", options.ddof.value),
+                        Attribute("keepdims", options.keepdims), options.mean);
   return of_numbers(deviation_along, a, axis, moment_for(options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
-  const OpScope scope("average", a, Attribute("axis", axis), options.weights,
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("average", a, Attribute("axis", axis), options.weights,
+                        Attribute("keepdims", options.keepdims));
   if (!options.weights.has_value()) return mean(a, axis, {.keepdims = options.keepdims});
   return average_with_weights(a, axis, options).average;
 }
 
 WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
                                      const AverageOptions& options) {
-  const OpScope scope("average_with_weights", a, Attribute("axis", axis), options.weights,
-                      Attribute("keepdims", options.keepdims));
+  const CallScope scope("average_with_weights", a, Attribute("axis", axis), options.weights,
+                        Attribute("keepdims", options.keepdims));
   Promotion promotion = prim::promotion_of_arrays({a});
   if (!is_float(promotion.result())) promotion.at_least_default_float();
   if (options.weights.has_value()) prim::include_as_array(promotion, options.weights);

@@ -33,7 +33,7 @@ struct Plans {
 
 // Numbers go to the device of the arrays.
 Leaves track_together(Derivation& derivation, const char* transform, const Arrays& inputs) {
-  const OpScope scope(transform, inputs);
+  const CallScope scope(transform, inputs);
   Leaves tracked;
   for (const ArrayLike& input : inputs.items()) tracked.push_back(derivation.track_leaf(input));
   return tracked;
