@@ -54,6 +54,7 @@ class GraphNode {
   Array value_;
 };
 
+// The node of `a`. An array that descends from no variable is a new constant.
 GraphNode node(const Array& a);
 
 // The node of `a` and each of its ancestors once, newest first.

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Makes the npm package from the sources beside this script.
 #
-# Usage: pack.sh OUTPUT MODULE NODE TOOLS NOTICE...
+# Usage: pack.sh OUTPUT MODULE NODE TOOLS COMMENTS NOTICE...
 #
 # TOOLS is the package.json beside the node_modules that holds TypeScript and fflate.
 set -euo pipefail
@@ -10,7 +10,8 @@ output=$(realpath -m "$1")
 module=$(realpath "$2")
 PATH=$(dirname "$(realpath "$3")"):$PATH
 tools=$(dirname "$(realpath "$4")")/node_modules
-notices=$(cat "${@:5}")
+comments=$(realpath "$5")
+notices=$(cat "${@:6}")
 
 stage=$(mktemp -d)
 trap 'rm -r "$stage"' EXIT
@@ -27,7 +28,7 @@ cp "$tools/fflate/LICENSE" dist/fflate.LICENSE
 echo "$notices" >dist/NOTICES
 cp "$tools/fflate/esm/browser.d.ts" src/fflate.d.ts
 
-node src/generate.ts
+node src/generate.ts "$comments"
 "$tools/.bin/tsc" --typeRoots "$tools/@types" --emitDeclarationOnly
 # Comments stay in the declarations, which editors show. A page need not download them.
 "$tools/.bin/tsc" --typeRoots "$tools/@types" --declaration false --removeComments --noCheck

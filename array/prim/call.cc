@@ -187,8 +187,7 @@ void add_attribute(CallRecord& call, const char* name, const std::vector<std::st
 }
 
 void add_text(CallRecord& call, const char* name, std::optional<std::string_view> value) {
-  std::string& text = call.attributes.try_emplace(name, "none").first->second;
-  if (value) text = *value;
+  call.attributes[name] = value.value_or("none");
 }
 
 std::shared_ptr<CallRecord> finish_call(CallRecord call) {

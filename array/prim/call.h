@@ -39,7 +39,7 @@ std::string name_of(const Array& x);
 void rename(const Array& x, std::string_view name);
 
 // An argument that is shown as text. If it is or holds an array, it is an operand instead. A
-// parameter of two types gives its name twice, and the value that is not `none` counts.
+// parameter type that is not below needs an `add_attribute` of its own.
 template <class T>
 struct Attribute {
   Attribute(const char* name, const T& value) : name(name), value(value) {}
@@ -73,8 +73,6 @@ template <class T>
 const Array* find_array(const Attribute<T>& attribute, ArrayTest test) {
   if constexpr (std::derived_from<T, ArrayLike>) {
     return find_array(attribute.value, test);
-  } else if constexpr (std::convertible_to<T, const ArrayLike*> && std::is_pointer_v<T>) {
-    return attribute.value != nullptr ? find_array(*attribute.value, test) : nullptr;
   } else {
     return nullptr;
   }

@@ -14,6 +14,8 @@ weft_library(
     hdrs = [
         "cell.h",
         "functions.h",
+        "generated/functions.inc",
+        "generated/images.inc",
         "images.h",
         "layers.h",
         "nn.h",
@@ -23,6 +25,7 @@ weft_library(
         "train.h",
     ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//array/ir",
         "//ops/common:statistics",
@@ -36,4 +39,10 @@ weft_library(
         "//graph:jit",
         "//graph:tree",
     ],
+)
+
+weft_library(
+    name = "scopes",
+    hdrs = ["generated/scopes.h"],
+    deps = ["//array:prim"],
 )

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "weft/array/prim.h"
+#include "weft/graph/nn/generated/scopes.h"
 #include "weft/graph/nn/support.h"
 #include "weft/ops/common/statistics.h"
 
@@ -47,15 +48,13 @@ Array mean_squared_error(const Array& input, const ArrayLike& target) {
 }  // namespace
 
 Array relu(const ArrayLike& x) {
-  const CallScope scope("relu", x);
+  const auto scope = scope_of::relu(x);
   const Array values = x.array();
   return prim::select(values <= false, false, values);  // `false` is a zero of any dtype.
 }
 
-Array gelu(const ArrayLike& x) { return gelu(x, {}); }
-
 Array gelu(const ArrayLike& x, const GeluOptions& options) {
-  const CallScope scope("gelu", x, Attribute("approximate", options.approximate));
+  const auto scope = scope_of::gelu(x, options);
   if (options.approximate != "none" && options.approximate != "tanh") {
     throw ValueError(
         message(R"(approximate must be "none" or "tanh", got {:?})", options.approximate));
@@ -74,7 +73,7 @@ Array gelu(const ArrayLike& x, const GeluOptions& options) {
 }
 
 Array sigmoid(const ArrayLike& x) {
-  const CallScope scope("sigmoid", x);
+  const auto scope = scope_of::sigmoid(x);
   const Widened wide(x);
   const Array negative = *wide < 0;
   // Not `absolute`, whose gradient at zero is zero.
@@ -83,7 +82,7 @@ Array sigmoid(const ArrayLike& x) {
 }
 
 Array softmax(const ArrayLike& x, const Axes& axis) {
-  const CallScope scope("softmax", x, Attribute("axis", axis));
+  const auto scope = scope_of::softmax(x, axis);
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
   const Array weights = map(kExp, *wide - peak_of(*wide, axes));
@@ -91,7 +90,7 @@ Array softmax(const ArrayLike& x, const Axes& axis) {
 }
 
 Array log_softmax(const ArrayLike& x, const Axes& axis) {
-  const CallScope scope("log_softmax", x, Attribute("axis", axis));
+  const auto scope = scope_of::log_softmax(x, axis);
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
   const Array shifted = *wide - peak_of(*wide, axes);
@@ -99,8 +98,7 @@ Array log_softmax(const ArrayLike& x, const Axes& axis) {
 }
 
 Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& options) {
-  const CallScope scope("logsumexp", x, Attribute("axis", axis),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::logsumexp(x, axis, options);
   const Widened wide(x);
   const Dims axes = normalize_axes(axis, wide->ndim());
   const Array peak = peak_of(*wide, axes);
@@ -111,19 +109,14 @@ Array logsumexp(const ArrayLike& x, const Axes& axis, const LogsumexpOptions& op
   return options.keepdims ? result : prim::drop_axes(result, axes);
 }
 
-Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options) {
-  return logsumexp(x, -1, options);
-}
-
 Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dtype) {
-  const CallScope scope("one_hot", indices, Attribute("num_classes", num_classes),
-                        Attribute("dtype", dtype));
+  const auto scope = scope_of::one_hot(indices, num_classes, dtype);
   return prim::cast(is_class(indices.array(), at_least(1, "num_classes", num_classes)),
                     dtype.value_or(default_float()));
 }
 
 Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
-  const CallScope scope("mse_loss", input, target);
+  const auto scope = scope_of::mse_loss(input, target);
   const prim::CommonType type(prim::promotion_of(input, target));
   if (input.if_list() != nullptr && is_float(type.result())) {
     return type.round(mean_squared_error(type.operand(input), target));
@@ -132,7 +125,7 @@ Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
 }
 
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
-  const CallScope scope("softmax_cross_entropy", logits, labels);
+  const auto scope = scope_of::softmax_cross_entropy(logits, labels);
   const Widened scores(logits);
   const Array given = labels.array();
   const Dims last = {normalize_axis(-1, scores->ndim())};

@@ -18,7 +18,6 @@ struct GeluOptions {
 };
 
 // `x` times the standard normal distribution function at `x`.
-Array gelu(const ArrayLike& x);
 Array gelu(const ArrayLike& x, const GeluOptions& options);
 
 // 1 / (1 + exp(-x)).
@@ -37,7 +36,6 @@ struct LogsumexpOptions {
 
 // `log(sum(exp(x), axis))`, without overflow.
 Array logsumexp(const ArrayLike& x, const Axes& axis = -1, const LogsumexpOptions& options = {});
-Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options);
 
 // Adds a last axis of `num_classes`, with a one at each index and zeros elsewhere, of the default
 // float dtype unless one is given. An index outside [0, num_classes) is an IndexError.
@@ -52,3 +50,5 @@ Array mse_loss(const ArrayLike& input, const ArrayLike& target);
 Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels);
 
 }  // namespace weft::nn
+
+#include "weft/graph/nn/generated/functions.inc"

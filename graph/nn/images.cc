@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/graph/nn/generated/scopes.h"
 #include "weft/graph/nn/support.h"
 
 namespace weft {
@@ -116,12 +117,16 @@ Sweep::Sweep(const Ints& size, const Ints& stride, const Ints& padding, const In
       padding(pair_of("padding", padding, 0)),
       dilation(pair_of("dilation", dilation, 1)) {}
 
-Array convolve_images(const ArrayLike& input, const ArrayLike& weight, const OptionalArray& bias,
-                      const nn::ConvolutionOptions& options) {
-  const CallScope scope("conv2d", input, weight, bias, Attribute("stride", options.stride),
-                        Attribute("padding", options.padding),
-                        Attribute("dilation", options.dilation),
-                        Attribute("groups", options.groups));
+}  // namespace detail
+
+namespace nn {
+
+using namespace detail;
+
+template <>
+Array conv2d(const ArrayLike& input, const ArrayLike& weight, const OptionalArray& bias,
+             const ConvolutionOptions& options) {
+  const auto scope = scope_of::conv2d(input, weight, bias, options);
   const Array images = input.array();
   const Array filters = weight.array();
   const Array planes = batch_last(images);
@@ -151,12 +156,6 @@ Array convolve_images(const ArrayLike& input, const ArrayLike& weight, const Opt
   }
   return batch_first(sums + prim::reshape(offsets, {outputs, 1, 1, 1}), images);
 }
-
-}  // namespace detail
-
-namespace nn {
-
-using namespace detail;
 
 Conv2d::Conv2d(Int in_channels, Int out_channels, const Ints& kernel_size, const Options& options)
     : options_{.stride = options.stride,

@@ -30,9 +30,6 @@ struct Sweep {
   Shape dilation;
 };
 
-Array convolve_images(const ArrayLike& input, const ArrayLike& weight, const OptionalArray& bias,
-                      const nn::ConvolutionOptions& options);
-
 }  // namespace detail
 
 namespace nn {
@@ -41,13 +38,7 @@ namespace nn {
 // groups, height, width), plus a `bias` for each output channel.
 template <class = void>
 Array conv2d(const ArrayLike& input, const ArrayLike& weight, const OptionalArray& bias = none,
-             const ConvolutionOptions& options = {}) {
-  return detail::convolve_images(input, weight, bias, options);
-}
-inline Array conv2d(const ArrayLike& input, const ArrayLike& weight,
-                    const ConvolutionOptions& options) {
-  return conv2d(input, weight, none, options);
-}
+             const ConvolutionOptions& options = {});
 
 struct Conv2dOptions {
   KeywordsOnly _ = KeywordsOnly();
@@ -113,3 +104,5 @@ class AvgPool2d : public Cell<AvgPool2d> {
 
 }  // namespace nn
 }  // namespace weft
+
+#include "weft/graph/nn/generated/images.inc"

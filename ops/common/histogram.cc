@@ -190,6 +190,21 @@ Array cell_totals(std::span<const Array> coordinates, std::span<const Edges> edg
 
 }  // namespace
 
+const Array* find_array(const Bins& bins, ArrayTest test) {
+  return bins.rule() ? nullptr : find_array(static_cast<const ArrayLike&>(bins), test);
+}
+
+void add_attribute(CallRecord& call, const char* name, const Bins& bins) {
+  if (bins.rule()) return add_text(call, name, *bins.rule());
+  add_attribute(call, name, static_cast<const ArrayLike&>(bins));
+}
+
+void add_attribute(CallRecord& call, const char* name, const BinRange& range) {
+  const auto& bounds = range.bounds();
+  if (!bounds) return add_text(call, name, none);
+  add_attribute(call, name, ArrayLike{bounds->low, bounds->high});
+}
+
 Array distinct(const Array& edges) {
   return require(all_of(~(lower_edges(edges) >= upper_edges(edges))),
                  "too many bins: the dtype cannot tell their edges apart", edges);

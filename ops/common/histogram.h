@@ -45,6 +45,13 @@ class BinRange {
 
 namespace detail {
 
+struct CallRecord;
+
+// How a CallScope sees bins and their range.
+const Array* find_array(const Bins& bins, bool (*test)(const Array&));
+void add_attribute(CallRecord& call, const char* name, const Bins& bins);
+void add_attribute(CallRecord& call, const char* name, const BinRange& range);
+
 // The edges of bins along one axis.
 struct Edges {
   Array rounded() const { return exact.astype(dtype); }

@@ -75,11 +75,13 @@ Array matrix_norm(const Array& given, const NormOrder& ord, const Dims& axes,
 
 }  // namespace
 
+void add_attribute(CallRecord& call, const char* name, const NormOrder& ord) {
+  if (ord.if_number() != nullptr) return add_attribute(call, name, ArrayLike(*ord.if_number()));
+  ord.if_name() != nullptr ? add_text(call, name, *ord.if_name()) : add_text(call, name, none);
+}
+
 Array norm_over(const ArrayLike& x, const NormOrder& ord, const Axes& axis, bool keepdims,
                 SingularValues singular_values) {
-  const CallScope scope("norm", x, Attribute("ord", ord.if_number()),
-                        Attribute("ord", ord.if_name()), Attribute("axis", axis),
-                        Attribute("keepdims", keepdims));
   const Array given = prim::unrounded(x);
   const Array values = prim::cast(given, prim::float_for(given));
   const Dims axes = normalize_axes(axis, values.ndim());

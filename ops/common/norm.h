@@ -29,6 +29,11 @@ class NormOrder {
 
 namespace detail {
 
+struct CallRecord;
+
+// How the graph shows an order.
+void add_attribute(CallRecord& call, const char* name, const NormOrder& ord);
+
 // The singular values of the matrices on two axes. They lie along `rows`; `cols` has extent one.
 using SingularValues = Array (*)(const Array& x, int rows, int cols);
 

@@ -31,16 +31,12 @@ Array call_ufunc(const char* name, Rule rule, std::optional<DType> dtype,
 
 }  // namespace weft::detail
 
-// These define both overloads of a ufunc. A default argument would not do: `jit(tanh)` needs a
-// function that takes the operands alone.
 #define WEFT_UNARY_UFUNC(name, rule)                            \
-  Array name(const ArrayLike& x) { return name(x, {}); }        \
   Array name(const ArrayLike& x, const UfuncOptions& options) { \
     return detail::call_ufunc(#name, rule, options.dtype, x);   \
   }
 
 #define WEFT_BINARY_UFUNC(name, rule)                                                 \
-  Array name(const ArrayLike& x1, const ArrayLike& x2) { return name(x1, x2, {}); }   \
   Array name(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) { \
     return detail::call_ufunc(#name, rule, options.dtype, x1, x2);                    \
   }

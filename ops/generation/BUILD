@@ -24,8 +24,14 @@ weft_library(
 weft_library(
     name = "bin_edges",
     srcs = ["bin_edges.cc"],
-    hdrs = ["bin_edges.h"],
-    implementation_deps = ["//array:prim"],
+    hdrs = [
+        "bin_edges.h",
+        "generated/bin_edges.inc",
+    ],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = [
         "//array",
         "//ops/common:histogram",
@@ -36,15 +42,22 @@ weft_library(
     name = "convert",
     srcs = ["convert.cc"],
     hdrs = ["convert.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
 weft_library(
     name = "diagonal",
     srcs = ["diagonal.cc"],
-    hdrs = ["diagonal.h"],
+    hdrs = [
+        "diagonal.h",
+        "generated/diagonal.inc",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//array/ir",
         "//ops/common:convert",
@@ -59,8 +72,12 @@ weft_library(
 weft_library(
     name = "fill",
     srcs = ["fill.cc"],
-    hdrs = ["fill.h"],
+    hdrs = [
+        "fill.h",
+        "generated/fill.inc",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:convert",
     ],
@@ -75,6 +92,7 @@ weft_library(
     srcs = ["grid.cc"],
     hdrs = ["grid.h"],
     implementation_deps = [
+        ":scopes",
         ":spacing",
         "//array:prim",
         "//ops/common:convert",
@@ -85,8 +103,12 @@ weft_library(
 weft_library(
     name = "pad",
     srcs = ["pad.cc"],
-    hdrs = ["pad.h"],
+    hdrs = [
+        "generated/pad.inc",
+        "pad.h",
+    ],
     implementation_deps = [
+        ":scopes",
         ":spacing",
         "//array:prim",
         "//ops/common:convert",
@@ -104,6 +126,7 @@ weft_library(
     ],
     hdrs = ["random.h"],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//array/base",
         "//array/schedule",
@@ -118,8 +141,12 @@ weft_library(
 weft_library(
     name = "spacing",
     srcs = ["spacing.cc"],
-    hdrs = ["spacing.h"],
+    hdrs = [
+        "generated/spacing.inc",
+        "spacing.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:headroom",
@@ -132,15 +159,24 @@ weft_library(
     name = "triangle",
     srcs = ["triangle.cc"],
     hdrs = ["triangle.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
 weft_library(
     name = "vander",
     srcs = ["vander.cc"],
-    hdrs = ["vander.h"],
-    implementation_deps = ["//array:prim"],
+    hdrs = [
+        "generated/vander.inc",
+        "vander.h",
+    ],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
@@ -157,4 +193,10 @@ weft_library(
     hdrs = ["optional_shape.h"],
     visibility = ["//visibility:private"],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "scopes",
+    hdrs = ["generated/scopes.h"],
+    deps = ["//array:prim"],
 )

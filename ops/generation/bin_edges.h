@@ -15,6 +15,7 @@ struct BinEdgesOptions {
 template <class = void>
 Array histogram_bin_edges(const ArrayLike& a, const Bins& bins = 10,
                           const BinEdgesOptions& options = {});
-Array histogram_bin_edges(const ArrayLike& a, const BinEdgesOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/bin_edges.inc"

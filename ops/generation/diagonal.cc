@@ -6,11 +6,10 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
+#include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -86,7 +85,7 @@ Array identity(Int n, std::optional<DType> dtype) {
 }
 
 Array diag(const ArrayLike& v, Int k) {
-  const CallScope scope("diag", v, Attribute("k", k));
+  const auto scope = scope_of::diag(v, k);
   const Array x = v.array();
   if (x.ndim() == 1) return diagflat(x, k);
   if (x.ndim() == 2) return diagonal(x, k);
@@ -94,15 +93,14 @@ Array diag(const ArrayLike& v, Int k) {
 }
 
 Array diagflat(const ArrayLike& v, Int k) {
-  const CallScope scope("diagflat", v, Attribute("k", k));
+  const auto scope = scope_of::diagflat(v, k);
   const Array values = prim::ravel(v.array());
   const int64_t n = detail::checked_add(values.size(), detail::checked_multiply(k, k < 0 ? -1 : 1));
   return embed(values, n, n, k);
 }
 
 Array diagonal(const ArrayLike& a, Int offset, Int axis1, Int axis2) {
-  const CallScope scope("diagonal", a, Attribute("offset", offset), Attribute("axis1", axis1),
-                        Attribute("axis2", axis2));
+  const auto scope = scope_of::diagonal(a, offset, axis1, axis2);
   const Array x = a.array();
   if (x.ndim() < 2) throw ShapeError(message("needs at least two axes, got shape {}", x.shape()));
   const detail::Dims pair = detail::normalize_axes({axis1.value, axis2.value}, x.ndim());
@@ -121,24 +119,13 @@ Array diagonal(const ArrayLike& a, Int offset, Int axis1, Int axis2) {
 }
 
 Array trace(const ArrayLike& a, Int offset, Int axis1, Int axis2, const DTypeOptions& options) {
-  const CallScope scope("trace", a, Attribute("offset", offset), Attribute("axis1", axis1),
-                        Attribute("axis2", axis2), Attribute("dtype", options.dtype));
+  const auto scope = scope_of::trace(a, offset, axis1, axis2, options);
   return prim::rounding_once(a, options.dtype, [&](const Array& x) {
     const Array line = diagonal(x, offset, axis1, axis2);
     return prim::reduce(detail::Reduction::kSum, detail::as_terms(line, options.dtype),
                         {line.ndim() - 1});
   });
 }
-
-Array trace(const ArrayLike& a, Int offset, Int axis1, const DTypeOptions& options) {
-  return trace(a, offset, axis1, 1, options);
-}
-
-Array trace(const ArrayLike& a, Int offset, const DTypeOptions& options) {
-  return trace(a, offset, 0, 1, options);
-}
-
-Array trace(const ArrayLike& a, const DTypeOptions& options) { return trace(a, 0, 0, 1, options); }
 
 std::vector<Array> diag_indices(Int n, Int ndim) {
   const OpScope scope("diag_indices");

@@ -31,11 +31,10 @@ Array diagonal(const ArrayLike& a, Int offset = 0, Int axis1 = 0, Int axis2 = 1)
 // The sum along `diagonal`. Integers and bool are summed in 64 bits unless a dtype is given.
 Array trace(const ArrayLike& a, Int offset = 0, Int axis1 = 0, Int axis2 = 1,
             const DTypeOptions& options = {});
-Array trace(const ArrayLike& a, Int offset, Int axis1, const DTypeOptions& options);
-Array trace(const ArrayLike& a, Int offset, const DTypeOptions& options);
-Array trace(const ArrayLike& a, const DTypeOptions& options);
 
 // The indices of the main diagonal of an array that has `ndim` axes of extent `n`.
 std::vector<Array> diag_indices(Int n, Int ndim = 2);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/diagonal.inc"

@@ -4,12 +4,11 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/generation/generated/scopes.h"
 #include "weft/ops/generation/random.h"
 
 namespace weft::random {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::require;
 using enum detail::ScalarOp;
@@ -77,8 +76,7 @@ Array scale_fraction(const Array& fine, const Array& coarse, const Array& last, 
 }  // namespace
 
 Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
-  const CallScope scope("uniform", Attribute("shape", shape), Attribute("low", options.low),
-                        Attribute("high", options.high), Attribute("dtype", options.dtype));
+  const auto scope = scope_of::uniform(shape, options);
   const DType dtype = float_dtype(options.low, options.high, options.dtype);
   const DType working = working_dtype(dtype);
   const Array low = options.low.array(dtype);
@@ -94,8 +92,7 @@ Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
 
 // Box and Muller's transform.
 Array Generator::normal(const Ints& shape, const NormalOptions& options) {
-  const CallScope scope("normal", Attribute("shape", shape), Attribute("loc", options.loc),
-                        Attribute("scale", options.scale), Attribute("dtype", options.dtype));
+  const auto scope = scope_of::normal(shape, options);
   const DType dtype = float_dtype(options.loc, options.scale, options.dtype);
   const DType working = working_dtype(dtype);
   const Array loc = options.loc.array(working);
@@ -111,7 +108,7 @@ Array Generator::normal(const Ints& shape, const NormalOptions& options) {
 
 Array Generator::integers(const ArrayLike& low, const OptionalArray& high,
                           const OptionalShape& size, DType dtype) {
-  const CallScope scope("integers", low, high, Attribute("size", size), Attribute("dtype", dtype));
+  const auto scope = scope_of::integers(low, high, size, dtype);
   if (!high.has_value()) return integers(0, low, size, dtype);
   if (!detail::is_integer(dtype) && dtype != bool_) {
     throw DTypeError(message("dtype must be an integer or bool, got {}", dtype));

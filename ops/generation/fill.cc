@@ -2,11 +2,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::OpScope;
 namespace prim = detail::prim;
 
@@ -31,17 +30,9 @@ Array empty_like(const ArrayLike& prototype, std::optional<DType> dtype,
                          shape_like(model, options));
 }
 
-Array empty_like(const ArrayLike& prototype, const LikeOptions& options) {
-  return empty_like(prototype, none, options);
-}
-
 Array zeros_like(const ArrayLike& a, std::optional<DType> dtype, const LikeOptions& options) {
   const OpScope scope("zeros_like");
   return full_like(a, 0, dtype, options);
-}
-
-Array zeros_like(const ArrayLike& a, const LikeOptions& options) {
-  return zeros_like(a, none, options);
 }
 
 Array ones_like(const ArrayLike& a, std::optional<DType> dtype, const LikeOptions& options) {
@@ -49,21 +40,12 @@ Array ones_like(const ArrayLike& a, std::optional<DType> dtype, const LikeOption
   return full_like(a, 1, dtype, options);
 }
 
-Array ones_like(const ArrayLike& a, const LikeOptions& options) {
-  return ones_like(a, none, options);
-}
-
 Array full_like(const ArrayLike& a, const ArrayLike& fill_value, std::optional<DType> dtype,
                 const LikeOptions& options) {
-  const CallScope scope("full_like", a, fill_value, Attribute("dtype", dtype),
-                        Attribute("shape", options.shape));
+  const auto scope = scope_of::full_like(a, fill_value, dtype, options);
   const Array model = a.array();
   return full(shape_like(model, options),
               detail::array_beside(model, fill_value, dtype.value_or(model.dtype())));
-}
-
-Array full_like(const ArrayLike& a, const ArrayLike& fill_value, const LikeOptions& options) {
-  return full_like(a, fill_value, none, options);
 }
 
 }  // namespace weft

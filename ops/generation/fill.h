@@ -20,21 +20,19 @@ Array empty(const Ints& shape, std::optional<DType> dtype = none);
 // Unspecified values with the shape of `prototype`, and its dtype unless one is given.
 Array empty_like(const ArrayLike& prototype, std::optional<DType> dtype = none,
                  const LikeOptions& options = {});
-Array empty_like(const ArrayLike& prototype, const LikeOptions& options);
 
 // Zeros with the shape of `a`, and its dtype unless one is given.
 Array zeros_like(const ArrayLike& a, std::optional<DType> dtype = none,
                  const LikeOptions& options = {});
-Array zeros_like(const ArrayLike& a, const LikeOptions& options);
 
 // Ones with the shape of `a`, and its dtype unless one is given.
 Array ones_like(const ArrayLike& a, std::optional<DType> dtype = none,
                 const LikeOptions& options = {});
-Array ones_like(const ArrayLike& a, const LikeOptions& options);
 
 // `fill_value` broadcast to the shape of `a`, in the dtype of `a` unless one is given.
 Array full_like(const ArrayLike& a, const ArrayLike& fill_value, std::optional<DType> dtype = none,
                 const LikeOptions& options = {});
-Array full_like(const ArrayLike& a, const ArrayLike& fill_value, const LikeOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/fill.inc"

@@ -7,11 +7,11 @@
 #include "weft/array/context.h"
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
+#include "weft/ops/generation/generated/scopes.h"
 #include "weft/ops/generation/spacing.h"
 
 namespace weft {
 
-using detail::Attribute;
 using detail::CallScope;
 using detail::message;
 using detail::OpScope;
@@ -106,8 +106,7 @@ Array cross_index(const ArrayLike& given) {
 }  // namespace
 
 std::vector<Array> meshgrid(const Arrays& xi, const MeshgridOptions& options) {
-  const CallScope scope("meshgrid", xi, Attribute("sparse", options.sparse),
-                        Attribute("indexing", options.indexing));
+  const auto scope = scope_of::meshgrid(xi, options);
   if (options.indexing != "xy" && options.indexing != "ij") {
     throw ValueError(message("indexing must be 'xy' or 'ij', got '{}'", options.indexing));
   }
@@ -142,7 +141,7 @@ std::vector<Array> sparse_indices(const Ints& dimensions, DType dtype) {
 }
 
 std::vector<Array> ix_(const Arrays& args) {
-  const CallScope scope("ix_", args);
+  const auto scope = scope_of::ix_(args);
   std::vector<Array> lines;
   for (const ArrayLike& line : args.items()) lines.push_back(cross_index(line));
   return sparse_grid(std::move(lines));

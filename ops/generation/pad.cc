@@ -7,11 +7,11 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/statistics.h"
+#include "weft/ops/generation/generated/scopes.h"
 #include "weft/ops/generation/spacing.h"
 
 namespace weft {
 
-using detail::Attribute;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -198,14 +198,10 @@ const PadMode& find_mode(std::string_view name, const PadOptions& options) {
 
 }  // namespace
 
-template <class>
+template <>
 Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view mode,
           const PadOptions& options) {
-  const detail::CallScope scope(
-      "pad", array, Attribute("pad_width", pad_width), Attribute("mode", mode),
-      Attribute("stat_length", options.stat_length),
-      Attribute("constant_values", options.constant_values),
-      Attribute("end_values", options.end_values), Attribute("reflect_type", options.reflect_type));
+  const auto scope = scope_of::pad(array, pad_width, mode, options);
   Array padded = array.array();
   const Array counts = detail::host_argument(pad_width);
   if (!detail::is_integer(counts.dtype())) {
@@ -227,12 +223,6 @@ Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view m
     padded = method.pad({padded, axis, widths[axis], options});
   }
   return prim::detach(padded);
-}
-
-template Array pad<>(const ArrayLike&, const ArrayLike&, std::string_view, const PadOptions&);
-
-Array pad(const ArrayLike& array, const ArrayLike& pad_width, const PadOptions& options) {
-  return pad(array, pad_width, "constant", options);
 }
 
 }  // namespace weft

@@ -24,6 +24,7 @@ struct PadOptions {
 template <class = void>
 Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view mode = "constant",
           const PadOptions& options = {});
-Array pad(const ArrayLike& array, const ArrayLike& pad_width, const PadOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/pad.inc"

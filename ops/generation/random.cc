@@ -8,11 +8,10 @@
 #include "weft/array/prim.h"
 #include "weft/array/schedule/backend.h"
 #include "weft/array/slice_scope.h"
+#include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -88,7 +87,7 @@ Array randn(const Ints& shape, std::optional<DType> dtype) {
 
 Array randint(const ArrayLike& low, const OptionalArray& high, const OptionalShape& size,
               DType dtype) {
-  const CallScope scope("randint", low, high, Attribute("size", size), Attribute("dtype", dtype));
+  const auto scope = scope_of::randint(low, high, size, dtype);
   return detail::global_generator().integers(low, high, size, dtype);
 }
 

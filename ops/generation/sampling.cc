@@ -5,12 +5,11 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/generation/generated/scopes.h"
 #include "weft/ops/generation/random.h"
 
 namespace weft::random {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::Reduction;
 using detail::require;
@@ -82,15 +81,14 @@ Array weighted_order(Generator& generator, const Array& p, int64_t needed) {
 }  // namespace
 
 Array Generator::permutation(const ArrayLike& x, const PermutationOptions& options) {
-  const CallScope scope("permutation", x, Attribute("axis", options.axis));
+  const auto scope = scope_of::permutation(x, options);
   const Population population(x, options.axis);
   return population.at(prim::argsort(bits({population.count()}), 0));
 }
 
 Array Generator::sample(const ArrayLike& a, const OptionalShape& size,
                         const ChoiceOptions& options) {
-  const CallScope scope("choice", a, Attribute("size", size), Attribute("replace", options.replace),
-                        options.p, Attribute("axis", options.axis));
+  const auto scope = scope_of::choice(a, size, options);
   const Population population(a, options.axis);
   const Shape& shape = size.values();
   const int64_t wanted = detail::checked_size(shape, int64.itemsize());

@@ -6,11 +6,10 @@
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
@@ -88,12 +87,10 @@ Array deliver(const Array& samples, DType dtype, Int axis) {
 
 }  // namespace
 
-template <class>
+template <>
 SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num,
                                   std::optional<DType> dtype, const SpacingOptions& options) {
-  const CallScope scope("linspace_with_step", start, stop, Attribute("num", num),
-                        Attribute("dtype", dtype), Attribute("endpoint", options.endpoint),
-                        Attribute("axis", options.axis));
+  const auto scope = scope_of::linspace_with_step(start, stop, num, dtype, options);
   const Bounds bounds(start, stop);
   const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
   Array samples = ruler.interpolate(bounds.start, bounds.stop);
@@ -113,45 +110,17 @@ SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
           prim::cast(step, wide ? float64 : bounds.dtype)};
 }
 
-template SamplesAndStep linspace_with_step<>(const ArrayLike&, const ArrayLike&, Int,
-                                             std::optional<DType>, const SpacingOptions&);
-
-SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num,
-                                  const SpacingOptions& options) {
-  return linspace_with_step(start, stop, num, none, options);
-}
-
-SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
-                                  const SpacingOptions& options) {
-  return linspace_with_step(start, stop, 50, none, options);
-}
-
-template <class>
+template <>
 Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
                const SpacingOptions& options) {
-  const CallScope scope("linspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
-                        Attribute("endpoint", options.endpoint), Attribute("axis", options.axis));
+  const auto scope = scope_of::linspace(start, stop, num, dtype, options);
   return linspace_with_step(start, stop, num, dtype, options).samples;
 }
 
-template Array linspace<>(const ArrayLike&, const ArrayLike&, Int, std::optional<DType>,
-                          const SpacingOptions&);
-
-Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num,
-               const SpacingOptions& options) {
-  return linspace(start, stop, num, none, options);
-}
-
-Array linspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
-  return linspace(start, stop, 50, none, options);
-}
-
-template <class>
+template <>
 Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
                const LogspaceOptions& options) {
-  const CallScope scope("logspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
-                        Attribute("endpoint", options.endpoint), Attribute("base", options.base),
-                        Attribute("axis", options.axis));
+  const auto scope = scope_of::logspace(start, stop, num, dtype, options);
   const Bounds bounds(start, stop);
   const Array base = detail::array_beside(bounds.start, options.base, bounds.start.dtype());
   const Ruler ruler(num, options.endpoint, std::max(bounds.ndim(), base.ndim()), base.device());
@@ -164,23 +133,10 @@ Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opti
                  dtype.value_or(promotion.result()), options.axis);
 }
 
-template Array logspace<>(const ArrayLike&, const ArrayLike&, Int, std::optional<DType>,
-                          const LogspaceOptions&);
-
-Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num,
-               const LogspaceOptions& options) {
-  return logspace(start, stop, num, none, options);
-}
-
-Array logspace(const ArrayLike& start, const ArrayLike& stop, const LogspaceOptions& options) {
-  return logspace(start, stop, 50, none, options);
-}
-
-template <class>
+template <>
 Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype,
                 const SpacingOptions& options) {
-  const CallScope scope("geomspace", start, stop, Attribute("num", num), Attribute("dtype", dtype),
-                        Attribute("endpoint", options.endpoint), Attribute("axis", options.axis));
+  const auto scope = scope_of::geomspace(start, stop, num, dtype, options);
   const Bounds bounds(start, stop);
   const Ruler ruler(num, options.endpoint, bounds.ndim(), bounds.start.device());
   const Array sign =
@@ -193,18 +149,6 @@ Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opt
   return deliver(ruler.starting_at(first, ruler.ending_at(last, powers)) * sign,
                  dtype.value_or(detail::promote(bounds.dtype, detail::default_float())),
                  options.axis);
-}
-
-template Array geomspace<>(const ArrayLike&, const ArrayLike&, Int, std::optional<DType>,
-                           const SpacingOptions&);
-
-Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num,
-                const SpacingOptions& options) {
-  return geomspace(start, stop, num, none, options);
-}
-
-Array geomspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
-  return geomspace(start, stop, 50, none, options);
 }
 
 }  // namespace weft

@@ -30,34 +30,23 @@ struct SamplesAndStep {
 template <class = void>
 Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num = 50,
                std::optional<DType> dtype = none, const SpacingOptions& options = {});
-Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num,
-               const SpacingOptions& options);
-Array linspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options);
 
 // The samples of `linspace`, and the difference between them.
 template <class = void>
 SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num = 50,
                                   std::optional<DType> dtype = none,
                                   const SpacingOptions& options = {});
-SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num,
-                                  const SpacingOptions& options);
-SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
-                                  const SpacingOptions& options);
 
 // `base` to the power of each sample of `linspace`.
 template <class = void>
 Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num = 50,
                std::optional<DType> dtype = none, const LogspaceOptions& options = {});
-Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num,
-               const LogspaceOptions& options);
-Array logspace(const ArrayLike& start, const ArrayLike& stop, const LogspaceOptions& options);
 
 // `num` samples from `start` to `stop` with a constant ratio. Neither bound may be zero.
 template <class = void>
 Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num = 50,
                 std::optional<DType> dtype = none, const SpacingOptions& options = {});
-Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num,
-                const SpacingOptions& options);
-Array geomspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/spacing.inc"

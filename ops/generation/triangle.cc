@@ -4,11 +4,10 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
@@ -60,12 +59,12 @@ Array tri(Int N, std::optional<Int> M, DType dtype) { return tri(N, M, 0, dtype)
 Array tri(Int N, DType dtype) { return tri(N, N, 0, dtype); }
 
 Array tril(const ArrayLike& m, Int k) {
-  const CallScope scope("tril", m, Attribute("k", k));
+  const auto scope = scope_of::tril(m, k);
   return keep(Half::kLower, m.array(), k);
 }
 
 Array triu(const ArrayLike& m, Int k) {
-  const CallScope scope("triu", m, Attribute("k", k));
+  const auto scope = scope_of::triu(m, k);
   return keep(Half::kUpper, m.array(), k);
 }
 

@@ -1,16 +1,14 @@
 #include "weft/ops/generation/vander.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
-
-using detail::Attribute;
 
 namespace prim = detail::prim;
 
 Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& options) {
-  const detail::CallScope scope("vander", x, Attribute("N", N),
-                                Attribute("increasing", options.increasing));
+  const auto scope = scope_of::vander(x, N, options);
   const Array points = prim::unrounded(x);
   if (points.ndim() != 1) {
     throw ShapeError(detail::message("x must be a vector, got shape {}", points.shape()));
@@ -23,7 +21,5 @@ Array vander(const ArrayLike& x, std::optional<Int> N, const VanderOptions& opti
       prim::scan(detail::Reduction::kProd, prim::select(exponents == 0, 1, column), 1);
   return prim::round_for(x, options.increasing ? powers : prim::flip_axis(powers, 1));
 }
-
-Array vander(const ArrayLike& x, const VanderOptions& options) { return vander(x, none, options); }
 
 }  // namespace weft

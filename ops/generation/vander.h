@@ -14,6 +14,7 @@ struct VanderOptions {
 // The Vandermonde matrix, square by default: its columns are the vector `x` to the powers N - 1
 // down to 0.
 Array vander(const ArrayLike& x, std::optional<Int> N = none, const VanderOptions& options = {});
-Array vander(const ArrayLike& x, const VanderOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/vander.inc"

@@ -25,6 +25,7 @@ weft_library(
     ],
     implementation_deps = [
         ":matrices",
+        ":scopes",
         ":solve",
         "//array:prim",
     ],
@@ -34,10 +35,14 @@ weft_library(
 weft_library(
     name = "least_squares",
     srcs = ["least_squares.cc"],
-    hdrs = ["least_squares.h"],
+    hdrs = [
+        "generated/least_squares.inc",
+        "least_squares.h",
+    ],
     implementation_deps = [
         ":decompose",
         ":matrices",
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -46,9 +51,13 @@ weft_library(
 weft_library(
     name = "norm",
     srcs = ["norm.cc"],
-    hdrs = ["norm.h"],
+    hdrs = [
+        "generated/norm.inc",
+        "norm.h",
+    ],
     implementation_deps = [
         ":decompose",
+        ":scopes",
         "//array:prim",
     ],
     deps = [
@@ -64,6 +73,7 @@ weft_library(
     hdrs = ["solve.h"],
     implementation_deps = [
         ":matrices",
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -80,4 +90,10 @@ weft_library(
         "//array:prim",
         "//ops/linalg/kernels",
     ],
+)
+
+weft_library(
+    name = "scopes",
+    hdrs = ["generated/scopes.h"],
+    deps = ["//array:prim"],
 )

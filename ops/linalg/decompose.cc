@@ -6,14 +6,13 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/linalg/derivatives.h"
+#include "weft/ops/linalg/generated/scopes.h"
 #include "weft/ops/linalg/matrices.h"
 
 namespace weft::linalg {
 
 using detail::as_matrices;
 using detail::as_square_matrices;
-using detail::Attribute;
-using detail::CallScope;
 using detail::for_each_matrix;
 using detail::message;
 using detail::refuse_halves;
@@ -70,7 +69,7 @@ SvdResult symmetric_svd(const ArrayLike& a) {
 }  // namespace
 
 Array cholesky(const ArrayLike& a, const CholeskyOptions& options) {
-  const CallScope scope("cholesky", a, Attribute("upper", options.upper));
+  const auto scope = scope_of::cholesky(a, options);
   const Array x = from_triangle(a, options.upper ? "U" : "L");
   const int64_t n = x.shape(-1);
   const Array lower = for_each_matrix(kernels::cholesky, {x}, {{n, n}}, detail::reverse_cholesky,
@@ -79,7 +78,7 @@ Array cholesky(const ArrayLike& a, const CholeskyOptions& options) {
 }
 
 QrResult qr(const ArrayLike& a, std::string_view mode) {
-  const CallScope scope("qr", a, Attribute("mode", mode));
+  const auto scope = scope_of::qr(a, mode);
   if (mode != "reduced" && mode != "complete") {
     throw ValueError(
         message("mode must be 'reduced' or 'complete', got '{}'; see also qr_r and qr_raw", mode));
@@ -97,14 +96,14 @@ QrResult qr(const ArrayLike& a, std::string_view mode) {
 }
 
 Array qr_r(const ArrayLike& a) {
-  const CallScope scope("qr_r", a);
+  const auto scope = scope_of::qr_r(a);
   const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const Array r = unpack_r(qr_raw(x).h, diagonal_length(x));
   return round_for(a, prim::with_derivative({&r, 1}, {&x, 1}, detail::reverse_qr_r)[0]);
 }
 
 QrRawResult qr_raw(const ArrayLike& a) {
-  const CallScope scope("qr_raw", a);
+  const auto scope = scope_of::qr_raw(a);
   const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const std::vector<Array> results = for_each_matrix(
       kernels::householder, {x}, {{x.shape(-2), x.shape(-1)}, {diagonal_length(x)}}, nullptr);
@@ -112,7 +111,7 @@ QrRawResult qr_raw(const ArrayLike& a) {
 }
 
 EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
-  const CallScope scope("eigh", a, Attribute("UPLO", UPLO));
+  const auto scope = scope_of::eigh(a, UPLO);
   const Array x = from_triangle(a, UPLO);
   const int64_t n = x.shape(-1);
   const std::vector<Array> results =
@@ -122,15 +121,14 @@ EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
 }
 
 Array eigvalsh(const ArrayLike& a, std::string_view UPLO) {
-  const CallScope scope("eigvalsh", a, Attribute("UPLO", UPLO));
+  const auto scope = scope_of::eigvalsh(a, UPLO);
   const Array x = from_triangle(a, UPLO);
   return round_for(a, for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}},
                                       detail::reverse_eigvalsh, kEighFailure)[0]);
 }
 
 SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
-  const CallScope scope("svd", a, Attribute("full_matrices", options.full_matrices),
-                        Attribute("hermitian", options.hermitian));
+  const auto scope = scope_of::svd(a, options);
   if (options.hermitian) return symmetric_svd(a);
   const Array x = refuse_halves(as_matrices(prim::unrounded(a)));
   const int64_t m = x.shape(-2);
@@ -152,7 +150,7 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options) {
 }
 
 Array svdvals(const ArrayLike& x, const HermitianOptions& options) {
-  const CallScope scope("svdvals", x, Attribute("hermitian", options.hermitian));
+  const auto scope = scope_of::svdvals(x, options);
   if (options.hermitian) {
     const Array magnitudes = magnitudes_of(eigvalsh(x));
     const int last = magnitudes.ndim() - 1;

@@ -7,13 +7,12 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/linalg/decompose.h"
+#include "weft/ops/linalg/generated/scopes.h"
 #include "weft/ops/linalg/matrices.h"
 
 namespace weft::linalg {
 
 using detail::as_matrices;
-using detail::Attribute;
-using detail::CallScope;
 using detail::Reduction;
 using detail::refuse_halves;
 using detail::transposed;
@@ -122,7 +121,7 @@ void check_one_cutoff(const OptionalArray& positional, const RankOptions& option
 }  // namespace
 
 LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> rcond) {
-  const CallScope scope("lstsq", a, b, Attribute("rcond", rcond));
+  const auto scope = scope_of::lstsq(a, b, rcond);
   const DType dtype = detail::float_type({a, b}).result();
   // As in NumPy: float32 factors would lose as many digits as the condition number has.
   const DType wide = prim::widest_float(detail::current_device());
@@ -153,10 +152,9 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
           .s = prim::cast(factors.S, dtype)};
 }
 
-template <class>
+template <>
 Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& options) {
-  const CallScope scope("pinv", a, Attribute("rcond", rcond),
-                        Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
+  const auto scope = scope_of::pinv(a, rcond, options);
   check_one_cutoff(rcond, options);
   const Array given = as_matrices(prim::unrounded(a));
   if (given.shape(-2) == 0 || given.shape(-1) == 0) return prim::round_for(a, transposed(given));
@@ -168,14 +166,10 @@ Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& op
   return prim::round_for(a, prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv,
                                                   {&kept, rtol.has_value() ? 1U : 0U})[0]);
 }
-template Array pinv<>(const ArrayLike&, const OptionalArray&, const RankOptions&);
 
-Array pinv(const ArrayLike& a, const RankOptions& options) { return pinv(a, none, options); }
-
-template <class>
+template <>
 Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOptions& options) {
-  const CallScope scope("matrix_rank", A, Attribute("tol", tol),
-                        Attribute("hermitian", options.hermitian), Attribute("rtol", options.rtol));
+  const auto scope = scope_of::matrix_rank(A, tol, options);
   check_one_cutoff(tol, options);
   const Array given = prim::unrounded(A);
   if (given.ndim() < 2) return prim::cast(count(prim::ravel(given) != 0) > 0, int64);
@@ -184,11 +178,6 @@ Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOption
   if (tol.has_value()) return count(s > per_matrix(tol));
   const OptionalArray& rtol = options.rtol;
   return count(significant(s, rtol.has_value() ? rtol : OptionalArray(default_rtol(x))));
-}
-template Array matrix_rank<>(const ArrayLike&, const OptionalArray&, const RankOptions&);
-
-Array matrix_rank(const ArrayLike& A, const RankOptions& options) {
-  return matrix_rank(A, none, options);
 }
 
 }  // namespace weft::linalg

@@ -29,13 +29,13 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
 // The Moore-Penrose inverse. `rcond` is another name for `rtol`, and is 1e-15 unless given.
 template <class = void>
 Array pinv(const ArrayLike& a, const OptionalArray& rcond = none, const RankOptions& options = {});
-Array pinv(const ArrayLike& a, const RankOptions& options);
 
 // How many singular values exceed the cutoff: `tol`, or `rtol`, which is the dtype's epsilon times
 // the longer side unless given.
 template <class = void>
 Array matrix_rank(const ArrayLike& A, const OptionalArray& tol = none,
                   const RankOptions& options = {});
-Array matrix_rank(const ArrayLike& A, const RankOptions& options);
 
 }  // namespace weft::linalg
+
+#include "weft/ops/linalg/generated/least_squares.inc"

@@ -2,6 +2,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/linalg/decompose.h"
+#include "weft/ops/linalg/generated/scopes.h"
 
 namespace weft::linalg {
 
@@ -18,19 +19,11 @@ Array singular_values(const Array& x, int rows, int cols) {
 
 }  // namespace
 
-template <class>
+template <>
 Array norm(const ArrayLike& x, const NormOrder& ord, const Axes& axis,
            const KeepDimsOptions& options) {
+  const auto scope = scope_of::norm(x, ord, axis, options);
   return detail::norm_over(x, ord, axis, options.keepdims, singular_values);
-}
-template Array norm<>(const ArrayLike&, const NormOrder&, const Axes&, const KeepDimsOptions&);
-
-Array norm(const ArrayLike& x, const NormOrder& ord, const KeepDimsOptions& options) {
-  return norm(x, ord, none, options);
-}
-
-Array norm(const ArrayLike& x, const KeepDimsOptions& options) {
-  return norm(x, none, none, options);
 }
 
 }  // namespace weft::linalg

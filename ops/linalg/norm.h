@@ -12,7 +12,7 @@ namespace weft::linalg {
 template <class = void>
 Array norm(const ArrayLike& x, const NormOrder& ord = none, const Axes& axis = none,
            const KeepDimsOptions& options = {});
-Array norm(const ArrayLike& x, const NormOrder& ord, const KeepDimsOptions& options);
-Array norm(const ArrayLike& x, const KeepDimsOptions& options);
 
 }  // namespace weft::linalg
+
+#include "weft/ops/linalg/generated/norm.inc"

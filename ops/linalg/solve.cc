@@ -4,13 +4,12 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/linalg/generated/scopes.h"
 #include "weft/ops/linalg/matrices.h"
 
 namespace weft::linalg {
 
 using detail::as_square_matrices;
-using detail::Attribute;
-using detail::CallScope;
 using detail::for_each_matrix;
 using detail::refuse_halves;
 using detail::transposed;
@@ -66,7 +65,7 @@ std::vector<Array> reverse_slogdet(const prim::Reversal& reversal) {
 }  // namespace
 
 Array solve(const ArrayLike& a, const ArrayLike& b) {
-  const CallScope scope("solve", a, b);
+  const auto scope = scope_of::solve(a, b);
   const prim::CommonType type = detail::float_type({a, b});
   const Array x = refuse_halves(as_square_matrices(type.typed(a)));
   const Array given = refuse_halves(type.typed(b));
@@ -78,19 +77,19 @@ Array solve(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array inv(const ArrayLike& a) {
-  const CallScope scope("inv", a);
+  const auto scope = scope_of::inv(a);
   const Array x = as_square_matrices(prim::unrounded(a));
   return prim::round_for(a, solve(x, identity_like(x)));
 }
 
 Array det(const ArrayLike& a) {
-  const CallScope scope("det", a);
+  const auto scope = scope_of::det(a);
   const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
   return prim::round_for(a, for_each_matrix(kernels::det, {x}, {Shape()}, reverse_det)[0]);
 }
 
 SlogdetResult slogdet(const ArrayLike& a) {
-  const CallScope scope("slogdet", a);
+  const auto scope = scope_of::slogdet(a);
   const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
   const std::vector<Array> results =
       for_each_matrix(kernels::slogdet, {x}, {Shape(), Shape()}, reverse_slogdet);
@@ -98,7 +97,7 @@ SlogdetResult slogdet(const ArrayLike& a) {
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
-  const CallScope scope("matrix_power", a, Attribute("n", n));
+  const auto scope = scope_of::matrix_power(a, n);
   const Array x = as_square_matrices(prim::unrounded(a));
   if (n == 0) return prim::round_for(a, identity_like(x));
   const auto bits = static_cast<uint64_t>(n.value);

@@ -18,9 +18,13 @@ weft_library(
 weft_library(
     name = "classify",
     srcs = ["classify.cc"],
-    hdrs = ["classify.h"],
+    hdrs = [
+        "classify.h",
+        "generated/classify.inc",
+    ],
     implementation_deps = [
         ":predicate",
+        ":scopes",
         "//ops/common:convert",
         "//ops/common:ufunc",
     ],
@@ -33,7 +37,10 @@ weft_library(
 weft_library(
     name = "compare",
     srcs = ["compare.cc"],
-    hdrs = ["compare.h"],
+    hdrs = [
+        "compare.h",
+        "generated/compare.inc",
+    ],
     implementation_deps = ["//ops/common:ufunc"],
     deps = [
         "//array",
@@ -44,7 +51,10 @@ weft_library(
 weft_library(
     name = "connective",
     srcs = ["connective.cc"],
-    hdrs = ["connective.h"],
+    hdrs = [
+        "connective.h",
+        "generated/connective.inc",
+    ],
     implementation_deps = [
         ":predicate",
         "//ops/common:convert",
@@ -61,6 +71,7 @@ weft_library(
     srcs = ["equality.cc"],
     hdrs = ["equality.h"],
     implementation_deps = [
+        ":scopes",
         ":truth",
         "//array:prim",
     ],
@@ -72,6 +83,7 @@ weft_library(
     srcs = ["membership.cc"],
     hdrs = ["membership.h"],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -80,8 +92,12 @@ weft_library(
 weft_library(
     name = "truth",
     srcs = ["truth.cc"],
-    hdrs = ["truth.h"],
+    hdrs = [
+        "generated/truth.inc",
+        "truth.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:fold",
     ],
@@ -95,5 +111,11 @@ weft_library(
     name = "predicate",
     hdrs = ["predicate.h"],
     visibility = ["//visibility:private"],
+    deps = ["//array:prim"],
+)
+
+weft_library(
+    name = "scopes",
+    hdrs = ["generated/scopes.h"],
     deps = ["//array:prim"],
 )

@@ -2,6 +2,7 @@
 
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/ufunc.h"
+#include "weft/ops/logic/generated/scopes.h"
 #include "weft/ops/logic/predicate.h"
 
 namespace weft {
@@ -46,12 +47,12 @@ WEFT_UNARY_UFUNC(isnan, classify<is_nan>)
 WEFT_UNARY_UFUNC(signbit, has_minus_sign)
 
 Array isposinf(const ArrayLike& x) {
-  const CallScope scope("isposinf", x);
+  const auto scope = scope_of::isposinf(x);
   return classify<is_highest>(x);
 }
 
 Array isneginf(const ArrayLike& x) {
-  const CallScope scope("isneginf", x);
+  const auto scope = scope_of::isneginf(x);
   return classify<is_lowest>(x);
 }
 

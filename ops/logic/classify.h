@@ -7,19 +7,15 @@
 namespace weft {
 
 // Whether each element is neither infinite nor NaN.
-Array isfinite(const ArrayLike& x);
 Array isfinite(const ArrayLike& x, const UfuncOptions& options);
 
 // Whether each element is an infinity of either sign.
-Array isinf(const ArrayLike& x);
 Array isinf(const ArrayLike& x, const UfuncOptions& options);
 
 // Whether each element is NaN.
-Array isnan(const ArrayLike& x);
 Array isnan(const ArrayLike& x, const UfuncOptions& options);
 
 // Whether the sign of each element is minus, as that of -0.0 is.
-Array signbit(const ArrayLike& x);
 Array signbit(const ArrayLike& x, const UfuncOptions& options);
 
 // Whether each element is positive infinity.
@@ -32,3 +28,5 @@ Array isneginf(const ArrayLike& x);
 bool isscalar(const ArrayLike& element);
 
 }  // namespace weft
+
+#include "weft/ops/logic/generated/classify.inc"

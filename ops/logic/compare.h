@@ -8,27 +8,23 @@
 namespace weft {
 
 // `x1 == x2`.
-Array equal(const ArrayLike& x1, const ArrayLike& x2);
 Array equal(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 != x2`.
-Array not_equal(const ArrayLike& x1, const ArrayLike& x2);
 Array not_equal(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 < x2`.
-Array less(const ArrayLike& x1, const ArrayLike& x2);
 Array less(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 <= x2`.
-Array less_equal(const ArrayLike& x1, const ArrayLike& x2);
 Array less_equal(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 > x2`.
-Array greater(const ArrayLike& x1, const ArrayLike& x2);
 Array greater(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 >= x2`.
-Array greater_equal(const ArrayLike& x1, const ArrayLike& x2);
 Array greater_equal(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/logic/generated/compare.inc"

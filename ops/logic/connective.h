@@ -7,19 +7,17 @@
 namespace weft {
 
 // Whether both are true.
-Array logical_and(const ArrayLike& x1, const ArrayLike& x2);
 Array logical_and(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // Whether either is true.
-Array logical_or(const ArrayLike& x1, const ArrayLike& x2);
 Array logical_or(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // Whether exactly one is true.
-Array logical_xor(const ArrayLike& x1, const ArrayLike& x2);
 Array logical_xor(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // Whether `x` is false.
-Array logical_not(const ArrayLike& x);
 Array logical_not(const ArrayLike& x, const UfuncOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/logic/generated/connective.inc"

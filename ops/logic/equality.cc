@@ -1,12 +1,11 @@
 #include "weft/ops/logic/equality.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/logic/generated/scopes.h"
 #include "weft/ops/logic/truth.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::OpScope;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
@@ -29,8 +28,7 @@ bool broadcastable(const Shape& a, const Shape& b) {
 }  // namespace
 
 Array isclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& options) {
-  const CallScope scope("isclose", a, b, Attribute("rtol", options.rtol),
-                        Attribute("atol", options.atol), Attribute("equal_nan", options.equal_nan));
+  const auto scope = scope_of::isclose(a, b, options);
   detail::Promotion promotion = prim::promotion_of(a, b).at_least_float();
   // The tolerance has the dtype of `b`. A number is weak, and integers count as the default float.
   const bool has_dtype = b.if_array() && !prim::is_number(b) && detail::is_float(prim::dtype_of(b));

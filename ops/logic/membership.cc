@@ -3,11 +3,10 @@
 #include <array>
 
 #include "weft/array/prim.h"
+#include "weft/ops/logic/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::is_integer;
 using detail::Reduction;
 using detail::ScalarOp;
@@ -67,17 +66,14 @@ Array contains(const Array& members, const Array& x) {
 }  // namespace
 
 Array isin(const ArrayLike& element, const ArrayLike& test_elements, const IsinOptions& options) {
-  const CallScope scope("isin", element, test_elements,
-                        Attribute("assume_unique", options.assume_unique),
-                        Attribute("invert", options.invert));
+  const auto scope = scope_of::isin(element, test_elements, options);
   const auto [x, members] = prim::comparable(element, test_elements);
   const Array found = contains(prim::ravel(members), x);
   return options.invert ? ~found : found;
 }
 
 Array in1d(const ArrayLike& ar1, const ArrayLike& ar2, const IsinOptions& options) {
-  const CallScope scope("in1d", ar1, ar2, Attribute("assume_unique", options.assume_unique),
-                        Attribute("invert", options.invert));
+  const auto scope = scope_of::in1d(ar1, ar2, options);
   return prim::ravel(isin(ar1, ar2, options));
 }
 

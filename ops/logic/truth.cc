@@ -2,11 +2,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/fold.h"
+#include "weft/ops/logic/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::Reduction;
 
 namespace {
@@ -18,37 +17,22 @@ Array fold(Reduction reduction, const ArrayLike& a, const Axes& axis, bool keepd
 
 }  // namespace
 
-template <class>
+template <>
 Array all(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const CallScope scope("all", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::all(a, axis, options);
   return fold(Reduction::kProd, a, axis, options.keepdims);
 }
 
-template Array all<>(const ArrayLike&, const Axes&, const KeepDimsOptions&);
-
-Array all(const ArrayLike& a, const KeepDimsOptions& options) { return all(a, none, options); }
-
-template <class>
+template <>
 Array any(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const CallScope scope("any", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::any(a, axis, options);
   return fold(Reduction::kSum, a, axis, options.keepdims);
 }
 
-template Array any<>(const ArrayLike&, const Axes&, const KeepDimsOptions&);
-
-Array any(const ArrayLike& a, const KeepDimsOptions& options) { return any(a, none, options); }
-
-template <class>
+template <>
 Array sometrue(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const CallScope scope("sometrue", a, Attribute("axis", axis),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::sometrue(a, axis, options);
   return any(a, axis, options);
-}
-
-template Array sometrue<>(const ArrayLike&, const Axes&, const KeepDimsOptions&);
-
-Array sometrue(const ArrayLike& a, const KeepDimsOptions& options) {
-  return sometrue(a, none, options);
 }
 
 }  // namespace weft

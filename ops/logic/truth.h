@@ -9,16 +9,15 @@ namespace weft {
 // Whether every element is true. Of no elements, that holds.
 template <class = void>
 Array all(const ArrayLike& a, const Axes& axis = none, const KeepDimsOptions& options = {});
-Array all(const ArrayLike& a, const KeepDimsOptions& options);
 
 // Whether some element is true.
 template <class = void>
 Array any(const ArrayLike& a, const Axes& axis = none, const KeepDimsOptions& options = {});
-Array any(const ArrayLike& a, const KeepDimsOptions& options);
 
 // NumPy 1's other name for `any`.
 template <class = void>
 Array sometrue(const ArrayLike& a, const Axes& axis = none, const KeepDimsOptions& options = {});
-Array sometrue(const ArrayLike& a, const KeepDimsOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/logic/generated/truth.inc"

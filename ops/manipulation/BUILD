@@ -38,16 +38,23 @@ weft_library(
     name = "broadcast",
     srcs = ["broadcast.cc"],
     hdrs = ["broadcast.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
 weft_library(
     name = "join",
     srcs = ["join.cc"],
-    hdrs = ["join.h"],
+    hdrs = [
+        "generated/join.inc",
+        "join.h",
+    ],
     implementation_deps = [
         ":reshape",
+        ":scopes",
         "//array:prim",
     ],
     deps = [
@@ -62,6 +69,7 @@ weft_library(
     hdrs = ["rearrange.h"],
     implementation_deps = [
         ":arguments",
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -73,6 +81,7 @@ weft_library(
     hdrs = ["repeat.h"],
     implementation_deps = [
         ":arguments",
+        ":scopes",
         "//array:prim",
         "//ops/common:convert",
     ],
@@ -83,16 +92,23 @@ weft_library(
     name = "reshape",
     srcs = ["reshape.cc"],
     hdrs = ["reshape.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
 weft_library(
     name = "sort",
     srcs = ["sort.cc"],
-    hdrs = ["sort.h"],
+    hdrs = [
+        "generated/sort.inc",
+        "sort.h",
+    ],
     implementation_deps = [
         ":arguments",
+        ":scopes",
         ":take",
         "//array:prim",
     ],
@@ -105,6 +121,7 @@ weft_library(
     hdrs = ["split.h"],
     implementation_deps = [
         ":arguments",
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -116,6 +133,7 @@ weft_library(
     hdrs = ["take.h"],
     implementation_deps = [
         ":arguments",
+        ":scopes",
         "//array:prim",
         "//ops/common:confine",
     ],
@@ -134,7 +152,10 @@ weft_library(
     name = "transpose",
     srcs = ["transpose.cc"],
     hdrs = ["transpose.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+    ],
     deps = ["//array"],
 )
 
@@ -144,6 +165,7 @@ weft_library(
     hdrs = ["unique.h"],
     implementation_deps = [
         ":join",
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -155,6 +177,7 @@ weft_library(
     hdrs = ["where.h"],
     implementation_deps = [
         ":join",
+        ":scopes",
         "//array:prim",
     ],
     deps = ["//array"],
@@ -167,4 +190,10 @@ weft_library(
     implementation_deps = ["//array:prim"],
     visibility = ["//visibility:private"],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "scopes",
+    hdrs = ["generated/scopes.h"],
+    deps = ["//array:prim"],
 )

@@ -1,21 +1,20 @@
 #include "weft/ops/manipulation/broadcast.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
 
 Array broadcast_to(const ArrayLike& array, const Ints& shape) {
-  const CallScope scope("broadcast_to", array, Attribute("shape", shape));
+  const auto scope = scope_of::broadcast_to(array, shape);
   return prim::broadcast(array.array(), shape.values());
 }
 
 std::vector<Array> broadcast_arrays(const Arrays& args) {
-  const CallScope scope("broadcast_arrays", args);
+  const auto scope = scope_of::broadcast_arrays(args);
   std::vector<Array> arrays = prim::as_arrays(args);
   Shape shape;
   for (const Array& x : arrays) shape = detail::broadcast_shapes(shape, x.shape());
@@ -24,8 +23,7 @@ std::vector<Array> broadcast_arrays(const Arrays& args) {
 }
 
 Array sliding_window_view(const ArrayLike& x, const Ints& window_shape, const Axes& axis) {
-  const CallScope scope("sliding_window_view", x, Attribute("window_shape", window_shape),
-                        Attribute("axis", axis));
+  const auto scope = scope_of::sliding_window_view(x, window_shape, axis);
   Array windows = x.array();
   const int ndim = windows.ndim();
   const Shape& sizes = window_shape.values();

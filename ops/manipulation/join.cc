@@ -5,12 +5,11 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 #include "weft/ops/manipulation/reshape.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -49,22 +48,15 @@ Array join_flattened(const Arrays& arrays, std::optional<DType> dtype) {
 
 }  // namespace
 
-template <class>
+template <>
 Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options) {
-  const CallScope scope("concatenate", arrays, Attribute("axis", axis),
-                        Attribute("dtype", options.dtype));
+  const auto scope = scope_of::concatenate(arrays, axis, options);
   if (!axis) return join_flattened(arrays, options.dtype);
   return join(parts_of(arrays, options.dtype, std::identity()), *axis);
 }
-template Array concatenate<>(const Arrays&, std::optional<Int>, const DTypeOptions&);
-
-Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
-  return concatenate(arrays, 0, options);
-}
 
 Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
-  const CallScope scope("stack", arrays, Attribute("axis", axis),
-                        Attribute("dtype", options.dtype));
+  const auto scope = scope_of::stack(arrays, axis, options);
   std::vector<Array> parts = parts_of(arrays, options.dtype, std::identity());
   const Shape shape = parts[0].shape();
   for (const Array& part : parts) {
@@ -78,10 +70,8 @@ Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
   return join(parts, dim);
 }
 
-Array stack(const Arrays& arrays, const DTypeOptions& options) { return stack(arrays, 0, options); }
-
 Array hstack(const Arrays& tup, const DTypeOptions& options) {
-  const CallScope scope("hstack", tup, Attribute("dtype", options.dtype));
+  const auto scope = scope_of::hstack(tup, options);
   const std::vector<Array> parts =
       parts_of(tup, options.dtype, [](const ArrayLike& x) { return atleast_1d(x); });
   const int axis = parts[0].ndim() == 1 ? 0 : 1;
@@ -89,17 +79,17 @@ Array hstack(const Arrays& tup, const DTypeOptions& options) {
 }
 
 Array vstack(const Arrays& tup, const DTypeOptions& options) {
-  const CallScope scope("vstack", tup, Attribute("dtype", options.dtype));
+  const auto scope = scope_of::vstack(tup, options);
   return join(parts_of(tup, options.dtype, [](const ArrayLike& x) { return atleast_2d(x); }), 0);
 }
 
 Array dstack(const Arrays& tup) {
-  const CallScope scope("dstack", tup);
+  const auto scope = scope_of::dstack(tup);
   return join(parts_of(tup, none, [](const ArrayLike& x) { return atleast_3d(x); }), 2);
 }
 
 Array column_stack(const Arrays& tup) {
-  const CallScope scope("column_stack", tup);
+  const auto scope = scope_of::column_stack(tup);
   const auto as_columns = [](const ArrayLike& item) {
     const Array x = item.array();
     return x.ndim() < 2 ? prim::reshape(x, {x.size(), 1}) : x;
@@ -108,7 +98,7 @@ Array column_stack(const Arrays& tup) {
 }
 
 Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis) {
-  const CallScope scope("append", arr, values, Attribute("axis", axis));
+  const auto scope = scope_of::append(arr, values, axis);
   // As in NumPy, a number is not weak here.
   return concatenate(prim::as_arrays({arr, values}), axis);
 }

@@ -12,11 +12,9 @@ namespace weft {
 template <class = void>
 Array concatenate(const Arrays& arrays, std::optional<Int> axis = 0,
                   const DTypeOptions& options = {});
-Array concatenate(const Arrays& arrays, const DTypeOptions& options);
 
 // Joins arrays of one shape along a new axis.
 Array stack(const Arrays& arrays, Int axis = 0, const DTypeOptions& options = {});
-Array stack(const Arrays& arrays, const DTypeOptions& options);
 
 // Joins arrays side by side: along their second axis, or end to end if they are vectors.
 Array hstack(const Arrays& tup, const DTypeOptions& options = {});
@@ -34,3 +32,5 @@ Array column_stack(const Arrays& tup);
 Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis = none);
 
 }  // namespace weft
+
+#include "weft/ops/manipulation/generated/join.inc"

@@ -5,11 +5,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/manipulation/arguments.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -27,7 +26,7 @@ Array roll_axis(const Array& x, int64_t shift, int axis) {
 }  // namespace
 
 Array flip(const ArrayLike& m, const Axes& axis) {
-  const CallScope scope("flip", m, Attribute("axis", axis));
+  const auto scope = scope_of::flip(m, axis);
   Array x = m.array();
   for (const int64_t dim : detail::normalize_axes(axis, x.ndim())) {
     x = prim::flip_axis(x, static_cast<int>(dim));
@@ -36,17 +35,17 @@ Array flip(const ArrayLike& m, const Axes& axis) {
 }
 
 Array fliplr(const ArrayLike& m) {
-  const CallScope scope("fliplr", m);
+  const auto scope = scope_of::fliplr(m);
   return prim::flip_axis(detail::with_rank_at_least(m, 2), 1);
 }
 
 Array flipud(const ArrayLike& m) {
-  const CallScope scope("flipud", m);
+  const auto scope = scope_of::flipud(m);
   return prim::flip_axis(detail::with_rank_at_least(m, 1), 0);
 }
 
 Array rot90(const ArrayLike& m, Int k, const Ints& axes) {
-  const CallScope scope("rot90", m, Attribute("k", k), Attribute("axes", axes));
+  const auto scope = scope_of::rot90(m, k, axes);
   Array x = m.array();
   const auto exists = [&](int64_t axis) { return -x.ndim() <= axis && axis < x.ndim(); };
   if (axes.values().size() != 2 || !std::ranges::all_of(axes.values(), exists)) {
@@ -62,7 +61,7 @@ Array rot90(const ArrayLike& m, Int k, const Ints& axes) {
 }
 
 Array roll(const ArrayLike& a, const Ints& shift, const Axes& axis) {
-  const CallScope scope("roll", a, Attribute("shift", shift), Attribute("axis", axis));
+  const auto scope = scope_of::roll(a, shift, axis);
   Array x = a.array();
   if (axis.is_none()) return prim::reshape(roll(prim::ravel(x), shift, 0), x.shape());
   const Shape& shifts = shift.values();

@@ -5,11 +5,10 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/manipulation/arguments.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::RangeCheck;
 using detail::Reduction;
@@ -55,7 +54,7 @@ Array repeated_positions(const Array& counts) {
 }  // namespace
 
 Array tile(const ArrayLike& A, const Ints& reps) {
-  const CallScope scope("tile", A, Attribute("reps", reps));
+  const auto scope = scope_of::tile(A, reps);
   const Shape& counts = reps.values();
   Array x = array(A, {.ndmin = counts.size()});
   const int first = x.ndim() - counts.size();
@@ -72,7 +71,7 @@ Array tile(const ArrayLike& A, const Ints& reps) {
 }
 
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis) {
-  const CallScope scope("repeat", a, Attribute("repeats", repeats), Attribute("axis", axis));
+  const auto scope = scope_of::repeat(a, repeats, axis);
   const auto [x, dim] = detail::along(a, axis);
   const Array counts = repeats.if_array() != nullptr ? detail::as_int64(repeats)
                                                      : detail::host_argument(repeats, int64);

@@ -3,28 +3,27 @@
 #include <algorithm>
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::Dims;
 using detail::message;
 using detail::OpScope;
 namespace prim = detail::prim;
 
 Array reshape(const ArrayLike& a, const Ints& shape) {
-  const CallScope scope("reshape", a, Attribute("shape", shape));
+  const auto scope = scope_of::reshape(a, shape);
   return a.array().reshape(shape);
 }
 
 Array ravel(const ArrayLike& a) {
-  const CallScope scope("ravel", a);
+  const auto scope = scope_of::ravel(a);
   return prim::ravel(a.array());
 }
 
 Array expand_dims(const ArrayLike& a, const Ints& axis) {
-  const CallScope scope("expand_dims", a, Attribute("axis", axis));
+  const auto scope = scope_of::expand_dims(a, axis);
   const Array x = a.array();
   Dims positions = detail::normalize_axes(axis.values(), x.ndim() + axis.values().size());
   std::ranges::sort(positions);
@@ -34,7 +33,7 @@ Array expand_dims(const ArrayLike& a, const Ints& axis) {
 }
 
 Array squeeze(const ArrayLike& a, const Axes& axis) {
-  const CallScope scope("squeeze", a, Attribute("axis", axis));
+  const auto scope = scope_of::squeeze(a, axis);
   // NumPy lets a scalar's axis 0 or -1 through.
   const Array x = axis.values().empty() ? a.array() : atleast_1d(a);
   Dims dropped;
@@ -49,17 +48,17 @@ Array squeeze(const ArrayLike& a, const Axes& axis) {
 }
 
 Array atleast_1d(const ArrayLike& a) {
-  const CallScope scope("atleast_1d", a);
+  const auto scope = scope_of::atleast_1d(a);
   return array(a, {.ndmin = 1});
 }
 
 Array atleast_2d(const ArrayLike& a) {
-  const CallScope scope("atleast_2d", a);
+  const auto scope = scope_of::atleast_2d(a);
   return array(a, {.ndmin = 2});
 }
 
 Array atleast_3d(const ArrayLike& a) {
-  const CallScope scope("atleast_3d", a);
+  const auto scope = scope_of::atleast_3d(a);
   const Array x = atleast_2d(a);
   return x.ndim() == 2 ? prim::insert_axis(x, 2) : x;
 }

@@ -2,12 +2,11 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/manipulation/arguments.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 #include "weft/ops/manipulation/take.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -35,12 +34,10 @@ Array orient(const Array& x, const SortOptions& options) {
 
 }  // namespace
 
-template <class>
+template <>
 Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
            const SortOptions& options) {
-  const CallScope scope("sort", a, Attribute("axis", axis), Attribute("kind", kind),
-                        Attribute("stable", options.stable),
-                        Attribute("descending", options.descending));
+  const auto scope = scope_of::sort(a, axis, kind, options);
   const SortOptions order = resolve(kind, options);
   const Array x = axis ? a.array() : prim::ravel(a.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
@@ -50,35 +47,15 @@ Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::strin
   }
   return orient(prim::sort(orient(x, order), dim), order);
 }
-template Array sort<>(const ArrayLike&, std::optional<Int>, std::optional<std::string_view>,
-                      const SortOptions&);
 
-Array sort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options) {
-  return sort(a, axis, none, options);
-}
-
-Array sort(const ArrayLike& a, const SortOptions& options) { return sort(a, -1, none, options); }
-
-template <class>
+template <>
 Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind,
               const SortOptions& options) {
-  const CallScope scope("argsort", a, Attribute("axis", axis), Attribute("kind", kind),
-                        Attribute("stable", options.stable),
-                        Attribute("descending", options.descending));
+  const auto scope = scope_of::argsort(a, axis, kind, options);
   return prim::rounding_once(a, none, [&](const Array& values) {
     const auto [x, dim] = detail::along(values, axis);
     return prim::argsort(orient(x, resolve(kind, options)), dim);
   });
-}
-template Array argsort<>(const ArrayLike&, std::optional<Int>, std::optional<std::string_view>,
-                         const SortOptions&);
-
-Array argsort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options) {
-  return argsort(a, axis, none, options);
-}
-
-Array argsort(const ArrayLike& a, const SortOptions& options) {
-  return argsort(a, -1, none, options);
 }
 
 }  // namespace weft

@@ -20,14 +20,12 @@ struct SortOptions {
 template <class = void>
 Array sort(const ArrayLike& a, std::optional<Int> axis = -1,
            std::optional<std::string_view> kind = none, const SortOptions& options = {});
-Array sort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options);
-Array sort(const ArrayLike& a, const SortOptions& options);
 
 // The int64 positions that sort `a`. Equal elements always keep their original order.
 template <class = void>
 Array argsort(const ArrayLike& a, std::optional<Int> axis = -1,
               std::optional<std::string_view> kind = none, const SortOptions& options = {});
-Array argsort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options);
-Array argsort(const ArrayLike& a, const SortOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/manipulation/generated/sort.inc"

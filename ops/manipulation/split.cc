@@ -4,11 +4,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/manipulation/arguments.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::OpScope;
 using detail::with_rank_at_least;
@@ -54,8 +53,7 @@ void detail::check_unpacked_count(size_t given, size_t expected) {
 }
 
 std::vector<Array> split(const ArrayLike& ary, const Ints& indices_or_sections, Int axis) {
-  const CallScope scope("split", ary, Attribute("indices_or_sections", indices_or_sections),
-                        Attribute("axis", axis));
+  const auto scope = scope_of::split(ary, indices_or_sections, axis);
   const Array x = ary.array();
   const int64_t sections = indices_or_sections.is_scalar() ? indices_or_sections.values()[0] : 1;
   if (sections > 0 && x.shape(axis) % sections != 0) {
@@ -66,8 +64,7 @@ std::vector<Array> split(const ArrayLike& ary, const Ints& indices_or_sections, 
 }
 
 std::vector<Array> array_split(const ArrayLike& ary, const Ints& indices_or_sections, Int axis) {
-  const CallScope scope("array_split", ary, Attribute("indices_or_sections", indices_or_sections),
-                        Attribute("axis", axis));
+  const auto scope = scope_of::array_split(ary, indices_or_sections, axis);
   const Array x = ary.array();
   const int dim = detail::normalize_axis(axis, x.ndim());
   const Shape& values = indices_or_sections.values();
@@ -75,18 +72,18 @@ std::vector<Array> array_split(const ArrayLike& ary, const Ints& indices_or_sect
 }
 
 std::vector<Array> hsplit(const ArrayLike& ary, const Ints& indices_or_sections) {
-  const CallScope scope("hsplit", ary, Attribute("indices_or_sections", indices_or_sections));
+  const auto scope = scope_of::hsplit(ary, indices_or_sections);
   const Array x = with_rank_at_least(ary, 1);
   return split(x, indices_or_sections, x.ndim() == 1 ? 0 : 1);
 }
 
 std::vector<Array> vsplit(const ArrayLike& ary, const Ints& indices_or_sections) {
-  const CallScope scope("vsplit", ary, Attribute("indices_or_sections", indices_or_sections));
+  const auto scope = scope_of::vsplit(ary, indices_or_sections);
   return split(with_rank_at_least(ary, 2), indices_or_sections, 0);
 }
 
 std::vector<Array> dsplit(const ArrayLike& ary, const Ints& indices_or_sections) {
-  const CallScope scope("dsplit", ary, Attribute("indices_or_sections", indices_or_sections));
+  const auto scope = scope_of::dsplit(ary, indices_or_sections);
   return split(with_rank_at_least(ary, 3), indices_or_sections, 2);
 }
 

@@ -6,11 +6,10 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/confine.h"
 #include "weft/ops/manipulation/arguments.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::confine;
 using detail::message;
 using detail::RangeCheck;
@@ -31,7 +30,7 @@ Array pick(const Array& index, std::span<const Array> choices, int64_t first) {
 
 Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis,
            std::string_view mode) {
-  const CallScope scope("take", a, indices, Attribute("axis", axis), Attribute("mode", mode));
+  const auto scope = scope_of::take(a, indices, axis, mode);
   const auto [x, dim] = detail::along(a, axis);
   const int64_t extent = x.shape()[dim];
   Array index = detail::as_int64(indices);
@@ -47,7 +46,7 @@ Array take(const ArrayLike& a, const ArrayLike& indices, std::optional<Int> axis
 }
 
 Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optional<Int> axis) {
-  const CallScope scope("take_along_axis", arr, indices, Attribute("axis", axis));
+  const auto scope = scope_of::take_along_axis(arr, indices, axis);
   const Array x = axis ? arr.array() : prim::ravel(arr.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
   const Array index = indices.array();
@@ -77,7 +76,7 @@ Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optio
 }
 
 Array choose(const ArrayLike& a, const Arrays& choices, std::string_view mode) {
-  const CallScope scope("choose", a, choices, Attribute("mode", mode));
+  const auto scope = scope_of::choose(a, choices, mode);
   const int64_t count = std::ssize(choices.items());
   if (count == 0) throw ValueError("need at least one choice");
   const Array given = detail::as_int64(a);
@@ -97,10 +96,12 @@ Array choose(const ArrayLike& a, const Arrays& choices, std::string_view mode) {
 }
 
 std::vector<Array> unravel_index(const ArrayLike& indices, const Ints& shape) {
-  const CallScope scope("unravel_index", indices, Attribute("shape", shape));
+  const auto scope = scope_of::unravel_index(indices, shape);
   const Shape& extents = shape.values();
   const int64_t size = detail::checked_size(extents, 1);
-  Array rest = indices.array();
+  // With no axes there is no result to carry a late error, so a number is checked on the host.
+  const bool on_host = extents.empty() && indices.if_scalar() != nullptr;
+  Array rest = on_host ? detail::host_argument(indices) : indices.array();
   detail::check_same_kind(rest.dtype(), int64);
   if (extents.empty() && rest.ndim() > 0) {
     throw ValueError(message("shape () takes one index, got indices of shape {}", rest.shape()));

@@ -1,11 +1,10 @@
 #include "weft/ops/manipulation/transpose.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::Dims;
 using detail::message;
 using detail::normalize_axes;
@@ -13,7 +12,7 @@ using detail::normalize_axis;
 namespace prim = detail::prim;
 
 Array transpose(const ArrayLike& a, const Axes& axes) {
-  const CallScope scope("transpose", a, Attribute("axes", axes));
+  const auto scope = scope_of::transpose(a, axes);
   const Array x = a.array();
   if (axes.is_none()) return x.T();
   if (axes.values().size() != x.ndim()) {
@@ -24,14 +23,13 @@ Array transpose(const ArrayLike& a, const Axes& axes) {
 }
 
 Array swapaxes(const ArrayLike& a, Int axis1, Int axis2) {
-  const CallScope scope("swapaxes", a, Attribute("axis1", axis1), Attribute("axis2", axis2));
+  const auto scope = scope_of::swapaxes(a, axis1, axis2);
   const Array x = a.array();
   return prim::swap_axes(x, normalize_axis(axis1, x.ndim()), normalize_axis(axis2, x.ndim()));
 }
 
 Array moveaxis(const ArrayLike& a, const Ints& source, const Ints& destination) {
-  const CallScope scope("moveaxis", a, Attribute("source", source),
-                        Attribute("destination", destination));
+  const auto scope = scope_of::moveaxis(a, source, destination);
   const Array x = a.array();
   const Dims from = normalize_axes(source.values(), x.ndim());
   const Dims to = normalize_axes(destination.values(), x.ndim());
@@ -50,7 +48,7 @@ Array moveaxis(const ArrayLike& a, const Ints& source, const Ints& destination) 
 }
 
 Array rollaxis(const ArrayLike& a, Int axis, Int start) {
-  const CallScope scope("rollaxis", a, Attribute("axis", axis), Attribute("start", start));
+  const auto scope = scope_of::rollaxis(a, axis, start);
   const Array x = a.array();
   const int from = normalize_axis(axis, x.ndim());
   const int before = start == x.ndim() ? x.ndim() : normalize_axis(start, x.ndim());

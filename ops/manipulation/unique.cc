@@ -3,12 +3,11 @@
 #include <cstdint>
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 #include "weft/ops/manipulation/join.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::Reduction;
 namespace prim = detail::prim;
 
@@ -67,8 +66,7 @@ Array unique_slices(const Array& x, int axis) {
 }  // namespace
 
 Array unique(const ArrayLike& ar, const UniqueOptions& options) {
-  const CallScope scope("unique", ar, Attribute("axis", options.axis),
-                        Attribute("equal_nan", options.equal_nan));
+  const auto scope = scope_of::unique(ar, options);
   const Array x = options.axis ? prim::unrounded(ar) : prim::ravel(prim::unrounded(ar));
   const int axis = detail::normalize_axis(options.axis.value_or(0), x.ndim());
   if (x.ndim() > 1) return prim::round_for(ar, unique_slices(x, axis));
@@ -78,20 +76,20 @@ Array unique(const ArrayLike& ar, const UniqueOptions& options) {
 }
 
 UniqueCountsResult unique_counts(const ArrayLike& x) {
-  const CallScope scope("unique_counts", x);
+  const auto scope = scope_of::unique_counts(x);
   const Array sorted = prim::sort(prim::ravel(prim::unrounded(x)), 0);
   const Array starts = run_starts(run_heads(sorted));
   return {prim::round_for(x, pick(sorted, starts)), run_lengths(starts, sorted.size())};
 }
 
 UniqueInverseResult unique_inverse(const ArrayLike& x) {
-  const CallScope scope("unique_inverse", x);
+  const auto scope = scope_of::unique_inverse(x);
   const UniqueAllResult all = unique_all(x);
   return {all.values, all.inverse_indices};
 }
 
 UniqueAllResult unique_all(const ArrayLike& x) {
-  const CallScope scope("unique_all", x);
+  const auto scope = scope_of::unique_all(x);
   const Array given = prim::unrounded(x);
   const Array flat = prim::ravel(given);
   const Array order = prim::argsort(flat, 0);

@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/generated/scopes.h"
 #include "weft/ops/manipulation/join.h"
 
 namespace weft {
@@ -12,7 +13,7 @@ using detail::message;
 namespace prim = detail::prim;
 
 Array where(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y) {
-  const CallScope scope("where", condition, x, y);
+  const auto scope = scope_of::where(condition, x, y);
   return prim::select(condition, x, y);
 }
 
@@ -22,7 +23,7 @@ std::vector<Array> where(const ArrayLike& condition) {
 }
 
 Array select(const Arrays& condlist, const Arrays& choicelist, const ArrayLike& default_) {
-  const CallScope scope("select", condlist, choicelist, default_);
+  const auto scope = scope_of::select(condlist, choicelist, default_);
   const std::vector<Array> conditions = condlist.arrays();
   const std::vector<ArrayLike>& choices = choicelist.items();
   if (conditions.empty() || conditions.size() != choices.size()) {
@@ -43,19 +44,19 @@ Array select(const Arrays& condlist, const Arrays& choicelist, const ArrayLike& 
 }
 
 std::vector<Array> nonzero(const ArrayLike& a) {
-  const CallScope scope("nonzero", a);
+  const auto scope = scope_of::nonzero(a);
   const Array mask = a.array(bool_);
   if (mask.ndim() == 0) throw ShapeError("a 0-d array has no coordinates; call atleast_1d first");
   return prim::nonzero(mask);
 }
 
 Array flatnonzero(const ArrayLike& a) {
-  const CallScope scope("flatnonzero", a);
+  const auto scope = scope_of::flatnonzero(a);
   return prim::nonzero(prim::ravel(a.array(bool_)))[0];
 }
 
 Array argwhere(const ArrayLike& a) {
-  const CallScope scope("argwhere", a);
+  const auto scope = scope_of::argwhere(a);
   const Array mask = a.array(bool_);
   if (mask.ndim() > 0) return column_stack(prim::nonzero(mask));
   return prim::slice_axis(column_stack({flatnonzero(mask)}), 1, 0, 0);

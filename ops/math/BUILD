@@ -33,8 +33,14 @@ weft_library(
 weft_library(
     name = "arithmetic",
     srcs = ["arithmetic.cc"],
-    hdrs = ["arithmetic.h"],
-    implementation_deps = ["//ops/common:ufunc"],
+    hdrs = [
+        "arithmetic.h",
+        "generated/arithmetic.inc",
+    ],
+    implementation_deps = [
+        ":scopes",
+        "//ops/common:ufunc",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -45,7 +51,10 @@ weft_library(
 weft_library(
     name = "bitwise",
     srcs = ["bitwise.cc"],
-    hdrs = ["bitwise.h"],
+    hdrs = [
+        "bitwise.h",
+        "generated/bitwise.inc",
+    ],
     implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
@@ -57,8 +66,14 @@ weft_library(
 weft_library(
     name = "rounding",
     srcs = ["rounding.cc"],
-    hdrs = ["rounding.h"],
-    implementation_deps = ["//ops/common:ufunc"],
+    hdrs = [
+        "generated/rounding.inc",
+        "rounding.h",
+    ],
+    implementation_deps = [
+        ":scopes",
+        "//ops/common:ufunc",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -69,7 +84,10 @@ weft_library(
 weft_library(
     name = "exponential",
     srcs = ["exponential.cc"],
-    hdrs = ["exponential.h"],
+    hdrs = [
+        "exponential.h",
+        "generated/exponential.inc",
+    ],
     implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
@@ -81,8 +99,12 @@ weft_library(
 weft_library(
     name = "piecewise",
     srcs = ["piecewise.cc"],
-    hdrs = ["piecewise.h"],
+    hdrs = [
+        "generated/piecewise.inc",
+        "piecewise.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//ops/common:convert",
         "//ops/common:ufunc",
     ],
@@ -96,7 +118,10 @@ weft_library(
 weft_library(
     name = "trigonometric",
     srcs = ["trigonometric.cc"],
-    hdrs = ["trigonometric.h"],
+    hdrs = [
+        "generated/trigonometric.inc",
+        "trigonometric.h",
+    ],
     implementation_deps = ["//ops/common:ufunc"],
     visibility = ["//visibility:public"],
     deps = [
@@ -117,8 +142,12 @@ weft_library(
 weft_library(
     name = "reduce",
     srcs = ["reduce.cc"],
-    hdrs = ["reduce.h"],
+    hdrs = [
+        "generated/reduce.inc",
+        "reduce.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//ops/common:convert",
         "//ops/common:fold",
         "//ops/common:headroom",
@@ -133,8 +162,12 @@ weft_library(
 weft_library(
     name = "cumulative",
     srcs = ["cumulative.cc"],
-    hdrs = ["cumulative.h"],
+    hdrs = [
+        "cumulative.h",
+        "generated/cumulative.inc",
+    ],
     implementation_deps = [
+        ":scopes",
         "//ops/common:fold",
         "//ops/common:headroom",
     ],
@@ -148,8 +181,12 @@ weft_library(
 weft_library(
     name = "statistics",
     srcs = ["statistics.cc"],
-    hdrs = ["statistics.h"],
+    hdrs = [
+        "generated/statistics.inc",
+        "statistics.h",
+    ],
     implementation_deps = [
+        ":scopes",
         ":weights",
         "//array:prim",
         "//ops/common:convert",
@@ -165,10 +202,14 @@ weft_library(
 weft_library(
     name = "covariance",
     srcs = ["covariance.cc"],
-    hdrs = ["covariance.h"],
+    hdrs = [
+        "covariance.h",
+        "generated/covariance.inc",
+    ],
     implementation_deps = [
         ":piecewise",
         ":reduce",
+        ":scopes",
         "//array:prim",
         "//ops/common:headroom",
         "//ops/common:require",
@@ -180,8 +221,12 @@ weft_library(
 weft_library(
     name = "quantile",
     srcs = ["quantile.cc"],
-    hdrs = ["quantile.h"],
+    hdrs = [
+        "generated/quantile.inc",
+        "quantile.h",
+    ],
     implementation_deps = [
+        ":scopes",
         ":weights",
         "//array:prim",
         "//ops/common:statistics",
@@ -204,8 +249,12 @@ weft_library(
 weft_library(
     name = "products",
     srcs = ["products.cc"],
-    hdrs = ["products.h"],
+    hdrs = [
+        "generated/products.inc",
+        "products.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:headroom",
     ],
@@ -221,6 +270,7 @@ weft_library(
     srcs = ["einsum.cc"],
     hdrs = ["einsum.h"],
     implementation_deps = [
+        ":scopes",
         ":subscripts",
         "//array:prim",
     ],
@@ -231,7 +281,11 @@ weft_library(
 weft_library(
     name = "norm",
     srcs = ["norm.cc"],
-    hdrs = ["norm.h"],
+    hdrs = [
+        "generated/norm.inc",
+        "norm.h",
+    ],
+    implementation_deps = [":scopes"],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -245,6 +299,7 @@ weft_library(
     srcs = ["convolve.cc"],
     hdrs = ["convolve.h"],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
     ],
     visibility = ["//visibility:public"],
@@ -254,8 +309,12 @@ weft_library(
 weft_library(
     name = "calculus",
     srcs = ["calculus.cc"],
-    hdrs = ["calculus.h"],
+    hdrs = [
+        "calculus.h",
+        "generated/calculus.inc",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:headroom",
@@ -273,6 +332,7 @@ weft_library(
     hdrs = ["polynomial.h"],
     implementation_deps = [
         ":convolve",
+        ":scopes",
         "//array:prim",
     ],
     visibility = ["//visibility:public"],
@@ -282,8 +342,12 @@ weft_library(
 weft_library(
     name = "search",
     srcs = ["search.cc"],
-    hdrs = ["search.h"],
+    hdrs = [
+        "generated/search.inc",
+        "search.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:confine",
         "//ops/common:require",
@@ -298,8 +362,12 @@ weft_library(
 weft_library(
     name = "histogram",
     srcs = ["histogram.cc"],
-    hdrs = ["histogram.h"],
+    hdrs = [
+        "generated/histogram.inc",
+        "histogram.h",
+    ],
     implementation_deps = [
+        ":scopes",
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:headroom",
@@ -325,4 +393,10 @@ weft_library(
     hdrs = ["subscripts.h"],
     implementation_deps = ["//array:prim"],
     deps = ["//array"],
+)
+
+weft_library(
+    name = "scopes",
+    hdrs = ["generated/scopes.h"],
+    deps = ["//array:prim"],
 )

@@ -1,6 +1,7 @@
 #include "weft/ops/math/arithmetic.h"
 
 #include "weft/ops/common/ufunc.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
@@ -95,10 +96,8 @@ WEFT_UNARY_UFUNC(cbrt, kCbrt)
 WEFT_BINARY_UFUNC(gcd, kGcd)
 WEFT_BINARY_UFUNC(lcm, least_common_multiple)
 
-DivMod divmod(const ArrayLike& x1, const ArrayLike& x2) { return divmod(x1, x2, {}); }
-
 DivMod divmod(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const CallScope scope("divmod", x1, x2, Attribute("dtype", options.dtype));
+  const auto scope = scope_of::divmod(x1, x2, options);
   return {floor_divide(x1, x2, options), remainder(x1, x2, options)};
 }
 

@@ -7,27 +7,23 @@
 namespace weft {
 
 // `x1 & x2`.
-Array bitwise_and(const ArrayLike& x1, const ArrayLike& x2);
 Array bitwise_and(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 | x2`.
-Array bitwise_or(const ArrayLike& x1, const ArrayLike& x2);
 Array bitwise_or(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 ^ x2`.
-Array bitwise_xor(const ArrayLike& x1, const ArrayLike& x2);
 Array bitwise_xor(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `~x`. On bool it is a logical not.
-Array invert(const ArrayLike& x);
 Array invert(const ArrayLike& x, const UfuncOptions& options);
 
 // `x1 << x2`. A count that is negative, or at least the width, gives zero.
-Array left_shift(const ArrayLike& x1, const ArrayLike& x2);
 Array left_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `x1 >> x2`, which keeps the sign. A count that is negative, or at least the width, gives 0 or -1.
-Array right_shift(const ArrayLike& x1, const ArrayLike& x2);
 Array right_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/bitwise.inc"

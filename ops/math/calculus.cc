@@ -6,11 +6,10 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using detail::widen;
 using detail::widen_exactly;
@@ -163,10 +162,9 @@ Array interpolate(const Array& x, const Array& xp, const Array& fp, const Interp
 
 }  // namespace
 
-template <class>
+template <>
 Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
-  const CallScope scope("diff", a, Attribute("n", n), Attribute("axis", axis), options.prepend,
-                        options.append);
+  const auto scope = scope_of::diff(a, n, axis, options);
   if (n == 0) return prim::detach(a.array());
   detail::Promotion promotion = prim::promotion_of_arrays({a});
   for (const OptionalArray* border : {&options.prepend, &options.append}) {
@@ -194,16 +192,9 @@ Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options) {
   }
   return type.round(x);
 }
-template Array diff<>(const ArrayLike&, Int, Int, const DiffOptions&);
-
-Array diff(const ArrayLike& a, Int n, const DiffOptions& options) {
-  return diff(a, n, -1, options);
-}
-
-Array diff(const ArrayLike& a, const DiffOptions& options) { return diff(a, 1, -1, options); }
 
 Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
-  const CallScope scope("ediff1d", ary, options.to_end, options.to_begin);
+  const auto scope = scope_of::ediff1d(ary, options);
   const prim::CommonType type(prim::promotion_of_arrays({ary}));
   const Array differences = type.round(steps(prim::ravel(type.operand(ary)), 0));
   const auto border = [&](const OptionalArray& given) {
@@ -214,12 +205,10 @@ Array ediff1d(const ArrayLike& ary, const Ediff1dOptions& options) {
   return join({border(options.to_begin), differences, border(options.to_end)}, 0);
 }
 
-template <class>
+template <>
 std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
                             const GradientOptions& options) {
-  const CallScope scope("gradient", f, Attribute("spacing", spacing),
-                        Attribute("axis", options.axis),
-                        Attribute("edge_order", options.edge_order));
+  const auto scope = scope_of::gradient(f, spacing, options);
   const detail::Dims axes = detail::normalize_axes(options.axis, f.array().ndim());
   if (options.edge_order != 1 && options.edge_order != 2) {
     throw ValueError(message("edge_order must be 1 or 2, got {}", options.edge_order.value));
@@ -243,16 +232,10 @@ std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing,
   }
   return results;
 }
-template std::vector<Array> gradient<>(const ArrayLike&, const PerAxis&, const GradientOptions&);
 
-std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) {
-  return gradient(f, 1, options);
-}
-
-template <class>
+template <>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
-  const CallScope scope("trapz", y, x, Attribute("dx", options.dx),
-                        Attribute("axis", options.axis));
+  const auto scope = scope_of::trapz(y, x, options);
   const ArrayLike& spacing = x.has_value() ? static_cast<const ArrayLike&>(x) : options.dx;
   detail::Promotion promotion = prim::promotion_of_arrays({y}).at_least_float();
   const DType dtype = prim::include(promotion, spacing).result();
@@ -272,13 +255,9 @@ Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& opti
                                  {detail::normalize_axis(options.axis, areas.ndim())}),
                     dtype);
 }
-template Array trapz<>(const ArrayLike&, const OptionalArray&, const TrapzOptions&);
-
-Array trapz(const ArrayLike& y, const TrapzOptions& options) { return trapz(y, none, options); }
 
 Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
-  const CallScope scope("unwrap", p, Attribute("discont", options.discont),
-                        Attribute("axis", options.axis), Attribute("period", options.period));
+  const auto scope = scope_of::unwrap(p, options);
   detail::Promotion promotion = prim::promotion_of_arrays({p});
   const prim::CommonType type(prim::include(promotion, options.period));
   const DType dtype = type.result();
@@ -310,8 +289,7 @@ Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
 
 Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
              const InterpOptions& options) {
-  const CallScope scope("interp", x, xp, fp, Attribute("left", options.left),
-                        Attribute("right", options.right), Attribute("period", options.period));
+  const auto scope = scope_of::interp(x, xp, fp, options);
   const DType dtype = prim::promotion_of(x, xp, fp).at_least_default_float().result();
   // Positions keep their digits whatever the heights are. Arrays need no conversion for that, since
   // they are only compared and subtracted.

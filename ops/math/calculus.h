@@ -19,8 +19,6 @@ struct DiffOptions {
 // differ.
 template <class = void>
 Array diff(const ArrayLike& a, Int n = 1, Int axis = -1, const DiffOptions& options = {});
-Array diff(const ArrayLike& a, Int n, const DiffOptions& options);
-Array diff(const ArrayLike& a, const DiffOptions& options);
 
 struct Ediff1dOptions {
   KeywordsOnly _ = KeywordsOnly();
@@ -42,7 +40,6 @@ struct GradientOptions {
 template <class = void>
 std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing = 1,
                             const GradientOptions& options = {});
-std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options);
 
 struct TrapzOptions {
   KeywordsOnly _ = KeywordsOnly();
@@ -53,7 +50,6 @@ struct TrapzOptions {
 // The integral of `y`, sampled at `x`, by the trapezoid rule: NumPy's `trapezoid`.
 template <class = void>
 Array trapz(const ArrayLike& y, const OptionalArray& x = none, const TrapzOptions& options = {});
-Array trapz(const ArrayLike& y, const TrapzOptions& options);
 
 struct UnwrapOptions {
   KeywordsOnly _ = KeywordsOnly();
@@ -77,3 +73,5 @@ Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
              const InterpOptions& options = {});
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/calculus.inc"

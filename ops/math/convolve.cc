@@ -1,11 +1,10 @@
 #include "weft/ops/math/convolve.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -65,7 +64,7 @@ void check_vectors(const Array& a, const Array& v) {
 }  // namespace
 
 Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
-  const CallScope scope("convolve", a, v, Attribute("mode", mode));
+  const auto scope = scope_of::convolve(a, v, mode);
   const prim::CommonType type(Arrays{a, v});
   const Array x = array(type.operand(a), {.ndmin = 1});
   const Array y = array(type.operand(v), {.ndmin = 1});
@@ -75,7 +74,7 @@ Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
 }
 
 Array correlate(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
-  const CallScope scope("correlate", a, v, Attribute("mode", mode));
+  const auto scope = scope_of::correlate(a, v, mode);
   const prim::CommonType type(Arrays{a, v});
   const Array x = type.operand(a);
   const Array y = type.operand(v);

@@ -3,6 +3,7 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/math/generated/scopes.h"
 #include "weft/ops/math/piecewise.h"
 #include "weft/ops/math/reduce.h"
 
@@ -93,11 +94,9 @@ Array deliver(const Array& matrix, DType dtype) {
 
 }  // namespace
 
-template <class>
+template <>
 Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
-  const CallScope scope("cov", m, y, Attribute("rowvar", options.rowvar),
-                        Attribute("bias", options.bias), Attribute("ddof", options.ddof),
-                        options.fweights, options.aweights, Attribute("dtype", options.dtype));
+  const auto scope = scope_of::cov(m, y, options);
   const DType dtype = dtype_for(m, y, options);
   const Array x = variables_of(m, y, options);
   if (x.shape(0) == 0) return no_variables(x, dtype);
@@ -112,14 +111,9 @@ Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options)
                  is_weighted ? promote(dtype, dtype_for(m, y, {})) : dtype);
 }
 
-template Array cov<>(const ArrayLike&, const OptionalArray&, const CovOptions&);
-
-Array cov(const ArrayLike& m, const CovOptions& options) { return cov(m, none, options); }
-
-template <class>
+template <>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions& options) {
-  const CallScope scope("corrcoef", x, y, Attribute("rowvar", options.rowvar),
-                        Attribute("dtype", options.dtype));
+  const auto scope = scope_of::corrcoef(x, y, options);
   const CovOptions as_for_cov = {.rowvar = options.rowvar, .dtype = options.dtype};
   const DType dtype = dtype_for(x, y, as_for_cov);
   const Array rows = variables_of(x, y, as_for_cov);
@@ -130,12 +124,6 @@ Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions
   const Array deviation =
       prim::map(ScalarOp::kSqrt, prim::ravel(c)(slice(0, none, c.shape(0) + 1)));
   return deliver(clip(c / prim::insert_axis(deviation, 1) / deviation, -1, 1), dtype);
-}
-
-template Array corrcoef<>(const ArrayLike&, const OptionalArray&, const CorrcoefOptions&);
-
-Array corrcoef(const ArrayLike& x, const CorrcoefOptions& options) {
-  return corrcoef(x, none, options);
 }
 
 }  // namespace weft

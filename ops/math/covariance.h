@@ -26,12 +26,12 @@ struct CorrcoefOptions {
 // The covariance of each pair of the variables of `m` and then `y`. One variable gives a 0-d array.
 template <class = void>
 Array cov(const ArrayLike& m, const OptionalArray& y = none, const CovOptions& options = {});
-Array cov(const ArrayLike& m, const CovOptions& options);
 
 // Pearson's correlation, in [-1, 1], of each pair of the variables of `x` and then `y`.
 template <class = void>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y = none,
                const CorrcoefOptions& options = {});
-Array corrcoef(const ArrayLike& x, const CorrcoefOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/covariance.inc"

@@ -2,6 +2,7 @@
 
 #include "weft/ops/common/fold.h"
 #include "weft/ops/common/headroom.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
@@ -24,25 +25,19 @@ Array accumulate(Reduction reduction, const ArrayLike& a, std::optional<Int> axi
 }  // namespace
 
 Array cumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const CallScope scope("cumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const auto scope = scope_of::cumsum(a, axis, options);
   return accumulate(Reduction::kSum, a, axis, options.dtype);
 }
 
 Array nancumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const CallScope scope("nancumsum", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const auto scope = scope_of::nancumsum(a, axis, options);
   return prim::rounding_once(
       a, options.dtype, [&](const Array& x) { return cumsum(replace_nan(x, 0), axis, options); });
 }
 
 Array cumprod(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
-  const CallScope scope("cumprod", a, Attribute("axis", axis), Attribute("dtype", options.dtype));
+  const auto scope = scope_of::cumprod(a, axis, options);
   return accumulate(Reduction::kProd, a, axis, options.dtype);
 }
-
-Array cumsum(const ArrayLike& a, const DTypeOptions& options) { return cumsum(a, none, options); }
-Array nancumsum(const ArrayLike& a, const DTypeOptions& options) {
-  return nancumsum(a, none, options);
-}
-Array cumprod(const ArrayLike& a, const DTypeOptions& options) { return cumprod(a, none, options); }
 
 }  // namespace weft

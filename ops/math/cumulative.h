@@ -10,15 +10,14 @@ namespace weft {
 
 // The running sum. Bools and integers widen to 64 bits, unless `dtype` says otherwise.
 Array cumsum(const ArrayLike& a, std::optional<Int> axis = none, const DTypeOptions& options = {});
-Array cumsum(const ArrayLike& a, const DTypeOptions& options);
 
 // `cumsum`, with NaN counted as zero.
 Array nancumsum(const ArrayLike& a, std::optional<Int> axis = none,
                 const DTypeOptions& options = {});
-Array nancumsum(const ArrayLike& a, const DTypeOptions& options);
 
 // The running product. Bools and integers widen to 64 bits, unless `dtype` says otherwise.
 Array cumprod(const ArrayLike& a, std::optional<Int> axis = none, const DTypeOptions& options = {});
-Array cumprod(const ArrayLike& a, const DTypeOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/cumulative.inc"

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "weft/array/prim.h"
+#include "weft/ops/math/generated/scopes.h"
 #include "weft/ops/math/subscripts.h"
 
 namespace weft {
 
-using detail::Attribute;
 using detail::Dims;
 using detail::Labels;
 using detail::message;
@@ -192,7 +192,7 @@ class Network {
 }  // namespace
 
 Array einsum(std::string_view subscripts, const Arrays& operands) {
-  const detail::CallScope scope("einsum", Attribute("subscripts", subscripts), operands);
+  const auto scope = scope_of::einsum(subscripts, operands);
   const prim::CommonType type(operands);
   // With room to spare, so that the order of contraction cannot overflow.
   std::vector<Array> arrays;

@@ -5,11 +5,10 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/headroom.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::Edges;
 using detail::message;
 using enum detail::Reduction;
@@ -110,8 +109,18 @@ std::vector<Edges> grid_edges(std::span<const Array> coordinates, const PerAxis&
 
 }  // namespace
 
+static void add_attribute(detail::CallRecord& call, const char* name, const BinRanges& given) {
+  if (!given.ranges()) return add_text(call, name, none);
+  std::vector<std::string> texts;
+  for (const BinRange& range : *given.ranges()) {
+    const auto& bounds = range.bounds();
+    texts.push_back(bounds ? message("({}, {})", bounds->low, bounds->high) : "none");
+  }
+  add_attribute(call, name, texts);
+}
+
 Array bincount(const ArrayLike& x, const BincountOptions& options) {
-  const CallScope scope("bincount", x, options.weights, Attribute("minlength", options.minlength));
+  const auto scope = scope_of::bincount(x, options);
   const Array values = x.array();
   if (values.ndim() != 1)
     throw ShapeError(message("expected a vector, got shape {}", values.shape()));
@@ -135,11 +144,9 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
   return prim::cast(detail::tally(values, weights, length), dtype);
 }
 
-template <class>
+template <>
 Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions& options) {
-  const CallScope scope("histogram", a, Attribute("bins", bins.rule()),
-                        Attribute("bins", bins.rule() ? nullptr : &bins),
-                        Attribute("density", options.density), options.weights);
+  const auto scope = scope_of::histogram(a, bins, options);
   const detail::Sample sample = detail::sample_of(a, bins, options.weights);
   const Array& values = sample.values;
   const Edges edges[] = {detail::bin_edges(values, bins, options.range, options.weights)};
@@ -162,34 +169,21 @@ Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions
       coordinates, edges, options.weights.has_value() ? detail::widen(weights) : weights);
   return {sample.round(density(counts, edges, floats)), sample.round(edges[0].rounded())};
 }
-template Histogram histogram<>(const ArrayLike&, const Bins&, const HistogramOptions&);
 
-Histogram histogram(const ArrayLike& a, const HistogramOptions& options) {
-  return histogram(a, 10, options);
-}
-
-template <class>
+template <>
 Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& bins,
                         const HistogramddOptions& options) {
-  const CallScope scope("histogram2d", x, y, Attribute("bins", bins),
-                        Attribute("density", options.density), options.weights);
+  const auto scope = scope_of::histogram2d(x, y, bins, options);
   const bool shares_edges = !bins.is_scalar() && bins.size() > 2;
   const auto [hist, edges] = histogramdd({has_axes(x) ? x : ArrayLike(array(x, {.ndmin = 1})), y},
                                          shares_edges ? PerAxis{bins, bins} : bins, options);
   return {hist, edges[0], edges[1]};
 }
-template Histogram2d histogram2d<>(const ArrayLike&, const ArrayLike&, const PerAxis&,
-                                   const HistogramddOptions&);
 
-Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const HistogramddOptions& options) {
-  return histogram2d(x, y, 10, options);
-}
-
-template <class>
+template <>
 Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
                         const HistogramddOptions& options) {
-  const CallScope scope("histogramdd", sample, Attribute("bins", bins),
-                        Attribute("density", options.density), options.weights);
+  const auto scope = scope_of::histogramdd(sample, bins, options);
   detail::Promotion promotion;
   if (!lists_vectors(sample)) prim::include(promotion, sample);
   include_vectors(promotion, sample);
@@ -215,11 +209,6 @@ Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins,
                         {}};
   for (const Edges& along_axis : edges) result.edges.push_back(along_axis.rounded());
   return result;
-}
-template Histogramdd histogramdd<>(const PerAxis&, const PerAxis&, const HistogramddOptions&);
-
-Histogramdd histogramdd(const PerAxis& sample, const HistogramddOptions& options) {
-  return histogramdd(sample, 10, options);
 }
 
 }  // namespace weft

@@ -37,7 +37,6 @@ struct Histogram {
 template <class = void>
 Histogram histogram(const ArrayLike& a, const Bins& bins = 10,
                     const HistogramOptions& options = {});
-Histogram histogram(const ArrayLike& a, const HistogramOptions& options);
 
 // A BinRange for each coordinate, as in `{{0, 1}, none}`, or `none` for all of them.
 class BinRanges {
@@ -70,7 +69,6 @@ struct Histogram2d {
 template <class = void>
 Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& bins = 10,
                         const HistogramddOptions& options = {});
-Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const HistogramddOptions& options);
 
 struct Histogramdd {
   Array hist;
@@ -82,6 +80,7 @@ struct Histogramdd {
 template <class = void>
 Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins = 10,
                         const HistogramddOptions& options = {});
-Histogramdd histogramdd(const PerAxis& sample, const HistogramddOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/histogram.inc"

@@ -1,5 +1,7 @@
 #include "weft/ops/math/norm.h"
 
+#include "weft/ops/math/generated/scopes.h"
+
 namespace weft {
 namespace {
 
@@ -9,19 +11,11 @@ Array refuse_singular_values(const Array& /*x*/, int /*rows*/, int /*cols*/) {
 
 }  // namespace
 
-template <class>
+template <>
 Array norm(const ArrayLike& x, const NormOrder& ord, const Axes& axis,
            const KeepDimsOptions& options) {
+  const auto scope = scope_of::norm(x, ord, axis, options);
   return detail::norm_over(x, ord, axis, options.keepdims, refuse_singular_values);
-}
-template Array norm<>(const ArrayLike&, const NormOrder&, const Axes&, const KeepDimsOptions&);
-
-Array norm(const ArrayLike& x, const NormOrder& ord, const KeepDimsOptions& options) {
-  return norm(x, ord, none, options);
-}
-
-Array norm(const ArrayLike& x, const KeepDimsOptions& options) {
-  return norm(x, none, none, options);
 }
 
 }  // namespace weft

@@ -11,7 +11,7 @@ namespace weft {
 template <class = void>
 Array norm(const ArrayLike& x, const NormOrder& ord = none, const Axes& axis = none,
            const KeepDimsOptions& options = {});
-Array norm(const ArrayLike& x, const NormOrder& ord, const KeepDimsOptions& options);
-Array norm(const ArrayLike& x, const KeepDimsOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/norm.inc"

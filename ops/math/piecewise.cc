@@ -4,6 +4,7 @@
 
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/ufunc.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
@@ -38,9 +39,10 @@ WEFT_BINARY_UFUNC(fmax, kFmax)
 WEFT_BINARY_UFUNC(fmin, kFmin)
 WEFT_BINARY_UFUNC(heaviside, step)
 
+template <>
 Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& a_max,
            const UfuncOptions& options) {
-  const CallScope scope("clip", a, a_min, a_max, Attribute("dtype", options.dtype));
+  const auto scope = scope_of::clip(a, a_min, a_max, options);
   Promotion promotion = prim::promotion_of_arrays({a});
   for (const OptionalArray* bound : {&a_min, &a_max}) {
     if (bound->has_value()) prim::include(promotion, *bound);
@@ -57,15 +59,8 @@ Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& 
   return minimum(maximum(x, a_min, common), a_max, common);
 }
 
-Array clip(const ArrayLike& a, const OptionalArray& a_min, const UfuncOptions& options) {
-  return clip(a, a_min, none, options);
-}
-
-Array clip(const ArrayLike& a, const UfuncOptions& options) { return clip(a, none, none, options); }
-
 Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
-  const CallScope scope("nan_to_num", x, Attribute("nan", options.nan),
-                        Attribute("posinf", options.posinf), Attribute("neginf", options.neginf));
+  const auto scope = scope_of::nan_to_num(x, options);
   Array values = x.array();
   const DType dtype = values.dtype();
   if (is_opaque(dtype)) refuse_opaque(dtype);

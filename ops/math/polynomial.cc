@@ -4,11 +4,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/math/convolve.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
 
@@ -58,24 +57,24 @@ void check_order(Int m) {
 }  // namespace
 
 Array polyadd(const ArrayLike& a1, const ArrayLike& a2) {
-  const CallScope scope("polyadd", a1, a2);
+  const auto scope = scope_of::polyadd(a1, a2);
   return combine(detail::ScalarOp::kAdd, a1, a2);
 }
 
 Array polysub(const ArrayLike& a1, const ArrayLike& a2) {
-  const CallScope scope("polysub", a1, a2);
+  const auto scope = scope_of::polysub(a1, a2);
   return combine(detail::ScalarOp::kSubtract, a1, a2);
 }
 
 Array polymul(const ArrayLike& a1, const ArrayLike& a2) {
-  const CallScope scope("polymul", a1, a2);
+  const auto scope = scope_of::polymul(a1, a2);
   const prim::CommonType type(Arrays{a1, a2});
   return type.round(
       convolve(without_leading_zeros(type.operand(a1)), without_leading_zeros(type.operand(a2))));
 }
 
 Array polyder(const ArrayLike& p, Int m) {
-  const CallScope scope("polyder", p, Attribute("m", m));
+  const auto scope = scope_of::polyder(p, m);
   check_order(m);
   Array result = coefficients(p);
   for (int64_t order = 0; order < m; ++order) {
@@ -87,7 +86,7 @@ Array polyder(const ArrayLike& p, Int m) {
 }
 
 Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
-  const CallScope scope("polyint", p, Attribute("m", m), Attribute("k", k));
+  const auto scope = scope_of::polyint(p, m, k);
   check_order(m);
   if (m == 0) return prim::detach(p.array());
   detail::Promotion promotion = prim::promotion_of_arrays({p}).at_least_default_float();
@@ -109,7 +108,7 @@ Array polyint(const ArrayLike& p, Int m, const OptionalArray& k) {
 }
 
 Array polyval(const ArrayLike& p, const ArrayLike& x) {
-  const CallScope scope("polyval", p, x);
+  const auto scope = scope_of::polyval(p, x);
   const prim::CommonType type(Arrays{p, x});
   const Array terms = coefficients(type.operand(p));
   if (terms.shape(0) == 0) {

@@ -6,11 +6,10 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/headroom.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::Dims;
 using detail::message;
 namespace prim = detail::prim;
@@ -138,10 +137,8 @@ class Chain {
 
 }  // namespace
 
-Array matmul(const ArrayLike& x1, const ArrayLike& x2) { return matmul(x1, x2, {}); }
-
 Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-  const CallScope scope("matmul", x1, x2, Attribute("dtype", options.dtype));
+  const auto scope = scope_of::matmul(x1, x2, options);
   if (options.dtype) {
     for (const ArrayLike* x : {&x1, &x2})
       detail::check_same_kind(prim::dtype_of(*x), *options.dtype);
@@ -155,7 +152,7 @@ Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& optio
 }
 
 Array dot(const ArrayLike& a, const ArrayLike& b) {
-  const CallScope scope("dot", a, b);
+  const auto scope = scope_of::dot(a, b);
   const prim::CommonType type(Arrays{a, b});
   const Array x = type.operand(a);
   const Array y = type.operand(b);
@@ -165,7 +162,7 @@ Array dot(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array inner(const ArrayLike& a, const ArrayLike& b) {
-  const CallScope scope("inner", a, b);
+  const auto scope = scope_of::inner(a, b);
   const prim::CommonType type(Arrays{a, b});
   const Array x = type.operand(a);
   const Array y = type.operand(b);
@@ -174,13 +171,13 @@ Array inner(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array outer(const ArrayLike& a, const ArrayLike& b) {
-  const CallScope scope("outer", a, b);
+  const auto scope = scope_of::outer(a, b);
   const DType dtype = prim::promotion_of_arrays({a, b}).result();
   return prim::insert_axis(prim::ravel(a.array(dtype)), 1) * prim::ravel(b.array(dtype));
 }
 
 Array kron(const ArrayLike& a, const ArrayLike& b) {
-  const CallScope scope("kron", a, b);
+  const auto scope = scope_of::kron(a, b);
   const DType dtype = prim::promotion_of_arrays({a, b}).result();
   const Array y = b.array(dtype);
   const Array x = array(a, dtype, {.ndmin = y.ndim()});
@@ -198,9 +195,7 @@ Array kron(const ArrayLike& a, const ArrayLike& b) {
 }
 
 Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options) {
-  const CallScope scope("cross", a, b, Attribute("axisa", options.axisa),
-                        Attribute("axisb", options.axisb), Attribute("axisc", options.axisc),
-                        Attribute("axis", options.axis));
+  const auto scope = scope_of::cross(a, b, options);
   const prim::CommonType type(Arrays{a, b});
   const Components u(type.operand(a), options.axis.value_or(options.axisa));
   const Components v(type.operand(b), options.axis.value_or(options.axisb));
@@ -212,10 +207,14 @@ Array cross(const ArrayLike& a, const ArrayLike& b, const CrossOptions& options)
   return prim::move_axis(prim::concatenate(parts, ndim - 1), ndim - 1, axis);
 }
 
+void add_attribute(detail::CallRecord& call, const char* /*name*/, const AxisPairs& axes) {
+  add_attribute(call, "count", Ints(axes.count_));
+  add_attribute(call, "axes_a", Ints(axes.of_a_));
+  add_attribute(call, "axes_b", Ints(axes.of_b_));
+}
+
 Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
-  const CallScope scope("tensordot", a, b, Attribute("count", axes.count_),
-                        Attribute("axes_a", Ints(axes.of_a_)),
-                        Attribute("axes_b", Ints(axes.of_b_)));
+  const auto scope = scope_of::tensordot(a, b, axes);
   const prim::CommonType type(Arrays{a, b});
   const Array x = type.operand(a);
   const Array y = type.operand(b);
@@ -232,7 +231,7 @@ Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes) {
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {
-  const CallScope scope("matrix_power", a, Attribute("n", n));
+  const auto scope = scope_of::matrix_power(a, n);
   Array square = prim::unrounded(a);
   if (square.ndim() < 2 || square.shape(-1) != square.shape(-2)) {
     throw ShapeError(message("expected square matrices, got shape {}", square.shape()));
@@ -256,7 +255,7 @@ Array matrix_power(const ArrayLike& a, Int n) {
 }
 
 Array multi_dot(const Arrays& arrays) {
-  const CallScope scope("multi_dot", arrays);
+  const auto scope = scope_of::multi_dot(arrays);
   // Whichever pair comes first, it is multiplied with the range of the whole.
   const prim::CommonType type(arrays);
   std::vector<Array> factors;

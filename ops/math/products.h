@@ -7,10 +7,12 @@
 
 // Products of vectors, matrices and tensors.
 namespace weft {
+namespace detail {
+struct CallRecord;
+}  // namespace detail
 
 // The matrix product over the last two axes; the leading axes broadcast. A vector counts as a row
 // on the left and as a column on the right, and that axis is dropped from the result.
-Array matmul(const ArrayLike& x1, const ArrayLike& x2);
 Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // Sums products over the last axis of `a` and the second to last (or only) axis of `b`. If either
@@ -47,6 +49,7 @@ class AxisPairs {
 
  private:
   friend Array tensordot(const ArrayLike& a, const ArrayLike& b, const AxisPairs& axes);
+  friend void add_attribute(detail::CallRecord& call, const char* name, const AxisPairs& axes);
 
   Int count_ = 0;
   Shape of_a_;
@@ -65,3 +68,5 @@ Array matrix_power(const ArrayLike& a, Int n);
 Array multi_dot(const Arrays& arrays);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/products.inc"

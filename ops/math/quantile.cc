@@ -2,6 +2,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/statistics.h"
+#include "weft/ops/math/generated/scopes.h"
 #include "weft/ops/math/weights.h"
 
 namespace weft {
@@ -34,38 +35,21 @@ Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
 }  // namespace
 
 Array median(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const CallScope scope("median", a, Attribute("axis", axis),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::median(a, axis, options);
   const Array x = prim::unrounded(a);
   return prim::round_for(a, median_along(x, normalize_axes(axis, x.ndim()), options.keepdims));
 }
 
 Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                const QuantileOptions& options) {
-  const CallScope scope("quantile", a, Attribute("q", q), Attribute("axis", axis),
-                        Attribute("method", options.method),
-                        Attribute("keepdims", options.keepdims), options.weights);
+  const auto scope = scope_of::quantile(a, q, axis, options);
   return quantile_at(a, {.q = q}, axis, options);
 }
 
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                  const QuantileOptions& options) {
-  const CallScope scope("percentile", a, Attribute("q", q), Attribute("axis", axis),
-                        Attribute("method", options.method),
-                        Attribute("keepdims", options.keepdims), options.weights);
+  const auto scope = scope_of::percentile(a, q, axis, options);
   return quantile_at(a, {.q = q, .whole = 100}, axis, options);
-}
-
-Array median(const ArrayLike& a, const KeepDimsOptions& options) {
-  return median(a, none, options);
-}
-
-Array quantile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
-  return quantile(a, q, none, options);
-}
-
-Array percentile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
-  return percentile(a, q, none, options);
 }
 
 }  // namespace weft

@@ -21,16 +21,15 @@ struct QuantileOptions {
 
 // The middle element, or the mean of the middle two. Integers give floats.
 Array median(const ArrayLike& a, const Axes& axis = none, const KeepDimsOptions& options = {});
-Array median(const ArrayLike& a, const KeepDimsOptions& options);
 
 // The value below which a fraction `q` of the elements lie. The axes of `q` come first.
 Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none,
                const QuantileOptions& options = {});
-Array quantile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options);
 
 // `quantile`, with `q` from 0 to 100.
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none,
                  const QuantileOptions& options = {});
-Array percentile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/quantile.inc"

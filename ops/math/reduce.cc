@@ -6,6 +6,7 @@
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
 #include "weft/ops/common/headroom.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
@@ -38,13 +39,6 @@ Array fold(Reduction reduction, const Array& x, const Axes& axis, bool keepdims,
   return prim::cast(prim::map(scalar_op_of(reduction), start, rest), x.dtype());
 }
 
-Array extremum(const char* name, Reduction reduction, const ArrayLike& a, const Axes& axis,
-               const ExtremumOptions& options) {
-  const CallScope scope(name, a, Attribute("axis", axis), Attribute("keepdims", options.keepdims),
-                        Attribute("initial", options.initial));
-  return fold(reduction, a.array(), axis, options.keepdims, options.initial);
-}
-
 Array position_of(Reduction reduction, const ArrayLike& a, std::optional<Int> axis, bool keepdims) {
   return prim::rounding_once(a, none, [&](const Array& x) {
     return fold(reduction, x, axis ? Axes(axis->value) : Axes(none), keepdims);
@@ -54,26 +48,20 @@ Array position_of(Reduction reduction, const ArrayLike& a, std::optional<Int> ax
 }  // namespace
 
 Array sum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const CallScope scope("sum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("keepdims", options.keepdims),
-                        Attribute("initial", options.initial));
+  const auto scope = scope_of::sum(a, axis, options);
   return prim::rounding_once(a, options.dtype, [&](const Array& x) {
     return fold(kSum, as_terms(x, options.dtype), axis, options.keepdims, options.initial);
   });
 }
 
 Array nansum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const CallScope scope("nansum", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("keepdims", options.keepdims),
-                        Attribute("initial", options.initial));
+  const auto scope = scope_of::nansum(a, axis, options);
   return prim::rounding_once(a, options.dtype,
                              [&](const Array& x) { return sum(replace_nan(x, 0), axis, options); });
 }
 
 Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
-  const CallScope scope("prod", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("keepdims", options.keepdims),
-                        Attribute("initial", options.initial));
+  const auto scope = scope_of::prod(a, axis, options);
   return prim::rounding_once(a, options.dtype, [&](const Array& x) {
     const Array factors = as_terms(x, options.dtype);
     return prim::cast(fold(kProd, widen_float(factors), axis, options.keepdims, options.initial),
@@ -82,79 +70,58 @@ Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
 }
 
 Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  return extremum("max", kMax, a, axis, options);
+  const auto scope = scope_of::max(a, axis, options);
+  return fold(kMax, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array min(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  return extremum("min", kMin, a, axis, options);
+  const auto scope = scope_of::min(a, axis, options);
+  return fold(kMin, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array amax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  return extremum("amax", kMax, a, axis, options);
+  const auto scope = scope_of::amax(a, axis, options);
+  return fold(kMax, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array amin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  return extremum("amin", kMin, a, axis, options);
+  const auto scope = scope_of::amin(a, axis, options);
+  return fold(kMin, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array nanmax(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  return extremum("nanmax", kFmax, a, axis, options);
+  const auto scope = scope_of::nanmax(a, axis, options);
+  return fold(kFmax, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array nanmin(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
-  return extremum("nanmin", kFmin, a, axis, options);
+  const auto scope = scope_of::nanmin(a, axis, options);
+  return fold(kFmin, a.array(), axis, options.keepdims, options.initial);
 }
 
 Array ptp(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const CallScope scope("ptp", a, Attribute("axis", axis), Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::ptp(a, axis, options);
   return prim::rounding_once(a, none, [&](const Array& x) {
     return fold(kMax, x, axis, options.keepdims) - fold(kMin, x, axis, options.keepdims);
   });
 }
 
 Array argmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
-  const CallScope scope("argmax", a, Attribute("axis", axis),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::argmax(a, axis, options);
   return position_of(kArgMax, a, axis, options.keepdims);
 }
 
 Array argmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
-  const CallScope scope("argmin", a, Attribute("axis", axis),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::argmin(a, axis, options);
   return position_of(kArgMin, a, axis, options.keepdims);
 }
 
 Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
-  const CallScope scope("count_nonzero", a, Attribute("axis", axis),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::count_nonzero(a, axis, options);
   const Array mask = a.array(bool_);
   // Narrow lanes count twice as fast.
   const DType counter = std::in_range<uint32_t>(mask.size()) ? uint32 : int64;
   return prim::cast(sum(mask, axis, {.dtype = counter, .keepdims = options.keepdims}), int64);
-}
-
-Array sum(const ArrayLike& a, const SumOptions& options) { return sum(a, none, options); }
-Array nansum(const ArrayLike& a, const SumOptions& options) { return nansum(a, none, options); }
-Array prod(const ArrayLike& a, const SumOptions& options) { return prod(a, none, options); }
-Array max(const ArrayLike& a, const ExtremumOptions& options) { return max(a, none, options); }
-Array min(const ArrayLike& a, const ExtremumOptions& options) { return min(a, none, options); }
-Array amax(const ArrayLike& a, const ExtremumOptions& options) { return amax(a, none, options); }
-Array amin(const ArrayLike& a, const ExtremumOptions& options) { return amin(a, none, options); }
-Array nanmax(const ArrayLike& a, const ExtremumOptions& options) {
-  return nanmax(a, none, options);
-}
-Array nanmin(const ArrayLike& a, const ExtremumOptions& options) {
-  return nanmin(a, none, options);
-}
-Array ptp(const ArrayLike& a, const KeepDimsOptions& options) { return ptp(a, none, options); }
-Array argmax(const ArrayLike& a, const KeepDimsOptions& options) {
-  return argmax(a, none, options);
-}
-Array argmin(const ArrayLike& a, const KeepDimsOptions& options) {
-  return argmin(a, none, options);
-}
-Array count_nonzero(const ArrayLike& a, const KeepDimsOptions& options) {
-  return count_nonzero(a, none, options);
 }
 
 }  // namespace weft

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "weft/ops/common/ufunc.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
@@ -35,18 +36,18 @@ WEFT_UNARY_UFUNC(trunc, kTrunc)
 WEFT_UNARY_UFUNC(rint, kRint)
 
 Array fix(const ArrayLike& x) {
-  const CallScope scope("fix", x);
+  const auto scope = scope_of::fix(x);
   return trunc(x);
 }
 
 Array around(const ArrayLike& a, Int decimals) {
-  const CallScope scope("around", a, Attribute("decimals", decimals));
+  const auto scope = scope_of::around(a, decimals);
   return prim::keeping_digits([&](const ArrayLike& x) { return to_decimals(x.array(), decimals); },
                               a);
 }
 
 Array round(const ArrayLike& a, Int decimals) {
-  const CallScope scope("round", a, Attribute("decimals", decimals));
+  const auto scope = scope_of::round(a, decimals);
   return around(a, decimals);
 }
 

@@ -7,19 +7,15 @@
 namespace weft {
 
 // Rounds down. Integers stay integers.
-Array floor(const ArrayLike& x);
 Array floor(const ArrayLike& x, const UfuncOptions& options);
 
 // Rounds up. Integers stay integers.
-Array ceil(const ArrayLike& x);
 Array ceil(const ArrayLike& x, const UfuncOptions& options);
 
 // Rounds toward zero. Integers stay integers.
-Array trunc(const ArrayLike& x);
 Array trunc(const ArrayLike& x, const UfuncOptions& options);
 
 // Rounds to the nearest whole number, and ties to the even one. Integers give floats.
-Array rint(const ArrayLike& x);
 Array rint(const ArrayLike& x, const UfuncOptions& options);
 
 // Another name for `trunc`.
@@ -33,3 +29,5 @@ Array around(const ArrayLike& a, Int decimals = 0);
 Array round(const ArrayLike& a, Int decimals = 0);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/rounding.inc"

@@ -3,11 +3,10 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/confine.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
 
-using detail::Attribute;
-using detail::CallScope;
 using detail::message;
 using Failure = detail::RangeCheck::Kind;
 namespace prim = detail::prim;
@@ -46,9 +45,13 @@ Array coordinate(const Array& index, int axis, int64_t extent, std::string_view 
 
 }  // namespace
 
+static void add_attribute(detail::CallRecord& call, const char* name, const IndexModes& modes) {
+  add_attribute(call, name, modes.names());
+}
+
 Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side,
                    const SearchSortedOptions& options) {
-  const CallScope scope("searchsorted", a, v, Attribute("side", side), options.sorter);
+  const auto scope = scope_of::searchsorted(a, v, side, options);
   if (side != "left" && side != "right") {
     throw ValueError(message("side must be \"left\" or \"right\", got {:?}", side));
   }
@@ -58,12 +61,8 @@ Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side
   return prim::search_sorted(sorted, needles, side == "right");
 }
 
-Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOptions& options) {
-  return searchsorted(a, v, "left", options);
-}
-
 Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions& options) {
-  const CallScope scope("digitize", x, bins, Attribute("right", options.right));
+  const auto scope = scope_of::digitize(x, bins, options);
   const Array exact = as_vector(prim::with_all_digits(bins));
   const auto anywhere = [](const Array& mask) {
     return detail::on_current_device(prim::reduce(detail::Reduction::kSum, mask, {0}));
@@ -78,8 +77,7 @@ Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions&
 }
 
 Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims, const IndexModes& mode) {
-  const CallScope scope("ravel_multi_index", multi_index, Attribute("dims", dims),
-                        Attribute("mode", mode.names()));
+  const auto scope = scope_of::ravel_multi_index(multi_index, dims, mode);
   const Shape& shape = dims.values();
   if (multi_index.is_scalar() || multi_index.size() != shape.size()) {
     throw ValueError(message("expected an array of indices for each axis of shape {}", shape));

@@ -21,7 +21,6 @@ struct SearchSortedOptions {
 // it if `side` is "left", after them if it is "right".
 Array searchsorted(const ArrayLike& a, const ArrayLike& v, std::string_view side = "left",
                    const SearchSortedOptions& options = {});
-Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOptions& options);
 
 struct DigitizeOptions {
   KeywordsOnly _ = KeywordsOnly();
@@ -53,3 +52,5 @@ Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims,
                         const IndexModes& mode = "raise");
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/search.inc"

@@ -6,6 +6,7 @@
 #include "weft/ops/common/headroom.h"
 #include "weft/ops/common/require.h"
 #include "weft/ops/common/statistics.h"
+#include "weft/ops/math/generated/scopes.h"
 #include "weft/ops/math/weights.h"
 
 namespace weft {
@@ -54,57 +55,49 @@ Array of_numbers(Statistic statistic, const ArrayLike& a, const Axes& axis, Mome
 
 }  // namespace
 
+static void add_attribute(CallRecord& call, const char* name, const Real& number) {
+  add_attribute(call, name, ArrayLike(number.value));
+}
+
 Array mean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
-  const CallScope scope("mean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::mean(a, axis, options);
   return of_all(mean_along, a, axis, moment_for(options));
 }
 
 Array var(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const CallScope scope("var", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("ddof", options.ddof.value),
-                        Attribute("keepdims", options.keepdims), options.mean);
+  const auto scope = scope_of::var(a, axis, options);
   return of_all(variance_along, a, axis, moment_for(options));
 }
 
 Array std(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const CallScope scope("std", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("ddof", options.ddof.value),
-                        Attribute("keepdims", options.keepdims), options.mean);
+  const auto scope = scope_of::std(a, axis, options);
   return of_all(deviation_along, a, axis, moment_for(options));
 }
 
 Array nanmean(const ArrayLike& a, const Axes& axis, const MeanOptions& options) {
-  const CallScope scope("nanmean", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::nanmean(a, axis, options);
   return of_numbers(mean_along, a, axis, moment_for(options));
 }
 
 Array nanvar(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const CallScope scope("nanvar", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("ddof", options.ddof.value),
-                        Attribute("keepdims", options.keepdims), options.mean);
+  const auto scope = scope_of::nanvar(a, axis, options);
   return of_numbers(variance_along, a, axis, moment_for(options));
 }
 
 Array nanstd(const ArrayLike& a, const Axes& axis, const VarianceOptions& options) {
-  const CallScope scope("nanstd", a, Attribute("axis", axis), Attribute("dtype", options.dtype),
-                        Attribute("ddof", options.ddof.value),
-                        Attribute("keepdims", options.keepdims), options.mean);
+  const auto scope = scope_of::nanstd(a, axis, options);
   return of_numbers(deviation_along, a, axis, moment_for(options));
 }
 
 Array average(const ArrayLike& a, const Axes& axis, const AverageOptions& options) {
-  const CallScope scope("average", a, Attribute("axis", axis), options.weights,
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::average(a, axis, options);
   if (!options.weights.has_value()) return mean(a, axis, {.keepdims = options.keepdims});
   return average_with_weights(a, axis, options).average;
 }
 
 WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
                                      const AverageOptions& options) {
-  const CallScope scope("average_with_weights", a, Attribute("axis", axis), options.weights,
-                        Attribute("keepdims", options.keepdims));
+  const auto scope = scope_of::average_with_weights(a, axis, options);
   Promotion promotion = prim::promotion_of_arrays({a});
   if (!is_float(promotion.result())) promotion.at_least_default_float();
   if (options.weights.has_value()) prim::include_as_array(promotion, options.weights);
@@ -131,23 +124,6 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
                          require(total != 0, "the weights sum to zero", total);
   const Array result = finish(terms.unscale(quotient));
   return {result, prim::broadcast(finish(masses.unscale(total)), result.shape())};
-}
-
-Array mean(const ArrayLike& a, const MeanOptions& options) { return mean(a, none, options); }
-Array var(const ArrayLike& a, const VarianceOptions& options) { return var(a, none, options); }
-Array std(const ArrayLike& a, const VarianceOptions& options) { return std(a, none, options); }
-Array nanmean(const ArrayLike& a, const MeanOptions& options) { return nanmean(a, none, options); }
-Array nanvar(const ArrayLike& a, const VarianceOptions& options) {
-  return nanvar(a, none, options);
-}
-Array nanstd(const ArrayLike& a, const VarianceOptions& options) {
-  return nanstd(a, none, options);
-}
-Array average(const ArrayLike& a, const AverageOptions& options) {
-  return average(a, none, options);
-}
-WeightedAverage average_with_weights(const ArrayLike& a, const AverageOptions& options) {
-  return average_with_weights(a, none, options);
 }
 
 }  // namespace weft

@@ -42,35 +42,29 @@ struct WeightedAverage {
 
 // The arithmetic mean, which is NaN over no elements.
 Array mean(const ArrayLike& a, const Axes& axis = none, const MeanOptions& options = {});
-Array mean(const ArrayLike& a, const MeanOptions& options);
 
 // The variance: the mean squared distance from the mean.
 Array var(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
-Array var(const ArrayLike& a, const VarianceOptions& options);
 
 // The standard deviation: the square root of `var`.
 Array std(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
-Array std(const ArrayLike& a, const VarianceOptions& options);
 
 // `mean` of the elements that are not NaN.
 Array nanmean(const ArrayLike& a, const Axes& axis = none, const MeanOptions& options = {});
-Array nanmean(const ArrayLike& a, const MeanOptions& options);
 
 // `var` of the elements that are not NaN. It is NaN where there are no more of them than `ddof`.
 Array nanvar(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
-Array nanvar(const ArrayLike& a, const VarianceOptions& options);
 
 // The square root of `nanvar`.
 Array nanstd(const ArrayLike& a, const Axes& axis = none, const VarianceOptions& options = {});
-Array nanstd(const ArrayLike& a, const VarianceOptions& options);
 
 // The weighted mean. Weights that sum to zero are an error.
 Array average(const ArrayLike& a, const Axes& axis = none, const AverageOptions& options = {});
-Array average(const ArrayLike& a, const AverageOptions& options);
 
 // `average`, and the sum of the weights behind each result: NumPy's `returned=True`.
 WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis = none,
                                      const AverageOptions& options = {});
-WeightedAverage average_with_weights(const ArrayLike& a, const AverageOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/statistics.inc"

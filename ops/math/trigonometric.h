@@ -7,71 +7,56 @@
 namespace weft {
 
 // The sine.
-Array sin(const ArrayLike& x);
 Array sin(const ArrayLike& x, const UfuncOptions& options);
 
 // The cosine.
-Array cos(const ArrayLike& x);
 Array cos(const ArrayLike& x, const UfuncOptions& options);
 
 // The tangent.
-Array tan(const ArrayLike& x);
 Array tan(const ArrayLike& x, const UfuncOptions& options);
 
 // The inverse sine, in [-pi/2, pi/2]. It is NaN outside [-1, 1].
-Array arcsin(const ArrayLike& x);
 Array arcsin(const ArrayLike& x, const UfuncOptions& options);
 
 // The inverse cosine, in [0, pi]. It is NaN outside [-1, 1].
-Array arccos(const ArrayLike& x);
 Array arccos(const ArrayLike& x, const UfuncOptions& options);
 
 // The inverse tangent, in [-pi/2, pi/2].
-Array arctan(const ArrayLike& x);
 Array arctan(const ArrayLike& x, const UfuncOptions& options);
 
 // The angle of the point whose y is `x1` and whose x is `x2`, in [-pi, pi].
-Array arctan2(const ArrayLike& x1, const ArrayLike& x2);
 Array arctan2(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // `sqrt(x1 * x1 + x2 * x2)`, without overflow or underflow on the way.
-Array hypot(const ArrayLike& x1, const ArrayLike& x2);
 Array hypot(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 // The hyperbolic sine.
-Array sinh(const ArrayLike& x);
 Array sinh(const ArrayLike& x, const UfuncOptions& options);
 
 // The hyperbolic cosine.
-Array cosh(const ArrayLike& x);
 Array cosh(const ArrayLike& x, const UfuncOptions& options);
 
 // The hyperbolic tangent.
-Array tanh(const ArrayLike& x);
 Array tanh(const ArrayLike& x, const UfuncOptions& options);
 
 // The inverse hyperbolic sine.
-Array arcsinh(const ArrayLike& x);
 Array arcsinh(const ArrayLike& x, const UfuncOptions& options);
 
 // The inverse hyperbolic cosine, which is NaN below 1.
-Array arccosh(const ArrayLike& x);
 Array arccosh(const ArrayLike& x, const UfuncOptions& options);
 
 // The inverse hyperbolic tangent, which is NaN outside [-1, 1].
-Array arctanh(const ArrayLike& x);
 Array arctanh(const ArrayLike& x, const UfuncOptions& options);
 
 // Converts degrees to radians.
-Array deg2rad(const ArrayLike& x);
 Array deg2rad(const ArrayLike& x, const UfuncOptions& options);
 
 // Another name for `deg2rad`.
-Array radians(const ArrayLike& x);
 Array radians(const ArrayLike& x, const UfuncOptions& options);
 
 // Converts radians to degrees.
-Array rad2deg(const ArrayLike& x);
 Array rad2deg(const ArrayLike& x, const UfuncOptions& options);
 
 }  // namespace weft
+
+#include "weft/ops/math/generated/trigonometric.inc"

@@ -6,9 +6,15 @@ package(default_visibility = [
     "//wasm:__subpackages__",
 ])
 
-_THEMES = [path.removeprefix("rows/").removesuffix(".cc") for path in glob(["rows/*/*.cc"])]
+_THEMES = [path.removeprefix("generated/").removesuffix(".cc") for path in glob(["generated/*/*.cc"])]
 
-# The table with every function in it.
+# The libraries of the themes that are not in ops/.
+_ELSEWHERE = {
+    "array": "//array",
+    "nn": "//graph/nn",
+}
+
+# The table with every function of NumPy in it.
 weft_library(
     name = "registry",
     hdrs = [
@@ -19,14 +25,17 @@ weft_library(
     deps = [
         ":table",
         "//array",
-    ] + _THEMES,
+    ] + [theme for theme in _THEMES if not theme.startswith("nn/")],
 )
 
 # The table alone. It holds the themes that a program links beside it.
 weft_library(
     name = "table",
     srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["readers.h"],
+    ),
     deps = [
         "//array",
         "//array/base",
@@ -34,55 +43,41 @@ weft_library(
     ],
 )
 
+# What the generated rows share.
 weft_library(
-    name = "common/bins",
-    hdrs = ["rows/common/bins.h"],
+    name = "readers",
+    hdrs = [
+        "generated/options.h",
+        "readers.h",
+    ],
     deps = [
         ":table",
         "//ops/common:histogram",
-    ],
-)
-
-weft_library(
-    name = "common/norm_order",
-    hdrs = ["rows/common/norm_order.h"],
-    deps = [
-        ":table",
         "//ops/common:norm",
-    ],
-)
-
-weft_library(
-    name = "common/per_axis",
-    hdrs = ["rows/common/per_axis.h"],
-    deps = [
-        ":table",
+        "//ops/common:options",
+        "//ops/generation:grid",
+        "//ops/math:histogram",
         "//ops/math:per_axis",
+        "//ops/math:products",
+        "//ops/math:promotion",
+        "//ops/math:search",
+        "//ops/math:statistics",
     ],
 )
 
-# The readers of parameter types that several themes take.
-_SHARED_READERS = {
-    "generation/bin_edges": [":common/bins"],
-    "linalg/norm": [":common/norm_order"],
-    "math/calculus": [":common/per_axis"],
-    "math/histogram": [
-        ":common/bins",
-        ":common/per_axis",
-    ],
-    "math/norm": [":common/norm_order"],
-    "math/search": [":common/per_axis"],
-}
-
-# ":math/reduce" adds the rows in rows/math/reduce.cc, those of //ops/math:reduce, to the table.
+# ":math/reduce" adds the functions of //ops/math:reduce to the table.
 [
     weft_library(
         name = theme,
-        srcs = ["rows/{}.cc".format(theme)],
+        srcs = glob(["*/{}.cc".format(theme)]),
         implementation_deps = [
+            ":readers",
             ":table",
-            "//array" if theme == "array/make" else "//ops/" + theme.replace("/", ":"),
-        ] + _SHARED_READERS.get(theme, []),
+            _ELSEWHERE.get(
+                theme.split("/")[0],
+                "//ops/" + theme.replace("/", ":"),
+            ),
+        ],
         alwayslink = True,
     )
     for theme in _THEMES

@@ -29,7 +29,6 @@ struct Parameter {
   Kinds kinds;
   std::optional<Value> default_value;  // Absent for a required parameter.
   bool keyword_only;
-  bool differentiable;  // Whether a gradient flows to the float arrays given for it.
 };
 
 struct Keyword {
@@ -68,9 +67,8 @@ struct Function {
   std::vector<Parameter> parameters;
   Kinds result;
   std::vector<std::string> result_names;  // For a record.
-  bool is_view = false;                   // It moves no element, whatever the input's size.
-  bool shape_depends_on_data = false;     // For some arguments at least.
   Value (*call)(const Arguments& arguments);
+  void (*callee)();  // The C++ function, whose type `call` knows.
 };
 
 }  // namespace weft::detail::registry

@@ -78,6 +78,8 @@ ArrayLike Reader<ArrayLike>::read(const Value& value) {
   return ArrayLike(Reader<std::vector<ArrayLike>>::read(value));
 }
 
+Array Reader<Array>::read(const Value& value) { return Reader<ArrayLike>::read(value).array(); }
+
 OptionalArray Reader<OptionalArray>::read(const Value& value) {
   if (value.is_none()) return none;
   return Reader<ArrayLike>::read(value);

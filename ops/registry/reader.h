@@ -16,7 +16,7 @@ namespace weft::detail::registry {
 //   static constexpr Kinds kKinds = ...;   // What it accepts.
 //   static T read(const Value& value);     // May refer to `value`. Throws Mismatch.
 //
-// One for a type that only one theme takes belongs beside that theme's rows.
+// Those of the types that ops/ defines are in readers.h.
 template <class T>
 struct Reader;
 
@@ -49,6 +49,7 @@ WEFT_READER(std::string, kString);
 WEFT_READER(DType, kDType);
 WEFT_READER(Ints, kInteger | kIntegers);
 WEFT_READER(Axes, kInteger | kIntegers | kNone);
+WEFT_READER(Array, kArray);
 WEFT_READER(ArrayLike, kArray);
 WEFT_READER(OptionalArray, kArray | kNone);
 WEFT_READER(Arrays, kArrays);

@@ -18,7 +18,7 @@ const Table& functions();
 // An unknown name is a ValueError that suggests the nearest.
 const Function& find(std::string_view name);
 
-// For `Rows`, before main starts.
+// For `add_row`, before main starts.
 void add(Function function);
 
 }  // namespace weft::detail::registry

@@ -1,50 +1,47 @@
 #include "weft/ops/registry/row.h"
 
-#include <algorithm>
-#include <stdexcept>
-
+#include "weft/array/base/op_scope.h"
 #include "weft/array/types/message.h"
 #include "weft/ops/registry/registry.h"
 
 namespace weft::detail::registry {
+namespace {
 
-Row::Row(std::string_view name, std::string_view signature, const std::vector<Kinds>& parameters,
-         Kinds result, Value (*call)(const Arguments&)) {
-  function_.name = name;
-  if (const size_t scope = name.find("::"); scope != std::string_view::npos) {
-    function_.name.replace(scope, 2, ".");
-  }
-  function_.result = result;
-  function_.call = call;
-  parse_signature(signature, parameters, function_);
+std::optional<Value> value_of(std::monostate) { return std::nullopt; }
+std::optional<Value> value_of(const char* text) { return Value(std::string(text)); }
+std::optional<Value> value_of(std::initializer_list<int> list) {
+  return Value::list({list.begin(), list.end()});
+}
+std::optional<Value> value_of(auto plain) { return Value(plain); }
+
+}  // namespace
+
+Value to_value(const std::vector<Array>& arrays) {
+  return Value::list(std::vector<Value>(arrays.begin(), arrays.end()));
 }
 
-Row::~Row() = default;
-
-Row& Row::view() {
-  function_.is_view = true;
-  return *this;
+void add_parameter(Function& function, const Declared& declared, Kinds kinds, bool keyword_only) {
+  function.parameters.push_back({
+      .name = declared.name,
+      .kinds = kinds,
+      .default_value = std::visit([](auto given) { return value_of(given); }, declared.fallback),
+      .keyword_only = keyword_only,
+  });
 }
 
-Row& Row::shape_depends_on_data() {
-  function_.shape_depends_on_data = true;
-  return *this;
+void reject(const Arguments& arguments, size_t parameter, const Mismatch& mismatch) {
+  const Function& function = arguments.function();
+  const OpScope scope(function.name.c_str());
+  throw DTypeError(message("{} {}", function.parameters[parameter].name, mismatch.what()));
 }
 
-Row& Row::differentiable_only_in(std::initializer_list<std::string_view> parameters) {
-  size_t found = 0;
-  for (Parameter& parameter : function_.parameters) {
-    parameter.differentiable = std::ranges::count(parameters, parameter.name) > 0;
-    found += parameter.differentiable;
-  }
-  if (found != parameters.size()) {
-    throw std::logic_error(message("the row of {} names a parameter it lacks", function_.name));
-  }
-  return *this;
-}
-
-Rows::Rows(std::initializer_list<Row> rows) {
-  for (const Row& row : rows) add(row.function());
+void add_row(const char* name, void (*callee)(), void (*describe)(Function&, const Declared*),
+             const Declared* positional) {
+  Function function;
+  function.name = name;
+  function.callee = callee;
+  describe(function, positional);
+  add(std::move(function));
 }
 
 }  // namespace weft::detail::registry

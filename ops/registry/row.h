@@ -1,73 +1,182 @@
 #pragma once
 
+#include <concepts>
+#include <cstddef>
 #include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
+#include <utility>
+#include <variant>
 #include <vector>
 
-#include "weft/ops/registry/invoke.h"
-#include "weft/ops/registry/signature.h"
+#include "weft/ops/registry/reader.h"
 
-// How a function enters the table. A file in rows/ holds those of one theme:
+// How a function enters the table. tools/api writes the rows of the public functions, and a row by
+// hand has the same form:
 //
-//   const Rows kRows = {
-//       WEFT_ROW(sum, "a, axis=None, *, dtype=None, keepdims=False", ArrayLike, Axes, SumOptions),
-//       WEFT_BINARY_ROW(less).not_differentiable(),
-//   };
+//   const Rows kRows([] {
+//     add_row("scaled", [](const ArrayLike& a, double by) { return a * by; }, {"a", {"by", 2}});
+//   });
 namespace weft::detail::registry {
 
 using OptionalDType = std::optional<DType>;
 using OptionalInt = std::optional<Int>;
 
-class Row {
- public:
-  Row(std::string_view name, std::string_view signature, const std::vector<Kinds>& parameters,
-      Kinds result, Value (*call)(const Arguments&));
-  ~Row();
+// What the type of a parameter or a member does not say: its name, and any default.
+struct Declared {
+  using Default = std::variant<std::monostate, std::nullopt_t, bool, int, double, const char*,
+                               DType, std::initializer_list<int>>;
 
-  Row& view();
-  Row& shape_depends_on_data();
-  // Unless told otherwise, a function is differentiable in every array parameter.
-  Row& differentiable_only_in(std::initializer_list<std::string_view> parameters);
-  Row& not_differentiable() { return differentiable_only_in({}); }
+  Declared(const char* name, Default fallback = {}) : name(name), fallback(fallback) {}
+  Declared(const char* name, std::initializer_list<int> list) : name(name), fallback(list) {}
 
-  const Function& function() const { return function_; }
+  const char* name;
+  Default fallback;
+};
+
+// Lists the members of a struct of options or of results. A specialisation has
+//
+//   static void each(auto visit) { visit(&SumOptions::keepdims, {"keepdims", false}); ... }
+template <class Struct>
+struct Members;
+
+template <class T>
+concept Options = std::same_as<decltype(T::_), KeywordsOnly>;
+
+template <class T>
+inline constexpr Kinds kResultKinds = std::same_as<T, Array>         ? kArray
+                                      : std::same_as<T, bool>        ? kBool
+                                      : std::integral<T>             ? kInteger
+                                      : std::floating_point<T>       ? kFloat
+                                      : std::same_as<T, std::string> ? kString
+                                      : std::same_as<T, DType>       ? kDType
+                                      : std::is_void_v<T>            ? kNone
+                                                                     : kRecord;
+template <>
+inline constexpr Kinds kResultKinds<std::vector<Array>> = kArrays;
+template <Kinds kReturned>
+inline constexpr Kinds kResultKinds<OneOf<kReturned>> = kReturned;
+
+template <class T>
+concept Record = kResultKinds<T> == kRecord && !std::derived_from<T, Value>;
+
+inline Value to_value(Value value) { return value; }
+Value to_value(const std::vector<Array>& arrays);
+
+void add_parameter(Function& function, const Declared& declared, Kinds kinds, bool keyword_only);
+
+[[noreturn]] void reject(const Arguments& arguments, size_t parameter, const Mismatch& mismatch);
+
+// For an options struct, `parameter` is that of its first member.
+template <class T>
+[[gnu::noinline]] T read_argument(const Arguments& arguments, size_t parameter) {
+  if constexpr (Options<T>) {
+    T options;
+    Members<T>::each([&]<class Member>(Member T::* member, const Declared&) {
+      if (arguments.given(parameter)) options.*member = read_argument<Member>(arguments, parameter);
+      ++parameter;
+    });
+    return options;
+  } else {
+    try {
+      return read<T>(arguments[parameter]);
+    } catch (const Mismatch& mismatch) {
+      reject(arguments, parameter, mismatch);
+    }
+  }
+}
+
+// What a row does with a C++ function of one type. All functions of that type share this code.
+template <class Type>
+struct Binding;
+
+template <class Result, class... Types>
+struct Binding<Result(Types...)> {
+  static constexpr size_t kPositional = (0 + ... + !Options<std::remove_cvref_t<Types>>);
+
+  static void describe(Function& function, [[maybe_unused]] const Declared* positional) {
+    (describe_parameter<std::remove_cvref_t<Types>>(function, positional), ...);
+    function.result = kResultKinds<Result>;
+    if constexpr (Record<Result>) {
+      Members<Result>::each(
+          [&](auto, const Declared& member) { function.result_names.emplace_back(member.name); });
+    }
+    function.call = call;
+  }
 
  private:
-  Function function_;
+  template <class T>
+  static void describe_parameter(Function& function, const Declared*& positional) {
+    if constexpr (Options<T>) {
+      Members<T>::each([&]<class Member>(Member T::*, const Declared& keyword) {
+        add_parameter(function, keyword, Reader<Member>::kKinds, /*keyword_only=*/true);
+      });
+    } else {
+      add_parameter(function, *positional++, Reader<T>::kKinds, /*keyword_only=*/false);
+    }
+  }
+
+  // Braces read the arguments in order, so an error is about the first that is wrong.
+  static auto read_all(const Arguments& arguments) {
+    return [&]<size_t... kIndices>(std::index_sequence<kIndices...>) {
+      return std::tuple<std::remove_cvref_t<Types>...>{
+          read_argument<std::remove_cvref_t<Types>>(arguments, kIndices)...};
+    }(std::index_sequence_for<Types...>());
+  }
+
+  static Value call(const Arguments& arguments) {
+    const Function& function = arguments.function();
+    const auto callee = reinterpret_cast<Result (*)(Types...)>(function.callee);
+    if constexpr (std::is_void_v<Result>) {
+      std::apply(callee, read_all(arguments));
+      return none;
+    } else if constexpr (Record<Result>) {
+      const Result record = std::apply(callee, read_all(arguments));
+      std::vector<Value> items;
+      Members<Result>::each(
+          [&](auto member, const Declared&) { items.push_back(to_value(record.*member)); });
+      return Value::list(std::move(items), function.result_names);
+    } else {
+      return to_value(std::apply(callee, read_all(arguments)));
+    }
+  }
 };
+
+void add_row(const char* name, void (*callee)(), void (*describe)(Function&, const Declared*),
+             const Declared* positional);
+
+// `Type` picks among overloads. The options struct is not among `positional`.
+template <class Type, size_t kCount>
+void add_row(const char* name, Type* callee, const Declared (&positional)[kCount]) {
+  static_assert(kCount == Binding<Type>::kPositional, "one name for each positional parameter");
+  add_row(name, reinterpret_cast<void (*)()>(callee), Binding<Type>::describe, positional);
+}
+
+template <class Result>
+void add_row(const char* name, Result (*callee)()) {
+  add_row(name, reinterpret_cast<void (*)()>(callee), Binding<Result()>::describe, nullptr);
+}
+
+// The same for a lambda without captures.
+template <class Lambda, size_t kCount>
+  requires std::is_class_v<Lambda>
+void add_row(const char* name, Lambda lambda, const Declared (&positional)[kCount]) {
+  add_row(name, +lambda, positional);
+}
+
+template <std::invocable Lambda>
+  requires std::is_class_v<Lambda>
+void add_row(const char* name, Lambda lambda) {
+  add_row(name, +lambda);
+}
 
 // Adds rows to the table when the program starts.
 struct Rows {
-  Rows(std::initializer_list<Row> rows);
+  explicit Rows(void (*add_rows)()) { add_rows(); }
 };
 
-// The row of a lambda without captures. `Types` are those of its parameters, the options struct
-// last. It does not compile unless the signature, the types and the lambda agree.
-template <Signature kSignature, class... Types, class Callable>
-Row row(std::string_view name, Callable /*callable*/) {
-  using Taken = Parameters<kSignature.keywords, Types...>;
-  using Result = std::invoke_result_t<Callable, const Types&...>;
-  static_assert(Taken::kPositional == kSignature.positional, "one type for each parameter");
-  static_assert((kResultKinds<Result> == kRecord) == (kSignature.results > 0),
-                "a struct result, and no other, has its members named after ->");
-  return Row(name, kSignature.text, Taken::kinds(), kResultKinds<Result>,
-             [](const Arguments& arguments) {
-               constexpr size_t kRequired = kSignature.positional - kSignature.optional;
-               return call_shortest<Callable, Taken, kRequired, kSignature.results>(
-                   arguments, Taken::read(arguments));
-             });
-}
-
 }  // namespace weft::detail::registry
-
-// The row of all the overloads of `weft::function`.
-#define WEFT_ROW(function, signature, ...)                                            \
-  ::weft::detail::registry::row<signature, __VA_ARGS__>(                              \
-      #function, [](const auto&... values) -> decltype(::weft::function(values...)) { \
-        return ::weft::function(values...);                                           \
-      })
-
-#define WEFT_UNARY_ROW(function) WEFT_ROW(function, "x, *, dtype=None", ArrayLike, UfuncOptions)
-#define WEFT_BINARY_ROW(function) \
-  WEFT_ROW(function, "x1, x2, *, dtype=None", ArrayLike, ArrayLike, UfuncOptions)

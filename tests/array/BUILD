@@ -101,6 +101,7 @@ weft_test(
         "//array:dlpack",
         "//array/ir",
         "//ops/registry",
+        "//tests/support:views",
     ],
 )
 

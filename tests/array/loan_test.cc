@@ -13,6 +13,7 @@
 #include "weft/array/dlpack.h"
 #include "weft/array/ir/node.h"
 #include "weft/ops/registry/registry.h"
+#include "weft/tests/support/views.h"
 #include "weft/weft.h"
 
 namespace weft {
@@ -156,7 +157,7 @@ TEST(LoanTest, OnlyViewsFollowTheBuffer) {
     for (const Array& x : {flat, flat.reshape({2, 2}), flat(slice(1)), flat(0)}) {
       for (const std::vector<Value>& arguments : idle_arguments(x)) {
         for (const auto& [name, function] : detail::registry::functions()) {
-          if (function.is_view || may_share.contains(name)) continue;
+          if (weft::testing::kViews.contains(name) || may_share.contains(name)) continue;
           try {
             if (follows_a_buffer(function(arguments))) sharing.insert(name);
           } catch (const Error&) {  // NOLINT(bugprone-empty-catch): they do not suit this function.

@@ -64,17 +64,3 @@ class SpecificationTest(unittest.TestCase):
             if names != re.findall(r"(?:^\[?|,\]? )([a-zA-Z_]\w*|\*)", row["parameters"]):
                 wrong[row["name"]] = names
         self.assertEqual(wrong, {})
-
-    def test_rows_have_the_traits_in_the_notes(self) -> None:
-        wrong = []
-        for row in self.present:
-            function, notes = self.functions[row["name"]], row["note"].split("; ")
-            differentiable = any(parameter.differentiable for parameter in function.parameters)
-            constant = {"not differentiable", "not differentiable (piecewise constant)"} & {*notes}
-            if (
-                ("a view" in notes and not function.is_view)
-                or ("shape depends on data" in row["note"] and not function.shape_depends_on_data)
-                or (constant and differentiable)
-            ):
-                wrong.append(row["name"])
-        self.assertEqual(wrong, [])

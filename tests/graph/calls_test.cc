@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,12 @@
 
 namespace weft::testing {
 namespace {
+
+// Their results are not arrays, or do not depend on the values of their arguments.
+const std::set<std::string> kOutsideTheGraph = {
+    "allclose",   "array_equal",       "array_equiv",       "array_str",
+    "empty_like", "isscalar",          "ones_like",         "result_type",
+    "size",       "tril_indices_from", "triu_indices_from", "zeros_like"};
 
 // `leaf`, as something that descends from a variable, whatever its dtype.
 Array from_variable(const Array& leaf) { return variable(leaf).astype(leaf.dtype()); }
@@ -50,7 +57,10 @@ TEST(CallsTest, EachFunctionMakesOneNodeWithItsOwnName) {
       const Call call(function, sample.arguments, 0);
       for (size_t i = 0; i < call.leaves().size(); ++i) in_graph += check_results(name, call, i);
     }
-    if (std::ranges::any_of(function.parameters, &detail::registry::Parameter::differentiable)) {
+    const bool takes_arrays = std::ranges::any_of(function.parameters, [](const auto& parameter) {
+      return (parameter.kinds & (detail::registry::kArray | detail::registry::kArrays)) != 0;
+    });
+    if (takes_arrays && !kOutsideTheGraph.contains(name)) {
       EXPECT_GT(in_graph, 0) << name << " loses the graph";
     }
   }

@@ -278,8 +278,6 @@ TEST_P(WalkTest, AgreesUnderEveryTransform) {
   const registry::Function& function = registry::find(GetParam());
   const std::vector<Sample> samples = samples_of(function);
   EXPECT_FALSE(samples.empty()) << "list a call of it in walk/samples.cc";
-  EXPECT_EQ(function.shape_depends_on_data,
-            std::ranges::count(samples, Limit::kShapeFromData, &Sample::limit) > 0);
   for (const Sample& sample : samples) {
     SCOPED_TRACE(function.name + "(" + sample.arguments + ")");
     EXPECT_NO_THROW(check(function, sample));

@@ -28,6 +28,12 @@ weft_library(
     ],
 )
 
+weft_library(
+    name = "views",
+    testonly = False,
+    hdrs = ["views.h"],
+)
+
 exports_files(
     [
         "matchers.cc",

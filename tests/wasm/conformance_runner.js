@@ -66,11 +66,11 @@ function withCallbacks(value, table) {
 function parametersOf(name) {
   if (name in METHODS) {
     const marked = METHODS[name][0].split(" ");
-    return marked.map((one) => [one.replace("*", ""), one[0] === "*", false, false, true, null]);
+    return marked.map((one) => [one.replace("*", ""), one[0] === "*", false, true, null]);
   }
   return describe(name).parameters.map((one) => {
     const takesArrays = (one.kinds & (Kind.array | Kind.arrays)) !== 0;
-    return [one.name, takesArrays, one.keywordOnly, false, one.required, one.fallback];
+    return [one.name, takesArrays, one.keywordOnly, one.required, one.fallback];
   });
 }
 
@@ -126,5 +126,5 @@ const names = [
   ...functionNames().filter((name) => !name.startsWith("js.")),
   ...Object.keys(METHODS),
 ];
-await send([...encode(names.map((name) => [name, parametersOf(name), false, false]))]);
+await send([...encode(names.map((name) => [name, parametersOf(name)]))]);
 for (;;) await send(await answer(receive(Number(receive(8).readBigInt64LE()))));

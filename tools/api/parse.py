@@ -10,10 +10,11 @@ from clang.cindex import Diagnostic, Index, TranslationUnit
 _TARGET = "x86_64-conda-linux-gnu"
 
 
-def parse(headers: Iterable[str]) -> TranslationUnit:
+def parse(headers: Iterable[str], blank: Iterable[str] = ()) -> TranslationUnit:
     """The declarations of `headers`, which are paths from the current directory.
 
-    In the result, the name of each of weft's files ends with `/weft/` and that path.
+    The files in `blank` count as empty, and need not exist. In the result, the name of each of
+    weft's files ends with `/weft/` and its path.
     """
     prefix = Path(sys.prefix)
     source = "".join(f'#include "weft/{header}"\n' for header in headers)
@@ -31,7 +32,10 @@ def parse(headers: Iterable[str]) -> TranslationUnit:
                 f"-isystem{prefix / 'include'}",
                 f"-I{includes}",
             ],
-            unsaved_files=[("headers.cc", source)],
+            unsaved_files=[
+                ("headers.cc", source),
+                *((f"{includes}/weft/{path}", "") for path in blank),
+            ],
         )
     if errors := [str(one) for one in unit.diagnostics if one.severity >= Diagnostic.Error]:
         raise ValueError("\n".join(errors))

@@ -2,6 +2,11 @@ load("//tools/build:defs.bzl", "weft_binary", "weft_library")
 
 _WASM = ["@platforms//cpu:wasm32"]
 
+exports_files(
+    ["generated/comments.json"],
+    visibility = ["//wasm:__pkg__"],
+)
+
 weft_library(
     name = "bridge",
     srcs = glob(["**/*.cc"]),
@@ -24,6 +29,9 @@ weft_library(
         "//ops/manipulation:apply",
         "//ops/math:arithmetic",
         "//ops/registry",
+        "//ops/registry:nn/functions",
+        "//ops/registry:nn/images",
+        "//ops/registry:readers",
         "//ops/registry:table",
     ],
     alwayslink = True,

@@ -1,11 +1,20 @@
 /// <reference types="node" />
 
 // Run by the build, and not a part of the package. Writes generated/: a typed export for each
-// function of the registry, and the methods.
+// function of the registry, and the methods. Its argument is the file of the C++ comments.
 
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { NDArray } from "./ndarray.ts";
 import { type Description, describe, functionNames, Kind, type Parameter } from "./registry.ts";
+
+interface Comments {
+  comment: string;
+  keywords: Record<string, string>;
+}
+
+type Described = Description & { comments: Comments | undefined };
+
+const COMMENTS: Record<string, Comments> = JSON.parse(readFileSync(process.argv[2] ?? 0, "utf8"));
 
 const BY_HAND = new Set(["array"]);
 const RESERVED = new Set(["var", "default"]);
@@ -60,8 +69,14 @@ function resultOf({ result, resultNames }: Description): string {
   return `{ ${members.join("; ")} } & Iterable<${[...new Set(types)].join(" | ")}>`;
 }
 
+/** What an editor shows on hovering. */
+function docComment(text: string | undefined): string {
+  return text ? `/** ${text.replaceAll("*/", "*\\/").replaceAll("\n", "\n * ")} */ ` : "";
+}
+
 /** An overload for each number of positional arguments, with the other parameters as options. */
-function overloads(name: string, description: Description, skipped: number): string {
+function overloads(name: string, description: Described, skipped: number): string {
+  const { comment = "", keywords = {} } = description.comments ?? {};
   const parameters = description.parameters.slice(skipped);
   const positional = parameters.filter((parameter) => !parameter.keywordOnly);
   const defaults = parameters.map(({ name, required, fallback }) =>
@@ -75,19 +90,23 @@ function overloads(name: string, description: Description, skipped: number): str
     const list = leading.map(
       (one) => `${identifier(one.name)}${one.required || needsOptions ? "" : "?"}: ${typeOf(one)}`,
     );
-    const fields = rest.map((one) => `${one.name}${one.required ? "" : "?"}: ${typeOf(one)}`);
-    if (rest.length > 0) list.push(`options${needsOptions ? "" : "?"}: { ${fields.join("; ")} }`);
-    lines.push(`  /** \`(${defaults.join(", ")})\` */`);
+    const fields = rest.map(
+      (one) =>
+        `${docComment(keywords[one.name])}${one.name}${one.required ? "" : "?"}: ${typeOf(one)}`,
+    );
+    if (rest.length > 0)
+      list.push(`options${needsOptions ? "" : "?"}: {\n${fields.join(";\n")}\n}`);
+    lines.push(docComment(`${comment}\n\n\`(${defaults.join(", ")})\``.trim()));
     lines.push(`  ${name}(${list.join(", ")}): ${resultOf(description)};`);
   }
   return lines.join("\n");
 }
 
 /** The functions whose names start with `prefix`, by the rest of their names. */
-function group(prefix: string): [string, Description][] {
+function group(prefix: string): [string, Described][] {
   return functionNames()
     .filter((name) => name.slice(0, name.lastIndexOf(".") + 1) === prefix && !BY_HAND.has(name))
-    .map((name) => [name.slice(prefix.length), describe(name)]);
+    .map((name) => [name.slice(prefix.length), { ...describe(name), comments: COMMENTS[name] }]);
 }
 
 function exportsOf(prefix: string): string[] {
@@ -98,7 +117,7 @@ export { ${identifier(name)} as ${name} };`,
   );
 }
 
-function declareMethods(file: string, owner: string, methods: [string, Description][]): string {
+function declareMethods(file: string, owner: string, methods: [string, Described][]): string {
   const members = methods.map(([name, description]) => overloads(name, description, 1));
   return `declare module "../${file}" {\ninterface ${owner} {\n${members.join("\n")}\n}\n}`;
 }

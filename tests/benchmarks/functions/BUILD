@@ -20,5 +20,6 @@ weft_binary(
         "//array",
         "//ops/registry",
         "//tests/conformance:wire",
+        "//tests/support:views",
     ],
 )

@@ -10,6 +10,7 @@
 #include "weft/array/array.h"
 #include "weft/ops/registry/registry.h"
 #include "weft/tests/conformance/runner/wire.h"
+#include "weft/tests/support/views.h"
 
 namespace weft::detail::benchmarks {
 namespace {
@@ -61,7 +62,7 @@ void serve() {
   set_context({.precision = Precision::numpy});
   std::vector<Value> names;
   for (const auto& [name, function] : registry::functions()) {
-    if (!function.is_view) names.emplace_back(name);
+    if (!weft::testing::kViews.contains(name)) names.emplace_back(name);
   }
   conformance::send(Value::list(std::move(names)), std::cout);
 

@@ -37,30 +37,30 @@ std::vector<Array> write_both_ways(const Array& original, const auto& write) {
   return {shared, alone, original};
 }
 
-const Rows kRows = {
-    row<"a, index", ArrayLike, Indices>(
-        "index.read", [](Operand a, const Indices& indices) { return index(a.array(), indices); }),
-    row<"a, index, then", ArrayLike, Indices, Indices>(
-        "index.read_fused",
-        [](Operand a, const Indices& first, const Indices& second) {
-          return index(index(a + a, first) + 1, second);
-        }),
-    row<"a, index, value", ArrayLike, Indices, ArrayLike>(
-        "index.assign",
-        [](Operand a, const Indices& indices, Operand value) {
-          return write_both_ways(a.array(), [&](Array& x) { at(x, indices) = value; });
-        }),
-    row<"a, index, value", ArrayLike, Indices, ArrayLike>(
-        "index.add",
-        [](Operand a, const Indices& indices, Operand value) {
-          return write_both_ways(a.array(), [&](Array& x) { at(x, indices) += value; });
-        }),
-    row<"a, index, source", ArrayLike, Indices, Indices>(
-        "index.copy_within",
-        [](Operand a, const Indices& indices, const Indices& source) {
-          return write_both_ways(a.array(), [&](Array& x) { at(x, indices) = index(x, source); });
-        }),
-};
+const Rows kRows([] {
+  add_row("index.read", [](Operand a, const Indices& indices) { return index(a.array(), indices); },
+          {"a", "index"});
+  add_row("index.read_fused",
+          [](Operand a, const Indices& first, const Indices& second) {
+            return index(index(a + a, first) + 1, second);
+          },
+          {"a", "index", "then"});
+  add_row("index.assign",
+          [](Operand a, const Indices& indices, Operand value) {
+            return write_both_ways(a.array(), [&](Array& x) { at(x, indices) = value; });
+          },
+          {"a", "index", "value"});
+  add_row("index.add",
+          [](Operand a, const Indices& indices, Operand value) {
+            return write_both_ways(a.array(), [&](Array& x) { at(x, indices) += value; });
+          },
+          {"a", "index", "value"});
+  add_row("index.copy_within",
+          [](Operand a, const Indices& indices, const Indices& source) {
+            return write_both_ways(a.array(), [&](Array& x) { at(x, indices) = index(x, source); });
+          },
+          {"a", "index", "source"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

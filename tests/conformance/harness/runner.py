@@ -19,7 +19,6 @@ class Parameter(NamedTuple):
     name: str
     takes_arrays: bool
     keyword_only: bool
-    differentiable: bool
     required: bool
     default: Any
 
@@ -30,8 +29,6 @@ class Function:
 
     name: str
     parameters: list[Parameter]
-    is_view: bool
-    shape_depends_on_data: bool
 
     def named(self, call: Call) -> dict[str, Any]:
         """The arguments of `call`, each under its parameter's name."""
@@ -60,8 +57,8 @@ class Runner:
             self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
         self.functions = {
-            name: Function(name, [Parameter(*fields) for fields in parameters], *traits)
-            for name, parameters, *traits in wire.decode(self._process.stdout)
+            name: Function(name, [Parameter(*fields) for fields in parameters])
+            for name, parameters in wire.decode(self._process.stdout)
         }
 
     @functools.cached_property

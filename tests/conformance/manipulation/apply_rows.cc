@@ -41,11 +41,11 @@ constexpr auto kPiecewise = [](const ArrayLike& x, const Arrays& condlist,
   return piecewise(x, condlist, pieces);
 };
 
-const Rows kRows = {
-    row<"func1d, axis, arr", std::string_view, Int, ArrayLike>("apply_along_axis", kAlongAxis),
-    row<"func, a, axes", std::string_view, ArrayLike, Ints>("apply_over_axes", kOverAxes),
-    row<"x, condlist, funclist", ArrayLike, Arrays, OneOf<kList>>("piecewise", kPiecewise),
-};
+const Rows kRows([] {
+  add_row("apply_along_axis", kAlongAxis, {"func1d", "axis", "arr"});
+  add_row("apply_over_axes", kOverAxes, {"func", "a", "axes"});
+  add_row("piecewise", kPiecewise, {"x", "condlist", "funclist"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

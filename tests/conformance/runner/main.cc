@@ -27,11 +27,10 @@ Value describe(const registry::Function& function) {
   for (const registry::Parameter& parameter : function.parameters) {
     const bool is_array = (parameter.kinds & (registry::kArray | registry::kArrays)) != 0;
     parameters.push_back(
-        Value::list({parameter.name, is_array, parameter.keyword_only, parameter.differentiable,
-                     !parameter.default_value, parameter.default_value.value_or(none)}));
+        Value::list({parameter.name, is_array, parameter.keyword_only, !parameter.default_value,
+                     parameter.default_value.value_or(none)}));
   }
-  return Value::list({function.name, Value::list(std::move(parameters)), function.is_view,
-                      function.shape_depends_on_data});
+  return Value::list({function.name, Value::list(std::move(parameters))});
 }
 
 template <class T>

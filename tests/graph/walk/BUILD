@@ -11,6 +11,8 @@ weft_library(
         "//ops/linalg:decompose",
         "//ops/manipulation:apply",
         "//ops/math",
+        "//ops/registry:nn/functions",
+        "//ops/registry:nn/images",
     ],
     visibility = ["//tests/graph:__pkg__"],
     deps = ["//ops/registry:table"],

@@ -16,8 +16,9 @@ using testing::ElementsAre;
 using testing::FieldsAre;
 using testing::ThrowsMessage;
 
-struct Options {
+struct PairOptions {
   KeywordsOnly _ = KeywordsOnly();
+  double offset = 0;
   OptionalArray weights = none;
   double scale = 0.5;
 };
@@ -27,37 +28,55 @@ struct Pair {
   std::vector<Array> rest;
 };
 
-// Says which overload ran, and what it got.
-struct Overloads {
-  std::string operator()(Int a) const { return std::to_string(a); }
-  std::string operator()(Int a, const Options&) const { return std::to_string(a) + " options"; }
-  std::string operator()(Int a, Int b, Int c, const Options& = {}) const {
-    return std::to_string(a) + std::to_string(b) + std::to_string(c);
+}  // namespace
+
+// Not in the order of the struct, which must not matter.
+template <>
+struct Members<PairOptions> {
+  static void each(auto visit) {
+    visit(&PairOptions::weights, {"weights", none});
+    visit(&PairOptions::scale, {"scale", 0.5});
+    visit(&PairOptions::offset, {"offset", 0});
   }
 };
 
-const Rows kRows = {
-    row<"a, axes=(0, -1), mode='edge', *, weights=None, scale=5e-1 -> first, rest", ArrayLike, Axes,
-        std::string_view, Options>("space::pair",
-                                   [](const ArrayLike& a, const Axes&, std::string_view,
-                                      const Options&) { return Pair{a.array(), {}}; })
-        .differentiable_only_in({"weights"}),
-    row<"a, b=2, c=3, *, weights=None, scale=0.5", Int, Int, Int, Options>("which", Overloads()),
+template <>
+struct Members<Pair> {
+  static void each(auto visit) {
+    visit(&Pair::first, "first");
+    visit(&Pair::rest, "rest");
+  }
 };
+
+namespace {
+
+Pair pair(const ArrayLike& a, const Axes&, std::string_view, const PairOptions&) {
+  return {a.array(), {}};
+}
+
+std::string echo(Int a, Int b, Int c, const PairOptions& options) {
+  return testing::PrintToString(std::vector<double>{static_cast<double>(100 * a + 10 * b + c),
+                                                    options.offset, options.scale});
+}
+
+const Rows kRows([] {
+  add_row("space.pair", pair, {"a", {"axes", {0, -1}}, {"mode", "edge"}});
+  add_row("which", echo, {"a", {"b", 2}, {"c", 3}});
+});
 
 std::string which(const std::vector<Value>& positional, const std::vector<Keyword>& keywords = {}) {
   return *find("which")(positional, keywords).if_string();
 }
 
-TEST(RowTest, DescribesEachParameterFromItsTypeAndTheSignature) {
+TEST(RowTest, DescribesEachParameterFromItsTypeAndItsName) {
   using testing::_;
   const std::vector<Parameter>& parameters = find("space.pair").parameters;
-  EXPECT_THAT(parameters,
-              ElementsAre(FieldsAre("a", kArray, _, false, false),
-                          FieldsAre("axes", kInteger | kIntegers | kNone, _, false, false),
-                          FieldsAre("mode", kString, _, false, false),
-                          FieldsAre("weights", kArray | kNone, _, true, true),
-                          FieldsAre("scale", kFloat, _, true, false)));
+  EXPECT_THAT(parameters, ElementsAre(FieldsAre("a", kArray, _, false),
+                                      FieldsAre("axes", kInteger | kIntegers | kNone, _, false),
+                                      FieldsAre("mode", kString, _, false),
+                                      FieldsAre("weights", kArray | kNone, _, true),
+                                      FieldsAre("scale", kFloat, _, true),
+                                      FieldsAre("offset", kFloat, _, true)));
   EXPECT_FALSE(parameters[0].default_value.has_value());
   EXPECT_EQ(read<Ints>(*parameters[1].default_value).values(), Shape({0, -1}));
   EXPECT_EQ(read<std::string>(*parameters[2].default_value), "edge");
@@ -74,11 +93,10 @@ TEST(RowTest, StructResultBecomesARecord) {
   EXPECT_TRUE(result["rest"].if_list()->empty());
 }
 
-TEST(RowTest, CallsTheShortestOverloadThatHoldsTheArguments) {
-  EXPECT_EQ(which({1}), "1");
-  EXPECT_EQ(which({1}, {{"scale", 2}}), "1 options");
-  EXPECT_EQ(which({1, 5}), "153");
-  EXPECT_EQ(which({}, {{"c", 9}, {"a", 1}}), "129");
+TEST(RowTest, ArgumentsBindByPositionOrByNameAndTheRestHaveTheirDefaults) {
+  EXPECT_EQ(which({1}), "{ 123, 0, 0.5 }");
+  EXPECT_EQ(which({1, 5}, {{"scale", 2}}), "{ 153, 0, 2 }");
+  EXPECT_EQ(which({}, {{"offset", 7}, {"c", 9}, {"a", 1}}), "{ 129, 7, 0.5 }");
 }
 
 TEST(RowTest, WrongKindNamesTheFunctionAndTheParameter) {

@@ -4,6 +4,7 @@
 
 #include "weft/ops/math/arithmetic.h"
 
+#include "weft/ops/registry/generated/options.h"
 #include "weft/ops/registry/row.h"
 
 namespace weft::detail::registry {
@@ -17,19 +18,16 @@ ArrayLike widened(const ArrayLike& x, const UfuncOptions& options) {
 }
 
 template <Array (*kUfunc)(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>
-auto widening_row(const char* name) {
-  return row<"x1, x2, *, dtype=None", ArrayLike, ArrayLike, UfuncOptions>(
-      name, [](const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
-        return kUfunc(widened(x1, options), widened(x2, options), options);
-      });
+Array widening(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  return kUfunc(widened(x1, options), widened(x2, options), options);
 }
 
-const Rows kRows = {
-    widening_row<add>("js.add"),
-    widening_row<subtract>("js.subtract"),
-    widening_row<multiply>("js.multiply"),
-    widening_row<power>("js.power"),
-};
+const Rows kRows([] {
+  add_row("js.add", widening<add>, {"x1", "x2"});
+  add_row("js.subtract", widening<subtract>, {"x1", "x2"});
+  add_row("js.multiply", widening<multiply>, {"x1", "x2"});
+  add_row("js.power", widening<power>, {"x1", "x2"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

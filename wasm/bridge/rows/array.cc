@@ -29,6 +29,20 @@ struct Reader<Index> {
   }
 };
 
+template <>
+struct Members<Stats> {
+  static void each(auto visit) {
+    visit(&Stats::kernels, "kernels");
+    visit(&Stats::compilations, "compilations");
+    visit(&Stats::transfers, "transfers");
+    visit(&Stats::live_bytes, "live_bytes");
+    visit(&Stats::peak_bytes, "peak_bytes");
+    visit(&Stats::pooled_bytes, "pooled_bytes");
+    visit(&Stats::allocated_bytes, "allocated_bytes");
+    visit(&Stats::plan_bytes, "plan_bytes");
+  }
+};
+
 namespace {
 
 using Indices = std::vector<Index>;
@@ -89,35 +103,34 @@ constexpr auto kGetContext = []() -> OneOf<kList> {
                       {"device", "precision"})};
 };
 
-const Rows kRows = {
-    WEFT_ROW(real, "val", ArrayLike),
-    WEFT_ROW(imag, "val", ArrayLike),
-    row<"a", ArrayLike>("js.to_strings", kToStrings),
-    row<"a", ArrayLike>("js.layout", kLayout),
-    row<"a, indices", ArrayLike, Ints>("js.item", kItem),
-    row<"a, function", ArrayLike, std::string_view>("js.elements", kElements),
-    row<"a, dtype", ArrayLike, DType>(
-        "js.astype", [](Operand a, DType dtype) { return a.array().astype(dtype); }),
-    row<"a, dtype", ArrayLike, DType>("js.view",
-                                      [](Operand a, DType dtype) { return a.array().view(dtype); }),
-    row<"a, name", ArrayLike, std::string_view>(
-        "js.field", [](Operand a, std::string_view name) { return a.array().field(name); }),
-    row<"a, device", ArrayLike, std::string_view>(
-        "js.to",
-        [](Operand a, std::string_view name) { return a.array().to(Device::named(name)); }),
-    row<"a, indices", ArrayLike, Indices>(
-        "js.get", [](Operand a, const Indices& indices) { return index(a.array(), indices); }),
-    // By its handle, since a second reference would make the write copy the array.
-    row<"a, indices, value", Handle<Array>, Indices, ArrayLike>(
-        "js.set", [](Handle<Array> a, const Indices& indices,
-                     Operand value) { at(a->value, indices) = value; }),
-    row<"arrays", Arrays>("js.eval", [](const Arrays& arrays) { eval(arrays.arrays()); }),
-    row<"device=None, precision=None", OptionalText, OptionalText>("js.set_context", kSetContext),
-    row<"">("js.get_context", kGetContext),
-    row<"-> kernels, compilations, transfers, live_bytes, peak_bytes, pooled_bytes, "
-        "allocated_bytes, plan_bytes">("js.stats", [] { return stats(); }),
-    row<"">("reset_stats", [] { reset_stats(); }),
-};
+const Rows kRows([] {
+  add_row("real", real, {"val"});
+  add_row("imag", imag, {"val"});
+  add_row("js.to_strings", kToStrings, {"a"});
+  add_row("js.layout", kLayout, {"a"});
+  add_row("js.item", kItem, {"a", "indices"});
+  add_row("js.elements", kElements, {"a", "function"});
+  add_row("js.astype", [](Operand a, DType dtype) { return a.array().astype(dtype); },
+          {"a", "dtype"});
+  add_row("js.view", [](Operand a, DType dtype) { return a.array().view(dtype); }, {"a", "dtype"});
+  add_row("js.field", [](Operand a, std::string_view name) { return a.array().field(name); },
+          {"a", "name"});
+  add_row("js.to",
+          [](Operand a, std::string_view name) { return a.array().to(Device::named(name)); },
+          {"a", "device"});
+  add_row("js.get", [](Operand a, const Indices& indices) { return index(a.array(), indices); },
+          {"a", "indices"});
+  // By its handle; since a second reference would make the write copy the array.
+  add_row(
+      "js.set",
+      [](Handle<Array> a, const Indices& indices, Operand value) { at(a->value, indices) = value; },
+      {"a", "indices", "value"});
+  add_row("js.eval", [](const Arrays& arrays) { eval(arrays.arrays()); }, {"arrays"});
+  add_row("js.set_context", kSetContext, {{"device", none}, {"precision", none}});
+  add_row("js.get_context", kGetContext);
+  add_row("js.stats", [] { return stats(); });
+  add_row("reset_stats", [] { reset_stats(); });
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

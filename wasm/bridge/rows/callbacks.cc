@@ -27,19 +27,19 @@ struct Reader<Piece> {
 
 namespace {
 
-const Rows kRows = {
-    row<"func1d, axis, arr", Callback, Int, ArrayLike>(
-        "apply_along_axis",
-        [](const Callback& func1d, Int axis, const ArrayLike& arr) {
-          return apply_along_axis(giving_array(func1d), axis, arr);
-        }),
-    row<"func, a, axes", Callback, ArrayLike, Ints>(
-        "apply_over_axes",
-        [](const Callback& func, const ArrayLike& a, const Ints& axes) {
-          return apply_over_axes(giving_array(func), a, axes);
-        }),
-    WEFT_ROW(piecewise, "x, condlist, funclist", ArrayLike, Arrays, std::vector<Piece>),
-};
+const Rows kRows([] {
+  add_row("apply_along_axis",
+          [](const Callback& func1d, Int axis, const ArrayLike& arr) {
+            return apply_along_axis(giving_array(func1d), axis, arr);
+          },
+          {"func1d", "axis", "arr"});
+  add_row("apply_over_axes",
+          [](const Callback& func, const ArrayLike& a, const Ints& axes) {
+            return apply_over_axes(giving_array(func), a, axes);
+          },
+          {"func", "a", "axes"});
+  add_row("piecewise", piecewise, {"x", "condlist", "funclist"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

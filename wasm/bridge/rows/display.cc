@@ -82,19 +82,19 @@ constexpr auto kHeading = [](const ArrayLike& a) {
   return deferred_slice_line(a.array(), a.array().shape());
 };
 
-const Rows kRows = {
-    WEFT_ROW(summary, "a", ArrayLike),
-    WEFT_ROW(plain, "a", ArrayLike),
-    WEFT_ROW(verbose, "a", ArrayLike),
-    WEFT_ROW(deeper, "a, depth=1", ArrayLike, Int),
-    row<"a, values", ArrayLike, ArrayLike>("js.summary_from", kSummaryFrom),
-    row<"a", ArrayLike>("js.heading", kHeading),
-    row<"">("reset_display", [] { reset_display(); }),
-    row<"options", Given>("js.set_display", kSetDisplay),
-    row<"a, options", ArrayLike, Given>("js.rgb", kRgb),
-    row<"a, options", ArrayLike, Given>("js.chans", kChans),
-    row<"a, options", ArrayLike, Given>("js.plt", kPlt),
-};
+const Rows kRows([] {
+  add_row("summary", summary, {"a"});
+  add_row("plain", plain, {"a"});
+  add_row("verbose", verbose, {"a"});
+  add_row("deeper", deeper, {"a", {"depth", 1}});
+  add_row("js.summary_from", kSummaryFrom, {"a", "values"});
+  add_row("js.heading", kHeading, {"a"});
+  add_row("reset_display", [] { reset_display(); });
+  add_row("js.set_display", kSetDisplay, {"options"});
+  add_row("js.rgb", kRgb, {"a", "options"});
+  add_row("js.chans", kChans, {"a", "options"});
+  add_row("js.plt", kPlt, {"a", "options"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

@@ -38,28 +38,28 @@ constexpr auto kKeys = [](Handle<Npz> file) -> OneOf<kList> {
   return {Value::list({keys.begin(), keys.end()})};
 };
 
-const Rows kRows = {
-    row<"arr", ArrayLike>(
-        "js.save", [](const ArrayLike& arr) { deliver_written([&](auto& to) { save(to, arr); }); }),
-    row<"arrays", Contents>("js.savez",
-                            [](const Contents& contents) {
-                              deliver_written([&](auto& to) { savez(to, members_in(contents)); });
-                            }),
-    row<"arrays", Contents>("js.savez_compressed",
-                            [](const Contents& contents) {
-                              deliver_written(
-                                  [&](auto& to) { savez_compressed(to, members_in(contents)); });
-                            }),
-    row<"bytes", ArrayLike>("js.load",
-                            [](const ArrayLike& bytes) { return load(input_of(bytes)); }),
-    row<"bytes, max_bytes=None", ArrayLike, OptionalInt>("js.load_npz", kLoadNpz),
-    row<"file", Handle<Npz>>("js.npz.keys", kKeys),
-    row<"file, key", Handle<Npz>, std::string_view>(
-        "js.npz.has",
-        [](Handle<Npz> file, std::string_view key) { return file->value.contains(key); }),
-    row<"file, key", Handle<Npz>, std::string_view>(
-        "js.npz.get", [](Handle<Npz> file, std::string_view key) { return file->value[key]; }),
-};
+const Rows kRows([] {
+  add_row("js.save",
+          [](const ArrayLike& arr) { deliver_written([&](auto& to) { save(to, arr); }); }, {"arr"});
+  add_row("js.savez",
+          [](const Contents& contents) {
+            deliver_written([&](auto& to) { savez(to, members_in(contents)); });
+          },
+          {"arrays"});
+  add_row("js.savez_compressed",
+          [](const Contents& contents) {
+            deliver_written([&](auto& to) { savez_compressed(to, members_in(contents)); });
+          },
+          {"arrays"});
+  add_row("js.load", [](const ArrayLike& bytes) { return load(input_of(bytes)); }, {"bytes"});
+  add_row("js.load_npz", kLoadNpz, {"bytes", {"max_bytes", none}});
+  add_row("js.npz.keys", kKeys, {"file"});
+  add_row("js.npz.has",
+          [](Handle<Npz> file, std::string_view key) { return file->value.contains(key); },
+          {"file", "key"});
+  add_row("js.npz.get", [](Handle<Npz> file, std::string_view key) { return file->value[key]; },
+          {"file", "key"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

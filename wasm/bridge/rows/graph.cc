@@ -26,26 +26,25 @@ constexpr auto kFacts = [](Handle<GraphNode> handle) -> OneOf<kList> {
                        Value::list(std::move(attributes))})};
 };
 
-const Rows kRows = {
-    WEFT_ROW(variable, "a, name=''", ArrayLike, std::string_view),
-    WEFT_ROW(constant, "a, name=''", ArrayLike, std::string_view),
-    row<"a, name", ArrayLike, std::string_view>(
-        "named", [](Operand a, std::string_view name) { return named(a.array(), name); }),
-    row<"y, xs", ArrayLike, Arrays>(
-        "gradients", [](Operand y, const Arrays& xs) { return gradients(y.array(), xs.arrays()); }),
-    row<"a", ArrayLike>("to_dot", [](Operand a) { return to_dot(a.array()); }),
-    row<"a", ArrayLike>("js.node", [](Operand a) { return hand_over(node(a.array())); }),
-    row<"a", ArrayLike>("js.nodes", [](Operand a) { return handles_of(nodes(a.array())); }),
-    row<"node", Handle<GraphNode>>("js.node.facts", kFacts),
-    row<"node", Handle<GraphNode>>(
-        "js.node.operands",
-        [](Handle<GraphNode> node) { return handles_of(node->value.operands()); }),
-    row<"node", Handle<GraphNode>>("js.node.value",
-                                   [](Handle<GraphNode> node) { return node->value.value(); }),
-    row<"a, b", Handle<GraphNode>, Handle<GraphNode>>(
-        "js.node.equals",
-        [](Handle<GraphNode> a, Handle<GraphNode> b) { return a->value == b->value; }),
-};
+const Rows kRows([] {
+  add_row("variable", variable, {"a", {"name", ""}});
+  add_row("constant", constant, {"a", {"name", ""}});
+  add_row("named", [](Operand a, std::string_view name) { return named(a.array(), name); },
+          {"a", "name"});
+  add_row("gradients",
+          [](Operand y, const Arrays& xs) { return gradients(y.array(), xs.arrays()); },
+          {"y", "xs"});
+  add_row("to_dot", [](Operand a) { return to_dot(a.array()); }, {"a"});
+  add_row("js.node", [](Operand a) { return hand_over(node(a.array())); }, {"a"});
+  add_row("js.nodes", [](Operand a) { return handles_of(nodes(a.array())); }, {"a"});
+  add_row("js.node.facts", kFacts, {"node"});
+  add_row("js.node.operands",
+          [](Handle<GraphNode> node) { return handles_of(node->value.operands()); }, {"node"});
+  add_row("js.node.value", [](Handle<GraphNode> node) { return node->value.value(); }, {"node"});
+  add_row("js.node.equals",
+          [](Handle<GraphNode> a, Handle<GraphNode> b) { return a->value == b->value; },
+          {"a", "b"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

@@ -102,26 +102,26 @@ constexpr auto kAttachBackward = [](const Callback& backward, const Arrays& resu
       });
 };
 
-const Rows kRows = {
-    row<"transform, function, inputs", std::string_view, Callback, Arrays>("js.derive", kDerive),
-    row<"derivative", Handle<Derivative>>(
-        "js.gradient", [](Handle<Derivative> of) { return std::move(of->value).gradient(); }),
-    row<"derivative, cotangents", Handle<Derivative>, Arrays>(
-        "js.pull", [](Handle<Derivative> of,
-                      const Arrays& given) { return of->value.pull(changes_of(given)); }),
-    row<"derivative, tangents", Handle<Derivative>, Arrays>(
-        "js.push", [](Handle<Derivative> of,
-                      const Arrays& given) { return of->value.push(changes_of(given)); }),
-    row<"derivative", Handle<Derivative>>("js.jacobians", kJacobians),
-    row<"">("js.plans", [] { return hand_over(Plans()); }),
-    row<"plans, function, inputs", Handle<Plans>, Callback, Arrays>("js.jit", kJit),
-    row<"function, arguments, in_axes, out_axes", Callback, std::vector<Arrays>, AxisList, Int>(
-        "js.vmap", kVmap),
-    row<"a", ArrayLike>("js.stop_gradient",
-                        [](const ArrayLike& a) { return stop_gradient_of(a.array()); }),
-    row<"backward, results, inputs, residuals", Callback, Arrays, Arrays, Arrays>(
-        "js.attach_backward", kAttachBackward),
-};
+const Rows kRows([] {
+  add_row("js.derive", kDerive, {"transform", "function", "inputs"});
+  add_row("js.gradient", [](Handle<Derivative> of) { return std::move(of->value).gradient(); },
+          {"derivative"});
+  add_row(
+      "js.pull",
+      [](Handle<Derivative> of, const Arrays& given) { return of->value.pull(changes_of(given)); },
+      {"derivative", "cotangents"});
+  add_row(
+      "js.push",
+      [](Handle<Derivative> of, const Arrays& given) { return of->value.push(changes_of(given)); },
+      {"derivative", "tangents"});
+  add_row("js.jacobians", kJacobians, {"derivative"});
+  add_row("js.plans", [] { return hand_over(Plans()); });
+  add_row("js.jit", kJit, {"plans", "function", "inputs"});
+  add_row("js.vmap", kVmap, {"function", "arguments", "in_axes", "out_axes"});
+  add_row("js.stop_gradient", [](const ArrayLike& a) { return stop_gradient_of(a.array()); },
+          {"a"});
+  add_row("js.attach_backward", kAttachBackward, {"backward", "results", "inputs", "residuals"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry

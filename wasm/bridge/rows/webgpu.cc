@@ -44,12 +44,12 @@ constexpr auto kArrived = [](Handle<Loan> loan, const ArrayLike& bytes) {
   return loan->value.arrived(bytes.array());
 };
 
-const Rows kRows = {
-    row<"queue, description, limits", Int, std::string_view, OneOf<kRecord>>("js.webgpu", kOpen),
-    row<"a, function", ArrayLike, std::string_view>("js.lend", kLend),
-    row<"loan, function", Handle<Loan>, std::string_view>("js.loan.check", kCheck),
-    row<"loan, bytes", Handle<Loan>, ArrayLike>("js.loan.arrived", kArrived),
-};
+const Rows kRows([] {
+  add_row("js.webgpu", kOpen, {"queue", "description", "limits"});
+  add_row("js.lend", kLend, {"a", "function"});
+  add_row("js.loan.check", kCheck, {"loan", "function"});
+  add_row("js.loan.arrived", kArrived, {"loan", "bytes"});
+});
 
 }  // namespace
 }  // namespace weft::detail::registry
