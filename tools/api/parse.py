@@ -4,6 +4,7 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import cast
 
 from clang.cindex import Diagnostic, Index, TranslationUnit
 
@@ -35,4 +36,4 @@ def parse(headers: Iterable[str]) -> TranslationUnit:
         )
     if errors := [str(one) for one in unit.diagnostics if one.severity >= Diagnostic.Error]:
         raise ValueError("\n".join(errors))
-    return unit
+    return cast(TranslationUnit, unit)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "parse",
+    srcs = ["parse.py"],
+    visibility = ["//:internal"],
+)
