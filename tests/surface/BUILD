@@ -18,20 +18,43 @@ weft_binary(
     ],
 )
 
+filegroup(
+    name = "promises",
+    srcs = ["promises.py"],
+    visibility = ["//tests/tools/docs:__pkg__"],
+)
+
+# Nothing that users may rely on goes or changes. tests/consumer checks the targets.
+test_suite(name = "surface_test")
+
 weft_py_test(
-    name = "surface_test",
+    name = "cpp_test",
     size = "small",
     srcs = [
+        "cpp_test.py",
         "record.py",
-        "surface_test.py",
-        "//tests/conformance:harness_sources",
+        ":promises",
         "//tools/docs:sources",
+    ],
+    data = [
+        "released.txt",
+        "//tools/docs:headers",
+    ],
+    environment = "libclang",
+)
+
+weft_py_test(
+    name = "names_test",
+    size = "small",
+    srcs = [
+        "names_test.py",
+        "record.py",
+        "//tests/conformance:harness_sources",
     ],
     data = [
         "released.txt",
         ":registry_runner",
         "//tests/wasm:exports",
         "//tools/cli:weft",
-        "//tools/docs:headers",
     ],
 )

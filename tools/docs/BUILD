@@ -5,13 +5,22 @@ package(default_visibility = ["//tests:__subpackages__"])
 
 filegroup(
     name = "sources",
-    srcs = glob(["*.py"]),
+    srcs = glob(["*.py"]) + ["//tools/api:parse"],
 )
 
 weft_py_binary(
     name = "reference",
     srcs = [":sources"],
+    environment = "libclang",
     main = "reference.py",
+)
+
+weft_py_binary(
+    name = "public",
+    srcs = [":sources"],
+    data = [":headers"],
+    environment = "libclang",
+    main = "public.py",
 )
 
 headers(

@@ -9,38 +9,17 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tools.docs.declarations import Entry, Header, parse
+from tools.docs.declarations import Declaration
+from tools.docs.headers import Entry, Header
+from tools.docs.public import headers
+from tools.docs.tokens import spell, texts
 
 FOLDER = Path("docs/reference")
 
-# A page covers its headers and those that they export, except any that an earlier page has.
-ROOTS = {
-    "array": [
-        "array/array.h",
-        "array/operators.h",
-        "array/base/settings.h",
-        "array/dlpack.h",
-    ],
-    "random": ["ops/generation/random.h"],
-    "generation": ["ops/generation/generation.h"],
-    "manipulation": ["ops/manipulation/manipulation.h"],
-    "logic": ["ops/logic/logic.h"],
-    "math": ["ops/math/math.h"],
-    "linalg": ["ops/linalg/linalg.h"],
-    "graph": ["graph/graph.h"],
-    "nn": ["graph/nn/nn.h"],
-    "distributed": ["graph/distributed/world.h"],
-    "io": ["io/io.h", "io/formatters.h"],
-    "vulkan": ["gpu/vulkan/vulkan.h"],
-}
-
-
-def _collect(paths: Sequence[str], seen: set[str]) -> Iterator[tuple[str, Header]]:
-    for path in paths:
-        if path not in seen:
-            seen.add(path)
-            yield path, (header := parse(Path(path).read_text()))
-            yield from _collect(header.exports, seen)
+_OPTIONS = (
+    "An options struct may follow any of the positional arguments that have defaults, take the "
+    "place of them all, or be left out."
+)
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -55,20 +34,44 @@ def _prose(comment: str) -> str:
     return "".join(parts).strip()
 
 
+def _lines(declarations: Sequence[Declaration]) -> Iterator[str]:
+    for index, one in enumerate(declarations):
+        if one.starts_paragraph and index > 0:
+            yield ""
+        yield from (spell([line]) for line in one.comment)
+        if one.members is None:
+            yield spell(one.code + one.remark)
+            continue
+        indent = one.code[0].space.lstrip("\n")
+        yield spell(one.code)
+        if one.members and "struct" not in texts(one.code):
+            yield f"{indent} public:"
+        yield from _lines(one.members)
+        yield f"{indent}}};{spell(one.remark)}"
+
+
+def code(entry: Entry) -> str:
+    return textwrap.dedent("\n".join(_lines(entry.declarations)))
+
+
 def _section(entry: Entry) -> Iterator[str]:
     yield f"### {', '.join(f'`{name}`' for name in entry.names)}"
     yield _prose(entry.comment)
-    yield f"```cpp\n{entry.code}\n```"
+    yield f"```cpp\n{code(entry)}\n```"
 
 
-def _page(title: str, headers: dict[str, Header]) -> Iterator[str]:
-    root, *_ = headers
+def _page(title: str, page: dict[str, Header]) -> Iterator[str]:
+    root, *_ = page
     yield "<!-- Generated from the headers by `tools/bazel run //tools/docs:reference`. -->"
     yield f"# {title}"
     yield f'Names are in namespace `weft`. Include a header by its path, as in `"weft/{root}"`.'
-    yield _prose(headers[root].summary)
+    yield _prose(page[root].summary)
 
-    themes = {path: header for path, header in headers.items() if header.entries}
+    themes = {path: header for path, header in page.items() if header.entries}
+    entries = [entry for header in themes.values() for entry in header.entries]
+    if any(name.endswith("Options") for entry in entries for name in entry.names):
+        yield _OPTIONS
+
     rows = ["| header | declares |", "|---|---|"]
     for path, header in themes.items():
         names = dict.fromkeys(name for entry in header.entries for name in entry.names)
@@ -84,20 +87,14 @@ def _page(title: str, headers: dict[str, Header]) -> Iterator[str]:
             yield from _section(entry)
 
 
-def headers() -> dict[str, dict[str, Header]]:
-    """The public headers under the current directory, by their page and their path."""
-    seen: set[str] = set()
-    return {title: dict(_collect(roots, seen)) for title, roots in ROOTS.items()}
-
-
-def pages() -> dict[Path, str]:
+def pages(public: dict[str, dict[str, Header]]) -> dict[Path, str]:
     return {
         FOLDER / f"{title}.md": "\n\n".join(filter(None, _page(title, page))) + "\n"
-        for title, page in headers().items()
+        for title, page in public.items()
     }
 
 
 if __name__ == "__main__":
     os.chdir(os.environ["BUILD_WORKSPACE_DIRECTORY"])
-    for file, text in pages().items():
+    for file, text in pages(headers()).items():
         file.write_text(text)

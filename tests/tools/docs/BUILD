@@ -11,4 +11,16 @@ weft_py_test(
         "//docs/reference",
         "//tools/docs:headers",
     ],
+    environment = "libclang",
+)
+
+weft_py_test(
+    name = "reader_test",
+    size = "small",
+    srcs = [
+        "reader_test.py",
+        "//tests/surface:promises",
+        "//tools/docs:sources",
+    ],
+    environment = "libclang",
 )
