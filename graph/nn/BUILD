@@ -44,5 +44,6 @@ weft_library(
 weft_library(
     name = "scopes",
     hdrs = ["generated/scopes.h"],
+    visibility = ["//tests/tools/api:__pkg__"],
     deps = ["//array:prim"],
 )

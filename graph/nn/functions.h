@@ -51,4 +51,5 @@ Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels);
 
 }  // namespace weft::nn
 
-#include "weft/graph/nn/generated/functions.inc"
+// The overloads that leave out arguments.
+#include "weft/graph/nn/generated/functions.inc"  // IWYU pragma: export

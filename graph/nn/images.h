@@ -105,4 +105,5 @@ class AvgPool2d : public Cell<AvgPool2d> {
 }  // namespace nn
 }  // namespace weft
 
-#include "weft/graph/nn/generated/images.inc"
+// The overloads that leave out arguments.
+#include "weft/graph/nn/generated/images.inc"  // IWYU pragma: export

@@ -18,4 +18,5 @@ Array histogram_bin_edges(const ArrayLike& a, const Bins& bins = 10,
 
 }  // namespace weft
 
-#include "weft/ops/generation/generated/bin_edges.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/generation/generated/bin_edges.inc"  // IWYU pragma: export

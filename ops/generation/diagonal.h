@@ -37,4 +37,5 @@ std::vector<Array> diag_indices(Int n, Int ndim = 2);
 
 }  // namespace weft
 
-#include "weft/ops/generation/generated/diagonal.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/generation/generated/diagonal.inc"  // IWYU pragma: export

@@ -35,4 +35,5 @@ Array full_like(const ArrayLike& a, const ArrayLike& fill_value, std::optional<D
 
 }  // namespace weft
 
-#include "weft/ops/generation/generated/fill.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/generation/generated/fill.inc"  // IWYU pragma: export

@@ -27,4 +27,5 @@ Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view m
 
 }  // namespace weft
 
-#include "weft/ops/generation/generated/pad.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/generation/generated/pad.inc"  // IWYU pragma: export

@@ -49,4 +49,5 @@ Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num = 50,
 
 }  // namespace weft
 
-#include "weft/ops/generation/generated/spacing.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/generation/generated/spacing.inc"  // IWYU pragma: export

@@ -17,4 +17,5 @@ Array vander(const ArrayLike& x, std::optional<Int> N = none, const VanderOption
 
 }  // namespace weft
 
-#include "weft/ops/generation/generated/vander.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/generation/generated/vander.inc"  // IWYU pragma: export

@@ -38,4 +38,5 @@ Array matrix_rank(const ArrayLike& A, const OptionalArray& tol = none,
 
 }  // namespace weft::linalg
 
-#include "weft/ops/linalg/generated/least_squares.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/linalg/generated/least_squares.inc"  // IWYU pragma: export

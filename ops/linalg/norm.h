@@ -15,4 +15,5 @@ Array norm(const ArrayLike& x, const NormOrder& ord = none, const Axes& axis = n
 
 }  // namespace weft::linalg
 
-#include "weft/ops/linalg/generated/norm.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/linalg/generated/norm.inc"  // IWYU pragma: export

@@ -29,4 +29,5 @@ bool isscalar(const ArrayLike& element);
 
 }  // namespace weft
 
-#include "weft/ops/logic/generated/classify.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/logic/generated/classify.inc"  // IWYU pragma: export

@@ -27,4 +27,5 @@ Array greater_equal(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions
 
 }  // namespace weft
 
-#include "weft/ops/logic/generated/compare.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/logic/generated/compare.inc"  // IWYU pragma: export

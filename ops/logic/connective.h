@@ -20,4 +20,5 @@ Array logical_not(const ArrayLike& x, const UfuncOptions& options);
 
 }  // namespace weft
 
-#include "weft/ops/logic/generated/connective.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/logic/generated/connective.inc"  // IWYU pragma: export

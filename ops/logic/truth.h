@@ -20,4 +20,5 @@ Array sometrue(const ArrayLike& a, const Axes& axis = none, const KeepDimsOption
 
 }  // namespace weft
 
-#include "weft/ops/logic/generated/truth.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/logic/generated/truth.inc"  // IWYU pragma: export

@@ -136,6 +136,7 @@ weft_library(
         ":scopes",
         "//array:prim",
         "//ops/common:confine",
+        "//ops/common:convert",
     ],
     deps = ["//array"],
 )
@@ -195,5 +196,6 @@ weft_library(
 weft_library(
     name = "scopes",
     hdrs = ["generated/scopes.h"],
+    visibility = ["//tests/tools/api:__pkg__"],
     deps = ["//array:prim"],
 )

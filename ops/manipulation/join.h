@@ -33,4 +33,5 @@ Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> a
 
 }  // namespace weft
 
-#include "weft/ops/manipulation/generated/join.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/manipulation/generated/join.inc"  // IWYU pragma: export

@@ -28,4 +28,5 @@ Array argsort(const ArrayLike& a, std::optional<Int> axis = -1,
 
 }  // namespace weft
 
-#include "weft/ops/manipulation/generated/sort.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/manipulation/generated/sort.inc"  // IWYU pragma: export

@@ -5,6 +5,7 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/confine.h"
+#include "weft/ops/common/convert.h"
 #include "weft/ops/manipulation/arguments.h"
 #include "weft/ops/manipulation/generated/scopes.h"
 

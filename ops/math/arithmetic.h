@@ -83,4 +83,5 @@ Array lcm(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options)
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/arithmetic.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/arithmetic.inc"  // IWYU pragma: export

@@ -26,4 +26,5 @@ Array right_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& 
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/bitwise.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/bitwise.inc"  // IWYU pragma: export

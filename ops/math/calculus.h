@@ -74,4 +74,5 @@ Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/calculus.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/calculus.inc"  // IWYU pragma: export

@@ -34,4 +34,5 @@ Array corrcoef(const ArrayLike& x, const OptionalArray& y = none,
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/covariance.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/covariance.inc"  // IWYU pragma: export

@@ -20,4 +20,5 @@ Array cumprod(const ArrayLike& a, std::optional<Int> axis = none, const DTypeOpt
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/cumulative.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/cumulative.inc"  // IWYU pragma: export

@@ -38,4 +38,5 @@ Array erf(const ArrayLike& x, const UfuncOptions& options);
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/exponential.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/exponential.inc"  // IWYU pragma: export

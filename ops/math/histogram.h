@@ -83,4 +83,5 @@ Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins = 10,
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/histogram.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/histogram.inc"  // IWYU pragma: export

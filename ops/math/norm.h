@@ -14,4 +14,5 @@ Array norm(const ArrayLike& x, const NormOrder& ord = none, const Axes& axis = n
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/norm.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/norm.inc"  // IWYU pragma: export

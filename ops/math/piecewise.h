@@ -39,4 +39,5 @@ Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options = {});
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/piecewise.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/piecewise.inc"  // IWYU pragma: export

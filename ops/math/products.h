@@ -69,4 +69,5 @@ Array multi_dot(const Arrays& arrays);
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/products.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/products.inc"  // IWYU pragma: export

@@ -32,4 +32,5 @@ Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/quantile.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/quantile.inc"  // IWYU pragma: export

@@ -67,4 +67,5 @@ Array count_nonzero(const ArrayLike& a, const Axes& axis = none,
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/reduce.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/reduce.inc"  // IWYU pragma: export

@@ -30,4 +30,5 @@ Array round(const ArrayLike& a, Int decimals = 0);
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/rounding.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/rounding.inc"  // IWYU pragma: export

@@ -53,4 +53,5 @@ Array ravel_multi_index(const PerAxis& multi_index, const Ints& dims,
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/search.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/search.inc"  // IWYU pragma: export

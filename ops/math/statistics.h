@@ -67,4 +67,5 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis = none
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/statistics.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/statistics.inc"  // IWYU pragma: export

@@ -59,4 +59,5 @@ Array rad2deg(const ArrayLike& x, const UfuncOptions& options);
 
 }  // namespace weft
 
-#include "weft/ops/math/generated/trigonometric.inc"
+// The overloads that leave out arguments.
+#include "weft/ops/math/generated/trigonometric.inc"  // IWYU pragma: export

@@ -82,3 +82,9 @@ weft_library(
     )
     for theme in _THEMES
 ]
+
+filegroup(
+    name = "generated_files",
+    srcs = glob(["generated/**"]),
+    visibility = ["//tests/tools/api:__pkg__"],
+)

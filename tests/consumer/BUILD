@@ -78,9 +78,8 @@ weft_py_test(
     srcs = [
         "headers_test.py",
         "support.py",
-        "//tools/docs:sources",
     ],
-    data = _TOOLS + ["//tools/docs:headers"],
+    data = _TOOLS + ["//tools/docs:public"],
     tags = [
         "archive",
         "manual",

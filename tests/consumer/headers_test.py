@@ -5,7 +5,6 @@ import unittest
 from pathlib import Path
 
 from tests.consumer.support import TOOLS, WARNINGS, run
-from tools.docs.reference import headers
 
 
 class HeadersTest(unittest.TestCase):
@@ -14,7 +13,7 @@ class HeadersTest(unittest.TestCase):
         (folder / "weft").symlink_to(Path.cwd())
         flags = ["-std=c++20", *WARNINGS, "-fsyntax-only", f"-I{folder}"]
         flags += [f"-isystem{path}" for path in Path("..").glob("weft_*/include")]
-        paths = ["weft.h", *(path for page in headers().values() for path in page)]
+        paths = ["weft.h", *run("tools/docs/public").split()]
         for path in paths:
             with self.subTest(path):
                 run(TOOLS / "g++", *flags, "-xc++", "-", input=f'#include "weft/{path}"\n')

@@ -20,8 +20,14 @@ def _blocks(entry: Entry) -> Iterator[tuple[str, list[str]]]:
     if entry.heirs:
         yield entry.names[0], list(_lines(entry.declarations, f"{scope}{', '.join(entry.heirs)}: "))
     else:
-        for one in entry.declarations:
+        # A specialization only says that the template before it is defined in the library.
+        for one in (one for one in entry.declarations if not _is_specialization(one)):
             yield entry.namespace + one.name, list(_lines([one], scope))
+
+
+def _is_specialization(declaration: Declaration) -> bool:
+    texts = [token.text for token in declaration.code[:3]]
+    return declaration.is_function and texts == ["template", "<", ">"]
 
 
 def _lines(declarations: list[Declaration], scope: str) -> Iterator[str]:

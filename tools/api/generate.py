@@ -49,8 +49,9 @@ def _overloads(signatures: list[Signature]) -> Iterator[tuple[Path, str]]:
     for header, declared in _grouped(in_packages, lambda one: one.header).items():
         if text := overloads_file(declared):
             path = _overloads_path(header)
-            if not header.read_text().endswith(f'#include "weft/{path}"\n'):
-                raise ValueError(f'{header} must end with #include "weft/{path}"')
+            include = f'#include "weft/{path}"  // IWYU pragma: export\n'
+            if not header.read_text().endswith(include):
+                raise ValueError(f"{header} must end with {include}")
             yield path, text
 
 

@@ -19,14 +19,14 @@ def overloads_file(signatures: Sequence[Signature]) -> str | None:
 
 
 def _definitions(signature: Signature, by_hand: set[tuple[str, str]]) -> Iterator[str]:
-    # Parentheses keep a name from the macros of <windows.h>.
+    # Parentheses keep a name from the macros of <windows.h>, and a call from other namespaces.
     name = f"({signature.name})" if signature.name in ("max", "min") else signature.name
     if signature.loses_ties:
         yield f"template <>\n{signature.result_type} {name}({declared(signature.parameters)});\n"
     for parameters, arguments in _short_forms(signature):
         if (signature.name, declared(parameters)) not in by_hand:
             yield f"inline {signature.result_type} {name}({declared(parameters)}) {{\n"
-            yield f"  return {name}({arguments});\n}}\n"
+            yield f"  return ({signature.name})({arguments});\n}}\n"
 
 
 def _short_forms(signature: Signature) -> Iterator[tuple[Sequence[Variable], str]]:

@@ -50,3 +50,9 @@ weft_binary(
     visibility = ["//wasm:__pkg__"],
     deps = [":bridge"],
 )
+
+filegroup(
+    name = "generated_files",
+    srcs = glob(["generated/**"]),
+    visibility = ["//tests/tools/api:__pkg__"],
+)

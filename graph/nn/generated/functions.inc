@@ -4,11 +4,11 @@
 namespace weft::nn {
 
 inline Array gelu(const ArrayLike& x) {
-  return gelu(x, {});
+  return (gelu)(x, {});
 }
 
 inline Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options) {
-  return logsumexp(x, -1, options);
+  return (logsumexp)(x, -1, options);
 }
 
 }  // namespace weft::nn

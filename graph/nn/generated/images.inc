@@ -6,7 +6,7 @@ namespace weft::nn {
 template <>
 Array conv2d(const ArrayLike& input, const ArrayLike& weight, const OptionalArray& bias, const ConvolutionOptions& options);
 inline Array conv2d(const ArrayLike& input, const ArrayLike& weight, const ConvolutionOptions& options) {
-  return conv2d(input, weight, none, options);
+  return (conv2d)(input, weight, none, options);
 }
 
 }  // namespace weft::nn

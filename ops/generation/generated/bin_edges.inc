@@ -6,7 +6,7 @@ namespace weft {
 template <>
 Array histogram_bin_edges(const ArrayLike& a, const Bins& bins, const BinEdgesOptions& options);
 inline Array histogram_bin_edges(const ArrayLike& a, const BinEdgesOptions& options) {
-  return histogram_bin_edges(a, 10, options);
+  return (histogram_bin_edges)(a, 10, options);
 }
 
 }  // namespace weft

@@ -4,13 +4,13 @@
 namespace weft {
 
 inline Array trace(const ArrayLike& a, Int offset, Int axis1, const DTypeOptions& options) {
-  return trace(a, offset, axis1, 1, options);
+  return (trace)(a, offset, axis1, 1, options);
 }
 inline Array trace(const ArrayLike& a, Int offset, const DTypeOptions& options) {
-  return trace(a, offset, 0, 1, options);
+  return (trace)(a, offset, 0, 1, options);
 }
 inline Array trace(const ArrayLike& a, const DTypeOptions& options) {
-  return trace(a, 0, 0, 1, options);
+  return (trace)(a, 0, 0, 1, options);
 }
 
 }  // namespace weft

@@ -4,19 +4,19 @@
 namespace weft {
 
 inline Array empty_like(const ArrayLike& prototype, const LikeOptions& options) {
-  return empty_like(prototype, none, options);
+  return (empty_like)(prototype, none, options);
 }
 
 inline Array zeros_like(const ArrayLike& a, const LikeOptions& options) {
-  return zeros_like(a, none, options);
+  return (zeros_like)(a, none, options);
 }
 
 inline Array ones_like(const ArrayLike& a, const LikeOptions& options) {
-  return ones_like(a, none, options);
+  return (ones_like)(a, none, options);
 }
 
 inline Array full_like(const ArrayLike& a, const ArrayLike& fill_value, const LikeOptions& options) {
-  return full_like(a, fill_value, none, options);
+  return (full_like)(a, fill_value, none, options);
 }
 
 }  // namespace weft

@@ -6,7 +6,7 @@ namespace weft {
 template <>
 Array pad(const ArrayLike& array, const ArrayLike& pad_width, std::string_view mode, const PadOptions& options);
 inline Array pad(const ArrayLike& array, const ArrayLike& pad_width, const PadOptions& options) {
-  return pad(array, pad_width, "constant", options);
+  return (pad)(array, pad_width, "constant", options);
 }
 
 }  // namespace weft

@@ -6,37 +6,37 @@ namespace weft {
 template <>
 Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype, const SpacingOptions& options);
 inline Array linspace(const ArrayLike& start, const ArrayLike& stop, Int num, const SpacingOptions& options) {
-  return linspace(start, stop, num, none, options);
+  return (linspace)(start, stop, num, none, options);
 }
 inline Array linspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
-  return linspace(start, stop, 50, none, options);
+  return (linspace)(start, stop, 50, none, options);
 }
 
 template <>
 SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype, const SpacingOptions& options);
 inline SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, Int num, const SpacingOptions& options) {
-  return linspace_with_step(start, stop, num, none, options);
+  return (linspace_with_step)(start, stop, num, none, options);
 }
 inline SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
-  return linspace_with_step(start, stop, 50, none, options);
+  return (linspace_with_step)(start, stop, 50, none, options);
 }
 
 template <>
 Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype, const LogspaceOptions& options);
 inline Array logspace(const ArrayLike& start, const ArrayLike& stop, Int num, const LogspaceOptions& options) {
-  return logspace(start, stop, num, none, options);
+  return (logspace)(start, stop, num, none, options);
 }
 inline Array logspace(const ArrayLike& start, const ArrayLike& stop, const LogspaceOptions& options) {
-  return logspace(start, stop, 50, none, options);
+  return (logspace)(start, stop, 50, none, options);
 }
 
 template <>
 Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::optional<DType> dtype, const SpacingOptions& options);
 inline Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, const SpacingOptions& options) {
-  return geomspace(start, stop, num, none, options);
+  return (geomspace)(start, stop, num, none, options);
 }
 inline Array geomspace(const ArrayLike& start, const ArrayLike& stop, const SpacingOptions& options) {
-  return geomspace(start, stop, 50, none, options);
+  return (geomspace)(start, stop, 50, none, options);
 }
 
 }  // namespace weft

@@ -4,7 +4,7 @@
 namespace weft {
 
 inline Array vander(const ArrayLike& x, const VanderOptions& options) {
-  return vander(x, none, options);
+  return (vander)(x, none, options);
 }
 
 }  // namespace weft

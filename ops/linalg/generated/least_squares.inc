@@ -6,13 +6,13 @@ namespace weft::linalg {
 template <>
 Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& options);
 inline Array pinv(const ArrayLike& a, const RankOptions& options) {
-  return pinv(a, none, options);
+  return (pinv)(a, none, options);
 }
 
 template <>
 Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOptions& options);
 inline Array matrix_rank(const ArrayLike& A, const RankOptions& options) {
-  return matrix_rank(A, none, options);
+  return (matrix_rank)(A, none, options);
 }
 
 }  // namespace weft::linalg

@@ -4,19 +4,19 @@
 namespace weft {
 
 inline Array isfinite(const ArrayLike& x) {
-  return isfinite(x, {});
+  return (isfinite)(x, {});
 }
 
 inline Array isinf(const ArrayLike& x) {
-  return isinf(x, {});
+  return (isinf)(x, {});
 }
 
 inline Array isnan(const ArrayLike& x) {
-  return isnan(x, {});
+  return (isnan)(x, {});
 }
 
 inline Array signbit(const ArrayLike& x) {
-  return signbit(x, {});
+  return (signbit)(x, {});
 }
 
 }  // namespace weft

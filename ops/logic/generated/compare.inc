@@ -4,27 +4,27 @@
 namespace weft {
 
 inline Array equal(const ArrayLike& x1, const ArrayLike& x2) {
-  return equal(x1, x2, {});
+  return (equal)(x1, x2, {});
 }
 
 inline Array not_equal(const ArrayLike& x1, const ArrayLike& x2) {
-  return not_equal(x1, x2, {});
+  return (not_equal)(x1, x2, {});
 }
 
 inline Array less(const ArrayLike& x1, const ArrayLike& x2) {
-  return less(x1, x2, {});
+  return (less)(x1, x2, {});
 }
 
 inline Array less_equal(const ArrayLike& x1, const ArrayLike& x2) {
-  return less_equal(x1, x2, {});
+  return (less_equal)(x1, x2, {});
 }
 
 inline Array greater(const ArrayLike& x1, const ArrayLike& x2) {
-  return greater(x1, x2, {});
+  return (greater)(x1, x2, {});
 }
 
 inline Array greater_equal(const ArrayLike& x1, const ArrayLike& x2) {
-  return greater_equal(x1, x2, {});
+  return (greater_equal)(x1, x2, {});
 }
 
 }  // namespace weft

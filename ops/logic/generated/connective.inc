@@ -4,19 +4,19 @@
 namespace weft {
 
 inline Array logical_and(const ArrayLike& x1, const ArrayLike& x2) {
-  return logical_and(x1, x2, {});
+  return (logical_and)(x1, x2, {});
 }
 
 inline Array logical_or(const ArrayLike& x1, const ArrayLike& x2) {
-  return logical_or(x1, x2, {});
+  return (logical_or)(x1, x2, {});
 }
 
 inline Array logical_xor(const ArrayLike& x1, const ArrayLike& x2) {
-  return logical_xor(x1, x2, {});
+  return (logical_xor)(x1, x2, {});
 }
 
 inline Array logical_not(const ArrayLike& x) {
-  return logical_not(x, {});
+  return (logical_not)(x, {});
 }
 
 }  // namespace weft

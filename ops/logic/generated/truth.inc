@@ -6,19 +6,19 @@ namespace weft {
 template <>
 Array all(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options);
 inline Array all(const ArrayLike& a, const KeepDimsOptions& options) {
-  return all(a, none, options);
+  return (all)(a, none, options);
 }
 
 template <>
 Array any(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options);
 inline Array any(const ArrayLike& a, const KeepDimsOptions& options) {
-  return any(a, none, options);
+  return (any)(a, none, options);
 }
 
 template <>
 Array sometrue(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options);
 inline Array sometrue(const ArrayLike& a, const KeepDimsOptions& options) {
-  return sometrue(a, none, options);
+  return (sometrue)(a, none, options);
 }
 
 }  // namespace weft

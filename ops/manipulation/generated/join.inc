@@ -6,11 +6,11 @@ namespace weft {
 template <>
 Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options);
 inline Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
-  return concatenate(arrays, 0, options);
+  return (concatenate)(arrays, 0, options);
 }
 
 inline Array stack(const Arrays& arrays, const DTypeOptions& options) {
-  return stack(arrays, 0, options);
+  return (stack)(arrays, 0, options);
 }
 
 }  // namespace weft

@@ -6,19 +6,19 @@ namespace weft {
 template <>
 Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind, const SortOptions& options);
 inline Array sort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options) {
-  return sort(a, axis, none, options);
+  return (sort)(a, axis, none, options);
 }
 inline Array sort(const ArrayLike& a, const SortOptions& options) {
-  return sort(a, -1, none, options);
+  return (sort)(a, -1, none, options);
 }
 
 template <>
 Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::string_view> kind, const SortOptions& options);
 inline Array argsort(const ArrayLike& a, std::optional<Int> axis, const SortOptions& options) {
-  return argsort(a, axis, none, options);
+  return (argsort)(a, axis, none, options);
 }
 inline Array argsort(const ArrayLike& a, const SortOptions& options) {
-  return argsort(a, -1, none, options);
+  return (argsort)(a, -1, none, options);
 }
 
 }  // namespace weft

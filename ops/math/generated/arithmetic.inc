@@ -4,95 +4,95 @@
 namespace weft {
 
 inline Array add(const ArrayLike& x1, const ArrayLike& x2) {
-  return add(x1, x2, {});
+  return (add)(x1, x2, {});
 }
 
 inline Array subtract(const ArrayLike& x1, const ArrayLike& x2) {
-  return subtract(x1, x2, {});
+  return (subtract)(x1, x2, {});
 }
 
 inline Array multiply(const ArrayLike& x1, const ArrayLike& x2) {
-  return multiply(x1, x2, {});
+  return (multiply)(x1, x2, {});
 }
 
 inline Array divide(const ArrayLike& x1, const ArrayLike& x2) {
-  return divide(x1, x2, {});
+  return (divide)(x1, x2, {});
 }
 
 inline Array true_divide(const ArrayLike& x1, const ArrayLike& x2) {
-  return true_divide(x1, x2, {});
+  return (true_divide)(x1, x2, {});
 }
 
 inline Array floor_divide(const ArrayLike& x1, const ArrayLike& x2) {
-  return floor_divide(x1, x2, {});
+  return (floor_divide)(x1, x2, {});
 }
 
 inline Array remainder(const ArrayLike& x1, const ArrayLike& x2) {
-  return remainder(x1, x2, {});
+  return (remainder)(x1, x2, {});
 }
 
 inline Array fmod(const ArrayLike& x1, const ArrayLike& x2) {
-  return fmod(x1, x2, {});
+  return (fmod)(x1, x2, {});
 }
 
 inline DivMod divmod(const ArrayLike& x1, const ArrayLike& x2) {
-  return divmod(x1, x2, {});
+  return (divmod)(x1, x2, {});
 }
 
 inline Array power(const ArrayLike& x1, const ArrayLike& x2) {
-  return power(x1, x2, {});
+  return (power)(x1, x2, {});
 }
 
 inline Array float_power(const ArrayLike& x1, const ArrayLike& x2) {
-  return float_power(x1, x2, {});
+  return (float_power)(x1, x2, {});
 }
 
 inline Array negative(const ArrayLike& x) {
-  return negative(x, {});
+  return (negative)(x, {});
 }
 
 inline Array positive(const ArrayLike& x) {
-  return positive(x, {});
+  return (positive)(x, {});
 }
 
 inline Array absolute(const ArrayLike& x) {
-  return absolute(x, {});
+  return (absolute)(x, {});
 }
 
 inline Array abs(const ArrayLike& x) {
-  return abs(x, {});
+  return (abs)(x, {});
 }
 
 inline Array sign(const ArrayLike& x) {
-  return sign(x, {});
+  return (sign)(x, {});
 }
 
 inline Array copysign(const ArrayLike& x1, const ArrayLike& x2) {
-  return copysign(x1, x2, {});
+  return (copysign)(x1, x2, {});
 }
 
 inline Array reciprocal(const ArrayLike& x) {
-  return reciprocal(x, {});
+  return (reciprocal)(x, {});
 }
 
 inline Array square(const ArrayLike& x) {
-  return square(x, {});
+  return (square)(x, {});
 }
 
 inline Array sqrt(const ArrayLike& x) {
-  return sqrt(x, {});
+  return (sqrt)(x, {});
 }
 
 inline Array cbrt(const ArrayLike& x) {
-  return cbrt(x, {});
+  return (cbrt)(x, {});
 }
 
 inline Array gcd(const ArrayLike& x1, const ArrayLike& x2) {
-  return gcd(x1, x2, {});
+  return (gcd)(x1, x2, {});
 }
 
 inline Array lcm(const ArrayLike& x1, const ArrayLike& x2) {
-  return lcm(x1, x2, {});
+  return (lcm)(x1, x2, {});
 }
 
 }  // namespace weft

@@ -4,27 +4,27 @@
 namespace weft {
 
 inline Array bitwise_and(const ArrayLike& x1, const ArrayLike& x2) {
-  return bitwise_and(x1, x2, {});
+  return (bitwise_and)(x1, x2, {});
 }
 
 inline Array bitwise_or(const ArrayLike& x1, const ArrayLike& x2) {
-  return bitwise_or(x1, x2, {});
+  return (bitwise_or)(x1, x2, {});
 }
 
 inline Array bitwise_xor(const ArrayLike& x1, const ArrayLike& x2) {
-  return bitwise_xor(x1, x2, {});
+  return (bitwise_xor)(x1, x2, {});
 }
 
 inline Array invert(const ArrayLike& x) {
-  return invert(x, {});
+  return (invert)(x, {});
 }
 
 inline Array left_shift(const ArrayLike& x1, const ArrayLike& x2) {
-  return left_shift(x1, x2, {});
+  return (left_shift)(x1, x2, {});
 }
 
 inline Array right_shift(const ArrayLike& x1, const ArrayLike& x2) {
-  return right_shift(x1, x2, {});
+  return (right_shift)(x1, x2, {});
 }
 
 }  // namespace weft

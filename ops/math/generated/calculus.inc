@@ -6,22 +6,22 @@ namespace weft {
 template <>
 Array diff(const ArrayLike& a, Int n, Int axis, const DiffOptions& options);
 inline Array diff(const ArrayLike& a, Int n, const DiffOptions& options) {
-  return diff(a, n, -1, options);
+  return (diff)(a, n, -1, options);
 }
 inline Array diff(const ArrayLike& a, const DiffOptions& options) {
-  return diff(a, 1, -1, options);
+  return (diff)(a, 1, -1, options);
 }
 
 template <>
 std::vector<Array> gradient(const ArrayLike& f, const PerAxis& spacing, const GradientOptions& options);
 inline std::vector<Array> gradient(const ArrayLike& f, const GradientOptions& options) {
-  return gradient(f, 1, options);
+  return (gradient)(f, 1, options);
 }
 
 template <>
 Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options);
 inline Array trapz(const ArrayLike& y, const TrapzOptions& options) {
-  return trapz(y, none, options);
+  return (trapz)(y, none, options);
 }
 
 }  // namespace weft

@@ -6,13 +6,13 @@ namespace weft {
 template <>
 Array cov(const ArrayLike& m, const OptionalArray& y, const CovOptions& options);
 inline Array cov(const ArrayLike& m, const CovOptions& options) {
-  return cov(m, none, options);
+  return (cov)(m, none, options);
 }
 
 template <>
 Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions& options);
 inline Array corrcoef(const ArrayLike& x, const CorrcoefOptions& options) {
-  return corrcoef(x, none, options);
+  return (corrcoef)(x, none, options);
 }
 
 }  // namespace weft

@@ -4,15 +4,15 @@
 namespace weft {
 
 inline Array cumsum(const ArrayLike& a, const DTypeOptions& options) {
-  return cumsum(a, none, options);
+  return (cumsum)(a, none, options);
 }
 
 inline Array nancumsum(const ArrayLike& a, const DTypeOptions& options) {
-  return nancumsum(a, none, options);
+  return (nancumsum)(a, none, options);
 }
 
 inline Array cumprod(const ArrayLike& a, const DTypeOptions& options) {
-  return cumprod(a, none, options);
+  return (cumprod)(a, none, options);
 }
 
 }  // namespace weft

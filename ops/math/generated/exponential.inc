@@ -4,43 +4,43 @@
 namespace weft {
 
 inline Array exp(const ArrayLike& x) {
-  return exp(x, {});
+  return (exp)(x, {});
 }
 
 inline Array exp2(const ArrayLike& x) {
-  return exp2(x, {});
+  return (exp2)(x, {});
 }
 
 inline Array expm1(const ArrayLike& x) {
-  return expm1(x, {});
+  return (expm1)(x, {});
 }
 
 inline Array log(const ArrayLike& x) {
-  return log(x, {});
+  return (log)(x, {});
 }
 
 inline Array log2(const ArrayLike& x) {
-  return log2(x, {});
+  return (log2)(x, {});
 }
 
 inline Array log10(const ArrayLike& x) {
-  return log10(x, {});
+  return (log10)(x, {});
 }
 
 inline Array log1p(const ArrayLike& x) {
-  return log1p(x, {});
+  return (log1p)(x, {});
 }
 
 inline Array logaddexp(const ArrayLike& x1, const ArrayLike& x2) {
-  return logaddexp(x1, x2, {});
+  return (logaddexp)(x1, x2, {});
 }
 
 inline Array logaddexp2(const ArrayLike& x1, const ArrayLike& x2) {
-  return logaddexp2(x1, x2, {});
+  return (logaddexp2)(x1, x2, {});
 }
 
 inline Array erf(const ArrayLike& x) {
-  return erf(x, {});
+  return (erf)(x, {});
 }
 
 }  // namespace weft

@@ -6,19 +6,19 @@ namespace weft {
 template <>
 Histogram histogram(const ArrayLike& a, const Bins& bins, const HistogramOptions& options);
 inline Histogram histogram(const ArrayLike& a, const HistogramOptions& options) {
-  return histogram(a, 10, options);
+  return (histogram)(a, 10, options);
 }
 
 template <>
 Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const PerAxis& bins, const HistogramddOptions& options);
 inline Histogram2d histogram2d(const ArrayLike& x, const ArrayLike& y, const HistogramddOptions& options) {
-  return histogram2d(x, y, 10, options);
+  return (histogram2d)(x, y, 10, options);
 }
 
 template <>
 Histogramdd histogramdd(const PerAxis& sample, const PerAxis& bins, const HistogramddOptions& options);
 inline Histogramdd histogramdd(const PerAxis& sample, const HistogramddOptions& options) {
-  return histogramdd(sample, 10, options);
+  return (histogramdd)(sample, 10, options);
 }
 
 }  // namespace weft

@@ -6,10 +6,10 @@ namespace weft {
 template <>
 Array norm(const ArrayLike& x, const NormOrder& ord, const Axes& axis, const KeepDimsOptions& options);
 inline Array norm(const ArrayLike& x, const NormOrder& ord, const KeepDimsOptions& options) {
-  return norm(x, ord, none, options);
+  return (norm)(x, ord, none, options);
 }
 inline Array norm(const ArrayLike& x, const KeepDimsOptions& options) {
-  return norm(x, none, none, options);
+  return (norm)(x, none, none, options);
 }
 
 }  // namespace weft

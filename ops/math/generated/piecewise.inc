@@ -4,32 +4,32 @@
 namespace weft {
 
 inline Array maximum(const ArrayLike& x1, const ArrayLike& x2) {
-  return maximum(x1, x2, {});
+  return (maximum)(x1, x2, {});
 }
 
 inline Array minimum(const ArrayLike& x1, const ArrayLike& x2) {
-  return minimum(x1, x2, {});
+  return (minimum)(x1, x2, {});
 }
 
 inline Array fmax(const ArrayLike& x1, const ArrayLike& x2) {
-  return fmax(x1, x2, {});
+  return (fmax)(x1, x2, {});
 }
 
 inline Array fmin(const ArrayLike& x1, const ArrayLike& x2) {
-  return fmin(x1, x2, {});
+  return (fmin)(x1, x2, {});
 }
 
 inline Array heaviside(const ArrayLike& x1, const ArrayLike& x2) {
-  return heaviside(x1, x2, {});
+  return (heaviside)(x1, x2, {});
 }
 
 template <>
 Array clip(const ArrayLike& a, const OptionalArray& a_min, const OptionalArray& a_max, const UfuncOptions& options);
 inline Array clip(const ArrayLike& a, const OptionalArray& a_min, const UfuncOptions& options) {
-  return clip(a, a_min, none, options);
+  return (clip)(a, a_min, none, options);
 }
 inline Array clip(const ArrayLike& a, const UfuncOptions& options) {
-  return clip(a, none, none, options);
+  return (clip)(a, none, none, options);
 }
 
 }  // namespace weft

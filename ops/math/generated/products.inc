@@ -4,7 +4,7 @@
 namespace weft {
 
 inline Array matmul(const ArrayLike& x1, const ArrayLike& x2) {
-  return matmul(x1, x2, {});
+  return (matmul)(x1, x2, {});
 }
 
 }  // namespace weft

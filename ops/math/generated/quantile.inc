@@ -4,15 +4,15 @@
 namespace weft {
 
 inline Array median(const ArrayLike& a, const KeepDimsOptions& options) {
-  return median(a, none, options);
+  return (median)(a, none, options);
 }
 
 inline Array quantile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
-  return quantile(a, q, none, options);
+  return (quantile)(a, q, none, options);
 }
 
 inline Array percentile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
-  return percentile(a, q, none, options);
+  return (percentile)(a, q, none, options);
 }
 
 }  // namespace weft

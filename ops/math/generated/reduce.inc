@@ -4,15 +4,15 @@
 namespace weft {
 
 inline Array sum(const ArrayLike& a, const SumOptions& options) {
-  return sum(a, none, options);
+  return (sum)(a, none, options);
 }
 
 inline Array nansum(const ArrayLike& a, const SumOptions& options) {
-  return nansum(a, none, options);
+  return (nansum)(a, none, options);
 }
 
 inline Array prod(const ArrayLike& a, const SumOptions& options) {
-  return prod(a, none, options);
+  return (prod)(a, none, options);
 }
 
 inline Array (max)(const ArrayLike& a, const ExtremumOptions& options) {
@@ -24,35 +24,35 @@ inline Array (min)(const ArrayLike& a, const ExtremumOptions& options) {
 }
 
 inline Array amax(const ArrayLike& a, const ExtremumOptions& options) {
-  return amax(a, none, options);
+  return (amax)(a, none, options);
 }
 
 inline Array amin(const ArrayLike& a, const ExtremumOptions& options) {
-  return amin(a, none, options);
+  return (amin)(a, none, options);
 }
 
 inline Array nanmax(const ArrayLike& a, const ExtremumOptions& options) {
-  return nanmax(a, none, options);
+  return (nanmax)(a, none, options);
 }
 
 inline Array nanmin(const ArrayLike& a, const ExtremumOptions& options) {
-  return nanmin(a, none, options);
+  return (nanmin)(a, none, options);
 }
 
 inline Array ptp(const ArrayLike& a, const KeepDimsOptions& options) {
-  return ptp(a, none, options);
+  return (ptp)(a, none, options);
 }
 
 inline Array argmax(const ArrayLike& a, const KeepDimsOptions& options) {
-  return argmax(a, none, options);
+  return (argmax)(a, none, options);
 }
 
 inline Array argmin(const ArrayLike& a, const KeepDimsOptions& options) {
-  return argmin(a, none, options);
+  return (argmin)(a, none, options);
 }
 
 inline Array count_nonzero(const ArrayLike& a, const KeepDimsOptions& options) {
-  return count_nonzero(a, none, options);
+  return (count_nonzero)(a, none, options);
 }
 
 }  // namespace weft

@@ -4,19 +4,19 @@
 namespace weft {
 
 inline Array floor(const ArrayLike& x) {
-  return floor(x, {});
+  return (floor)(x, {});
 }
 
 inline Array ceil(const ArrayLike& x) {
-  return ceil(x, {});
+  return (ceil)(x, {});
 }
 
 inline Array trunc(const ArrayLike& x) {
-  return trunc(x, {});
+  return (trunc)(x, {});
 }
 
 inline Array rint(const ArrayLike& x) {
-  return rint(x, {});
+  return (rint)(x, {});
 }
 
 }  // namespace weft

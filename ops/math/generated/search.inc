@@ -4,7 +4,7 @@
 namespace weft {
 
 inline Array searchsorted(const ArrayLike& a, const ArrayLike& v, const SearchSortedOptions& options) {
-  return searchsorted(a, v, "left", options);
+  return (searchsorted)(a, v, "left", options);
 }
 
 }  // namespace weft

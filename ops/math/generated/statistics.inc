@@ -4,35 +4,35 @@
 namespace weft {
 
 inline Array mean(const ArrayLike& a, const MeanOptions& options) {
-  return mean(a, none, options);
+  return (mean)(a, none, options);
 }
 
 inline Array var(const ArrayLike& a, const VarianceOptions& options) {
-  return var(a, none, options);
+  return (var)(a, none, options);
 }
 
 inline Array std(const ArrayLike& a, const VarianceOptions& options) {
-  return std(a, none, options);
+  return (std)(a, none, options);
 }
 
 inline Array nanmean(const ArrayLike& a, const MeanOptions& options) {
-  return nanmean(a, none, options);
+  return (nanmean)(a, none, options);
 }
 
 inline Array nanvar(const ArrayLike& a, const VarianceOptions& options) {
-  return nanvar(a, none, options);
+  return (nanvar)(a, none, options);
 }
 
 inline Array nanstd(const ArrayLike& a, const VarianceOptions& options) {
-  return nanstd(a, none, options);
+  return (nanstd)(a, none, options);
 }
 
 inline Array average(const ArrayLike& a, const AverageOptions& options) {
-  return average(a, none, options);
+  return (average)(a, none, options);
 }
 
 inline WeightedAverage average_with_weights(const ArrayLike& a, const AverageOptions& options) {
-  return average_with_weights(a, none, options);
+  return (average_with_weights)(a, none, options);
 }
 
 }  // namespace weft

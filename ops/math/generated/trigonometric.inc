@@ -4,71 +4,71 @@
 namespace weft {
 
 inline Array sin(const ArrayLike& x) {
-  return sin(x, {});
+  return (sin)(x, {});
 }
 
 inline Array cos(const ArrayLike& x) {
-  return cos(x, {});
+  return (cos)(x, {});
 }
 
 inline Array tan(const ArrayLike& x) {
-  return tan(x, {});
+  return (tan)(x, {});
 }
 
 inline Array arcsin(const ArrayLike& x) {
-  return arcsin(x, {});
+  return (arcsin)(x, {});
 }
 
 inline Array arccos(const ArrayLike& x) {
-  return arccos(x, {});
+  return (arccos)(x, {});
 }
 
 inline Array arctan(const ArrayLike& x) {
-  return arctan(x, {});
+  return (arctan)(x, {});
 }
 
 inline Array arctan2(const ArrayLike& x1, const ArrayLike& x2) {
-  return arctan2(x1, x2, {});
+  return (arctan2)(x1, x2, {});
 }
 
 inline Array hypot(const ArrayLike& x1, const ArrayLike& x2) {
-  return hypot(x1, x2, {});
+  return (hypot)(x1, x2, {});
 }
 
 inline Array sinh(const ArrayLike& x) {
-  return sinh(x, {});
+  return (sinh)(x, {});
 }
 
 inline Array cosh(const ArrayLike& x) {
-  return cosh(x, {});
+  return (cosh)(x, {});
 }
 
 inline Array tanh(const ArrayLike& x) {
-  return tanh(x, {});
+  return (tanh)(x, {});
 }
 
 inline Array arcsinh(const ArrayLike& x) {
-  return arcsinh(x, {});
+  return (arcsinh)(x, {});
 }
 
 inline Array arccosh(const ArrayLike& x) {
-  return arccosh(x, {});
+  return (arccosh)(x, {});
 }
 
 inline Array arctanh(const ArrayLike& x) {
-  return arctanh(x, {});
+  return (arctanh)(x, {});
 }
 
 inline Array deg2rad(const ArrayLike& x) {
-  return deg2rad(x, {});
+  return (deg2rad)(x, {});
 }
 
 inline Array radians(const ArrayLike& x) {
-  return radians(x, {});
+  return (radians)(x, {});
 }
 
 inline Array rad2deg(const ArrayLike& x) {
-  return rad2deg(x, {});
+  return (rad2deg)(x, {});
 }
 
 }  // namespace weft

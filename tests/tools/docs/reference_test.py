@@ -22,5 +22,4 @@ class PagesTest(unittest.TestCase):
             for one in entry.declarations
             if one.is_function and not entry.comment
         }
-        # `node` follows GraphNode, whose comment says what it returns.
-        self.assertEqual(bare - {"node"}, set())
+        self.assertEqual(bare, set())
