@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iostream>
 #include <string>
+#include <utility>
 
 #include "weft/array/context.h"
 #include "weft/array/host.h"
@@ -11,20 +12,26 @@
 
 namespace weft {
 
-void debug_print(std::string_view label, const ArrayLike& x) {
-  using namespace detail;
+void detail::debug_print_to(std::function<void(const std::string&)> write, std::string_view label,
+                            const ArrayLike& x) {
   const OpScope scope("debug_print", x);
   const Array values = prim::stop_gradient(x.array());
   if (is_opaque(values.dtype())) refuse_opaque(values.dtype());
-  const auto print = [label = std::string(label), shape = values.shape(), dtype = values.dtype()](
-                         std::span<const std::byte* const> inputs, std::span<std::byte* const>) {
+  const auto print = [write = std::move(write), label = std::string(label), shape = values.shape(),
+                      dtype = values.dtype()](std::span<const std::byte* const> inputs,
+                                              std::span<std::byte* const>) {
     const ScopedContext on_the_cpu({.device = Device::cpu()});
     const auto [copy, bytes] = allocate_host(shape, dtype);
     std::copy_n(inputs[0], bytes.size(), bytes.data());
-    // One write, so that the lines of several threads do not mix.
-    std::cout << label + ": " + summary(copy) + '\n' << std::flush;
+    write(label + ": " + summary(copy));
   };
   prim::host_call(print, {&values, 1}, values.dtype(), {}, prim::Effect::kOrdered);
+}
+
+void debug_print(std::string_view label, const ArrayLike& x) {
+  // One write, so that the lines of several threads do not mix.
+  const auto write = [](const std::string& line) { std::cout << line + '\n' << std::flush; };
+  detail::debug_print_to(write, label, x);
 }
 
 }  // namespace weft

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
-#include <nlohmann/json.hpp>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <thread>
@@ -13,6 +13,7 @@
 
 #include "weft/array/base/fork.h"
 #include "weft/array/base/op_scope.h"
+#include "weft/array/base/utf8.h"
 #include "weft/array/runtime/observer.h"
 #include "weft/array/schedule/backend.h"
 #include "weft/array/schedule/printer.h"
@@ -29,35 +30,59 @@ using Microseconds = std::chrono::duration<double, std::micro>;
 constexpr size_t kMostSpans = 1'000'000;
 constexpr size_t kMostRows = 20;
 
+// In microseconds. A kernel has none if its device cannot be waited for.
+using Time = std::optional<double>;
+
 struct Total {
-  void add(double microseconds, int64_t bytes) {
-    time += microseconds;
+  void add(Time microseconds, int64_t bytes) {
+    if (microseconds) time = time.value_or(0) + *microseconds;
     traffic += bytes;
     ++calls;
   }
 
-  double time = 0;
+  Time time;
   int64_t traffic = 0;
   int64_t calls = 0;
 };
 using Totals = std::map<std::string, Total>;
 
 std::string table_of(std::string_view heading, const Totals& totals, double whole_time) {
-  std::vector<std::pair<std::string, Total>> rows(totals.begin(), totals.end());
-  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second.time; });
+  if (totals.empty()) return "";
+  std::vector<const Totals::value_type*> rows;
+  for (const auto& row : totals) rows.push_back(&row);
+  const auto cost = [](const auto* row) {
+    return std::pair(row->second.time.value_or(-1), row->second.traffic);
+  };
   std::string text =
       message("\n{:>10} {:>6} {:>7} {:>9}  {}\n", "ms", "share", "calls", "bytes", heading);
-  for (const auto& [name, total] : std::span(rows).first(std::min(rows.size(), kMostRows))) {
-    text += message("{:10.3f} {:5.1f}% {:7} {:>9}  {}\n", total.time / 1000,
-                    whole_time > 0 ? 100 * total.time / whole_time : 0, total.calls,
-                    detail::format_bytes(total.traffic), name);
+  for (size_t shown = 0; shown < kMostRows && !rows.empty(); ++shown) {
+    const auto costliest = std::ranges::max_element(rows, {}, cost);
+    const auto& [name, total] = **costliest;
+    rows.erase(costliest);
+    text += total.time ? message("{:10.3f} {:5.1f}%", *total.time / 1000,
+                                 whole_time > 0 ? 100 * *total.time / whole_time : 0)
+                       : message("{:>10} {:>6}", "-", "-");
+    text += message(" {:7} {:>9}  {}\n", total.calls, detail::format_bytes(total.traffic), name);
   }
-  return rows.size() > kMostRows ? text + message("and {} more\n", rows.size() - kMostRows) : text;
+  return rows.empty() ? text : text + message("and {} more\n", rows.size());
 }
 
 // A cell's name is the user's, and may hold anything.
-std::string as_json(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+std::string as_json(std::string_view text) {
+  constexpr char32_t kReplacement = 0xFFFD;
+  std::string json = "\"";
+  while (!text.empty()) {
+    const std::optional<char32_t> code = detail::take_code_point(text);
+    if (!code) {
+      text.remove_prefix(1);
+      detail::append_utf8(json, kReplacement);
+    } else if (*code < ' ' || *code == '"' || *code == '\\') {
+      json += message("\\u{:04x}", static_cast<uint32_t>(*code));
+    } else {
+      detail::append_utf8(json, *code);
+    }
+  }
+  return json + '"';
 }
 
 }  // namespace
@@ -66,22 +91,30 @@ class Profile::Recorder final : public detail::LaunchObserver {
  public:
   std::string tables() const {
     const std::lock_guard lock(mutex_);
-    std::string text = message("{} kernels in {:.3f} ms, reading and writing {}\n", all_.calls,
-                               all_.time / 1000, detail::format_bytes(all_.traffic));
-    if (!by_kernel_.empty()) text += table_of("kernel", by_kernel_, all_.time);
-    if (!by_function_.empty()) text += table_of("function", by_function_, all_.time);
-    if (!by_cell_.empty()) text += table_of("cell", by_cell_, all_.time);
-    return text;
+    const double time = all_.time.value_or(0);
+    std::string text = message("{} kernels", all_.calls);
+    if (untimed_calls_ == 0) text += message(" in {:.3f} ms", time / 1000);
+    text += message(", reading and writing {}\n", detail::format_bytes(all_.traffic));
+    if (untimed_calls_ > 0) {
+      text += message("no time is known for {} of them, whose device cannot be waited for\n",
+                      untimed_calls_);
+    }
+    text += table_of("kernel", by_kernel_, time);
+    text += table_of("function", by_function_, time);
+    return text + table_of("cell", by_cell_, time);
   }
 
   std::string trace() const {
     const std::lock_guard lock(mutex_);
     std::string text = "{\"traceEvents\": [";
     for (const Span& span : spans_) {
+      // A kernel without a time is an instant: that at which it was queued.
+      const std::string phase =
+          span.time ? message(R"("ph": "X", "dur": {:.3f})", *span.time) : R"("ph": "i")";
       text += message(
-          R"({}{{"name": {}, "ph": "X", "pid": 1, "tid": {}, "ts": {:.3f}, "dur": {:.3f}, "args": {{"bytes": {}}}}})",
-          &span == spans_.data() ? "\n" : ",\n", as_json(*span.name), span.thread, span.start,
-          span.time, span.bytes);
+          R"({}{{"name": {}, {}, "pid": 1, "tid": {}, "ts": {:.3f}, "args": {{"bytes": {}}}}})",
+          &span == spans_.data() ? "\n" : ",\n", as_json(*span.name), phase, span.thread,
+          span.start, span.bytes);
     }
     return text + "\n]}\n";
   }
@@ -91,7 +124,7 @@ class Profile::Recorder final : public detail::LaunchObserver {
     const std::string* name;  // A key of `by_kernel_`.
     int thread;
     double start;
-    double time;
+    Time time;
     int64_t bytes;
   };
 
@@ -99,22 +132,28 @@ class Profile::Recorder final : public detail::LaunchObserver {
     const auto& origins = event.launch.origins;
     const auto [read, written] = traffic_of(event.kernel);
     const int64_t bytes = read + written;
-    const double time = Microseconds(event.end - event.start).count();
-    std::string name =
-        message("{} on {}", headline(event.kernel), event.kernel.backend->traits().name);
+    const detail::Backend::Traits& device = event.kernel.backend->traits();
+    const Time time =
+        device.can_wait ? Time(Microseconds(event.end - event.start).count()) : Time();
+    const std::string where = message(" on {}", device.name);
+    std::string name = headline(event.kernel) + where;
     if (!origins.empty()) name += ", from " + to_string(origins);
 
     const std::lock_guard lock(mutex_);
     all_.add(time, bytes);
+    if (!time) ++untimed_calls_;
     auto& [key, total] = *by_kernel_.try_emplace(std::move(name)).first;
     total.add(time, bytes);
     const auto share_among = [&](const char* detail::Origin::* part, Totals& totals) {
-      std::map<std::string, int> counts;
+      Totals shares;
       for (const detail::Origin& origin : origins) {
-        if (origin.*part != nullptr) ++counts[origin.*part];
+        // Calls without a time get rows of their own, so that a row's time covers all its calls.
+        if (origin.*part != nullptr) ++shares[time ? origin.*part : origin.*part + where].calls;
       }
-      for (const auto& [label, count] : counts) {
-        totals[label].add(time * count / origins.size(), bytes * count / origins.size());
+      const int64_t whole = std::ssize(origins);
+      for (const auto& [label, share] : shares) {
+        totals[label].add(time ? Time(*time * share.calls / whole) : Time(),
+                          bytes * share.calls / whole);
       }
     };
     share_among(&detail::Origin::function, by_function_);
@@ -129,6 +168,7 @@ class Profile::Recorder final : public detail::LaunchObserver {
   const Clock::time_point birth_ = Clock::now();
   mutable detail::ForkSafeMutex mutex_;
   Total all_;
+  int64_t untimed_calls_ = 0;
   Totals by_kernel_;
   Totals by_function_;
   Totals by_cell_;
@@ -148,7 +188,13 @@ void Profile::save(const std::filesystem::path& path) const {
 }
 
 std::ostream& operator<<(std::ostream& stream, const Profile& profile) {
-  return stream << profile.recorder_->tables();
+  return stream << detail::tables_of(profile);
 }
+
+void detail::stop(Profile& profile) { profile.recorder_->stop(); }
+
+std::string detail::tables_of(const Profile& profile) { return profile.recorder_->tables(); }
+
+std::string detail::trace_of(const Profile& profile) { return profile.recorder_->trace(); }
 
 }  // namespace weft

@@ -3,8 +3,20 @@
 #include <filesystem>
 #include <iosfwd>
 #include <memory>
+#include <string>
 
 namespace weft {
+
+class Profile;
+
+namespace detail {
+
+// For JavaScript, which has no streams, files or destructors.
+void stop(Profile& profile);
+std::string tables_of(const Profile& profile);
+std::string trace_of(const Profile& profile);
+
+}  // namespace detail
 
 // While it lives, records the kernels that any thread runs, on any device. Work that is still
 // pending has run none. A GPU is waited for after each kernel, so that its time can be told, and
@@ -28,6 +40,10 @@ class Profile {
   friend std::ostream& operator<<(std::ostream& stream, const Profile& profile);
 
  private:
+  friend void detail::stop(Profile& profile);
+  friend std::string detail::tables_of(const Profile& profile);
+  friend std::string detail::trace_of(const Profile& profile);
+
   class Recorder;
   std::unique_ptr<Recorder> recorder_;
 };
