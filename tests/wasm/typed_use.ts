@@ -16,6 +16,8 @@ np.grad(loss, { argnums: [0, 1] })({ w: x }, 2)[1].item();
 new np.nn.Adam().update({ w: x }, gradient).w.tolist();
 using file = np.load_npz(np.savez({ x }));
 np.digest(file).then((hash) => hash.length);
+using profile = new np.Profile();
+np.debug_print(np.explain(loss, { w: x }, 0.5) + profile.trace(), x);
 
 // @ts-expect-error: a misspelt option.
 np.sum(x, { keepdim: true });
@@ -23,5 +25,7 @@ np.sum(x, { keepdim: true });
 np.matmul(x);
 // @ts-expect-error: a list of arrays is not an array.
 np.split(x, 2).sum();
+// @ts-expect-error: explain takes all the arguments of the function.
+np.explain(loss, { w: x });
 // @ts-expect-error: the gradient has the form of the argument.
 np.grad(loss)({ w: x }, 1).b;

@@ -313,3 +313,35 @@ test("jit keeps a long number that it returns, and refuses to round a list of th
   for (const id of [20240101, 20240103]) assertHolds(f({ id, w: np.ones(1) }).id, id, "float64");
   assertThrows(() => np.jit((list) => np.sort(list))([20240103, 20240101]), np.DTypeError, /dtype/);
 });
+
+test("explain shows the plan for the device", () => {
+  const text = np.explain((x, k) => x.multiply(k).exp(), floats(1000), 0.5);
+  assert.match(text, /^kernel 1 on WebGPU: reads 4\.0 kB, writes 4\.0 kB\n {2}from multiply, exp/);
+});
+
+test("a profile has calls and bytes for the device, and times only for the CPU", async () => {
+  const x = floats(1000);
+  const host = await x.to_cpu();
+  using profile = new np.Profile();
+  for (const array of [x, x, host]) np.eval(np.exp(array));
+  const text = `${profile}`;
+  assert.match(text, /^3 kernels, reading and writing 24\.0 kB\nno time is known for 2 of them/);
+  assert.match(text, /\d +100\.0% +1 +8\.0 kB {2}exp\n +- +- +2 +16\.0 kB {2}exp on WebGPU\n/);
+  const events = JSON.parse(profile.trace()).traceEvents;
+  assert.deepEqual(
+    events.map((event) => `${event.ph} ${"dur" in event}`),
+    ["i false", "i false", "X true"],
+  );
+});
+
+test("debug_print says what to await, and still prints an array on the CPU", async (t) => {
+  const x = floats(3);
+  const show = (a) => np.debug_print("x", a);
+  for (const fn of [show, np.jit(show), np.vmap(show)]) {
+    assertThrows(() => fn(x), np.DeviceError, /^debug_print: .*summary_async/);
+  }
+  const host = await x.to_cpu();
+  const log = t.mock.method(console, "log", () => {});
+  show(host);
+  assert.deepEqual(log.mock.calls[0].arguments, [`x: ${np.summary(host)}`]);
+});

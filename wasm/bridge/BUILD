@@ -2,9 +2,16 @@ load("//tools/build:defs.bzl", "weft_binary", "weft_library")
 
 _WASM = ["@platforms//cpu:wasm32"]
 
+# What a loop of small calls spends its time in.
+_HOT_ROWS = [
+    "rows/arithmetic.cc",
+    "rows/array.cc",
+    "rows/transforms.cc",
+]
+
 weft_library(
     name = "bridge",
-    srcs = glob(["**/*.cc"]),
+    srcs = glob(["*.cc"]) + _HOT_ROWS,
     hdrs = glob(["*.h"]),
     target_compatible_with = _WASM,
     deps = [
@@ -12,6 +19,29 @@ weft_library(
         "//array:prim",
         "//array/base",
         "//array/types",
+        "//graph",
+        "//ops/math:arithmetic",
+        "//ops/registry",
+        "//ops/registry:table",
+    ],
+    alwayslink = True,
+)
+
+# The other rows are compiled for size, as those of //ops/registry are.
+weft_library(
+    name = "rows",
+    srcs = glob(
+        ["rows/*.cc"],
+        exclude = _HOT_ROWS,
+    ),
+    copts = ["-Oz"],
+    target_compatible_with = _WASM,
+    deps = [
+        ":bridge",
+        "//array",
+        "//array/base",
+        "//array/ir",
+        "//array/schedule",
         "//gpu/webgpu",
         "//graph",
         "//graph/nn",
@@ -22,8 +52,6 @@ weft_library(
         "//io:summary_line",
         "//ops/generation:random",
         "//ops/manipulation:apply",
-        "//ops/math:arithmetic",
-        "//ops/registry",
         "//ops/registry:table",
     ],
     alwayslink = True,
@@ -40,5 +68,8 @@ weft_binary(
     ],
     target_compatible_with = _WASM,
     visibility = ["//wasm:__pkg__"],
-    deps = [":bridge"],
+    deps = [
+        ":bridge",
+        ":rows",
+    ],
 )

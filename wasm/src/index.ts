@@ -7,6 +7,7 @@ export {
   stats,
   to_strings,
 } from "./context.ts";
+export * from "./debug.ts";
 export * from "./display.ts";
 export * from "./dtypes.ts";
 export {

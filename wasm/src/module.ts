@@ -20,6 +20,7 @@ interface Exports {
 }
 
 const Outcome = { returned: 0, threw: 1, callbackThrew: 2 };
+const SUCCESS = 0;
 const NOT_SUPPORTED = 52;
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -58,6 +59,13 @@ function callBack(id: number): boolean {
   }
 }
 
+/** WASI's clock, in nanoseconds, by which a profile times kernels. */
+function readClock(_id: number, _precision: bigint, address: number): number {
+  const now = BigInt(Math.round(performance.now() * 1e6));
+  new DataView(wasm.memory.buffer).setBigUint64(address >>> 0, now, true);
+  return SUCCESS;
+}
+
 const imports = {
   weft: {
     next: () => message.words[position++],
@@ -86,6 +94,7 @@ const imports = {
       inflate(heap(input, size), heap(output, capacity)),
   },
   webgpu: importsFor(heap),
+  wasi_snapshot_preview1: { clock_time_get: readClock },
 };
 
 function cannotLoad(url: URL, status: number): Error {

@@ -265,6 +265,24 @@ export function jit<Fn extends AnyFunction>(
   return holding(jitted, (...args: unknown[]) => jitted.call(args)) as never;
 }
 
+/**
+ * The plan that `jit(fn)` would run for these arguments: each kernel with the bytes that it reads
+ * and writes, the functions that it came from, and the ops and shapes of its passes; and then the
+ * peak memory. `fn` is traced, and the plan does not run. The text is for people, and may change
+ * between releases.
+ */
+export function explain<Fn extends AnyFunction>(
+  fn: Fn,
+  ...args: Parameters<Transformed<Fn, void>>
+): string {
+  const jitted = new Jitted((passed) => invoke("explain", fn, passed), { explains: true });
+  try {
+    return jitted.call(args) as string;
+  } finally {
+    jitted.dispose();
+  }
+}
+
 /** A tree with the same values, which every derivative takes as constant. */
 export function stop_gradient<Tree>(tree: Tree): Mapped<Tree> {
   return withLeaves(

@@ -21,6 +21,7 @@ import { DIVERGED, type PlainRun, Transcript } from "./transcript.ts";
 
 const makePlans = row<number>("plans");
 const callPlanned = row<[string, NDArray[]]>("jit");
+const explainPlan = row<string>("explain");
 
 const MOST_VARIANTS = 256;
 const MOST_AGREED = 1 << 16;
@@ -113,6 +114,7 @@ function substitute(
 
 export class Jitted {
   readonly #function: (args: unknown) => unknown;
+  readonly #explains: boolean;
   /** The most recently used last. */
   readonly #variants = new Map<string, Variant>();
   readonly #forms = new Map<string, unknown>();
@@ -120,8 +122,10 @@ export class Jitted {
   #runningCount = 0;
   #disposed = false;
 
-  constructor(fn: (args: unknown) => unknown) {
+  /** With `explains`, a call gives the text of the plan that it chose, and does not run it. */
+  constructor(fn: (args: unknown) => unknown, { explains = false } = {}) {
     this.#function = fn;
+    this.#explains = explains;
   }
 
   dispose(): void {
@@ -292,6 +296,7 @@ export class Jitted {
     };
     this.#runningCount++;
     try {
+      if (this.#explains) return explainPlan(trace, floatLeavesOf(args));
       const [form, leaves] = callPlanned(variant.plans.handle, trace, floatLeavesOf(args));
       return withLeaves(this.#forms.get(form), leaves);
     } finally {
