@@ -32,6 +32,8 @@ weft_library(
         ":arguments",
         ":terminal",
         "//array/types",
+        "//graph:explain",
+        "//graph:profile",
         "//io:npz",
         "//ops/registry",
     ],

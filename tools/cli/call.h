@@ -13,9 +13,12 @@ struct Call {
   std::optional<std::string> output;
   std::string device = "cpu";
   std::string precision = "single";
+  bool explain = false;
+  bool profile = false;
 };
 
-// Calls a function of the registry, and saves its results or prints one after another.
-void run(const Call& call, std::ostream& out);
+// Calls a function of the registry, and saves its results or prints one after another. With
+// `explain`, prints the call's plan instead. With `profile`, also writes a profile to `log`.
+void run(const Call& call, std::ostream& out, std::ostream& log);
 
 }  // namespace weft::detail::cli

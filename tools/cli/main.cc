@@ -144,19 +144,24 @@ void add_call(CLI::App& app) {
   const auto call = std::make_shared<Call>();
   command->usage("weft call NAME ARG... [KEY=ARG...] [OPTIONS]");
   command->add_option("NAME", call->name, "A function, such as sum or linalg.solve")->required();
-  command->add_option("-o,--output", call->output, "Save the results as arr_0, arr_1, ...")
-      ->type_name("OUT.npz");
+  CLI::Option* output =
+      command->add_option("-o,--output", call->output, "Save the results as arr_0, arr_1, ...")
+          ->type_name("OUT.npz");
   command->add_option("--device", call->device, "Where to compute")->capture_default_str();
   command->add_option("--precision", call->precision, "The default dtypes")
       ->check(CLI::IsMember({"single", "numpy"}))
       ->capture_default_str();
+  CLI::Option* profile =
+      command->add_flag("--profile", call->profile, "Write each kernel's time to standard error");
+  command->add_flag("--explain", call->explain, "Print the plan of kernels, and do not run it")
+      ->excludes(output, profile);
   command->footer(kCallFooter);
   // The arguments are extras, since CLI11 would split a positional "[1, 2]" into two.
   command->allow_extras();
   command->callback([command, call] {
     call->arguments = command->remaining();
     std::erase(call->arguments, "--");
-    run(*call, std::cout);
+    run(*call, std::cout, std::cerr);
   });
 }
 

@@ -114,6 +114,24 @@ class CallTest(CommandTest):
         self.assert_saves("arange 3", np.arange(3, dtype=np.int32))
         self.assert_saves("arange --precision numpy 3 --device cpu", np.arange(3))
 
+    def test_explain_prints_the_plan_with_the_files_as_inputs(self) -> None:
+        plan = self.output("call", "matmul", "square.npy", "x2=x.npy", "--explain")
+        self.assertIn(f"reads {SQUARE.nbytes + X.nbytes} B, writes {(SQUARE @ X).nbytes} B", plan)
+        self.assertIn("matmul of (2, 2) and (2, 3)", plan)
+        plan = self.output("call", "--explain", "concatenate", '["x.npy","square.npy"]', "1")
+        self.assertIn(f"{np.hstack([X, SQUARE]).nbytes} B is results", plan)
+
+    def test_profile_goes_to_standard_error_and_changes_no_result(self) -> None:
+        done = self.weft("call", "sort", "x.npy", "--profile")
+        self.assertEqual((done.returncode, done.stdout), (0, f"{np.sort(X)}\n"))
+        self.assertRegex(done.stderr, rf"\A1 kernels in .* writing {2 * X.nbytes} B\n")
+        self.assertRegex(done.stderr, r"100\.0% +1 +96 B  sort\n")
+
+    def test_profile_includes_work_that_would_wait_for_the_output(self) -> None:
+        np.save(self.folder / "large.npy", np.ones(100_000))
+        done = self.weft("call", "exp", "large.npy", "--profile", "-o", "out.npz")
+        self.assertRegex(done.stderr, r" 1 +1\.6 MB  exp\n")
+
     def test_lists_nest_64_deep_and_no_further(self) -> None:
         self.assert_saves(f"sum {'[' * 64}7{']' * 64}", np.array(7))
         for depth in (65, 60_000):
@@ -142,6 +160,11 @@ class CallTest(CommandTest):
             "sum x.npy --precision half": "half",
             "sum x.npy --device ascend": "CPU",
             "sum x.npy -o absent/out.npz": "absent/out.npz",
+            "sum x.npy --explain -o out.npz": "excludes",
+            "sum x.npy --explain --profile": "excludes",
+            "ones 3 --explain": "needs a .npy file",
+            "nonzero x.npy --explain": "nonzero",
+            "sum x.npy 2 --profile": "axis 2",
             "add x.npy square.npy": "(2, 3)",
             "promote_types int8 int8 -o out.npz": "cannot save the dtype int8",
         }
