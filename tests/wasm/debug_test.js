@@ -39,7 +39,7 @@ test("explain treats a number as jit does: as an axis, or as something to branch
   assert.match(np.explain(choose, x, 1), /from sin\n/);
   const scale = (a, k) => k.multiply(a);
   assert.match(np.explain(scale, x, 2), /from multiply\n/);
-  const named = (a, name) => np[name](a);
+  const named = (a, name) => ({ cos: np.cos, sin: np.sin })[name](a);
   assert.match(np.explain(named, new Float32Array(9), "cos"), /from cos\n/);
 });
 
