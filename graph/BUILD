@@ -142,7 +142,6 @@ weft_library(
         "//array/schedule",
         "//array/types",
         "//system:files",
-        "//third_party:nlohmann_json",
     ],
     visibility = ["//visibility:public"],
     deps = ["//array"],
@@ -154,6 +153,8 @@ weft_library(
     hdrs = ["debug_print.h"],
     implementation_deps = [
         "//array:prim",
+"//array/ir",
+"//array/schedule",
         "//io:summary",
     ],
     visibility = ["//visibility:public"],

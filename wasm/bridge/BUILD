@@ -7,9 +7,16 @@ exports_files(
     visibility = ["//wasm:__pkg__"],
 )
 
+# What a loop of small calls spends its time in.
+_HOT_ROWS = [
+    "rows/arithmetic.cc",
+    "rows/array.cc",
+    "rows/transforms.cc",
+]
+
 weft_library(
     name = "bridge",
-    srcs = glob(["**/*.cc"]),
+    srcs = glob(["*.cc"]) + _HOT_ROWS,
     hdrs = glob(["*.h"]),
     target_compatible_with = _WASM,
     deps = [
@@ -17,6 +24,28 @@ weft_library(
         "//array:prim",
         "//array/base",
         "//array/types",
+        "//graph",
+        "//ops/math:arithmetic",
+        "//ops/registry",
+"//ops/registry:readers",
+        "//ops/registry:table",
+    ],
+    alwayslink = True,
+)
+
+# The other rows are compiled for size, as those of //ops/registry are.
+weft_library(
+    name = "rows",
+    srcs = glob(
+        ["generated/*.cc", "rows/*.cc"],
+        exclude = _HOT_ROWS,
+    ),
+    copts = ["-Oz"],
+    target_compatible_with = _WASM,
+    deps = [
+        ":bridge",
+        "//array",
+        "//array/base",
         "//gpu/webgpu",
         "//graph",
         "//graph/nn",
@@ -27,11 +56,9 @@ weft_library(
         "//io:summary_line",
         "//ops/generation:random",
         "//ops/manipulation:apply",
-        "//ops/math:arithmetic",
-        "//ops/registry",
-        "//ops/registry:nn/functions",
-        "//ops/registry:nn/images",
-        "//ops/registry:readers",
+"//ops/registry:nn/functions",
+"//ops/registry:nn/images",
+"//ops/registry:readers",
         "//ops/registry:table",
     ],
     alwayslink = True,
@@ -48,7 +75,10 @@ weft_binary(
     ],
     target_compatible_with = _WASM,
     visibility = ["//wasm:__pkg__"],
-    deps = [":bridge"],
+    deps = [
+        ":bridge",
+        ":rows",
+    ],
 )
 
 filegroup(

@@ -12,6 +12,7 @@
 #include "weft/ops/registry/row.h"
 #include "weft/wasm/bridge/exchange.h"
 #include "weft/wasm/bridge/handle.h"
+#include "weft/wasm/bridge/jit_arguments.h"
 
 namespace weft::detail::registry {
 namespace {
@@ -67,11 +68,7 @@ constexpr auto kJacobians = [](Handle<Derivative> derivative) -> OneOf<kList> {
 // is told whether it is traced for a plan, which can be abandoned, or is simply called.
 constexpr auto kJit = [](Handle<Plans> plans, const Callback& function,
                          const Arrays& inputs) -> OneOf<kList> {
-  JitArguments arguments(nullptr);
-  for (const ArrayLike& input : inputs.items()) {
-    const Scalar* number = input.if_scalar();
-    number != nullptr ? arguments.add(number->as<double>()) : arguments.add(*input.if_array());
-  }
+  JitArguments arguments = jit_arguments(inputs);
   const auto body = [&](std::span<const Array> passed) {
     const bool is_traced = passed.data() != arguments.inputs().data();
     const Value returned = function({list_of(passed), is_traced});
