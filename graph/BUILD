@@ -153,8 +153,8 @@ weft_library(
     hdrs = ["debug_print.h"],
     implementation_deps = [
         "//array:prim",
-"//array/ir",
-"//array/schedule",
+        "//array/ir",
+        "//array/schedule",
         "//io:summary",
     ],
     visibility = ["//visibility:public"],

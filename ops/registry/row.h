@@ -42,7 +42,7 @@ struct Declared {
 //
 //   static void each(auto visit) { visit(&SumOptions::keepdims, {"keepdims", false}); ... }
 template <class Struct>
-struct Members;
+struct Fields;
 
 template <class T>
 concept Options = std::same_as<decltype(T::_), KeywordsOnly>;
@@ -76,7 +76,7 @@ template <class T>
 [[gnu::noinline]] T read_argument(const Arguments& arguments, size_t parameter) {
   if constexpr (Options<T>) {
     T options;
-    Members<T>::each([&]<class Member>(Member T::* member, const Declared&) {
+    Fields<T>::each([&]<class Member>(Member T::* member, const Declared&) {
       if (arguments.given(parameter)) options.*member = read_argument<Member>(arguments, parameter);
       ++parameter;
     });
@@ -102,7 +102,7 @@ struct Binding<Result(Types...)> {
     (describe_parameter<std::remove_cvref_t<Types>>(function, positional), ...);
     function.result = kResultKinds<Result>;
     if constexpr (Record<Result>) {
-      Members<Result>::each(
+      Fields<Result>::each(
           [&](auto, const Declared& member) { function.result_names.emplace_back(member.name); });
     }
     function.call = call;
@@ -112,7 +112,7 @@ struct Binding<Result(Types...)> {
   template <class T>
   static void describe_parameter(Function& function, const Declared*& positional) {
     if constexpr (Options<T>) {
-      Members<T>::each([&]<class Member>(Member T::*, const Declared& keyword) {
+      Fields<T>::each([&]<class Member>(Member T::*, const Declared& keyword) {
         add_parameter(function, keyword, Reader<Member>::kKinds, /*keyword_only=*/true);
       });
     } else {
@@ -137,7 +137,7 @@ struct Binding<Result(Types...)> {
     } else if constexpr (Record<Result>) {
       const Result record = std::apply(callee, read_all(arguments));
       std::vector<Value> items;
-      Members<Result>::each(
+      Fields<Result>::each(
           [&](auto member, const Declared&) { items.push_back(to_value(record.*member)); });
       return Value::list(std::move(items), function.result_names);
     } else {

@@ -49,7 +49,7 @@ def _members(struct: Struct) -> str:
         for member in struct.members
     )
     return (
-        f"template <>\nstruct Members<{struct.name}> {{\n"
+        f"template <>\nstruct Fields<{struct.name}> {{\n"
         f"  static void each(auto visit) {{\n{visits}  }}\n}};\n"
     )
 

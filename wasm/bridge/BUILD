@@ -27,7 +27,7 @@ weft_library(
         "//graph",
         "//ops/math:arithmetic",
         "//ops/registry",
-"//ops/registry:readers",
+        "//ops/registry:readers",
         "//ops/registry:table",
     ],
     alwayslink = True,
@@ -37,7 +37,10 @@ weft_library(
 weft_library(
     name = "rows",
     srcs = glob(
-        ["generated/*.cc", "rows/*.cc"],
+        [
+            "generated/*.cc",
+            "rows/*.cc",
+        ],
         exclude = _HOT_ROWS,
     ),
     copts = ["-Oz"],
@@ -56,9 +59,9 @@ weft_library(
         "//io:summary_line",
         "//ops/generation:random",
         "//ops/manipulation:apply",
-"//ops/registry:nn/functions",
-"//ops/registry:nn/images",
-"//ops/registry:readers",
+        "//ops/registry:nn/functions",
+        "//ops/registry:nn/images",
+        "//ops/registry:readers",
         "//ops/registry:table",
     ],
     alwayslink = True,

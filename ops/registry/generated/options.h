@@ -8,14 +8,14 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::DTypeOptions> {
+struct Fields<weft::DTypeOptions> {
   static void each(auto visit) {
     visit(&weft::DTypeOptions::dtype, {"dtype", none});
   }
 };
 
 template <>
-struct Members<weft::KeepDimsOptions> {
+struct Fields<weft::KeepDimsOptions> {
   static void each(auto visit) {
     visit(&weft::KeepDimsOptions::keepdims, {"keepdims", false});
   }

@@ -32,7 +32,7 @@ struct Pair {
 
 // Not in the order of the struct, which must not matter.
 template <>
-struct Members<PairOptions> {
+struct Fields<PairOptions> {
   static void each(auto visit) {
     visit(&PairOptions::weights, {"weights", none});
     visit(&PairOptions::scale, {"scale", 0.5});
@@ -41,7 +41,7 @@ struct Members<PairOptions> {
 };
 
 template <>
-struct Members<Pair> {
+struct Fields<Pair> {
   static void each(auto visit) {
     visit(&Pair::first, "first");
     visit(&Pair::rest, "rest");

@@ -3,7 +3,14 @@ load("//tools/docs:headers.bzl", "headers")
 
 headers(
     name = "scopes",
-    deps = ["//graph/nn:scopes","//ops/generation:scopes","//ops/linalg:scopes","//ops/logic:scopes","//ops/manipulation:scopes","//ops/math:scopes",],
+    deps = [
+        "//graph/nn:scopes",
+        "//ops/generation:scopes",
+        "//ops/linalg:scopes",
+        "//ops/logic:scopes",
+        "//ops/manipulation:scopes",
+        "//ops/math:scopes",
+    ],
 )
 
 weft_py_test(
@@ -13,7 +20,8 @@ weft_py_test(
         "generate_test.py",
         "//tools/api:sources",
     ],
-    data = [":scopes",
+    data = [
+        ":scopes",
         "//ops/registry:generated_files",
         "//tools/docs:headers",
         "//wasm/bridge:generated_files",

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::random::UniformOptions> {
+struct Fields<weft::random::UniformOptions> {
   static void each(auto visit) {
     visit(&weft::random::UniformOptions::low, {"low", 0});
     visit(&weft::random::UniformOptions::high, {"high", 1});
@@ -18,7 +18,7 @@ struct Members<weft::random::UniformOptions> {
 };
 
 template <>
-struct Members<weft::random::NormalOptions> {
+struct Fields<weft::random::NormalOptions> {
   static void each(auto visit) {
     visit(&weft::random::NormalOptions::loc, {"loc", 0});
     visit(&weft::random::NormalOptions::scale, {"scale", 1});
@@ -27,14 +27,14 @@ struct Members<weft::random::NormalOptions> {
 };
 
 template <>
-struct Members<weft::random::PermutationOptions> {
+struct Fields<weft::random::PermutationOptions> {
   static void each(auto visit) {
     visit(&weft::random::PermutationOptions::axis, {"axis", 0});
   }
 };
 
 template <>
-struct Members<weft::random::ChoiceOptions> {
+struct Fields<weft::random::ChoiceOptions> {
   static void each(auto visit) {
     visit(&weft::random::ChoiceOptions::replace, {"replace", true});
     visit(&weft::random::ChoiceOptions::p, {"p", none});

@@ -30,7 +30,7 @@ struct Reader<Index> {
 };
 
 template <>
-struct Members<Stats> {
+struct Fields<Stats> {
   static void each(auto visit) {
     visit(&Stats::kernels, "kernels");
     visit(&Stats::compilations, "compilations");

@@ -29,16 +29,15 @@ constexpr auto kDebugPrint = [](std::string_view label, const ArrayLike& x, cons
 };
 
 const Rows kRows([] {
-    add_row("js.explain", kExplain, {"function", "inputs"});
-    add_row("js.debug_print", kDebugPrint, {"label", "x", "write"});
-    add_row("js.Profile", [] { return hand_over(std::make_unique<Profile>()); });
-    add_row(
-        "js.profile.stop", [](Handle<OwnedProfile> profile) { stop(*profile->value); }, {"profile"});
-    add_row(
-        "js.profile.tables",
-        [](Handle<OwnedProfile> profile) { return tables_of(*profile->value); }, {"profile"});
-    add_row(
-        "js.profile.trace", [](Handle<OwnedProfile> profile) { return trace_of(*profile->value); }, {"profile"});
+  add_row("js.explain", kExplain, {"function", "inputs"});
+  add_row("js.debug_print", kDebugPrint, {"label", "x", "write"});
+  add_row("js.Profile", [] { return hand_over(std::make_unique<Profile>()); });
+  add_row("js.profile.stop", [](Handle<OwnedProfile> profile) { stop(*profile->value); },
+          {"profile"});
+  add_row("js.profile.tables",
+          [](Handle<OwnedProfile> profile) { return tables_of(*profile->value); }, {"profile"});
+  add_row("js.profile.trace",
+          [](Handle<OwnedProfile> profile) { return trace_of(*profile->value); }, {"profile"});
 });
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::ArrayOptions> {
+struct Fields<weft::ArrayOptions> {
   static void each(auto visit) {
     visit(&weft::ArrayOptions::ndmin, {"ndmin", 0});
   }

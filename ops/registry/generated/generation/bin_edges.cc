@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::BinEdgesOptions> {
+struct Fields<weft::BinEdgesOptions> {
   static void each(auto visit) {
     visit(&weft::BinEdgesOptions::range, {"range", none});
     visit(&weft::BinEdgesOptions::weights, {"weights", none});

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::LikeOptions> {
+struct Fields<weft::LikeOptions> {
   static void each(auto visit) {
     visit(&weft::LikeOptions::shape, {"shape", none});
   }

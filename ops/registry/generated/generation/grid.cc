@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::MeshgridOptions> {
+struct Fields<weft::MeshgridOptions> {
   static void each(auto visit) {
     visit(&weft::MeshgridOptions::sparse, {"sparse", false});
     visit(&weft::MeshgridOptions::indexing, {"indexing", "xy"});

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::PadOptions> {
+struct Fields<weft::PadOptions> {
   static void each(auto visit) {
     visit(&weft::PadOptions::stat_length, {"stat_length", none});
     visit(&weft::PadOptions::constant_values, {"constant_values", none});

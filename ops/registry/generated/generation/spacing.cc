@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::SpacingOptions> {
+struct Fields<weft::SpacingOptions> {
   static void each(auto visit) {
     visit(&weft::SpacingOptions::endpoint, {"endpoint", true});
     visit(&weft::SpacingOptions::axis, {"axis", 0});
@@ -17,7 +17,7 @@ struct Members<weft::SpacingOptions> {
 };
 
 template <>
-struct Members<weft::SamplesAndStep> {
+struct Fields<weft::SamplesAndStep> {
   static void each(auto visit) {
     visit(&weft::SamplesAndStep::samples, "samples");
     visit(&weft::SamplesAndStep::step, "step");
@@ -25,7 +25,7 @@ struct Members<weft::SamplesAndStep> {
 };
 
 template <>
-struct Members<weft::LogspaceOptions> {
+struct Fields<weft::LogspaceOptions> {
   static void each(auto visit) {
     visit(&weft::LogspaceOptions::endpoint, {"endpoint", true});
     visit(&weft::LogspaceOptions::base, {"base", 10.0});

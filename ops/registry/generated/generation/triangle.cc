@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::TriangleIndices> {
+struct Fields<weft::TriangleIndices> {
   static void each(auto visit) {
     visit(&weft::TriangleIndices::rows, "rows");
     visit(&weft::TriangleIndices::columns, "columns");

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::VanderOptions> {
+struct Fields<weft::VanderOptions> {
   static void each(auto visit) {
     visit(&weft::VanderOptions::increasing, {"increasing", false});
   }

@@ -9,14 +9,14 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::linalg::CholeskyOptions> {
+struct Fields<weft::linalg::CholeskyOptions> {
   static void each(auto visit) {
     visit(&weft::linalg::CholeskyOptions::upper, {"upper", false});
   }
 };
 
 template <>
-struct Members<weft::linalg::QrResult> {
+struct Fields<weft::linalg::QrResult> {
   static void each(auto visit) {
     visit(&weft::linalg::QrResult::Q, "Q");
     visit(&weft::linalg::QrResult::R, "R");
@@ -24,7 +24,7 @@ struct Members<weft::linalg::QrResult> {
 };
 
 template <>
-struct Members<weft::linalg::QrRawResult> {
+struct Fields<weft::linalg::QrRawResult> {
   static void each(auto visit) {
     visit(&weft::linalg::QrRawResult::h, "h");
     visit(&weft::linalg::QrRawResult::tau, "tau");
@@ -32,7 +32,7 @@ struct Members<weft::linalg::QrRawResult> {
 };
 
 template <>
-struct Members<weft::linalg::EighResult> {
+struct Fields<weft::linalg::EighResult> {
   static void each(auto visit) {
     visit(&weft::linalg::EighResult::eigenvalues, "eigenvalues");
     visit(&weft::linalg::EighResult::eigenvectors, "eigenvectors");
@@ -40,7 +40,7 @@ struct Members<weft::linalg::EighResult> {
 };
 
 template <>
-struct Members<weft::linalg::SvdOptions> {
+struct Fields<weft::linalg::SvdOptions> {
   static void each(auto visit) {
     visit(&weft::linalg::SvdOptions::full_matrices, {"full_matrices", true});
     visit(&weft::linalg::SvdOptions::hermitian, {"hermitian", false});
@@ -48,7 +48,7 @@ struct Members<weft::linalg::SvdOptions> {
 };
 
 template <>
-struct Members<weft::linalg::SvdResult> {
+struct Fields<weft::linalg::SvdResult> {
   static void each(auto visit) {
     visit(&weft::linalg::SvdResult::U, "U");
     visit(&weft::linalg::SvdResult::S, "S");
@@ -57,7 +57,7 @@ struct Members<weft::linalg::SvdResult> {
 };
 
 template <>
-struct Members<weft::linalg::HermitianOptions> {
+struct Fields<weft::linalg::HermitianOptions> {
   static void each(auto visit) {
     visit(&weft::linalg::HermitianOptions::hermitian, {"hermitian", false});
   }

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::linalg::LstsqResult> {
+struct Fields<weft::linalg::LstsqResult> {
   static void each(auto visit) {
     visit(&weft::linalg::LstsqResult::x, "x");
     visit(&weft::linalg::LstsqResult::residuals, "residuals");
@@ -19,7 +19,7 @@ struct Members<weft::linalg::LstsqResult> {
 };
 
 template <>
-struct Members<weft::linalg::RankOptions> {
+struct Fields<weft::linalg::RankOptions> {
   static void each(auto visit) {
     visit(&weft::linalg::RankOptions::hermitian, {"hermitian", false});
     visit(&weft::linalg::RankOptions::rtol, {"rtol", none});

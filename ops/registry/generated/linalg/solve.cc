@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::linalg::SlogdetResult> {
+struct Fields<weft::linalg::SlogdetResult> {
   static void each(auto visit) {
     visit(&weft::linalg::SlogdetResult::sign, "sign");
     visit(&weft::linalg::SlogdetResult::logabsdet, "logabsdet");

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::CloseOptions> {
+struct Fields<weft::CloseOptions> {
   static void each(auto visit) {
     visit(&weft::CloseOptions::rtol, {"rtol", 1e-5});
     visit(&weft::CloseOptions::atol, {"atol", 1e-8});
@@ -18,7 +18,7 @@ struct Members<weft::CloseOptions> {
 };
 
 template <>
-struct Members<weft::ArrayEqualOptions> {
+struct Fields<weft::ArrayEqualOptions> {
   static void each(auto visit) {
     visit(&weft::ArrayEqualOptions::equal_nan, {"equal_nan", false});
   }

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::IsinOptions> {
+struct Fields<weft::IsinOptions> {
   static void each(auto visit) {
     visit(&weft::IsinOptions::assume_unique, {"assume_unique", false});
     visit(&weft::IsinOptions::invert, {"invert", false});

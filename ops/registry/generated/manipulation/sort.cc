@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::SortOptions> {
+struct Fields<weft::SortOptions> {
   static void each(auto visit) {
     visit(&weft::SortOptions::stable, {"stable", false});
     visit(&weft::SortOptions::descending, {"descending", false});

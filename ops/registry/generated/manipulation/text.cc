@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::ArrayStrOptions> {
+struct Fields<weft::ArrayStrOptions> {
   static void each(auto visit) {
     visit(&weft::ArrayStrOptions::max_line_width, {"max_line_width", none});
     visit(&weft::ArrayStrOptions::precision, {"precision", none});

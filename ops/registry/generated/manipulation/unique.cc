@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::UniqueOptions> {
+struct Fields<weft::UniqueOptions> {
   static void each(auto visit) {
     visit(&weft::UniqueOptions::axis, {"axis", none});
     visit(&weft::UniqueOptions::equal_nan, {"equal_nan", true});
@@ -17,7 +17,7 @@ struct Members<weft::UniqueOptions> {
 };
 
 template <>
-struct Members<weft::UniqueCountsResult> {
+struct Fields<weft::UniqueCountsResult> {
   static void each(auto visit) {
     visit(&weft::UniqueCountsResult::values, "values");
     visit(&weft::UniqueCountsResult::counts, "counts");
@@ -25,7 +25,7 @@ struct Members<weft::UniqueCountsResult> {
 };
 
 template <>
-struct Members<weft::UniqueInverseResult> {
+struct Fields<weft::UniqueInverseResult> {
   static void each(auto visit) {
     visit(&weft::UniqueInverseResult::values, "values");
     visit(&weft::UniqueInverseResult::inverse_indices, "inverse_indices");
@@ -33,7 +33,7 @@ struct Members<weft::UniqueInverseResult> {
 };
 
 template <>
-struct Members<weft::UniqueAllResult> {
+struct Fields<weft::UniqueAllResult> {
   static void each(auto visit) {
     visit(&weft::UniqueAllResult::values, "values");
     visit(&weft::UniqueAllResult::indices, "indices");

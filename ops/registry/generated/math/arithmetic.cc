@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::DivMod> {
+struct Fields<weft::DivMod> {
   static void each(auto visit) {
     visit(&weft::DivMod::quotient, "quotient");
     visit(&weft::DivMod::remainder, "remainder");

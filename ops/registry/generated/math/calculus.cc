@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::DiffOptions> {
+struct Fields<weft::DiffOptions> {
   static void each(auto visit) {
     visit(&weft::DiffOptions::prepend, {"prepend", none});
     visit(&weft::DiffOptions::append, {"append", none});
@@ -17,7 +17,7 @@ struct Members<weft::DiffOptions> {
 };
 
 template <>
-struct Members<weft::Ediff1dOptions> {
+struct Fields<weft::Ediff1dOptions> {
   static void each(auto visit) {
     visit(&weft::Ediff1dOptions::to_end, {"to_end", none});
     visit(&weft::Ediff1dOptions::to_begin, {"to_begin", none});
@@ -25,7 +25,7 @@ struct Members<weft::Ediff1dOptions> {
 };
 
 template <>
-struct Members<weft::GradientOptions> {
+struct Fields<weft::GradientOptions> {
   static void each(auto visit) {
     visit(&weft::GradientOptions::axis, {"axis", none});
     visit(&weft::GradientOptions::edge_order, {"edge_order", 1});
@@ -33,7 +33,7 @@ struct Members<weft::GradientOptions> {
 };
 
 template <>
-struct Members<weft::TrapzOptions> {
+struct Fields<weft::TrapzOptions> {
   static void each(auto visit) {
     visit(&weft::TrapzOptions::dx, {"dx", 1.0});
     visit(&weft::TrapzOptions::axis, {"axis", -1});
@@ -41,7 +41,7 @@ struct Members<weft::TrapzOptions> {
 };
 
 template <>
-struct Members<weft::UnwrapOptions> {
+struct Fields<weft::UnwrapOptions> {
   static void each(auto visit) {
     visit(&weft::UnwrapOptions::discont, {"discont", none});
     visit(&weft::UnwrapOptions::axis, {"axis", -1});
@@ -50,7 +50,7 @@ struct Members<weft::UnwrapOptions> {
 };
 
 template <>
-struct Members<weft::InterpOptions> {
+struct Fields<weft::InterpOptions> {
   static void each(auto visit) {
     visit(&weft::InterpOptions::left, {"left", none});
     visit(&weft::InterpOptions::right, {"right", none});

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::CovOptions> {
+struct Fields<weft::CovOptions> {
   static void each(auto visit) {
     visit(&weft::CovOptions::rowvar, {"rowvar", true});
     visit(&weft::CovOptions::bias, {"bias", false});
@@ -21,7 +21,7 @@ struct Members<weft::CovOptions> {
 };
 
 template <>
-struct Members<weft::CorrcoefOptions> {
+struct Fields<weft::CorrcoefOptions> {
   static void each(auto visit) {
     visit(&weft::CorrcoefOptions::rowvar, {"rowvar", true});
     visit(&weft::CorrcoefOptions::dtype, {"dtype", none});

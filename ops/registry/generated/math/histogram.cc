@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::BincountOptions> {
+struct Fields<weft::BincountOptions> {
   static void each(auto visit) {
     visit(&weft::BincountOptions::weights, {"weights", none});
     visit(&weft::BincountOptions::minlength, {"minlength", 0});
@@ -17,7 +17,7 @@ struct Members<weft::BincountOptions> {
 };
 
 template <>
-struct Members<weft::HistogramOptions> {
+struct Fields<weft::HistogramOptions> {
   static void each(auto visit) {
     visit(&weft::HistogramOptions::range, {"range", none});
     visit(&weft::HistogramOptions::density, {"density", none});
@@ -26,7 +26,7 @@ struct Members<weft::HistogramOptions> {
 };
 
 template <>
-struct Members<weft::Histogram> {
+struct Fields<weft::Histogram> {
   static void each(auto visit) {
     visit(&weft::Histogram::hist, "hist");
     visit(&weft::Histogram::bin_edges, "bin_edges");
@@ -34,7 +34,7 @@ struct Members<weft::Histogram> {
 };
 
 template <>
-struct Members<weft::HistogramddOptions> {
+struct Fields<weft::HistogramddOptions> {
   static void each(auto visit) {
     visit(&weft::HistogramddOptions::range, {"range", none});
     visit(&weft::HistogramddOptions::density, {"density", none});
@@ -43,7 +43,7 @@ struct Members<weft::HistogramddOptions> {
 };
 
 template <>
-struct Members<weft::Histogram2d> {
+struct Fields<weft::Histogram2d> {
   static void each(auto visit) {
     visit(&weft::Histogram2d::hist, "hist");
     visit(&weft::Histogram2d::xedges, "xedges");
@@ -52,7 +52,7 @@ struct Members<weft::Histogram2d> {
 };
 
 template <>
-struct Members<weft::Histogramdd> {
+struct Fields<weft::Histogramdd> {
   static void each(auto visit) {
     visit(&weft::Histogramdd::hist, "hist");
     visit(&weft::Histogramdd::edges, "edges");

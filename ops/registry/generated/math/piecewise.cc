@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::NanToNumOptions> {
+struct Fields<weft::NanToNumOptions> {
   static void each(auto visit) {
     visit(&weft::NanToNumOptions::nan, {"nan", 0.0});
     visit(&weft::NanToNumOptions::posinf, {"posinf", none});

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::CrossOptions> {
+struct Fields<weft::CrossOptions> {
   static void each(auto visit) {
     visit(&weft::CrossOptions::axisa, {"axisa", -1});
     visit(&weft::CrossOptions::axisb, {"axisb", -1});

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::QuantileOptions> {
+struct Fields<weft::QuantileOptions> {
   static void each(auto visit) {
     visit(&weft::QuantileOptions::method, {"method", "linear"});
     visit(&weft::QuantileOptions::keepdims, {"keepdims", false});

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::SumOptions> {
+struct Fields<weft::SumOptions> {
   static void each(auto visit) {
     visit(&weft::SumOptions::dtype, {"dtype", none});
     visit(&weft::SumOptions::keepdims, {"keepdims", false});
@@ -18,7 +18,7 @@ struct Members<weft::SumOptions> {
 };
 
 template <>
-struct Members<weft::ExtremumOptions> {
+struct Fields<weft::ExtremumOptions> {
   static void each(auto visit) {
     visit(&weft::ExtremumOptions::keepdims, {"keepdims", false});
     visit(&weft::ExtremumOptions::initial, {"initial", none});

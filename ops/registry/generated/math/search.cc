@@ -9,14 +9,14 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::SearchSortedOptions> {
+struct Fields<weft::SearchSortedOptions> {
   static void each(auto visit) {
     visit(&weft::SearchSortedOptions::sorter, {"sorter", none});
   }
 };
 
 template <>
-struct Members<weft::DigitizeOptions> {
+struct Fields<weft::DigitizeOptions> {
   static void each(auto visit) {
     visit(&weft::DigitizeOptions::right, {"right", false});
   }

@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::MeanOptions> {
+struct Fields<weft::MeanOptions> {
   static void each(auto visit) {
     visit(&weft::MeanOptions::dtype, {"dtype", none});
     visit(&weft::MeanOptions::keepdims, {"keepdims", false});
@@ -17,7 +17,7 @@ struct Members<weft::MeanOptions> {
 };
 
 template <>
-struct Members<weft::VarianceOptions> {
+struct Fields<weft::VarianceOptions> {
   static void each(auto visit) {
     visit(&weft::VarianceOptions::dtype, {"dtype", none});
     visit(&weft::VarianceOptions::ddof, {"ddof", 0});
@@ -27,7 +27,7 @@ struct Members<weft::VarianceOptions> {
 };
 
 template <>
-struct Members<weft::AverageOptions> {
+struct Fields<weft::AverageOptions> {
   static void each(auto visit) {
     visit(&weft::AverageOptions::weights, {"weights", none});
     visit(&weft::AverageOptions::keepdims, {"keepdims", false});
@@ -35,7 +35,7 @@ struct Members<weft::AverageOptions> {
 };
 
 template <>
-struct Members<weft::WeightedAverage> {
+struct Fields<weft::WeightedAverage> {
   static void each(auto visit) {
     visit(&weft::WeightedAverage::average, "average");
     visit(&weft::WeightedAverage::sum_of_weights, "sum_of_weights");

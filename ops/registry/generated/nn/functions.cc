@@ -9,14 +9,14 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::nn::GeluOptions> {
+struct Fields<weft::nn::GeluOptions> {
   static void each(auto visit) {
     visit(&weft::nn::GeluOptions::approximate, {"approximate", "none"});
   }
 };
 
 template <>
-struct Members<weft::nn::LogsumexpOptions> {
+struct Fields<weft::nn::LogsumexpOptions> {
   static void each(auto visit) {
     visit(&weft::nn::LogsumexpOptions::keepdims, {"keepdims", false});
   }

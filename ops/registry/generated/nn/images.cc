@@ -9,7 +9,7 @@
 namespace weft::detail::registry {
 
 template <>
-struct Members<weft::nn::ConvolutionOptions> {
+struct Fields<weft::nn::ConvolutionOptions> {
   static void each(auto visit) {
     visit(&weft::nn::ConvolutionOptions::stride, {"stride", 1});
     visit(&weft::nn::ConvolutionOptions::padding, {"padding", 0});
