@@ -13,13 +13,13 @@ namespace {
 
 using detail::message;
 
-struct Survey {
+struct DeviceList {
   std::vector<Device> devices = {Device::cpu()};
   std::string missing = "no GPU back end is linked; depend on @weft//gpu/vulkan";
 };
 
-Survey survey() {
-  Survey found;
+DeviceList enumerate_devices() {
+  DeviceList found;
   for (const detail::GpuLister list : detail::gpu_listers()) {
     try {
       for (detail::Backend* backend : list()) found.devices.emplace_back(*backend);
@@ -50,7 +50,7 @@ std::string lower_case(std::string_view text) {
 Device Device::cpu() { return Device(detail::cpu::backend()); }
 
 Device Device::gpu() {
-  const auto [devices, missing] = survey();
+  const auto [devices, missing] = enumerate_devices();
   if (devices.size() == 1) throw DeviceError(message("there is no GPU: {}", missing));
   const char* variable = std::getenv("WEFT_DEVICE");
   const std::string wanted = lower_case(variable != nullptr ? variable : "");
@@ -85,6 +85,6 @@ std::string_view Device::description() const { return backend_->traits().descrip
 
 std::ostream& operator<<(std::ostream& stream, Device device) { return stream << device.name(); }
 
-std::vector<Device> devices() { return survey().devices; }
+std::vector<Device> devices() { return enumerate_devices().devices; }
 
 }  // namespace weft

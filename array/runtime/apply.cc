@@ -169,42 +169,42 @@ NodeRef apply_transfer(Node* operand, Backend& destination) {
 }
 
 Results apply_custom_rule(const CustomRule& rule, Operands operands, int results) {
-  const Lineage lineage(rule, operands);
+  const TracedOperation traced(rule, operands);
   const Operands values = operands.first(results);
-  if (!lineage.is_abstract()) evaluate(values);
+  if (!traced.is_abstract()) evaluate(values);
   Results aliases;
   for (const Node* value : values) {
     aliases.push_back(make_alias(*value));
-    if (!lineage.is_abstract()) aliases.back()->publish(value->buffer());
+    if (!traced.is_abstract()) aliases.back()->publish(value->buffer());
   }
-  return lineage.adopt(std::move(aliases));
+  return traced.adopt(std::move(aliases));
 }
 
 Results apply_host_call(const HostCall& call, Operands operands, DType dtype,
                         std::span<const Shape> shapes) {
-  const Lineage lineage(call, operands);
+  const TracedOperation traced(call, operands);
   Results results;
   for (const Shape& shape : shapes) {
     results.push_back(NodeRef::adopt(new Node(dtype, shape, common_backend(operands))));
     check_opaque(call, operands, dtype);
   }
-  if (!lineage.is_abstract()) {
+  if (!traced.is_abstract()) {
     evaluate(operands);
     run_and_publish(call, operands, results);
   }
-  return lineage.adopt(std::move(results));
+  return traced.adopt(std::move(results));
 }
 
 Results apply_call(const Call& call, Operands operands) {
-  const Lineage lineage(call, operands);
-  if (!lineage.is_abstract()) return lineage.adopt(call.callee->compiled()(operands));
+  const TracedOperation traced(call, operands);
+  if (!traced.is_abstract()) return traced.adopt(call.callee->compiled()(operands));
   const Function& function = call.callee->function();
   Results results;
   for (const Function::ValueId id : function.outputs) {
     const Function::Value& value = function[id];
     results.push_back(NodeRef::adopt(new Node(value.dtype, Layout(value.layout), *value.backend)));
   }
-  return lineage.adopt(std::move(results));
+  return traced.adopt(std::move(results));
 }
 
 NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {

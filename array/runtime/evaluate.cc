@@ -17,7 +17,7 @@ namespace {
 constexpr int64_t kShrinkage = 2;
 
 // Nodes that were taken from the agenda. They must outlive `graph_mutex`.
-class Taken {
+class AgendaNodes {
  public:
   bool empty() const { return nodes_.empty(); }
   Operands nodes() const { return nodes_; }
@@ -72,7 +72,8 @@ bool shares_work(Node* node, const PendingGraph& graph, bool inputs_count) {
 }
 
 // Sorts the agenda's nodes into those to compute with `root`, and those to compute before it.
-void consult_agenda(const Node& root, const PendingGraph& graph, Taken& along, Taken& before) {
+void consult_agenda(const Node& root, const PendingGraph& graph, AgendaNodes& along,
+                    AgendaNodes& before) {
   for (Node* node : agenda_of(root.backend)) {
     if (graph.contains(node)) continue;
     const bool has_same_threads = node->recipe->threads() == root.recipe->threads();
@@ -105,7 +106,7 @@ void check_has_value(const Node& node) {
 
 // When the list is full, the results that are waiting are computed, and it starts afresh.
 void add_to_agenda(Node& node) {
-  Taken overdue;
+  AgendaNodes overdue;
   {
     const std::lock_guard lock(graph_mutex());
     if (Agenda::full()) {
@@ -125,8 +126,8 @@ void evaluate(Operands nodes) {
   for (const Node* node : nodes) check_has_value(*node);
   if (Agenda::empty()) return compute(nodes);
 
-  Taken along;
-  Taken before;
+  AgendaNodes along;
+  AgendaNodes before;
   {
     const std::lock_guard lock(graph_mutex());
     const PendingGraph graph(nodes);
@@ -169,7 +170,7 @@ void note_temporary(Node& node) {
 
 void make_room(const Backend& backend) {
   if (Agenda::empty()) return;
-  Taken waiting;
+  AgendaNodes waiting;
   {
     const std::lock_guard lock(graph_mutex());
     for (Node* node : agenda_of(backend)) {

@@ -37,7 +37,7 @@ std::shared_ptr<Recipe> make_recipe(bool is_tracked, const Primitive& primitive,
   return std::make_shared<Recipe>(primitive, stable);
 }
 
-Lineage::Lineage(Primitive primitive, Operands operands)
+TracedOperation::TracedOperation(Primitive primitive, Operands operands)
     : primitive_(std::move(primitive)),
       operands_(operands),
       is_abstract_(inherit_traces(traces_, primitive_, operands)) {
@@ -52,7 +52,7 @@ Lineage::Lineage(Primitive primitive, Operands operands)
   }
 }
 
-Results Lineage::adopt(Results results) const {
+Results TracedOperation::adopt(Results results) const {
   if (traces_.empty()) return results;
   const std::shared_ptr<Recipe> recipe = make_recipe(true, primitive_, operands_);
   for (int index = 0; const NodeRef& result : results) {

@@ -19,9 +19,9 @@ std::shared_ptr<Recipe> make_recipe(bool is_tracked, const Primitive& primitive,
 
 // The traces of an operation that may have an effect, or several results. An effect belongs to the
 // innermost abstract trace, even if no operand descends from that.
-class Lineage {
+class TracedOperation {
  public:
-  Lineage(Primitive primitive, Operands operands);
+  TracedOperation(Primitive primitive, Operands operands);
 
   // Whether the operation is only to be recorded.
   bool is_abstract() const { return is_abstract_; }

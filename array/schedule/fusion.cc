@@ -124,16 +124,16 @@ class Fusion {
     }
   }
 
-  std::vector<Fate> fates() const {
-    std::vector<Fate> fates;
-    fates.reserve(facts_.size());
+  std::vector<Materialization> materializations() const {
+    std::vector<Materialization> materializations;
+    materializations.reserve(facts_.size());
     for (const Facts& facts : facts_) {
-      fates.push_back(facts.stored              ? Fate::kStored
-                      : facts.demand.sites == 0 ? Fate::kUnused
-                      : facts.demand.sites == 1 ? Fate::kFused
-                                                : Fate::kRepeated);
+      materializations.push_back(facts.stored              ? Materialization::kStored
+                                 : facts.demand.sites == 0 ? Materialization::kUnused
+                                 : facts.demand.sites == 1 ? Materialization::kFused
+                                                           : Materialization::kRepeated);
     }
-    return fates;
+    return materializations;
   }
 
  private:
@@ -314,8 +314,9 @@ class Fusion {
 
 }  // namespace
 
-std::vector<Fate> decide_fusion(const Function& function, const std::vector<bool>& kept_apart) {
-  return Fusion(function, kept_apart).fates();
+std::vector<Materialization> decide_fusion(const Function& function,
+                                           const std::vector<bool>& kept_apart) {
+  return Fusion(function, kept_apart).materializations();
 }
 
 }  // namespace weft::detail

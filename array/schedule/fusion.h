@@ -13,14 +13,14 @@ inline constexpr int64_t kMaxOperations = 96;
 // The operands of a Concatenate that can be fused.
 inline constexpr int kMaxFusedParts = 8;
 
-enum class Fate : uint8_t {
+enum class Materialization : uint8_t {
   kUnused,
   kStored,
   kFused,     // It is computed at one place in another value's pass.
   kRepeated,  // It is so cheap that it is computed at each of several.
 };
 
-// Decides the fate of each value of a simplified function. A map, a view or a concatenation is
+// Decides which values of a simplified function are stored. A map, a view or a concatenation is
 // fused into its consumer, and so never stored, unless
 //   - it is an output, or its consumer needs it in memory;
 //   - it is wanted in several passes or behind several views, and is not cheap to repeat;
@@ -29,6 +29,7 @@ enum class Fate : uint8_t {
 //   - it is a concatenation that does not cut its consumer's map into a few boxes with long rows,
 //     or that `kept_apart` names;
 //   - the pass is full.
-std::vector<Fate> decide_fusion(const Function& function, const std::vector<bool>& kept_apart);
+std::vector<Materialization> decide_fusion(const Function& function,
+                                           const std::vector<bool>& kept_apart);
 
 }  // namespace weft::detail

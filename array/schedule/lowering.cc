@@ -25,10 +25,11 @@ class Lowering {
   Lowering(const Function& function, std::vector<bool>& kept_apart)
       : function_(function),
         kept_apart_(kept_apart),
-        fates_(decide_fusion(function, kept_apart)),
-        writer_(function, fates_) {
+        materializations_(decide_fusion(function, kept_apart)),
+        writer_(function, materializations_) {
     for (const Equation& equation : function.equations) {
-      const bool is_stored = equation.results > 0 && fates_[equation.first_result] == Fate::kStored;
+      const bool is_stored = equation.results > 0 &&
+                             materializations_[equation.first_result] == Materialization::kStored;
       if (!is_stored && !has_effect(equation.primitive)) continue;
       equation_ = &equation;
       std::visit(*this, equation.primitive);
@@ -151,7 +152,7 @@ class Lowering {
 
   const Function& function_;
   std::vector<bool>& kept_apart_;
-  const std::vector<Fate> fates_;
+  const std::vector<Materialization> materializations_;
   ProgramWriter writer_;
   const Equation* equation_ = nullptr;
   Tasks tasks_;

@@ -33,9 +33,9 @@ class Placement {
         function_(draft.function),
         plan_(plan),
         places_(function_.values.size(), {kNoBuffer, 0, 0}),
-        lives_(function_.values.size()) {
+        live_ranges_(function_.values.size()) {
     for (int step = std::ssize(draft.tasks) - 1; step >= 0; --step) {
-      for_each_value(*draft.tasks[step], [&](ValueId id) { lives_[id].first_step = step; });
+      for_each_value(*draft.tasks[step], [&](ValueId id) { live_ranges_[id].first_step = step; });
     }
     plan.inputs = function_.inputs.size();
     for (const ValueId input : function_.inputs) give_own_buffer(input);
@@ -48,7 +48,7 @@ class Placement {
   std::vector<Plan::Reference> take() { return std::move(places_); }
 
  private:
-  struct Life {
+  struct LiveRange {
     int first_step = -1;
     int64_t block_bytes = 0;  // What it gives to the arena at that step.
   };
@@ -68,13 +68,13 @@ class Placement {
   void add_output(ValueId id, bool is_optional) {
     const Function::Value& value = function_[id];
     const ValueId home = draft_.homes[value.storage];
-    if (is_optional && (home == kNoBuffer || lives_[home].first_step < 0)) {
+    if (is_optional && (home == kNoBuffer || live_ranges_[home].first_step < 0)) {
       plan_.outputs.emplace_back();
       return;
     }
     if (!is_placed(home)) {
       give_own_buffer(home);
-      lives_[home].block_bytes = function_[home].bytes();
+      live_ranges_[home].block_bytes = function_[home].bytes();
     }
     plan_.outputs.emplace_back(Plan::Output{places_[home].buffer, {value.dtype, value.layout}});
   }
@@ -89,10 +89,10 @@ class Placement {
       });
       if (step == 0) break;
       for_each_value(task, [&](ValueId id) {
-        if (lives_[id].first_step != step || lives_[id].block_bytes == 0) return;
+        if (live_ranges_[id].first_step != step || live_ranges_[id].block_bytes == 0) return;
         if (Arena* arena = arena_for(id)) {
           const Arena::Place place = {places_[id].buffer, places_[id].offset};
-          arena->give({place, std::exchange(lives_[id].block_bytes, 0)});
+          arena->give({place, std::exchange(live_ranges_[id].block_bytes, 0)});
         }
       });
     }
@@ -106,7 +106,7 @@ class Placement {
     const std::optional<Arena::Block> block = arena != nullptr ? arena->take(bytes) : std::nullopt;
     if (!block) return give_own_buffer(id);
     places_[id] = {block->place.buffer, block->place.offset, bytes};
-    lives_[id].block_bytes = block->bytes;
+    live_ranges_[id].block_bytes = block->bytes;
   }
 
   // Null if the value's device has none.
@@ -125,7 +125,7 @@ class Placement {
   const Function& function_;
   Plan& plan_;
   std::vector<Plan::Reference> places_;
-  std::vector<Life> lives_;
+  std::vector<LiveRange> live_ranges_;
   std::map<const Backend*, std::pair<int, Arena>> arenas_;  // Each with the number of its buffer.
 };
 

@@ -31,7 +31,8 @@ int ProgramWriter::compute(const Function::Equation& equation) {
       continue;
     }
     const int value = finish(frame);
-    if (const ValueId id = frame.equation->first_result; fates_[id] == Fate::kFused)
+    if (const ValueId id = frame.equation->first_result;
+        materializations_[id] == Materialization::kFused)
       emitted_[id] = value;
     frames_.pop_back();
     if (frames_.empty()) return value;
@@ -42,7 +43,7 @@ int ProgramWriter::compute(const Function::Equation& equation) {
 
 std::optional<int> ProgramWriter::without_computing(ValueId id, int path) {
   const Function::Value& value = function_[id];
-  if (fates_[value.storage] == Fate::kStored) {
+  if (materializations_[value.storage] == Materialization::kStored) {
     return emit_load(task_->pass(), value.storage, {value.dtype, in_domain(value.layout, path)});
   }
   return emitted_[id] >= 0 ? std::optional(emitted_[id]) : std::nullopt;

@@ -15,8 +15,10 @@ class ProgramWriter {
  public:
   using ValueId = Function::ValueId;
 
-  ProgramWriter(const Function& function, const std::vector<Fate>& fates)
-      : function_(function), fates_(fates), emitted_(fates.size(), -1) {}
+  ProgramWriter(const Function& function, const std::vector<Materialization>& materializations)
+      : function_(function),
+        materializations_(materializations),
+        emitted_(materializations.size(), -1) {}
 
   // What follows is written into the one pass of `task`.
   void start(Task& task);
@@ -62,7 +64,7 @@ class ProgramWriter {
   Layout in_domain(const Layout& input, int path) const;
 
   const Function& function_;
-  const std::vector<Fate>& fates_;
+  const std::vector<Materialization>& materializations_;
   std::vector<int> emitted_;  // For each value that is fused at one place.
   Task* task_ = nullptr;
   std::vector<Link> links_;

@@ -48,8 +48,8 @@ struct Space {
 };
 
 // How the threads share the work.
-struct Sharing {
-  Sharing(const Space& kept, const Space& folded, const Capabilities& device, bool may_split) {
+struct WorkSplit {
+  WorkSplit(const Space& kept, const Space& folded, const Capabilities& device, bool may_split) {
     const int64_t threads = device.threads;
     const int64_t outputs = kept.size();
     const int64_t steps = folded.steps(device.step);
@@ -167,7 +167,7 @@ Partials fold(Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& outpu
   const Program program(dispatch, pass, buffers);
   const Space kept(pass, program.layouts(), axes, false);
   const Space folded(pass, program.layouts(), axes, true);
-  const Sharing sharing(kept, folded, dispatch.capabilities(), earlier == nullptr);
+  const WorkSplit sharing(kept, folded, dispatch.capabilities(), earlier == nullptr);
 
   // The arg forms write their values whether or not a second dispatch wants them.
   Partials partials = {sharing.spans, BufferRef(), BufferRef(), false};

@@ -30,7 +30,7 @@ Range chunk_of(const Range& whole, int64_t start) {
 }
 
 // Staging memory that is filled once a batch is done.
-struct Arrival {
+struct StagedRead {
   Range staged;
   uint64_t batch;
 };
@@ -54,11 +54,11 @@ struct VulkanDriver::Session {
         physical(card.instance, card.physical_device),
         device(physical.device, connection.device, connection.owned),
         allocator(card, connection.device, deletion_queue),
-        parameters(allocator, Purpose::kParameters,
+        parameters(allocator, MemoryUsage::kParameters,
                    physical->getProperties().limits.minUniformBufferOffsetAlignment,
                    kParameterWords * sizeof(uint32_t)),
-        uploads(allocator, Purpose::kUpload),
-        downloads(allocator, Purpose::kDownload),
+        uploads(allocator, MemoryUsage::kUpload),
+        downloads(allocator, MemoryUsage::kDownload),
         compiler(device, physical->getProperties(), card.capabilities, deletion_queue),
         queue(std::make_unique<Queue>(device, card, connection, deletion_queue)) {}
 
@@ -83,7 +83,7 @@ struct VulkanDriver::Session {
     });
     const int64_t lead = range.offset % capabilities.binding_alignment;
     const int64_t words = ceil_divide(lead + range.bytes, 4);
-    const std::shared_ptr<Memory> copy = allocator.for_staging(Purpose::kArrays, words * 4);
+    const std::shared_ptr<Memory> copy = allocator.for_staging(MemoryUsage::kArrays, words * 4);
     dispatch(
         *copier,
         std::array{Range{range.memory, range.offset - lead, words * 4}, Range{copy, 0, words * 4}},
@@ -92,15 +92,15 @@ struct VulkanDriver::Session {
     return {copy, lead, range.bytes};
   }
 
-  Arrival download(const Range& range) {
+  StagedRead download(const Range& range) {
     Range staged = downloads.take(range.bytes);
     const uint64_t batch = queue->copy(copyable(range), staged);
     return {std::move(staged), batch};
   }
 
-  void receive(const Arrival& arrival, std::byte* to) {
-    queue->wait(arrival.batch);
-    std::memcpy(to, allocator.fetch(arrival.staged), arrival.staged.bytes);
+  void receive(const StagedRead& staged_read, std::byte* to) {
+    queue->wait(staged_read.batch);
+    std::memcpy(to, allocator.fetch(staged_read.staged), staged_read.staged.bytes);
   }
 
   const Capabilities capabilities;
@@ -142,25 +142,26 @@ auto VulkanDriver::use_with_room(const Action& action) {
 
 class VulkanDriver::Download final : public Readback {
  public:
-  Download(VulkanDriver& driver, Arrival arrival) : driver_(driver), arrival_(std::move(arrival)) {}
+  Download(VulkanDriver& driver, StagedRead staged_read)
+      : driver_(driver), staged_read_(std::move(staged_read)) {}
 
-  bool ready() override { return driver_.deletion_queue_.finished_batch() >= arrival_.batch; }
+  bool ready() override { return driver_.deletion_queue_.finished_batch() >= staged_read_.batch; }
 
   std::span<const std::byte> bytes() override {
     driver_.check_usable();
     const std::lock_guard lock(mutex_);
     if (bytes_.empty()) {
-      std::vector<std::byte> received(arrival_.staged.bytes);
-      driver_.use([&](Session& session) { session.receive(arrival_, received.data()); });
+      std::vector<std::byte> received(staged_read_.staged.bytes);
+      driver_.use([&](Session& session) { session.receive(staged_read_, received.data()); });
       bytes_ = std::move(received);
-      arrival_.staged = {};
+      staged_read_.staged = {};
     }
     return bytes_;
   }
 
  private:
   VulkanDriver& driver_;
-  Arrival arrival_;
+  StagedRead staged_read_;
   std::mutex mutex_;
   std::vector<std::byte> bytes_;
 };
@@ -178,7 +179,8 @@ VulkanDriver::VulkanDriver(const Card& card, const Connection& connection) try
 VulkanDriver::~VulkanDriver() { close(); }
 
 std::shared_ptr<Memory> VulkanDriver::allocate(int64_t bytes) {
-  return use([&](Session& session) { return session.allocator.allocate(Purpose::kArrays, bytes); });
+  return use(
+      [&](Session& session) { return session.allocator.allocate(MemoryUsage::kArrays, bytes); });
 }
 
 std::shared_ptr<Pipeline> VulkanDriver::compile(const Shader& shader) {
@@ -216,7 +218,7 @@ void VulkanDriver::write(const std::byte* from, const Range& to) {
 void VulkanDriver::read(const Range& from, std::byte* to) {
   use_with_room([&](Session& session) {
     session.compiler.save_cache();
-    std::deque<Arrival> coming;
+    std::deque<StagedRead> coming;
     int64_t asked = 0;
     for (int64_t received = 0; received < from.bytes; received += kChunkBytes) {
       for (; asked < from.bytes && coming.size() < kChunksAhead; asked += kChunkBytes) {

@@ -39,19 +39,19 @@ struct Recipe {
   VkMemoryPropertyFlags preferred;
 };
 
-Recipe recipe_for(Purpose purpose) {
+Recipe recipe_for(MemoryUsage usage) {
   constexpr auto kCoherent =
       VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  switch (purpose) {
-    case Purpose::kArrays:
+  switch (usage) {
+    case MemoryUsage::kArrays:
       return {VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
               VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
-    case Purpose::kParameters:
+    case MemoryUsage::kParameters:
       return {VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, kCoherent, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
-    case Purpose::kUpload:
+    case MemoryUsage::kUpload:
       return {VK_BUFFER_USAGE_TRANSFER_SRC_BIT, kCoherent, 0};
-    case Purpose::kDownload:
+    case MemoryUsage::kDownload:
       break;
   }
   return {VK_BUFFER_USAGE_TRANSFER_DST_BIT, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT,
@@ -93,15 +93,15 @@ Allocator::Allocator(const Card& card, VkDevice device, DeletionQueue& deletion_
 
 Allocator::~Allocator() { vmaDestroyAllocator(vma_->handle); }
 
-std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes) {
+std::shared_ptr<VulkanMemory> Allocator::allocate(MemoryUsage usage, int64_t bytes) {
   deletion_queue_.collect();
-  const Recipe recipe = recipe_for(purpose);
+  const Recipe recipe = recipe_for(usage);
   VkBufferCreateInfo buffer_info = {};
   buffer_info.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO;
   buffer_info.size = bytes;
   buffer_info.usage = recipe.usage;
   VmaAllocationCreateInfo request = {};
-  if (purpose != Purpose::kArrays) request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
+  if (usage != MemoryUsage::kArrays) request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
   request.requiredFlags = recipe.required;
   request.preferredFlags = recipe.preferred;
 
@@ -119,8 +119,8 @@ std::shared_ptr<VulkanMemory> Allocator::allocate(Purpose purpose, int64_t bytes
   return memory;
 }
 
-std::shared_ptr<VulkanMemory> Allocator::for_staging(Purpose purpose, int64_t bytes) {
-  if (std::shared_ptr<VulkanMemory> memory = allocate(purpose, bytes)) return memory;
+std::shared_ptr<VulkanMemory> Allocator::for_staging(MemoryUsage usage, int64_t bytes) {
+  if (std::shared_ptr<VulkanMemory> memory = allocate(usage, bytes)) return memory;
   throw MemoryError(
       message("cannot allocate {} bytes of staging memory on {}", bytes, device_name_));
 }
@@ -135,10 +135,10 @@ const std::byte* Allocator::fetch(const Range& range) {
 }
 
 Range Staging::take(int64_t bytes) {
-  if (bytes > kPageBytes / 4) return {allocator_.for_staging(purpose_, bytes), 0, bytes};
+  if (bytes > kPageBytes / 4) return {allocator_.for_staging(usage_, bytes), 0, bytes};
   const std::lock_guard lock(mutex_);
   if (!page_ || used_ + std::max(bytes, reach_) > kPageBytes) {
-    page_ = allocator_.for_staging(purpose_, kPageBytes);
+    page_ = allocator_.for_staging(usage_, kPageBytes);
     used_ = 0;
   }
   const int64_t next = used_ + ceil_divide(bytes, alignment_) * alignment_;

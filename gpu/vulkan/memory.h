@@ -34,7 +34,7 @@ inline VulkanMemory& memory_of(const Range& range) {
   return static_cast<VulkanMemory&>(*range.memory);
 }
 
-enum class Purpose : uint8_t {
+enum class MemoryUsage : uint8_t {
   kArrays,      // On the device.
   kParameters,  // Written by the host, and on the device if the host can reach that.
   kUpload,
@@ -48,9 +48,9 @@ class Allocator {
   ~Allocator();
 
   // Null if there is no room. What the host writes needs no flush.
-  std::shared_ptr<VulkanMemory> allocate(Purpose purpose, int64_t bytes);
+  std::shared_ptr<VulkanMemory> allocate(MemoryUsage usage, int64_t bytes);
   // The same, but with a MemoryError in place of null.
-  std::shared_ptr<VulkanMemory> for_staging(Purpose purpose, int64_t bytes);
+  std::shared_ptr<VulkanMemory> for_staging(MemoryUsage usage, int64_t bytes);
 
   // Shows the host what finished work wrote to kDownload memory.
   const std::byte* fetch(const Range& range);
@@ -72,15 +72,15 @@ class Allocator {
 class Staging {
  public:
   // Each range starts at a multiple of `alignment`, and its buffer goes on for at least `reach`.
-  Staging(Allocator& allocator, Purpose purpose, int64_t alignment = 16, int64_t reach = 0)
-      : allocator_(allocator), purpose_(purpose), alignment_(alignment), reach_(reach) {}
+  Staging(Allocator& allocator, MemoryUsage usage, int64_t alignment = 16, int64_t reach = 0)
+      : allocator_(allocator), usage_(usage), alignment_(alignment), reach_(reach) {}
 
   // Throws a MemoryError if there is no room.
   Range take(int64_t bytes);
 
  private:
   Allocator& allocator_;
-  const Purpose purpose_;
+  const MemoryUsage usage_;
   const int64_t alignment_;
   const int64_t reach_;
   std::mutex mutex_;

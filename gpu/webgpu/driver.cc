@@ -12,23 +12,23 @@ namespace weft::detail::gpu::webgpu {
 namespace {
 
 // Releases one of JavaScript's objects.
-class Held {
+class JsObject {
  public:
-  explicit Held(js::Handle handle) : handle(handle) {}
-  Held(const Held&) = delete;
-  ~Held() { js::release(handle); }
+  explicit JsObject(js::Handle handle) : handle(handle) {}
+  JsObject(const JsObject&) = delete;
+  ~JsObject() { js::release(handle); }
 
   const js::Handle handle;
 };
 
-struct WebMemory final : Memory, Held {
-  WebMemory(js::Handle memory, int64_t bytes) : Memory(bytes), Held(memory) {}
+struct WebMemory final : Memory, JsObject {
+  WebMemory(js::Handle memory, int64_t bytes) : Memory(bytes), JsObject(memory) {}
 
   bool is_spoilt() const override { return js::is_spoilt(handle); }
 };
 
-struct WebPipeline final : Pipeline, Held {
-  using Held::Held;
+struct WebPipeline final : Pipeline, JsObject {
+  using JsObject::JsObject;
 };
 
 [[noreturn]] void refuse_to_wait() {
@@ -37,9 +37,9 @@ struct WebPipeline final : Pipeline, Held {
       "`await x.data()` or `await np.summary_async(x)`");
 }
 
-class WebReadback final : public Readback, Held {
+class WebReadback final : public Readback, JsObject {
  public:
-  WebReadback(js::Handle reading, int64_t size) : Held(reading), bytes_(size) {}
+  WebReadback(js::Handle reading, int64_t size) : JsObject(reading), bytes_(size) {}
 
   bool ready() override { return js::has_arrived(handle); }
 

@@ -37,7 +37,7 @@ class Evaluator {
   }
 
   // The part of the next tile's sources that the last run left to the caller.
-  Wanted unfetched() { return prefetcher_.rest().first(far_sources_.size()); }
+  PrefetchStreams unfetched() { return prefetcher_.rest().first(far_sources_.size()); }
 
  private:
   void predict_next_tile(int64_t count, Destinations destinations);

@@ -28,7 +28,7 @@ void Prefetcher::follow(int array, const std::byte* address, const Patch& patch,
   // them.
   if (here == last || rows == 0 || std::abs(step) > kCacheLine) {
     track.share = 0;
-    lookaheads_[array] = {};
+    streams_[array] = {};
     return;
   }
   const int64_t reach = (columns - 1) * step;
@@ -37,7 +37,7 @@ void Prefetcher::follow(int array, const std::byte* address, const Patch& patch,
   const auto lines = static_cast<int>(runs * (run_bytes / kCacheLine + 1));
   track.share = lines / shares_ + 1;
   const uintptr_t lowest = 2 * here - last + std::min<int64_t>(reach, 0);
-  lookaheads_[array] = Lookahead(lowest, run_bytes, runs, row_stride * itemsize);
+  streams_[array] = PrefetchStream(lowest, run_bytes, runs, row_stride * itemsize);
 }
 
 }  // namespace weft::detail::cpu

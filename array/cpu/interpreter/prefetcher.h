@@ -4,29 +4,29 @@
 #include <cstdint>
 
 #include "weft/array/base/small_vector.h"
-#include "weft/array/cpu/loops/lookahead.h"
 #include "weft/array/cpu/loops/loops.h"
+#include "weft/array/cpu/loops/prefetch.h"
 
 namespace weft::detail::cpu {
 
-// Asks for the next tile of some arrays while a program works on this one. A program reads memory
-// in only some of its steps, and asking for a share between every two keeps the memory busy during
-// the others.
+// Prefetches the next tile of some arrays while a program works on this one. Only some steps of a
+// program read memory. A share of the next tile is prefetched after each step, so that memory is
+// busy during the others too.
 class Prefetcher {
  public:
   Prefetcher(int arrays, int shares)
-      : shares_(shares), tracks_(arrays, Track()), lookaheads_(arrays, Lookahead()) {}
+      : shares_(shares), tracks_(arrays, Track()), streams_(arrays, PrefetchStream()) {}
 
-  // Says where an array has this tile. Its next is taken to lie as far beyond this one as this one
-  // does beyond the last.
+  // Gives the address of an array's current tile. The next tile is predicted to follow at the same
+  // distance as this one followed the last.
   void follow(int array, const std::byte* address, const Patch& patch, int64_t itemsize);
 
   void fetch_a_share() {
-    for (int i = 0; i < tracks_.size(); ++i) lookaheads_[i].fetch(tracks_[i].share);
+    for (int i = 0; i < tracks_.size(); ++i) streams_[i].fetch(tracks_[i].share);
   }
 
   // What has not been asked for yet.
-  Wanted rest() { return lookaheads_; }
+  PrefetchStreams rest() { return streams_; }
 
  private:
   struct Track {
@@ -36,7 +36,7 @@ class Prefetcher {
 
   int shares_;
   SmallVector<Track, 4> tracks_;
-  SmallVector<Lookahead, 4> lookaheads_;
+  SmallVector<PrefetchStream, 4> streams_;
 };
 
 }  // namespace weft::detail::cpu

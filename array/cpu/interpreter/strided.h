@@ -85,9 +85,9 @@ class Sink {
   // Where to compute the tile so that it needs no `write`, or null.
   std::byte* in_place(const Tile& tile) const;
 
-  // Whether writes bypass the cache. Then they fetch what is `wanted` as they go.
+  // Whether writes bypass the cache. Then they advance `prefetches` as they go.
   bool streams() const { return streams_; }
-  void write(const Tile& tile, const std::byte* block, Wanted wanted) const;
+  void write(const Tile& tile, const std::byte* block, PrefetchStreams prefetches) const;
 
   // Each thread calls this after its last write.
   void finish() const;

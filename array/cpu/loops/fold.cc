@@ -24,12 +24,13 @@ namespace {
 template <class Op, class T>
 class RowFold {
  public:
-  static void fold(const T* row, size_t rows, size_t length, T* totals, Wanted wanted) {
+  static void fold(const T* row, size_t rows, size_t length, T* totals,
+                   PrefetchStreams prefetches) {
     if (!HWY_ARCH_WASM && length * sizeof(T) >= kPairedRowBytes) {
       const size_t half = rows / 2;
       for (size_t i = 0; i < half; ++i) {
         V pair[2];
-        fold_to_vectors<2>({row + i * length, row + (half + i) * length}, length, pair, wanted);
+        fold_to_vectors<2>({row + i * length, row + (half + i) * length}, length, pair, prefetches);
         totals[i] = fold_halves(D(), pair[0]);
         totals[half + i] = fold_halves(D(), pair[1]);
       }
@@ -43,7 +44,7 @@ class RowFold {
         V vectors[kLanes];
         HWY_UNROLL(1)
         for (V& vector : vectors) {
-          fold_to_vectors<1>({row}, length, &vector, wanted);
+          fold_to_vectors<1>({row}, length, &vector, prefetches);
           row += length;
         }
         hn::StoreU(fold_together<kLanes / 2>(vectors), D(), totals);
@@ -51,7 +52,7 @@ class RowFold {
     }
     for (; rows > 0; --rows, row += length) {
       V vector;
-      fold_to_vectors<1>({row}, length, &vector, wanted);
+      fold_to_vectors<1>({row}, length, &vector, prefetches);
       *totals++ = fold_halves(D(), vector);
     }
   }
@@ -71,7 +72,7 @@ class RowFold {
 
   template <size_t kRows>
   HWY_INLINE static void fold_to_vectors(const std::array<const T*, kRows>& rows, size_t length,
-                                         V* totals, Wanted wanted) {
+                                         V* totals, PrefetchStreams prefetches) {
     Lanes lanes[kRows];
     hn::Mask<D> nans[kRows];
     for (size_t r = 0; r < kRows; ++r) {
@@ -80,7 +81,7 @@ class RowFold {
     }
     size_t done = 0;
     for (; done + kTurn <= length; done += kTurn) {
-      fetch(wanted, ceil_divide(sizeof(lanes), kCacheLine));
+      fetch(prefetches, ceil_divide(sizeof(lanes), kCacheLine));
       HWY_UNROLL(2)
       for (size_t r = 0; r < kRows; ++r) take_turn(rows[r] + done, lanes[r], nans[r]);
     }
@@ -149,8 +150,9 @@ class RowFold {
 
 template <class Op, class T>
 void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*, int64_t,
-               Wanted wanted) {
-  RowFold<Op, T>::fold(static_cast<const T*>(data), rows, length, static_cast<T*>(values), wanted);
+               PrefetchStreams prefetches) {
+  RowFold<Op, T>::fold(static_cast<const T*>(data), rows, length, static_cast<T*>(values),
+                       prefetches);
 }
 
 // `value` is in the row.
@@ -177,10 +179,10 @@ HWY_INLINE bool holds_against(T holder, T challenger) {
 
 template <bool kIsMaximum, class T>
 void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values,
-                    int64_t* positions, int64_t continuing, Wanted wanted) {
+                    int64_t* positions, int64_t continuing, PrefetchStreams prefetches) {
   T* const best = static_cast<T*>(values);
   RowFold<Extremum<kIsMaximum, true>, T>::fold(static_cast<const T*>(data), rows, length, best,
-                                               wanted);
+                                               prefetches);
   for (int64_t row = 0; row < rows; ++row) {
     const bool loses = row >= continuing && holds_against<kIsMaximum>(best[row - 1], best[row]);
     if (loses) best[row] = best[row - 1];
@@ -191,7 +193,7 @@ void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values
 
 template <class Op, class T>
 void fold_columns(const void* data, const Patch& rows, void* values, int64_t, int64_t*,
-                  Wanted wanted) {
+                  PrefetchStreams prefetches) {
   using D = hn::ScalableTag<T>;
   constexpr int64_t kLines = 2;
   constexpr int64_t kTurn = kLines * kCacheLine / sizeof(T);
@@ -201,7 +203,7 @@ void fold_columns(const void* data, const Patch& rows, void* values, int64_t, in
   T* totals = static_cast<T*>(values);
   int64_t left = width;
   for (; left >= kTurn; left -= kTurn, more += kTurn, totals += kTurn) {
-    fetch(wanted, kLines);
+    fetch(prefetches, kLines);
     hn::Vec<D> held[kTurn / kLanes];
     for (int64_t v = 0; v < kTurn / kLanes; ++v) held[v] = hn::LoadU(D(), totals + v * kLanes);
     HWY_UNROLL(1)
@@ -220,7 +222,7 @@ void fold_columns(const void* data, const Patch& rows, void* values, int64_t, in
 
 template <bool kIsMaximum, class T>
 void locate_in_columns(const void* data, const Patch& rows, void* values, int64_t position,
-                       int64_t* HWY_RESTRICT positions, Wanted) {
+                       int64_t* HWY_RESTRICT positions, PrefetchStreams) {
   const auto [count, width, spacing, step] = rows;
   T* HWY_RESTRICT holders = static_cast<T*>(values);
   for (int64_t row = 0; row < count; ++row, ++position) {

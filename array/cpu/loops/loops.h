@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "weft/array/cpu/loops/lookahead.h"
+#include "weft/array/cpu/loops/prefetch.h"
 #include "weft/array/types/dtype.h"
 #include "weft/array/types/reduction.h"
 #include "weft/array/types/scalar_op.h"
@@ -55,14 +55,14 @@ struct Patch {
 // whose value stands before its own: for those they do so only if it beats that, and else repeat
 // that value.
 using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
-                         int64_t* positions, int64_t continuing, Wanted wanted);
+                         int64_t* positions, int64_t continuing, PrefetchStreams prefetches);
 // From this length on, in bytes, it reads two rows at once. Memory gives more to two streams.
 inline constexpr int64_t kPairedRowBytes = 1024;
 
 // Folds more rows, one after another, into `values`, side by side. Where one strictly beats the
 // value so far, the arg forms note the row's position: that of the first is given.
 using ColumnLoop = void (*)(const void* data, const Patch& rows, void* values, int64_t position,
-                            int64_t* positions, Wanted wanted);
+                            int64_t* positions, PrefetchStreams prefetches);
 
 struct FoldLoops {
   RowLoop rows;
@@ -99,7 +99,7 @@ inline constexpr int64_t kLongestVector = 64;  // In bytes.
 
 // `memcpy` that bypasses the caches, which saves reading lines that are about to be overwritten.
 // A thread calls `finish_streaming` before it lets another read what it wrote.
-void stream(void* destination, const void* source, int64_t bytes, Wanted wanted);
+void stream(void* destination, const void* source, int64_t bytes, PrefetchStreams prefetches);
 void finish_streaming();
 
 }  // namespace weft::detail::cpu

@@ -101,7 +101,7 @@ class RowStage {
   }
 
   // Unless the tile `is_first`, this thread has folded the one before.
-  void fold(const Tile& tile, bool is_first, const std::byte* terms, Wanted wanted,
+  void fold(const Tile& tile, bool is_first, const std::byte* terms, PrefetchStreams prefetches,
             const Fold& out) const {
     const int64_t first_row = tile.start / reduced_;
     const int64_t first_column = tile.start % reduced_;
@@ -110,7 +110,7 @@ class RowStage {
                                int64_t continuing) {
       out.loops->rows(
           terms + start * out.itemsize(), rows, length, out.values + partial * out.itemsize(),
-          out.positions != nullptr ? out.positions + partial : nullptr, continuing, wanted);
+          out.positions != nullptr ? out.positions + partial : nullptr, continuing, prefetches);
     };
     // The rows' partial results are adjacent only if each row has one.
     if (chunks() == 1)

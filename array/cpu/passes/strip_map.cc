@@ -188,7 +188,7 @@ void StripMap::run_across_gaps(const BoundProgram& program, const Locator& gaps,
     tiling.for_each(begin, end, [&](const Tile& tile) {
       std::byte* const destination = sink.in_place(tile);
       std::byte* next = destination != nullptr ? destination : blocks.block(1);
-      Lookahead(reinterpret_cast<uintptr_t>(next), tile.size() * itemsize, 1, 0).fetch(kBlock);
+      PrefetchStream(reinterpret_cast<uintptr_t>(next), tile.size() * itemsize, 1, 0).fetch(kBlock);
       gaps.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
         const auto read = [&](const Source& source) {
           const int64_t distance = is_number(source) ? 0 : place - gaps.runs().offset;

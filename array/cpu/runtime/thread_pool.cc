@@ -198,16 +198,16 @@ class Pool {
 };
 
 // The right to use the pool, held by one caller at a time.
-class Lease {
+class PoolLock {
  public:
-  Lease() : held_(!taken_.exchange(true, std::memory_order_acquire)) {}
-  Lease(const Lease&) = delete;
-  Lease& operator=(const Lease&) = delete;
-  ~Lease() {
+  PoolLock() : held_(!taken_.exchange(true, std::memory_order_acquire)) {}
+  PoolLock(const PoolLock&) = delete;
+  PoolLock& operator=(const PoolLock&) = delete;
+  ~PoolLock() {
     if (held_) taken_.store(false, std::memory_order_release);
   }
 
-  // Null if another caller holds the lease.
+  // Null if another caller holds the lock.
   Pool* pool() const {
     if (!held_) return nullptr;
     if (pool_ == nullptr) pool_ = new Pool;
@@ -226,7 +226,7 @@ class Lease {
   bool held_;
 };
 
-[[maybe_unused]] const int kRegistered = pthread_atfork(nullptr, nullptr, Lease::abandon_pool);
+[[maybe_unused]] const int kRegistered = pthread_atfork(nullptr, nullptr, PoolLock::abandon_pool);
 
 }  // namespace
 
@@ -245,8 +245,8 @@ void parallel_for(int threads, int64_t count, Body body) {
   if (count <= 0) return;
   const StandardFloatMode mode;
   if (threads > 1 && count > 1) {
-    const Lease lease;
-    if (Pool* pool = lease.pool()) {
+    const PoolLock lock;
+    if (Pool* pool = lock.pool()) {
       pool->run(static_cast<size_t>(std::min<int64_t>(threads, count)), count, body);
       return;
     }

@@ -15,10 +15,10 @@ inline constexpr bool kCanPrefetch = true;
 
 // Walks the cache lines of some evenly spaced runs of memory, and prefetches them. The addresses
 // are a guess, and need not point into anything.
-class Lookahead {
+class PrefetchStream {
  public:
-  Lookahead() = default;
-  Lookahead(uintptr_t first, int64_t run_bytes, int64_t runs, int64_t spacing)
+  PrefetchStream() = default;
+  PrefetchStream(uintptr_t first, int64_t run_bytes, int64_t runs, int64_t spacing)
       : next_(line_of(first)),
         run_end_(first + run_bytes),
         run_bytes_(run_bytes),
@@ -51,13 +51,13 @@ class Lookahead {
   uintptr_t spacing_ = 0;
 };
 
-// What a loop prefetches as it works: a line of each for every line of its own. Memory is fastest
-// when requests come at a steady pace, and a burst of them stalls the core.
-using Wanted = std::span<Lookahead>;
+// The streams that an inner loop prefetches. For each cache line that it processes, the loop asks
+// for one line of each stream, because a burst of requests would stall the core.
+using PrefetchStreams = std::span<PrefetchStream>;
 
-inline void fetch(Wanted wanted, int64_t lines) {
+inline void fetch(PrefetchStreams prefetches, int64_t lines) {
   if constexpr (!kCanPrefetch) return;
-  for (Lookahead& lookahead : wanted) lookahead.fetch(lines);
+  for (PrefetchStream& stream : prefetches) stream.fetch(lines);
 }
 
 }  // namespace weft::detail::cpu
