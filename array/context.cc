@@ -1,6 +1,6 @@
 #include "weft/array/context.h"
 
-#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/threads.h"
 #include "weft/array/types/message.h"
 
 namespace weft {

@@ -2,10 +2,10 @@
 
 #include <cstring>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
 #include "weft/array/cpu/backend.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/ir/node.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/runtime/apply.h"
@@ -107,7 +107,7 @@ void Array::read_item(std::initializer_list<Int> indices, DType dtype, void* val
   Node* node = node_of(*this);
   const int64_t place = place_of_item(*node, indices);
   detail::evaluate(node);
-  const detail::cpu::StandardFloatMode mode;
+  const detail::StandardFloatMode mode;
   detail::with_element_type(node->dtype, [&]<class From>() {
     From element;
     node->backend.read(*node->buffer(), place * int64_t{sizeof element},

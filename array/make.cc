@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/ir/node.h"
 #include "weft/array/ir/trace.h"
 #include "weft/array/prim/call_scope.h"
@@ -169,7 +169,7 @@ Array arange(const ArrayLike& start, const ArrayLike& stop, std::optional<DType>
 
 Array arange(const ArrayLike& start, const ArrayLike& stop, const ArrayLike& step,
              std::optional<DType> dtype) {
-  const detail::cpu::StandardFloatMode mode;
+  const detail::StandardFloatMode mode;
   const CallScope scope("arange", start, stop, step, Attribute("dtype", dtype));
   const Scalar first = to_scalar(start);
   const Scalar stride = to_scalar(step);

@@ -17,6 +17,7 @@ test_suite(
     name = "engine",
     tests = [
         ":core",
+        "//tests/array:allocation_test",
         "//tests/array:far_test",
         "//tests/array:same_bits_test",
         "//tests/array/cpu/gemm:gemm_test",

@@ -5,5 +5,6 @@ weft_library(
     name = "base",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
+    implementation_deps = ["//system/os"],
     visibility = ["//:internal"],
 )

@@ -1,12 +1,11 @@
 #include "weft/array/base/fork.h"
 
-#include <pthread.h>
-
 #include <chrono>
 #include <limits>
 #include <thread>
 
 #include "weft/array/base/process_mutex.h"
+#include "weft/system/os/fork.h"
 
 namespace weft::detail {
 namespace {
@@ -83,7 +82,7 @@ void in_child() {
   fork_lock.unlock_in_child();
 }
 
-[[maybe_unused]] const int kRegistered = pthread_atfork(before_fork, in_parent, in_child);
+[[maybe_unused]] const bool kRegistered = os::on_fork({before_fork, in_parent, in_child});
 
 // Unlike the system's id, which a std::recursive_mutex goes by, this is the same in a child.
 int thread_number() {

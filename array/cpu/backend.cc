@@ -5,13 +5,13 @@
 #include <stdexcept>
 
 #include "weft/array/base/error.h"
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/fork.h"
 #include "weft/array/cpu/executable.h"
 #include "weft/array/cpu/interpreter/strided.h"
 #include "weft/array/cpu/loops/checked.h"
 #include "weft/array/cpu/memory/allocator.h"
 #include "weft/array/cpu/rows.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/cpu/runtime/simd_target.h"
 #include "weft/array/ir/node.h"
 

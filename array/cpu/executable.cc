@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "weft/array/base/counters.h"
+#include "weft/array/base/float_mode.h"
 #include "weft/array/cpu/passes/passes.h"
 #include "weft/array/cpu/rows.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/schedule/boxes.h"
 
 namespace weft::detail::cpu {

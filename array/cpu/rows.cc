@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "weft/array/cpu/memory/allocator.h"
-#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/runtime/cache_line.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -70,13 +70,13 @@ RowKernel::RowKernel(const Kernel& kernel) : rows_(kernel.passes[0].domain[0]), 
 void RowKernel::operator()(std::span<const Binding> buffers) const {
   const int64_t bands = ceil_divide(rows_, band_);
   const int threads = static_cast<int>(std::min<int64_t>(threads_for(work_), bands));
-  const BufferRef locals = allocate(threads * local_bytes_);
-  if (bands == 1) return run_band(0, buffers, locals->data());
-  parallel_for(threads, bands, [&](int64_t begin, int64_t end, int worker) {
-    for (int64_t i = begin; i < end; ++i) {
-      run_band(i * band_, buffers, locals->data() + worker * local_bytes_);
-    }
-  });
+  const auto run_bands = [&](int64_t begin, int64_t end, int /*worker*/) {
+    const Scratch locals(1, local_bytes_);
+    for (int64_t i = begin; i < end; ++i) run_band(i * band_, buffers, locals.block(0));
+  };
+  // The passes of a single band share their own work among threads.
+  if (bands == 1) return run_bands(0, 1, 0);
+  parallel_for(threads, bands, run_bands);
 }
 
 void RowKernel::run_band(int64_t first_row, std::span<const Binding> buffers,

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/context.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
@@ -111,7 +111,7 @@ Array Literal::build(DType dtype) const {
                 current_device().name()));
   }
   const auto [array, bytes] = allocate_host(shape_, dtype);
-  const cpu::StandardFloatMode mode;
+  const StandardFloatMode mode;
   for (size_t i = 0; i < leaves_.size(); ++i) {
     leaves_[i]->if_scalar()->store(dtype, &bytes[i * dtype.itemsize()]);
   }

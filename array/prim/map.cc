@@ -3,9 +3,9 @@
 #include <array>
 #include <limits>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/emit.h"
 #include "weft/array/prim/exact.h"
@@ -39,7 +39,7 @@ bool is_checked_array(const ArrayLike& x) {
 
 NodeRef number_on(Backend& backend, const Scalar& value, DType dtype) {
   NodeRef node = make_scalar(dtype, backend);
-  const cpu::StandardFloatMode mode;
+  const StandardFloatMode mode;
   value.store(dtype, node->data());
   return node;
 }

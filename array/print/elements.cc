@@ -6,8 +6,8 @@
 #include <cstring>
 #include <span>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/utf8.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/host.h"
 #include "weft/array/print/brackets.h"
 #include "weft/array/print/floats.h"
@@ -241,7 +241,7 @@ std::string format_scalar(const Scalar& value, DType dtype) {
 }
 
 std::vector<std::string> format_each(const Array& array, Strings strings) {
-  const cpu::StandardFloatMode mode;
+  const StandardFloatMode mode;
   const DType dtype = array.dtype();
   const Description& type = describe(dtype);
   const Array host = on_host(array);
@@ -252,7 +252,7 @@ std::vector<std::string> format_each(const Array& array, Strings strings) {
 }
 
 std::vector<std::string> format_elements(const Array& array, const PrintOptions& options) {
-  const cpu::StandardFloatMode mode;
+  const StandardFloatMode mode;
   const DType dtype = array.dtype();
   const Array host = on_host(array);
   const Column column(options, /*in_lone_record=*/false);

@@ -212,7 +212,7 @@ Array parse_table(const TableLayout& layout, const LoadtxtOptions& options) {
   const Parser parser = {layout, options, bytes_of(fillings)};
 
   std::vector<Chunk> chunks = split(layout);
-  const auto for_each_chunk = [&](cpu::FunctionRef<void(Chunk&)> work) {
+  const auto for_each_chunk = [&](FunctionRef<void(Chunk&)> work) {
     cpu::parallel_for(get_context().threads, std::ssize(chunks),
                       [&](int64_t begin, int64_t end, int) {
                         for (int64_t i = begin; i < end; ++i) work(chunks[i]);

@@ -133,3 +133,10 @@ weft_test(
         "//tests/support:matchers",
     ],
 )
+
+weft_test(
+    name = "allocation_test",
+    size = "small",
+    srcs = ["allocation_test.cc"],
+    deps = ["//:weft"],
+)

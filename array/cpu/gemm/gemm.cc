@@ -7,6 +7,7 @@
 
 #include "weft/array/cpu/gemm/partition.h"
 #include "weft/array/cpu/gemm/scratch.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -27,7 +28,8 @@ void multiply_in_pieces(const Product<T>& product, int threads) {
       partition(product.m, product.n, product.k, product.batch, Kernel::kShape, threads);
   const int64_t pieces = plan.rows.parts * plan.columns.parts;
   parallel_for(plan.threads, product.batch * pieces, [&](int64_t begin, int64_t end, int) {
-    T* const scratch = static_cast<T*>(thread_scratch());
+    const Scratch memory(1, kScratchBytes);
+    T* const scratch = memory.block<T>(0);
     int64_t index = begin / pieces;
     int64_t row = begin % pieces / plan.columns.parts;
     int64_t column = begin % plan.columns.parts;

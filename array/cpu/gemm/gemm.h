@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "weft/array/cpu/runtime/function_ref.h"
+#include "weft/array/base/function_ref.h"
 
 namespace weft::detail::cpu {
 

@@ -10,6 +10,7 @@ weft_library(
     deps = [
         "//array/base",
         "//array/cpu/loops",
+        "//array/cpu/memory",
         "//array/cpu/runtime",
         "//array/schedule",
         "//array/types",

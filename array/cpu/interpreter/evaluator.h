@@ -6,8 +6,8 @@
 
 #include "weft/array/cpu/interpreter/prefetcher.h"
 #include "weft/array/cpu/interpreter/program.h"
-#include "weft/array/cpu/interpreter/scratch.h"
 #include "weft/array/cpu/interpreter/tile.h"
+#include "weft/array/cpu/memory/scratch.h"
 
 namespace weft::detail::cpu {
 

@@ -1,7 +1,5 @@
 #include "weft/array/cpu/memory/allocator.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <cstdlib>
@@ -15,15 +13,10 @@
 #include "weft/array/base/process_mutex.h"
 #include "weft/array/cpu/runtime/cache_line.h"
 #include "weft/array/types/message.h"
+#include "weft/system/os/memory.h"
 
 namespace weft::detail::cpu {
 namespace {
-
-#ifdef __wasm__
-constexpr bool kHasVirtualMemory = false;
-#else
-constexpr bool kHasVirtualMemory = true;
-#endif
 
 constexpr size_t kHugePage = size_t{2} << 20;
 constexpr int64_t kLargestUnpooled = 32 << 10;
@@ -52,17 +45,11 @@ struct Block {
   size_t size;
 };
 
-void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] size_t size) {
-#ifdef MADV_HUGEPAGE
-  madvise(data, size, MADV_HUGEPAGE);
-#endif
-}
-
 void* fresh_block(size_t size) {
-  const bool huge = kHasVirtualMemory && size >= kHugePage;
+  const bool huge = os::kHasVirtualMemory && size >= kHugePage;
   void* data = nullptr;
   if (posix_memalign(&data, huge ? kHugePage : kCacheLine, size) != 0) return nullptr;
-  if (huge) ask_for_huge_pages(data, size);
+  if (huge) os::ask_for_huge_pages(data, size);
   return data;
 }
 
@@ -138,9 +125,9 @@ class MappedZeros final : public Buffer {
  public:
   MappedZeros(void* pages, int64_t bytes)
       : Buffer(static_cast<std::byte*>(pages), bytes, Owner::kWeft) {
-    ask_for_huge_pages(pages, bytes);
+    os::ask_for_huge_pages(pages, bytes);
   }
-  ~MappedZeros() override { munmap(data(), bytes()); }
+  ~MappedZeros() override { os::unmap(data(), bytes()); }
 };
 
 // Shares one allocation with its elements, which follow it.
@@ -172,9 +159,9 @@ BufferRef allocate(int64_t bytes) {
 }
 
 BufferRef allocate_free_zeros(int64_t bytes) {
-  if (!kHasVirtualMemory || bytes < kFewestFreeZeros) return {};
-  void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  return pages == MAP_FAILED ? BufferRef() : BufferRef::adopt(new MappedZeros(pages, bytes));
+  if (!os::kHasVirtualMemory || bytes < kFewestFreeZeros) return {};
+  void* pages = os::map_zeros(bytes);
+  return pages == nullptr ? BufferRef() : BufferRef::adopt(new MappedZeros(pages, bytes));
 }
 
 }  // namespace weft::detail::cpu

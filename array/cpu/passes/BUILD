@@ -8,18 +8,15 @@ weft_library(
     implementation_deps = [
         "//array/base",
         "//array/cpu/gemm",
-        "//array/cpu/memory",
         "//third_party:highway",
         "//third_party:highway_sort",
     ],
     optimized = True,
-    visibility = [
-        "//array:__pkg__",
-        "//array/cpu:__pkg__",
-    ],
+    visibility = ["//array/cpu:__pkg__"],
     deps = [
         "//array/cpu/interpreter",
         "//array/cpu/loops",
+        "//array/cpu/memory",
         "//array/cpu/runtime",
         "//array/schedule",
         "//array/types",

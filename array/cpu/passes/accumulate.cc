@@ -4,12 +4,12 @@
 #include <concepts>
 #include <type_traits>
 
-#include "weft/array/cpu/interpreter/scratch.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/combination.h"
 #include "weft/array/cpu/passes/passes.h"
 #include "weft/array/cpu/passes/running_sum.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 namespace {

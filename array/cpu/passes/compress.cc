@@ -1,10 +1,11 @@
 #include <cstring>
 #include <numeric>
-#include <vector>
+#include <span>
 
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -14,7 +15,9 @@ void compress(const BoundProgram& program, const uint8_t* mask, int64_t size, in
   const Tiling tiling(size, size, 1, kBlock);
 
   // Where each tile's values go.
-  std::vector<int64_t> starts(tiling.count() + 1);
+  const Scratch memory(1, (tiling.count() + 1) * int64.itemsize());
+  const std::span starts(memory.block<int64_t>(0), static_cast<size_t>(tiling.count() + 1));
+  starts[0] = 0;
   parallel_for(threads_for(size / 4), tiling.count(), [&](int64_t begin, int64_t end, int) {
     tiling.for_each(begin, end, [&](const Tile& tile) {
       const uint8_t* first = mask + tile.start;

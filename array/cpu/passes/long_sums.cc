@@ -34,7 +34,10 @@ LongSums::LongSums(const Picks& picks, int64_t begin, int64_t end, float* base)
       end_(end),
       base_(base),
       slot_size_((end - begin) * picks.slab_size),
-      buckets_(bucket_count(picks)) {}
+      bucket_memory_(1, static_cast<int64_t>(bucket_count(picks) * sizeof(int64_t))),
+      buckets_(bucket_memory_.block<int64_t>(0), bucket_count(picks)) {
+  std::ranges::fill(buckets_, 0);
+}
 
 bool LongSums::admit(int64_t* places, int64_t count) {
   const int bits = std::countr_zero(buckets_.size());

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/picks.h"
 
 namespace weft::detail::cpu {
@@ -41,7 +43,8 @@ class LongSums {
   int64_t end_;
   float* base_;
   int64_t slot_size_;
-  std::vector<int64_t> buckets_;  // A count of updates, or a reference to the head of a chain.
+  Scratch bucket_memory_;
+  std::span<int64_t> buckets_;  // A count of updates, or a reference to the head of a chain.
   std::vector<Slot> slots_;
   std::vector<double> totals_;  // As (slot, outer, slab).
 };

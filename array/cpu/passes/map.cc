@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 #include "weft/array/schedule/boxes.h"
 
 namespace weft::detail::cpu {

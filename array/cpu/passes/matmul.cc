@@ -1,14 +1,15 @@
 #include <algorithm>
 #include <concepts>
 #include <numeric>
+#include <span>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "weft/array/cpu/gemm/gemm.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/map.h"
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -56,7 +57,9 @@ class Stack {
 template <class T>
 T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {
   const int64_t whole = k / kInnerPiece;
-  std::vector<T> totals(whole + 1);
+  const Scratch memory(1, (whole + 1) * int64_t{sizeof(T)});
+  const std::span totals(memory.block<T>(0), static_cast<size_t>(whole + 1));
+  std::ranges::fill(totals, T{0});
   const auto multiply_pieces = [&](int64_t first, int64_t count, int64_t length) {
     const auto operands = [&](int64_t index) {
       const int64_t start = (first + index) * kInnerPiece;
@@ -77,7 +80,10 @@ T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {
 }
 
 void multiply_in_pieces(const Product<float>& whole) {
-  std::vector<double> totals(whole.batch * whole.m * whole.n);
+  const int64_t size = whole.batch * whole.m * whole.n;
+  const Scratch memory(1, size * float64.itemsize());
+  const std::span totals(memory.block<double>(0), static_cast<size_t>(size));
+  std::ranges::fill(totals, 0.0);
   for (int64_t start = 0; start < whole.k; start += kDeepestFloat32) {
     const auto operands = [&](int64_t index) {
       const auto [a, b] = whole.operands(index);

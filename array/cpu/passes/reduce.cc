@@ -6,13 +6,14 @@
 #include <array>
 #include <atomic>
 #include <cstring>
+#include <optional>
 #include <utility>
 
-#include "weft/array/cpu/memory/allocator.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/accumulate.h"
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -253,9 +254,9 @@ void reduce_in_stages(const BoundProgram& program, int64_t kept, int64_t reduced
   if (stage.chunks() == 1) return stage.run(program, folds);
 
   const int64_t count = kept * stage.chunks();
-  SmallVector<BufferRef, 2> memory;
+  SmallVector<Scratch, 8> memory;
   const auto room_for = [&](DType dtype) {
-    return memory.emplace_back(allocate(count * dtype.itemsize()))->data();
+    return memory.emplace_back(1, count * dtype.itemsize()).block(0);
   };
   Folds partials = folds;
   for (Fold& partial : partials) {
@@ -314,10 +315,10 @@ void reduce_all(const Walk& walk, const BoundProgram& program, Folds folds,
     const Series series = {along_rows ? kept : 1, reduced, along_rows ? 1 : kept};
     return accumulate(program, ScalarOp::kMultiply, first.dtype, series, Keep::kLast, first.values);
   }
-  BufferRef winners;
+  std::optional<Scratch> winners;
   if (finds_position(first.reduction)) {
-    winners = allocate(kept * first.itemsize());
-    first.positions = reinterpret_cast<int64_t*>(std::exchange(first.values, winners->data()));
+    winners.emplace(1, kept * first.itemsize());
+    first.positions = reinterpret_cast<int64_t*>(std::exchange(first.values, winners->block(0)));
   }
   const auto stages = along_rows ? &reduce_in_stages<RowStage> : &reduce_in_stages<ColumnStage>;
   stages(program, kept, reduced, folds);

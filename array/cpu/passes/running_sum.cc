@@ -6,8 +6,8 @@
 
 #include "weft/array/cpu/interpreter/evaluator.h"
 #include "weft/array/cpu/loops/scan.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 namespace {

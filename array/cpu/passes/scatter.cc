@@ -5,8 +5,8 @@
 #include "weft/array/cpu/passes/long_sums.h"
 #include "weft/array/cpu/passes/passes.h"
 #include "weft/array/cpu/passes/picks.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 #include "weft/array/types/element.h"
 
 namespace weft::detail::cpu {

@@ -1,8 +1,8 @@
 #include <bit>
 
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
 

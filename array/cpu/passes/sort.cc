@@ -9,10 +9,10 @@
 
 #include "hwy/base.h"
 #include "hwy/contrib/sort/vqsort.h"
-#include "weft/array/cpu/memory/allocator.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/passes.h"
-#include "weft/array/cpu/passes/threads.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/cpu/runtime/threads.h"
 #include "weft/array/types/element.h"
 
 namespace weft::detail::cpu {
@@ -128,8 +128,8 @@ void sort_positions(const Rows& rows, std::byte* output) {
     });
     rows.for_each_element([=](int64_t i) { positions[i] &= UINT32_MAX; });
   } else {
-    const BufferRef memory = allocate(count * int64_t{sizeof(hwy::uint128_t)});
-    auto* wide = reinterpret_cast<hwy::uint128_t*>(memory->data());
+    const Scratch memory(1, count * int64_t{sizeof(hwy::uint128_t)});
+    auto* wide = memory.block<hwy::uint128_t>(0);
     rows.sort<T>(wide, [](T value, int64_t i) {
       return hwy::uint128_t{.lo = static_cast<uint64_t>(i),
                             .hi = Keys<T>::encode_for_position(value)};

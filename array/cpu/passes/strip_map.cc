@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "weft/array/cpu/interpreter/scratch.h"
+#include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 
 namespace weft::detail::cpu {

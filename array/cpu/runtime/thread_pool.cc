@@ -1,9 +1,8 @@
 #include "weft/array/cpu/runtime/thread_pool.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
+#include <charconv>
 #include <chrono>
 #include <cstdint>
 #include <cstdlib>
@@ -12,15 +11,18 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 #include "hwy/cache_control.h"
-#include "weft/array/cpu/runtime/float_mode.h"
-#include "weft/array/cpu/runtime/function_ref.h"
-#include "weft/array/cpu/runtime/placement.h"
-#include "weft/array/cpu/runtime/thread_count.h"
+#include "weft/array/base/float_mode.h"
+#include "weft/array/base/function_ref.h"
+#include "weft/system/os/fork.h"
+#include "weft/system/os/processors.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -47,7 +49,7 @@ class Job;
 // keeps the adjacent-line prefetcher away from other slots.
 struct alignas(128) WorkerSlot {
   std::atomic<State> state{State::kIdle};
-  std::atomic<int> callers_processor{current_processor()};
+  std::atomic<int> callers_processor{os::current_processor()};
   Job* job = nullptr;
   std::atomic<int64_t> next{0};
   int64_t end = 0;
@@ -135,12 +137,12 @@ bool change(WorkerSlot& slot, State from, State to) {
 
 [[noreturn]] void serve(WorkerSlot* slot, int worker) {
   const StandardFloatMode mode;
-  move_away_from(slot->callers_processor.load(std::memory_order_relaxed));
+  os::move_away_from(slot->callers_processor.load(std::memory_order_relaxed));
   for (;;) {
     if (!spin_until([&] { return slot->state.load() == State::kInvited; }) &&
         change(*slot, State::kIdle, State::kAsleep)) {
       slot->state.wait(State::kAsleep);
-      move_away_from(slot->callers_processor.load(std::memory_order_relaxed));
+      os::move_away_from(slot->callers_processor.load(std::memory_order_relaxed));
     }
     if (!change(*slot, State::kInvited, State::kWorking)) continue;
     slot->job->work(worker);
@@ -149,7 +151,7 @@ bool change(WorkerSlot& slot, State from, State to) {
 }
 
 void invite(WorkerSlot& slot) {
-  slot.callers_processor.store(current_processor(), std::memory_order_relaxed);
+  slot.callers_processor.store(os::current_processor(), std::memory_order_relaxed);
   if (slot.state.exchange(State::kInvited) == State::kAsleep) slot.state.notify_all();
 }
 
@@ -226,17 +228,26 @@ class PoolLock {
   bool held_;
 };
 
-[[maybe_unused]] const int kRegistered = pthread_atfork(nullptr, nullptr, PoolLock::abandon_pool);
+[[maybe_unused]] const bool kRegistered = os::on_fork({.in_child = PoolLock::abandon_pool});
 
 }  // namespace
+
+int parse_thread_count(std::string_view setting) {
+  int count = 0;
+  const char* last = setting.data() + setting.size();
+  const auto [stop, error] = std::from_chars(setting.data(), last, count);
+  if (error == std::errc() && stop == last && count > 0) return count;
+  throw std::invalid_argument("WEFT_THREADS must be a positive integer, not \"" +
+                              std::string(setting) + "\"");
+}
 
 int default_thread_count() {
   // Not initialised under a lock, which the child of a fork could inherit.
   static constinit std::atomic<int> count = 0;
   if (count == 0) {
     const char* setting = std::getenv("WEFT_THREADS");
-    count =
-        setting != nullptr && *setting != '\0' ? parse_thread_count(setting) : usable_processors();
+    count = setting != nullptr && *setting != '\0' ? parse_thread_count(setting)
+                                                   : os::usable_processors();
   }
   return count;
 }

@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
-#include "weft/array/cpu/runtime/function_ref.h"
+#include "weft/array/base/function_ref.h"
 
 namespace weft::detail::cpu {
 
@@ -11,6 +12,9 @@ inline constexpr bool kHasThreads = false;
 #else
 inline constexpr bool kHasThreads = true;
 #endif
+
+// Reads a value of WEFT_THREADS. Throws std::invalid_argument unless it is a positive integer.
+int parse_thread_count(std::string_view setting);
 
 // WEFT_THREADS if it is set and not empty, else the processors that this process may use. Computed
 // once. Throws std::invalid_argument if the variable is not a positive integer.

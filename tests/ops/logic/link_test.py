@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 # A list of what may be linked also catches the packages and libraries that are yet to be written.
-ALLOWED = re.compile(r"//(array|ops/common|ops/logic)[/:]|[^/]*(fmt|highway)[^/]*//")
+ALLOWED = re.compile(r"//(array|system/os|ops/common|ops/logic)[/:]|[^/]*(fmt|highway)[^/]*//")
 
 
 def linked(listing: str) -> list[str]:

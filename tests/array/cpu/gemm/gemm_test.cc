@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "hwy/targets.h"
-#include "weft/array/cpu/runtime/function_ref.h"
+#include "weft/array/base/function_ref.h"
 
 namespace weft::detail::cpu {
 namespace {

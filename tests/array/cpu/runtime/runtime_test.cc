@@ -20,12 +20,11 @@
 #include <utility>
 #include <vector>
 
-#include "weft/array/cpu/runtime/float_mode.h"
-#include "weft/array/cpu/runtime/function_ref.h"
-#include "weft/array/cpu/runtime/placement.h"
+#include "weft/array/base/float_mode.h"
+#include "weft/array/base/function_ref.h"
 #include "weft/array/cpu/runtime/simd_target.h"
-#include "weft/array/cpu/runtime/thread_count.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/system/os/processors.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -225,7 +224,7 @@ TEST(ThreadCountTest, QuotaIsTheTightestOfTheGroupAndItsAncestors) {
       std::filesystem::create_directories((root / name).parent_path());
       std::ofstream(root / name) << text << '\n';
     }
-    EXPECT_EQ(cgroup_quota(root), quota);
+    EXPECT_EQ(os::cgroup_quota(root), quota);
     std::filesystem::remove_all(root);
   }
 }
@@ -265,9 +264,9 @@ TEST(PlacementTest, MovesAThreadAndLeavesItsAffinity) {
   // The system may move the thread at any time, but hardly back again every time.
   bool moved = false;
   for (int attempt = 0; attempt < 100 && !moved; ++attempt) {
-    const int processor = current_processor();
-    move_away_from(processor);
-    moved = current_processor() != processor;
+    const int processor = os::current_processor();
+    os::move_away_from(processor);
+    moved = os::current_processor() != processor;
   }
   EXPECT_EQ(moved, CPU_COUNT(&before) > 1);
   cpu_set_t after;

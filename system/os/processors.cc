@@ -1,4 +1,4 @@
-#include "weft/array/cpu/runtime/thread_count.h"
+#include "weft/system/os/processors.h"
 
 #include <sched.h>
 
@@ -7,18 +7,16 @@
 #include <cstdint>
 #include <fstream>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <thread>
 
-namespace weft::detail::cpu {
+namespace weft::detail::os {
 namespace {
 
-template <class Int>
-std::optional<Int> parse_positive(std::string_view text) {
-  Int value = 0;
+std::optional<int64_t> parse_positive(std::string_view text) {
+  int64_t value = 0;
   const char* last = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), last, value);
   if (error != std::errc() || stop != last || value <= 0) return std::nullopt;
@@ -35,19 +33,13 @@ std::optional<int> quota_of_group(const std::string& directory, bool version2) {
     std::ifstream(directory + "/cpu.cfs_quota_us") >> quota_text;
     std::ifstream(directory + "/cpu.cfs_period_us") >> period_text;
   }
-  const auto quota = parse_positive<int64_t>(quota_text);
-  const auto period = parse_positive<int64_t>(period_text);
+  const auto quota = parse_positive(quota_text);
+  const auto period = parse_positive(period_text);
   if (!quota || !period) return std::nullopt;
   return static_cast<int>(1 + (*quota - 1) / *period);
 }
 
 }  // namespace
-
-int parse_thread_count(std::string_view setting) {
-  if (const auto count = parse_positive<int>(setting)) return *count;
-  throw std::invalid_argument("WEFT_THREADS must be a positive integer, not \"" +
-                              std::string(setting) + "\"");
-}
 
 std::optional<int> cgroup_quota(const std::string& root) {
   std::optional<int> tightest;
@@ -80,4 +72,27 @@ int usable_processors() {
   return std::max(count, 1);
 }
 
-}  // namespace weft::detail::cpu
+#if defined(__linux__)
+
+int current_processor() { return sched_getcpu(); }
+
+void move_away_from(int processor) {
+  cpu_set_t allowed;
+  if (processor < 0 || processor != current_processor()) return;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(processor, &others);
+  // It fails if there is no other.
+  if (sched_setaffinity(0, sizeof(others), &others) == 0) {
+    sched_setaffinity(0, sizeof(allowed), &allowed);
+  }
+}
+
+#else
+
+int current_processor() { return -1; }
+void move_away_from(int) {}
+
+#endif
+
+}  // namespace weft::detail::os

@@ -1,4 +1,4 @@
-#include "weft/array/cpu/passes/threads.h"
+#include "weft/array/cpu/runtime/threads.h"
 
 #include <algorithm>
 #include <stdexcept>

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace weft::detail::cpu {
+namespace weft::detail {
 
 template <class Signature>
 class FunctionRef;
@@ -34,4 +34,4 @@ class FunctionRef<Result(Args...)> {
   Result (*call_)(const void*, Args...);
 };
 
-}  // namespace weft::detail::cpu
+}  // namespace weft::detail

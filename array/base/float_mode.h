@@ -6,7 +6,7 @@
 #include <cfenv>
 #endif
 
-namespace weft::detail::cpu {
+namespace weft::detail {
 
 // While it lives, this thread rounds to nearest, keeps subnormals and traps on nothing, whatever
 // the host program has chosen. Compilers move arithmetic on registers across a change of mode, so
@@ -41,4 +41,4 @@ class StandardFloatMode {
 #endif
 };
 
-}  // namespace weft::detail::cpu
+}  // namespace weft::detail

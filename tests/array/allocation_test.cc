@@ -1,0 +1,86 @@
+// Running a compiled plan calls the allocator for its results, and not for each of its kernels.
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <new>
+
+#include "weft/weft.h"
+
+namespace {
+
+constinit std::atomic<int64_t> allocations = 0;
+
+void* counted(size_t bytes) {
+  ++allocations;
+  if (void* memory = std::malloc(bytes + 1)) return memory;
+  throw std::bad_alloc();
+}
+
+}  // namespace
+
+void* operator new(size_t bytes) { return counted(bytes); }
+void* operator new[](size_t bytes) { return counted(bytes); }
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete[](void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+void operator delete[](void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+
+namespace weft {
+namespace {
+
+using Step = Array (*)(const Array&);
+
+struct Cost {
+  int64_t allocations;
+  int64_t kernels;
+};
+
+// Of one run of a plan that takes `steps` steps and then sums.
+Cost cost_of(Step step, int steps) {
+  const auto function = jit([=](Array x) {
+    for (int i = 0; i < steps; ++i) x = step(x);
+    return sum(x);
+  });
+  const Array x = random::Generator(0).normal({256, 256});
+  for (int i = 0; i < 2; ++i) eval(function(x));
+  reset_stats();
+  const int64_t before = allocations;
+  eval(function(x));
+  return {allocations - before, stats().kernels};
+}
+
+void expect_no_allocation_for_each(Step step) {
+  for (const int threads : {1, 2}) {
+    const ScopedContext context({.threads = threads});
+    const Cost few = cost_of(step, 3);
+    const Cost many = cost_of(step, 23);
+    ASSERT_GE(many.kernels, few.kernels + 20);
+    // The pool's list of free blocks takes a new page now and then.
+    EXPECT_LE(many.allocations, few.allocations + 1) << threads << " threads";
+  }
+}
+
+TEST(AllocationTest, KernelsOverRowsAllocateNothing) {
+  expect_no_allocation_for_each([](const Array& x) {
+    const Array weights = exp(x - max(x, -1, {.keepdims = true}));
+    return (weights / sum(weights, -1, {.keepdims = true})).T();
+  });
+}
+
+TEST(AllocationTest, ReductionsOfEverythingAllocateNothing) {
+  expect_no_allocation_for_each([](const Array& x) { return tanh(x - mean(x)); });
+}
+
+TEST(AllocationTest, ProductsWithEpiloguesAllocateNothing) {
+  expect_no_allocation_for_each([](const Array& x) { return tanh(matmul(x, x) + 1); });
+}
+
+TEST(AllocationTest, ScansAndSortsAllocateNothing) {
+  expect_no_allocation_for_each([](const Array& x) { return sin(cumsum(sort(x), 0)); });
+}
+
+}  // namespace
+}  // namespace weft
