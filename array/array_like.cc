@@ -5,6 +5,7 @@
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/literal.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/traced_number.h"
 
 namespace weft {
 
@@ -24,8 +25,11 @@ Array ArrayLike::array(DType dtype) const {
   if (is_container_) return detail::on_current_device(prim::cast(array_, dtype));
   if (kind_ == Kind::kScalar) return prim::constant(scalar_, dtype, detail::current_device());
   if (kind_ == Kind::kList) return prim::Literal(*this).build(dtype);
-  const detail::NodeRef& unrounded = detail::node_of(array_)->unrounded;
-  return unrounded && dtype == float64 ? Array(unrounded) : prim::cast(array_, dtype);
+  if (dtype == float64) {
+    if (detail::NodeRef wide = prim::unrounded_of(*detail::node_of(array_)))
+      return Array(std::move(wide));
+  }
+  return prim::cast(array_, dtype);
 }
 
 std::vector<Array> Arrays::arrays() const {

@@ -7,6 +7,7 @@
 #include "weft/array/context.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/ir/node.h"
+#include "weft/array/ir/node_table.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/array/runtime/evaluate.h"
@@ -50,21 +51,22 @@ int64_t place_of_item(const Node& node, std::initializer_list<Int> indices) {
   return place;
 }
 
-// The elements of a computed array in C order on the host. The node keeps them, for plain spans,
-// and replaces them only if volatile memory has changed.
+// Backs `Array::span` where the layout or the device cannot. It lives as long as its node, so that
+// a plain std::span stays valid while the array does.
+struct HostCopy {
+  detail::BufferRef buffer;
+};
+
+// The elements of a computed array in C order on the host. A later call gives the same buffer,
+// unless volatile memory has changed.
 detail::BufferRef contiguous_copy(const Array& array) {
-  Node& node = *node_of(array);
-  const auto kept = [&] {
-    const std::lock_guard lock(detail::graph_mutex());
-    return node.contiguous_copy;
-  };
-  detail::BufferRef old = kept();
-  if (old && !node.is_volatile()) return old;
+  using Copies = detail::NodeTable<HostCopy>;
+  const Node& node = *node_of(array);
+  const std::shared_ptr<HostCopy> old = Copies::find(node);
+  if (old && !node.is_volatile()) return old->buffer;
   const detail::BufferRef fresh = node_of(detail::on_host(array))->buffer();
-  if (old && std::memcmp(old->data(), fresh->data(), node.bytes()) == 0) return old;
-  const std::lock_guard lock(detail::graph_mutex());
-  if (node.contiguous_copy == old) node.contiguous_copy = fresh;
-  return node.contiguous_copy;
+  if (old && std::memcmp(old->buffer->data(), fresh->data(), node.bytes()) == 0) return old->buffer;
+  return Copies::compare_and_set(node, old, std::make_shared<HostCopy>(HostCopy{fresh}))->buffer;
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ void JitArguments::add_part(const TreePath& path) {
 void JitArguments::add_part(const Array& leaf, const TreePath& path) {
   add_part(path);
   const Node& node = *node_of(leaf);
-  key_ += node.weak ? 'w' : node.unrounded ? 'u' : 'a';
+  key_ += node.weak ? 'w' : prim::unrounded_of(node) ? 'u' : 'a';
   key_ += node.dtype.name();
   add_integer(reinterpret_cast<intptr_t>(&node.backend));
   for (const int64_t extent : node.shape()) add_integer(extent);

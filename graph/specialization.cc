@@ -28,7 +28,7 @@ Array placeholder_for(const Array& array, const ScopedTrace& trace) {
 // Appends what a plan takes for one argument. A rounded number brings its other digits along.
 void append_inputs(const Array& argument, std::vector<Array>& inputs) {
   inputs.push_back(prim::in_c_order(argument));
-  if (const NodeRef& unrounded = node_of(argument)->unrounded) {
+  if (const NodeRef unrounded = prim::unrounded_of(*node_of(argument))) {
     inputs.push_back(prim::in_c_order(Array(unrounded)));
   }
 }
@@ -170,7 +170,7 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
     for (const Array& input : inputs) {
       const CaptureScope::Suspension arguments_are_not_captured;
       passed.push_back(placeholders.emplace_back(placeholder_for(input, trace)));
-      if (const NodeRef& unrounded = node_of(input)->unrounded) {
+      if (const NodeRef unrounded = prim::unrounded_of(*node_of(input))) {
         prim::set_unrounded(passed.back(),
                             placeholders.emplace_back(placeholder_for(Array(unrounded), trace)));
       }

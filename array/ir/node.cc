@@ -5,6 +5,7 @@
 #include "weft/array/base/process_mutex.h"
 #include "weft/array/base/settings.h"
 #include "weft/array/ir/agenda.h"
+#include "weft/array/ir/node_table.h"
 #include "weft/array/ir/trace.h"
 #include "weft/array/types/type_table.h"
 
@@ -30,7 +31,7 @@ namespace {
     const std::lock_guard lock(graph_mutex());
     Agenda::remove(*node);
   }
-  if (node->recipe) return destroy_with_operands(node);
+  if (node->recipe || node->is_in_a_table()) return destroy_with_operands(node);
   delete node;
 }
 
@@ -50,6 +51,11 @@ Recipe::~Recipe() {
     operand->consumers_.fetch_sub(1, std::memory_order_relaxed);
     release(operand);
   }
+}
+
+Node::~Node() {
+  if (is_in_a_table()) [[unlikely]]
+    NodeTables::erase(*this);
 }
 
 bool Node::any_trace_open() const {

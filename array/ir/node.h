@@ -17,12 +17,12 @@ namespace weft::detail {
 
 class Backend;
 class Trace;
-struct CallRecord;
 struct TypeEntry;
 
 // One array value. It is pending until it has a buffer, and has a recipe while it is pending or
 // tracked; a constant is a node that never had one. Kernels write C order, so the layout is known
-// from the start, also for a view of a pending node.
+// from the start, also for a view of a pending node. What is not part of the value, or of how it is
+// made, goes in a NodeTable.
 class Node {
  public:
   Node(DType dtype, const Shape& shape, Backend& backend)
@@ -35,6 +35,7 @@ class Node {
         size(checked_size(view.shape, dtype.itemsize())),
         layout(std::move(view)),
         backend(backend) {}
+  ~Node();
 
   const Shape& shape() const { return layout.shape; }
   int64_t bytes() const { return size * dtype.itemsize(); }
@@ -62,6 +63,8 @@ class Node {
   bool is_unique() const { return references_.unique(); }
   // Whether some recipe has it as an operand.
   bool is_consumed() const { return consumers_.load(std::memory_order_relaxed) > 0; }
+  // Whether some NodeTable has an entry for it.
+  bool is_in_a_table() const { return is_in_a_table_.load(std::memory_order_acquire); }
 
   const DType dtype;
   const int64_t size;
@@ -70,19 +73,16 @@ class Node {
 
   // Set before any other thread can see the node.
   SmallVector<std::shared_ptr<Trace>, 1> traces;
-  std::shared_ptr<CallRecord>
-      call;               // The user's call that made it, if it descends from a variable.
   int result_index = 0;   // Among the results of its recipe.
   bool abstract = false;  // It descends from a placeholder, and is never computed.
-  bool weak = false;      // A wide float that stands for a C++ number, and promotes like one.
-  NodeRef unrounded;      // For a float32 function of those alone: its value in float64.
+  bool weak = false;      // Its dtype is weak: it stands for a C++ number, and promotes like one.
 
   // Guarded by `graph_mutex`.
   std::shared_ptr<Recipe> recipe;
-  BufferRef contiguous_copy;  // Backs `Array::span` when the layout or the device cannot.
 
  private:
   friend class Agenda;
+  friend class NodeTables;
   friend class Recipe;
   friend void retain(Node* node);
   friend void release(Node* node);
@@ -90,11 +90,12 @@ class Node {
   bool any_trace_open() const;
   std::shared_ptr<const TypeEntry> hold_type() const;
 
-  // Keeps the description of a record dtype in its table.
+  // A DType is only a number. For a record, this owns the description that the number stands for.
   const std::shared_ptr<const TypeEntry> type_ = dtype.kind() == 'V' ? hold_type() : nullptr;
   RefCount references_;
   std::atomic<int> consumers_ = 0;
   std::atomic<bool> computed_ = false;
+  mutable std::atomic<bool> is_in_a_table_ = false;
   BufferRef buffer_;
 };
 

@@ -6,6 +6,7 @@
 #include "weft/array/base/error.h"
 #include "weft/array/base/hash.h"
 #include "weft/array/ir/call_recording.h"
+#include "weft/array/ir/node_table.h"
 
 namespace weft::detail {
 namespace {
@@ -20,7 +21,9 @@ Trace::Trace(Kind kind) : kind_(kind), serial_(++traces_made) {}
 
 void Trace::record(TapeEntry entry) {
   if (kind_ == Kind::kVariables) {
-    for (const NodeRef& result : entry.results) result->call = CallRecording::current();
+    if (const std::shared_ptr<CallRecord> call = CallRecording::current()) {
+      for (const NodeRef& result : entry.results) NodeTable<CallRecord>::set(*result, call);
+    }
     return;
   }
   const std::lock_guard lock(mutex_);

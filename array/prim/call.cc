@@ -7,6 +7,7 @@
 #include "weft/array/base/fork.h"
 #include "weft/array/base/op_scope.h"
 #include "weft/array/base/process_mutex.h"
+#include "weft/array/ir/node_table.h"
 #include "weft/array/ir/trace.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
@@ -14,7 +15,10 @@
 namespace weft::detail {
 namespace {
 
-// Guards the counters, `CallRecord::renamed`, and `Node::call` of what descends from a variable.
+// The call that made each node of a graph.
+using Calls = NodeTable<CallRecord>;
+
+// Guards the counters and `CallRecord::renamed`.
 using Lock = std::lock_guard<std::mutex>;
 std::mutex& calls_mutex() { return process_mutex<CallRecord>(); }
 
@@ -24,7 +28,8 @@ bool descends_from_variable(const Node& node) {
 }
 
 // Without a name of its own, the call gets the next that starts with `stem`.
-std::shared_ptr<CallRecord> enrol(const Lock&, CallRecord call, std::string_view stem) {
+std::shared_ptr<CallRecord> enrol(CallRecord call, std::string_view stem) {
+  const Lock lock(calls_mutex());
   static int64_t next_order = 0;
   static auto* const counters = new std::map<std::string_view, int64_t>;
   call.order = next_order++;
@@ -36,7 +41,7 @@ Array make_leaf(NodeRef node, const char* function, std::string_view stem, std::
   CallRecord call;
   call.function = function;
   call.name = name;
-  node->call = enrol(Lock(calls_mutex()), std::move(call), stem);
+  Calls::set(*node, enrol(std::move(call), stem));
   return Array(std::move(node));
 }
 
@@ -51,7 +56,7 @@ CallRecord describe_transform(const Node& result) {
     waiting.pop_back();
     for (Node* operand : operands) {
       if (!seen.insert(operand).second) continue;
-      if (operand->call) {
+      if (Calls::find(*operand)) {
         call.operands.emplace_back(NodeRef::share(operand));
       } else if (descends_from_variable(*operand)) {
         waiting.push_back(operand);
@@ -104,14 +109,14 @@ Array make_graph_constant(const Array& value, std::string_view name) {
 }
 
 Array in_graph(const Array& x) {
-  Node& node = *node_of(x);
-  if (!descends_from_variable(node)) return node.call ? x : make_graph_constant(x, "");
-  const Lock lock(calls_mutex());
-  if (!node.call) node.call = enrol(lock, describe_transform(node), "transform");
+  const Node& node = *node_of(x);
+  if (Calls::find(node)) return x;
+  if (!descends_from_variable(node)) return make_graph_constant(x, "");
+  Calls::compare_and_set(node, nullptr, enrol(describe_transform(node), "transform"));
   return x;
 }
 
-const CallRecord& call_of(const Array& x) { return *node_of(x)->call; }
+const CallRecord& call_of(const Array& x) { return *Calls::find(*node_of(x)); }
 
 std::string name_of(const Array& x) {
   const CallRecord& call = call_of(x);
@@ -124,9 +129,10 @@ std::string name_of(const Array& x) {
 
 void rename(const Array& x, std::string_view name) {
   const Node* node = node_of(x);
+  auto& renamed = Calls::find(*node)->renamed;
   const Lock lock(calls_mutex());
-  std::erase_if(node->call->renamed, [&](const auto& entry) { return entry.first == node; });
-  if (!name.empty()) node->call->renamed.emplace_back(node, name);
+  std::erase_if(renamed, [&](const auto& entry) { return entry.first == node; });
+  if (!name.empty()) renamed.emplace_back(node, name);
 }
 
 bool involves_variable(const Array& x) { return descends_from_variable(*node_of(x)); }
@@ -194,7 +200,7 @@ void add_text(CallRecord& call, const char* name, std::optional<std::string_view
 std::shared_ptr<CallRecord> finish_call(CallRecord call) {
   const char* function = OpScope::current();
   call.function = function;
-  return enrol(Lock(calls_mutex()), std::move(call), function);
+  return enrol(std::move(call), function);
 }
 
 }  // namespace weft::detail

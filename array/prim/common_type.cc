@@ -26,7 +26,7 @@ Promotion& include(Promotion& promotion, const ArrayLike& operand) {
   }
   const Array& array = *operand.if_array();
   if (node_of(array)->weak) return promotion.at_least_float().add_long_fractions();
-  if (node_of(array)->unrounded) return promotion.at_least_default_float().add_long_fractions();
+  if (unrounded_of(*node_of(array))) return promotion.at_least_default_float().add_long_fractions();
   if (is_integer(array.dtype()) && array.ndim() > 0) {
     include_axes(promotion, array.dtype(),
                  is_container(operand) ? current_device() : array.device());

@@ -30,7 +30,8 @@ Array emit_consuming(ScalarOp op, Node* a, Node* b) {
 Node* if_plain_floats(const ArrayLike& x) {
   if (x.if_array() == nullptr || is_container(x)) return nullptr;
   Node* node = node_of(*x.if_array());
-  return is_float(node->dtype) && !node->weak && !node->unrounded ? node : nullptr;
+  const bool has_unrounded = node->is_in_a_table() && unrounded_of(*node);
+  return is_float(node->dtype) && !node->weak && !has_unrounded ? node : nullptr;
 }
 
 bool is_checked_array(const ArrayLike& x) {

@@ -1,9 +1,18 @@
 #include "weft/array/prim/traced_number.h"
 
+#include <memory>
 #include "weft/array/ir/node.h"
+#include "weft/array/ir/node_table.h"
 #include "weft/array/prim/literal.h"
 
 namespace weft::detail::prim {
+namespace {
+
+struct Unrounded {
+  NodeRef node;
+};
+
+}  // namespace
 
 bool is_traced_number(const ArrayLike& x) {
   return x.if_array() != nullptr && node_of(*x.if_array())->weak;
@@ -12,7 +21,7 @@ bool is_traced_number(const ArrayLike& x) {
 bool has_more_digits(const ArrayLike& x) {
   if (x.if_array() == nullptr) return false;
   const Node& node = *node_of(*x.if_array());
-  return node.unrounded || (node.weak && node.dtype == float64);
+  return NodeTable<Unrounded>::find(node) || (node.weak && node.dtype == float64);
 }
 
 Recomputation::Recomputation(const Array& result,
@@ -44,7 +53,13 @@ void Recomputation::finish(Array& result, const Array& wide) const {
 }
 
 void set_unrounded(const Array& result, const Array& unrounded) {
-  node_of(result)->unrounded = NodeRef::share(node_of(unrounded));
+  NodeTable<Unrounded>::set(
+      *node_of(result), std::make_shared<Unrounded>(Unrounded{NodeRef::share(node_of(unrounded))}));
+}
+
+NodeRef unrounded_of(const Node& node) {
+  const std::shared_ptr<Unrounded> entry = NodeTable<Unrounded>::find(node);
+  return entry ? entry->node : NodeRef();
 }
 
 }  // namespace weft::detail::prim

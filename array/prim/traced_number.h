@@ -27,6 +27,9 @@ bool has_more_digits(const ArrayLike& x);
 // Gives a new float32 `result` its value in float64, for when it meets one.
 void set_unrounded(const Array& result, const Array& unrounded);
 
+// That value, or null if the node has none.
+NodeRef unrounded_of(const Node& node);
+
 // The steps of `keeping_digits` that are the same for every function.
 class Recomputation {
  public:

@@ -230,8 +230,8 @@ NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
 
 bool is_exclusive(const Node& node) {
   return node.is_unique() && node.computed() && node.buffer()->writable() &&
-         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() && !node.call &&
-         !node.contiguous_copy && !node.unrounded;
+         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() &&
+         !node.is_in_a_table();
 }
 
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
