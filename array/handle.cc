@@ -7,7 +7,6 @@
 #include "weft/array/capture.h"
 #include "weft/array/cpu/backend.h"
 #include "weft/array/ir/node.h"
-#include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/array/runtime/evaluate.h"
 
@@ -22,7 +21,8 @@ namespace {
 
 [[gnu::noinline]] void compute_and_wait(std::span<const Array> arrays) {
   const detail::OpScope scope("eval");
-  const auto nodes = detail::prim::nodes_of(arrays);
+  detail::SmallVector<detail::Node*, 8> nodes;
+  for (const Array& array : arrays) nodes.push_back(detail::node_of(array));
   detail::evaluate(nodes);
   for (const detail::Node* node : nodes) {
     if (node->buffer()->data() == nullptr) node->backend.wait(*node->buffer());

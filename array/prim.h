@@ -9,6 +9,7 @@
 #include "weft/array/prim/custom_rule.h"    // IWYU pragma: export
 #include "weft/array/prim/exact.h"          // IWYU pragma: export
 #include "weft/array/prim/host_call.h"      // IWYU pragma: export
+#include "weft/array/prim/inspect.h"        // IWYU pragma: export
 #include "weft/array/prim/literal.h"        // IWYU pragma: export
 #include "weft/array/prim/map.h"            // IWYU pragma: export
 #include "weft/array/prim/move.h"           // IWYU pragma: export

@@ -28,6 +28,12 @@ Array move_axes(const Array& array, int from, int count, int to) {
   return prim::transpose(array, order);
 }
 
+// start, start + step, and so on, as int64.
+Array progression(int64_t start, int64_t step, int64_t count, Device device) {
+  const Array offsets = prim::map(ScalarOp::kMultiply, prim::iota(count, device), step);
+  return prim::map(ScalarOp::kAdd, offsets, start);
+}
+
 }  // namespace
 
 Selection::Selection(const Shape& source, std::span<const Index> indices) : source_(source) {
@@ -221,10 +227,9 @@ void Selection::scatter(Array& target, const Array& updates) const {
   std::vector<Array> indices;
   for (int axis = begin; axis < end; ++axis) {
     const bool is_gathered = uses_[axis] == Use::kGathered;
-    const Array index = is_gathered
-                            ? *next_gathered++
-                            : prim::iota(extents_[axis], target.device()) * region_.step[axis] +
-                                  region_.start[axis];
+    const Array index = is_gathered ? *next_gathered++
+                                    : progression(region_.start[axis], region_.step[axis],
+                                                  extents_[axis], target.device());
     const int last_axis = uses_[axis] == Use::kSliced ? next_sliced++ : block_.size() - 1;
     Shape placed = uses_[axis] == Use::kDropped ? Shape() : index.shape();
     placed.resize(placed.size() + domain.size() - 1 - last_axis, 1);

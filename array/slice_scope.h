@@ -9,7 +9,8 @@
 namespace weft::detail {
 
 // While it lives, this thread computes one of `count` slices of a batch that all run the same code:
-// an example under `vmap`, or a rank's shard. Generators ask which, to give each other numbers.
+// an example under `vmap`, or a rank's shard. A generator asks which, so that each slice draws
+// other numbers.
 class SliceScope {
  public:
   // Calls `body` in such a scope. `index` is a 0-d uint64 on the CPU.
@@ -47,6 +48,7 @@ class SliceScope {
 
   bool must_run_again() const;
 
+  static constinit inline thread_local const SliceScope* innermost_ = nullptr;
   Array index_;
   int64_t count_;
   uint64_t id_;

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "weft/array/capture.h"
-#include "weft/array/prim/map.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/array/slice_scope.h"
 
 namespace weft::detail {
@@ -15,7 +15,7 @@ constinit thread_local StateObserver* observer = nullptr;
 
 State::State(const Array& value)
     : cell_(std::make_shared<Cell>()), birthplace_(SliceScope::share_current()) {
-  Array own = prim::detach(value);
+  Array own(detach(node_of(value)));
   const CaptureScope::Suspension the_cell_is_no_variable;
   cell_->value = std::move(own);
   cell_->value.watch_.belong_to(*this);
@@ -32,7 +32,7 @@ Array State::get() const {
 }
 
 void State::set(const Array& value) {
-  Array own = prim::detach(value);
+  Array own(detach(node_of(value)));
   exchange([&](const Array&) { return std::move(own); });
 }
 

@@ -111,6 +111,7 @@ weft_library(
         "//array:prim",
         "//array/base",
         "//array/ir",
+        "//array/prim",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -185,6 +186,7 @@ weft_library(
         "//array",
         "//array:prim",
         "//array/ir",
+        "//array/prim",
         "//array/runtime",
         "//array/types",
     ],

@@ -8,6 +8,7 @@ weft_library(
     implementation_deps = [
         ":summary_line",
         "//array:prim",
+        "//array/print",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -40,8 +41,7 @@ weft_library(
     ],
     implementation_deps = [
         "//array:prim",
-        "//array/ir",
-        "//array/schedule",
+        "//array/print",
         "//third_party:fmt",
     ],
     visibility = [

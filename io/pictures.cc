@@ -4,7 +4,7 @@
 #include <variant>
 
 #include "weft/array/prim.h"
-#include "weft/array/print/snapshot.h"
+#include "weft/array/prim/snapshot.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/picture/colors.h"
 #include "weft/io/picture/distribution.h"

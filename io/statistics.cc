@@ -13,11 +13,9 @@
 
 #include "weft/array/array.h"
 #include "weft/array/host.h"
-#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
+#include "weft/array/prim/snapshot.h"
 #include "weft/array/print/elements.h"
-#include "weft/array/print/snapshot.h"
-#include "weft/array/schedule/backend.h"
 
 namespace weft::detail {
 namespace {
@@ -202,9 +200,9 @@ Scalar element_of(DType dtype, Wide value) {
 
 Statistics statistics_of(const Array& array) {
   Array stored = snapshot_as_stored(array);
-  if (!backend_of(stored.device()).traits().has_float64) stored = on_host(stored);
+  if (prim::widest_float(stored.device()) != float64) stored = on_host(stored);
   const int64_t repeats = array.size() / stored.size();
-  const Tally all = tally(prim::reshape(stored, node_of(stored)->layout.collapsed().shape));
+  const Tally all = tally(prim::reshape(stored, prim::layout_of(stored).collapsed().shape));
   Statistics result = {.finite_count = all.count * repeats,
                        .has_positive_infinity = all.has_positive_infinity,
                        .has_negative_infinity = all.has_negative_infinity,

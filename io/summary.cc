@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "weft/array/prim.h"
+#include "weft/array/prim/snapshot.h"
 #include "weft/array/print/print.h"
-#include "weft/array/print/snapshot.h"
 #include "weft/io/summary_line.h"
 
 namespace weft {

@@ -11,8 +11,8 @@
 
 #include "weft/array/host.h"
 #include "weft/array/parts.h"
+#include "weft/array/prim/snapshot.h"
 #include "weft/array/print/elements.h"
-#include "weft/array/print/snapshot.h"
 #include "weft/io/statistics.h"
 
 namespace weft::detail {

@@ -22,6 +22,7 @@ test_suite(
         "//tests/array:same_bits_test",
         "//tests/array/cpu/gemm:gemm_test",
         "//tests/array/cpu/math:math_test",
+        "//tests/array/layers",
         "//tests/conformance:on_the_cpu",
         "//tests/graph:call_test",
         "//tests/graph:explain_test",

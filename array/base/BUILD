@@ -6,5 +6,7 @@ weft_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     implementation_deps = ["//system/os"],
-    visibility = ["//:internal"],
+    visibility = [
+        "//array:library_code",
+    ],
 )

@@ -7,8 +7,8 @@
 
 #include "weft/array/host.h"
 #include "weft/array/ir/node.h"
-#include "weft/array/print/snapshot.h"
-#include "weft/array/schedule/backend.h"
+#include "weft/array/prim/inspect.h"
+#include "weft/array/prim/snapshot.h"
 
 // The two calls are compared node by node. Those whose shapes differ have the rows in them.
 namespace weft::detail::prim {
@@ -27,7 +27,7 @@ bool look_alike(const Array& a, const Array& b) {
 
 // Whether two arrays with values are equal, or repeat one row and differ only in how often.
 bool are_same_constant(const Array& a, const Array& b) {
-  if (!node_of(a)->backend.traits().can_wait) return look_alike(a, b);
+  if (!can_wait_for(a.device())) return look_alike(a, b);
   const Array values[] = {on_host(snapshot(a)), on_host(snapshot(b))};
   const std::span<const std::byte> part = bytes_of(values[0]);
   const std::span<const std::byte> whole = bytes_of(values[1]);

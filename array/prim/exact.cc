@@ -37,16 +37,17 @@ struct Parts {
   explicit Parts(const ArrayLike& number) {
     const Array x = widen_half(with_all_digits(number));
     const Array magnitude = map(kAbsolute, cast(x, float32));
-    is_modest = magnitude < kLargestWhole;
+    is_modest = map(kLess, magnitude, kLargestWhole);
     if (is_float(x.dtype())) {
-      const Array low = x - map(kFloor, x / kHighUnit) * kHighUnit;
-      whole = cast(select(is_modest, map(kRint, x), select(magnitude <= 0x1p64, low, 0)), int64);
-      rest = x - cast(whole, x.dtype());
+      const Array high = map(kMultiply, map(kFloor, map(kDivide, x, kHighUnit)), kHighUnit);
+      const Array low = select(map(kLessEqual, magnitude, 0x1p64), map(kSubtract, x, high), 0);
+      whole = cast(select(is_modest, map(kRint, x), low), int64);
+      rest = map(kSubtract, x, cast(whole, x.dtype()));
     } else {
       const Array wide = x.dtype() == uint64 ? x : cast(x, int64);
-      const Array low = select(is_modest, wide, wide & (kHighUnit - 1));
+      const Array low = select(is_modest, wide, map(kBitwiseAnd, wide, kHighUnit - 1));
       whole = cast(low, int64);
-      rest = cast(wide - low, float32);
+      rest = cast(map(kSubtract, wide, low), float32);
     }
   }
 
@@ -63,26 +64,31 @@ Array combine(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device
   }
   const Parts x(a);
   const Parts y(b);
-  const Array wholes = map(op, x.whole.to(device), y.whole.to(device));
-  const Array rests = map(op, cast(x.rest, wide).to(device), cast(y.rest, wide).to(device));
+  const Array wholes = map(op, transfer(x.whole, device), transfer(y.whole, device));
+  const Array rests =
+      map(op, transfer(cast(x.rest, wide), device), transfer(cast(y.rest, wide), device));
   // High bits that may yet cancel against the wholes join them.
   const Array size = map(kAbsolute, rests);
-  const Array carry =
-      stop_gradient(select((size >= kHighUnit) & (size <= 2 * kLargestWhole), rests, 0));
-  // Adding a zero would lose the sign of another.
-  return rests - carry - cast(-(wholes + cast(carry, int64)), wide);
+  const Array may_cancel =
+      map(kBitwiseAnd, map(kLessEqual, kHighUnit, size), map(kLessEqual, size, 2 * kLargestWhole));
+  const Array carry = stop_gradient(select(may_cancel, rests, 0));
+  // The wholes are negated and subtracted, because adding their +0 would turn a -0 into +0.
+  const Array negated = map(kNegative, map(kAdd, wholes, cast(carry, int64)));
+  return map(kSubtract, map(kSubtract, rests, carry), cast(negated, wide));
 }
 
 // An int64 that rises with `x`. Integers get the even ones, and what lies between them the odd.
 Array rank_among_integers(const ArrayLike& x) {
   const Parts parts(x);
-  const Array near = 2 * parts.whole + cast(map(kSign, parts.rest), int64);
+  const Array near = map(kAdd, map(kMultiply, 2, parts.whole), cast(map(kSign, parts.rest), int64));
   // The bits of a magnitude rise with it, through infinity to NaN.
   const Array bits = bitcast(map(kAbsolute, cast(parts.rest, float32)), int32);
   // That leaves room for as many low bits as the float64 in which NumPy would compare them has.
   constexpr int kRoom = 31;
-  const Array high = (cast(bits, int64) << kRoom) + static_cast<int64_t>(2 * kLargestWhole);
-  const Array far = select(parts.rest < 0, -high, high) + (parts.whole >> (kLowBits - kRoom));
+  const Array high =
+      map(kAdd, map(kLeftShift, cast(bits, int64), kRoom), static_cast<int64_t>(2 * kLargestWhole));
+  const Array signed_high = select(map(kLess, parts.rest, 0), map(kNegative, high), high);
+  const Array far = map(kAdd, signed_high, map(kRightShift, parts.whole, kLowBits - kRoom));
   return select(parts.is_modest, near, far);
 }
 
@@ -132,7 +138,7 @@ std::array<Array, 2> comparable(const ArrayLike& a, const ArrayLike& b) {
   if (floats == 0) return {a.array(), b.array()};
   const Promotion promotion = promotion_of_arrays({a, b});
   if (floats == 1 && widest_float(device) != float64 && promotion.is_rounded_by(float32)) {
-    return {rank_among_integers(a).to(device), rank_among_integers(b).to(device)};
+    return {transfer(rank_among_integers(a), device), transfer(rank_among_integers(b), device)};
   }
   const CommonType type(promotion);
   return {type.operand(a), type.operand(b)};

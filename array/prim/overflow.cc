@@ -25,7 +25,7 @@ Map checked(ScalarOp op) { return {op, std::make_shared<const RangeCheck>(int32_
 Array wide_power(const Array& base, const Array& exponent) {
   constexpr int64_t kFarTooLarge = int64_t{1} << 32;
   const Array estimate = map(kPower, map(kAbsolute, cast(base, float32)), cast(exponent, float32));
-  return select(estimate < kFarTooLarge,
+  return select(map(kLess, estimate, kFarTooLarge),
                 emit({kPower}, int64, cast(base, int64), cast(exponent, int64)), kFarTooLarge);
 }
 
@@ -51,7 +51,7 @@ Array checked_map(ScalarOp op, const Array& a, const Array& b) {
   // These two overflow only by giving 2^31, which wraps to the one value without a magnitude.
   if (op == kGcd) return checked_map(kAbsolute, result);
   if (op != kFloorDivide) return result;
-  const Array flips = b == -1;
+  const Array flips = map(kEqual, b, -1);
   return select(flips, checked_map(kNegative, select(flips, a, 0)), result);
 }
 

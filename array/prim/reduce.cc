@@ -100,8 +100,8 @@ Array matmul(const Array& a, const Array& b) {
   // With a vector, each element is read once, so storing it widened would cost more than the work.
   if (checks_overflow(dtype) && std::min(m, n) == 1) {
     const int last = left.ndim() - 1;
-    const Array terms =
-        n == 1 ? left * swap_axes(right, last - 1, last) : swap_axes(left, last - 1, last) * right;
+    const Array terms = n == 1 ? map(ScalarOp::kMultiply, left, swap_axes(right, last - 1, last))
+                               : map(ScalarOp::kMultiply, swap_axes(left, last - 1, last), right);
     return narrow_checked(reduce(kSum, terms, {n == 1 ? last : last - 1}, true), dtype);
   }
   Node* const operands[] = {node_of(left), node_of(right)};

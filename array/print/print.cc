@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <ostream>
+#include <utility>
 
 #include "weft/array/base/fork.h"
 #include "weft/array/base/op_scope.h"
+#include "weft/array/prim/inspect.h"
+#include "weft/array/prim/snapshot.h"
 #include "weft/array/print/brackets.h"
 #include "weft/array/print/elements.h"
-#include "weft/array/print/snapshot.h"
 #include "weft/array/types/message.h"
 
 namespace weft {
@@ -19,6 +21,28 @@ constinit std::atomic<Printer> process_printer = nullptr;
 
 void*& printer_slot(std::ostream& stream) {
   return stream.pword(detail::lazy_global([] { return std::ios_base::xalloc(); }));
+}
+
+// The elements that printing shows, in C order but under another shape.
+Array snapshot_of_edges(const Array& array) {
+  const detail::Layout& whole = detail::prim::layout_of(array);
+  detail::Layout edges;
+  edges.offset = whole.offset;
+  // Leaving out axes of extent one keeps the rank within its limit.
+  const auto add_axis = [&](int64_t extent, int64_t stride) {
+    if (extent == 1) return;
+    edges.shape.push_back(extent);
+    edges.strides.push_back(stride);
+  };
+  for (int axis = 0; axis < array.ndim(); ++axis) {
+    const int64_t extent = whole.shape[axis];
+    const int64_t stride = whole.strides[axis];
+    // An abridged axis becomes two: which end, and which entry there.
+    const bool abridged = detail::is_abridged(whole.shape, axis);
+    if (abridged) add_axis(2, (extent - detail::kEdgeItems) * stride);
+    add_axis(abridged ? detail::kEdgeItems : extent, stride);
+  }
+  return detail::snapshot(array, std::move(edges));
 }
 
 }  // namespace

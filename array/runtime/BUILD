@@ -5,7 +5,14 @@ weft_library(
     name = "runtime",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//:internal"],
+    visibility = [
+        "//array:__pkg__",
+        "//array/prim:__pkg__",
+        "//gpu/vulkan:__pkg__",
+        "//gpu/webgpu:__pkg__",
+        "//graph:__pkg__",
+        "//tests/io:__pkg__",
+    ],
     deps = [
         "//array/base",
         "//array/ir",

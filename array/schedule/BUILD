@@ -5,7 +5,16 @@ weft_library(
     name = "schedule",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//:internal"],
+    visibility = [
+        "//array:__pkg__",
+        "//array/cpu:__subpackages__",
+        "//array/prim:__pkg__",
+        "//array/runtime:__pkg__",
+        "//gpu:__subpackages__",
+        "//graph:__pkg__",
+        "//ops/generation:__pkg__",
+        "//tests/gpu/kernels:__pkg__",
+    ],
     deps = [
         "//array/base",
         "//array/ir",

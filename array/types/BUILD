@@ -5,7 +5,9 @@ weft_library(
     name = "types",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//:internal"],
+    visibility = [
+        "//array:library_code",
+    ],
     deps = [
         "//array/base",
         "//third_party:fmt",

@@ -7,7 +7,6 @@ weft_library(
     implementation_deps = [
         ":communicator",
         "//array:prim",
-        "//array/ir",
     ],
     visibility = ["//visibility:public"],
     deps = [

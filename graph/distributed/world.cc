@@ -6,7 +6,6 @@
 #include <string>
 #include <utility>
 
-#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
 #include "weft/graph/distributed/communicator.h"
 
@@ -118,7 +117,7 @@ Array World::all_gather(const ArrayLike& x) const {
 
 void World::barrier() const {
   const OpScope scope("barrier");
-  if (ScopedTrace::any_open()) throw TraceError("a barrier cannot be part of a transform");
+  if (prim::is_inside_transform()) throw TraceError("a barrier cannot be part of a transform");
   const std::lock_guard turn(*communicator_);
   communicator_->agree_on("barrier");
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "weft/array/capture.h"
+#include "weft/array/ir/inlining_scope.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"

@@ -15,8 +15,8 @@ weft_library(
         "reader.h",
     ],
     implementation_deps = [
+        "//array:parallel",
         "//array:prim",
-        "//array/cpu/runtime",
     ],
     visibility = ["//io:__subpackages__"],
     deps = [

@@ -6,7 +6,7 @@
 #include <istream>
 
 #include "weft/array/context.h"
-#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/parallel.h"
 #include "weft/system/fault.h"
 #include "weft/system/file.h"
 #include "weft/system/unicode.h"
@@ -26,11 +26,10 @@ class FileStorage final : public Storage {
     constexpr int64_t kStep = 8 << 20;
     const int64_t count = std::ssize(bytes);
     if (count <= kStep) return read_part(offset, bytes);
-    cpu::parallel_for(get_context().threads, ceil_divide(count, kStep),
-                      [&](int64_t begin, int64_t end, int) {
-                        const MutableBytes reached = bytes.first(std::min(end * kStep, count));
-                        read_part(offset + begin * kStep, reached.subspan(begin * kStep));
-                      });
+    run_in_parallel(ceil_divide(count, kStep), [&](int64_t begin, int64_t end) {
+      const MutableBytes reached = bytes.first(std::min(end * kStep, count));
+      read_part(offset + begin * kStep, reached.subspan(begin * kStep));
+    });
   }
 
  private:

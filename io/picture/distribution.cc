@@ -5,7 +5,7 @@
 #include <random>
 
 #include "weft/array/prim.h"
-#include "weft/array/print/snapshot.h"
+#include "weft/array/prim/snapshot.h"
 #include "weft/io/display.h"
 #include "weft/io/statistics.h"
 #include "weft/io/summary_line.h"

@@ -24,7 +24,8 @@ weft_library(
         "source.h",
     ],
     implementation_deps = [
-        "//array/cpu/runtime",
+        "//array:parallel",
+        "//array/base",
         "//io/bytes",
         "//io/codec:deflate",
         "//io/format:signature",
@@ -56,8 +57,9 @@ weft_library(
         "write.h",
     ],
     implementation_deps = [
+        "//array:parallel",
         "//array:prim",
-        "//array/cpu/runtime",
+        "//array/print",
         "//io/bytes",
         "//system:files",
     ],

@@ -4,7 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/base/function_ref.h"
+#include "weft/array/parallel.h"
 #include "weft/io/table/cells.h"
 #include "weft/io/table/numbers.h"
 #include "weft/system/fault.h"
@@ -213,10 +214,9 @@ Array parse_table(const TableLayout& layout, const LoadtxtOptions& options) {
 
   std::vector<Chunk> chunks = split(layout);
   const auto for_each_chunk = [&](FunctionRef<void(Chunk&)> work) {
-    cpu::parallel_for(get_context().threads, std::ssize(chunks),
-                      [&](int64_t begin, int64_t end, int) {
-                        for (int64_t i = begin; i < end; ++i) work(chunks[i]);
-                      });
+    run_in_parallel(std::ssize(chunks), [&](int64_t begin, int64_t end) {
+      for (int64_t i = begin; i < end; ++i) work(chunks[i]);
+    });
   };
   // A cell takes at least a byte, so many blank lines under a wide row reserve nothing.
   const int64_t shortest_row = options.usecols.is_none() ? columns : 1;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "weft/array/cpu/runtime/thread_pool.h"
+#include "weft/array/parallel.h"
 #include "weft/array/types/message.h"
 #include "weft/io/bytes/output.h"
 #include "weft/io/table/row_format.h"
@@ -96,7 +96,7 @@ void write_rows(const Sink& sink, const Cells& cells, const RowFormat& format,
   for (int64_t done = 0; done < count; done += std::ssize(texts) * kBlockCells) {
     const int64_t blocks =
         std::min<int64_t>(std::ssize(texts), ceil_divide(count - done, kBlockCells));
-    cpu::parallel_for(threads, blocks, [&](int64_t begin, int64_t end, int) {
+    run_in_parallel(blocks, [&](int64_t begin, int64_t end) {
       for (int64_t block = begin; block < end; ++block) {
         // Neighbours in `texts` share a cache line, so the string grows elsewhere.
         std::string text = std::move(texts[block]);

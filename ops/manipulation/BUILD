@@ -126,7 +126,10 @@ weft_library(
     name = "text",
     srcs = ["text.cc"],
     hdrs = ["text.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/print",
+    ],
     deps = ["//array"],
 )
 

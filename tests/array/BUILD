@@ -8,6 +8,7 @@ weft_binary(
     deps = [
         "//array",
         "//array:prim",
+        "//array/print",
     ],
 )
 

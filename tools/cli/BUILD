@@ -89,6 +89,7 @@ weft_library(
         ":array_file",
         "//array:prim",
         "//array/base",
+        "//array/print",
         "//array/types",
         "//io:summary",
         "//ops/logic:equality",

@@ -1,3 +1,5 @@
+// Turns an ArrayLike into an Array, which takes the rules of promotion and some primitives.
+
 #include "weft/array/array_like.h"
 
 #include "weft/array/context.h"

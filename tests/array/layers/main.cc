@@ -1,0 +1,2 @@
+// Each test is decided by the linker. See BUILD.
+int main() {}
