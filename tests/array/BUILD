@@ -1,5 +1,5 @@
 load("//tests/gpu:defs.bzl", "weft_test_everywhere")
-load("//tools/build:defs.bzl", "weft_binary", "weft_py_test", "weft_test")
+load("//tools/build:defs.bzl", "weft_binary", "weft_library", "weft_py_test", "weft_test")
 
 weft_binary(
     name = "print_driver",
@@ -139,5 +139,15 @@ weft_test(
     name = "allocation_test",
     size = "small",
     srcs = ["allocation_test.cc"],
-    deps = ["//:weft"],
+    deps = [
+        ":wrapped_allocators",
+        "//:weft",
+    ],
+)
+
+# Replacing `operator new` would clash with the sanitizers, which do so too.
+weft_library(
+    name = "wrapped_allocators",
+    testonly = True,
+    linkopts = ["-Wl,--wrap=malloc,--wrap=_Znwm,--wrap=_Znam"],
 )

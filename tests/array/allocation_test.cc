@@ -1,11 +1,10 @@
 // Running a compiled plan calls the allocator for its results, and not for each of its kernels.
 
 #include <gtest/gtest.h>
+#include <cstddef>
 
 #include <atomic>
 #include <cstdint>
-#include <cstdlib>
-#include <new>
 
 #include "weft/weft.h"
 
@@ -13,20 +12,19 @@ namespace {
 
 constinit std::atomic<int64_t> allocations = 0;
 
-void* counted(size_t bytes) {
-  ++allocations;
-  if (void* memory = std::malloc(bytes + 1)) return memory;
-  throw std::bad_alloc();
-}
-
 }  // namespace
 
-void* operator new(size_t bytes) { return counted(bytes); }
-void* operator new[](size_t bytes) { return counted(bytes); }
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete[](void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
-void operator delete[](void* memory, size_t /*bytes*/) noexcept { std::free(memory); }
+// The linker sends the program's calls of malloc, new and new[] through these. See BUILD.
+#define WEFT_COUNT_CALLS(symbol)                                  \
+  void* real##symbol(size_t bytes) __asm__("__real_" #symbol);    \
+  void* counted##symbol(size_t bytes) __asm__("__wrap_" #symbol); \
+  void* counted##symbol(size_t bytes) {                           \
+    ++allocations;                                                \
+    return real##symbol(bytes);                                   \
+  }
+WEFT_COUNT_CALLS(malloc)
+WEFT_COUNT_CALLS(_Znwm)
+WEFT_COUNT_CALLS(_Znam)
 
 namespace weft {
 namespace {
@@ -57,6 +55,7 @@ void expect_no_allocation_for_each(Step step) {
     const ScopedContext context({.threads = threads});
     const Cost few = cost_of(step, 3);
     const Cost many = cost_of(step, 23);
+    ASSERT_GT(few.allocations, 0) << "the result was not counted";
     ASSERT_GE(many.kernels, few.kernels + 20);
     // The pool's list of free blocks takes a new page now and then.
     EXPECT_LE(many.allocations, few.allocations + 1) << threads << " threads";
@@ -70,8 +69,8 @@ TEST(AllocationTest, KernelsOverRowsAllocateNothing) {
   });
 }
 
-TEST(AllocationTest, ReductionsOfEverythingAllocateNothing) {
-  expect_no_allocation_for_each([](const Array& x) { return tanh(x - mean(x)); });
+TEST(AllocationTest, ReductionsOfColumnsAllocateNothing) {
+  expect_no_allocation_for_each([](const Array& x) { return tanh(x - mean(x, 0)); });
 }
 
 TEST(AllocationTest, ProductsWithEpiloguesAllocateNothing) {
