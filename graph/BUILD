@@ -111,6 +111,7 @@ weft_library(
         "//array:prim",
         "//array/base",
         "//array/ir",
+        "//array/prim",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -186,6 +187,7 @@ weft_library(
         "//array",
         "//array:prim",
         "//array/ir",
+        "//array/prim",
         "//array/runtime",
         "//array/types",
     ],

@@ -17,10 +17,12 @@ test_suite(
     name = "engine",
     tests = [
         ":core",
+        "//tests/array:allocation_test",
         "//tests/array:far_test",
         "//tests/array:same_bits_test",
         "//tests/array/cpu/gemm:gemm_test",
         "//tests/array/cpu/math:math_test",
+        "//tests/array/layers",
         "//tests/conformance:on_the_cpu",
         "//tests/graph:call_test",
         "//tests/graph:explain_test",

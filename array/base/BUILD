@@ -5,5 +5,8 @@ weft_library(
     name = "base",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//:internal"],
+    implementation_deps = ["//system/os"],
+    visibility = [
+        "//array:library_code",
+    ],
 )

@@ -3,9 +3,9 @@
 #include <array>
 #include <limits>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
-#include "weft/array/cpu/runtime/float_mode.h"
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/emit.h"
 #include "weft/array/prim/exact.h"
@@ -30,7 +30,8 @@ Array emit_consuming(ScalarOp op, Node* a, Node* b) {
 Node* if_plain_floats(const ArrayLike& x) {
   if (x.if_array() == nullptr || is_container(x)) return nullptr;
   Node* node = node_of(*x.if_array());
-  return is_float(node->dtype) && !node->weak && !node->unrounded ? node : nullptr;
+  const bool has_unrounded = node->is_in_a_table() && unrounded_of(*node);
+  return is_float(node->dtype) && !node->weak && !has_unrounded ? node : nullptr;
 }
 
 bool is_checked_array(const ArrayLike& x) {
@@ -39,7 +40,7 @@ bool is_checked_array(const ArrayLike& x) {
 
 NodeRef number_on(Backend& backend, const Scalar& value, DType dtype) {
   NodeRef node = make_scalar(dtype, backend);
-  const cpu::StandardFloatMode mode;
+  const StandardFloatMode mode;
   value.store(dtype, node->data());
   return node;
 }
