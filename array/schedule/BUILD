@@ -12,7 +12,6 @@ weft_library(
         "//array/runtime:__pkg__",
         "//gpu:__subpackages__",
         "//graph:__pkg__",
-        "//ops/generation:__pkg__",
         "//tests/gpu/kernels:__pkg__",
     ],
     deps = [

@@ -27,7 +27,6 @@ weft_library(
     implementation_deps = [
         ":scopes",
         "//array:prim",
-        "//array/ir",
         "//ops/common:statistics",
         "//ops/generation:random",
     ],

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/graph/tree.h"
 #include "weft/ops/generation/random.h"
@@ -20,7 +19,7 @@ nn::Parameters conform(const Named& given, const nn::Parameters& like) {
     }
     value = prim::cast(value, model.dtype()).to(model.device());
     // A pending array may hold an error, which must come out before anything is changed.
-    if (!node_of(value)->abstract) eval(value);
+    if (!prim::is_abstract(value)) eval(value);
   }
   return values;
 }

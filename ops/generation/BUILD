@@ -59,7 +59,6 @@ weft_library(
     implementation_deps = [
         ":scopes",
         "//array:prim",
-        "//array/ir",
         "//ops/common:convert",
         "//ops/common:fold",
     ],
@@ -129,7 +128,6 @@ weft_library(
         ":scopes",
         "//array:prim",
         "//array/base",
-        "//array/schedule",
         "//ops/common:require",
     ],
     deps = [

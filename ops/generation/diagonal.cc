@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "weft/array/ir/node.h"
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
@@ -54,7 +53,7 @@ std::optional<Array> view_diagonal(const Array& x, int64_t k) {
   const int64_t columns = x.shape(-1);
   Shape shape = detail::sub_shape(x.shape(), 0, x.ndim() - 1);
   shape.back() = rows * columns;
-  if (!detail::node_of(x)->layout.reshaped(shape)) return none;
+  if (!prim::layout_of(x).reshaped(shape)) return none;
   const Array flat = prim::reshape(x, shape);
   const Diagonal line(rows, columns, k);
   shape.back() = line.length;

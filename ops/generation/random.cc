@@ -6,7 +6,6 @@
 #include "weft/array/base/fork.h"
 #include "weft/array/context.h"
 #include "weft/array/prim.h"
-#include "weft/array/schedule/backend.h"
 #include "weft/array/slice_scope.h"
 #include "weft/ops/generation/generated/scopes.h"
 
@@ -21,9 +20,7 @@ namespace {
 
 // A state follows its draws, so that a step on a GPU transfers nothing, unless it could never be
 // read from there.
-Device home_beside(Device device) {
-  return backend_of(device).traits().can_wait ? device : Device::cpu();
-}
+Device home_beside(Device device) { return prim::can_wait_for(device) ? device : Device::cpu(); }
 
 Array first_state(uint64_t seed) {
   const ScopedContext home({.device = home_beside(detail::current_device())});

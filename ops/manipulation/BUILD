@@ -29,7 +29,6 @@ weft_library(
     implementation_deps = [
         ":join",
         "//array:prim",
-        "//array/ir",
     ],
     deps = ["//array"],
 )

@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "weft/array/ir/node.h"
-#include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/elementwise.h"
 #include "weft/ops/manipulation/join.h"
@@ -65,12 +63,12 @@ Array piece_of_all(const Array& x, int mask_ndim, const Piece& piece) {
 // Sets `result` to `piece` of `x` where `mask` is true.
 void fill_piece(Array& result, const Array& x, const Array& mask, const Piece& piece) {
   if (mask.size() == 0) return;
-  if (detail::node_of(x)->abstract || detail::node_of(mask)->abstract) {
+  if (prim::is_abstract(x) || prim::is_abstract(mask)) {
     Shape padded = mask.shape();
     padded.resize(x.ndim(), 1);
     const Array picks = prim::reshape(mask, padded);
     // What a piece does can be seen only in a traced array.
-    const Array traced = detail::node_of(x)->abstract ? x : prim::select(picks, x, x);
+    const Array traced = prim::is_abstract(x) ? x : prim::select(picks, x, x);
     result = prim::select(picks, piece_of_all(traced, mask.ndim(), piece), result);
   } else if (const Array picked = x(mask); picked.size() > 0) {
     result.at(mask) = call_back(piece, picked).array(x.dtype());
