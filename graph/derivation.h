@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <span>
 #include <tuple>
@@ -46,6 +47,8 @@ class Derivation {
  public:
   // `function` is the transform's name, for errors.
   explicit Derivation(const char* function);
+  // In forward mode, with a tangent for each input that is to come.
+  Derivation(const char* function, std::vector<Array> tangents);
   Derivation(const Derivation&) = delete;
   Derivation& operator=(const Derivation&) = delete;
   ~Derivation();
@@ -62,14 +65,18 @@ class Derivation {
   }
   Array track_leaf(const ArrayLike& leaf);
 
-  // Ends the watch.
+  // Ends the watch, in reverse mode.
   Derivative finish(std::vector<Array> outputs);
+
+  // Ends it in forward mode, and returns the tangent of each output of `call`.
+  std::vector<Array> push_through(const std::function<std::vector<Array>()>& call);
 
  private:
   const char* function_;
   std::unique_ptr<ScopedTrace> trace_;
   std::vector<Array> inputs_;
   std::vector<Array> arguments_;
+  std::vector<Array> tangents_;
 };
 
 // What a function receives for an argument that is differentiated, and so the type of its gradient.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -74,23 +75,27 @@ std::pair<detail::ResultOn<Function, Arguments...>, Pullback<detail::Tracked<Arg
   return {std::move(call.value), {std::move(call.derivative), std::move(call.passed)}};
 }
 
-// Forward mode: a pair of `function(arguments...)` and its derivative along `tangents`.
+// Forward mode: a pair of `function(arguments...)` and its derivative along `tangents`. It keeps
+// no history: each tangent is computed beside its value, and is freed with it.
 template <class Function = detail::Ufunc, class... Arguments, class... Tangents>
 std::pair<detail::ResultOn<Function, Arguments...>, detail::ResultOn<Function, Arguments...>> jvp(
     Function function, const std::tuple<Arguments...>& arguments,
     const std::tuple<Tangents...>& tangents) {
-  const auto call = std::apply(
-      [&](const auto&... each) {
-        return detail::Linearized<Function, std::remove_cvref_t<Arguments>...>("jvp", function,
-                                                                               each...);
-      },
-      arguments);
   std::vector<Array> changes;
   const auto add = [&](const std::vector<Array>& more) {
     changes.insert(changes.end(), more.begin(), more.end());
   };
   std::apply([&](const auto&... each) { (add(detail::changes_in(each)), ...); }, tangents);
-  return {call.value, detail::with_leaves(call.value, call.derivative.push(changes))};
+  detail::Derivation derivation("jvp", std::move(changes));
+  const auto track = [&](const auto&... each) {
+    return std::tuple<detail::Tracked<std::remove_cvref_t<Arguments>>...>{
+        derivation.track(each)...};
+  };
+  const auto passed = std::apply(track, arguments);
+  std::optional<detail::ResultOn<Function, Arguments...>> value;
+  const std::vector<Array> pushed = derivation.push_through(
+      [&] { return detail::leaves_of(value.emplace(std::apply(function, passed))); });
+  return {*value, detail::with_leaves(*value, pushed)};
 }
 
 }  // namespace weft
