@@ -13,11 +13,13 @@ constinit thread_local StateObserver* observer = nullptr;
 
 }  // namespace
 
-State::State(const Array& value)
+State::State(const Array& value, const Stream* stream)
     : cell_(std::make_shared<Cell>()), birthplace_(SliceScope::share_current()) {
   Array own(detach(node_of(value)));
   const CaptureScope::Suspension the_cell_is_no_variable;
   cell_->value = std::move(own);
+  cell_->stream = stream;
+  cell_->slice = SliceScope::current_id();
   cell_->value.watch_.belong_to(*this);
 }
 

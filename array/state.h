@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <mutex>
 #include <utility>
@@ -16,15 +17,27 @@ namespace weft::detail {
 // It copies a value from memory that its owner may change.
 class State {
  public:
+  // What a loop needs to know of the state of a random generator.
+  struct Stream {
+    // The state, on the device where the next draw would leave it.
+    Array (*place)(const Array& state);
+    // The start of an independent stream, on the context's device. It advances `state`.
+    Array (*split)(Array& state);
+  };
+
   struct Cell {
     Array value;
+    const Stream* stream = nullptr;
+    uint64_t slice = 0;      // The SliceScope in which it was made.
+    bool is_orphan = false;  // The State is gone.
     // Held by a plan that writes the value, and by a trace, during which it is a placeholder.
     ForkSafeMutex mutex;
   };
 
-  explicit State(const Array& value = Array());
-  State(const State& other) : State(other.get()) {}
+  explicit State(const Array& value = Array(), const Stream* stream = nullptr);
+  State(const State& other) : State(other.get(), other.cell_->stream) {}
   State& operator=(const State& other);
+  ~State() { cell_->is_orphan = true; }
 
   Array get() const;
   void set(const Array& value);
@@ -76,6 +89,8 @@ class StateObserver {
 
  protected:
   ~StateObserver();
+
+  StateObserver* outer() const { return outer_; }
 
  private:
   StateObserver* outer_;

@@ -6,6 +6,7 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":autodiff",
+        ":control",
         ":debug_print",
         ":draw",
         ":explain",
@@ -20,7 +21,10 @@ weft_library(
 weft_library(
     name = "tree",
     srcs = ["tree.cc"],
-    hdrs = ["tree.h"],
+    hdrs = [
+        "flat_tree.h",
+        "tree.h",
+    ],
     implementation_deps = ["//array:prim"],
     visibility = ["//visibility:public"],
     deps = ["//array"],
@@ -108,6 +112,7 @@ weft_library(
     ],
     implementation_deps = [
         ":rules",
+        ":state_swapper",
         "//array:prim",
         "//array/base",
         "//array/ir",
@@ -127,6 +132,7 @@ weft_library(
     hdrs = ["explain.h"],
     implementation_deps = [
         "//array:prim",
+        "//array/runtime",
         "//array/schedule",
     ],
     visibility = ["//visibility:public"],
@@ -174,6 +180,63 @@ weft_library(
     deps = [
         ":tree",
         "//array",
+    ],
+)
+
+# Loops, branches, checkpoints and host functions.
+weft_library(
+    name = "control",
+    srcs = [
+        "cond.cc",
+        "host_function.cc",
+        "loops.cc",
+    ],
+    hdrs = [
+        "cond.h",
+        "host_function.h",
+        "loops.h",
+    ],
+    implementation_deps = [
+        ":body",
+        ":rules",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":tree",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "body",
+    srcs = ["body.cc"],
+    hdrs = ["body.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/prim",
+        "//array/runtime",
+    ],
+    deps = [
+        ":rules",
+        ":state_swapper",
+        ":tree",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "state_swapper",
+    srcs = ["state_swapper.cc"],
+    hdrs = ["state_swapper.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/runtime",
+    ],
+    deps = [
+        "//array",
+        "//array/base",
+        "//array/ir",
     ],
 )
 

@@ -2,80 +2,104 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
+#include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/apply.h"
 #include "weft/graph/rules/batching.h"
 #include "weft/graph/rules/linearize.h"
+#include "weft/graph/rules/replay.h"
+#include "weft/graph/rules/staging.h"
 
 namespace weft::detail {
 namespace {
 
-bool is_differentiated(const Array& x) { return derivatives_through(*node_of(x)) > 0; }
-
-// A backward function that is itself differentiated must do the same for every cotangent. A loop
-// that runs until its residual is small does not: at a cotangent of zero it never starts, and so
-// seems to have a derivative of zero. It gets placeholders, which it cannot read, as a batch of
-// one.
-std::vector<Array> run_backward(const LeafFunction& backward, std::span<const Array> cotangents) {
-  if (std::ranges::none_of(cotangents, is_differentiated)) return backward(cotangents);
-  std::vector<Array> batches;
-  for (const Array& cotangent : cotangents) batches.push_back(prim::insert_axis(cotangent, 0));
-  const auto explaining = [&](std::span<const Array> placeholders) {
+// A rule that is itself differentiated must do the same for every change that it is given. A loop
+// that runs until its residual is small does not: at a change of zero it never starts, and so seems
+// to have a derivative of zero. It gets placeholders, which it cannot read, as a batch of one.
+Leaves run_rule(const LeafFunction& rule, LeafSpan changes, const char* explanation) {
+  const auto as_callback = [&](LeafSpan given) {
+    const OpScope::Suspension callback;
+    return rule(given);
+  };
+  const auto is_followed = [](const Array& change) { return is_differentiated(*node_of(change)); };
+  if (std::ranges::none_of(changes, is_followed)) return as_callback(changes);
+  Leaves batches;
+  for (const Array& change : changes) batches.push_back(prim::insert_axis(change, 0));
+  const auto explaining = [&](LeafSpan placeholders) {
     try {
-      return backward(placeholders);
+      return as_callback(placeholders);
     } catch (const TraceError& error) {
-      throw TraceError(message(
-          "in forward mode and at higher orders, backward is traced as by vmap: {}", error.what()));
+      throw TraceError(message("{} is traced as by vmap: {}", explanation, error.what()));
     }
   };
-  std::vector<Array> parts = map_over_first_axis(explaining, batches, 1);
+  Leaves parts = map_over_first_axis(explaining, batches, 1);
   for (Array& part : parts) part = prim::drop_axes(part, {0});
   return parts;
 }
 
-// Whether a tracked node is a variable, or an argument of a transform.
-bool starts_a_trace(const Node& node) {
-  if (!node.recipe) return true;
-  return std::ranges::any_of(node.traces, [&](const std::shared_ptr<Trace>& trace) {
-    const auto is_in_it = [&](const Node* operand) { return operand->traces.contains(trace); };
-    return trace->open() && std::ranges::none_of(node.recipe->operands(), is_in_it);
-  });
-}
-
-// Those of them from which a derivative could reach `results` without passing through `inputs`.
-std::vector<Array> captured_sources(std::span<const Array> results, std::span<const Array> inputs) {
-  std::unordered_set<const Node*> seen;
-  for (const Array& input : inputs) seen.insert(node_of(input));
-  std::vector<Node*> waiting;
-  for (const Array& result : results) waiting.push_back(node_of(result));
-  std::vector<Array> sources;
-  while (!waiting.empty()) {
-    Node* node = waiting.back();
-    waiting.pop_back();
-    if (!is_float(node->dtype) || !node->tracked() || !seen.insert(node).second) continue;
-    if (starts_a_trace(*node)) {
-      sources.emplace_back(NodeRef::share(node));
-      continue;
-    }
-    const auto* custom = std::get_if<CustomRule>(&node->recipe->primitive());
-    if (custom != nullptr && !custom->rule) continue;
-    for (Node* operand : node->recipe->operands()) waiting.push_back(operand);
+Leaves floats_among(LeafSpan arrays, std::span<const ArrayType> types) {
+  Leaves floats;
+  for (size_t i = 0; i < types.size(); ++i) {
+    if (is_float(types[i].dtype)) floats.push_back(arrays[i]);
   }
-  return sources;
+  return floats;
 }
 
-// A zero whose derivative by any of `sources` is an error. Whether one will be asked for is not
-// known yet: under `vmap`, say, they are only placeholders.
-Array guard_against_derivative(std::span<const Array> sources) {
-  const Array zero = prim::constant(0, float32, sources[0].device());
-  const auto refuse = [](const prim::Reversal&) -> std::vector<Array> {
-    throw TraceError(
-        "forward captures an array that is being differentiated, and backward has no cotangent for "
-        "it; pass it as an argument, or capture its stop_gradient");
+// `results` again, with the function's arguments held constant, if it captured a float that a
+// transform follows. Their derivative is then the one by what it captured.
+std::optional<Leaves> through_captures(const Tape& recorded, LeafSpan passed, LeafSpan results) {
+  const auto outputs = prim::nodes_of(results);
+  const Tape tape = needed_for(recorded, outputs, prim::nodes_of(passed));
+  std::unordered_set<const Node*> own;
+  for (const Array& argument : passed) own.insert(node_of(argument));
+  const auto is_captured = [&](const Node* node) {
+    return is_float(node->dtype) && node->tracked() && !own.contains(node);
   };
-  return prim::with_derivative({&zero, 1}, sources, refuse, {}, prim::Author::kUser)[0];
+  bool captures = false;
+  for (const TapeEntry& entry : tape) {
+    captures |= std::ranges::any_of(entry.recipe->operands(), is_captured);
+    for (const NodeRef& result : entry.results) own.insert(result.get());
+  }
+  if (!captures && std::ranges::none_of(outputs, is_captured)) return std::nullopt;
+
+  std::unordered_map<const Node*, Array> images;
+  for (const Array& argument : passed)
+    images.emplace(node_of(argument), prim::stop_gradient(argument));
+  const auto images_of = [&](Operands nodes) {
+    Leaves arrays;
+    for (Node* node : nodes) {
+      const auto image = images.find(node);
+      arrays.push_back(image != images.end() ? image->second : Array(NodeRef::share(node)));
+    }
+    return arrays;
+  };
+  for (const TapeEntry& entry : tape) {
+    const OriginScope scope(entry.recipe->origin());
+    const Leaves again = apply_silently(entry.recipe->primitive(),
+                                        images_of(entry.recipe->operands()), result_types(entry));
+    for (int i = 0; i < entry.results.size(); ++i) images.emplace(entry.results[i].get(), again[i]);
+  }
+  return images_of(outputs);
+}
+
+void check_shapes(LeafSpan returned, std::span<const ArrayType> expected, const char* rule,
+                  const char* each) {
+  if (returned.size() != expected.size()) {
+    throw ValueError(
+        message("{} must return {} arrays, one for each among the {}s, but returned {}", rule,
+                expected.size(), each, returned.size()));
+  }
+  for (size_t i = 0; i < returned.size(); ++i) {
+    if (is_float(expected[i].dtype) && returned[i].shape() != expected[i].shape) {
+      throw ShapeError(message("{} returned shape {} for {} {} of shape {}", rule,
+                               returned[i].shape(), each[0] == 'a' ? "an" : "a", each,
+                               expected[i].shape));
+    }
+  }
 }
 
 }  // namespace
@@ -85,53 +109,66 @@ Array stop_gradient_of(const Array& leaf) {
   return prim::detach(prim::stop_gradient(leaf));
 }
 
-std::vector<Array> attach_backward(std::vector<Array> results, std::span<const Array> inputs,
-                                   std::span<const Array> residuals, LeafBackward backward) {
-  const OpScope scope("custom_vjp");
-  // Results that are not floats have no derivative, and a cotangent of zeros.
-  std::vector<Array> floats;
-  std::vector<std::optional<Array>> fixed;
-  for (const Array& result : results) {
-    if (is_float(result.dtype())) floats.push_back(result);
-    fixed.push_back(is_float(result.dtype())
-                        ? std::nullopt
-                        : std::optional(zeros(result.shape(), result.dtype())));
+CustomCall::CustomCall(const char* function, std::vector<Array> arguments)
+    : function_(function), arguments_(std::move(arguments)), passed_(arguments_) {
+  if (std::ranges::none_of(arguments_, is_tracked)) return;
+  const OpScope scope(function_);
+  trace_ = std::make_unique<ScopedTrace>(Trace::Kind::kRecording);
+  for (Array& argument : passed_) {
+    const bool is_weak = node_of(argument)->weak;
+    argument = Array(start_tracking(node_of(argument), trace_->trace()));
+    node_of(argument)->weak = is_weak;
   }
+}
 
-  std::vector<Array> guarded(inputs.begin(), inputs.end());
-  if (const std::vector<Array> sources = captured_sources(floats, inputs); !sources.empty()) {
-    guarded.push_back(guard_against_derivative(sources));
-  }
+CustomCall::~CustomCall() = default;
 
-  const auto checked = [fixed, count = inputs.size(),
+// A rule's inputs are the arguments. If the function captured anything, its results follow them,
+// and hand on their changes as they are.
+std::vector<Array> CustomCall::with_backward(std::vector<Array> results,
+                                             std::span<const Array> residuals,
+                                             LeafBackward backward) {
+  const auto checked = [types = types_of(results), expected = types_of(arguments_),
                         backward = std::move(backward)](const prim::Reversal& reversal) {
-    const auto on_floats = [&](std::span<const Array> given) {
-      std::vector<Array> cotangents;
-      cotangents.reserve(fixed.size());
-      for (auto next = given.begin(); const std::optional<Array>& zeros : fixed) {
-        cotangents.push_back(zeros ? *zeros : *next++);
-      }
-      const OpScope::Suspension callback;
+    const auto on_floats = [&](LeafSpan floats) {
+      Leaves cotangents;
+      for (const ArrayType& type : types)
+        cotangents.push_back(is_float(type.dtype) ? take(floats, 1)[0] : filled(type, 0));
       return backward(reversal.saved, cotangents);
     };
-    std::vector<Array> parts = run_backward(on_floats, reversal.cotangents);
-    if (parts.size() != count) {
-      throw ValueError(message(
-          "backward must return {} arrays, one for each among the arguments, but returned {}",
-          count, parts.size()));
-    }
-    for (size_t i = 0; i < parts.size(); ++i) {
-      if (is_float(reversal.inputs[i].dtype()) && parts[i].shape() != reversal.inputs[i].shape()) {
-        throw ShapeError(message("backward returned shape {} for an argument of shape {}",
-                                 parts[i].shape(), reversal.inputs[i].shape()));
-      }
-    }
-    if (reversal.inputs.size() > count) parts.push_back(zeros_like(reversal.inputs.back()));
+    Leaves parts =
+        run_rule(on_floats, reversal.cotangents, "in forward mode and at higher orders, backward");
+    check_shapes(parts, expected, "backward", "argument");
+    if (reversal.inputs.size() > expected.size()) append(parts, reversal.cotangents);
     return parts;
   };
+  return attach(std::move(results), residuals, {checked});
+}
 
-  const std::vector<Array> attached =
-      prim::with_derivative(floats, guarded, checked, residuals, prim::Author::kUser);
+std::vector<Array> CustomCall::with_jvp(std::vector<Array> results, LeafJvp jvp) {
+  const auto checked = [types = types_of(results), count = arguments_.size(), jvp = std::move(jvp)](
+                           LeafSpan inputs, LeafSpan /*saved*/, LeafSpan tangents) {
+    const auto at_arguments = [&](LeafSpan changes) { return jvp(inputs.first(count), changes); };
+    const Leaves returned = run_rule(at_arguments, take(tangents, count),
+                                     "in reverse mode and at higher orders, the rule");
+    check_shapes(returned, types, "the rule", "result");
+    Leaves floats = floats_among(returned, types);
+    for (size_t i = 0; i < tangents.size(); ++i) floats[i] = floats[i] + tangents[i];
+    return floats;
+  };
+  return attach(std::move(results), {}, {nullptr, checked});
+}
+
+std::vector<Array> CustomCall::attach(std::vector<Array> results, std::span<const Array> residuals,
+                                      prim::Rules rules) {
+  if (!trace_) return results;
+  const OpScope scope(function_);
+  Leaves floats = floats_among(results, types_of(results));
+  Leaves inputs = arguments_;
+  if (const auto again = through_captures(trace_->close(), passed_, floats))
+    append(inputs, floats = *again);
+  const Leaves attached =
+      prim::with_rules(floats, inputs, std::move(rules), residuals, prim::Author::kUser);
   for (auto next = attached.begin(); Array& result : results) {
     if (is_float(result.dtype())) result = *next++;
   }

@@ -52,7 +52,7 @@ class CustomCall {
   const char* function_;
   std::vector<Array> arguments_;
   std::vector<Array> passed_;
-  std::unique_ptr<ScopedTrace> trace_;  // Null if no transform is following any array.
+  std::unique_ptr<ScopedTrace> trace_;  // Null if no transform follows an argument.
 };
 
 template <class... Arguments>

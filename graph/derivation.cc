@@ -1,11 +1,15 @@
 #include "weft/graph/derivation.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "weft/array/ir/trace.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/traced_number.h"
 #include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/closure.h"
 #include "weft/graph/rules/batching.h"
-#include "weft/graph/rules/linearity.h"
+#include "weft/graph/rules/forward.h"
 #include "weft/graph/rules/linearize.h"
 #include "weft/graph/rules/reverse.h"
 
@@ -39,6 +43,24 @@ std::vector<Array> checked_changes(const char* what, std::span<const Array> chan
     }
   }
   return placed;
+}
+
+Tangent seed_for(const Array& input, const Array& change) {
+  return Tangent::seed(prim::detach(prim::cast(change, input.dtype())));
+}
+
+bool has_while_loop(const Tape& tape) {
+  const auto is_while = [](const Primitive& primitive) {
+    return is<Loop>(primitive) && std::get<Loop>(primitive).is_while;
+  };
+  const auto holds_one = [&](const Callee::Ref& callee) {
+    return any_equation(callee->function(),
+                        [&](const auto& equation) { return is_while(equation.primitive); });
+  };
+  return std::ranges::any_of(tape, [&](const TapeEntry& entry) {
+    const Primitive& primitive = entry.recipe->primitive();
+    return is_while(primitive) || std::ranges::any_of(callees_of(primitive), holds_one);
+  });
 }
 
 int64_t total_size(std::span<const Array> arrays) {
@@ -99,35 +121,14 @@ std::vector<Array> Derivative::gradient() && {
   return std::move(*this).pull({&seed, 1});
 }
 
-// `pull` is linear, so its own derivative is the same everywhere, and is its transpose: pulling
-// back through `pull` pushes forward. Forward mode therefore needs no rules. The values of the
-// first pass are not used, and `jit` drops them.
 std::vector<Array> Derivative::push(std::span<const Array> tangents) const {
   const OpScope scope(record_->function);
-  const std::vector<Array> seeds = checked_changes("tangent", tangents, record_->inputs);
-  Derivation derivation(record_->function);
-  std::vector<Array> anywhere;
-  for (const Array& output : record_->outputs) {
-    anywhere.push_back(is_float(output.dtype()) ? derivation.track(zeros_like(output))
-                                                : zeros_like(output));
-  }
-  const std::shared_ptr<Record> pullback =
-      derivation
-          .finish(pull_back(record_->tape, record_->inputs, record_->outputs, anywhere,
-                            Sweep::kRecorded))
-          .record_;
-  if (!is_linear(pullback->tape, pullback->outputs)) {
-    throw TraceError(
-        "forward mode needs the backward function of a custom_vjp to be linear in its cotangent, "
-        "but this one compares the cotangent or applies a nonlinear function to it; use grad or "
-        "vjp");
-  }
-  const std::vector<Array> pushed = pull_back(std::move(pullback->tape), pullback->inputs,
-                                              pullback->outputs, seeds, Sweep::kTransposed);
-  for (auto next = pushed.begin(); Array& tangent : anywhere) {
-    if (is_float(tangent.dtype())) tangent = *next++;
-  }
-  return anywhere;
+  const std::vector<Array> changes = checked_changes("tangent", tangents, record_->inputs);
+  Tangents seeds;
+  for (size_t i = 0; i < changes.size(); ++i)
+    seeds.push_back(seed_for(record_->inputs[i], changes[i]));
+  return values_of(push_along(record_->tape, record_->inputs, seeds, record_->outputs),
+                   record_->outputs);
 }
 
 std::vector<std::vector<Array>> Derivative::jacobians() const {
@@ -141,7 +142,7 @@ std::vector<std::vector<Array>> Derivative::jacobians() const {
     blocks[output][input] = prim::reshape(block, shape);
   };
   // The work grows with the number of unit changes, so they are made on the smaller side.
-  if (total_size(inputs) < total_size(outputs)) {
+  if (total_size(inputs) < total_size(outputs) || has_while_loop(record_->tape)) {
     for (size_t i = 0; i < inputs.size(); ++i) {
       const auto columns =
           on_unit_changes([&](const auto& changes) { return push(changes); }, inputs, i);
@@ -159,7 +160,12 @@ std::vector<std::vector<Array>> Derivative::jacobians() const {
 }
 
 Derivation::Derivation(const char* function)
-    : function_(function), trace_(std::make_unique<ScopedTrace>(Trace::Kind::kConcrete)) {}
+    : function_(function), trace_(std::make_unique<ScopedTrace>(Trace::Kind::kReverse)) {}
+
+Derivation::Derivation(const char* function, std::vector<Array> tangents)
+    : function_(function),
+      forward_(std::make_unique<ForwardTrace>()),
+      tangents_(std::move(tangents)) {}
 
 Derivation::~Derivation() = default;
 
@@ -175,12 +181,28 @@ Array Derivation::track_leaf(const ArrayLike& leaf) {
                           argument.dtype() == float32 &&
                           prim::widest_float(argument.device()) == float64;
   const Array given = is_rounded ? leaf.array(float64) : argument;
-  const Array& input = inputs_.emplace_back(start_tracking(node_of(given), trace_->trace()));
+  const Array& input = inputs_.emplace_back(start(given));
   if (!is_rounded) return input;
   // A number takes the default dtype, but keeps its digits for when it meets a float64.
   Array rounded = prim::cast(input, float32);
   prim::set_unrounded(rounded, input);
   return rounded;
+}
+
+Array Derivation::start(const Array& input) const {
+  if (trace_) return Array(start_tracking(node_of(input), trace_->trace()));
+  if (inputs_.size() >= tangents_.size()) return input;  // `push_through` reports that.
+  const Array change = checked_changes("tangent", {&tangents_[inputs_.size()], 1}, {&input, 1})[0];
+  return forward_->track(input, seed_for(input, change));
+}
+
+std::vector<Array> Derivation::push_through(const std::function<std::vector<Array>()>& call) {
+  {
+    const OpScope scope(function_);
+    checked_changes("tangent", std::exchange(tangents_, {}), std::exchange(inputs_, {}));
+  }
+  const std::vector<Array> outputs = call();
+  return values_of(forward_->take_tangents(outputs), outputs);
 }
 
 Derivative Derivation::finish(std::vector<Array> outputs) {

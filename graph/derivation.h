@@ -15,6 +15,7 @@
 // What the differentiating transforms share.
 namespace weft::detail {
 
+class ForwardTrace;
 class ScopedTrace;
 
 // The derivative of one call: a linear map between changes of its inputs and of its outputs. Copies
@@ -72,8 +73,11 @@ class Derivation {
   std::vector<Array> push_through(const std::function<std::vector<Array>()>& call);
 
  private:
+  Array start(const Array& input) const;
+
   const char* function_;
-  std::unique_ptr<ScopedTrace> trace_;
+  std::unique_ptr<ScopedTrace> trace_;  // One of these two is null.
+  std::unique_ptr<ForwardTrace> forward_;
   std::vector<Array> inputs_;
   std::vector<Array> arguments_;
   std::vector<Array> tangents_;

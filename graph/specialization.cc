@@ -10,77 +10,27 @@
 #include "weft/array/runtime/apply.h"
 #include "weft/array/slice_scope.h"
 #include "weft/graph/rules/call.h"
+#include "weft/graph/state_swapper.h"
 
 namespace weft::detail {
 namespace {
 
 using prim::nodes_of;
 using HiddenState = Specialization::HiddenState;
-using StateLock = std::unique_lock<ForkSafeMutex>;
 
-Array placeholder_for(const Array& array, const ScopedTrace& trace) {
-  const Node& node = *node_of(array);
-  NodeRef placeholder = make_placeholder(node.dtype, node.shape(), node.backend, trace.trace());
-  placeholder->weak = node.weak;
-  return Array(std::move(placeholder));
-}
-
-// Appends what a plan takes for one argument. A rounded number brings its other digits along.
-void append_inputs(const Array& argument, std::vector<Array>& inputs) {
-  inputs.push_back(prim::in_c_order(argument));
-  if (const NodeRef unrounded = prim::unrounded_of(*node_of(argument))) {
-    inputs.push_back(prim::in_c_order(Array(unrounded)));
-  }
-}
-
-// Puts a placeholder in each state as the function comes to it, and keeps other threads out of it
-// until the value is back.
-class StateSwapper final : public StateObserver {
+// Also notes the flags that the function reads, and leaves them as it found them.
+class FlagWatcher final : public StateSwapper {
  public:
-  explicit StateSwapper(const ScopedTrace& trace) : trace_(trace) {}
-  ~StateSwapper() {
-    for (Swap& swap : swaps_) swap.cell->value = std::move(swap.original);
+  explicit FlagWatcher(const ScopedTrace& trace) : StateSwapper(trace) {}
+  ~FlagWatcher() {
     for (const auto& [flag, before, after] : assumptions_) {
       if (*flag != before) *flag = before;
     }
   }
 
-  void on_state(const std::shared_ptr<State::Cell>& cell) override {
-    if (seen_.contains(cell.get())) return;
-    // States are met in no fixed order, so two traces that each held some could wait for each
-    // other.
-    static constinit ForkSafeMutex one_at_a_time;
-    if (!turn_) turn_ = std::unique_lock(one_at_a_time);
-    StateLock lock(cell->mutex);
-    // A state that the function made from traced values is its own business.
-    const auto is_own = [&](const std::shared_ptr<Trace>& trace) {
-      return trace->is_abstract() && !trace_.trace()->opened_after(*trace);
-    };
-    if (std::ranges::any_of(node_of(cell->value)->traces, is_own)) return;
-    const Array placeholder = placeholder_for(cell->value, trace_);
-    swaps_.push_back({cell, std::move(lock), std::exchange(cell->value, placeholder), placeholder});
-    seen_.insert(cell.get());
-  }
-
   void on_flag(const std::shared_ptr<bool>& flag) override {
     if (seen_.insert(flag.get()).second) assumptions_.push_back({flag, *flag, *flag});
   }
-
-  // Adds the states to a plan's inputs, and those that have changed to its outputs.
-  std::vector<HiddenState> collect(std::vector<Array>& inputs, std::vector<Array>& outputs) const {
-    std::vector<HiddenState> states;
-    for (const Swap& swap : swaps_) {
-      // One that died with the call would be made anew by the next, and so keeps its first value.
-      const bool written =
-          swap.cell.use_count() > 1 && node_of(swap.cell->value) != node_of(swap.placeholder);
-      inputs.push_back(swap.placeholder);
-      if (written) outputs.push_back(swap.cell->value);
-      states.push_back({swap.cell, swap.placeholder, written});
-    }
-    return states;
-  }
-
-  bool any_tracked() const { return std::ranges::any_of(swaps_, is_tracked, &Swap::original); }
 
   std::vector<Specialization::Assumption> assumptions() {
     for (auto& [flag, before, after] : assumptions_) after = flag.use_count() > 1 ? *flag : before;
@@ -88,19 +38,21 @@ class StateSwapper final : public StateObserver {
   }
 
  private:
-  struct Swap {
-    std::shared_ptr<State::Cell> cell;
-    StateLock lock;
-    Array original;
-    Array placeholder;
-  };
-
-  const ScopedTrace& trace_;
-  StateLock turn_;
-  std::vector<Swap> swaps_;
   std::vector<Specialization::Assumption> assumptions_;
-  std::unordered_set<const void*> seen_;
+  std::unordered_set<const bool*> seen_;
 };
+
+// Adds the states to a plan's inputs, and those that have changed to its outputs.
+std::vector<HiddenState> collect(const SwappedStates& swapped, std::vector<Array>& inputs,
+                                 std::vector<Array>& outputs) {
+  std::vector<HiddenState> states;
+  for (const SwappedState& state : swapped.states) {
+    inputs.push_back(state.placeholder);
+    if (state.is_written()) outputs.push_back(state.last);
+    states.push_back({state.cell, state.placeholder, state.is_written()});
+  }
+  return states;
+}
 
 // Never waits while it holds a lock, since a trace may be waiting for that one.
 std::vector<StateLock> lock_all(std::span<const HiddenState> states) {
@@ -161,7 +113,7 @@ std::shared_ptr<const Specialization> Specialization::trace(std::span<const Arra
 std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
                                                        std::span<const Array> inputs,
                                                        const JitBody& body, Use use) {
-  StateSwapper swapper(trace);
+  FlagWatcher swapper(trace);
   std::vector<Array> placeholders;
   Captures captures;
   auto [outputs, form] = [&] {
@@ -169,29 +121,27 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
     std::vector<Array> passed;
     for (const Array& input : inputs) {
       const CaptureScope::Suspension arguments_are_not_captured;
-      passed.push_back(placeholders.emplace_back(placeholder_for(input, trace)));
-      if (const NodeRef unrounded = prim::unrounded_of(*node_of(input))) {
-        prim::set_unrounded(passed.back(),
-                            placeholders.emplace_back(placeholder_for(Array(unrounded), trace)));
-      }
+      passed.push_back(pass_placeholder(input, trace, placeholders));
     }
     return body(passed);
   }();
 
   const OpScope scope("jit");
-  std::vector<HiddenState> states = swapper.collect(placeholders, outputs);
+  const SwappedStates swapped = swapper.finish();
+  std::vector<HiddenState> states = collect(swapped, placeholders, outputs);
   const auto output_nodes = nodes_of(outputs);
   const auto input_nodes = nodes_of(placeholders);
   const Tape tape = needed_for(trace.close(), output_nodes);
   if (std::ranges::any_of(outputs, is_tracked) || reads_tracked_array(tape)) return nullptr;
-  if (use == Use::kPlain && swapper.any_tracked()) return nullptr;
+  if (use == Use::kPlain &&
+      std::ranges::any_of(swapped.states, is_tracked, &SwappedState::original))
+    return nullptr;
   Closure closure = close_over(tape, input_nodes, output_nodes);
   if (use == Use::kTransformed) {
     // What a generator draws in a slice of `vmap` depends on when it was made.
     const bool writes_in_slice =
         SliceScope::current_id() != 0 && std::ranges::any_of(states, &HiddenState::written);
-    if (writes_in_slice || std::ranges::any_of(closure.function.equations, holds_users_rule))
-      return nullptr;
+    if (writes_in_slice || any_equation(closure.function, holds_users_rule)) return nullptr;
   }
   return std::make_shared<Specialization>(std::move(closure), use, std::move(states),
                                           swapper.assumptions(), std::move(captures),

@@ -22,6 +22,7 @@ class Function {
   struct Value {
     const Shape& shape() const { return layout.shape; }
     int64_t bytes() const { return size * dtype.itemsize(); }
+    ArrayType type() const { return {dtype, shape(), backend}; }
     bool is_input() const { return equation < 0; }
 
     DType dtype;
@@ -65,7 +66,8 @@ class Function {
   ValueIds outputs;
   // Further outputs, which the caller would like only if they have to be stored anyway.
   ValueIds optional_outputs;
-  bool may_overwrite_first_input = false;
+  // Inputs that a write may overwrite.
+  ValueIds donated;
 };
 
 }  // namespace weft::detail

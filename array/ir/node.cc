@@ -58,8 +58,11 @@ Node::~Node() {
     NodeTables::erase(*this);
 }
 
-bool Node::any_trace_open() const {
-  return std::ranges::any_of(traces, [](const auto& trace) { return trace->open(); });
+bool Node::any_trace_active() const { return std::ranges::any_of(traces, &Trace::is_active); }
+
+bool Node::descends_from_variable() const {
+  return std::ranges::any_of(
+      traces, [](const auto& trace) { return trace->kind() == Trace::Kind::kVariables; });
 }
 
 TypeRef Node::hold_type() const { return entry_of(dtype); }

@@ -20,9 +20,9 @@ class Trace;
 struct TypeEntry;
 
 // One array value. It is pending until it has a buffer, and has a recipe while it is pending or
-// tracked; a constant is a node that never had one. Kernels write C order, so the layout is known
-// from the start, also for a view of a pending node. What is not part of the value, or of how it is
-// made, goes in a NodeTable.
+// abstract, or descends from a variable; a constant is a node that never had one. Kernels write C
+// order, so the layout is known from the start, also for a view of a pending node. What is not part
+// of the value, or of how it is made, goes in a NodeTable.
 class Node {
  public:
   Node(DType dtype, const Shape& shape, Backend& backend)
@@ -55,8 +55,9 @@ class Node {
     computed_.store(true, std::memory_order_release);
   }
 
-  // Whether the node descends from a trace that is still open.
-  bool tracked() const { return !traces.empty() && any_trace_open(); }
+  // Whether the node descends from a trace that is still active.
+  bool tracked() const { return !traces.empty() && any_trace_active(); }
+  bool descends_from_variable() const;
 
   int64_t references() const { return references_.value(); }
   // Whether the caller's reference is the only way to reach the node.
@@ -87,7 +88,7 @@ class Node {
   friend void retain(Node* node);
   friend void release(Node* node);
 
-  bool any_trace_open() const;
+  bool any_trace_active() const;
   std::shared_ptr<const TypeEntry> hold_type() const;
 
   // A DType is only a number. For a record, this owns the description that the number stands for.
@@ -97,6 +98,17 @@ class Node {
   std::atomic<bool> computed_ = false;
   mutable std::atomic<bool> is_in_a_table_ = false;
   BufferRef buffer_;
+};
+
+// All of a node but its value and its layout.
+struct ArrayType {
+  static ArrayType of(const Node& node) { return {node.dtype, node.shape(), &node.backend}; }
+
+  DType dtype;
+  Shape shape;
+  Backend* backend;
+
+  bool operator==(const ArrayType&) const = default;
 };
 
 // Guards pending work: walking it, and publishing its results. Kernels run outside it, and nothing

@@ -50,10 +50,23 @@ Layout View::apply(const Layout& operand, const Shape& result) const {
       kind);
 }
 
+SmallVector<std::shared_ptr<const Callee>, 2> callees_of(const Primitive& primitive) {
+  if (const Call* call = std::get_if<Call>(&primitive)) return {call->callee};
+  if (const Loop* loop = std::get_if<Loop>(&primitive)) return {loop->body};
+  if (const Cond* cond = std::get_if<Cond>(&primitive)) return cond->branches;
+  return {};
+}
+
 bool has_effect(const Primitive& primitive) {
-  if (const Call* call = std::get_if<Call>(&primitive)) return call->has_effect;
-  const HostCall* call = std::get_if<HostCall>(&primitive);
-  return call != nullptr && call->has_effect;
+  return std::visit(
+      [](const auto& each) {
+        if constexpr (requires { each.has_effect; }) {
+          return each.has_effect;
+        } else {
+          return false;
+        }
+      },
+      primitive);
 }
 
 bool is_cheap(const Primitive& primitive) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <variant>
 
@@ -179,16 +180,51 @@ struct CustomRule {
 
 class Callee;
 
-// Runs a traced function on contiguous operands. It is how `grad` and `vmap` see a call of `jit`.
+// The next three run traced functions on contiguous operands. One that reverse mode may meet
+// *saves*: its last `residuals` results are values from inside, which the backward pass takes.
+
+// Runs `callee`. It is how `grad` and `vmap` see a call of `jit`.
 struct Call {
   std::shared_ptr<const Callee> callee;
   bool has_effect;
+  std::optional<int> residuals = std::nullopt;
   bool operator==(const Call&) const = default;
+};
+
+// (carry..., sliced..., constant...): runs `body` `count` times. That takes the carry, one slice
+// along the first axis of each sliced operand, and the constants. It gives the next carry, and
+// outputs. The results are the last carry, and each output stacked.
+struct Loop {
+  std::shared_ptr<const Callee> body;
+  bool has_effect;
+  int64_t count;
+  int carries;
+  int slices = 0;
+  bool reverse = false;
+  // A while loop has no slices or outputs. Its first carry is a 0-d bool, and it ends once that is
+  // false. Where the host cannot wait to read that, the body must then change nothing.
+  bool is_while = false;
+  std::optional<int> residuals = std::nullopt;
+  bool operator==(const Loop&) const = default;
+};
+
+// (predicate, argument...): runs one branch, the first if the 0-d bool is false. A checkpoint is a
+// Cond with no second branch, which never saves.
+struct Cond {
+  bool is_checkpoint() const { return branches.size() == 1; }
+
+  SmallVector<std::shared_ptr<const Callee>, 2> branches;
+  bool has_effect;
+  std::optional<int> residuals = std::nullopt;
+  // What runs instead if the predicate is on a GPU: it takes all the operands, computes both
+  // branches, and selects.
+  std::shared_ptr<const Callee> both = nullptr;
+  bool operator==(const Cond&) const = default;
 };
 
 using Primitive =
     std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress, Reduce, Scan,
-                 Sort, SearchSorted, HostCall, Matmul, Transfer, CustomRule, Call>;
+                 Sort, SearchSorted, HostCall, Matmul, Transfer, CustomRule, Call, Loop, Cond>;
 
 // Makes one visitor for `std::visit` out of a lambda for each alternative.
 template <class... Cases>
@@ -211,6 +247,12 @@ inline bool is_reshape(const Primitive& primitive) {
   const View* view = std::get_if<View>(&primitive);
   return view != nullptr && std::holds_alternative<Reshape>(view->kind);
 }
+
+// Whether it runs code that the scheduler cannot see into, on whole operands.
+inline bool is_black_box(const Primitive& primitive) { return is<HostCall, Loop, Cond>(primitive); }
+
+// The traced functions that it holds.
+SmallVector<std::shared_ptr<const Callee>, 2> callees_of(const Primitive& primitive);
 
 bool has_effect(const Primitive& primitive);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include "weft/array/base/error.h"
 #include "weft/array/base/hash.h"
@@ -14,12 +15,23 @@ namespace {
 constinit std::atomic<uint64_t> traces_made = 0;
 constinit thread_local int open_on_this_thread = 0;
 constinit thread_local const ScopedTrace* innermost = nullptr;
+constinit thread_local const HiddenTraces* hidden = nullptr;
 
 }  // namespace
 
-Trace::Trace(Kind kind) : kind_(kind), serial_(++traces_made) {}
+Trace::Trace(Kind kind, Reach reach, ForwardRule rule)
+    : kind_(kind), reach_(reach), forward_rule_(rule), serial_(++traces_made) {}
+
+bool Trace::is_active() const {
+  if (kind_ == Kind::kVariables) return true;
+  for (const HiddenTraces* range = hidden; range != nullptr; range = range->outer_) {
+    if (range->first_ <= serial_ && serial_ <= range->last_) return false;
+  }
+  return open();
+}
 
 void Trace::record(TapeEntry entry) {
+  if (kind_ == Kind::kForward) return;
   if (kind_ == Kind::kVariables) {
     if (const std::shared_ptr<CallRecord> call = CallRecording::current()) {
       for (const NodeRef& result : entry.results) NodeTable<CallRecord>::set(*result, call);
@@ -30,10 +42,27 @@ void Trace::record(TapeEntry entry) {
   if (open()) tape_.push_back(std::move(entry));
 }
 
-ScopedTrace::ScopedTrace(Trace::Kind kind)
-    : trace_(std::make_shared<Trace>(kind)), outer_abstract_(innermost) {
-  ++open_on_this_thread;
+HiddenTraces::HiddenTraces(const Trace& first)
+    : first_(first.serial_), last_(traces_made), outer_(std::exchange(hidden, this)) {}
+
+HiddenTraces::~HiddenTraces() { hidden = outer_; }
+
+ScopedTrace::ScopedTrace(Trace::Kind kind, Trace::Reach reach)
+    : ScopedTrace(std::make_shared<Trace>(kind, reach)) {}
+
+ScopedTrace::ScopedTrace(ForwardRule rule)
+    : ScopedTrace(std::make_shared<Trace>(Trace::Kind::kForward, Trace::Reach::kShared, rule)) {}
+
+ScopedTrace::ScopedTrace(std::shared_ptr<Trace> trace)
+    : trace_(std::move(trace)), outer_abstract_(innermost) {
+  count(1);
   if (trace_->is_abstract()) innermost = this;
+}
+
+void ScopedTrace::count(int change) const {
+  open_on_this_thread += change;
+  if (trace_->reach() == Trace::Reach::kBranch) open_branches_ += change;
+  if (trace_->kind() == Trace::Kind::kForward) open_forward_ += change;
 }
 
 ScopedTrace::~ScopedTrace() {
@@ -42,13 +71,24 @@ ScopedTrace::~ScopedTrace() {
 
 bool ScopedTrace::any_open() { return open_on_this_thread > 0; }
 
-const ScopedTrace* ScopedTrace::innermost_abstract() { return innermost; }
-
 bool ScopedTrace::any_open(Trace::Kind kind) {
   for (const ScopedTrace* scope = innermost; scope != nullptr; scope = scope->outer_abstract_) {
-    if (scope->trace_->kind() == kind) return true;
+    if (scope->trace_->kind() == kind && scope->trace_->is_active()) return true;
   }
   return false;
+}
+
+const ScopedTrace* ScopedTrace::innermost_abstract() {
+  const ScopedTrace* scope = innermost;
+  while (scope != nullptr && !scope->trace_->is_active()) scope = scope->outer_abstract_;
+  return scope;
+}
+
+const ScopedTrace* ScopedTrace::find_innermost_branch() {
+  for (const ScopedTrace* scope = innermost; scope != nullptr; scope = scope->outer_abstract_) {
+    if (scope->trace_->reach() == Trace::Reach::kBranch && scope->trace_->is_active()) return scope;
+  }
+  return nullptr;
 }
 
 void ScopedTrace::disown_effects() {
@@ -57,7 +97,7 @@ void ScopedTrace::disown_effects() {
 }
 
 Tape ScopedTrace::close() {
-  --open_on_this_thread;
+  count(-1);
   if (trace_->is_abstract()) innermost = outer_abstract_;
   Tape tape;
   {
@@ -68,7 +108,7 @@ Tape ScopedTrace::close() {
   const std::lock_guard lock(graph_mutex());
   for (const TapeEntry& entry : tape) {
     for (const NodeRef& node : entry.results) {
-      if ((node->computed() || node->abstract) && !node->tracked()) node->recipe.reset();
+      if (node->abstract && std::ranges::none_of(node->traces, &Trace::open)) node->recipe.reset();
     }
   }
   return tape;
@@ -98,19 +138,19 @@ Tape needed_for(Tape tape, Operands outputs, Operands inputs) {
   return tape;
 }
 
-int derivatives_through(const Node& node) {
-  const auto differentiates = [](const auto& trace) {
-    return trace->open() && !trace->is_abstract();
-  };
-  return static_cast<int>(std::ranges::count_if(node.traces, differentiates));
+bool is_differentiated(const Node& node) {
+  return std::ranges::any_of(node.traces, [](const std::shared_ptr<Trace>& trace) {
+    return trace->is_active() && !trace->is_abstract() && trace->kind() != Trace::Kind::kRecording;
+  });
 }
 
 void check_not_escaped(const Node& node) {
   for (const std::shared_ptr<Trace>& trace : node.traces) {
     if (trace->is_abstract() && !trace->open()) {
       throw TraceError(
-          "this array escaped from a call of jit or vmap, where it only stood for a value; return "
-          "it from the function instead of storing it");
+          "this array escaped from a call of jit or vmap, or from a loop or a branch, where it "
+          "only "
+          "stood for a value; return it from the function instead of storing it");
     }
   }
 }

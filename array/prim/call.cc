@@ -22,11 +22,6 @@ using Calls = NodeTable<CallRecord>;
 using Lock = std::lock_guard<std::mutex>;
 std::mutex& calls_mutex() { return process_mutex<CallRecord>(); }
 
-bool descends_from_variable(const Node& node) {
-  return std::ranges::any_of(
-      node.traces, [](const auto& trace) { return trace->kind() == Trace::Kind::kVariables; });
-}
-
 // Without a name of its own, the call gets the next that starts with `stem`.
 std::shared_ptr<CallRecord> enrol(CallRecord call, std::string_view stem) {
   const Lock lock(calls_mutex());
@@ -58,7 +53,7 @@ CallRecord describe_transform(const Node& result) {
       if (!seen.insert(operand).second) continue;
       if (Calls::find(*operand)) {
         call.operands.emplace_back(NodeRef::share(operand));
-      } else if (descends_from_variable(*operand)) {
+      } else if (operand->descends_from_variable()) {
         waiting.push_back(operand);
       }
     }
@@ -111,7 +106,7 @@ Array make_graph_constant(const Array& value, std::string_view name) {
 Array in_graph(const Array& x) {
   const Node& node = *node_of(x);
   if (Calls::find(node)) return x;
-  if (!descends_from_variable(node)) return make_graph_constant(x, "");
+  if (!node.descends_from_variable()) return make_graph_constant(x, "");
   Calls::compare_and_set(node, nullptr, enrol(describe_transform(node), "transform"));
   return x;
 }
@@ -135,7 +130,7 @@ void rename(const Array& x, std::string_view name) {
   if (!name.empty()) renamed.emplace_back(node, name);
 }
 
-bool involves_variable(const Array& x) { return descends_from_variable(*node_of(x)); }
+bool involves_variable(const Array& x) { return node_of(x)->descends_from_variable(); }
 
 bool has_a_device(const Array& x) { return !node_of(x)->weak; }
 

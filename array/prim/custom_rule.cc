@@ -9,7 +9,12 @@
 namespace weft::detail::prim {
 
 std::vector<Array> with_derivative(std::span<const Array> results, std::span<const Array> inputs,
-                                   Backward backward, std::span<const Array> saved, Author author) {
+                                   Backward backward, std::span<const Array> saved) {
+  return with_rules(results, inputs, {std::move(backward)}, saved, Author::kWeft);
+}
+
+std::vector<Array> with_rules(std::span<const Array> results, std::span<const Array> inputs,
+                              Rules rules, std::span<const Array> saved, Author author) {
   if (results.empty() || std::ranges::none_of(inputs, is_tracked)) {
     // Whatever else the results were computed from is a constant, as it is to the rule below.
     std::vector<Array> constants(results.size());
@@ -21,7 +26,7 @@ std::vector<Array> with_derivative(std::span<const Array> results, std::span<con
   operands.append(nodes_of(inputs));
   operands.append(nodes_of(saved));
   const CustomRule rule = {std::make_shared<const DerivativeRule>(
-      DerivativeRule{std::move(backward), count, static_cast<int>(inputs.size()), author})};
+      DerivativeRule{std::move(rules), count, static_cast<int>(inputs.size()), author})};
   return arrays_of(apply_custom_rule(rule, operands, count));
 }
 

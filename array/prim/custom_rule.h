@@ -20,8 +20,18 @@ struct Reversal {
 };
 
 // Returns a cotangent for each input, of its shape, and linear in the cotangents given.
-// Being made of ordinary nodes, it serves both modes and any order.
+// Being made of ordinary nodes, it serves any order.
 using Backward = std::function<std::vector<Array>(const Reversal&)>;
+
+// Returns a tangent for each result, and is linear in the `tangents` of the inputs.
+using Forward = std::function<std::vector<Array>(
+    std::span<const Array> inputs, std::span<const Array> saved, std::span<const Array> tangents)>;
+
+// One of the two is null, and follows as the transpose of the other.
+struct Rules {
+  Backward backward;
+  Forward forward = nullptr;
+};
 
 // A user's function may capture what is valid only during the call of a transform, so a traced
 // function that holds one is not kept for later calls.
@@ -30,8 +40,9 @@ enum class Author : uint8_t { kWeft, kUser };
 // The float `results`, which were computed from `inputs`, with `backward` as their derivative by
 // them.
 std::vector<Array> with_derivative(std::span<const Array> results, std::span<const Array> inputs,
-                                   Backward backward, std::span<const Array> saved = {},
-                                   Author author = Author::kWeft);
+                                   Backward backward, std::span<const Array> saved = {});
+std::vector<Array> with_rules(std::span<const Array> results, std::span<const Array> inputs,
+                              Rules rules, std::span<const Array> saved, Author author);
 
 // `x`, as a constant to every derivative.
 Array stop_gradient(const Array& x);
@@ -39,7 +50,7 @@ Array stop_gradient(const Array& x);
 }  // namespace prim
 
 // The derivative behind a CustomRule, whose operands are its `results` values, then its `inputs`,
-// then anything else that `backward` needs.
+// then anything else that it needs.
 struct DerivativeRule {
   prim::Reversal reversal(std::span<const Array> operands, std::span<const Array> values,
                           std::span<const Array> cotangents) const {
@@ -47,7 +58,7 @@ struct DerivativeRule {
             cotangents};
   }
 
-  prim::Backward backward;
+  prim::Rules rules;
   int results;
   int inputs;
   prim::Author author;

@@ -39,7 +39,7 @@ bool are_same_constant(const Array& a, const Array& b) {
 bool are_same_step(const Primitive& a, const Primitive& b) {
   if (a.index() != b.index()) return false;
   if (const Map* map = std::get_if<Map>(&a)) return map->op == std::get<Map>(b).op;
-  return std::holds_alternative<CustomRule>(a) || std::holds_alternative<HostCall>(a) || a == b;
+  return is<CustomRule, HostCall>(a) || a == b;
 }
 
 // Whether the primitive keeps the elements of that operand apart, and in their order.

@@ -19,4 +19,12 @@ enum class Effect : uint8_t { kNone, kOrdered };
 std::vector<Array> host_call(HostFunction function, std::span<const Array> inputs, DType dtype,
                              std::span<const Shape> shapes, Effect effect = Effect::kNone);
 
+// The same, for results of several dtypes.
+struct HostResult {
+  DType dtype;
+  Shape shape;
+};
+std::vector<Array> host_call(HostFunction function, std::span<const Array> inputs,
+                             std::span<const HostResult> results, Effect effect);
+
 }  // namespace weft::detail::prim

@@ -4,9 +4,11 @@
 #include <array>
 #include <optional>
 
+#include "weft/array/ir/derivative_reads.h"
 #include "weft/array/runtime/backlog.h"
 #include "weft/array/runtime/closure.h"
 #include "weft/array/runtime/evaluate.h"
+#include "weft/array/runtime/interception.h"
 #include "weft/array/runtime/observer.h"
 #include "weft/array/runtime/operation.h"
 #include "weft/array/runtime/tracing.h"
@@ -84,30 +86,96 @@ std::optional<Backlog> try_to_defer(const Node& node, const Primitive& primitive
                                             Operands operands) {
   const bool needs_value = !node.abstract && !node.computed();
   const auto backlog = needs_value ? try_to_defer(node, primitive, operands) : std::nullopt;
-  node.recipe = make_recipe(node.tracked(), primitive, operands);
+  const std::shared_ptr<Recipe> recipe = make_recipe(node.tracked(), primitive, operands);
+  if (!node.computed() || node.descends_from_variable()) node.recipe = recipe;
   if (backlog) {
-    node.recipe->deferral.backlog = *backlog;
+    recipe->deferral.backlog = *backlog;
   } else if (needs_value) {
     evaluate(&node);
   }
   for (const std::shared_ptr<Trace>& trace : node.traces) {
-    trace->record({{NodeRef::share(&node)}, node.recipe});
+    record(*trace, {{NodeRef::share(&node)}, recipe});
   }
   if (backlog) note_deferral(node);
+}
+
+// Whether the operation costs too much, or may fail, to be done for a branch that may not be taken.
+// A small check is tried, since its result may be needed for a shape.
+bool stays_in_branch(Node& node, const Primitive& primitive, Operands operands) {
+  if (is<View>(primitive)) return false;
+  if (is_large(&node) || std::ranges::any_of(operands, is_large)) return true;
+  if (!can_fail(primitive)) return false;
+  if (!std::ranges::all_of(operands, &Node::computed)) return true;
+  try {
+    compute_now(node, primitive, operands);
+    return false;
+  } catch (const Error&) {
+    return true;
+  }
+}
+
+[[gnu::noinline]] void join_traces(Node& node, const Primitive& primitive, Operands operands) {
+  const bool stays =
+      ScopedTrace::innermost_branch() != nullptr && stays_in_branch(node, primitive, operands);
+  const Followers followers(primitive, operands, stays);
+  for (const std::shared_ptr<Trace>& trace : followers.traces) {
+    if (!node.traces.contains(trace)) node.traces.push_back(trace);
+  }
+  node.abstract = followers.is_abstract;
 }
 
 // Completes a node that no other thread can see yet.
 void complete(Node& node, const Primitive& primitive, Operands operands) {
   check_dtype(node.dtype, node.backend);
   const auto is_traced = [](const Node* operand) { return !operand->traces.empty(); };
-  if (std::ranges::any_of(operands, is_traced)) [[unlikely]]
-    node.abstract = inherit_traces(node.traces, primitive, operands);
+  if (std::ranges::any_of(operands, is_traced) || ScopedTrace::innermost_branch() != nullptr)
+      [[unlikely]] {
+    join_traces(node, primitive, operands);
+  }
   const bool is_small = !is_large(&node) && (!is<Reduce>(primitive) || !is_large(operands[0]));
-  if ((is_small || is<View>(primitive)) && std::ranges::all_of(operands, &Node::computed)) {
+  if ((is_small || is<View>(primitive)) && !node.abstract &&
+      std::ranges::all_of(operands, &Node::computed)) {
     node.publish(compute_now(node, primitive, operands));
     if (node.traces.empty()) return;
   }
   complete_with_recipe(node, primitive, operands);
+}
+
+// `intercept`, for an operation with one result.
+template <class Apply>
+[[gnu::noinline]] NodeRef intercept_one(const Primitive& primitive, Operands operands,
+                                        const Apply& apply, bool overwrites_first = false) {
+  return intercept(primitive, operands, [&] { return Results{apply()}; }, overwrites_first)[0];
+}
+
+// Whether `node` is computed and fills its buffer, which only its holder can see.
+bool owns_its_buffer(const Node& node) {
+  return node.is_unique() && node.computed() && node.buffer()->writable() &&
+         node.layout.offset == 0 && node.layout.contiguous();
+}
+
+// Whether only derivatives follow a write, none of which reads its base.
+bool may_lose_base(const Primitive& primitive, Operands operands) {
+  const auto differentiates = [](const std::shared_ptr<Trace>& trace) {
+    return trace->kind() == Trace::Kind::kReverse || trace->kind() == Trace::Kind::kForward;
+  };
+  return !derivative_reads_operand(primitive, 0, false) &&
+         std::ranges::all_of(Followers(primitive, operands).traces, differentiates);
+}
+
+// A new node for a write that takes over the buffer of its base.
+NodeRef write_over_base(const Primitive& primitive, Operands operands) {
+  if (is_intercepted(primitive, operands)) {
+    const auto again = [&] { return write_over_base(primitive, operands); };
+    return intercept_one(primitive, operands, again, /*overwrites_first=*/true);
+  }
+  const Node& base = *operands[0];
+  NodeRef node = NodeRef::adopt(new Node(base.dtype, base.shape(), base.backend));
+  node->traces = Followers(primitive, operands).traces;
+  run_in_place(primitive, operands);
+  node->publish(base.buffer());
+  complete_with_recipe(*node, primitive, operands);
+  return node;
 }
 
 NodeRef make_alias(const Node& node) {
@@ -125,6 +193,10 @@ void check_dtype(DType dtype, const Backend& backend) {
 }
 
 NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape) {
+  if (is_intercepted(primitive, operands)) [[unlikely]] {
+    return intercept_one(primitive, operands,
+                         [&] { return apply(primitive, operands, dtype, shape); });
+  }
   check_opaque(primitive, operands, dtype);
   NodeRef node = NodeRef::adopt(new Node(dtype, shape, common_backend(operands)));
   complete(*node, primitive, operands);
@@ -132,6 +204,9 @@ NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const 
 }
 
 NodeRef apply_view(View view, Node* operand, const Shape& shape) {
+  if (ScopedTrace::any_forward() && is_followed_forward(view, {&operand, 1})) [[unlikely]] {
+    return intercept_one(view, {&operand, 1}, [&] { return apply_view(view, operand, shape); });
+  }
   NodeRef node = NodeRef::adopt(
       new Node(operand->dtype, view.apply(operand->layout, shape), operand->backend));
   complete(*node, std::move(view), {&operand, 1});
@@ -163,48 +238,65 @@ NodeRef apply_iota(int64_t count, Backend& backend) {
 }
 
 NodeRef apply_transfer(Node* operand, Backend& destination) {
+  const Primitive transfer = Transfer{&operand->backend};
+  if (is_intercepted(transfer, {&operand, 1})) {
+    return intercept_one(transfer, {&operand, 1},
+                         [&] { return apply_transfer(operand, destination); });
+  }
   NodeRef node = NodeRef::adopt(new Node(operand->dtype, operand->shape(), destination));
-  complete(*node, Transfer{&operand->backend}, {&operand, 1});
+  complete(*node, transfer, {&operand, 1});
   return node;
 }
 
 Results apply_custom_rule(const CustomRule& rule, Operands operands, int results) {
-  const TracedOperation traced(rule, operands);
+  if (is_intercepted(rule, operands)) {
+    return intercept(rule, operands, [&] { return apply_custom_rule(rule, operands, results); });
+  }
+  const Followers followers(rule, operands);
   const Operands values = operands.first(results);
-  if (!traced.is_abstract()) evaluate(values);
+  if (!followers.is_abstract) evaluate(values);
   Results aliases;
   for (const Node* value : values) {
     aliases.push_back(make_alias(*value));
-    if (!traced.is_abstract()) aliases.back()->publish(value->buffer());
+    if (!followers.is_abstract) aliases.back()->publish(value->buffer());
   }
-  return traced.adopt(std::move(aliases));
+  return adopt(std::move(aliases), followers, rule, operands);
 }
 
-Results apply_host_call(const HostCall& call, Operands operands, DType dtype,
-                        std::span<const Shape> shapes) {
-  const TracedOperation traced(call, operands);
+Results apply_black_box(const Primitive& primitive, Operands operands,
+                        std::span<const ArrayType> types) {
+  if (is_intercepted(primitive, operands)) {
+    return intercept(primitive, operands,
+                     [&] { return apply_black_box(primitive, operands, types); });
+  }
+  const Followers followers(primitive, operands, /*stays_in_branch=*/true);
   Results results;
-  for (const Shape& shape : shapes) {
-    results.push_back(NodeRef::adopt(new Node(dtype, shape, common_backend(operands))));
-    check_opaque(call, operands, dtype);
+  for (const auto& [dtype, shape, backend] : types) {
+    if (is<HostCall>(primitive)) check_opaque(primitive, operands, dtype);
+    results.push_back(NodeRef::adopt(new Node(dtype, shape, *backend)));
   }
-  if (!traced.is_abstract()) {
+  if (!followers.is_abstract) {
     evaluate(operands);
-    run_and_publish(call, operands, results);
+    run_and_publish(primitive, operands, results);
   }
-  return traced.adopt(std::move(results));
+  return adopt(std::move(results), followers, primitive, operands);
 }
 
 Results apply_call(const Call& call, Operands operands) {
-  const TracedOperation traced(call, operands);
-  if (!traced.is_abstract()) return traced.adopt(call.callee->compiled()(operands));
+  if (is_intercepted(call, operands)) {
+    return intercept(call, operands, [&] { return apply_call(call, operands); });
+  }
+  const Followers followers(call, operands);
+  if (!followers.is_abstract) {
+    return adopt(call.callee->compiled()(operands), followers, call, operands);
+  }
   const Function& function = call.callee->function();
   Results results;
   for (const Function::ValueId id : function.outputs) {
     const Function::Value& value = function[id];
     results.push_back(NodeRef::adopt(new Node(value.dtype, Layout(value.layout), *value.backend)));
   }
-  return traced.adopt(std::move(results));
+  return adopt(std::move(results), followers, call, operands);
 }
 
 NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
@@ -229,9 +321,7 @@ NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b) {
 }
 
 bool is_exclusive(const Node& node) {
-  return node.is_unique() && node.computed() && node.buffer()->writable() &&
-         node.layout.offset == 0 && node.layout.contiguous() && !node.tracked() &&
-         !node.is_in_a_table();
+  return owns_its_buffer(node) && !node.tracked() && !node.is_in_a_table();
 }
 
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
@@ -247,10 +337,13 @@ void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
   // So may a sum of it that has not been read.
   if (tries_in_place && !base->is_unique()) make_room(base->backend);
   // The caller's reference to `base` may be what `rest` borrows.
-  const auto forbids = [&](const Node* node) { return node == base.get() || node->tracked(); };
-  if (tries_in_place && is_exclusive(*base) && std::ranges::none_of(rest, forbids)) {
-    common_backend(operands);
+  const bool is_in_place =
+      tries_in_place && owns_its_buffer(*base) && std::ranges::count(rest, base.get()) == 0;
+  if (is_in_place) common_backend(operands);
+  if (is_in_place && is_exclusive(*base) && std::ranges::none_of(rest, &Node::tracked)) {
     run_in_place(primitive, operands);
+  } else if (is_in_place && may_lose_base(primitive, operands)) {
+    base = write_over_base(primitive, operands);
   } else {
     base = apply(primitive, operands, base->dtype, base->shape());
   }
@@ -264,12 +357,12 @@ NodeRef start_tracking(Node* argument, const std::shared_ptr<Trace>& trace) {
   NodeRef node = make_alias(*argument);
   node->traces.push_back(trace);
   complete(*node, View{Broadcast()}, {&argument, 1});
+  if (ScopedTrace::any_forward()) share_tangents(*argument, *node);
   return node;
 }
 
-NodeRef make_placeholder(DType dtype, const Shape& shape, Backend& backend,
-                         const std::shared_ptr<Trace>& trace) {
-  NodeRef node = NodeRef::adopt(new Node(dtype, shape, backend));
+NodeRef make_placeholder(const ArrayType& type, const std::shared_ptr<Trace>& trace) {
+  NodeRef node = NodeRef::adopt(new Node(type.dtype, type.shape, *type.backend));
   node->traces.push_back(trace);
   node->abstract = true;
   return node;

@@ -39,8 +39,8 @@ NodeRef apply_transfer(Node* operand, Backend& destination);
 
 // These three may have any number of results, and are never left pending.
 Results apply_custom_rule(const CustomRule& rule, Operands operands, int results);
-Results apply_host_call(const HostCall& call, Operands operands, DType dtype,
-                        std::span<const Shape> shapes);
+Results apply_black_box(const Primitive& primitive, Operands operands,
+                        std::span<const ArrayType> types);
 Results apply_call(const Call& call, Operands operands);
 
 // The shortest path, for an add, subtract, multiply or divide of small, computed, untraced operands
@@ -49,7 +49,8 @@ Results apply_call(const Call& call, Operands operands);
 NodeRef try_small_arithmetic(ScalarOp op, Node* a, Node* b);
 
 // Replaces `base` with an UpdateSlice or Scatter of it, whose other operands are `rest`. This
-// writes in place if nothing else can see `base`. An exception leaves its value as it was.
+// writes in place if nothing else can see `base`, also under a derivative. An exception leaves its
+// value as it was.
 void apply_write(NodeRef& base, const Primitive& primitive, Operands rest);
 
 // Whether `node` is computed, fills its buffer in C order from the start, and can be overwritten
@@ -60,7 +61,6 @@ bool is_exclusive(const Node& node);
 NodeRef start_tracking(Node* argument, const std::shared_ptr<Trace>& trace);
 
 // A contiguous node without a value, from which an abstract trace starts.
-NodeRef make_placeholder(DType dtype, const Shape& shape, Backend& backend,
-                         const std::shared_ptr<Trace>& trace);
+NodeRef make_placeholder(const ArrayType& type, const std::shared_ptr<Trace>& trace);
 
 }  // namespace weft::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -27,9 +28,17 @@ constexpr int64_t kMuchSmaller = 16;
 // A callee is seldom transformed in more than a few ways.
 constexpr size_t kMostDerived = 64;
 
+// Empty unless the elements are on the host, in order, and weft's own.
+std::string_view comparable_bytes(const Node& node) {
+  if (node.buffer()->data() == nullptr || node.is_borrowed() || !node.layout.contiguous())
+    return {};
+  return {reinterpret_cast<const char*>(node.data()), static_cast<size_t>(node.bytes())};
+}
+
 class ClosureBuilder {
  public:
-  explicit ClosureBuilder(Operands inputs) {
+  ClosureBuilder(Operands inputs, std::optional<Lifting> lifting, std::vector<NodeRef>& lifted)
+      : lifting_(lifting), lifted_(lifted), arguments_(static_cast<int>(inputs.size())) {
     for (const Node* input : inputs) {
       const ValueId id = function().add_input(*input);
       if (values_.find(input) == nullptr) values_.insert(input, id);
@@ -64,8 +73,27 @@ class ClosureBuilder {
 
   ValueId value_of(Node* node) {
     if (const ValueId* known = values_.find(node)) return *known;
-    if (!remake(node)) values_.insert(node, capture(node));
+    if (lifting_ && node->tracked()) {
+      values_.insert(node, lift(node));
+    } else if (!remake(node)) {
+      const bool is_lifted = lifting_ == Lifting::kArrays && !is_number(node);
+      values_.insert(node, is_lifted ? lift(node) : capture(node));
+    }
     return *values_.find(node);
+  }
+
+  static bool is_number(Node* node) {
+    check_not_escaped(*node);
+    return node->size == 1 && node->computed() && node->buffer()->bytes() == node->bytes() &&
+           !comparable_bytes(*node).empty();
+  }
+
+  ValueId lift(Node* node) {
+    lifted_.push_back(NodeRef::share(node));
+    const ValueId id = function().add_input(*node);
+    function().inputs.pop_back();
+    function().inputs.insert_at(arguments_++, id);
+    return id;
   }
 
   // Takes in the pending work behind a large array that is cheap to make, such as zeros, a range or
@@ -115,13 +143,9 @@ class ClosureBuilder {
     return function().add_input(*node);
   }
 
-  // Empty unless the elements are on the host, in order, and weft's own.
-  static std::string_view comparable_bytes(const Node& node) {
-    if (node.buffer()->data() == nullptr || node.is_borrowed() || !node.layout.contiguous())
-      return {};
-    return {reinterpret_cast<const char*>(node.data()), static_cast<size_t>(node.bytes())};
-  }
-
+  std::optional<Lifting> lifting_;
+  std::vector<NodeRef>& lifted_;
+  int arguments_;
   Closure closure_;
   AddressMap<ValueId> values_;
   std::vector<std::shared_ptr<const Recipe>> seen_;
@@ -132,10 +156,7 @@ bool any_effect_in(const Function& function) {
   return std::ranges::any_of(function.equations, has_effect, &Function::Equation::primitive);
 }
 
-}  // namespace
-
-Closure close_over(const Tape& tape, Operands inputs, Operands outputs) {
-  ClosureBuilder builder(inputs);
+Closure build(ClosureBuilder builder, const Tape& tape, Operands outputs) {
   for (const TapeEntry& entry : tape) {
     SmallVector<Node*, 2> results;
     for (const NodeRef& result : entry.results) results.push_back(result.get());
@@ -143,6 +164,34 @@ Closure close_over(const Tape& tape, Operands inputs, Operands outputs) {
   }
   for (Node* output : outputs) builder.add_output(output);
   return builder.take();
+}
+
+}  // namespace
+
+Closure close_over(const Tape& tape, Operands inputs, Operands outputs) {
+  std::vector<NodeRef> nothing_lifted;
+  return build(ClosureBuilder(inputs, std::nullopt, nothing_lifted), tape, outputs);
+}
+
+Closure close_over(const Tape& tape, Operands inputs, Operands outputs, Lifting lifting,
+                   std::vector<NodeRef>& lifted) {
+  return build(ClosureBuilder(inputs, lifting, lifted), tape, outputs);
+}
+
+bool are_interchangeable(const Closure& a, const Closure& b) {
+  const auto are_equal = [](const NodeRef& x, const NodeRef& y) {
+    return !comparable_bytes(*x).empty() && comparable_bytes(*x) == comparable_bytes(*y);
+  };
+  return a.function == b.function && std::ranges::equal(a.captures, b.captures, are_equal);
+}
+
+bool any_equation(const Function& function, FunctionRef<bool(const Function::Equation&)> test) {
+  return std::ranges::any_of(function.equations, [&](const Function::Equation& equation) {
+    const auto holds_one = [&](const Callee::Ref& callee) {
+      return any_equation(callee->function(), test);
+    };
+    return test(equation) || std::ranges::any_of(callees_of(equation.primitive), holds_one);
+  });
 }
 
 CompiledClosure::CompiledClosure(Closure closure)

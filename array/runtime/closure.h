@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weft/array/base/fork.h"
+#include "weft/array/base/function_ref.h"
 #include "weft/array/ir/function.h"
 #include "weft/array/ir/trace.h"
 #include "weft/array/runtime/compiled_plan.h"
@@ -22,6 +23,19 @@ struct Closure {
 // Makes a closure of what `needed_for` has left of the record of a staging trace. `inputs` are
 // contiguous: placeholders, or values that the caller will supply rather than have computed again.
 Closure close_over(const Tape& tape, Operands inputs, Operands outputs);
+
+// Which of the arrays that a traced function captured it takes as further arguments instead.
+enum class Lifting : uint8_t {
+  kTracked,  // Those that a transform follows.
+  kArrays,   // Also all others but numbers, so that the closure holds no memory.
+};
+
+// The same, but appends those to `lifted`. They come between `inputs` and the closure's captures.
+Closure close_over(const Tape& tape, Operands inputs, Operands outputs, Lifting lifting,
+                   std::vector<NodeRef>& lifted);
+
+// Whether the closures do the same: their functions are equal, and so are the numbers they hold.
+bool are_interchangeable(const Closure& a, const Closure& b);
 
 // A closure that has been planned.
 class CompiledClosure {
@@ -39,7 +53,8 @@ class CompiledClosure {
   std::vector<NodeRef> captures_;
 };
 
-// What a Call runs. It is planned when it first runs, and keeps what transforms have made of it.
+// What a Call, a Loop or a Cond runs. It is planned when it first runs, and keeps what transforms
+// have made of it.
 class Callee {
  public:
   using Ref = std::shared_ptr<const Callee>;
@@ -51,6 +66,9 @@ class Callee {
 
   const Closure& closure() const { return closure_; }
   const Function& function() const { return closure_.function; }
+  int arguments() const {
+    return function().inputs.size() - static_cast<int>(closure_.captures.size());
+  }
   bool has_effect() const { return has_effect_; }
 
   const CompiledClosure& compiled() const;
@@ -66,5 +84,9 @@ class Callee {
   mutable std::unique_ptr<const CompiledClosure> compiled_;
   mutable std::map<std::string, std::shared_ptr<const void>> derived_;
 };
+
+// Whether `test` holds for an equation of `function`, or of a function that one holds, to any
+// depth.
+bool any_equation(const Function& function, FunctionRef<bool(const Function::Equation&)> test);
 
 }  // namespace weft::detail

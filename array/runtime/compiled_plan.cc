@@ -12,6 +12,11 @@ Binding binding_of(const Node& node) {
 CompiledPlan::CompiledPlan(Function function)
     : plan_(schedule(std::move(function))), bytes_(plan_.bytes()) {
   for (const Kernel& kernel : plan_.kernels) {
+    if (ControlFlow control_flow = compile_control_flow(kernel.passes.front())) {
+      control_flows_.resize(&kernel - plan_.kernels.data());
+      control_flows_.push_back(std::move(control_flow));
+      continue;
+    }
     if (executable_for(kernel.backend) != nullptr) continue;
     bytes_ += executables_.emplace_back(kernel.backend, kernel.backend->compile(plan_.kernels))
                   .second->bytes();
@@ -42,7 +47,9 @@ CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
           number < plan_.inputs ? inputs[number] : Binding{buffers[number].get(), 0, bytes});
       argument.offset += offset;
     }
-    if (LaunchObserver::any()) [[unlikely]] {
+    if (launch.kernel < std::ssize(control_flows_) && control_flows_[launch.kernel]) {
+      control_flows_[launch.kernel](arguments);
+    } else if (LaunchObserver::any()) [[unlikely]] {
       launch_observed(launch, arguments);
     } else {
       executable_for(plan_.kernels[launch.kernel].backend)->launch(launch.kernel, arguments);

@@ -4,8 +4,10 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "weft/array/ir/function.h"
+#include "weft/array/runtime/control_flow.h"
 #include "weft/array/schedule/backend.h"
 #include "weft/array/schedule/plan.h"
 
@@ -41,6 +43,7 @@ class CompiledPlan {
 
   const Plan plan_;
   SmallVector<std::pair<const Backend*, std::unique_ptr<const Executable>>, 1> executables_;
+  std::vector<ControlFlow> control_flows_;  // For each kernel, up to the last that is one.
   int64_t bytes_;
 };
 

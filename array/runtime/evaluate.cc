@@ -100,8 +100,9 @@ void check_has_value(const Node& node) {
   if (!node.abstract) return;
   check_not_escaped(node);
   throw TraceError(
-      "an array has no value inside jit or vmap, so it cannot be read, printed or decide a "
-      "shape; use where in place of `if` and masks, or return it and read it outside");
+      "an array has no value inside jit or vmap, or in a loop or a branch, so it cannot be read, "
+      "printed or decide a shape; use where or cond in place of `if` and masks, or return it and "
+      "read it outside");
 }
 
 // When the list is full, the results that are waiting are computed, and it starts afresh.

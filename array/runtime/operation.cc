@@ -54,7 +54,7 @@ void run_and_publish(const Primitive& primitive, Operands operands, const Result
 
 void run_in_place(const Primitive& primitive, Operands operands) {
   LoneOperation write(primitive, operands, operands.first(1));
-  write.function.may_overwrite_first_input = true;
+  write.function.donated = {write.function.inputs[0]};
   // Where a slice starts goes into the binding, so that a loop over rows has one plan.
   if (auto* update = std::get_if<UpdateSlice>(&write.function.equations[0].primitive)) {
     const Function::Value& base = write.function.values.back();

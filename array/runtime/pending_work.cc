@@ -54,11 +54,13 @@ AllFacts find_outputs(const PendingGraph& graph, Operands roots) {
         facts.is_reachable && (deferral.was_fused || is<Reduce, Matmul>(primitive));
     facts.is_required |= deferral.is_update && is_held && std::ranges::any_of(roots, is_as_large);
 
+    // A tape may share the recipe.
+    const bool recipe_stays = node.recipe.use_count() > 1 || node.descends_from_variable();
     for (const Node* operand : node.recipe->operands()) {
       const int found = graph.position(operand);
       if (found == PendingGraph::kAbsent) continue;
       ++all[found].references;
-      all[found].is_reachable |= facts.is_reachable && (!facts.is_required || node.tracked());
+      all[found].is_reachable |= facts.is_reachable && (!facts.is_required || recipe_stays);
       all[found].is_required |= facts.is_required && is<View>(primitive);
     }
   }
@@ -71,7 +73,7 @@ AllFacts find_outputs(const PendingGraph& graph, Operands roots) {
   if (node.computed()) return nullptr;
   Agenda::remove(node);
   node.publish(buffer);
-  return node.tracked() ? nullptr : std::move(node.recipe);
+  return node.descends_from_variable() ? nullptr : std::move(node.recipe);
 }
 
 }  // namespace

@@ -68,9 +68,8 @@ class PendingPlans {
 }  // namespace
 
 std::shared_ptr<const CompiledPlan> cached_plan(const Function& function) {
-  // Each call makes a host function of its own, so such a plan would never be found again.
-  const auto calls_host = [](const auto& equation) { return is<HostCall>(equation.primitive); };
-  if (std::ranges::any_of(function.equations, calls_host)) {
+  // Each call makes a host function of its own, and a loop's plans are kept with its body.
+  if (std::ranges::any_of(function.equations, is_black_box, &Function::Equation::primitive)) {
     return std::make_shared<const CompiledPlan>(function);
   }
   PendingPlans& plans = lazy_global([] { return PendingPlans(); });

@@ -10,31 +10,30 @@ namespace weft::detail {
 
 using Traces = SmallVector<std::shared_ptr<Trace>, 1>;
 
-// Adds the open traces that follow an operation on `operands`. Returns whether any is abstract.
-bool inherit_traces(Traces& traces, const Primitive& primitive, Operands operands);
+// The active traces that follow an operation.
+struct Followers {
+  // An effect belongs to the innermost abstract trace, even if no operand descends from that. So
+  // does any operation to the innermost branch, if `stays_in_branch` or an operand is tracked.
+  Followers(const Primitive& primitive, Operands operands, bool stays_in_branch = false);
+
+  // Those that opened inside every abstract one, from the outermost. They will see the operation
+  // only now, where the others see it again when a tape is replayed.
+  Traces innermost_concrete() const;
+
+  Traces traces;
+  bool is_abstract = false;  // The operation is only to be recorded.
+  const Trace* owner_of_effect = nullptr;
+};
 
 // A transform reads a recipe's operands long after the call. So if the operation `is_tracked`, the
 // recipe has copies of those whose memory is volatile.
 std::shared_ptr<Recipe> make_recipe(bool is_tracked, const Primitive& primitive, Operands operands);
 
-// The traces of an operation that may have an effect, or several results. An effect belongs to the
-// innermost abstract trace, even if no operand descends from that.
-class TracedOperation {
- public:
-  TracedOperation(Primitive primitive, Operands operands);
+// Records an operation in `trace`, if that is active.
+void record(Trace& trace, TapeEntry entry);
 
-  // Whether the operation is only to be recorded.
-  bool is_abstract() const { return is_abstract_; }
-
-  // Makes new nodes its results, and records it.
-  Results adopt(Results results) const;
-
- private:
-  Primitive primitive_;
-  Operands operands_;
-  Traces traces_;
-  bool is_abstract_;
-  const Trace* owner_of_effect_ = nullptr;
-};
+// Makes new nodes the results of an operation that may have an effect or several, and records it.
+Results adopt(Results results, const Followers& followers, const Primitive& primitive,
+              Operands operands);
 
 }  // namespace weft::detail

@@ -35,6 +35,8 @@ int pass_that_streams(const Primitive& primitive, int operand) {
           [](const View&) { return kReadWhole; },
           [](const CustomRule&) { return kReadWhole; },
           [](const Call&) { return kReadWhole; },
+          [](const Loop&) { return kReadWhole; },
+          [](const Cond&) { return kReadWhole; },
           [&](const UpdateSlice&) { return operand; },
           [&](const Concatenate&) { return operand; },
           [&](const Gather&) { return operand == 0 ? kReadWhole : 0; },

@@ -10,8 +10,7 @@ bool copies_own_buffer(const Draft& draft, const Pass& pass) {
   if (pass.program.size() != 1 || pass.reads[0] == kNoBuffer) return false;
   const Function& function = draft.function;
   const int source = pass.reads[0];
-  const bool is_own = !function[source].is_input() ||
-                      (function.may_overwrite_first_input && source == function.inputs[0]);
+  const bool is_own = !function[source].is_input() || function.donated.contains(source);
   return is_own && !draft.uses[source].is_output && draft.covers(pass.arguments[0], source);
 }
 

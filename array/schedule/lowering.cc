@@ -71,18 +71,9 @@ class Lowering {
   void operator()(const SearchSorted&) { consume(operands().first(1), operands().last(1)); }
   void operator()(const Matmul&) { consume(operands(), {}); }
   void operator()(const Transfer&) { consume(operands(), {}); }
-  void operator()(const HostCall& call) {
-    const auto results =
-        std::span(function_.values).subspan(equation_->first_result, equation_->results);
-    const auto is_empty = [](const Value& value) { return value.size == 0; };
-    if (!call.has_effect && std::ranges::all_of(results, is_empty)) return;
-    Task& task = add_task(call, Shape(), *function_[operands()[0]].backend, operands());
-    for (const Value& value : results) {
-      task.pass().outputs.push_back({value.dtype, value.layout});
-      task.pass().writes.push_back(value.storage);
-    }
-    task.add_origin(equation_->origin);
-  }
+  void operator()(const HostCall&) { add_black_box(); }
+  void operator()(const Loop&) { add_black_box(); }
+  void operator()(const Cond&) { add_black_box(); }
 
  private:
   const Value& result() const { return function_[equation_->first_result]; }
@@ -107,6 +98,21 @@ class Lowering {
       pass.reads.push_back(function_[id].storage);
     }
     return task;
+  }
+
+  void add_black_box() {
+    const Primitive& primitive = equation_->primitive;
+    const auto results =
+        std::span(function_.values).subspan(equation_->first_result, equation_->results);
+    const auto is_empty = [](const Value& value) { return value.size == 0; };
+    if (!has_effect(primitive) && std::ranges::all_of(results, is_empty)) return;
+    const Value& model = results.empty() ? function_[operands()[0]] : results[0];
+    Task& task = add_task(primitive, Shape(), *model.backend, operands());
+    for (const Value& value : results) {
+      task.pass().outputs.push_back({value.dtype, value.layout});
+      task.pass().writes.push_back(value.storage);
+    }
+    task.add_origin(equation_->origin);
   }
 
   // Adds a pass that writes `output`, unless it has nothing to do. `write` supplies its program.

@@ -68,6 +68,7 @@ inline constexpr int kNoBuffer = -1;
 //   Matmul                               both
 //   HostCall                             all             any number, and they may be empty
 //   Transfer                             the operand, in a buffer of the other device
+//   Loop, Cond                           all             as for HostCall; the runtime runs these
 //
 // The other primitives never reach a back end: they turn into layouts, or into passes for Map. The
 // domain is never empty. Only a back end that `fuses_passes` meets kChoose, which stands only in a

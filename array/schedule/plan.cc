@@ -65,6 +65,7 @@ uint32_t hash_of(const Kernel& kernel) {
     if (const auto* call = std::get_if<HostCall>(&pass.primitive)) {
       hasher.add_address(call->function.get());
     }
+    for (const auto& callee : callees_of(pass.primitive)) hasher.add_address(callee.get());
   }
   return hasher.value();
 }

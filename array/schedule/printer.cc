@@ -22,6 +22,15 @@ std::string count_of(int64_t count, std::string_view noun) {
   return message("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string indented(std::string_view lines) {
+  std::string text;
+  for (const char c : lines) {
+    if (text.empty() || text.back() == '\n') text += "  | ";
+    text += c;
+  }
+  return text;
+}
+
 const char* name_of(Reduction reduction) {
   static constexpr const char* kNames[] = {"sum",  "prod", "min",    "max",
                                            "fmin", "fmax", "argmin", "argmax"};
@@ -45,6 +54,14 @@ std::string action_of(const Pass& pass) {
           [](const SearchSorted&) -> std::string { return "search"; },
           [](const Matmul&) -> std::string { return "matmul"; },
           [](const HostCall&) -> std::string { return "host call"; },
+          [](const Loop& loop) {
+            if (loop.is_while) return std::string("while loop");
+            return message("loop of {}{}", count_of(loop.count, "step"),
+                           loop.reverse ? ", backwards" : "");
+          },
+          [](const Cond& cond) -> std::string {
+            return cond.is_checkpoint() ? "checkpoint" : "cond";
+          },
           [](const Transfer&) -> std::string { return "transfer"; },
           [](const auto&) -> std::string { return "map"; },
       },
@@ -52,7 +69,7 @@ std::string action_of(const Pass& pass) {
 }
 
 std::string what_it_walks(const Pass& pass) {
-  if (is<HostCall>(pass.primitive)) return action_of(pass);
+  if (is_black_box(pass.primitive)) return action_of(pass);
   if (is<Matmul>(pass.primitive)) {
     return message("matmul of {} and {}", pass.arguments[0].layout.shape,
                    pass.arguments[1].layout.shape);
@@ -173,7 +190,7 @@ Traffic traffic_of(const Kernel& kernel) {
   return traffic;
 }
 
-std::string to_string(const Plan& plan) {
+std::string to_string(const Plan& plan, FunctionRef<std::string(const Primitive&)> inside) {
   std::string text;
   for (int number = 0; const Plan::Launch& launch : plan.launches) {
     const Kernel& kernel = plan.kernels[launch.kernel];
@@ -185,7 +202,7 @@ std::string to_string(const Plan& plan) {
     }
     if (!launch.origins.empty()) text += "\n  from " + to_string(launch.origins);
     for (const Pass& pass : kernel.passes) text += "\n  " + line_of(pass, kernel);
-    text += '\n';
+    text += '\n' + indented(inside(kernel.passes.front().primitive));
   }
   return text + message("{}; peak memory {} besides the inputs, of which {} is results\n",
                         count_of(std::ssize(plan.launches), "kernel"),

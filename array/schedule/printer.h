@@ -4,12 +4,13 @@
 #include <span>
 #include <string>
 
+#include "weft/array/base/function_ref.h"
 #include "weft/array/schedule/plan.h"
 
 namespace weft::detail {
 
-// What `explain` returns.
-std::string to_string(const Plan& plan);
+// What `explain` returns. `inside` gives the lines for the plans that a primitive holds, if any.
+std::string to_string(const Plan& plan, FunctionRef<std::string(const Primitive&)> inside);
 
 // A kernel in a few words: "3 passes by rows over (512, 1000)".
 std::string headline(const Kernel& kernel);

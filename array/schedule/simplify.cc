@@ -44,7 +44,7 @@ void simplify(Function& function) {
       }
       continue;
     }
-    if (is<HostCall>(equation.primitive)) continue;
+    if (is_black_box(equation.primitive)) continue;
     Function::Value& result = function.values[equation.first_result];
     if (is<View>(equation.primitive)) result.storage = function[equation.operands[0]].storage;
 

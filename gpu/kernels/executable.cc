@@ -10,13 +10,13 @@
 namespace weft::detail::gpu {
 namespace {
 
-// The primitives that the scheduler turns into others, and HostCall, which the CPU runs between two
-// transfers.
+// The primitives that the scheduler turns into others, those that the runtime runs, and HostCall,
+// which the CPU runs between two transfers.
 template <class P>
 concept NeverArrives =
     std::same_as<P, Iota> || std::same_as<P, View> || std::same_as<P, UpdateSlice> ||
     std::same_as<P, Concatenate> || std::same_as<P, CustomRule> || std::same_as<P, Call> ||
-    std::same_as<P, HostCall>;
+    std::same_as<P, Loop> || std::same_as<P, Cond> || std::same_as<P, HostCall>;
 
 void run(const Transfer& transfer, Runtime& runtime, const Pass& pass, Buffers buffers,
          Buffer& output) {

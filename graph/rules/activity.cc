@@ -51,19 +51,54 @@ Activities activities_of_outputs(const Function& function, std::span<const Activ
   return activities_of(function.outputs);
 }
 
+// Raises each of `activities` to the one in its place. Returns whether that changed any.
+bool raise(std::span<Activity> activities, std::span<const Activity> at_least) {
+  bool changed = false;
+  for (size_t i = 0; i < activities.size(); ++i) {
+    changed |= activities[i] < at_least[i];
+    activities[i] = std::max(activities[i], at_least[i]);
+  }
+  return changed;
+}
+
 }  // namespace
+
+Activities activities_in_loop(const Loop& loop, std::span<const Activity> operands, Sweep sweep) {
+  Activities inside;
+  inside.append(operands);
+  const std::span carries = std::span(inside).first(loop.carries);
+  while (raise(carries, activities_of_outputs(loop.body->function(), inside, sweep))) {
+  }
+  return inside;
+}
+
+Activity activity_of(const CotangentSum* sum) {
+  return sum == nullptr ? kConstant : sum->tracks_support() ? kActiveWithSupport : kActive;
+}
 
 Activities activities_of_results(const Primitive& primitive, std::span<const Activity> operands,
                                  int count, Sweep sweep) {
   if (const Call* call = std::get_if<Call>(&primitive)) {
     return activities_of_outputs(call->callee->function(), operands, sweep);
   }
+  if (const Loop* loop = std::get_if<Loop>(&primitive)) {
+    const Activities inside = activities_in_loop(*loop, operands, sweep);
+    Activities results = activities_of_outputs(loop->body->function(), inside, sweep);
+    std::copy_n(inside.begin(), loop->carries, results.begin());
+    return results;
+  }
+  if (const Cond* cond = std::get_if<Cond>(&primitive)) {
+    Activities results(count, kConstant);
+    for (const Callee::Ref& branch : cond->branches) {
+      raise(results, activities_of_outputs(branch->function(), operands.subspan(1), sweep));
+    }
+    return results;
+  }
   const Map* map = std::get_if<Map>(&primitive);
   Activity activity = kConstant;
   for (int i = 0; i < std::ssize(operands); ++i) {
     if (operands[i] == kConstant || (map != nullptr && is_step_function(map->op, i))) continue;
-    const bool needs_support =
-        sweep != Sweep::kRecorded && uses_support(primitive, operands, i, sweep);
+    const bool needs_support = uses_support(primitive, operands, i, sweep);
     activity = std::max(activity, needs_support ? kActiveWithSupport : kActive);
   }
   return Activities(count, activity);

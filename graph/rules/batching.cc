@@ -11,26 +11,14 @@
 #include "weft/array/runtime/apply.h"
 #include "weft/array/slice_scope.h"
 #include "weft/graph/rules/call.h"
+#include "weft/graph/rules/cond.h"
+#include "weft/graph/rules/custom_rule.h"
+#include "weft/graph/rules/loop.h"
+#include "weft/graph/rules/replay.h"
+#include "weft/graph/rules/staging.h"
 
 namespace weft::detail {
 namespace {
-
-// An array of the replay. If it is batched, it has one more axis in front than it had in the trace.
-struct Value {
-  Array array;
-  bool batched;
-};
-
-Array with_batch(const Value& value, int64_t size) {
-  return value.batched ? value.array
-                       : prim::broadcast(value.array, prepended(size, value.array.shape()));
-}
-
-std::vector<Array> arrays_of(std::span<const Value> values) {
-  std::vector<Array> arrays;
-  for (const Value& value : values) arrays.push_back(value.array);
-  return arrays;
-}
 
 Dims prepended_to(int64_t first, Dims rest) {
   rest.insert_at(0, first);
@@ -49,7 +37,7 @@ Subarray in_every_example(const Subarray& region) {
 // The batched form of an operation with one result, at least one of whose operands is batched.
 class Batching {
  public:
-  Batching(int64_t size, const Node& node, std::span<const Value> operands)
+  Batching(int64_t size, const Node& node, std::span<const Batch> operands)
       : size_(size),
         dtype_(node.dtype),
         device_(node.backend),
@@ -58,7 +46,7 @@ class Batching {
 
   Array operator()(const Map& map) const {
     std::vector<Array> operands;
-    for (const Value& operand : operands_)
+    for (const Batch& operand : operands_)
       operands.push_back(operand.batched ? aligned(operand.array) : operand.array);
     return rebuild(map, operands);
   }
@@ -99,7 +87,7 @@ class Batching {
     const int axis = gather.axis;
     if (!any_batched_from(1)) return prim::gather(batched(0), indices_from(1), axis + 1);
     // A shared source is not broadcast, or its cotangent would be as large for each example.
-    const Value& source = operands_[0];
+    const Batch& source = operands_[0];
     const Array picked =
         source.batched ? prim::gather(prim::move_axis(source.array, 0, axis), indices_from(1), axis)
                        : prim::gather(source.array, arrays_from(1), axis);
@@ -141,12 +129,14 @@ class Batching {
 
   Array operator()(const Transfer&) const { return prim::transfer(batched(0), device_); }
 
-  // These may have other numbers of results, and have rules of their own below.
+  // These may have other numbers of results, and have rules of their own.
   Array operator()(const HostCall&) const { return {}; }
   Array operator()(const CustomRule&) const { return {}; }
   Array operator()(const Call&) const { return {}; }
+  Array operator()(const Loop&) const { return {}; }
+  Array operator()(const Cond&) const { return {}; }
 
-  // It has no operand, and so is on no tape.
+  // It has no operand to be batched.
   Array operator()(const Iota&) const { return {}; }
 
  private:
@@ -167,7 +157,7 @@ class Batching {
   }
 
   bool any_batched_from(int first) const {
-    return std::ranges::any_of(operands_.subspan(first), &Value::batched);
+    return std::ranges::any_of(operands_.subspan(first), &Batch::batched);
   }
 
   std::vector<Array> arrays_from(int first) const { return arrays_of(operands_.subspan(first)); }
@@ -185,7 +175,7 @@ class Batching {
 
   Array rebuild(const Primitive& primitive) const {
     std::vector<Array> operands;
-    for (const Value& operand : operands_) operands.push_back(with_batch(operand, size_));
+    for (const Batch& operand : operands_) operands.push_back(with_batch(operand, size_));
     return rebuild(primitive, operands);
   }
 
@@ -193,27 +183,21 @@ class Batching {
   DType dtype_;
   Device device_;
   Shape shape_;
-  std::span<const Value> operands_;
+  std::span<const Batch> operands_;
 };
 
-std::vector<bool> which_are_batched(std::span<const Value> values) {
-  std::vector<bool> batched;
-  for (const Value& value : values) batched.push_back(value.batched);
-  return batched;
-}
-
 // The function runs for each example in turn.
-std::vector<Array> batch_host_call(const HostCall& call, std::span<const Value> operands,
-                                   const Results& results, int64_t size) {
+Batches batch(const HostCall& call, std::span<const Batch> operands, const Types& results,
+              int64_t size) {
   Dims input_strides;
   for (const auto& [array, is_batched] : operands) {
     input_strides.push_back(is_batched && size > 0 ? node_of(array)->bytes() / size : 0);
   }
   Dims result_strides;
-  std::vector<Shape> shapes;
-  for (const NodeRef& result : results) {
-    result_strides.push_back(result->bytes());
-    shapes.push_back(prepended(size, result->shape()));
+  std::vector<prim::HostResult> types;
+  for (const auto& [dtype, shape, backend] : results) {
+    result_strides.push_back(element_count(shape) * dtype.itemsize());
+    types.push_back({dtype, prepended(size, shape)});
   }
   const auto in_turn = [=](std::span<const std::byte* const> inputs,
                            std::span<std::byte* const> outputs) {
@@ -227,64 +211,24 @@ std::vector<Array> batch_host_call(const HostCall& call, std::span<const Value> 
       (*call.function)(from, to);
     }
   };
-  return prim::host_call(in_turn, arrays_of(operands), results.empty() ? bool_ : results[0]->dtype,
-                         shapes, call.has_effect ? prim::Effect::kOrdered : prim::Effect::kNone);
+  const prim::Effect effect = call.has_effect ? prim::Effect::kOrdered : prim::Effect::kNone;
+  return all_batched(prim::host_call(in_turn, arrays_of(operands), types, effect));
 }
 
-// `is_batched` is about the rule's inputs, and then what it saved.
-std::vector<Array> backward_for_each(const DerivativeRule& rule,
-                                     const std::vector<bool>& is_batched,
-                                     const prim::Reversal& reversal) {
-  std::vector<Array> operands(reversal.inputs.begin(), reversal.inputs.end());
-  operands.insert(operands.end(), reversal.saved.begin(), reversal.saved.end());
-  std::vector<Array> batches(reversal.results.begin(), reversal.results.end());
-  batches.insert(batches.end(), reversal.cotangents.begin(), reversal.cotangents.end());
-  for (size_t i = 0; i < is_batched.size(); ++i) {
-    if (is_batched[i]) batches.push_back(operands[i]);
-  }
-  const auto for_one = [&](std::span<const Array> example) {
-    const size_t count = rule.results;
-    for (size_t i = 0, next = 2 * count; i < is_batched.size(); ++i) {
-      if (is_batched[i]) operands[i] = example[next++];
-    }
-    const std::span<const Array> all = operands;
-    return rule.backward({all.first(rule.inputs), all.subspan(rule.inputs), example.first(count),
-                          example.subspan(count, count)});
-  };
-  std::vector<Array> parts = map_over_first_axis(for_one, batches, batches[0].shape(0));
-  for (size_t i = 0; i < parts.size(); ++i) {
-    if (!is_batched[i]) parts[i] = prim::reduce(Reduction::kSum, parts[i], {0});
-  }
-  return parts;
-}
-
-std::vector<Array> batch_custom_rule(const std::shared_ptr<const DerivativeRule>& rule,
-                                     std::span<const Value> operands, int64_t size) {
-  if (!rule) return {prim::stop_gradient(with_batch(operands[0], size))};
-  std::vector<Array> values;
-  for (const Value& value : operands.first(rule->results))
-    values.push_back(with_batch(value, size));
-  const std::span<const Value> others = operands.subspan(rule->results);
-  const auto backward = [rule,
-                         is_batched = which_are_batched(others)](const prim::Reversal& reversal) {
-    return backward_for_each(*rule, is_batched, reversal);
-  };
-  return prim::with_derivative(values, arrays_of(others.first(rule->inputs)), backward,
-                               arrays_of(others.subspan(rule->inputs)), rule->author);
-}
-
-std::vector<Array> batch(const TapeEntry& entry, std::span<const Value> operands, int64_t size) {
+Batches batch(const TapeEntry& entry, std::span<const Batch> operands, int64_t size) {
   const Primitive& primitive = entry.recipe->primitive();
-  if (const auto* call = std::get_if<HostCall>(&primitive)) {
-    return batch_host_call(*call, operands, entry.results, size);
+  if (!has_effect(primitive) && std::ranges::none_of(operands, &Batch::batched)) {
+    const Leaves shared = apply_again(primitive, arrays_of(operands), result_types(entry));
+    return as_batches(shared, std::vector<bool>(shared.size()));
   }
-  if (const auto* custom = std::get_if<CustomRule>(&primitive)) {
-    return batch_custom_rule(custom->rule, operands, size);
-  }
-  if (const auto* call = std::get_if<Call>(&primitive)) {
-    return batch_call(*call, arrays_of(operands), which_are_batched(operands), size);
-  }
-  return {std::visit(Batching(size, *entry.results[0], operands), primitive)};
+  if (const auto* call = std::get_if<HostCall>(&primitive))
+    return batch(*call, operands, result_types(entry), size);
+  if (const auto* custom = std::get_if<CustomRule>(&primitive))
+    return batch(*custom, operands, size);
+  if (const auto* call = std::get_if<Call>(&primitive)) return batch(*call, operands, size);
+  if (const auto* loop = std::get_if<Loop>(&primitive)) return batch(*loop, operands, size);
+  if (const auto* cond = std::get_if<Cond>(&primitive)) return batch(*cond, operands, size);
+  return {{std::visit(Batching(size, *entry.results[0], operands), primitive), true}};
 }
 
 // Holds each batched value until its last use, and no longer.
@@ -299,17 +243,17 @@ class Replay {
 
   bool needs(const Node* node) const { return images_.contains(node); }
 
-  void define(const Node* node, Array batch) { images_[node].batch = std::move(batch); }
+  void define(const Node* node, Batch batch) { images_[node].batch = std::move(batch); }
 
-  Value use(Node* node) {
+  Batch use(Node* node) {
     Image& image = images_[node];
     if (!image.batch) return {Array(NodeRef::share(node)), false};
-    return {--image.uses == 0 ? std::move(*image.batch) : *image.batch, true};
+    return --image.uses == 0 ? std::move(*image.batch) : *image.batch;
   }
 
  private:
   struct Image {
-    std::optional<Array> batch;
+    std::optional<Batch> batch;
     int64_t uses = 0;
   };
   std::unordered_map<const Node*, Image> images_;
@@ -317,45 +261,103 @@ class Replay {
 
 }  // namespace
 
-Shape prepended(int64_t extent, Shape shape) {
-  shape.insert_at(0, extent);
-  return shape;
-}
-
-std::vector<Array> map_over_first_axis(const LeafFunction& function, std::span<const Array> batches,
-                                       int64_t size) {
+Batches map_examples(const LeafFunction& function, std::span<const Batch> arguments, int64_t size) {
   ScopedTrace trace(Trace::Kind::kBatching);
-  std::vector<Array> placeholders;
-  for (const Array& batch : batches) {
-    placeholders.emplace_back(make_placeholder(batch.dtype(),
-                                               sub_shape(batch.shape(), 1, batch.ndim()),
-                                               backend_of(batch.device()), trace.trace()));
+  Leaves example;
+  for (const auto& [array, is_batched] : arguments) {
+    example.push_back(is_batched ? Array(make_placeholder(slice_type(array), trace.trace()))
+                                 : array);
   }
-  const Array index(make_placeholder(uint64, {}, backend_of(Device::cpu()), trace.trace()));
-  const std::vector<Array> results = SliceScope::run(index, size, [&] {
+  const Array index(make_placeholder({uint64, {}, &backend_of(Device::cpu())}, trace.trace()));
+  const Leaves results = SliceScope::run(index, size, [&] {
     trace.disown_effects();  // Of an earlier attempt.
-    return function(placeholders);
+    return function(example);
   });
   const auto outputs = prim::nodes_of(results);
   const Tape tape = needed_for(trace.close(), outputs);
 
   Replay replay(tape, outputs);
   if (replay.needs(node_of(index))) {
-    replay.define(node_of(index), prim::cast(prim::iota(size, Device::cpu()), uint64));
+    replay.define(node_of(index), {prim::cast(prim::iota(size, Device::cpu()), uint64), true});
   }
-  for (size_t i = 0; i < batches.size(); ++i) replay.define(node_of(placeholders[i]), batches[i]);
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].batched) replay.define(node_of(example[i]), arguments[i]);
+  }
   for (const TapeEntry& entry : tape) {
     const OriginScope scope(entry.recipe->origin());
-    SmallVector<Value, kMaxArity> operands;
+    SmallVector<Batch, kMaxArity> operands;
     for (Node* operand : entry.recipe->operands()) operands.push_back(replay.use(operand));
-    for (int i = 0; Array& result : batch(entry, operands, size)) {
+    for (int i = 0; Batch& result : batch(entry, operands, size)) {
       const Node* node = entry.results[i++].get();
       if (replay.needs(node)) replay.define(node, std::move(result));
     }
   }
-  std::vector<Array> stacked;
-  for (Node* output : outputs) stacked.push_back(with_batch(replay.use(output), size));
-  return stacked;
+  Batches for_all;
+  for (Node* output : outputs) for_all.push_back(replay.use(output));
+  return for_all;
+}
+
+Leaves map_over_first_axis(const LeafFunction& function, LeafSpan batches, int64_t size) {
+  return stacked(map_examples(function, all_batched(batches), size), size);
+}
+
+std::shared_ptr<const BatchedCallee> for_all_examples(const Callee& callee,
+                                                      const std::vector<bool>& batched,
+                                                      int64_t size) {
+  return derived(callee, "vmap " + key_of(batched, size), [&] {
+    Types types = argument_types(callee);
+    for (size_t i = 0; i < types.size(); ++i) {
+      if (batched[i]) types[i].shape = prepended(size, types[i].shape);
+    }
+    BatchedCallee for_all;
+    const auto for_one = [&](LeafSpan example) { return inlined(callee, example); };
+    for_all.callee = stage(types, [&](LeafSpan arguments) {
+                       const Batches results =
+                           map_examples(for_one, as_batches(arguments, batched), size);
+                       for_all.batched_results = which_are_batched(results);
+                       return arrays_of(results);
+                     }).callee;
+    return for_all;
+  });
+}
+
+Array with_batch(const Batch& value, int64_t size) {
+  return value.batched ? value.array
+                       : prim::broadcast(value.array, prepended(size, value.array.shape()));
+}
+
+Leaves stacked(std::span<const Batch> values, int64_t size) {
+  Leaves arrays;
+  for (const Batch& value : values) arrays.push_back(with_batch(value, size));
+  return arrays;
+}
+
+Batches as_batches(LeafSpan arrays, const std::vector<bool>& batched) {
+  Batches values;
+  for (size_t i = 0; i < arrays.size(); ++i) values.push_back({arrays[i], batched[i]});
+  return values;
+}
+
+Batches all_batched(LeafSpan arrays) {
+  return as_batches(arrays, std::vector<bool>(arrays.size(), true));
+}
+
+Leaves arrays_of(std::span<const Batch> values) {
+  Leaves arrays;
+  for (const Batch& value : values) arrays.push_back(value.array);
+  return arrays;
+}
+
+std::vector<bool> which_are_batched(std::span<const Batch> values) {
+  std::vector<bool> batched;
+  for (const Batch& value : values) batched.push_back(value.batched);
+  return batched;
+}
+
+std::string key_of(const std::vector<bool>& batched, int64_t size) {
+  std::string key = std::to_string(size) + ' ';
+  for (const bool is_batched : batched) key += is_batched ? '1' : '0';
+  return key + ';';
 }
 
 }  // namespace weft::detail

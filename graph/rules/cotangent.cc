@@ -41,6 +41,11 @@ bool is_nonzero_number(const Array& x) {
          Scalar::load(node.dtype, node.data()).as<double>() != 0;
 }
 
+Array own_copy(const Array& x) {
+  const Array copy = prim::copy(x);
+  return node_of(copy)->abstract ? copy : contiguous(copy);
+}
+
 Array mul_zero(const ArrayLike& a, const ArrayLike& b) {
   return prim::map(ScalarOp::kMulZero, a, b);
 }
@@ -85,10 +90,11 @@ Cotangent Cotangent::times_constant(const Array& partial) const {
 // Where the cotangent vanishes at the kink, the whole may be smooth, as `square(abs(x))` is. Its
 // second derivative then needs the square of the slope on either side, which the subgradient of 0
 // has lost. So the slope is written there as a root, which is 0 too, but has an infinite
-// derivative.
-Cotangent Cotangent::times_kinked(const Array& slope, const Array& x) const {
+// derivative. Only reverse mode has seen what follows the kink.
+Cotangent Cotangent::times_kinked(const Array& slope, const Array& x, Sweep sweep) const {
   if (!is_tracked(x)) return times_constant(slope);
-  Array may_be_smooth = (x == 0) & (prim::stop_gradient(value_) == 0);
+  Array may_be_smooth = x == 0;
+  if (sweep == Sweep::kReverse) may_be_smooth = may_be_smooth & (prim::stop_gradient(value_) == 0);
   if (support_) may_be_smooth = may_be_smooth & *support_;
   return times_constant(prim::select(may_be_smooth, prim::map(ScalarOp::kSqrt, x), slope));
 }
@@ -131,11 +137,11 @@ CotangentSum::CotangentSum(const Node& node, bool tracks_support) : value_(node,
   if (tracks_support) support_.emplace(node, bool_);
 }
 
-CotangentSum::State CotangentSum::state() const {
+Change CotangentSum::state() const {
   return {value_.so_far(), tracks_support(), support_ ? support_->so_far() : std::nullopt};
 }
 
-void CotangentSum::restore(State state) {
+void CotangentSum::restore(Change state) {
   value_.restore(std::move(state.value));
   support_.reset();
   if (state.tracks_support)
@@ -145,6 +151,16 @@ void CotangentSum::restore(State state) {
 Cotangent CotangentSum::bound_for(const CotangentSum& next) {
   if (!support_) return {value(), none, next.tracks_support()};
   return {value(), support_->total(), next.tracks_support()};
+}
+
+Cotangent CotangentSum::hand_over_to(const CotangentSum& next) {
+  Cotangent sum = bound_for(next);
+  restore({});
+  return sum;
+}
+
+void CotangentSum::add(const Change& part) {
+  if (part.value) add(Cotangent(*part.value, part.support, tracks_support()));
 }
 
 void CotangentSum::add(const Cotangent& part) {

@@ -1,15 +1,26 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "weft/array/array.h"
 #include "weft/array/prim.h"
+#include "weft/graph/rules/change.h"
 
 namespace weft::detail {
 
-// What flows back to a node, and the one place that decides when a zero stops NaN and infinity.
+enum class Sweep : uint8_t {
+  kReverse,
+  kForward,
+  // Backwards through a custom rule, to get its transpose. Its factors may depend on the function's
+  // inputs though they are not on the tape, and so are no constants.
+  kTransposed,
+};
+
+// What flows back to a node, or in forward mode its tangent, and the one place that decides when a
+// zero stops NaN and infinity.
 //
 // A structural zero does: it would be zero for all nearby inputs too, because it comes from a
 // branch or an element that was not taken, from a constant factor, or from the seed. Any other zero
@@ -43,7 +54,7 @@ class Cotangent {
   Cotangent times_constant(const Array& partial) const;
   Cotangent over_constant(const Array& divisor) const;
   // The same, for a `slope` that is constant on either side of a kink where `x` is 0, and 0 at it.
-  Cotangent times_kinked(const Array& slope, const Array& x) const;
+  Cotangent times_kinked(const Array& slope, const Array& x, Sweep sweep) const;
 
   // Zero where `taken` is false, or where `skipped` is true.
   Cotangent where(const Array& taken) const;
@@ -57,6 +68,16 @@ class Cotangent {
   Cotangent moved(const Move& move) const {
     if (!support_ || !tracks_support_) return {move(value_), none, tracks_support_};
     return {move(value_), move(prim::broadcast(*support_, value_.shape())), true};
+  }
+
+  // `write` puts its second argument, a zero, into part of its first. That part is then structural.
+  template <class Write>
+  Cotangent cleared(const Write& write) && {
+    write(value_, prim::constant(0, value_.dtype(), value_.device()));
+    if (!tracks_support_) return Cotangent(std::move(value_));
+    support_ = prim::broadcast(*with_support().support_, value_.shape());
+    write(*support_, prim::constant(false, bool_, value_.device()));
+    return std::move(*this);
   }
 
   Cotangent operator+(const Cotangent& other) const;
@@ -79,6 +100,7 @@ class CotangentSum {
  public:
   CotangentSum(const Node& node, bool tracks_support);
 
+  const Shape& shape() const { return value_.node().shape(); }
   bool empty() const { return value_.empty(); }
   // False once a part has had no structural zeros, since the sum then has none.
   bool tracks_support() const { return support_.has_value(); }
@@ -87,20 +109,19 @@ class CotangentSum {
   Array value() { return value_.total(); }
   // The sum, on its way to `next`.
   Cotangent bound_for(const CotangentSum& next);
+  // The same, but it lets go of its arrays, which may then be written in place.
+  Cotangent hand_over_to(const CotangentSum& next);
 
   // `part` has the node's shape, or one that the node was broadcast to.
   void add(const Cotangent& part);
   void add_in(const Subarray& region, const Cotangent& part);
   void add_at(std::span<const Array> indices, int axis, const Cotangent& part);
 
-  // The arrays that it holds, so that it can be continued on the other side of a Call.
-  struct State {
-    std::optional<Array> value;  // None until something has arrived.
-    bool tracks_support = false;
-    std::optional<Array> support;
-  };
-  State state() const;
-  void restore(State state);
+  // The arrays that it holds, so that it can be continued inside a traced function.
+  Change state() const;
+  void restore(Change state);
+  // Adds what such a function has summed from nothing.
+  void add(const Change& part);
 
   // Takes every element to be reached, which saves the work of finding those that are not.
   void drop_support() { support_.reset(); }
@@ -131,6 +152,9 @@ class CotangentSum {
 
 // Whether `x` is known, at no cost, to be one number and not zero. Most factors and seeds are.
 bool is_nonzero_number(const Array& x);
+
+// A copy of `x` that does not keep the memory of `x` from being written in place.
+Array own_copy(const Array& x);
 
 // A product in which a zero on either side wins. To its own derivative, the zeros of `a` are
 // structural. That is sound even if `a` varies: there the product changes by the change of `a`

@@ -5,10 +5,15 @@
 
 namespace weft::detail {
 
-// A recorded node as the rules see it, in Arrays.
+// An operation as the rules see it, in Arrays. A value that derivative_reads.h does not list may be
+// only a shadow.
 struct Operation {
   explicit Operation(const TapeEntry& entry) : result(entry.results[0]) {
     for (Node* operand : entry.recipe->operands()) operands.emplace_back(NodeRef::share(operand));
+  }
+
+  Operation(std::span<const Array> given, Array result) : result(std::move(result)) {
+    operands.append(given);
   }
 
   std::span<const Array> operands_from(int first) const {

@@ -44,7 +44,8 @@ bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant) {
 }
 
 std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, int operand,
-                                       bool other_is_constant, const Cotangent& change) {
+                                       bool other_is_constant, const Cotangent& change,
+                                       Sweep sweep) {
   // A slope, or a step on the way to it, often leaves float16's range where its product with
   // `change` does not. The sum that receives the product rounds it.
   const bool computes_slope = op == kDivide || !has_constant_partial(op, operand, true);
@@ -98,10 +99,10 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
       return other_is_constant ? change.times(partial, other) : change.times(partial);
     }
     case kAbsolute:
-      return change.times_kinked(map(kSign, x), x);
+      return change.times_kinked(map(kSign, x), x, sweep);
     case kCopysign:
       if (!first) return std::nullopt;
-      return change.times_kinked(map(kSign, a) * map(kCopysign, 1, b), a);
+      return change.times_kinked(map(kSign, a) * map(kCopysign, 1, b), a, sweep);
     case kMaximum:
       return share_if(x > other);
     case kMinimum:

@@ -10,6 +10,9 @@
 // other operand of two does not depend on the inputs.
 namespace weft::detail {
 
+inline constexpr char kNoDerivative[] =
+    "this function has no derivative; give it one with custom_vjp or custom_jvp";
+
 // Whether the derivative is zero everywhere but at steps.
 bool is_step_function(ScalarOp op, int operand);
 
@@ -19,6 +22,7 @@ bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant);
 // `change` times the derivative, or nothing for a step function. Being elementwise, it is its own
 // transpose.
 std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, int operand,
-                                       bool other_is_constant, const Cotangent& change);
+                                       bool other_is_constant, const Cotangent& change,
+                                       Sweep sweep);
 
 }  // namespace weft::detail

@@ -7,29 +7,70 @@
 
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/shadow.h"
 #include "weft/graph/rules/activity.h"
 #include "weft/graph/rules/call.h"
+#include "weft/graph/rules/cond.h"
 #include "weft/graph/rules/cotangent.h"
+#include "weft/graph/rules/custom_rule.h"
 #include "weft/graph/rules/linearize.h"
+#include "weft/graph/rules/loop.h"
 #include "weft/graph/rules/partials.h"
 
 namespace weft::detail {
 namespace {
 
+// The products of two stacks of matrices, summed over the leading axes that `shape` lacks or has
+// with extent one. Those join the axis that the product sums over, so that no product is stored by
+// itself.
+Array summed_product(const Array& a, const Array& b, const Shape& shape) {
+  const int rows = a.ndim() - 2;
+  const int added = a.ndim() - shape.size();
+  Dims kept;
+  Dims summed;
+  Shape batch;
+  int64_t depth = a.shape().back();
+  for (int axis = 0; axis < rows; ++axis) {
+    const int64_t extent = a.shape()[axis];
+    if (axis >= added && shape[axis - added] == extent) {
+      kept.push_back(axis);
+      batch.push_back(extent);
+    } else {
+      summed.push_back(axis);
+      depth *= extent;
+    }
+  }
+  if (summed.empty()) return prim::matmul(a, b);
+  const auto regrouped = [&](const Array& x, int summed_at, const Shape& matrix) {
+    Dims order = kept;
+    order.append(Dims{rows, rows + 1});
+    for (int position = kept.size() + summed_at; const int64_t axis : summed)
+      order.insert_at(position++, axis);
+    Shape target = batch;
+    target.append(matrix);
+    return prim::reshape(prim::transpose(x, order), target);
+  };
+  return prim::reshape(prim::matmul(regrouped(a, 1, {a.shape()[rows], depth}),
+                                    regrouped(b, 0, {depth, b.shape().back()})),
+                       shape);
+}
+
 // Adds to `target` what the cotangent `g` of an operation's result means for one of its operands.
 class Transposition {
  public:
-  Transposition(const Operation& operation, int operand, bool other_is_constant, const Cotangent& g,
-                CotangentSum& target)
+  Transposition(const Operation& operation, int operand, bool other_is_constant, Cotangent& g,
+                CotangentSum& target, Sweep sweep)
       : operation_(operation),
         operand_(operand),
         other_is_constant_(other_is_constant),
         x_(operation.operands[operand]),
         g_(g),
-        target_(target) {}
+        target_(target),
+        sweep_(sweep) {}
 
   void operator()(const Map& map) const {
-    if (const auto part = times_partial(map.op, operation_, operand_, other_is_constant_, g_)) {
+    if (const auto part =
+            times_partial(map.op, operation_, operand_, other_is_constant_, g_, sweep_)) {
       target_.add(*part);
     }
   }
@@ -59,12 +100,12 @@ class Transposition {
 
   void operator()(const UpdateSlice& update) const {
     const Shape& shape = operation_.operands[1].shape();
-    const auto inside = [&](const Array& g) { return prim::subarray(g, update.region, shape); };
-    if (operand_ == 1) return add_moved(inside);
-    target_.add(g_.with_support().moved([&](Array g) {
-      prim::update_slice(g, update.region,
-                         prim::broadcast(prim::constant(0, g.dtype(), g.device()), shape));
-      return g;
+    if (operand_ == 1) {
+      return add_moved(
+          [&](const Array& g) { return own_copy(prim::subarray(g, update.region, shape)); });
+    }
+    target_.add(std::move(g_).cleared([&](Array& g, const Array& zero) {
+      prim::update_slice(g, update.region, prim::broadcast(zero, shape));
     }));
   }
 
@@ -83,8 +124,15 @@ class Transposition {
     const auto at_targets = [&](const Array& g) {
       return prim::gather(g, operation_.operands_from(2), scatter.axis);
     };
+    const auto indices = operation_.operands_from(2);
+    if (scatter.combine == Combine::kSet && operand_ == 0) {
+      return target_.add(std::move(g_).cleared([&](Array& g, const Array& zero) {
+        prim::scatter(g, indices, scatter.axis, zero, Combine::kSet);
+      }));
+    }
     const Cotangent part = operand_ == 0 ? g_ : g_.moved(at_targets);
-    if (scatter.combine == Combine::kAdd) return target_.add(part);
+    const bool writes_once = scatter.combine == Combine::kSet && indices[0].size() == 1;
+    if (scatter.combine == Combine::kAdd || writes_once) return target_.add(part);
     const ScatterWeights weights = scatter_weights(scatter, operation_);
     target_.add(part.times_constant(operand_ == 0 ? weights.base : weights.updates));
   }
@@ -125,19 +173,23 @@ class Transposition {
   void operator()(const Matmul&) const {
     const Array& g = g_.value();
     const Array other =
-        prim::swap_axes(operation_.operands[1 - operand_], x_.ndim() - 2, x_.ndim() - 1);
-    target_.add(Cotangent(operand_ == 0 ? prim::matmul(g, other) : prim::matmul(other, g)));
+        prim::swap_axes(operation_.operands[1 - operand_], g.ndim() - 2, g.ndim() - 1);
+    const Shape& shape = target_.shape();
+    target_.add(Cotangent(operand_ == 0 ? summed_product(g, other, shape)
+                                        : summed_product(other, g, shape)));
   }
 
   void operator()(const Transfer&) const {
     add_moved([&](const Array& g) { return prim::transfer(g, x_.device()); });
   }
 
-  void operator()(const HostCall&) const { throw TraceError("this function has no derivative"); }
+  void operator()(const HostCall&) const { throw TraceError(kNoDerivative); }
 
   // These have rules for all their operands and results at once.
   void operator()(const CustomRule&) const {}
   void operator()(const Call&) const {}
+  void operator()(const Loop&) const {}
+  void operator()(const Cond&) const {}
 
   // These give integers, to which nothing flows.
   void operator()(const Iota&) const {}
@@ -153,8 +205,9 @@ class Transposition {
   int operand_;
   bool other_is_constant_;
   const Array& x_;
-  const Cotangent& g_;
+  Cotangent& g_;  // The rule for the base of a write uses it up.
   CotangentSum& target_;
+  Sweep sweep_;
 };
 
 // A sum for each active node, which it has until it has passed that on.
@@ -165,7 +218,7 @@ class Flows {
 
   // Makes `node` one of those that the derivative is taken by.
   void add_input(const Array& input, Activity activity) {
-    inputs_.try_emplace(node_of(input), Input{activity, {}});
+    inputs_.try_emplace(key_of(node_of(input)), Input{activity, {}});
   }
 
   void find_active_nodes() {
@@ -173,18 +226,22 @@ class Flows {
       const Activities activities = activities_of_results(
           recipe->primitive(), activities_of(*recipe), results.size(), sweep_);
       for (int i = 0; i < results.size(); ++i) {
-        const auto input = inputs_.find(results[i].get());
+        const Node* key = key_of(results[i].get());
+        const auto input = inputs_.find(key);
         const Activity activity =
             std::max(activities[i], input != inputs_.end() ? input->second.activity : kConstant);
         if (activity == kConstant || !is_float(results[i]->dtype)) continue;
-        sums_.try_emplace(results[i].get(), *results[i], activity == kActiveWithSupport);
+        sums_.try_emplace(key, *results[i], activity == kActiveWithSupport);
+        if (input == inputs_.end() && repeats_matrices(*recipe, *results[i])) {
+          broadcast_from_.emplace(key, recipe->operands()[0]);
+        }
       }
     }
   }
 
   // Null for a constant.
   CotangentSum* find(const Node* node) {
-    const auto found = sums_.find(node);
+    const auto found = sums_.find(key_of(node));
     return found == sums_.end() ? nullptr : &found->second;
   }
 
@@ -199,16 +256,16 @@ class Flows {
       };
       const bool any_arrived = std::ranges::any_of(sums, has_arrived);
       for (int i = 0; i < sums.size(); ++i) {
-        const auto input = inputs_.find(entry.results[i].get());
+        const auto input = inputs_.find(key_of(entry.results[i].get()));
         if (input != inputs_.end() && sums[i] != nullptr) input->second.arrived = sums[i]->state();
       }
       if (any_arrived) pass_on(entry, sums);
-      for (const NodeRef& result : entry.results) sums_.erase(result.get());
+      for (const NodeRef& result : entry.results) sums_.erase(key_of(result.get()));
     }
   }
 
-  const CotangentSum::State& arrived_at(const Array& input) const {
-    return inputs_.at(node_of(input)).arrived;
+  const Change& arrived_at(const Array& input) {
+    return inputs_.at(key_of(node_of(input))).arrived;
   }
 
  private:
@@ -216,18 +273,36 @@ class Flows {
 
   struct Input {
     Activity activity;
-    CotangentSum::State arrived;
+    Change arrived;
   };
+
+  // An enclosing trace may give a node its shadow while this runs. It is still known by its
+  // address.
+  const Node* key_of(const Node* node) {
+    return !node->is_in_a_table() || sums_.contains(node) || inputs_.contains(node)
+               ? node
+               : identity_of(node);
+  }
+
+  static bool repeats_matrices(const Recipe& recipe, const Node& result) {
+    const View* view = std::get_if<View>(&recipe.primitive());
+    if (view == nullptr || !std::holds_alternative<Broadcast>(view->kind)) return false;
+    const Shape& from = recipe.operands()[0]->shape();
+    return from.size() >= 2 && from != result.shape() &&
+           std::equal(from.end() - 2, from.end(), result.shape().end() - 2);
+  }
 
   Activities activities_of(const Recipe& recipe) {
     Activities activities;
-    for (const Node* operand : recipe.operands()) {
-      const CotangentSum* sum = find(operand);
-      activities.push_back(sum == nullptr          ? kConstant
-                           : sum->tracks_support() ? kActiveWithSupport
-                                                   : kActive);
-    }
+    for (const Node* operand : recipe.operands()) activities.push_back(activity_of(find(operand)));
     return activities;
+  }
+
+  // A product sends its cotangent straight to the matrices that were broadcast.
+  CotangentSum* target_of(const Node* operand, const Primitive& consumer) {
+    const auto source =
+        is<Matmul>(consumer) ? broadcast_from_.find(key_of(operand)) : broadcast_from_.end();
+    return find(source != broadcast_from_.end() ? source->second : operand);
   }
 
   void pass_on(const TapeEntry& entry, std::span<CotangentSum* const> sums) {
@@ -237,30 +312,27 @@ class Flows {
     const Primitive& primitive = entry.recipe->primitive();
     const Operation operation(entry);
     SmallVector<CotangentSum*, kMaxArity> targets;
-    for (const Node* operand : entry.recipe->operands()) targets.push_back(find(operand));
+    for (const Node* operand : entry.recipe->operands())
+      targets.push_back(target_of(operand, primitive));
 
-    if (const Call* call = std::get_if<Call>(&primitive)) {
-      return pull_back_call(*call, operation.operands, targets, prim::arrays_of(entry.results),
-                            sums, sweep_);
-    }
-    if (const auto* custom = std::get_if<CustomRule>(&primitive)) {
-      // Without a rule the node would not be on this tape.
-      const DerivativeRule& rule = *custom->rule;
-      std::vector<Array> cotangents;
-      for (CotangentSum* sum : sums) cotangents.push_back(sum->value());
-      const std::vector<Array> parts = rule.backward(
-          rule.reversal(operation.operands, prim::arrays_of(entry.results), cotangents));
-      for (int i = 0; i < rule.inputs; ++i) {
-        if (CotangentSum* target = targets[rule.results + i]) target->add(Cotangent(parts[i]));
-      }
-      return;
+    if (is<Call, Loop, Cond, CustomRule>(primitive)) {
+      const Leaves results = prim::arrays_of(entry.results);
+      const Backflow flow = {operation.operands, targets, results, sums, sweep_};
+      if (const auto* call = std::get_if<Call>(&primitive)) return pull_back(*call, flow);
+      if (const auto* loop = std::get_if<Loop>(&primitive)) return pull_back(*loop, flow);
+      if (const auto* cond = std::get_if<Cond>(&primitive)) return pull_back(*cond, flow);
+      return pull_back(std::get<CustomRule>(primitive), flow);
     }
     const Activities activities = activities_of(*entry.recipe);
-    for (int i = 0; i < targets.size(); ++i) {
+    // The base of a write comes last, and so can take over the sum.
+    const bool is_write = is<UpdateSlice, Scatter>(primitive);
+    for (int turn = 0; turn < targets.size(); ++turn) {
+      const int i = is_write ? targets.size() - 1 - turn : turn;
       if (targets[i] == nullptr) continue;
-      const Cotangent g = sums[0]->bound_for(*targets[i]);
+      Cotangent g =
+          is_write && i == 0 ? sums[0]->hand_over_to(*targets[i]) : sums[0]->bound_for(*targets[i]);
       const bool beside_constant = other_is_constant(primitive, activities, i, sweep_);
-      std::visit(Transposition(operation, i, beside_constant, g, *targets[i]), primitive);
+      std::visit(Transposition(operation, i, beside_constant, g, *targets[i], sweep_), primitive);
     }
   }
 
@@ -268,9 +340,26 @@ class Flows {
   Sweep sweep_;
   std::unordered_map<const Node*, Input> inputs_;
   std::unordered_map<const Node*, CotangentSum> sums_;
+  std::unordered_map<const Node*, const Node*> broadcast_from_;
 };
 
+Changes states_of(std::span<CotangentSum* const> sums) {
+  Changes states;
+  for (const CotangentSum* sum : sums) states.push_back(sum != nullptr ? sum->state() : Change());
+  return states;
+}
+
 }  // namespace
+
+Changes Backflow::arrived() const { return states_of(sums); }
+
+Changes Backflow::at_targets() const { return states_of(targets); }
+
+std::vector<bool> Backflow::active_operands() const {
+  std::vector<bool> active;
+  for (const CotangentSum* target : targets) active.push_back(target != nullptr);
+  return active;
+}
 
 std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
                              std::span<const Array> outputs, std::span<const Array> cotangents,
@@ -294,8 +383,8 @@ std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
   return gradients;
 }
 
-SumStates continue_pull_back(Tape tape, std::span<const Array> inputs, SumStates of_inputs,
-                             std::span<const Array> outputs, SumStates of_outputs, Sweep sweep) {
+Changes continue_pull_back(Tape tape, std::span<const Array> inputs, Changes of_inputs,
+                           std::span<const Array> outputs, Changes of_outputs, Sweep sweep) {
   Flows flows(std::move(tape), sweep);
   for (size_t i = 0; i < inputs.size(); ++i) {
     flows.add_input(inputs[i],
@@ -307,12 +396,12 @@ SumStates continue_pull_back(Tape tape, std::span<const Array> inputs, SumStates
   }
   for (size_t i = 0; i < outputs.size(); ++i) {
     CotangentSum* sum = flows.find(node_of(outputs[i]));
-    CotangentSum::State& state = of_outputs[i];
+    Change& state = of_outputs[i];
     if (sum == nullptr || !state.value) continue;
     if (sum->empty()) {
       sum->restore(std::move(state));
     } else {
-      sum->add({*state.value, state.support, sum->tracks_support()});
+      sum->add(state);
     }
   }
   flows.run();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -10,16 +9,6 @@
 
 namespace weft::detail {
 
-// Forward mode takes two sweeps, each of which differs a little from that of reverse mode.
-enum class Sweep : uint8_t {
-  kReverse,
-  // This one is only there to be recorded. Its values do not matter, so it tracks no supports.
-  kRecorded,
-  // This one goes back through that record. Its factors, a custom rule's too, may depend on the
-  // function's inputs though they are not on the tape, and so are no constants.
-  kTransposed,
-};
-
 // Reverse mode: carries `cotangents` from `outputs` back along `tape`, and returns what arrives at
 // each of `inputs`. The tape is let go of as it is passed, and with it the values that it holds.
 //
@@ -28,11 +17,24 @@ std::vector<Array> pull_back(Tape tape, std::span<const Array> inputs,
                              std::span<const Array> outputs, std::span<const Array> cotangents,
                              Sweep sweep = Sweep::kReverse);
 
-using SumStates = std::vector<CotangentSum::State>;
-
 // `pull_back` for a stretch in the middle of a longer tape. The sums of the distinct `inputs` and
 // of `outputs` start as the rest has left them, and those of the inputs are returned to it.
-SumStates continue_pull_back(Tape tape, std::span<const Array> inputs, SumStates of_inputs,
-                             std::span<const Array> outputs, SumStates of_outputs, Sweep sweep);
+Changes continue_pull_back(Tape tape, std::span<const Array> inputs, Changes of_inputs,
+                           std::span<const Array> outputs, Changes of_outputs, Sweep sweep);
+
+// What the rule of an operation with several results is given. It adds what has arrived in the
+// `sums` of the results to the `targets` of the operands. Both are null for constants.
+struct Backflow {
+  // Each is empty for a constant.
+  Changes arrived() const;
+  Changes at_targets() const;
+  std::vector<bool> active_operands() const;
+
+  LeafSpan operands;
+  std::span<CotangentSum* const> targets;
+  LeafSpan results;
+  std::span<CotangentSum* const> sums;
+  Sweep sweep;
+};
 
 }  // namespace weft::detail

@@ -27,10 +27,34 @@ Array first_state(uint64_t seed) {
   return ArrayLike(std::array{seed, uint64_t{0}}).array();
 }
 
+Array placed(const Array& state) {
+  const Device device = detail::current_device();
+  return state.device() == device ? state : state.to(home_beside(device));
+}
+
+Array advanced(const Array& state) {
+  const Array here = placed(state);
+  return here + prim::cast(prim::iota(2, here.device()), uint64);
+}
+
+// The key of the draw that `state` is at.
+Array key_of(const Array& state) {
+  const Array here = state.to(detail::current_device());
+  return prim::threefry(here(0), here(1));
+}
+
+// The key of one draw is the seed.
+Array split(Array& state) {
+  const Array key = key_of(std::exchange(state, advanced(state)));
+  return prim::select(prim::iota(2, key.device()) == 0, key, 0);
+}
+
+constexpr detail::State::Stream kStream = {placed, split};
+
 }  // namespace
 
 Generator::Generator(uint64_t seed)
-    : state_(first_state(seed)), birthplace_(detail::SliceScope::current_id()) {}
+    : state_(first_state(seed), &kStream), birthplace_(detail::SliceScope::current_id()) {}
 
 Array Generator::state() const { return state_.get(); }
 
@@ -51,11 +75,7 @@ void Generator::load_state(const Array& state) {
 Array Generator::bits(const Shape& shape) {
   const Device device = detail::current_device();
   const Array counters = prim::iota(detail::checked_size(shape, uint64.itemsize()), device);
-  const Device home = home_beside(device);
-  const Array step = prim::cast(prim::iota(2, home), uint64);
-  const Array drawn =
-      state_.exchange([&](const Array& state) { return state.to(home) + step; }).to(device);
-  Array key = prim::threefry(drawn(0), drawn(1));
+  Array key = key_of(state_.exchange(advanced));
   if (const auto slice = detail::SliceScope::position_since(birthplace_)) key += slice->to(device);
   return prim::threefry(key, prim::reshape(counters, shape));
 }

@@ -249,7 +249,7 @@ TEST(SummaryTest, WithoutAutoRealizeNothingIsComputed) {
 }
 
 TEST(SummaryTest, TrackedArrayIsTaggedAndItsTraceRecordsNothing) {
-  detail::ScopedTrace trace(detail::Trace::Kind::kConcrete);
+  detail::ScopedTrace trace(detail::Trace::Kind::kReverse);
   const Array source = array({{1.0}, {2.0}}).T();
   const Array x(detail::start_tracking(detail::node_of(source), trace.trace()));
   EXPECT_EQ(deeper(x),

@@ -6,13 +6,13 @@
 namespace weft::detail::cpu {
 namespace {
 
-// The primitives that the scheduler turns into others or into nothing, and Transfer, which needs a
-// buffer of the other device rather than an address.
+// The primitives that the scheduler turns into others or into nothing, those that the runtime runs,
+// and Transfer, which needs a buffer of the other device rather than an address.
 template <class P>
 concept NeverArrives =
     std::same_as<P, Iota> || std::same_as<P, View> || std::same_as<P, UpdateSlice> ||
     std::same_as<P, Concatenate> || std::same_as<P, CustomRule> || std::same_as<P, Call> ||
-    std::same_as<P, Transfer>;
+    std::same_as<P, Loop> || std::same_as<P, Cond> || std::same_as<P, Transfer>;
 
 }  // namespace
 

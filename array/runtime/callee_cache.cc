@@ -1,0 +1,58 @@
+#include "weft/array/runtime/callee_cache.h"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "weft/array/base/fork.h"
+#include "weft/array/base/process_mutex.h"
+
+namespace weft::detail {
+namespace {
+
+// What is derived from a callee takes some tens of times what its function does.
+constexpr size_t kMostCallees = 256;
+constexpr int64_t kMostFunctionBytes = 2 << 20;
+
+struct Entry {
+  uint32_t hash;
+  Callee::Ref callee;
+};
+
+// These are made anew by each call, and may hold what must not outlive it.
+bool holds_code(const Function::Equation& equation) {
+  const auto* custom = std::get_if<CustomRule>(&equation.primitive);
+  return is<HostCall>(equation.primitive) || (custom != nullptr && custom->rule);
+}
+
+}  // namespace
+
+Callee::Ref cached_callee(Closure closure) {
+  if (any_equation(closure.function, holds_code)) {
+    return std::make_shared<const Callee>(std::move(closure));
+  }
+  auto& entries = lazy_global([] { return std::list<Entry>(); });  // The most recently used first.
+  const uint32_t hash = closure.function.hash();
+  std::list<Entry> evicted;  // Outlives the lock.
+  const std::lock_guard lock(process_mutex<Callee>());
+  const auto known = std::ranges::find_if(entries, [&](const Entry& entry) {
+    return entry.hash == hash && are_interchangeable(entry.callee->closure(), closure);
+  });
+  if (known != entries.end()) {
+    entries.splice(entries.begin(), entries, known);
+    return known->callee;
+  }
+  Callee::Ref callee = std::make_shared<const Callee>(std::move(closure));
+  entries.push_front({hash, callee});
+  int64_t bytes = 0;
+  size_t count = 0;
+  const auto first_too_many = std::ranges::find_if(entries, [&](const Entry& entry) {
+    bytes += entry.callee->function().bytes();
+    return bytes > kMostFunctionBytes || ++count > kMostCallees;
+  });
+  evicted.splice(evicted.begin(), entries, first_too_many, entries.end());
+  return callee;
+}
+
+}  // namespace weft::detail

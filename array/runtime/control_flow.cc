@@ -1,0 +1,242 @@
+#include "weft/array/runtime/control_flow.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "weft/array/base/counters.h"
+#include "weft/array/runtime/closure.h"
+#include "weft/array/runtime/compiled_plan.h"
+#include "weft/array/runtime/plan_cache.h"
+
+namespace weft::detail {
+namespace {
+
+using Value = Function::Value;
+using ValueId = Function::ValueId;
+
+// Adds an input to `function`, and a write of `value` over it. Returns the result of that.
+ValueId add_destination(Function& function, ValueId value) {
+  Node like(function[value].dtype, function[value].shape(), *function[value].backend);
+  Node* const result = &like;
+  const ValueId destination = function.add_input(like);
+  function.donated.push_back(destination);
+  const Subarray everything = {Dims(like.shape().size(), 0), Dims(like.shape().size(), 1)};
+  return function.add_equation(UpdateSlice{everything}, {destination, value}, Origin(),
+                               {&result, 1});
+}
+
+ValueId in_c_order(Function& function, ValueId value) {
+  if (function[value].layout.contiguous()) return value;
+  Node like(function[value].dtype, function[value].shape(), *function[value].backend);
+  Node* const result = &like;
+  return function.add_equation(Map{ScalarOp::kCopy}, {value}, Origin(), {&result, 1});
+}
+
+void copy(const Value& type, const Binding& from, const Binding& to) {
+  Function function;
+  const ValueId source = function.add_input(Node(type.dtype, type.shape(), *type.backend));
+  function.outputs.push_back(add_destination(function, source));
+  const Binding inputs[] = {from, to};
+  cached_plan(function)->run(inputs);
+}
+
+// One run of a callee. Its first outputs are carries, which may take the place of its first
+// arguments. It writes the others where it is told: those places are its last inputs.
+class Step {
+ public:
+  static std::shared_ptr<const Step> of(const Callee& callee, int carries) {
+    const auto make = [&] { return std::make_shared<const Step>(callee, carries); };
+    return std::static_pointer_cast<const Step>(
+        callee.derived("step " + std::to_string(carries), make));
+  }
+
+  Step(const Callee& callee, int carries)
+      : compiled_(with_destinations(callee.function(), carries)), overwrites_(carries) {
+    counters.compilations.add(1);
+    for (const NodeRef& capture : callee.closure().captures)
+      captures_.push_back(binding_of(*capture));
+    for (const Plan::Launch& launch : plan().launches) {
+      for (const Pass& pass : plan().kernels[launch.kernel].passes) {
+        for (const int written : pass.writes) {
+          const bool is_given = written < launch.arguments.size();
+          if (is_given && launch.arguments[written].buffer < carries) {
+            overwrites_[launch.arguments[written].buffer] = true;
+          }
+        }
+      }
+    }
+  }
+
+  const Plan& plan() const { return compiled_.plan(); }
+  bool overwrites(int carry) const { return overwrites_[carry]; }
+
+  Bindings inputs(std::span<const Binding> arguments, std::span<const Binding> destinations) const {
+    Bindings all;
+    all.append(arguments);
+    all.append(captures_);
+    all.append(destinations);
+    return all;
+  }
+
+  CompiledPlan::Buffers run(std::span<const Binding> inputs) const { return compiled_.run(inputs); }
+
+ private:
+  static Function with_destinations(Function function, int carries) {
+    for (int i = 0; i < function.outputs.size(); ++i) {
+      const ValueId output = function.outputs[i];
+      if (i < carries) function.donated.push_back(function.inputs[i]);
+      function.outputs[i] =
+          i < carries ? in_c_order(function, output) : add_destination(function, output);
+    }
+    return function;
+  }
+
+  CompiledPlan compiled_;
+  Bindings captures_;
+  std::vector<bool> overwrites_;
+};
+
+// Where the arguments or the outputs of a pass start.
+Bindings bindings_of(std::span<const Argument> views, std::span<const int> numbers,
+                     std::span<const Binding> buffers) {
+  Bindings bindings;
+  for (size_t i = 0; i < views.size(); ++i) {
+    Binding& binding = bindings.emplace_back(buffers[numbers[i]]);
+    binding.offset += views[i].layout.offset * views[i].dtype.itemsize();
+  }
+  return bindings;
+}
+
+bool read_flag(const Binding& flag, Backend& backend) {
+  std::byte value{};
+  if (const std::byte* host = flag.buffer->data()) {
+    value = host[flag.offset];
+  } else {
+    backend.read(*flag.buffer, flag.offset, {&value, 1});
+  }
+  return value != std::byte{0};
+}
+
+// One run of a Loop.
+class Iteration {
+ public:
+  Iteration(const Loop& loop, const Step& step, const Bindings& operands, const Bindings& results)
+      : loop_(loop),
+        function_(loop.body->function()),
+        step_(step),
+        results_(results),
+        inputs_(step.inputs(operands, std::span(results).subspan(loop.carries))) {
+    for (int i = 0; i < loop.carries; ++i) owners_.push_back(BufferRef::share(operands[i].buffer));
+    for (int i = loop.carries; i < loop.carries + loop.slices; ++i) {
+      add_cursor(i, function_[function_.inputs[i]]);
+    }
+    for (int i = loop.carries; i < results.size(); ++i) {
+      add_cursor(inputs_.size() - results.size() + i, function_[function_.outputs[i]]);
+    }
+  }
+
+  void run() {
+    for (int64_t taken = 0; taken < loop_.count && goes_on(); ++taken) {
+      const int64_t position = loop_.reverse ? loop_.count - 1 - taken : taken;
+      for (const auto& [input, start, stride] : cursors_)
+        inputs_[input].offset = start + position * stride;
+      for (int i = 0; i < loop_.carries; ++i) {
+        if (step_.overwrites(i) && !owners_[i]->writable()) unshare(i);
+      }
+      advance(step_.run(inputs_));
+    }
+    for (int i = 0; i < loop_.carries; ++i) copy(carry(i), inputs_[i], results_[i]);
+  }
+
+ private:
+  // An input that moves along a first axis.
+  struct Cursor {
+    int input;
+    int64_t start;
+    int64_t stride;
+  };
+
+  const Value& carry(int i) const { return function_[function_.inputs[i]]; }
+
+  void add_cursor(int input, const Value& slice) {
+    cursors_.push_back({input, inputs_[input].offset, slice.bytes()});
+  }
+
+  bool goes_on() const {
+    if (!loop_.is_while) return true;
+    Backend& backend = *carry(0).backend;
+    return !backend.traits().can_wait || read_flag(inputs_[0], backend);
+  }
+
+  void unshare(int i) {
+    BufferRef own = carry(i).backend->allocate(carry(i).bytes());
+    const Binding place = {own.get(), 0, carry(i).bytes()};
+    copy(carry(i), inputs_[i], place);
+    inputs_[i] = place;
+    owners_[i] = std::move(own);
+  }
+
+  // Makes the outputs of a step the next carry. One may lie in any of its inputs.
+  void advance(const CompiledPlan::Buffers& buffers) {
+    const Plan& plan = step_.plan();
+    Bindings next;
+    CompiledPlan::Buffers owners;
+    for (int i = 0; i < loop_.carries; ++i) {
+      const auto& [number, view] = *plan.outputs[i];
+      Binding& binding = next.emplace_back(
+          number < plan.inputs ? inputs_[number]
+                               : Binding{buffers[number].get(), 0, plan.buffers[number].bytes});
+      binding.offset += view.layout.offset * view.dtype.itemsize();
+      owners.push_back(BufferRef::share(binding.buffer));
+    }
+    std::ranges::copy(next, inputs_.begin());
+    owners_ = std::move(owners);
+  }
+
+  const Loop& loop_;
+  const Function& function_;
+  const Step& step_;
+  const Bindings& results_;
+  Bindings inputs_;
+  CompiledPlan::Buffers owners_;  // Of the carry.
+  SmallVector<Cursor, 4> cursors_;
+};
+
+std::vector<std::shared_ptr<const Step>> steps_of(const Primitive& primitive) {
+  std::vector<std::shared_ptr<const Step>> steps;
+  if (const Loop* loop = std::get_if<Loop>(&primitive)) {
+    steps.push_back(Step::of(*loop->body, loop->carries));
+  } else if (const Cond* cond = std::get_if<Cond>(&primitive)) {
+    if (cond->both) return {Step::of(*cond->both, 0)};
+    for (const Callee::Ref& branch : cond->branches) steps.push_back(Step::of(*branch, 0));
+  }
+  return steps;
+}
+
+}  // namespace
+
+ControlFlow compile_control_flow(const Pass& pass) {
+  if (!is<Loop, Cond>(pass.primitive)) return nullptr;
+  return [&pass, steps = steps_of(pass.primitive)](std::span<const Binding> buffers) {
+    const Bindings operands = bindings_of(pass.arguments, pass.reads, buffers);
+    const Bindings results = bindings_of(pass.outputs, pass.writes, buffers);
+    if (const Loop* loop = std::get_if<Loop>(&pass.primitive)) {
+      Iteration(*loop, *steps[0], operands, results).run();
+    } else if (std::get<Cond>(pass.primitive).both) {
+      steps[0]->run(steps[0]->inputs(operands, results));
+    } else {
+      const bool predicate = operands[0].buffer->data()[operands[0].offset] != std::byte{0};
+      const Step& taken = *steps[predicate ? 1 : 0];
+      taken.run(taken.inputs(std::span(operands).subspan(1), results));
+    }
+  };
+}
+
+std::vector<std::shared_ptr<const Plan>> plans_inside(const Primitive& primitive) {
+  std::vector<std::shared_ptr<const Plan>> plans;
+  for (const auto& step : steps_of(primitive)) plans.emplace_back(step, &step->plan());
+  return plans;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,120 @@
+#include "weft/graph/rules/residuals.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "weft/array/ir/derivative_reads.h"
+#include "weft/array/prim/nodes.h"
+#include "weft/array/runtime/tracing.h"
+#include "weft/graph/rules/cond.h"
+#include "weft/graph/rules/loop.h"
+#include "weft/graph/rules/replay.h"
+#include "weft/graph/rules/staging.h"
+
+namespace weft::detail {
+namespace {
+
+using Equation = Function::Equation;
+
+// The values that may change with an argument.
+std::vector<bool> find_varying(const Function& function, int arguments) {
+  std::vector<bool> varies(function.values.size());
+  for (int i = 0; i < arguments; ++i) {
+    varies[function.inputs[i]] = is_float(function[function.inputs[i]].dtype);
+  }
+  for (const auto& [primitive, operands, first, count, origin] : function.equations) {
+    const bool any_varies =
+        std::ranges::any_of(operands, [&](int id) -> bool { return varies[id]; });
+    for (int id = first; id < first + count; ++id)
+      varies[id] = any_varies && is_float(function[id].dtype);
+  }
+  return varies;
+}
+
+int residuals_among_results(const Primitive& primitive) {
+  if (const Loop* loop = std::get_if<Loop>(&primitive)) return loop->residuals.value_or(0);
+  const Cond* cond = std::get_if<Cond>(&primitive);
+  return cond != nullptr ? cond->residuals.value_or(0) : 0;
+}
+
+void mark_what_its_derivative_reads(const Equation& equation, const std::vector<bool>& varies,
+                                    std::vector<bool>& is_read) {
+  const auto& [primitive, operands, first, count, origin] = equation;
+  const auto results = varies.begin() + first;
+  if (std::find(results, results + count, true) == results + count) return;
+  for (int i = 0; i < operands.size(); ++i) {
+    const bool other_varies = operands.size() == 2 && varies[operands[1 - i]];
+    if (derivative_reads_operand(primitive, i, other_varies)) is_read[operands[i]] = true;
+  }
+  const int read_results =
+      derivative_reads_result(primitive) ? count : residuals_among_results(primitive);
+  std::fill_n(is_read.begin() + first + count - read_results, read_results, true);
+}
+
+Function::ValueIds find_residuals(const Function& function, int arguments, int carries) {
+  const std::vector<bool> varies = find_varying(function, arguments);
+  std::vector<bool> is_read(function.values.size());
+  Function::ValueIds residuals;
+  for (int position = function.equations.size() - 1; position >= 0; --position) {
+    const Equation& equation = function.equations[position];
+    mark_what_its_derivative_reads(equation, varies, is_read);
+    const bool is_recomputed =
+        is<Iota, Map, View, UpdateSlice, Concatenate, Transfer, CustomRule>(equation.primitive);
+    for (int id = equation.first_result; id < equation.first_result + equation.results; ++id) {
+      if (!is_read[id]) continue;
+      if (!is_recomputed) {
+        residuals.push_back(id);
+        continue;
+      }
+      for (const Function::ValueId operand : equation.operands) is_read[operand] = true;
+    }
+  }
+  for (int i = 0; i < carries; ++i) {
+    if (is_read[function.inputs[i]]) residuals.push_back(function.inputs[i]);
+  }
+  return residuals;
+}
+
+// The loops and branches inside a function that saves do so too.
+Leaves apply_saving(const Primitive& primitive, LeafSpan operands,
+                    std::span<const ArrayType> types) {
+  const auto is_float_array = [](const Array& array) { return is_float(array.dtype()); };
+  if (!is<Loop, Cond>(primitive) || std::ranges::none_of(operands, is_float_array)) {
+    return apply_again(primitive, operands, types);
+  }
+  const Loop* loop = std::get_if<Loop>(&primitive);
+  Leaves results = loop != nullptr ? apply(saving(*loop), operands)
+                                   : apply(saving(std::get<Cond>(primitive)), operands);
+  results.resize(types.size());
+  return results;
+}
+
+}  // namespace
+
+Saving with_residuals(const Callee& callee, int carries) {
+  return *derived(callee, "saving " + std::to_string(carries), [&] {
+    const auto is_control = [](const Equation& equation) {
+      return is<Loop, Cond>(equation.primitive);
+    };
+    Closure closure = std::ranges::any_of(callee.function().equations, is_control)
+                          ? rewritten(callee, apply_saving)->closure()
+                          : callee.closure();
+    const Function::ValueIds residuals =
+        find_residuals(closure.function, callee.arguments(), carries);
+    closure.function.outputs.append(residuals);
+    return Saving{std::make_shared<const Callee>(std::move(closure)), residuals.size()};
+  });
+}
+
+bool meets_reverse_mode(const Primitive& primitive, LeafSpan operands) {
+  const Traces traces = Followers(primitive, prim::nodes_of(operands)).innermost_concrete();
+  for (int i = traces.size() - 1; i >= 0; --i) {
+    if (traces[i]->kind() != Trace::Kind::kRecording)
+      return traces[i]->kind() == Trace::Kind::kReverse;
+  }
+  return false;
+}
+
+}  // namespace weft::detail
