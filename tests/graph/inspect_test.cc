@@ -139,6 +139,9 @@ TEST_P(GraphTest, AttributesGiveTheOtherArguments) {
                           Pair("keepdims", "false")));
   EXPECT_EQ(node(m(0, slice(1, none, 2), newaxis)).attributes().at("index"), "0, 1::2, newaxis");
   EXPECT_EQ(node(norm(m, "fro")).attributes().at("ord"), "fro");
+  EXPECT_EQ(node(histogram2d(m(0), m(0), 2).hist).attributes().at("bins"), "2");
+  EXPECT_THAT(node(digitize(m, {0, 2})).attributes(), ElementsAre(Pair("right", "false")));
+  EXPECT_EQ(node(digitize(m, {0, 2})).operands().size(), 2);
   EXPECT_EQ(spell(sum(c_ * 1.0, {.initial = v_(0)})), "sum(c, index(v))");
 }
 

@@ -9,7 +9,11 @@ _ARRAY_TYPES = {"ArrayLike", "Arrays", "OptionalArray", "PerAxis"}
 
 # In the graph, an argument is an operand or an attribute. An array is always an operand. Numbers are
 # one for a positional parameter that takes arrays, and not for a keyword. These are the exceptions.
-_POSITIONAL_ATTRIBUTES = {"bins", "k", "pad_width", "q", "rcond", "repeats", "spacing", "tol"}
+_POSITIONAL_ATTRIBUTES = {
+    *("histogram2d.bins", "histogramdd.bins", "quantile.q", "percentile.q"),
+    *("linalg.lstsq.rcond", "linalg.pinv.rcond", "linalg.matrix_rank.tol"),
+    *("gradient.spacing", "pad.pad_width", "polyint.k", "repeat.repeats"),
+}
 _KEYWORD_OPERANDS = {
     *("weights", "aweights", "fweights", "p", "mean", "sorter"),
     *("prepend", "append", "to_begin", "to_end"),
@@ -35,7 +39,8 @@ def _scope(signature: Signature) -> str:
 
 def _arguments(signature: Signature) -> Iterator[str]:
     for one in signature.positional:
-        is_operand = one.class_name in _ARRAY_TYPES and one.name not in _POSITIONAL_ATTRIBUTES
+        is_exception = f"{signature.dotted_name}.{one.name}" in _POSITIONAL_ATTRIBUTES
+        is_operand = one.class_name in _ARRAY_TYPES and not is_exception
         yield one.name if is_operand else _attribute(one, one.name)
     for one in signature.keywords:
         value = f"{signature.parameters[-1].name}.{one.name}"

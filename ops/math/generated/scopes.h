@@ -423,7 +423,7 @@ detail::CallScope searchsorted(const auto& a, const auto& v, const auto& side, c
 }
 
 detail::CallScope digitize(const auto& x, const auto& bins, const auto& options) {
-  return {"digitize", x, detail::Attribute("bins", bins), detail::Attribute("right", options.right)};
+  return {"digitize", x, bins, detail::Attribute("right", options.right)};
 }
 
 detail::CallScope ravel_multi_index(const auto& multi_index, const auto& dims, const auto& mode) {
