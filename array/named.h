@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <string>
+#include <tuple>  // For the specialisations of TreeFields.
 #include <vector>
 
 #include "weft/array/array_like.h"
@@ -19,6 +20,11 @@ namespace detail {
 template <class Pairs>
 concept KeyedArrays =
     requires(Element<Pairs> pair) { NamedArray{std::string(pair.first), pair.second}; };
+
+// What makes a struct a tree. A specialisation has `of(Struct&)`, which ties the fields, and may
+// have their `kNames`. tools/api writes one for each struct that a public function returns.
+template <class Struct>
+struct TreeFields {};
 
 }  // namespace detail
 

@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <iterator>
 #include <map>
 #include <span>
 #include <string>
@@ -14,11 +15,36 @@
 
 // A tree is an Array; a vector, array, tuple, pair or string-keyed map of trees; or a struct whose
 // `fields()` returns a `std::tie` of trees. Transforms take and return trees.
+//
+// The structs that weft's functions return are trees, whose fields have the names of their members.
+// Any other struct may name its fields, in their order:
+//
+//   static constexpr std::array field_names = {"weight", "bias"};
 namespace weft {
 namespace detail {
 
 template <class T>
-concept HasFields = requires(T& tree) { tree.fields(); };
+concept DeclaresFields = requires(T& tree) { tree.fields(); };
+template <class T>
+concept DeclaresNames = DeclaresFields<T> && requires { T::field_names; };
+
+template <DeclaresFields T>
+struct TreeFields<T> {
+  static decltype(auto) of(T& tree) { return tree.fields(); }
+};
+template <DeclaresNames T>
+struct TreeFields<T> {
+  static decltype(auto) of(T& tree) { return tree.fields(); }
+  static constexpr const auto& kNames = T::field_names;
+};
+
+template <class T>
+concept HasFields = requires(T& tree) { TreeFields<T>::of(tree); };
+template <class T>
+concept HasNames = requires { TreeFields<T>::kNames; };
+template <class T>
+using FieldsOf = std::remove_cvref_t<decltype(TreeFields<T>::of(std::declval<T&>()))>;
+
 template <class T>
 concept TupleLike = requires { sizeof(std::tuple_size<T>); };
 template <class T>
@@ -47,6 +73,63 @@ constexpr bool is_tree() {
 template <class T>
 concept Tree = is_tree<T>();
 
+template <class... Leaves>
+struct FirstStray : std::type_identity<Array> {};
+template <class Leaf, class... Rest>
+struct FirstStray<Leaf, Rest...>
+    : std::conditional_t<std::same_as<Leaf, Array>, FirstStray<Rest...>, std::type_identity<Leaf>> {
+};
+
+// `Enclosing` are the structs on the way to `T`, which may hold more of their own kind.
+template <class T, class... Enclosing>
+constexpr auto find_stray() {
+  if constexpr ((std::same_as<T, Enclosing> || ...)) {
+    return std::type_identity<Array>();
+  } else if constexpr (HasFields<T>) {
+    return find_stray<FieldsOf<T>, T, Enclosing...>();
+  } else if constexpr (TupleLike<T>) {
+    return []<size_t... kIndex>(std::index_sequence<kIndex...>) {
+      return FirstStray<
+          typename decltype(find_stray<std::remove_cvref_t<std::tuple_element_t<kIndex, T>>,
+                                       Enclosing...>())::type...>();
+    }(std::make_index_sequence<std::tuple_size_v<T>>());
+  } else if constexpr (StringMap<T>) {
+    return find_stray<typename T::mapped_type, Enclosing...>();
+  } else if constexpr (Sequence<T>) {
+    return find_stray<typename T::value_type, Enclosing...>();
+  } else {
+    return std::type_identity<std::conditional_t<std::derived_from<T, Array>, Array, T>>();
+  }
+}
+
+// The first type within `Types` that keeps one of them from being a tree, or Array if none does.
+// Unlike `Tree`, this looks into the fields of structs.
+template <class... Types>
+using Stray = typename FirstStray<typename decltype(find_stray<Types>())::type...>::type;
+
+template <class... Types>
+concept WholeTrees = std::same_as<Stray<Types...>, Array>;
+
+// For `WholeTrees`, where an argument that is no tree is passed as it is.
+template <class T>
+using TreeOrArray = std::conditional_t<Tree<T>, T, Array>;
+
+// Fails to compile, once for each type. Call it in the `else` of `if constexpr (WholeTrees<...>)`,
+// so that no other error follows.
+template <class T>
+[[noreturn]] void refuse_stray() {
+  if constexpr (std::is_arithmetic_v<T>) {
+    static_assert(is_tree<T>(),
+                  "a tree holds Arrays, not C++ numbers: keep the Array in place of its item(), or "
+                  "make one with array()");
+  } else {
+    static_assert(is_tree<T>(),
+                  "expected an Array, or a vector, array, tuple, pair, map or struct of them: give "
+                  "a struct `auto fields() { return std::tie(a, b); }`");
+  }
+  __builtin_unreachable();
+}
+
 // The way from a tree's root to one of its parts. Each link lives on the stack of the visit.
 struct TreePath {
   // Keys and positions, joined by dots.
@@ -63,7 +146,7 @@ struct OtherMembers {};
 // Trees are aligned alike, so no padding lies between fields.
 template <class T>
 constexpr bool has_other_members() {
-  using Fields = std::remove_cvref_t<decltype(std::declval<T&>().fields())>;
+  using Fields = FieldsOf<T>;
   if constexpr (TupleLike<Fields>) {
     return []<size_t... kIndex>(std::index_sequence<kIndex...>) {
       const size_t bytes = (sizeof(std::tuple_element_t<kIndex, Fields>) + ... + 0);
@@ -72,6 +155,12 @@ constexpr bool has_other_members() {
   } else {
     return sizeof(T) != sizeof(Fields);
   }
+}
+
+template <class T>
+void check_names() {
+  static_assert(std::size(TreeFields<T>::kNames) == std::tuple_size_v<FieldsOf<T>>,
+                "field_names needs one name for each field that fields() ties");
 }
 
 // Calls `visit(array, path)` on each leaf, in order. If it can take them, it also gets
@@ -86,7 +175,17 @@ void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {})
     if constexpr (has_other_members<T>() && std::invocable<Visit, OtherMembers>)
       visit(OtherMembers());
     // A struct need not spell `fields()` twice; nothing is written through it here.
-    for_each_leaf(const_cast<T&>(tree).fields(), visit, path);
+    const auto& fields = TreeFields<T>::of(const_cast<T&>(tree));
+    if constexpr (HasNames<T>) {
+      check_names<T>();
+      const auto visit_field = [&](const auto& field) {
+        const std::string name(TreeFields<T>::kNames[position++]);
+        for_each_leaf(field, visit, {&path, &name});
+      };
+      std::apply([&](const auto&... each) { (visit_field(each), ...); }, fields);
+    } else {
+      for_each_leaf(fields, visit, path);
+    }
   } else if constexpr (TupleLike<T>) {
     std::apply(
         [&](const auto&... parts) {
@@ -97,8 +196,10 @@ void for_each_leaf(const T& tree, const Visit& visit, const TreePath& path = {})
     for (const auto& [key, part] : tree) for_each_leaf(part, visit, {&path, &key});
   } else if constexpr (Sequence<T>) {
     for (const auto& part : tree) for_each_leaf(part, visit, {&path, nullptr, position++});
-  } else {
+  } else if constexpr (std::derived_from<T, Array>) {
     visit(tree, path);
+  } else {
+    refuse_stray<T>();
   }
 }
 
@@ -121,9 +222,8 @@ void append_leaves(const T& argument, std::vector<Array>& leaves) {
 
 template <class T>
 std::vector<Array> leaves_of(const T& tree) {
-  static_assert(Tree<T>, "expected an Array, or containers or a struct with fields() of them");
   std::vector<Array> leaves;
-  append_leaves(tree, leaves);
+  for_each_leaf(tree, [&](const Array& leaf, const TreePath&) { leaves.push_back(leaf); });
   return leaves;
 }
 
@@ -201,7 +301,7 @@ Tree tree_map(const Function& function, const Tree& tree, const Others&... other
   return map_with(detail::NamedLeaves("tree_map", others)...);
 }
 
-// The leaves by name: map keys and positions, joined by dots. `savez` takes the result.
+// The leaves by name: keys, field names and positions, joined by dots. `savez` takes the result.
 template <detail::Tree Tree>
 std::map<std::string, Array> flatten_tree(const Tree& tree) {
   return detail::NamedLeaves("flatten_tree", tree).arrays();

@@ -156,7 +156,10 @@ weft_library(
 weft_library(
     name = "triangle",
     srcs = ["triangle.cc"],
-    hdrs = ["triangle.h"],
+    hdrs = [
+        "generated/triangle.inc",
+        "triangle.h",
+    ],
     implementation_deps = [
         ":scopes",
         "//array:prim",

@@ -37,3 +37,5 @@ TriangleIndices tril_indices_from(const ArrayLike& arr, Int k = 0);
 TriangleIndices triu_indices_from(const ArrayLike& arr, Int k = 0);
 
 }  // namespace weft
+
+#include "weft/ops/generation/generated/triangle.inc"  // IWYU pragma: export

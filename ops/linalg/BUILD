@@ -22,6 +22,7 @@ weft_library(
     hdrs = [
         "decompose.h",
         "derivatives.h",
+        "generated/decompose.inc",
     ],
     implementation_deps = [
         ":matrices",
@@ -70,7 +71,10 @@ weft_library(
 weft_library(
     name = "solve",
     srcs = ["solve.cc"],
-    hdrs = ["solve.h"],
+    hdrs = [
+        "generated/solve.inc",
+        "solve.h",
+    ],
     implementation_deps = [
         ":matrices",
         ":scopes",

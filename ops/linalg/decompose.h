@@ -78,3 +78,5 @@ SvdResult svd(const ArrayLike& a, const SvdOptions& options = {});
 Array svdvals(const ArrayLike& x, const HermitianOptions& options = {});
 
 }  // namespace weft::linalg
+
+#include "weft/ops/linalg/generated/decompose.inc"  // IWYU pragma: export

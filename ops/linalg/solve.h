@@ -30,3 +30,5 @@ SlogdetResult slogdet(const ArrayLike& a);
 Array matrix_power(const ArrayLike& a, Int n);
 
 }  // namespace weft::linalg
+
+#include "weft/ops/linalg/generated/solve.inc"  // IWYU pragma: export

@@ -165,7 +165,10 @@ weft_library(
 weft_library(
     name = "unique",
     srcs = ["unique.cc"],
-    hdrs = ["unique.h"],
+    hdrs = [
+        "generated/unique.inc",
+        "unique.h",
+    ],
     implementation_deps = [
         ":join",
         ":scopes",

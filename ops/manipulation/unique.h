@@ -43,3 +43,5 @@ UniqueInverseResult unique_inverse(const ArrayLike& x);
 UniqueAllResult unique_all(const ArrayLike& x);
 
 }  // namespace weft
+
+#include "weft/ops/manipulation/generated/unique.inc"  // IWYU pragma: export

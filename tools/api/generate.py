@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from tools.api.comments import comments_file
+from tools.api.cpp import PREAMBLE
 from tools.api.overloads import overloads_file
 from tools.api.parse import parse
 from tools.api.rows import SHARED_MEMBERS, rows_file, shared_members_file
 from tools.api.scopes import scopes_file
 from tools.api.signatures import Signature, read_signatures
+from tools.api.trees import result_trees, tree_fields
 
-# The functions of these packages get overloads, scopes and rows.
+# The functions of these packages get overloads, scopes and rows, and their results become trees.
 PACKAGES = [Path("ops", name) for name in ("generation", "linalg", "logic", "manipulation", "math")]
 PACKAGES += [Path("graph/nn")]
 _MAKERS = Path("array/make.h")
@@ -35,20 +37,25 @@ FOLDERS = [path / "generated" for path in (*PACKAGES, Path("ops/registry"), Path
 def files() -> dict[Path, str]:
     """The text of each generated file, from the headers under the current directory."""
     headers = [header for package in PACKAGES for header in package.glob("*.h")]
-    unit = parse(["weft.h"], blank=[str(_overloads_path(header)) for header in headers])
+    unit = parse(["weft.h"], blank=[str(_appendix_path(header)) for header in headers])
     signatures = read_signatures(unit)
-    return {**dict(_overloads(signatures)), **dict(_descriptions(_first_of_each(signatures)))}
+    return {**dict(_appendices(signatures)), **dict(_descriptions(_first_of_each(signatures)))}
 
 
-def _overloads_path(header: Path) -> Path:
+def _appendix_path(header: Path) -> Path:
     return header.parent / "generated" / f"{header.stem}.inc"
 
 
-def _overloads(signatures: list[Signature]) -> Iterator[tuple[Path, str]]:
-    in_packages = (one for one in signatures if one.header.parent in PACKAGES)
-    for header, declared in _grouped(in_packages, lambda one: one.header).items():
-        if text := overloads_file(declared):
-            path = _overloads_path(header)
+def _appendices(signatures: list[Signature]) -> Iterator[tuple[Path, str]]:
+    """What each header includes last: the overloads of its functions, and its trees."""
+    in_packages = [one for one in signatures if one.header.parent in PACKAGES]
+    trees = result_trees(in_packages)
+    declared = _grouped(in_packages, lambda one: one.header)
+    for header in declared.keys() | {struct.header for struct in trees}:
+        text = overloads_file(declared.get(header, [])) or PREAMBLE
+        text += tree_fields(struct for struct in trees if struct.header == header)
+        if text != PREAMBLE:
+            path = _appendix_path(header)
             include = f'#include "weft/{path}"  // IWYU pragma: export\n'
             if not header.read_text().endswith(include):
                 raise ValueError(f"{header} must end with {include}")

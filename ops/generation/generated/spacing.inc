@@ -40,3 +40,13 @@ inline Array geomspace(const ArrayLike& start, const ArrayLike& stop, const Spac
 }
 
 }  // namespace weft
+
+namespace weft::detail {
+
+template <>
+struct TreeFields<weft::SamplesAndStep> {
+  static auto of(weft::SamplesAndStep& result) { return std::tie(result.samples, result.step); }
+  static constexpr const char* kNames[] = {"samples", "step"};
+};
+
+}  // namespace weft::detail

@@ -16,3 +16,13 @@ inline Array matrix_rank(const ArrayLike& A, const RankOptions& options) {
 }
 
 }  // namespace weft::linalg
+
+namespace weft::detail {
+
+template <>
+struct TreeFields<weft::linalg::LstsqResult> {
+  static auto of(weft::linalg::LstsqResult& result) { return std::tie(result.x, result.residuals, result.rank, result.s); }
+  static constexpr const char* kNames[] = {"x", "residuals", "rank", "s"};
+};
+
+}  // namespace weft::detail

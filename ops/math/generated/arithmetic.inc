@@ -96,3 +96,13 @@ inline Array lcm(const ArrayLike& x1, const ArrayLike& x2) {
 }
 
 }  // namespace weft
+
+namespace weft::detail {
+
+template <>
+struct TreeFields<weft::DivMod> {
+  static auto of(weft::DivMod& result) { return std::tie(result.quotient, result.remainder); }
+  static constexpr const char* kNames[] = {"quotient", "remainder"};
+};
+
+}  // namespace weft::detail

@@ -22,3 +22,25 @@ inline Histogramdd histogramdd(const PerAxis& sample, const HistogramddOptions& 
 }
 
 }  // namespace weft
+
+namespace weft::detail {
+
+template <>
+struct TreeFields<weft::Histogram> {
+  static auto of(weft::Histogram& result) { return std::tie(result.hist, result.bin_edges); }
+  static constexpr const char* kNames[] = {"hist", "bin_edges"};
+};
+
+template <>
+struct TreeFields<weft::Histogram2d> {
+  static auto of(weft::Histogram2d& result) { return std::tie(result.hist, result.xedges, result.yedges); }
+  static constexpr const char* kNames[] = {"hist", "xedges", "yedges"};
+};
+
+template <>
+struct TreeFields<weft::Histogramdd> {
+  static auto of(weft::Histogramdd& result) { return std::tie(result.hist, result.edges); }
+  static constexpr const char* kNames[] = {"hist", "edges"};
+};
+
+}  // namespace weft::detail

@@ -36,3 +36,13 @@ inline WeightedAverage average_with_weights(const ArrayLike& a, const AverageOpt
 }
 
 }  // namespace weft
+
+namespace weft::detail {
+
+template <>
+struct TreeFields<weft::WeightedAverage> {
+  static auto of(weft::WeightedAverage& result) { return std::tie(result.average, result.sum_of_weights); }
+  static constexpr const char* kNames[] = {"average", "sum_of_weights"};
+};
+
+}  // namespace weft::detail

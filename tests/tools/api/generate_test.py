@@ -11,6 +11,7 @@ from tools.api.parse import parse
 from tools.api.rows import rows_file
 from tools.api.scopes import scopes_file
 from tools.api.signatures import read_signatures
+from tools.api.trees import result_trees, tree_fields
 
 TYPES = """
 #include <initializer_list>
@@ -67,6 +68,17 @@ class NewFunctionTest(unittest.TestCase):
         text = rows_file(self.blur)
         self.assertIn('{"a", {"axis", -1}, {"default", "a, b"}}', text)
         self.assertIn('visit(&weft::BlurOptions::sigma, {"sigma", 2 * 0.5});', text)
+
+    def test_its_result_is_a_tree_with_the_names_of_its_members(self):
+        twice = signatures_of("struct Parts { Array low, high; }; Parts f(); Parts g();")
+        text = tree_fields(result_trees(twice))
+        self.assertEqual(text.count("std::tie(result.low, result.high)"), 1)
+        self.assertIn('{"low", "high"}', text)
+
+    def test_a_result_that_cannot_be_a_tree_is_refused(self):
+        mixed = signatures_of("struct Fit { Array x; int rank; }; Fit f();")
+        with self.assertRaisesRegex(ValueError, "weft::Fit::rank must be Array"):
+            tree_fields(result_trees(mixed))
 
     def test_an_overload_that_gcc_would_find_ambiguous_is_refused(self):
         declaration = "Array f(int n, const ArrayLike& b = {1}, const BlurOptions& options = {});"
