@@ -23,9 +23,14 @@ Array loss_in(const std::pair<Array, Extras>& result) {
   return result.first;
 }
 
+template <class Value>
+inline constexpr bool kIsLoss = requires(const Value& value) { detail::loss_in(value); };
+
 // What each transform makes of a call.
 
 struct ValueAndGradient {
+  static constexpr bool kNeedsLoss = true;
+
   template <class Call, class Value>
   static std::pair<Value, typename Call::Gradient> of(Call& call, Value value) {
     auto gradient = call.arrange(call.finish({loss_in(value)}).gradient());
@@ -34,6 +39,8 @@ struct ValueAndGradient {
 };
 
 struct GradientAlone {
+  static constexpr bool kNeedsLoss = true;
+
   template <class Call, class Value>
   static typename Call::Gradient of(Call& call, Value value) {
     return ValueAndGradient::of(call, std::move(value)).second;
@@ -41,9 +48,11 @@ struct GradientAlone {
 };
 
 struct Jacobian {
+  static constexpr bool kNeedsLoss = false;
+
   template <class Value, class Gradient>
   using Of = std::conditional_t<
-      std::same_as<Value, Array>, Gradient,
+      std::same_as<Tracked<Value>, Array>, Gradient,
       std::conditional_t<std::same_as<Gradient, Array>, Value, std::map<std::string, Gradient>>>;
 
   template <class Call, class Value>
@@ -77,8 +86,19 @@ class Differentiated {
   template <class... Arguments, class Value = typename Call<Arguments...>::template Value<Function>>
   auto operator()(const Arguments&... arguments) const
       -> decltype(Outcome::of(std::declval<Call<Arguments...>&>(), std::declval<Value>())) {
-    Call<Arguments...> call(name_, arguments...);
-    return Outcome::of(call, call.invoke(function_));
+    using Gradient = typename Call<Arguments...>::Gradient;
+    using Outputs = std::conditional_t<Outcome::kNeedsLoss, Array, Value>;
+    if constexpr (!WholeTrees<Gradient, Outputs>) {
+      refuse_stray<Stray<Gradient, Outputs>>();
+    } else if constexpr (Outcome::kNeedsLoss && !kIsLoss<Value>) {
+      static_assert(kIsLoss<Value>,
+                    "a loss must return a 0-d Array, or a std::pair of one and any extras: a C++ "
+                    "number has no gradient, so return the Array in place of its item()");
+      __builtin_unreachable();
+    } else {
+      Call<Arguments...> call(name_, arguments...);
+      return Outcome::of(call, call.invoke(function_));
+    }
   }
 
  private:

@@ -18,6 +18,19 @@
 namespace weft {
 namespace detail {
 
+template <class T>
+inline constexpr bool kIsJitArgument =
+    Tree<T> || Number<T> || std::is_enum_v<T> || std::same_as<T, DType> ||
+    std::convertible_to<T, std::string_view> || Integers<T>;
+
+// Fails to compile, once for each type, unless `jit` takes it.
+template <class T>
+void check_jit_argument() {
+  static_assert(kIsJitArgument<T>,
+                "jit takes trees of arrays, numbers, strings, enums, dtypes and lists of integers: "
+                "give a struct `auto fields() { return std::tie(a, b); }`");
+}
+
 // The arguments of one call: the arrays that a plan takes, and a key for all that it assumes.
 class JitArguments {
  public:
@@ -36,11 +49,10 @@ class JitArguments {
       add_text(argument.name());
     } else if constexpr (Integers<T>) {
       for (const auto integer : argument) add_integer(static_cast<int64_t>(integer));
-    } else {
-      static_assert(
-          std::integral<T> || std::is_enum_v<T>,
-          "jit takes trees of arrays, numbers, strings, enums, dtypes and lists of integers");
+    } else if constexpr (std::integral<T> || std::is_enum_v<T>) {
       add_integer(static_cast<int64_t>(argument));
+    } else {
+      check_jit_argument<T>();
     }
     key_ += ';';
   }
@@ -121,12 +133,21 @@ template <class Function, class... Arguments>
 JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function& function,
                                                 const Arguments&... arguments) {
   using Result = JitReturned<Function, Arguments...>;
-  static char types;
-  JitArguments given(&types);
-  (given.add(arguments), ...);
-  const JitResult result = call_planned(cache, given, as_jit_body(function, arguments...));
-  if constexpr (!std::is_void_v<Result>) {
-    return with_leaves(*static_cast<const Result*>(result.form.get()), result.leaves);
+  using Trees = std::tuple<TreeOrArray<Arguments>...,
+                           std::conditional_t<std::is_void_v<Result>, Array, Result>>;
+  if constexpr (!(kIsJitArgument<Arguments> && ...)) {
+    (check_jit_argument<Arguments>(), ...);
+    __builtin_unreachable();
+  } else if constexpr (!WholeTrees<Trees>) {
+    refuse_stray<Stray<Trees>>();
+  } else {
+    static char types;
+    JitArguments given(&types);
+    (given.add(arguments), ...);
+    const JitResult result = call_planned(cache, given, as_jit_body(function, arguments...));
+    if constexpr (!std::is_void_v<Result>) {
+      return with_leaves(*static_cast<const Result*>(result.form.get()), result.leaves);
+    }
   }
 }
 

@@ -70,8 +70,13 @@ class Pullback {
 template <class Function = detail::Ufunc, class... Arguments>
 std::pair<detail::ResultOn<Function, Arguments...>, Pullback<detail::Tracked<Arguments>...>> vjp(
     Function function, const Arguments&... arguments) {
-  detail::Linearized<Function, Arguments...> call("vjp", function, arguments...);
-  return {std::move(call.value), {std::move(call.derivative), std::move(call.passed)}};
+  using Trees = std::tuple<detail::Tracked<Arguments>..., detail::ResultOn<Function, Arguments...>>;
+  if constexpr (detail::WholeTrees<Trees>) {
+    detail::Linearized<Function, Arguments...> call("vjp", function, arguments...);
+    return {std::move(call.value), {std::move(call.derivative), std::move(call.passed)}};
+  } else {
+    detail::refuse_stray<detail::Stray<Trees>>();
+  }
 }
 
 // Forward mode: a pair of `function(arguments...)` and its derivative along `tangents`.
@@ -79,18 +84,25 @@ template <class Function = detail::Ufunc, class... Arguments, class... Tangents>
 std::pair<detail::ResultOn<Function, Arguments...>, detail::ResultOn<Function, Arguments...>> jvp(
     Function function, const std::tuple<Arguments...>& arguments,
     const std::tuple<Tangents...>& tangents) {
-  const auto call = std::apply(
-      [&](const auto&... each) {
-        return detail::Linearized<Function, std::remove_cvref_t<Arguments>...>("jvp", function,
-                                                                               each...);
-      },
-      arguments);
-  std::vector<Array> changes;
-  const auto add = [&](const std::vector<Array>& more) {
-    changes.insert(changes.end(), more.begin(), more.end());
-  };
-  std::apply([&](const auto&... each) { (add(detail::changes_in(each)), ...); }, tangents);
-  return {call.value, detail::with_leaves(call.value, call.derivative.push(changes))};
+  using Trees = std::tuple<detail::Tracked<std::remove_cvref_t<Arguments>>...,
+                           detail::Tracked<std::remove_cvref_t<Tangents>>...,
+                           detail::ResultOn<Function, Arguments...>>;
+  if constexpr (detail::WholeTrees<Trees>) {
+    const auto call = std::apply(
+        [&](const auto&... each) {
+          return detail::Linearized<Function, std::remove_cvref_t<Arguments>...>("jvp", function,
+                                                                                 each...);
+        },
+        arguments);
+    std::vector<Array> changes;
+    const auto add = [&](const std::vector<Array>& more) {
+      changes.insert(changes.end(), more.begin(), more.end());
+    };
+    std::apply([&](const auto&... each) { (add(detail::changes_in(each)), ...); }, tangents);
+    return {call.value, detail::with_leaves(call.value, call.derivative.push(changes))};
+  } else {
+    detail::refuse_stray<detail::Stray<Trees>>();
+  }
 }
 
 }  // namespace weft

@@ -73,14 +73,25 @@ class Vectorized {
   template <class... Arguments, class Result = std::remove_cvref_t<
                                     std::invoke_result_t<const Function&, const Arguments&...>>>
   Result operator()(const Arguments&... arguments) const {
-    VmapCall call(options_, sizeof...(arguments));
-    (call.add(arguments), ...);
-    std::optional<Result> form;
-    const std::vector<Array> results = call.run([&](std::span<const Array> leaves) {
-      const std::tuple<Substituted<Arguments>...> passed{detail::substitute(arguments, leaves)...};
-      return leaves_of(form.emplace(std::apply(function_, passed)));
-    });
-    return with_leaves(*std::move(form), results);
+    constexpr bool kHasTree = (Tree<Arguments> || ...);
+    if constexpr (!kHasTree && (std::is_class_v<Arguments> || ...)) {
+      static_assert(kHasTree,
+                    "vmap needs a tree of arrays among its arguments: give a struct `auto fields() "
+                    "{ return std::tie(a, b); }`");
+      __builtin_unreachable();
+    } else if constexpr (!WholeTrees<TreeOrArray<Arguments>..., Result>) {
+      refuse_stray<Stray<TreeOrArray<Arguments>..., Result>>();
+    } else {
+      VmapCall call(options_, sizeof...(arguments));
+      (call.add(arguments), ...);
+      std::optional<Result> form;
+      const std::vector<Array> results = call.run([&](std::span<const Array> leaves) {
+        const std::tuple<Substituted<Arguments>...> passed{
+            detail::substitute(arguments, leaves)...};
+        return leaves_of(form.emplace(std::apply(function_, passed)));
+      });
+      return with_leaves(*std::move(form), results);
+    }
   }
 
  private:

@@ -1,5 +1,5 @@
 load("//tests/gpu:defs.bzl", "weft_test_everywhere")
-load("//tools/build:defs.bzl", "weft_test")
+load("//tools/build:defs.bzl", "weft_py_test", "weft_test")
 
 weft_test(
     name = "autodiff_test",
@@ -230,5 +230,36 @@ weft_test(
         "//io:npz",
         "//ops/manipulation:sort",
         "//ops/math",
+    ],
+)
+
+# It needs GCC 12, as the tests of the archive do.
+weft_py_test(
+    name = "diagnostics_test",
+    srcs = ["diagnostics_test.py"],
+    data = [
+        "//tools/docs:headers",
+        "@weft_consumer//:cmake",
+    ],
+    environment = "libclang",
+    tags = [
+        "archive",
+        "manual",
+    ],
+)
+
+weft_test(
+    name = "tree_test",
+    srcs = ["tree_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:tree",
+        "//graph:vmap",
+        "//ops/linalg:decompose",
+        "//ops/manipulation:unique",
+        "//ops/math:arithmetic",
+        "//ops/math:histogram",
+        "//tests/support:matchers",
     ],
 )
