@@ -78,6 +78,7 @@ weft_library(
         "selection.h",
     ],
     implementation_deps = [
+        "//array/base",
         "//array/ir",
         "//array/prim",
         "//array/schedule",

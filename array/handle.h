@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iosfwd>
+#include <iterator>
 #include <span>
 #include <string_view>
 #include <utility>
@@ -63,6 +64,8 @@ void note_rvalue(const Array& array);
 // Any number of threads may read one array.
 class Array : public detail::Operators {
  public:
+  class Iterator;
+
   // An empty float32 vector, which is also what an array that was moved from holds.
   Array() = default;
   explicit Array(detail::NodeRef node) : node_(std::move(node)) {}
@@ -105,6 +108,10 @@ class Array : public detail::Operators {
   Array operator()(const Tuple& indices) const {
     return detail::index_with_each(*this, indices);
   }
+
+  // `for (const Array& row : x)` gives `x(0)`, `x(1)` and so on. A 0-d array is a DTypeError.
+  Iterator begin() const;
+  Iterator end() const;
 
   // Selects the same elements for writing: `x.at(mask) = 0`, `x.at(slice(1, 3), 0) += y`.
   template <std::convertible_to<Index>... Indices>
@@ -198,6 +205,34 @@ class Array : public detail::Operators {
   detail::NodeRef node_;
 };
 
+// A position along the first axis of an array, which must outlive it.
+class Array::Iterator {
+ public:
+  using iterator_concept = std::forward_iterator_tag;
+  using iterator_category = std::input_iterator_tag;  // Since a row is a value, not a reference.
+  using value_type = Array;
+  using reference = Array;
+  using pointer = void;
+  using difference_type = int64_t;
+
+  Iterator() = default;
+
+  Array operator*() const;
+  Iterator& operator++() {
+    ++row_;
+    return *this;
+  }
+  Iterator operator++(int) { return {*array_, row_++}; }
+  bool operator==(const Iterator&) const = default;
+
+ private:
+  friend class Array;
+  Iterator(const Array& array, int64_t row) : array_(&array), row_(row) {}
+
+  const Array* array_ = nullptr;
+  int64_t row_ = 0;
+};
+
 // Computes the arrays now, and waits for them.
 void eval(std::span<const Array> arrays);
 template <std::same_as<Array>... Arrays>
@@ -207,3 +242,7 @@ void eval(const Array& first, const Arrays&... rest) {
 }
 
 }  // namespace weft
+
+// `size()` counts elements, and not the rows that a loop gives.
+template <>
+inline constexpr bool std::ranges::disable_sized_range<weft::Array> = true;

@@ -1,10 +1,13 @@
 #include "weft/array/index.h"
 
+#include "weft/array/base/error.h"
 #include "weft/array/ir/node.h"
 #include "weft/array/prim/call_scope.h"
+#include "weft/array/prim/common_type.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/overflow.h"
+#include "weft/array/prim/traced_number.h"
 #include "weft/array/schedule/backend.h"
 #include "weft/array/selection.h"
 
@@ -12,6 +15,7 @@ namespace weft {
 
 using detail::Attribute;
 using detail::CallScope;
+using detail::Combine;
 using detail::IndexList;
 using detail::OpScope;
 using detail::ScalarOp;
@@ -53,6 +57,12 @@ const Array* mask_to_select_with(const Array& target, std::span<const Index> ind
   return is_0d ? Selection::sole_mask(target.shape(), indices) : nullptr;
 }
 
+void check_iterable(const Array& array) {
+  if (array.ndim() > 0) return;
+  const OpScope scope("begin");
+  throw DTypeError("cannot iterate over a 0-d array");
+}
+
 }  // namespace
 
 Array Index::from_list(const ArrayLike& list) {
@@ -85,6 +95,16 @@ Array Array::operator()(const Index& i, const Index& j, const Index& k) const {
 Array Array::operator()(const Index& i, const Index& j, const Index& k, const Index& l) const {
   return read({i, j, k, l});
 }
+
+Array::Iterator Array::begin() const {
+  check_iterable(*this);
+  return {*this, 0};
+}
+Array::Iterator Array::end() const {
+  check_iterable(*this);
+  return {*this, shape()[0]};
+}
+Array Array::Iterator::operator*() const { return (*array_)(row_); }
 
 Writer Array::at(const Index& i) & { return {*this, {i}}; }
 Writer Array::at(const Index& i, const Index& j) & { return {*this, {i, j}}; }
@@ -119,6 +139,27 @@ void Writer::update(ScalarOp op, const ArrayLike& value) {
   const Array updated = prim::map_onto(op, selection.read(target_), value);
   selection.write(target_, updated);
 }
+
+void Writer::accumulate(ScalarOp op, const ArrayLike& values) {
+  if (!Selection::may_repeat(indices_)) return update(op, values);
+  const CallScope scope("at", target_, IndexList{indices_}, values, Attribute("op", info(op).name),
+                        Attribute("unbuffered", true));
+  const Selection selection(target_.shape(), indices_);
+  const prim::CommonType type(prim::promotion_of(target_, values));
+  detail::check_same_kind(type.result(), target_.dtype());
+  Array operand = type.operand(values);
+  if (prim::is_number(values)) operand = prim::transfer(operand, target_.device());
+  if (op == ScalarOp::kAdd) {
+    selection.accumulate(target_, prim::widen_terms(operand), Combine::kAdd);
+  } else {
+    selection.accumulate(target_, prim::widen_half(operand),
+                         op == ScalarOp::kMinimum ? Combine::kMin : Combine::kMax);
+  }
+}
+
+void Writer::add(const ArrayLike& values) && { accumulate(ScalarOp::kAdd, values); }
+void Writer::min(const ArrayLike& values) && { accumulate(ScalarOp::kMinimum, values); }
+void Writer::max(const ArrayLike& values) && { accumulate(ScalarOp::kMaximum, values); }
 
 void Writer::operator+=(const ArrayLike& value) && { update(ScalarOp::kAdd, value); }
 void Writer::operator-=(const ArrayLike& value) && { update(ScalarOp::kSubtract, value); }

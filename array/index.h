@@ -93,6 +93,12 @@ class [[nodiscard]] Writer {
   void operator<<=(const ArrayLike& value) &&;
   void operator>>=(const ArrayLike& value) &&;
 
+  // NumPy's `add.at`, `minimum.at` and `maximum.at`, in which every duplicate index counts. They
+  // broadcast and cast as `+=` does.
+  void add(const ArrayLike& values) &&;
+  void(min)(const ArrayLike& values) &&;
+  void(max)(const ArrayLike& values) &&;
+
  private:
   friend class Array;
   friend Writer detail::at(Array& array, std::span<const Index> indices);
@@ -104,6 +110,7 @@ class [[nodiscard]] Writer {
       : target_(target), indices_(indices) {}
 
   void update(detail::ScalarOp op, const ArrayLike& value);
+  void accumulate(detail::ScalarOp op, const ArrayLike& values);
 
   Array& target_;
   detail::SmallVector<Index, 2> indices_;

@@ -6,6 +6,8 @@
 #include "weft/array/prim/call.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
+#include "weft/array/prim/order.h"
+#include "weft/array/prim/overflow.h"
 #include "weft/array/prim/reduce.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/types/message.h"
@@ -87,6 +89,13 @@ const Array* Selection::sole_mask(const Shape& source, std::span<const Index> in
   const Array& array = indices[0].array_;
   if (array.device() != current_device()) return nullptr;
   return array.dtype() == bool_ && array.shape() == source ? &array : nullptr;
+}
+
+bool Selection::may_repeat(std::span<const Index> indices) {
+  return std::ranges::any_of(indices, [](const Index& index) {
+    const Array* array = array_in(index);
+    return array != nullptr && is_integer(array->dtype()) && array->size() > 1;
+  });
 }
 
 int Selection::axes_consumed(const Index& index) {
@@ -199,15 +208,62 @@ void Selection::write(Array& target, const Array& value) const {
   while (given.size() > shape_.size() && given[0] == 1) given.erase_at(0);
   const Array updates = prim::broadcast(prim::reshape(value, given), shape_);
   if (!gathered_.empty()) {
-    scatter(target, updates);
+    scatter(target, updates, Combine::kSet);
   } else if (updates.size() > 0) {
     prim::update_slice(target, region_, prim::reshape(updates, extents_));
   }
 }
 
+void Selection::accumulate(Array& target, const Array& values, Combine combine) const {
+  // Sorting an index costs about as much as converting this many elements of the target.
+  constexpr int64_t kElementsPerUpdate = 64;
+  const Array updates = prim::broadcast(values, shape_);
+  if (updates.dtype() == target.dtype() || updates.size() == 0) {
+    scatter(target, updates, combine);
+  } else if (target.size() / kElementsPerUpdate <= updates.size()) {
+    Array wide = prim::cast(target, updates.dtype());
+    scatter(wide, updates, combine);
+    target = prim::narrow_checked(wide, target.dtype());
+  } else {
+    // A statement of its own, so that what was read is gone before the write.
+    const Array totals = prim::narrow_checked(combined(target, updates, combine), target.dtype());
+    scatter(target, totals, Combine::kSet);
+  }
+}
+
+// For each position of the flattened block, the first one that has the same indices.
+Array Selection::first_occurrences() const {
+  const std::vector<Array> indices = block_indices();
+  const Dims axes = axes_used(Use::kGathered);
+  Array keys = prim::constant(0, int64, indices[0].device());
+  for (int i = 0; i < axes.size(); ++i) {
+    const int64_t extent = source_[axes[i]];
+    const Array index = prim::ravel(indices[i]);
+    const Array from_front = prim::select(prim::map(ScalarOp::kLess, index, 0),
+                                          prim::map(ScalarOp::kAdd, index, extent), index);
+    keys = prim::map(ScalarOp::kAdd, prim::map(ScalarOp::kMultiply, keys, extent), from_front);
+  }
+  const Array order = prim::argsort(keys, 0);
+  const Array ranks =
+      prim::search_sorted(prim::gather(keys, {&order, 1}, 0), keys, /*right=*/false);
+  return prim::gather(order, {&ranks, 1}, 0);
+}
+
+// What `read` would give once all of `updates` were combined into `source`, in their dtype. This
+// touches only the selected elements.
+Array Selection::combined(const Array& source, const Array& updates, Combine combine) const {
+  const int axis = sliced_before_block_;
+  const Shape flat =
+      with_inserted(extents_of(axes_used(Use::kSliced)), axis, {element_count(block_)});
+  const Array firsts = first_occurrences();
+  Array totals = prim::cast(prim::reshape(read(source), flat), updates.dtype());
+  prim::scatter(totals, {&firsts, 1}, axis, prim::reshape(updates, flat), combine);
+  return prim::reshape(prim::gather(totals, {&firsts, 1}, axis), shape_);
+}
+
 // A scatter has whole axes on both sides of its indices, so every axis from the first that is not
 // whole to the last gets an index. Those of integers and slices are broadcast, not stored.
-void Selection::scatter(Array& target, const Array& updates) const {
+void Selection::scatter(Array& target, const Array& updates, Combine combine) const {
   const auto is_whole = [&](int axis) {
     return uses_[axis] == Use::kSliced && extents_[axis] == source_[axis] &&
            region_.step[axis] == 1;
@@ -240,7 +296,7 @@ void Selection::scatter(Array& target, const Array& updates) const {
       with_inserted(extents_of(axes_used(Use::kSliced)), sliced_before_block_, block_);
   const Array arranged = move_axes(prim::reshape(updates, without_new_axes), sliced_before_block_,
                                    block_.size(), begin);
-  prim::scatter(target, indices, begin, arranged, Combine::kSet);
+  prim::scatter(target, indices, begin, arranged, combine);
   // A plan or WebGPU reports a bad index only to what depends on it, so a write of nothing has to.
   if (updates.size() > 0 || is_opaque(target.dtype())) return;
   for (const Array& index : gathered) {

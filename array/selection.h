@@ -32,6 +32,9 @@ class Selection {
   // The mask, if that is all that `indices` holds and it has the shape `source`.
   static const Array* sole_mask(const Shape& source, std::span<const Index> indices);
 
+  // Whether `indices` may select an element twice. Only a list of integers can.
+  static bool may_repeat(std::span<const Index> indices);
+
   // The array that `index` is, or null.
   static const Array* array_in(const Index& index);
   static std::string text_of(const Index& index);
@@ -42,6 +45,10 @@ class Selection {
 
   // `value` has the dtype of `target`, and broadcasts to `shape()` once its leading ones are gone.
   void write(Array& target, const Array& value) const;
+
+  // Combines each of `values`, which broadcast to `shape()`, into its element of `target`. If their
+  // dtype is wider, each element is computed in it and narrowed once. Needs an index array.
+  void accumulate(Array& target, const Array& values, Combine combine) const;
 
  private:
   // What has become of one axis of the source.
@@ -57,7 +64,9 @@ class Selection {
   Dims axes_used(Use use) const;
   Shape extents_of(const Dims& axes) const;
   std::vector<Array> block_indices() const;
-  void scatter(Array& target, const Array& updates) const;
+  Array first_occurrences() const;
+  Array combined(const Array& source, const Array& updates, Combine combine) const;
+  void scatter(Array& target, const Array& updates, Combine combine) const;
 
   const Shape source_;
   SmallVector<Use, 4> uses_;

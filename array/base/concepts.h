@@ -4,6 +4,10 @@
 #include <type_traits>
 #include <utility>
 
+namespace weft {
+class Array;
+}  // namespace weft
+
 namespace weft::detail {
 
 template <class T>
@@ -16,8 +20,13 @@ concept Integer = std::integral<T> && !std::same_as<T, bool>;
 template <class T>
 concept Storable = Number<T> && sizeof(T) <= 8;
 
+// An Array iterates too, but it is one argument, and never a container of its rows.
 template <class Range>
-using Element = std::remove_cvref_t<decltype(*std::declval<const Range&>().begin())>;
+  requires(!std::is_convertible_v<const Range*, const Array*>)
+auto first_element(const Range& range) -> decltype(*range.begin());
+
+template <class Range>
+using Element = std::remove_cvref_t<decltype(detail::first_element(std::declval<const Range&>()))>;
 
 // A container of numbers. A string is not one.
 template <class Range>

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <list>
+#include <ranges>
 #include <sstream>
 #include <thread>
 #include <vector>
@@ -247,6 +248,59 @@ TEST(IndexTest, AViewOutlivesItsSource) {
   const Array view = [] { return (np::arange(6.0).reshape({2, 3}) * 2).T(); }();
   const std::vector<Array> others = {np::ones({2, 3}), np::ones({2, 3})};
   EXPECT_THAT(view, IsArray({{0.0, 6.0}, {2.0, 8.0}, {4.0, 10.0}}));
+}
+
+TEST(IndexTest, AnAccumulationThatOverflowsChangesNothing) {
+  for (const int size : {2, 1000}) {
+    Array x = np::ones(size, int32);
+    EXPECT_THAT([&] { x.at({1, 1}).add(1 << 30); },
+                ThrowsMessage<ValueError>(HasSubstr("at: a result overflows int32")));
+    EXPECT_THAT(x, IsArray(np::ones(size, int32)));
+  }
+}
+
+TEST(IndexTest, AccumulationsWorkInPlace) {
+  for (const DType dtype : {float32, float16, int32, int64}) {
+    Array x = np::zeros(1 << 20, dtype);
+    x.at(0) = 0;
+    np::eval(x);
+    np::reset_stats();
+    for (int i = 0; i < 10; ++i) {
+      x.at({5, 7, 5}).add(1);
+      x.at({6, 6}).max({2, 3});
+    }
+    EXPECT_THAT(x(np::slice(4, 8)), IsArray(np::array({0, 20, 3, 10}, dtype)));
+    EXPECT_LT(np::stats().allocated_bytes, 1 << 20) << dtype;
+  }
+}
+
+TEST(IterationTest, GivesTheSlicesAlongTheFirstAxis) {
+  std::vector<Array> rows;
+  for (const Array& row : np::arange(6).reshape({2, 3})) rows.push_back(row);
+  EXPECT_THAT(rows, ElementsAre(IsArray({0, 1, 2}), IsArray({3, 4, 5})));
+  EXPECT_THAT(std::vector<Array>(rows[1].begin(), rows[1].end()),
+              ElementsAre(IsArray(3), IsArray(4), IsArray(5)));
+  EXPECT_EQ(std::ranges::distance(np::zeros({2, 3})), 2);
+  EXPECT_EQ(std::ranges::distance(np::zeros({2, 0})), 2);
+  EXPECT_EQ(std::ranges::distance(np::zeros({0, 3})), 0);
+  EXPECT_THAT([] { np::array(1).begin(); }, ThrowsMessage<DTypeError>(HasSubstr("0-d array")));
+}
+
+TEST(IterationTest, SeesWhatTheLoopWritesAhead) {
+  Array x = np::ones(4, int32);
+  for (int next = 1; const Array& element : x) {
+    if (next < 4) x.at(next++) += element;
+  }
+  EXPECT_THAT(x, IsArray({1, 2, 3, 4}));
+}
+
+TEST(IterationTest, AnArrayIsStillNoContainer) {
+  static_assert(std::ranges::forward_range<Array>);
+  static_assert(!std::convertible_to<Array, Arrays> && !std::convertible_to<Array, Ints>);
+  static_assert(!std::convertible_to<std::vector<Array>, ArrayLike>);
+  const Array x = np::array({1, 2});
+  EXPECT_THAT(std::vector<Array>{x}, ElementsAre(IsArray(x)));
+  EXPECT_EQ(::testing::PrintToString(x), "[1 2]");
 }
 
 TEST(ContextTest, AScopeChangesOnlyItsFieldsAndItsThread) {

@@ -30,6 +30,42 @@ using ::testing::ThrowsMessage;
 Array product(const Array& a, const Array& b) { return a * b; }
 Array cubes(const Array& x) { return np::sum(x * x * x); }
 
+// Half floats accumulate in float32, and in a large array only the selected elements are widened.
+TEST(AccumulationTest, AFewElementsOfALargeArrayFollowEveryTransform) {
+  const auto deposit = [](const Array& base, const Array& indices, const Array& values) {
+    Array x = base;
+    x.at(indices).add(values);
+    x.at(indices).max(values * 2);
+    return x(np::slice(3));
+  };
+  const Array base = np::ones(1000, float16);
+  const Array indices = np::array({2, 0, -998});
+  const Array values = np::array({3, 4, 2.5}, float16);
+  const Array expected = np::array({8, 1, 6.5}, float16);
+  EXPECT_THAT(np::jit(deposit)(base, indices, values), IsArray(expected));
+  EXPECT_THAT(np::vmap(deposit, {.in_axes = {none, 0, none}})(
+                  base, np::array({{2, 0, 2}, {1, 1, 1}}), values),
+              IsArray(np::array({{8, 1, 6.5}, {1, 10.5, 1}}, float16)));
+  const auto total = [&](const Array& b, const Array& v) {
+    return np::sum(deposit(b, indices, v));
+  };
+  const auto [by_base, by_values] = np::grad<0, 1>(total)(base, values);
+  EXPECT_THAT(by_base(np::slice(4)), IsArray(np::array({0, 1, 1, 0}, float16)));
+  EXPECT_THAT(by_values, IsArray(np::array({1, 2, 1}, float16)));
+  EXPECT_THAT(np::jvp(total, std::tuple(base, values), std::tuple(base, values)).second,
+              IsArray(np::array(15.5, float16)));
+}
+
+TEST(IterationTest, RowsFollowEveryTransform) {
+  const auto product_of_rows = [](const Array& x) {
+    Array result = np::array(1.0);
+    for (const Array& row : x) result = result * row;
+    return result;
+  };
+  EXPECT_THAT(np::jit(np::vmap(np::grad(product_of_rows)))(np::array({{2.0, 3.0}, {4.0, 5.0}})),
+              IsArray({{3.0, 2.0}, {5.0, 4.0}}));
+}
+
 TEST(VjpTest, APullbackServesManyCotangents) {
   const auto [value, pullback] = np::vjp(product, np::array({1.0, 2.0}), 3.0);
   EXPECT_THAT(value, IsArray({3.0, 6.0}));

@@ -37,6 +37,11 @@ std::vector<Array> write_both_ways(const Array& original, const auto& write) {
   return {shared, alone, original};
 }
 
+template <void (Writer::*kMethod)(const ArrayLike&) &&>
+std::vector<Array> accumulated(Operand a, const Indices& indices, Operand value) {
+  return write_both_ways(a.array(), [&](Array& x) { (at(x, indices).*kMethod)(value); });
+}
+
 const Rows kRows([] {
   add_row("index.read", [](Operand a, const Indices& indices) { return index(a.array(), indices); },
           {"a", "index"});
@@ -55,6 +60,9 @@ const Rows kRows([] {
             return write_both_ways(a.array(), [&](Array& x) { at(x, indices) += value; });
           },
           {"a", "index", "value"});
+  add_row("index.add_at", accumulated<&Writer::add>, {"a", "index", "value"});
+  add_row("index.min_at", accumulated<&Writer::min>, {"a", "index", "value"});
+  add_row("index.max_at", accumulated<&Writer::max>, {"a", "index", "value"});
   add_row("index.copy_within",
           [](Operand a, const Indices& indices, const Indices& source) {
             return write_both_ways(a.array(), [&](Array& x) { at(x, indices) = index(x, source); });

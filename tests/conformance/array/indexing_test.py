@@ -144,6 +144,26 @@ def add(a: np.ndarray, index: Index, value: Any) -> None:
     a[index] = selected
 
 
+def unbuffered(ufunc: np.ufunc) -> Callable[..., list[np.ndarray]]:
+    """`ufunc.at`, but it casts as `+=` does: by the rule 'same_kind', and once for each element."""
+
+    @writing
+    def write(a: np.ndarray, index: Index, value: Any) -> None:
+        selected = np.array(a[index])
+        ufunc(selected, value, out=selected)  # For its errors.
+        dtype = np.result_type(a, value)
+        wide = a.astype(np.float64 if dtype.kind == "f" else dtype)
+        values = np.broadcast_to(np.asarray(value, dtype), selected.shape)
+        ufunc.at(wide, index, values.astype(wide.dtype))
+        a[...] = wide
+
+    return write
+
+
+SUMS = {"index.add_at": unbuffered(np.add)}
+EXTREMES = {"index.min_at": unbuffered(np.minimum), "index.max_at": unbuffered(np.maximum)}
+
+
 @writing
 def copy_within(a: np.ndarray, index: Index, source: Index) -> None:
     a[index] = np.array(a[source])
@@ -182,6 +202,47 @@ def writes(g: Inputs) -> Calls:
         mask = random_mask(g, a.shape)
         yield call(a, (mask,), 7)
         yield call(a, (mask,), value_for(g, a, selected_shape(a.shape, (mask,))))
+
+
+@cases(oracle=SUMS | EXTREMES, compare=Compare.ELEMENTWISE, sample=400)
+def accumulations(g: Inputs) -> Calls:
+    for a, index, selected in selections(g, 3000):
+        yield call(abs(a), index, value_for(g, a, selected))  # No terms cancel.
+
+
+@cases(oracle=SUMS | EXTREMES, compare=Compare.ELEMENTWISE, sample=200)
+def duplicates_count_in_small_and_large_arrays(g: Inputs) -> Calls:
+    for rows in (4, 3000):
+        picks = np.array([2, -1, 2 - rows, rows - 1, 0, 2])
+        indices = [
+            (picks,),
+            (slice(1, None), picks % 3),
+            (picks, slice(None, None, -2), None, picks[:, None] % 2 - 1),
+            (picks, 1, np.array([False, True])),
+            (..., picks.reshape(2, 3), slice(None), 0),
+        ]
+        for dtype in DTYPES:
+            for index in indices:
+                a = g.array((rows, 3, 2), dtype, 0, 20)
+                for other in (dtype, g.pick(DTYPES)):
+                    yield call(a, index, g.array(a[index].shape, other, 0, 20))
+
+
+@cases(oracle=SUMS | EXTREMES, compare=Compare.ELEMENTWISE, sample=200)
+def accumulations_at_the_limits(g: Inputs) -> Calls:
+    index = (np.array([0, 1, 1, 1]),)
+    for size in (2, 3000):
+        for dtype in ("float16", "float32", "float64"):
+            a = np.resize(np.array([np.nan, 1], dtype), size)
+            for values in ([1, 2, np.nan, 3], [1, np.inf, 2, -np.inf]):
+                yield call(a, index, np.array(values, dtype))
+        for values in ([0, 2**30, 2**30, 0], [0, 2**30, 2**30, -(2**30)], [0, -(2**31), -2, 0]):
+            yield call(np.ones(size, "int32"), index, np.array(values, "int32"))
+        for value in (100, 128):
+            yield call(np.ones(size, "int8"), index, value)
+        yield call(np.ones(size, "int32"), (np.array([0, size]),), 1)
+        yield call(np.ones(size, "float32"), index, np.array([1e-9 - 1, 1e9, -1e9, 1]))
+        yield call(np.ones(size, "float16"), (np.zeros(3000, "int32"),), 1)
 
 
 @cases("index.assign", oracle=assign, compare=Compare.EXACT)

@@ -15,12 +15,15 @@ using Operand = const ArrayLike&;
 
 // What each kind of assignment makes of `a`.
 std::vector<Array> assignments(Operand a, Operand value, const auto&... indices) {
-  std::vector<Array> results(5, a.array());
+  std::vector<Array> results(8, a.array());
   results[0].at(indices...) = value;
   results[1].at(indices...) += value;
   results[2].at(indices...) -= value;
   results[3].at(indices...) *= value;
   results[4].at(indices...) /= value;
+  results[5].at(indices...).add(value);
+  results[6].at(indices...).min(value);
+  results[7].at(indices...).max(value);
   return results;
 }
 
@@ -76,6 +79,11 @@ const Rows kRows([] {
   add_row("at.arrays",
           [](Operand a, Operand i, Operand value) { return assignments(a, value, i.array()); },
           {"a", "i", "value"});
+  add_row("at.apart",
+          [](Operand a, Operand i, Operand j, Operand value) {
+            return assignments(a, value, i.array(), slice(1, none), j.array());
+          },
+          {"a", "i", "j", "value"});
   add_row(
       "at.mask",
       [](Operand a, Operand mask, Operand value) { return assignments(a, value, mask.array()); },

@@ -214,6 +214,7 @@ constexpr Entry kEntries[] = {
     {"index.mask", "x(2,3), b(2,3)|x(4,2), b(4)", Limit::kShapeFromData},
     {"at.basic", "x(4,3), x(2)|x(4,3), x()"},
     {"at.arrays", "x(3,2), i(5), x(5,2)|x(3,2), i(2), x()"},
+    {"at.apart", "x(3,3,3), i(5), i(2,1), x(5,2)"},
     {"at.mask", "x(2,3), b(2,3), x()"},
     {"at.mask", "x(4,2), b(4), x(2)", Limit::kShapeFromData},
     {"nn.gelu", "x(2,3)|x(2,3), approximate='tanh'"},
