@@ -67,10 +67,17 @@ const field = row<NDArray>("field");
 const to = row<NDArray>("to");
 const get = row<NDArray>("get");
 const set = row("set");
+const addAt = row("add_at");
+const minAt = row("min_at");
+const maxAt = row("max_at");
 const heading = row<string>("heading");
 const transpose = bind<(a: NDArray) => NDArray>("transpose");
 const plain = bind<(a: NDArray) => string>("plain");
 const summary = bind<(a: NDArray) => string>("summary");
+
+function entriesOf(indices: readonly Index[] | Index): readonly unknown[] {
+  return Array.isArray(indices) ? indices : [indices];
+}
 
 function toNumber(value: number | bigint): number {
   if (typeof value === "number" || Number.isSafeInteger(Number(value))) return Number(value);
@@ -152,7 +159,25 @@ export class NDArray extends OwnedArray {
 
   /** NumPy's `x[i, j, ...] = value`, for a list with an entry for each axis, or for a lone entry. */
   set(indices: readonly Index[] | Index, value: ArrayLike): this {
-    set(this.handle, Array.isArray(indices) ? indices : [indices], value);
+    set(this.handle, entriesOf(indices), value);
+    return this;
+  }
+
+  /** NumPy's `add.at(x, (i, j, ...), values)`, with the indices of `set`. Every duplicate counts. */
+  add_at(indices: readonly Index[] | Index, values: ArrayLike): this {
+    addAt(this.handle, entriesOf(indices), values);
+    return this;
+  }
+
+  /** NumPy's `minimum.at(x, (i, j, ...), values)`, with the indices of `set`. Every duplicate counts. */
+  min_at(indices: readonly Index[] | Index, values: ArrayLike): this {
+    minAt(this.handle, entriesOf(indices), values);
+    return this;
+  }
+
+  /** NumPy's `maximum.at(x, (i, j, ...), values)`, with the indices of `set`. Every duplicate counts. */
+  max_at(indices: readonly Index[] | Index, values: ArrayLike): this {
+    maxAt(this.handle, entriesOf(indices), values);
     return this;
   }
 

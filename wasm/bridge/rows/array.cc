@@ -103,6 +103,12 @@ constexpr auto kGetContext = []() -> OneOf<kList> {
                       {"device", "precision"})};
 };
 
+// By its handle; since a second reference would make the write copy the array.
+template <void (Writer::*kWrite)(const ArrayLike&) &&>
+void write_at(Handle<Array> a, const Indices& indices, Operand value) {
+  (at(a->value, indices).*kWrite)(value);
+}
+
 const Rows kRows([] {
   add_row("real", real, {"val"});
   add_row("imag", imag, {"val"});
@@ -120,11 +126,10 @@ const Rows kRows([] {
           {"a", "device"});
   add_row("js.get", [](Operand a, const Indices& indices) { return index(a.array(), indices); },
           {"a", "indices"});
-  // By its handle; since a second reference would make the write copy the array.
-  add_row(
-      "js.set",
-      [](Handle<Array> a, const Indices& indices, Operand value) { at(a->value, indices) = value; },
-      {"a", "indices", "value"});
+  add_row("js.set", write_at<(&Writer::operator=)>, {"a", "indices", "value"});
+  add_row("js.add_at", write_at<&Writer::add>, {"a", "indices", "values"});
+  add_row("js.min_at", write_at<&Writer::min>, {"a", "indices", "values"});
+  add_row("js.max_at", write_at<&Writer::max>, {"a", "indices", "values"});
   add_row("js.eval", [](const Arrays& arrays) { eval(arrays.arrays()); }, {"arrays"});
   add_row("js.set_context", kSetContext, {{"device", none}, {"precision", none}});
   add_row("js.get_context", kGetContext);
