@@ -82,7 +82,6 @@ weft_library(
         "//ops/manipulation:where",
         "//ops/math:arithmetic",
         "//ops/math:exponential",
-        "//ops/math:histogram",
         "//ops/math:piecewise",
         "//ops/math:products",
         "//ops/math:reduce",

@@ -2,7 +2,6 @@
 
 #include "weft/graph/grad.h"
 #include "weft/ops/math/arithmetic.h"
-#include "weft/ops/math/histogram.h"
 #include "weft/ops/math/reduce.h"
 #include "weft/ops/math/rounding.h"
 #include "weft/ops/math/statistics.h"
@@ -32,8 +31,10 @@ Inputs records(Generator& rng, int64_t count, int64_t groups) {
 
 // Each group's mean, in which its prior counts as ten records, and each record's residual.
 Results group_by(const Array& keys, const Array& values, const Array& prior) {
-  const Array counts = np::bincount(keys, {.minlength = prior.size()});
-  const Array sums = np::bincount(keys, {.weights = values, .minlength = prior.size()});
+  Array counts = np::zeros(prior.shape(), int64);
+  Array sums = np::zeros(prior.shape());
+  counts.at(keys).add(1);
+  sums.at(keys).add(values);
   const Array means = (sums + 10 * prior) / (counts.astype(float32) + 10);
   return {means, values - means(keys)};
 }
@@ -50,22 +51,22 @@ Results cloud_in_cell(const Array& grid, const Array& x, const Array& y, const A
   const Array right = x - np::floor(x);
   const Array lower = mass * (y - np::floor(y));
   const Array upper = mass - lower;
-  const auto deposit = [&](int64_t offset, const Array& share) {
-    return np::bincount(cell + offset, {.weights = share, .minlength = grid.size()});
-  };
-  const Array added = deposit(0, upper * (1 - right)) + deposit(1, upper * right) +
-                      deposit(width, lower * (1 - right)) + deposit(width + 1, lower * right);
-  return {grid + added.reshape(grid.shape())};
+  const Array left = 1 - right;
+  Array total = grid.reshape(-1);
+  total.at(cell).add(upper * left);
+  total.at(cell + 1).add(upper * right);
+  total.at(cell + width).add(lower * left);
+  total.at(cell + (width + 1)).add(lower * right);
+  return {total.reshape(grid.shape())};
 }
 
 }  // namespace
 
-// The length of a `bincount` depends on the values.
 std::vector<Program> indexing_programs() {
   return {program("embedding_bag", documents, embedding_bag),
           program("embedding_gradient", lookups, embedding_gradient),
-          plain_only(program("group_by", records, group_by)),
-          plain_only(program("cloud_in_cell", particles, cloud_in_cell))};
+          program("group_by", records, group_by),
+          program("cloud_in_cell", particles, cloud_in_cell)};
 }
 
 }  // namespace weft::benchmarks
