@@ -147,7 +147,8 @@ void Writer::accumulate(ScalarOp op, const ArrayLike& values) {
   const Selection selection(target_.shape(), indices_);
   const prim::CommonType type(prim::promotion_of(target_, values));
   detail::check_same_kind(type.result(), target_.dtype());
-  Array operand = type.operand(values);
+  // Terms may cancel, and so keep their digits. Rounding cannot change which value is the least.
+  Array operand = op == ScalarOp::kAdd ? type.operand(values) : values.array(type.result());
   if (prim::is_number(values)) operand = prim::transfer(operand, target_.device());
   if (op == ScalarOp::kAdd) {
     selection.accumulate(target_, prim::widen_terms(operand), Combine::kAdd);

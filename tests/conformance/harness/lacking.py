@@ -21,6 +21,7 @@ _BINNING = ["histogram", "histogram2d", "histogramdd", "histogram_bin_edges"]
 # These refuse only some calls, such as those that mix large integers with floats.
 _JOINING = [
     "diff",
+    "index.add_at",
     "interp",
     "cov",
     "corrcoef",
