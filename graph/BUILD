@@ -91,6 +91,7 @@ weft_library(
         ":rules",
         "//array:prim",
         "//array/ir",
+        "//array/prim",
         "//array/runtime",
     ],
     visibility = ["//visibility:public"],

@@ -71,8 +71,13 @@ class Pullback {
 template <class Function = detail::Ufunc, class... Arguments>
 std::pair<detail::ResultOn<Function, Arguments...>, Pullback<detail::Tracked<Arguments>...>> vjp(
     Function function, const Arguments&... arguments) {
-  detail::Linearized<Function, Arguments...> call("vjp", function, arguments...);
-  return {std::move(call.value), {std::move(call.derivative), std::move(call.passed)}};
+  using Trees = std::tuple<detail::Tracked<Arguments>..., detail::ResultOn<Function, Arguments...>>;
+  if constexpr (detail::WholeTrees<Trees>) {
+    detail::Linearized<Function, Arguments...> call("vjp", function, arguments...);
+    return {std::move(call.value), {std::move(call.derivative), std::move(call.passed)}};
+  } else {
+    detail::refuse_stray<detail::Stray<Trees>>();
+  }
 }
 
 // Forward mode: a pair of `function(arguments...)` and its derivative along `tangents`. It keeps
@@ -81,21 +86,28 @@ template <class Function = detail::Ufunc, class... Arguments, class... Tangents>
 std::pair<detail::ResultOn<Function, Arguments...>, detail::ResultOn<Function, Arguments...>> jvp(
     Function function, const std::tuple<Arguments...>& arguments,
     const std::tuple<Tangents...>& tangents) {
-  std::vector<Array> changes;
-  const auto add = [&](const std::vector<Array>& more) {
-    changes.insert(changes.end(), more.begin(), more.end());
-  };
-  std::apply([&](const auto&... each) { (add(detail::changes_in(each)), ...); }, tangents);
-  detail::Derivation derivation("jvp", std::move(changes));
-  const auto track = [&](const auto&... each) {
-    return std::tuple<detail::Tracked<std::remove_cvref_t<Arguments>>...>{
-        derivation.track(each)...};
-  };
-  const auto passed = std::apply(track, arguments);
-  std::optional<detail::ResultOn<Function, Arguments...>> value;
-  const std::vector<Array> pushed = derivation.push_through(
-      [&] { return detail::leaves_of(value.emplace(std::apply(function, passed))); });
-  return {*value, detail::with_leaves(*value, pushed)};
+  using Trees = std::tuple<detail::Tracked<std::remove_cvref_t<Arguments>>...,
+                           detail::Tracked<std::remove_cvref_t<Tangents>>...,
+                           detail::ResultOn<Function, Arguments...>>;
+  if constexpr (detail::WholeTrees<Trees>) {
+    std::vector<Array> changes;
+    const auto add = [&](const std::vector<Array>& more) {
+      changes.insert(changes.end(), more.begin(), more.end());
+    };
+    std::apply([&](const auto&... each) { (add(detail::changes_in(each)), ...); }, tangents);
+    detail::Derivation derivation("jvp", std::move(changes));
+    const auto track = [&](const auto&... each) {
+      return std::tuple<detail::Tracked<std::remove_cvref_t<Arguments>>...>{
+          derivation.track(each)...};
+    };
+    const auto passed = std::apply(track, arguments);
+    std::optional<detail::ResultOn<Function, Arguments...>> value;
+    const std::vector<Array> pushed = derivation.push_through(
+        [&] { return detail::leaves_of(value.emplace(std::apply(function, passed))); });
+    return {*value, detail::with_leaves(*value, pushed)};
+  } else {
+    detail::refuse_stray<detail::Stray<Trees>>();
+  }
 }
 
 }  // namespace weft
