@@ -48,6 +48,7 @@ weft_library(
     deps = [
         ":bridge",
         "//array",
+        "//array:prim",
         "//array/base",
         "//gpu/webgpu",
         "//graph",

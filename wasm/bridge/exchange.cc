@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "weft/array/prim.h"
 #include "weft/array/types/message.h"
 #include "weft/wasm/bridge/handle.h"
 #include "weft/wasm/bridge/host.h"
@@ -134,6 +135,15 @@ Value Callback::operator()(std::vector<Value> arguments) const {
   return receive();
 }
 
+Value Callback::scoped(std::vector<Value> arguments) const {
+  struct Scope {
+    Scope() { host::enter_scope(); }
+    ~Scope() { host::leave_scope(); }
+  };
+  const Scope scope;
+  return (*this)(std::move(arguments));
+}
+
 std::vector<Array> Callback::on_arrays(std::span<const Array> arrays) const {
   return read<Arrays>((*this)({list_of(arrays)})).arrays();
 }
@@ -144,6 +154,15 @@ Callback Reader<Callback>::read(const Value& value) {
 }
 
 Value list_of(std::span<const Array> arrays) { return Value::list({arrays.begin(), arrays.end()}); }
+
+std::vector<Array> placed(const char* function, const Arrays& given, const Arrays& beside) {
+  const CallScope scope(function, given, beside);
+  std::vector<Array> arrays;
+  for (const ArrayLike& item : given.items()) {
+    arrays.push_back(prim::is_number(item) ? item.array().to(current_device()) : item.array());
+  }
+  return arrays;
+}
 
 const char* lasting(std::string_view name) {
   static auto& names = *new std::set<std::string, std::less<>>;

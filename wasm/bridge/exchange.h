@@ -25,6 +25,8 @@ class Callback {
   explicit Callback(int attachment);
 
   Value operator()(std::vector<Value> arguments) const;
+  // The same, and then frees JavaScript's handles to the arguments and to all that the call made.
+  Value scoped(std::vector<Value> arguments) const;
   // For a function from a list of arrays to another.
   std::vector<Array> on_arrays(std::span<const Array> arrays) const;
 
@@ -44,6 +46,9 @@ struct Reader<Callback> {
 };
 
 Value list_of(std::span<const Array> arrays);
+
+// Numbers go to the device of the arrays among `given`, or else of those `beside` it.
+std::vector<Array> placed(const char* function, const Arrays& given, const Arrays& beside = {});
 
 // A copy of `name` that lasts for ever, as an OpScope needs.
 const char* lasting(std::string_view name);

@@ -38,6 +38,10 @@ WEFT_IMPORT(deliver) void deliver(const std::byte* bytes, size_t size);
 // threw.
 WEFT_IMPORT(call_back) bool call_back(int id);
 
+// Leaving frees every array that JavaScript has been given since the matching entry.
+WEFT_IMPORT(enter_scope) void enter_scope();
+WEFT_IMPORT(leave_scope) void leave_scope();
+
 #undef WEFT_IMPORT
 
 }  // namespace weft::detail::host

@@ -7,6 +7,7 @@ export {
   stats,
   to_strings,
 } from "./context.ts";
+export * from "./custom.ts";
 export * from "./debug.ts";
 export * from "./display.ts";
 export * from "./dtypes.ts";
@@ -25,6 +26,8 @@ export * from "./files.ts";
 export * as linalg from "./generated/linalg.ts";
 export * from "./generated/numpy.ts";
 export * from "./graph.ts";
+export * from "./host_function.ts";
+export * from "./loops.ts";
 export * from "./make.ts";
 export type { Slice } from "./message.ts";
 export {

@@ -32,6 +32,8 @@ let position = 0;
 let delivered: Uint8Array<ArrayBuffer> | undefined;
 let thrown: unknown;
 let makeArray: (handle: number) => unknown;
+let enterScope: () => () => void;
+const scopeExits: (() => void)[] = [];
 
 /** A view of the heap, valid until it next grows. Addresses past 2 GiB arrive negative. */
 function heap(address: number, size?: number): Uint8Array<ArrayBuffer> {
@@ -89,6 +91,8 @@ const imports = {
       delivered = heap(address, size).slice();
     },
     call_back: callBack,
+    enter_scope: () => scopeExits.push(enterScope()),
+    leave_scope: () => scopeExits.pop()?.(),
     deflate: (input: number, size: number, room: number) => deflate(heap(input, size), heap(room)),
     inflate: (input: number, size: number, output: number, capacity: number) =>
       inflate(heap(input, size), heap(output, capacity)),
@@ -150,6 +154,11 @@ export const { release } = wasm;
 /** Says what to make of the handle of each array that C++ sends. */
 export function receiveArraysWith(make: (handle: number) => unknown): void {
   makeArray = make;
+}
+
+/** Says how C++ enters a scope. `enter` returns what leaves it. */
+export function enterScopesWith(enter: () => () => void): void {
+  enterScope = enter;
 }
 
 /** Calls the registry's function at `address`. */

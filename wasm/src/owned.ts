@@ -1,7 +1,7 @@
 /// <reference lib="esnext.disposable" preserve="true" />
 
 import { ValueError } from "./errors.ts";
-import { release } from "./module.ts";
+import { enterScopesWith, release } from "./module.ts";
 import { noteMade } from "./observers.ts";
 
 // The symbol that compilers of `using` fall back on where the language does not have it yet.
@@ -94,25 +94,35 @@ export function unscoped<Result>(body: () => Result): Result {
   }
 }
 
+/** Returns what ends the scope, and frees all that was made in it and is not `kept`. */
+function enterScope(): (kept?: Set<unknown>) => void {
+  const outer = made;
+  const inner: Owned[] = [];
+  made = inner;
+  return (kept) => {
+    made = outer;
+    for (const owned of inner) {
+      if (kept?.has(owned)) owned.entrust();
+      else owned.dispose();
+    }
+  };
+}
+
+enterScopesWith(enterScope);
+
 const NOT_ASYNC = "scope: the function must not be async, since the scope ends at its first await";
 
 /** Calls `body`, then frees the arrays that it made, except those in what it returns. */
 export function scope<Result>(body: () => Result): Result {
   if (body.constructor.name === "AsyncFunction") throw new TypeError(NOT_ASYNC);
-  const outer = made;
-  const inner: Owned[] = [];
+  const leave = enterScope();
   let kept: Set<unknown> | undefined;
-  made = inner;
   try {
     const result = body();
     if (result instanceof Promise) throw new TypeError(NOT_ASYNC);
     kept = reachable(result);
     return result;
   } finally {
-    made = outer;
-    for (const owned of inner) {
-      if (kept?.has(owned)) owned.entrust();
-      else owned.dispose();
-    }
+    leave(kept);
   }
 }

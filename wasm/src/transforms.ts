@@ -1,6 +1,7 @@
 // The transforms. C++ works on lists of arrays, so these take trees apart and put them together.
 
-import { DTypeError, quoted, TraceError, ValueError } from "./errors.ts";
+import { type AnyFunction, checkOptions, invoke } from "./calling.ts";
+import { DTypeError, TraceError, ValueError } from "./errors.ts";
 import { Jitted } from "./jit/jitted.ts";
 import { numberIn } from "./jit/traced_numbers.ts";
 import { type Int, NDArray } from "./ndarray.ts";
@@ -16,9 +17,6 @@ import {
   matchLeaves,
   withLeaves,
 } from "./tree.ts";
-
-type AnyFunction = (...args: never[]) => unknown;
-type Untyped = (...args: unknown[]) => unknown;
 
 /** What may be passed for a parameter: a number or a typed array too where it takes an array. */
 export type Given<Tree> = Tree extends NDArray
@@ -51,28 +49,13 @@ export type Holding<Fn> = Fn & Disposable & { dispose(): void };
 const derive = row<number>("derive");
 const gradient = row<NDArray[]>("gradient");
 const pull = row<NDArray[]>("pull");
-const push = row<NDArray[]>("push");
+const pushThrough = row<NDArray[]>("jvp");
 const jacobians = row<NDArray[][]>("jacobians");
 const callMapped = row<NDArray[]>("vmap");
-const stopGradient = row<NDArray>("stop_gradient");
-const attachBackward = row<NDArray[]>("attach_backward");
 
 function holding<Fn extends object>(owned: { dispose(): void }, fn: Fn): Holding<Fn> {
   const dispose = () => owned.dispose();
   return Object.assign(fn, { dispose, [Symbol.dispose]: dispose });
-}
-
-function checkOptions(caller: string, options: object, known: string[]): void {
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) {
-    throw new ValueError(`${caller}: has no parameter ${quoted(unknown)}`);
-  }
-}
-
-function invoke(caller: string, fn: AnyFunction, args: unknown): unknown {
-  const result = (fn as Untyped)(...(args as unknown[]));
-  if (result instanceof Promise) throw new TypeError(`${caller}: the function must not be async`);
-  return result;
 }
 
 /** Nothing tells an array that `===` or `if` was applied to it, so each of these must be used. */
@@ -90,6 +73,24 @@ function usingAll(caller: string, numbers: NDArray[], body: () => unknown): unkn
   throw new TraceError(
     `${caller}: the function never uses a number; pass a BigInt to branch on it, or pass np.array(k)`,
   );
+}
+
+/** Calls `fn` with `leaves` in place of those of the arguments at `positions`. */
+function callTracked(
+  caller: string,
+  fn: AnyFunction,
+  args: unknown[],
+  positions: readonly number[],
+  leaves: NDArray[],
+): unknown {
+  const chosen = positions.map((at) => args[at]);
+  const tracked = withLeaves(chosen, leaves) as unknown[];
+  const passed = args.map((arg, at) =>
+    positions.includes(at) ? tracked[positions.indexOf(at)] : arg,
+  );
+  const given = leavesOf(chosen);
+  const numbers = leaves.filter((_, i) => numberIn(given[i]) !== undefined);
+  return usingAll(caller, numbers, () => invoke(caller, fn, passed));
 }
 
 interface Derivation {
@@ -114,15 +115,9 @@ function watch(
     );
   }
   const chosen = positions.map((at) => args[at]);
-  const given = leavesOf(chosen);
   let value: unknown;
   const run = (leaves: NDArray[]) => {
-    const tracked = withLeaves(chosen, leaves) as unknown[];
-    const passed = args.map((arg, at) =>
-      positions.includes(at) ? tracked[positions.indexOf(at)] : arg,
-    );
-    const numbers = leaves.filter((_, i) => numberIn(given[i]) !== undefined);
-    value = usingAll(caller, numbers, () => invoke(caller, fn, passed));
+    value = callTracked(caller, fn, args, positions, leaves);
     return outputsOf(value);
   };
   const derivative = new Owned(new Claim(derive(caller, run, floatLeavesOf(chosen))));
@@ -207,16 +202,22 @@ export function vjp<Fn extends AnyFunction>(
   return [value, holding(derivative, pullback)] as never;
 }
 
-/** Forward mode: `fn(...args)`, and its derivative along `tangents`. */
+/**
+ * Forward mode: `fn(...args)`, and its derivative along `tangents`. It keeps no history: each
+ * tangent is computed beside its value, and is freed with it.
+ */
 export function jvp<Fn extends AnyFunction>(
   fn: Fn,
   args: Parameters<Transformed<Fn, void>>,
   tangents: Parameters<Transformed<Fn, void>>,
 ): [ReturnType<Fn>, ReturnType<Fn>] {
-  const changes = matchLeaves("jvp", args, tangents);
-  const call = watch("jvp", fn, args, [...args.keys()]);
-  const pushed = spend(call, (derivative) => push(derivative, changes));
-  return [call.value, withLeaves(call.value, pushed)] as never;
+  let value: unknown;
+  const run = (leaves: NDArray[]) => {
+    value = callTracked("jvp", fn, args, [...args.keys()], leaves);
+    return floatLeavesOf(value);
+  };
+  const pushed = pushThrough(run, floatLeavesOf(args), matchLeaves("jvp", args, tangents));
+  return [value, withLeaves(value, pushed)] as never;
 }
 
 export interface VmapOptions {
@@ -281,38 +282,4 @@ export function explain<Fn extends AnyFunction>(
   } finally {
     jitted.dispose();
   }
-}
-
-/** A tree with the same values, which every derivative takes as constant. */
-export function stop_gradient<Tree>(tree: Tree): Mapped<Tree> {
-  return withLeaves(
-    tree,
-    floatLeavesOf(tree).map((leaf) => stopGradient(leaf)),
-  ) as Mapped<Tree>;
-}
-
-/**
- * A function with a derivative of your own. `forward` returns its result and the residuals, and
- * `backward` makes of those a cotangent for each array among the arguments, in order, as any tree.
- */
-export function custom_vjp<Args extends unknown[], Result, Residuals>(
-  forward: (...args: Args) => readonly [Result, Residuals],
-  backward: (residuals: Residuals, cotangent: Result) => unknown,
-): (...args: Args) => Result {
-  return (...args) => {
-    const [result, residuals] = forward(...args);
-    const inputs = leavesOf(args).filter((leaf) => leaf instanceof NDArray);
-    const rule = backwardRule(
-      backward as Untyped,
-      mapLeaves([residuals, result], () => 0),
-    );
-    const leaves = attachBackward(rule, floatLeavesOf(result), inputs, floatLeavesOf(residuals));
-    return withLeaves(result, leaves) as Result;
-  };
-}
-
-// C++ keeps this for as long as the result's history, so it must hold no array of that call.
-function backwardRule(backward: Untyped, form: unknown) {
-  return (saved: NDArray[], cotangents: NDArray[]) =>
-    floatLeavesOf(invoke("custom_vjp", backward, withLeaves(form, [...saved, ...cotangents])));
 }

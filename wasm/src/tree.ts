@@ -19,21 +19,38 @@ export function isLeaf(value: unknown): value is Leaf {
   return value instanceof NDArray || typeof value === "number" || isTypedArray(value);
 }
 
-/** Visits keys in sorted order, so that the order in which an object was written does not matter. */
-export function mapLeaves(
+/**
+ * Replaces all but the lists and plain objects. Visits keys in sorted order, so that the order in
+ * which an object was written does not matter.
+ */
+export function mapParts(
   tree: unknown,
-  replace: (leaf: Leaf, path: string[]) => unknown,
+  replace: (part: unknown, path: string[]) => unknown,
   path: string[] = [],
 ): unknown {
-  if (Array.isArray(tree) || isPlainObject(tree) || isTypedArray(tree)) noteRead(tree);
-  if (isLeaf(tree)) return replace(tree, path);
+  if (!Array.isArray(tree) && !isPlainObject(tree)) {
+    if (isTypedArray(tree)) noteRead(tree);
+    return replace(tree, path);
+  }
+  noteRead(tree);
   if (path.length > MAX_DEPTH) throw new ValueError(`trees nest at most ${MAX_DEPTH} deep`);
-  const part = (key: string, value: unknown) => mapLeaves(value, replace, [...path, key]);
+  const part = (key: string, value: unknown) => mapParts(value, replace, [...path, key]);
   if (Array.isArray(tree)) return tree.map((value, i) => part(String(i), value));
-  if (!isPlainObject(tree)) return tree;
   const copy = { ...tree };
   for (const key of Object.keys(tree).sort()) copy[key] = part(key, tree[key]);
   return copy;
+}
+
+export function mapLeaves(
+  tree: unknown,
+  replace: (leaf: Leaf, path: string[]) => unknown,
+): unknown {
+  return mapParts(tree, (part, path) => (isLeaf(part) ? replace(part, path) : part));
+}
+
+/** A tree with 0 for each leaf, which keeps no array alive. */
+export function formOf(tree: unknown): unknown {
+  return mapLeaves(tree, () => 0);
 }
 
 export function leavesOf(tree: unknown): Leaf[] {

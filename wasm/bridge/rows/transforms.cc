@@ -5,7 +5,6 @@
 #include <string>
 
 #include "weft/array/prim.h"
-#include "weft/graph/custom.h"
 #include "weft/graph/derivation.h"
 #include "weft/graph/jit.h"
 #include "weft/graph/vmap.h"
@@ -58,6 +57,12 @@ Leaves changes_of(const Arrays& given) {
   return changes;
 }
 
+constexpr auto kJvp = [](const Callback& function, const Arrays& inputs, const Arrays& tangents) {
+  Derivation derivation("jvp", changes_of(tangents));
+  const Leaves tracked = track_together(derivation, "jvp", inputs);
+  return derivation.push_through([&] { return function.on_arrays(tracked); });
+};
+
 constexpr auto kJacobians = [](Handle<Derivative> derivative) -> OneOf<kList> {
   std::vector<Value> rows;
   for (const Leaves& row : derivative->value.jacobians()) rows.push_back(list_of(row));
@@ -90,15 +95,6 @@ constexpr auto kVmap = [](const Callback& function, const std::vector<Arrays>& a
   return call.run([&](std::span<const Array> leaves) { return function.on_arrays(leaves); });
 };
 
-constexpr auto kAttachBackward = [](const Callback& backward, const Arrays& results,
-                                    const Arrays& inputs, const Arrays& residuals) {
-  return attach_backward(
-      results.arrays(), inputs.arrays(), residuals.arrays(),
-      [backward](std::span<const Array> saved, std::span<const Array> cotangents) {
-        return read<Arrays>(backward({list_of(saved), list_of(cotangents)})).arrays();
-      });
-};
-
 const Rows kRows([] {
   add_row("js.derive", kDerive, {"transform", "function", "inputs"});
   add_row("js.gradient", [](Handle<Derivative> of) { return std::move(of->value).gradient(); },
@@ -107,17 +103,11 @@ const Rows kRows([] {
       "js.pull",
       [](Handle<Derivative> of, const Arrays& given) { return of->value.pull(changes_of(given)); },
       {"derivative", "cotangents"});
-  add_row(
-      "js.push",
-      [](Handle<Derivative> of, const Arrays& given) { return of->value.push(changes_of(given)); },
-      {"derivative", "tangents"});
+  add_row("js.jvp", kJvp, {"function", "inputs", "tangents"});
   add_row("js.jacobians", kJacobians, {"derivative"});
   add_row("js.plans", [] { return hand_over(Plans()); });
   add_row("js.jit", kJit, {"plans", "function", "inputs"});
   add_row("js.vmap", kVmap, {"function", "arguments", "in_axes", "out_axes"});
-  add_row("js.stop_gradient", [](const ArrayLike& a) { return stop_gradient_of(a.array()); },
-          {"a"});
-  add_row("js.attach_backward", kAttachBackward, {"backward", "results", "inputs", "residuals"});
 });
 
 }  // namespace

@@ -7,7 +7,7 @@ import { NDArray } from "../ndarray.ts";
 import { noteCall, observed, unobserved } from "../observers.ts";
 import { Claim, Owned } from "../owned.ts";
 import { row } from "../registry.ts";
-import { floatLeavesOf, type Leaf, leavesOf, mapLeaves, withLeaves } from "../tree.ts";
+import { floatLeavesOf, formOf, type Leaf, leavesOf, mapLeaves, withLeaves } from "../tree.ts";
 import { Captures } from "./captures.ts";
 import {
   classOf,
@@ -136,7 +136,7 @@ export class Jitted {
   call(args: unknown[]): unknown {
     if (this.#disposed) throw new ValueError("jit: the function was freed by dispose or using");
     const leaves = leavesOf(args);
-    const signature = keyOf(mapLeaves(args, () => 0));
+    const signature = keyOf(formOf(args));
     const specialized = this.#specialized.get(signature) ?? [];
     this.#specialized.set(signature, specialized);
     const key = signature + leaves.map((leaf, i) => assumptionOf(leaf, specialized[i]));
@@ -240,12 +240,13 @@ export class Jitted {
   #runShared(call: Call, plain?: PlainRun): unknown {
     const { specialized, shared } = call;
     return this.#run(shared, call, (inputs, isTraced) => {
+      // A derivative rule that captures a number may run after this call, and needs the number.
+      if (!isTraced && !shared.needsArrays) return this.#runPlain(call, inputs);
       const staysPlain = (i: number) => specialized[i] === "plain";
       const { passed, numbers, positions } = substitute(call, inputs, staysPlain);
       const transcript = new Transcript(positions, plain);
       const result = this.#transcribe(transcript, inputs, numbers, passed);
       if (plain && !transcript.matches(plain)) throw DIVERGED;
-      if (!isTraced && !shared.needsArrays) return result;
 
       const returned = new Set<unknown>(leavesOf(result));
       const learned: Specialized[] = [];
@@ -283,7 +284,7 @@ export class Jitted {
       const captures = new Captures();
       const result = observed(captures, () => {
         const returned = body(inputs, isTraced, captures);
-        return { form: mapLeaves(returned, () => 0), leaves: floatLeavesOf(returned) };
+        return { form: formOf(returned), leaves: floatLeavesOf(returned) };
       });
       // A function with no arrays or numbers among its arguments is not told that it is traced.
       if (isTraced || inputs.length === 0) {

@@ -78,7 +78,8 @@ export function keepingDigits(leaf: Leaf): Leaf {
 }
 
 /** The package's own rows take numbers as floats, but for these. */
-const TAKES_OPERANDS = /^(?!js\.)|^js\.(get|set|astype|debug_print)$/;
+const TAKES_OPERANDS =
+  /^(?!js\.)|^js\.(get|set|astype|debug_print|scan|fori_loop|while_loop|cond)$/;
 
 function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknown[] {
   const last = args.at(-1);
