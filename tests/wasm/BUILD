@@ -21,6 +21,7 @@ _MORE_DATA = {
 }
 
 _SUPPORT = [
+    "loop_examples.js",
     "support.js",
     "worked_examples.js",
 ]

@@ -19,6 +19,48 @@ np.digest(file).then((hash) => hash.length);
 using profile = new np.Profile();
 np.debug_print(np.explain(loss, { w: x }, 0.5) + profile.trace(), x);
 
+const [state, sums] = np.scan(
+  ({ sum, count }, row) => [{ sum: sum.add(row), count: count.add(1) }, [sum, 1]],
+  { sum: np.zeros(4), count: 0n },
+  x,
+  { reverse: true },
+);
+state.count.add(sums[0]).add(sums[1]);
+np.scan(([a, b]) => [[b, a.add(b)], null], [0, 1], null, { length: 5 })[0][1].item();
+np.fori_loop(0, 9, (i, total) => total.add(i), 0).item();
+np.while_loop(
+  (s) => s.done.logical_not(),
+  (s) => ({ ...s, done: true }),
+  { x, done: false },
+).x.sum();
+np.cond(
+  x.any(),
+  (a, k) => ({ y: a.multiply(k + 1) }),
+  () => ({ y: 0 }),
+  x,
+  2,
+).y.item();
+np.grad(np.checkpoint(loss))({ w: x }, 2).w.sum();
+np.custom_jvp(
+  (a: np.Array) => a.square(),
+  ([a], [da]) => [a.square(), a.multiply(da)],
+)(2).item();
+np.host_function((a: np.Array, k: number) => [a.item(), k], { shape: [2] })(x, 2).sum();
+np.host_function((a: np.Array) => ({ n: a.size }), { like: { n: x } })(x).n.sum();
+np.host_function((a: np.Array) => console.log(a), { like: null })(x);
+
+// @ts-expect-error: the body must return the whole carry.
+np.fori_loop(0, 9, (_, { a }) => ({ a }), { a: 0, b: 0 });
+// @ts-expect-error: the body of scan returns a pair.
+np.scan((sum, row) => sum.add(row), 0, x);
+// @ts-expect-error: a condition is an array.
+np.while_loop((n) => n.size < 3, np.square, x);
+const boxed = () => ({ y: x });
+// @ts-expect-error: the branches return one form.
+np.cond(true, boxed, () => x);
+np.cond(true, np.square, np.negative, x).sum();
+// @ts-expect-error: the result has the form of `like`.
+np.host_function(() => ({ m: 1 }), { like: { n: x } });
 // @ts-expect-error: a misspelt option.
 np.sum(x, { keepdim: true });
 // @ts-expect-error: a missing argument.

@@ -4,6 +4,7 @@ import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import * as np from "weft";
 import { gpu } from "./dawn.js";
+import { testLoopExamples } from "./loop_examples.js";
 import { assertArrives, assertClose, assertHolds, assertRejects, assertThrows } from "./support.js";
 import { testWorkedExamples } from "./worked_examples.js";
 
@@ -26,6 +27,47 @@ np.set_context({ device: await np.webgpu({ device }) });
 after(() => assert.deepEqual(unhandled, []));
 
 testWorkedExamples();
+testLoopExamples();
+
+test("while_loop needs max_steps, and host_function is refused", async () => {
+  const double = (x) =>
+    np.while_loop(
+      (y) => y.less(9),
+      (y) => y.multiply(2),
+      x,
+    );
+  const onHost = np.host_function((x, k) => x.item() * k, { shape: [] });
+  for (const wrap of [(fn) => fn, np.jit]) {
+    assertThrows(() => wrap(double)(np.array(1)), np.DeviceError, /max_steps/);
+    assertThrows(() => wrap(onHost)(np.array(1), 2), np.DeviceError, /^host_function: /);
+  }
+  await assertArrives(floats(2).add(1), [1, 2]);
+});
+
+test("a number in a loop or a branch goes to the device of the arrays beside it", async () => {
+  const { device } = np.get_context();
+  const xs = floats(4);
+  const total = (start) => np.scan((sum, x) => [sum.add(x), 1], start, xs);
+  let results;
+  np.set_context({ device: "CPU" });
+  try {
+    results = [
+      ...total(10),
+      ...np.jit(total)(10),
+      np.cond(
+        xs.any(),
+        () => 1,
+        () => 2,
+      ),
+    ];
+  } finally {
+    np.set_context({ device });
+  }
+  const ones = [1, 1, 1, 1];
+  for (const [i, expected] of [16, ones, 16, ones, 1].entries()) {
+    await assertArrives(results[i], expected);
+  }
+});
 
 test("a device keeps its name, and `to` is all that moves work there", async () => {
   const name = await np.webgpu({ gpu });
