@@ -48,6 +48,17 @@ weft_binary(
 )
 
 weft_binary(
+    name = "bayesian_regression",
+    srcs = ["bayesian_regression.cc"],
+    deps = [
+        ":program",
+        "//:weft",
+        "//third_party:cli11",
+        "//third_party:fmt",
+    ],
+)
+
+weft_binary(
     name = "particles",
     deps = ["//examples/galaxies:main"],
 )
@@ -75,6 +86,7 @@ weft_library(
     hdrs = ["predator_prey.h"],
     deps = [
         "//array",
+        "//graph:control",
         "//ops/manipulation",
     ],
 )

@@ -1,5 +1,5 @@
 // Finds the rates in a predator-prey model from noisy counts of both, by gradient descent. The
-// solver is an ordinary loop, and the gradient comes from differentiating through it.
+// solver is a `scan` over the times, and the gradient comes from differentiating through it.
 
 #include <fmt/base.h>
 
@@ -61,7 +61,7 @@ void fit(const np::Array& table) {
   Ecosystem model(counts(0));
   nn::Adam adam({.betas = {0.9, 0.99}});
 
-  // A TrainStep is jitted: the solver's loop runs once, and leaves a plan of it and its gradient.
+  // One step of the solver and of its gradient is planned, however many rows the table has.
   const nn::TrainStep step(model, adam,
                            [&] { return nn::mse_loss(np::log(model(times)), np::log(counts)); });
   for (int i = 1; i <= kSteps; ++i) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <utility>
 
 #include "weft/array/array.h"
+#include "weft/graph/loops.h"
 #include "weft/ops/manipulation/manipulation.h"
 
 namespace examples {
@@ -20,17 +20,16 @@ inline weft::Array populations(const weft::Array& rates, const weft::Array& star
   const weft::Array meeting = weft::stack({-rates(1), rates(3)});
   const auto slope = [&](const weft::Array& y) { return y * (alone + meeting * weft::flip(y)); };
 
-  std::vector<weft::Array> rows = {start};
-  for (int64_t i = 1; i < times.size(); ++i) {
-    const weft::Array h = times(i) - times(i - 1);
-    const weft::Array y = rows.back();
+  const auto advance = [&](const weft::Array& y, const weft::Array& h) {
     const weft::Array k1 = slope(y);
     const weft::Array k2 = slope(y + h / 2 * k1);
     const weft::Array k3 = slope(y + h / 2 * k2);
     const weft::Array k4 = slope(y + h * k3);
-    rows.push_back(y + h / 6 * (k1 + 2 * (k2 + k3) + k4));
-  }
-  return weft::stack(rows);
+    const weft::Array next = y + h / 6 * (k1 + 2 * (k2 + k3) + k4);
+    return std::pair(next, next);  // The carry for the next step, and this step's row.
+  };
+  const weft::Array intervals = times(weft::slice(1, weft::none)) - times(weft::slice(-1));
+  return weft::vstack({start, weft::scan(advance, start, intervals).second});
 }
 
 }  // namespace examples

@@ -13,6 +13,7 @@ exports_files(["example.py"])
         data = ["//examples:" + program],
     )
     for program in [
+        "bayesian_regression",
         "convnet",
         "digits",
         "ode_fit",
