@@ -68,6 +68,7 @@ weft_library(
     deps = [
         "//array",
         "//graph:autodiff",
+        "//graph:control",
         "//graph/nn",
         "//ops/generation:diagonal",
         "//ops/generation:pad",

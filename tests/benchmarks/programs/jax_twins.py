@@ -188,6 +188,24 @@ def pendulum_gradient(stiffness: Array, damping: Array, start: Array, steps: int
     return tuple(jax.grad(loss, (0, 1))(stiffness, damping))
 
 
+def kalman(a: Array, q: Array, h: Array, r: Array, readings: Array) -> Results:
+    def step(belief: Results, reading: Array) -> tuple[Results, Results]:
+        mean, covariance = a @ belief[0], a @ belief[1] @ a.T + q
+        cross = covariance @ h.T
+        spread = h @ cross + r
+        precision = jnp.linalg.inv(spread)
+        gain, surprise = cross @ precision, reading - h @ mean
+        mean += gain @ surprise
+        loss = surprise @ (precision @ surprise) + jnp.log(jnp.linalg.det(spread))
+        return (mean, covariance - gain @ (h @ covariance)), (mean, 0.5 * loss)
+
+    return tuple(lax.scan(step, (jnp.zeros(len(a)), jnp.eye(len(a))), readings)[1])
+
+
+def kalman_gradient(*inputs: Array) -> Results:
+    return tuple(jax.grad(lambda *x: kalman(*x)[1].sum(), (0, 1, 3))(*inputs))
+
+
 def embedding_bag(table: Array, ids: Array) -> Results:
     return (table[ids].mean(1),)
 

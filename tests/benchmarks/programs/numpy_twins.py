@@ -186,6 +186,50 @@ def pendulum_gradient(stiffness: Array, damping: Array, start: Array, steps: int
     return by_stiffness, by_damping
 
 
+def kalman_step(
+    a: Array, q: Array, h: Array, r: Array, belief: Results, reading: Array
+) -> tuple[Results, Results]:
+    """The next belief, and the values on the way that the loss and its gradient need."""
+    mean, covariance = a @ belief[0], a @ belief[1] @ a.T + q
+    cross, seen = covariance @ h.T, h @ covariance
+    precision = np.linalg.inv(h @ cross + r)
+    gain, surprise = cross @ precision, reading - h @ mean
+    belief = mean + gain @ surprise, covariance - gain @ seen
+    return belief, (cross, seen, precision, gain, surprise)
+
+
+def kalman(a: Array, q: Array, h: Array, r: Array, readings: Array) -> Results:
+    belief: Results = np.zeros(len(a), a.dtype), np.eye(len(a), dtype=a.dtype)
+    means, losses = [], []
+    for reading in readings:
+        belief, (_, _, precision, _, surprise) = kalman_step(a, q, h, r, belief, reading)
+        means.append(belief[0])
+        losses.append(surprise @ (precision @ surprise) - np.log(np.linalg.det(precision)))
+    return np.stack(means), 0.5 * np.stack(losses)
+
+
+def kalman_gradient(a: Array, q: Array, h: Array, r: Array, readings: Array) -> Results:
+    belief: Results = np.zeros(len(a), a.dtype), np.eye(len(a), dtype=a.dtype)
+    history = []
+    for reading in readings:
+        before = belief
+        belief, saved = kalman_step(a, q, h, r, belief, reading)
+        history.append((*before, *saved))
+    by_mean, by_covariance, by_a, by_q, by_r = map(np.zeros_like, (*belief, a, q, r))
+    for mean, covariance, cross, seen, precision, gain, surprise in reversed(history):
+        by_gain = np.outer(by_mean, surprise) - by_covariance @ seen.T
+        by_precision = cross.T @ by_gain + 0.5 * np.outer(surprise, surprise)
+        by_spread = 0.5 * precision.T - precision.T @ by_precision @ precision.T
+        by_cross = by_gain @ precision.T + h.T @ by_spread
+        by_mean = by_mean - (by_mean @ gain + precision @ surprise) @ h
+        by_covariance = by_covariance - h.T @ (gain.T @ by_covariance) + by_cross @ h
+        by_a += np.outer(by_mean, mean) + (by_covariance + by_covariance.T) @ a @ covariance
+        by_q += by_covariance
+        by_r += by_spread
+        by_mean, by_covariance = by_mean @ a, a.T @ by_covariance @ a
+    return by_a, by_q, by_r
+
+
 def embedding_bag(table: Array, ids: Array) -> Results:
     return (table[ids].mean(1),)
 

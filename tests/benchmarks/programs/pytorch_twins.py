@@ -169,6 +169,26 @@ def pendulum_gradient(stiffness: Tensor, damping: Tensor, start: Tensor, steps: 
     return tuple(torch.autograd.grad(angle.square().sum(), (k, c)))
 
 
+def kalman(a: Tensor, q: Tensor, h: Tensor, r: Tensor, readings: Tensor) -> Results:
+    mean, covariance, means, losses = torch.zeros(len(a)), torch.eye(len(a)), [], []
+    for reading in readings:
+        mean, covariance = a @ mean, q.addmm(a @ covariance, a.T)
+        cross = covariance @ h.T
+        spread = r.addmm(h, cross)
+        precision = torch.linalg.inv(spread)
+        gain, surprise = cross @ precision, reading.addmv(h, mean, alpha=-1)
+        mean = mean.addmv(gain, surprise)
+        covariance = covariance.addmm(gain, h @ covariance, alpha=-1)
+        means.append(mean)
+        losses.append(surprise @ (precision @ surprise) + spread.logdet())
+    return torch.stack(means), 0.5 * torch.stack(losses)
+
+
+def kalman_gradient(a: Tensor, q: Tensor, h: Tensor, r: Tensor, readings: Tensor) -> Results:
+    a, q, r = variables(a, q, r)
+    return tuple(torch.autograd.grad(kalman(a, q, h, r, readings)[1].sum(), (a, q, r)))
+
+
 def embedding_bag(table: Tensor, ids: Tensor) -> Results:
     return (F.embedding_bag(ids, table, mode="mean"),)
 

@@ -29,6 +29,8 @@ const Size& size_of(std::string_view program, std::string_view variant) {
       {"lorenz", {{{3}, 300}, {{3}, 20}}},
       {"hmc", {{{60, 10, 30}, 10}, {{13, 3, 9}, 4}}},
       {"pendulum_gradient", {{{12}, 600}, {{5}, 20}}},
+      {"kalman", {{{4, 2, 500}}, {{4, 2, 11}}}},
+      {"kalman_gradient", {{{4, 2, 500}}, {{4, 2, 11}}}},
 
       {"embedding_bag", {{{50'000, 96, 5000, 27}}, {{101, 12, 109, 7}}}},
       {"embedding_gradient", {{{30'000, 96, 50'000}}, {{101, 12, 701}}}},
