@@ -89,6 +89,7 @@ _FRAGMENTS = {
     "display": 4,
     "files": 3,
     "graphs": 9,
+    "loops": 9,
     "tables": 1,
     "training": 6,
 }

@@ -20,8 +20,8 @@ PAGES = {
 TESTED = {
     "cmake": "installing",
     "console": "cli",
-    "cpp": "README architecture display distributed files gpu graphs numpy tables testing training "
-    "vulkan",
+    "cpp": "README architecture display distributed files gpu graphs loops numpy tables testing "
+    "training vulkan",
     "js": "README javascript",
     "python": "numpy testing",
     "sh": "cli installing",
