@@ -24,7 +24,7 @@ PACKAGES += [Path("graph/nn")]
 _MAKERS = Path("array/make.h")
 _CLASSES = {"Generator": Path("wasm/bridge/generated/generator.cc")}
 
-# These have rows by hand. The first line's choose an overload at run time, in ops/registry/adapters.
+# These have rows by hand. The first line's pick an overload at run time, in ops/registry/adapters.
 # The second's take what only JavaScript can give, in wasm/bridge.
 _BY_HAND = {
     *("arange", "atleast_1d", "atleast_2d", "atleast_3d", "where"),
