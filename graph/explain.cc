@@ -12,8 +12,8 @@ namespace {
 std::string describe_inside(const Primitive& primitive) {
   std::string text;
   for (const auto& plan : plans_inside(primitive)) {
-    text +=
-        (text.empty() ? "" : "or, if the predicate is true:\n") + to_string(*plan, describe_inside);
+    text += (text.empty() ? "" : "or, if the predicate is true:\n") +
+            to_string(*plan, &describe_inside);
   }
   return text;
 }
@@ -28,7 +28,7 @@ std::string explain_body(const JitArguments& arguments, const JitBody& body) {
         "the function captures a variable, or an array that a transform is following, and so has "
         "no plan; pass that array as an argument");
   }
-  return to_string(traced->plan(), describe_inside);
+  return to_string(traced->plan(), &describe_inside);
 }
 
 }  // namespace weft::detail

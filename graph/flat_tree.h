@@ -29,12 +29,7 @@ template <class T>
 AsTree<T> as_tree(const T& value) {
   if constexpr (Number<T>) {
     return array(value);
-  } else if constexpr (std::same_as<T, std::nullopt_t>) {
-    return value;
   } else {
-    static_assert(Tree<T>,
-                  "a loop or a branch takes and returns arrays, containers of them, and structs "
-                  "with `auto fields() { return std::tie(...); }`");
     return value;
   }
 }
@@ -43,7 +38,7 @@ AsTree<T> as_tree(const T& value) {
 template <class T>
 FlatTree flatten(const T& tree) {
   FlatTree flat;
-  if constexpr (Tree<T>) {
+  if constexpr (!std::same_as<T, std::nullopt_t>) {
     for_each_leaf(tree, [&](const Array& leaf, const TreePath& path) {
       flat.leaves.push_back(leaf);
       flat.names.push_back(path.name());

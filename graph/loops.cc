@@ -98,7 +98,7 @@ int64_t count_of_steps(const FlatTree& xs, std::optional<Int> length) {
 
 ScanStep scan_leaves(const ScanBody& body, const FlatTree& start, const FlatTree& xs,
                      const ScanOptions& options) {
-  constexpr char kName[] = "scan";
+  static constexpr char kName[] = "scan";
   const CallScope scope(kName, Arrays(start.leaves), Arrays(xs.leaves));
   const FlatTree first = plain(start);
   Loop loop = {};
@@ -119,7 +119,7 @@ std::vector<Array> fori_loop_leaves(
     Int lower, Int upper,
     const std::function<FlatTree(const Array& i, std::span<const Array> carry)>& body,
     const FlatTree& start) {
-  constexpr char kName[] = "fori_loop";
+  static constexpr char kName[] = "fori_loop";
   const CallScope scope(kName, Arrays(start.leaves));
   const FlatTree first = plain(start);
   Loop loop = {};
@@ -144,7 +144,7 @@ std::vector<Array> fori_loop_leaves(
 std::vector<Array> while_loop_leaves(const std::function<Array(std::span<const Array>)>& condition,
                                      const TreeFunction& body, const FlatTree& start,
                                      const WhileOptions& options) {
-  constexpr char kName[] = "while_loop";
+  static constexpr char kName[] = "while_loop";
   const CallScope scope(kName, Arrays(start.leaves));
   const auto goes_on = [&](LeafSpan carry) {
     const OpScope::Suspension callback;

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -64,18 +65,19 @@ auto scan(const Body& body, const Start& start, const Xs& xs, const ScanOptions&
   const Carry first = detail::as_tree(start);
   const auto inputs = detail::as_tree(xs);
   using Output = decltype(detail::as_tree(std::get<1>(body(first, inputs))));
-  std::optional<Output> form;
+  std::optional<std::tuple<Output>> form;  // In a tuple, since it may be `none`.
   const auto on_leaves = [&](std::span<const Array> carry, std::span<const Array> slices) {
     const Carry current = detail::unflatten(first, carry);
     const auto x = detail::unflatten(inputs, slices);
     const auto [next, output] = body(current, x);
+    form.emplace(detail::as_tree(output));
     return detail::ScanStep{detail::flatten<Carry>(detail::as_tree(next)),
-                            detail::flatten(form.emplace(detail::as_tree(output))).leaves};
+                            detail::flatten(std::get<0>(*form)).leaves};
   };
   const auto [last, stacked] =
       detail::scan_leaves(on_leaves, detail::flatten(first), detail::flatten(inputs), options);
   return std::pair<Carry, Output>(detail::unflatten(first, last.leaves),
-                                  detail::unflatten(*form, stacked));
+                                  detail::unflatten(std::get<0>(*form), stacked));
 }
 
 // The last carry of `carry = body(i, carry)`, for each `i` from `lower` up to, but without,

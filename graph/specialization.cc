@@ -141,7 +141,7 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
     // What a generator draws in a slice of `vmap` depends on when it was made.
     const bool writes_in_slice =
         SliceScope::current_id() != 0 && std::ranges::any_of(states, &HiddenState::written);
-    if (writes_in_slice || any_equation(closure.function, holds_users_rule)) return nullptr;
+    if (writes_in_slice || any_equation(closure.function, &holds_users_rule)) return nullptr;
   }
   return std::make_shared<Specialization>(std::move(closure), use, std::move(states),
                                           swapper.assumptions(), std::move(captures),

@@ -29,7 +29,7 @@ bool holds_code(const Function::Equation& equation) {
 }  // namespace
 
 Callee::Ref cached_callee(Closure closure) {
-  if (any_equation(closure.function, holds_code)) {
+  if (any_equation(closure.function, &holds_code)) {
     return std::make_shared<const Callee>(std::move(closure));
   }
   auto& entries = lazy_global([] { return std::list<Entry>(); });  // The most recently used first.

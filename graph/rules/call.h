@@ -20,9 +20,6 @@ bool must_inline(LeafSpan arguments);
 // that alone keeps the order in which a gradient is summed.
 Leaves call(const Callee::Ref& callee, LeafSpan arguments);
 
-inline Leaves apply(const Call& recorded, LeafSpan operands) {
-  return call(recorded.callee, operands);
-}
 void pull_back(const Call& call, const Backflow& flow);
 DualLeaves push_forward(const Call& call, LeafSpan operands, const Changes& tangents);
 Batches batch(const Call& call, std::span<const Batch> operands, int64_t size);

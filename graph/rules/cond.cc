@@ -43,7 +43,7 @@ Branches stage_each(const Cond& cond, const std::string& key, const Types& types
 Leaves apply_branches(const Array& predicate, std::span<const Staged> branches,
                       LeafSpan arguments) {
   const auto [cond, operands] = join_branches(predicate, branches, arguments);
-  return apply(cond, operands);
+  return apply_cond(cond, operands);
 }
 
 Leaves run_both(const Cond& cond, const Array& predicate, LeafSpan for_false, LeafSpan for_true) {
@@ -93,7 +93,7 @@ Batches batch_predicate(const Cond& cond, std::span<const Batch> operands, int64
 
 }  // namespace
 
-Leaves apply(Cond cond, LeafSpan operands) {
+Leaves apply_cond(Cond cond, LeafSpan operands) {
   const size_t wanted = cond.branches[0]->function().outputs.size();
   cond.has_effect = std::ranges::any_of(cond.branches, &Callee::has_effect);
   if (meets_reverse_mode(cond, operands)) cond = saving(cond);

@@ -16,7 +16,7 @@ namespace weft::detail {
 
 // The results of the branch that is taken. Under reverse mode it saves too, but does not return
 // that.
-Leaves apply(Cond cond, LeafSpan operands);
+Leaves apply_cond(Cond cond, LeafSpan operands);
 
 // A Cond and its operands, for branches that were traced on `arguments`, each with its own
 // captures.

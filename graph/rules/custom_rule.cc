@@ -79,8 +79,8 @@ void pull_back(const CustomRule& custom, const Backflow& flow) {
           ? rule.rules.backward(reversal)
           : transposed(forward, reversal.inputs, cotangents,
                        "reverse mode needs the rule of a custom_jvp to be linear in its tangents, "
-                       "but this "
-                       "one compares a tangent or applies a nonlinear function to it; use jvp");
+                       "but this one compares a tangent or applies a nonlinear function to it; "
+                       "use jvp");
   for (int i = 0; i < rule.inputs; ++i) {
     if (CotangentSum* target = flow.targets[rule.results + i]) target->add(Cotangent(parts[i]));
   }
@@ -112,8 +112,7 @@ Tangents push_forward(const CustomRule& custom, LeafSpan operands, LeafSpan resu
                 backward, results, changes,
                 "forward mode needs the backward function of a custom_vjp to be linear in its "
                 "cotangent, but this one compares the cotangent or applies a nonlinear function to "
-                "it; "
-                "use grad or vjp");
+                "it; use grad or vjp");
   Tangents all;
   for (size_t i = 0; i < results.size(); ++i)
     all.push_back({prim::cast(pushed[i], results[i].dtype())});

@@ -53,12 +53,12 @@ Batches batch_while(const Loop& loop, std::span<const Batch> operands, int64_t s
                  })
         .callee;
   });
-  return all_batched(std::span<const Array>(apply(for_all, given)).subspan(1));
+  return all_batched(std::span<const Array>(apply_loop(for_all, given)).subspan(1));
 }
 
 }  // namespace
 
-Leaves apply(Loop loop, LeafSpan operands) {
+Leaves apply_loop(Loop loop, LeafSpan operands) {
   const size_t wanted = loop.body->function().outputs.size();
   loop.has_effect = loop.body->has_effect();
   if (meets_reverse_mode(loop, operands)) loop = saving(loop);

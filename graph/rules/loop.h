@@ -12,7 +12,7 @@
 namespace weft::detail {
 
 // The results of the loop. Under reverse mode it saves too, but does not return that.
-Leaves apply(Loop loop, LeafSpan operands);
+Leaves apply_loop(Loop loop, LeafSpan operands);
 
 // The same loop with residuals, unless it has them or is a while loop.
 Loop saving(const Loop& loop);

@@ -22,7 +22,7 @@ Leaves LoopOperands::run(const Loop& like, const Staged& body) const {
                      .slices = static_cast<int>(slices.size()),
                      .reverse = like.reverse,
                      .is_while = like.is_while};
-  return apply(loop, joined({carry, slices, constants, body.captures}));
+  return apply_loop(loop, joined({carry, slices, constants, body.captures}));
 }
 
 }  // namespace weft::detail

@@ -113,9 +113,8 @@ class BackwardStep {
 void pull_back(const Loop& loop, const Backflow& flow) {
   if (loop.is_while) {
     throw TraceError(
-        "reverse mode cannot pass through a loop whose number of steps is not known ahead; use "
-        "scan, "
-        "give the loop a derivative with custom_vjp, or use forward mode");
+        "reverse mode cannot pass through a loop whose number of steps is not known ahead; "
+        "use scan, give the loop a derivative with custom_vjp, or use forward mode");
   }
   const Changes arrived = flow.arrived();
   const BackwardStep step(loop, flow, forms_of(arrived));

@@ -15,9 +15,9 @@ namespace weft::detail {
 
 Leaves apply_again(const Primitive& primitive, LeafSpan operands,
                    std::span<const ArrayType> results) {
-  if (const auto* call = std::get_if<Call>(&primitive)) return apply(*call, operands);
-  if (const auto* loop = std::get_if<Loop>(&primitive)) return apply(*loop, operands);
-  if (const auto* cond = std::get_if<Cond>(&primitive)) return apply(*cond, operands);
+  if (const auto* call = std::get_if<Call>(&primitive)) return detail::call(call->callee, operands);
+  if (const auto* loop = std::get_if<Loop>(&primitive)) return apply_loop(*loop, operands);
+  if (const auto* cond = std::get_if<Cond>(&primitive)) return apply_cond(*cond, operands);
   if (is<HostCall>(primitive)) {
     return prim::arrays_of(
         apply_black_box(primitive, prim::nodes_of(in_c_order(operands)), results));

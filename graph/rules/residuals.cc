@@ -85,8 +85,8 @@ Leaves apply_saving(const Primitive& primitive, LeafSpan operands,
     return apply_again(primitive, operands, types);
   }
   const Loop* loop = std::get_if<Loop>(&primitive);
-  Leaves results = loop != nullptr ? apply(saving(*loop), operands)
-                                   : apply(saving(std::get<Cond>(primitive)), operands);
+  Leaves results = loop != nullptr ? apply_loop(saving(*loop), operands)
+                                   : apply_cond(saving(std::get<Cond>(primitive)), operands);
   results.resize(types.size());
   return results;
 }

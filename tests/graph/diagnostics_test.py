@@ -12,7 +12,9 @@ TARGET = "x86_64-conda-linux-gnu"
 
 PRELUDE = """
 #include "weft/graph/autodiff.h"
+#include "weft/graph/cond.h"
 #include "weft/graph/jit.h"
+#include "weft/graph/loops.h"
 #include "weft/graph/vmap.h"
 
 namespace np = weft;
@@ -40,6 +42,9 @@ Array of_nest(const Nest&);
 Array of_both(const Array&, const Point&);
 Point to_point(const Array&);
 Point same_point(const Point&);
+Point step_point(const Array&, const Point&);
+std::pair<Point, Array> keep_point(const Point&, const Array&);
+std::pair<Array, Point> to_point_each_step(const Array&, const Array&);
 double to_double(const Array&);
 std::pair<double, Array> to_double_and_extra(const Array&);
 std::pair<Array, Point> to_loss_and_point(const Array&);
@@ -78,6 +83,12 @@ MISTAKES = {
     "np::vmap(of_model)(model)": NO_NUMBERS,
     "np::vmap(to_point)(x)": GIVE_FIELDS,
     "np::vmap(to_double)(x)": NO_NUMBERS,
+    "np::scan(keep_point, point, x)": GIVE_FIELDS,
+    "np::scan(to_point_each_step, x, x)": GIVE_FIELDS,
+    "np::fori_loop(0, 3, step_point, point)": GIVE_FIELDS,
+    "np::while_loop(of_point, same_point, point)": GIVE_FIELDS,
+    "np::cond(x, to_point, to_point, x)": GIVE_FIELDS,
+    "np::checkpoint(to_point)(x)": GIVE_FIELDS,
 }
 
 # Enough for the error and three steps of its trace, each with its line of source.

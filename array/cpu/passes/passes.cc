@@ -12,7 +12,7 @@ template <class P>
 concept NeverArrives =
     std::same_as<P, Iota> || std::same_as<P, View> || std::same_as<P, UpdateSlice> ||
     std::same_as<P, Concatenate> || std::same_as<P, CustomRule> || std::same_as<P, Call> ||
-    std::same_as<P, Loop> || std::same_as<P, Cond> || std::same_as<P, Transfer>;
+    std::same_as<P, detail::Loop> || std::same_as<P, Cond> || std::same_as<P, Transfer>;
 
 }  // namespace
 

@@ -1,5 +1,5 @@
 load("//tests/gpu:defs.bzl", "weft_test_everywhere")
-load("//tools/build:defs.bzl", "weft_library", "weft_py_binary")
+load("//tools/build:defs.bzl", "weft_library", "weft_py_binary", "weft_test")
 load("//tools/wasm:defs.bzl", "wasm_test")
 
 package(default_testonly = True)
@@ -77,6 +77,41 @@ wasm_test(
         "wasm",
     ],
     test = ":random_programs_test",
+)
+
+weft_test_everywhere(
+    name = "loops_test",
+    srcs = ["loops_test.cc"],
+    deps = [
+        "//graph",
+        "//graph/nn",
+        "//ops/generation",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test_everywhere(
+    name = "effects_test",
+    srcs = ["effects_test.cc"],
+    deps = [
+        "//graph",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "memory_test",
+    srcs = ["memory_test.cc"],
+    deps = [
+        "//graph",
+        "//ops/generation",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
 )
 
 weft_test_everywhere(
