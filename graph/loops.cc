@@ -105,7 +105,8 @@ ScanStep scan_leaves(const ScanBody& body, const FlatTree& start, const FlatTree
   loop.count = count_of_steps(xs, options.length);
   loop.reverse = options.reverse;
   // A loop has at least one operand.
-  const Leaves slices = xs.leaves.empty() ? Leaves{zeros({loop.count, 0}, bool_)} : xs.leaves;
+  const bool has_none = xs.leaves.empty() && first.leaves.empty();
+  const Leaves slices = has_none ? Leaves{zeros({loop.count, 0}, bool_)} : xs.leaves;
   const Leaves results = run_loop(loop, first.leaves, slices, [&](LeafSpan carry, LeafSpan x) {
     const ScanStep step = body(carry, x.first(xs.leaves.size()));
     return joined({next_carry(kName, first, step.carry), as_plain_arrays(step.outputs)});

@@ -30,7 +30,8 @@ struct Interception {
   const Trace& trace;
   const Primitive& primitive;
   Operands operands;
-  FunctionRef<Results()> apply;  // Carries it out as it is.
+  Operands values;               // The operands without their tangents, for pending work to hold.
+  FunctionRef<Results()> apply;  // Carries it out on those.
   bool overwrites_first;         // The first operand, and so its tangent, is not used again.
 };
 

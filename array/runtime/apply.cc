@@ -145,7 +145,8 @@ void complete(Node& node, const Primitive& primitive, Operands operands) {
 template <class Apply>
 [[gnu::noinline]] NodeRef intercept_one(const Primitive& primitive, Operands operands,
                                         const Apply& apply, bool overwrites_first = false) {
-  return intercept(primitive, operands, [&] { return Results{apply()}; }, overwrites_first)[0];
+  const auto as_results = [&](Operands values) { return Results{apply(values)}; };
+  return intercept(primitive, operands, as_results, overwrites_first)[0];
 }
 
 // Whether `node` is computed and fills its buffer, which only its holder can see.
@@ -166,7 +167,7 @@ bool may_lose_base(const Primitive& primitive, Operands operands) {
 // A new node for a write that takes over the buffer of its base.
 NodeRef write_over_base(const Primitive& primitive, Operands operands) {
   if (is_intercepted(primitive, operands)) {
-    const auto again = [&] { return write_over_base(primitive, operands); };
+    const auto again = [&](Operands values) { return write_over_base(primitive, values); };
     return intercept_one(primitive, operands, again, /*overwrites_first=*/true);
   }
   const Node& base = *operands[0];
@@ -195,7 +196,7 @@ void check_dtype(DType dtype, const Backend& backend) {
 NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const Shape& shape) {
   if (is_intercepted(primitive, operands)) [[unlikely]] {
     return intercept_one(primitive, operands,
-                         [&] { return apply(primitive, operands, dtype, shape); });
+                         [&](Operands values) { return apply(primitive, values, dtype, shape); });
   }
   check_opaque(primitive, operands, dtype);
   NodeRef node = NodeRef::adopt(new Node(dtype, shape, common_backend(operands)));
@@ -205,7 +206,8 @@ NodeRef apply(const Primitive& primitive, Operands operands, DType dtype, const 
 
 NodeRef apply_view(View view, Node* operand, const Shape& shape) {
   if (ScopedTrace::any_forward() && is_followed_forward(view, {&operand, 1})) [[unlikely]] {
-    return intercept_one(view, {&operand, 1}, [&] { return apply_view(view, operand, shape); });
+    return intercept_one(view, {&operand, 1},
+                         [&](Operands values) { return apply_view(view, values[0], shape); });
   }
   NodeRef node = NodeRef::adopt(
       new Node(operand->dtype, view.apply(operand->layout, shape), operand->backend));
@@ -241,7 +243,7 @@ NodeRef apply_transfer(Node* operand, Backend& destination) {
   const Primitive transfer = Transfer{&operand->backend};
   if (is_intercepted(transfer, {&operand, 1})) {
     return intercept_one(transfer, {&operand, 1},
-                         [&] { return apply_transfer(operand, destination); });
+                         [&](Operands values) { return apply_transfer(values[0], destination); });
   }
   NodeRef node = NodeRef::adopt(new Node(operand->dtype, operand->shape(), destination));
   complete(*node, transfer, {&operand, 1});
@@ -250,7 +252,8 @@ NodeRef apply_transfer(Node* operand, Backend& destination) {
 
 Results apply_custom_rule(const CustomRule& rule, Operands operands, int results) {
   if (is_intercepted(rule, operands)) {
-    return intercept(rule, operands, [&] { return apply_custom_rule(rule, operands, results); });
+    return intercept(rule, operands,
+                     [&](Operands values) { return apply_custom_rule(rule, values, results); });
   }
   const Followers followers(rule, operands);
   const Operands values = operands.first(results);
@@ -267,7 +270,7 @@ Results apply_black_box(const Primitive& primitive, Operands operands,
                         std::span<const ArrayType> types) {
   if (is_intercepted(primitive, operands)) {
     return intercept(primitive, operands,
-                     [&] { return apply_black_box(primitive, operands, types); });
+                     [&](Operands values) { return apply_black_box(primitive, values, types); });
   }
   const Followers followers(primitive, operands, /*stays_in_branch=*/true);
   Results results;
@@ -284,7 +287,7 @@ Results apply_black_box(const Primitive& primitive, Operands operands,
 
 Results apply_call(const Call& call, Operands operands) {
   if (is_intercepted(call, operands)) {
-    return intercept(call, operands, [&] { return apply_call(call, operands); });
+    return intercept(call, operands, [&](Operands values) { return apply_call(call, values); });
   }
   const Followers followers(call, operands);
   if (!followers.is_abstract) {

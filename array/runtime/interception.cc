@@ -1,6 +1,7 @@
 #include "weft/array/runtime/interception.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "weft/array/ir/node_table.h"
@@ -20,6 +21,24 @@ bool is_forward(const std::shared_ptr<Trace>& trace) {
   return trace->kind() == Trace::Kind::kForward;
 }
 
+// Pending work that held a pending alias would keep its tangent alive, and so one for every step.
+NodeRef without_tangent(Node* node, const Trace& trace) {
+  if (node->computed() || node->abstract || !tangent_of(*node, trace)) return NodeRef::share(node);
+  const std::lock_guard lock(graph_mutex());
+  return NodeRef::share(node->computed() ? node : node->recipe->operands()[0]);
+}
+
+Duals forward(const Trace& trace, const Primitive& primitive, Operands operands,
+              FunctionRef<Results(Operands)> apply, bool overwrites_first) {
+  SmallVector<NodeRef, kMaxArity> held;
+  SmallVector<Node*, kMaxArity> values;
+  for (Node* operand : operands) {
+    values.push_back(held.emplace_back(without_tangent(operand, trace)).get());
+  }
+  const auto on_values = [&] { return apply(values); };
+  return trace.forward_rule()({trace, primitive, operands, values, on_values, overwrites_first});
+}
+
 }  // namespace
 
 bool is_followed_forward(const Primitive& primitive, Operands operands) {
@@ -27,16 +46,15 @@ bool is_followed_forward(const Primitive& primitive, Operands operands) {
          std::ranges::any_of(Followers(primitive, operands).innermost_concrete(), is_forward);
 }
 
-Results intercept(const Primitive& primitive, Operands operands, FunctionRef<Results()> apply,
-                  bool overwrites_first) {
+Results intercept(const Primitive& primitive, Operands operands,
+                  FunctionRef<Results(Operands)> apply, bool overwrites_first) {
   const std::shared_ptr<Trace> trace = Followers(primitive, operands).innermost_concrete().back();
   Results aliases;
   {
     const HiddenTraces own_work(*trace);
-    const Duals duals =
-        is_forward(trace)
-            ? trace->forward_rule()({*trace, primitive, operands, apply, overwrites_first})
-            : Duals{apply(), {}};
+    const Duals duals = is_forward(trace)
+                            ? forward(*trace, primitive, operands, apply, overwrites_first)
+                            : Duals{apply(operands), {}};
     for (const NodeRef& value : duals.values) aliases.push_back(start_tracking(value.get(), trace));
     for (int i = 0; i < duals.tangents.size(); ++i) {
       if (duals.tangents[i]) set_tangent(*aliases[i], *trace, duals.tangents[i]);

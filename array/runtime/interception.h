@@ -19,8 +19,8 @@ inline bool is_intercepted(const Primitive& primitive, Operands operands) {
 }
 
 // `apply` is to ask `is_intercepted` again.
-Results intercept(const Primitive& primitive, Operands operands, FunctionRef<Results()> apply,
-                  bool overwrites_first = false);
+Results intercept(const Primitive& primitive, Operands operands,
+                  FunctionRef<Results(Operands)> apply, bool overwrites_first = false);
 
 // Null if the node has none in that trace.
 std::shared_ptr<void> tangent_of(const Node& node, const Trace& trace);

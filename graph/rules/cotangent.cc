@@ -69,7 +69,10 @@ Cotangent Cotangent::with_support() const {
 Cotangent Cotangent::times(const Array& partial) const {
   const Array product = chain(ScalarOp::kMultiply, value_, partial);
   if (!support_) return with_value(product);
-  return with_value(prim::select(*support_, product, chain(ScalarOp::kMulZero, value_, partial)));
+  // Only a transform that follows can tell the second form from zero.
+  const Array outside = is_tracked(product) ? chain(ScalarOp::kMulZero, value_, partial)
+                                            : prim::constant(0, product.dtype(), product.device());
+  return with_value(prim::select(*support_, product, outside));
 }
 
 Cotangent Cotangent::times(const Array& partial, const Array& constant) const {

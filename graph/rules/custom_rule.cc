@@ -24,7 +24,7 @@ Leaves transposed(const LeafFunction& linear, LeafSpan domain, LeafSpan changes,
   }
   const Leaves images = linear(anywhere);
   Tape tape = trace.close();
-  if (!is_linear(tape, images)) throw TraceError(if_not_linear);
+  if (!is_linear(tape, anywhere, images)) throw TraceError(if_not_linear);
   return pull_back(std::move(tape), anywhere, images, changes, Sweep::kTransposed);
 }
 

@@ -91,21 +91,22 @@ Tangent* tangent_in(const std::shared_ptr<void>& entry) {
 }
 
 Duals carry_out(const Interception& operation) {
-  const auto& [trace, primitive, nodes, apply, overwrites_first] = operation;
+  const auto& [trace, primitive, nodes, values, apply, overwrites_first] = operation;
   Leaves operands;
   Tangents tangents;
   for (Node* node : nodes) {
     const std::shared_ptr<void> entry = tangent_of(*node, trace);
     tangents.push_back(entry ? *tangent_in(entry) : Tangent());
-    operands.emplace_back(NodeRef::share(node));
   }
-  const auto alone = [&apply = apply] { return prim::arrays_of(apply()); };
+  for (Node* value : values) operands.emplace_back(NodeRef::share(value));
   Leaves results;
   Tangents pushed;
   if (holds_function(primitive)) {
+    // It may now meet reverse mode, and so have to save.
+    const auto alone = [&] { return apply_again(operation.primitive, operands, {}); };
     std::tie(results, pushed) = run_with_tangents(primitive, operands, tangents, alone);
   } else {
-    results = alone();
+    results = prim::arrays_of(apply());
     if (overwrites_first) set_tangent(*nodes[0], trace, nullptr);
     pushed = tangents_of(primitive, operands, results, tangents);
   }

@@ -1,7 +1,8 @@
 #include "weft/graph/rules/linearity.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <cstdint>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -12,27 +13,22 @@
 namespace weft::detail {
 namespace {
 
-bool is_linear_function(const Function& function, const std::vector<bool>& varying_arguments,
-                        int carries);
+// How a value depends on the inputs.
+enum class Dependence : uint8_t { kNone, kLinear, kNonlinear };
+using Dependences = std::vector<Dependence>;
+using enum Dependence;
 
-// `varies` is about its operands, at least one of which does.
-bool is_linear_step(const Primitive& primitive, const std::vector<bool>& varies, DType operand,
+// For a primitive that holds no function. At least one operand is linear, and none is worse.
+bool is_linear_step(const Primitive& primitive, const Dependences& operands, DType operand,
                     DType result) {
   using enum ScalarOp;
-  if (const auto callees = callees_of(primitive); !callees.empty()) {
-    std::vector<bool> arguments(varies.begin() + (is<Cond>(primitive) ? 1 : 0), varies.end());
-    return std::ranges::all_of(callees, [&](const Callee::Ref& callee) {
-      const Loop* loop = std::get_if<Loop>(&primitive);
-      return is_linear_function(callee->function(), arguments, loop != nullptr ? loop->carries : 0);
-    });
-  }
   const Map* map = std::get_if<Map>(&primitive);
   if (result == bool_) return !map || (map->op != kLess && map->op != kLessEqual);
   if (!is_float(result)) return false;
 
   const auto is_linear_op = [&](ScalarOp op) {
-    if (op == kMultiply || op == kMulZero) return !varies[0] || !varies[1];
-    if (op == kDivide) return !varies[1];
+    if (op == kMultiply || op == kMulZero) return operands[0] == kNone || operands[1] == kNone;
+    if (op == kDivide) return operands[1] == kNone;
     if (op == kCast) return is_float(operand);
     return op == kCopy || op == kNegative || op == kAdd || op == kSubtract || op == kSelect ||
            op == kMinimum || op == kMaximum;
@@ -46,55 +42,85 @@ bool is_linear_step(const Primitive& primitive, const std::vector<bool>& varies,
       primitive);
 }
 
-// Its first `carries` outputs become its first arguments, again and again.
-bool is_linear_function(const Function& function, const std::vector<bool>& varying_arguments,
-                        int carries) {
-  std::vector<bool> varying(function.values.size());
-  for (size_t i = 0; i < varying_arguments.size(); ++i)
-    varying[function.inputs[i]] = varying_arguments[i];
-  for (bool changed = true; std::exchange(changed, false);) {
-    for (const auto& [primitive, operands, first, count, origin] : function.equations) {
-      std::vector<bool> varies;
-      for (const Function::ValueId id : operands) varies.push_back(varying[id]);
-      if (count == 0 || std::ranges::count(varies, true) == 0) continue;
-      if (!is_linear_step(primitive, varies, function[operands[0]].dtype, function[first].dtype))
-        return false;
-      for (int id = first; id < first + count; ++id)
-        varying[id] = count == 1 || is_float(function[id].dtype);
-    }
-    for (int i = 0; i < carries; ++i) {
-      changed |= varying[function.outputs[i]] && !varying[function.inputs[i]];
-      if (varying[function.outputs[i]]) varying[function.inputs[i]] = true;
-    }
+// Raises the first `count` of `all` to those of `at_least`. Returns whether that changed any.
+bool raise(Dependences& all, const Dependences& at_least, int count) {
+  bool changed = false;
+  for (int i = 0; i < count; ++i) {
+    changed |= all[i] < at_least[i];
+    all[i] = std::max(all[i], at_least[i]);
   }
-  return true;
+  return changed;
+}
+
+Dependences of_outputs(const Function& function, const Dependences& arguments);
+
+// The dtypes are those of the first operand and the first result.
+Dependences of_results(const Primitive& primitive, Dependences operands, int count, DType operand,
+                       DType result) {
+  if (const Call* call = std::get_if<Call>(&primitive)) {
+    return of_outputs(call->callee->function(), operands);
+  }
+  if (const Loop* loop = std::get_if<Loop>(&primitive)) {
+    Dependences results;
+    do {
+      results = of_outputs(loop->body->function(), operands);
+    } while (raise(operands, results, loop->carries));
+    raise(results, operands, loop->carries);
+    if (loop->is_while) raise(results, Dependences(count, operands[0]), count);
+    return results;
+  }
+  if (const Cond* cond = std::get_if<Cond>(&primitive)) {
+    Dependences results(count, operands[0]);
+    for (const Callee::Ref& branch : cond->branches) {
+      raise(results, of_outputs(branch->function(), {operands.begin() + 1, operands.end()}), count);
+    }
+    return results;
+  }
+  // How a custom rule's values were computed does not matter to its derivative.
+  if (is<CustomRule>(primitive)) std::fill_n(operands.begin(), count, kNone);
+  const Dependence most = std::ranges::max(operands);
+  const bool worsens = most == kLinear && !is_linear_step(primitive, operands, operand, result);
+  return Dependences(count, worsens ? kNonlinear : most);
+}
+
+Dependences of_outputs(const Function& function, const Dependences& arguments) {
+  Dependences values(function.values.size(), kNone);
+  for (int i = 0; i < std::ssize(arguments); ++i) values[function.inputs[i]] = arguments[i];
+  const auto of = [&](const Function::ValueIds& ids) {
+    Dependences chosen;
+    for (const Function::ValueId id : ids) chosen.push_back(values[id]);
+    return chosen;
+  };
+  for (const auto& [primitive, operands, first, count, origin] : function.equations) {
+    if (count == 0 || operands.empty()) continue;
+    std::ranges::copy(of_results(primitive, of(operands), count, function[operands[0]].dtype,
+                                 function[first].dtype),
+                      values.begin() + first);
+  }
+  return of(function.outputs);
 }
 
 }  // namespace
 
-bool is_linear(const Tape& tape, std::span<const Array> outputs) {
-  std::unordered_set<const Node*> recorded(tape.size());
-  for (const TapeEntry& entry : tape) {
-    for (const NodeRef& result : entry.results) recorded.insert(identity_of(result.get()));
+bool is_linear(const Tape& tape, std::span<const Array> inputs, std::span<const Array> outputs) {
+  std::unordered_map<const Node*, Dependence> known;
+  for (const Array& input : inputs) {
+    if (is_float(input.dtype())) known.emplace(identity_of(node_of(input)), kLinear);
   }
-  std::unordered_set<const Node*> needed;
-  for (const Array& output : outputs) needed.insert(identity_of(node_of(output)));
-  return std::all_of(tape.rbegin(), tape.rend(), [&](const TapeEntry& entry) {
-    const auto is_needed = [&](const NodeRef& result) {
-      return needed.contains(identity_of(result.get()));
-    };
-    if (std::ranges::none_of(entry.results, is_needed)) return true;
-    const Primitive& primitive = entry.recipe->primitive();
-    const Operands operands = entry.recipe->operands();
-    // How a custom rule's values were computed does not matter to its derivative.
-    const int ignored = is<CustomRule>(primitive) ? entry.results.size() : 0;
-    std::vector<bool> varies;
-    for (const Node* operand : operands) {
-      varies.push_back(recorded.contains(identity_of(operand)));
-      if (varies.back() && std::ssize(varies) > ignored) needed.insert(identity_of(operand));
-    }
-    return is_linear_step(primitive, varies, operands[0]->dtype, entry.results[0]->dtype);
-  });
+  const auto of = [&](const Node* node) {
+    const auto found = known.find(identity_of(node));
+    return found != known.end() ? found->second : kNone;
+  };
+  for (const auto& [results, recipe, owns_effect] : tape) {
+    if (results.empty()) continue;
+    Dependences operands;
+    for (const Node* operand : recipe->operands()) operands.push_back(of(operand));
+    const Dependences found = of_results(recipe->primitive(), std::move(operands), results.size(),
+                                         recipe->operands()[0]->dtype, results[0]->dtype);
+    for (int i = 0; i < results.size(); ++i) known.emplace(identity_of(results[i].get()), found[i]);
+  }
+  return std::ranges::none_of(outputs,
+                              [&](const Array& x) { return of(node_of(x)) == kNonlinear; });
 }
 
 }  // namespace weft::detail

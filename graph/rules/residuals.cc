@@ -18,6 +18,11 @@ namespace {
 
 using Equation = Function::Equation;
 
+// A custom rule's first operands are its values, through which no derivative goes.
+int values_among_operands(const Primitive& primitive, int results) {
+  return is<CustomRule>(primitive) ? results : 0;
+}
+
 // The values that may change with an argument.
 std::vector<bool> find_varying(const Function& function, int arguments) {
   std::vector<bool> varies(function.values.size());
@@ -25,12 +30,16 @@ std::vector<bool> find_varying(const Function& function, int arguments) {
     varies[function.inputs[i]] = is_float(function[function.inputs[i]].dtype);
   }
   for (const auto& [primitive, operands, first, count, origin] : function.equations) {
-    const bool any_varies =
-        std::ranges::any_of(operands, [&](int id) -> bool { return varies[id]; });
+    const auto inputs = std::span(operands).subspan(values_among_operands(primitive, count));
+    const bool any_varies = std::ranges::any_of(inputs, [&](int id) -> bool { return varies[id]; });
     for (int id = first; id < first + count; ++id)
       varies[id] = any_varies && is_float(function[id].dtype);
   }
   return varies;
+}
+
+bool any_among(const std::vector<bool>& flags, int first, int count) {
+  return std::count(flags.begin() + first, flags.begin() + first + count, true) > 0;
 }
 
 int residuals_among_results(const Primitive& primitive) {
@@ -39,13 +48,27 @@ int residuals_among_results(const Primitive& primitive) {
   return cond != nullptr ? cond->residuals.value_or(0) : 0;
 }
 
-void mark_what_its_derivative_reads(const Equation& equation, const std::vector<bool>& varies,
+// The values that a cotangent may come to: those that vary, on the way to an output.
+std::vector<bool> find_reached(const Function& function, const std::vector<bool>& varies) {
+  std::vector<bool> is_reached(varies.size());
+  for (const Function::ValueId id : function.outputs) is_reached[id] = varies[id];
+  for (int position = function.equations.size() - 1; position >= 0; --position) {
+    const auto& [primitive, operands, first, count, origin] = function.equations[position];
+    if (!any_among(is_reached, first, count)) continue;
+    for (const Function::ValueId id :
+         std::span(operands).subspan(values_among_operands(primitive, count))) {
+      is_reached[id] = varies[id];
+    }
+  }
+  return is_reached;
+}
+
+void mark_what_its_derivative_reads(const Equation& equation, const std::vector<bool>& is_reached,
                                     std::vector<bool>& is_read) {
   const auto& [primitive, operands, first, count, origin] = equation;
-  const auto results = varies.begin() + first;
-  if (std::find(results, results + count, true) == results + count) return;
-  for (int i = 0; i < operands.size(); ++i) {
-    const bool other_varies = operands.size() == 2 && varies[operands[1 - i]];
+  if (!any_among(is_reached, first, count)) return;
+  for (int i = values_among_operands(primitive, count); i < operands.size(); ++i) {
+    const bool other_varies = operands.size() == 2 && is_reached[operands[1 - i]];
     if (derivative_reads_operand(primitive, i, other_varies)) is_read[operands[i]] = true;
   }
   const int read_results =
@@ -54,14 +77,14 @@ void mark_what_its_derivative_reads(const Equation& equation, const std::vector<
 }
 
 Function::ValueIds find_residuals(const Function& function, int arguments, int carries) {
-  const std::vector<bool> varies = find_varying(function, arguments);
+  const std::vector<bool> is_reached = find_reached(function, find_varying(function, arguments));
   std::vector<bool> is_read(function.values.size());
   Function::ValueIds residuals;
   for (int position = function.equations.size() - 1; position >= 0; --position) {
     const Equation& equation = function.equations[position];
-    mark_what_its_derivative_reads(equation, varies, is_read);
+    mark_what_its_derivative_reads(equation, is_reached, is_read);
     const bool is_recomputed =
-        is<Iota, Map, View, UpdateSlice, Concatenate, Transfer, CustomRule>(equation.primitive);
+        is<Iota, Map, View, UpdateSlice, Concatenate, Transfer>(equation.primitive);
     for (int id = equation.first_result; id < equation.first_result + equation.results; ++id) {
       if (!is_read[id]) continue;
       if (!is_recomputed) {

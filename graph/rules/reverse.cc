@@ -183,9 +183,8 @@ class Transposition {
     add_moved([&](const Array& g) { return prim::transfer(g, x_.device()); });
   }
 
-  void operator()(const HostCall&) const { throw TraceError(kNoDerivative); }
-
-  // These have rules for all their operands and results at once.
+  // These are dealt with for all their operands and results at once.
+  void operator()(const HostCall&) const {}
   void operator()(const CustomRule&) const {}
   void operator()(const Call&) const {}
   void operator()(const Loop&) const {}
@@ -310,6 +309,7 @@ class Flows {
     BackendChoice device;
     device.choose(entry.results[0]->backend);
     const Primitive& primitive = entry.recipe->primitive();
+    if (is<HostCall>(primitive)) throw TraceError(kNoDerivative);
     const Operation operation(entry);
     SmallVector<CotangentSum*, kMaxArity> targets;
     for (const Node* operand : entry.recipe->operands())

@@ -165,15 +165,14 @@ Array scaled_by_capture(const Array& captured, const Array& x) {
                         [](const Array& factor, const Array& g) { return g * factor; })(x);
 }
 
-TEST(CustomVjpTest, ADerivativeByACapturedArrayIsATraceError) {
+TEST(CustomVjpTest, ACapturedArrayGetsItsOrdinaryDerivative) {
   const auto f = [](const Array& w, const Array& x) { return scaled_by_capture(w * w, x); };
   const auto mapped = [&](const Array& w, const Array& x) { return np::sum(np::vmap(f)(w, x)); };
   const Array x = np::array(3.0);
-  const auto refuses = ThrowsMessage<TraceError>(HasSubstr("custom_vjp: forward captures"));
-  EXPECT_THAT([&] { np::grad(f)(2.0, x); }, refuses);
-  EXPECT_THAT([&] { np::jit(np::grad(f))(2.0, x); }, refuses);
-  EXPECT_THAT([&] { np::jvp(f, std::tuple(2.0, x), std::tuple(1.0, 1.0)); }, refuses);
-  EXPECT_THAT([&] { np::grad(mapped)(np::ones(2), np::ones(2)); }, refuses);
+  EXPECT_THAT(np::grad(f)(2.0, x), IsArray(12.0));
+  EXPECT_THAT(np::jit(np::grad(f))(2.0, x), IsArray(12.0));
+  EXPECT_THAT(np::jvp(f, std::tuple(2.0, x), std::tuple(1.0, 1.0)).second, IsArray(16.0));
+  EXPECT_THAT(np::grad(mapped)(np::ones(2), np::ones(2)), IsArray({2.0, 2.0}));
 }
 
 TEST(CustomVjpTest, ACapturedArrayThatIsNotDifferentiatedDoesNoHarm) {

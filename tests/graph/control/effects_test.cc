@@ -99,6 +99,10 @@ TEST(HostFunctionTest, HasNoDerivativeUntilItIsGivenOne) {
   EXPECT_THAT([&] { np::jvp(gamma, std::tuple(four), std::tuple(four)); },
               ThrowsMessage<TraceError>(HasSubstr("custom_jvp")));
 
+  const auto count_and_value = [](const Array& x) { return std::pair(np::array(1), x); };
+  const auto both = np::host_function(count_and_value, count_and_value(four));
+  EXPECT_THROW(np::grad([&](const Array& x) { return both(x).second; })(four), TraceError);
+
   const auto exp = np::host_function([](const Array& x) { return std::exp(x.item<float>()); }, {});
   using One = std::tuple<Array>;
   const auto smooth = np::custom_jvp(exp, [&](const One& x, const One& dx) {
