@@ -49,6 +49,16 @@ np.host_function((a: np.Array, k: number) => [a.item(), k], { shape: [2] })(x, 2
 np.host_function((a: np.Array) => ({ n: a.size }), { like: { n: x } })(x).n.sum();
 np.host_function((a: np.Array) => console.log(a), { like: null })(x);
 
+const decompose = (a: np.Array) => np.linalg.svd(a);
+const [left, singular] = np.jit(decompose)(x);
+const [, rebuilt] = np.checkpoint(decompose)(left.multiply(singular));
+np.vmap(decompose)(rebuilt).S.sum();
+np.vjp((a: np.Array) => np.linalg.slogdet(a), x)[1]({ sign: 0, logabsdet: 1 })[0].sum();
+np.fori_loop(0, 2, (_, [Q, R]) => ({ Q: R, R: Q }), np.linalg.qr(x));
+const [, , right] = np.jit(np.linalg.svd)(x);
+np.vmap(np.grad(np.sin))(right).add(np.checkpoint(np.sum)(x, 0));
+np.jit(np.sum)(x, 1, { keepdims: true }).item();
+
 // @ts-expect-error: the body must return the whole carry.
 np.fori_loop(0, 9, (_, { a }) => ({ a }), { a: 0, b: 0 });
 // @ts-expect-error: the body of scan returns a pair.

@@ -82,7 +82,7 @@ function overloads(name: string, description: Described, skipped: number): strin
   const defaults = parameters.map(({ name, required, fallback }) =>
     required ? name : `${name} = ${JSON.stringify(fallback ?? null)}`,
   );
-  const lines = [];
+  const lines: (string | undefined)[] = [];
   for (let count = positional.length; count >= 0; count--) {
     const leading = parameters.slice(0, count);
     const rest = parameters.slice(count);
@@ -99,6 +99,8 @@ function overloads(name: string, description: Described, skipped: number): strin
     lines.push(docComment(`${comment}\n\n\`(${defaults.join(", ")})\``.trim()));
     lines.push(`  ${name}(${list.join(", ")}): ${resultOf(description)};`);
   }
+  // TypeScript infers from the last overload alone, as for `grad(sin)`, and editors show the first.
+  if (skipped === 0 && positional.length > 0) lines.push(lines[1]);
   return lines.join("\n");
 }
 

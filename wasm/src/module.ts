@@ -2,6 +2,7 @@
 
 import { deflate, inflate } from "./deflate.ts";
 import { errorClasses } from "./errors.ts";
+import { makeStruct } from "./struct.ts";
 import { importsFor } from "./webgpu/imports.ts";
 
 /** Values for C++: numbers, and what they refer to by position. */
@@ -47,8 +48,7 @@ function post(next: Message): void {
 
 function pushRecord(): void {
   const [items, names] = stack.splice(-2) as [unknown[], string[]];
-  const record = Object.fromEntries(names.map((name, i) => [name, items[i]]));
-  stack.push(Object.defineProperty(record, Symbol.iterator, { value: () => items.values() }));
+  stack.push(makeStruct(Object.fromEntries(names.map((name, i) => [name, items[i]]))));
 }
 
 function callBack(id: number): boolean {

@@ -4,10 +4,11 @@ import { type AnyFunction, checkOptions, invoke } from "./calling.ts";
 import { DTypeError, TraceError, ValueError } from "./errors.ts";
 import { Jitted } from "./jit/jitted.ts";
 import { numberIn } from "./jit/traced_numbers.ts";
-import { type Int, NDArray } from "./ndarray.ts";
+import { type ArrayLike, type Int, NDArray } from "./ndarray.ts";
 import { observed, unobserved } from "./observers.ts";
 import { Claim, Owned } from "./owned.ts";
 import { row } from "./registry.ts";
+import type { Member } from "./struct.ts";
 import {
   floatLeavesOf,
   isLeaf,
@@ -19,11 +20,15 @@ import {
 } from "./tree.ts";
 
 /** What may be passed for a parameter: a number or a typed array too where it takes an array. */
-export type Given<Tree> = Tree extends NDArray
+export type Given<Tree> = ArrayLike extends Tree ? Tree : GivenPart<Tree>;
+
+type GivenPart<Tree> = Tree extends NDArray
   ? NDArray | number | Float32Array | Float64Array
-  : Tree extends object
+  : Tree extends readonly unknown[]
     ? { [Key in keyof Tree]: Given<Tree[Key]> }
-    : Tree;
+    : Tree extends object
+      ? { [Key in keyof Tree as Member<Key>]: Given<Tree[Key]> }
+      : Tree;
 
 export type Transformed<Fn extends AnyFunction, Result> = (
   ...args: Parameters<Fn> extends infer Args extends unknown[]

@@ -3,16 +3,27 @@
 
 import { quoted, ValueError } from "./errors.ts";
 import { Float, isPlainObject, isTypedArray, MAX_DEPTH } from "./message.ts";
-import { NDArray, type TypedArray } from "./ndarray.ts";
+import { type ArrayLike, NDArray, type TypedArray } from "./ndarray.ts";
 import { noteRead } from "./observers.ts";
+import { type ItemOf, isStruct, makeStruct } from "./struct.ts";
 
 export type Leaf = NDArray | TypedArray | number;
 
 /** `Tree` with a `To` for each leaf. */
-export type Mapped<Tree, To = NDArray> = Tree extends Leaf
+export type Mapped<Tree, To = NDArray> = unknown extends Tree
+  ? Tree
+  : ArrayLike extends Tree
+    ? To
+    : MappedPart<Tree, To>;
+
+type MappedPart<Tree, To> = Tree extends Leaf
   ? To
   : Tree extends object
-    ? { -readonly [Key in keyof Tree]: Mapped<Tree[Key], To> }
+    ? {
+        -readonly [Key in keyof Tree]: Key extends typeof Symbol.iterator
+          ? () => Iterator<Mapped<ItemOf<Tree>, To>>
+          : Mapped<Tree[Key], To>;
+      }
     : Tree;
 
 export function isLeaf(value: unknown): value is Leaf {
@@ -38,7 +49,7 @@ export function mapParts(
   if (Array.isArray(tree)) return tree.map((value, i) => part(String(i), value));
   const copy = { ...tree };
   for (const key of Object.keys(tree).sort()) copy[key] = part(key, tree[key]);
-  return copy;
+  return isStruct(tree) ? makeStruct(copy) : copy;
 }
 
 export function mapLeaves(

@@ -7,6 +7,7 @@ import { NDArray } from "../ndarray.ts";
 import { noteCall, observed, unobserved } from "../observers.ts";
 import { Claim, Owned } from "../owned.ts";
 import { row } from "../registry.ts";
+import { isStruct } from "../struct.ts";
 import { floatLeavesOf, formOf, type Leaf, leavesOf, mapLeaves, withLeaves } from "../tree.ts";
 import { Captures } from "./captures.ts";
 import {
@@ -35,6 +36,7 @@ function keyOf(form: unknown): string {
     const part = this[key];
     if (part === undefined) return 1;
     if (typeof part === "bigint") return [2, String(part)];
+    if (isPlainObject(part) && isStruct(part)) return [3, { ...part }];
     if (Object(part) !== part || Array.isArray(part) || isPlainObject(part)) return part;
     throw new DTypeError("jit: takes and returns arrays, primitives, lists and plain objects");
   });
