@@ -133,13 +133,6 @@ test("set changes one array alone, and in place when nothing shares it", () => {
   assert.ok(np.stats().allocated_bytes < 1 << 16);
 });
 
-test("add_at, min_at and max_at count every duplicate", () => {
-  const x = np.zeros(3);
-  assertHolds(x.add_at([[0, 2, 0]], [1, 2, 3]), [4, 0, 2]);
-  assertHolds(x.min_at(np.array([0, 0], np.int32), [1, 3]), [1, 0, 2]);
-  assertHolds(x.max_at([[1, 1]], [5, 4]), [1, 5, 2]);
-});
-
 test("for...of gives the slices along the first axis", () => {
   const rows = [];
   for (const row of range(2, 2)) rows.push(row.tolist());

@@ -99,6 +99,9 @@ test("a number given to jit acts as it does in the plain call", () => {
     (x, n) => np.where(x.greater(1), n, 0),
     (x, n) => x.get(n),
     (x, n) => np.copy(x).set(0, n),
+    (x, n) => np.copy(x).add_at([[0, 0]], n),
+    (x, n) => np.copy(x).min_at(n, 0),
+    (x, n) => np.copy(x).max_at([[n, 0]], [n, 3]),
     (x, n) => np.roll(x, n),
     (x, n) => x.sum({ axis: n }),
     (x, n) => np.full(x.shape, n),
@@ -204,10 +207,12 @@ test("a jitted function may call the methods of an array on a number", () => {
 
 test("comparing numbers repeats no write of a jitted function", () => {
   const total = np.zeros(1);
+  const tally = np.zeros(1);
   const calls = new Float32Array(1);
   let count;
   const functions = [
     (k) => np.copy(total.set(0, total.get(0).add(1))).add(k),
+    (k) => np.copy(tally.add_at(0, 1)).add(k),
     (k) => {
       count ??= np.zeros(1);
       return count.set(0, count.get(0).add(1)).add(k);
@@ -377,6 +382,42 @@ test("an exception in a callback reaches the caller as it is, and leaves no trac
   np.reset_stats();
   assertHolds(np.jit(np.grad(cube))(2), 12);
   assert.equal(np.stats().compilations, 1);
+});
+
+test("a result struct is a tree, which can still be unpacked after a transform", () => {
+  const a = np.diag([2, -3]);
+  const once = (f) => (x) => np.scan((none, row) => [none, f(row)], null, np.stack([x]))[1];
+  const first = (struct) => np.tree_map((leaf) => leaf.get(0), struct);
+  const uses = [
+    np.jit(np.linalg.svd),
+    np.checkpoint(np.linalg.svd),
+    (x) => np.stop_gradient(np.linalg.svd(x)),
+    (x) => first(np.vmap(np.linalg.svd)(np.stack([x]))),
+    (x) => first(once(np.linalg.svd)(x)),
+    (x) => np.cond(x.any(), np.linalg.svd, np.linalg.svd, x),
+    (x) => np.fori_loop(0, 2, (_, [U, S, Vh]) => ({ Vh, S, U }), np.linalg.svd(x)),
+    (x) => np.unflatten_tree(np.linalg.svd(np.eye(2)), np.flatten_tree(np.linalg.svd(x))),
+  ];
+  for (const use of uses) {
+    const result = use(a);
+    const [U, S, Vh] = result;
+    assert.deepEqual(Object.keys(result), ["U", "S", "Vh"]);
+    assert.equal(S, result.S);
+    assertClose(S, [3, 2]);
+    assertClose(np.matmul(U.multiply(S), Vh), a.tolist());
+  }
+  const [, slope] = np.jvp(np.linalg.slogdet, [a], [np.eye(2)])[1];
+  assertClose(slope, 1 / 2 - 1 / 3);
+  const [, byLog] = np.grad(([sign, log]) => sign.multiply(log))(np.linalg.slogdet(a));
+  assertHolds(byLog, -1);
+});
+
+test("jit tells a result struct from a plain object with its members", () => {
+  const same = np.jit((tree) => tree);
+  const struct = np.linalg.slogdet(np.eye(2));
+  for (const tree of [struct, { ...struct }, struct]) {
+    assert.equal(Symbol.iterator in same(tree), tree === struct);
+  }
 });
 
 test("keys such as __proto__ are only keys to transforms and optimizers", () => {

@@ -87,6 +87,32 @@ export function testWorkedExamples() {
     await assertArrives(np.gradients(np.where(v.greater(0), v, 0), [v])[0], [1, 0, 1]);
   });
 
+  test("add_at, min_at and max_at count every duplicate", async () => {
+    const at = Array.from({ length: 1000 }, (_, i) => (i * i) % 7);
+    const values = at.map((_, i) => ((i * 37) % 23) - 9);
+    const combiners = { add_at: (a, b) => a + b, min_at: Math.min, max_at: Math.max };
+    for (const [method, combine] of Object.entries(combiners)) {
+      const expected = Array(7).fill(3);
+      for (const [i, place] of at.entries()) expected[place] = combine(expected[place], values[i]);
+      for (const dtype of ["float32", "int32", "int64"]) {
+        const start = np.full([7], 3, dtype);
+        const fromArrays = (x, i) => np.copy(x)[method](i, np.array(values, dtype));
+        await assertArrives(fromArrays(start, ints(at)), expected, dtype);
+        await assertArrives(np.jit(fromArrays)(start, ints(at)), expected, dtype);
+        await assertArrives(start[method]([at], values), expected, dtype);
+      }
+    }
+  });
+
+  test("add_at and max_at work in a loop, and have gradients", async () => {
+    const count = (counts, bin) => [counts.add_at(bin, 1), null];
+    await assertArrives(np.scan(count, ints([0, 0, 0]), ints([2, 0, 2, 2]))[0], [1, 0, 3], "int32");
+    const weighted = (method) => (values) =>
+      np.dot(np.zeros(3)[method]([[2, 0, 2]], values), [1, 10, 100]);
+    await assertArrives(np.grad(weighted("add_at"))(np.array([4, 5, 6])), [100, 1, 100]);
+    await assertArrives(np.grad(weighted("max_at"))(np.array([4, 5, 6])), [0, 1, 100]);
+  });
+
   test("softmax_cross_entropy has no epsilon", async () => {
     const loss = (logits) => np.nn.softmax_cross_entropy(logits, [1]);
     const [value, gradient] = np.value_and_grad(loss)(np.array([[1000, 0]]));

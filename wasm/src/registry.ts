@@ -45,12 +45,15 @@ export function describe(name: string): Description {
   return call(LOOK_UP, new Writer(name).write(name, "nowhere")) as Description;
 }
 
+/** The rows that change the array that they are given. */
+export const WRITES = new Set(["js.set", "js.add_at", "js.min_at", "js.max_at"]);
+
 /** Array parameters that hold positions, counts or bits, as `function:parameter`. */
 const TAKES_INTEGERS = new RegExp(
   [
     ":(indices|indices_or_sections|multi_index|repeats|sorter|fweights|labels|pad_width|stat_length)$",
     "^(choose:a|bincount:x|histogram(2d|dd):bins)$",
-    "^(ix_|randint|Generator.integers|bitwise_\\w+|invert|(left|right)_shift|gcd|lcm|js.set):",
+    "^(ix_|randint|Generator.integers|bitwise_\\w+|invert|(left|right)_shift|gcd|lcm):",
   ].join("|"),
 );
 
@@ -62,7 +65,9 @@ export function integersIn(name: string, parameter: Parameter): Integers {
     (parameter.kinds & (Kind.array | Kind.arrays)) !== 0 ||
     /^js.(savez|optimizer.update)/.test(name);
   const takesIntegers =
-    (parameter.kinds & Kind.integers) !== 0 || TAKES_INTEGERS.test(`${name}:${parameter.name}`);
+    (parameter.kinds & Kind.integers) !== 0 ||
+    WRITES.has(name) ||
+    TAKES_INTEGERS.test(`${name}:${parameter.name}`);
   return takesArrays && !takesIntegers ? "outside lists" : "everywhere";
 }
 

@@ -126,6 +126,7 @@ const Rows kRows([] {
           {"a", "device"});
   add_row("js.get", [](Operand a, const Indices& indices) { return index(a.array(), indices); },
           {"a", "indices"});
+  add_row("js.dtype_at", [](Handle<Array> a) { return a->value.dtype(); }, {"a"});
   add_row("js.set", write_at<(&Writer::operator=)>, {"a", "indices", "value"});
   add_row("js.add_at", write_at<&Writer::add>, {"a", "indices", "values"});
   add_row("js.min_at", write_at<&Writer::min>, {"a", "indices", "values"});

@@ -5,7 +5,15 @@ import { get_context, onHost } from "../context.ts";
 import { isInteger, isPlainObject } from "../message.ts";
 import { NDArray } from "../ndarray.ts";
 import { unobserved } from "../observers.ts";
-import { bind, integersIn, Kind, type Parameter, rewritingArguments } from "../registry.ts";
+import {
+  bind,
+  integersIn,
+  Kind,
+  type Parameter,
+  rewritingArguments,
+  row,
+  WRITES,
+} from "../registry.ts";
 import { type Leaf, mapLeaves } from "../tree.ts";
 
 export interface TracedNumber {
@@ -59,6 +67,8 @@ interface Operand {
   takesArrays: boolean;
   /** Whether its parameter holds positions, counts or bits. */
   takesIntegers: boolean;
+  /** Whether it is written into an array, whose dtype it takes. */
+  isWritten: boolean;
   /** Whether it is or stands for a number that counts as an integer there. */
   isWhole: boolean;
   /** The number that it is or stands for, if that is a float in a list. */
@@ -66,6 +76,7 @@ interface Operand {
 }
 
 const convert = bind<(a: Leaf, dtype: string) => NDArray>("array");
+const dtypeAt = row<string>("dtype_at");
 
 /** @internal A long number in a result becomes float64. */
 export function keepingDigits(leaf: Leaf): Leaf {
@@ -77,9 +88,8 @@ export function keepingDigits(leaf: Leaf): Leaf {
   return unobserved(() => onHost(() => convert(isRounded ? value : leaf, "float64")));
 }
 
-/** The package's own rows take numbers as floats, but for these. */
-const TAKES_OPERANDS =
-  /^(?!js\.)|^js\.(get|set|astype|debug_print|scan|fori_loop|while_loop|cond)$/;
+/** The package's own rows take numbers as floats, but for these and those that write. */
+const TAKES_OPERANDS = /^(?!js\.)|^js\.(get|astype|debug_print|scan|fori_loop|while_loop|cond)$/;
 
 function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknown[] {
   const last = args.at(-1);
@@ -94,6 +104,7 @@ function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknow
     const integers = parameter ? integersIn(name, parameter) : "nowhere";
     const allowed = dtypes.length > 0 || integers === "everywhere";
     const value = numberIn(leaf);
+    const isWritten = WRITES.has(name) && parameter === parameters.at(-1);
     const isWhole =
       isInteger(value) && (allowed || (integers === "outside lists" && path.length === 0));
     operands.push({
@@ -101,7 +112,8 @@ function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknow
       takesArrays:
         ((parameter?.kinds ?? 0) & (Kind.array | Kind.arrays)) !== 0 ||
         parameter?.name === "indices",
-      takesIntegers: integers === "everywhere",
+      takesIntegers: integers === "everywhere" && !isWritten,
+      isWritten,
       isWhole,
       listed: isWhole || path.length === 0 ? undefined : value,
     });
@@ -113,9 +125,10 @@ function rewrite(name: string, parameters: Parameter[], args: unknown[]): unknow
     const number = traced.get(leaf);
     if (number === undefined) return leaf;
     number.used = true;
-    if (!TAKES_OPERANDS.test(name)) return leaf;
+    if (!TAKES_OPERANDS.test(name) && !WRITES.has(name)) return leaf;
+    const requested = operand.isWritten ? [unobserved(() => dtypeAt(args[0]))] : dtypes;
     const array = operand.takesArrays
-      ? unobserved(() => arrayFor(number, operand, operands, dtypes))
+      ? unobserved(() => arrayFor(number, operand, operands, requested))
       : undefined;
     number.fixed ||= array === undefined;
     return array ?? number.value;

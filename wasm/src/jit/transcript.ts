@@ -5,6 +5,7 @@ import { ValueError } from "../errors.ts";
 import { Float, isTypedArray, MAX_DEPTH, RawBytes } from "../message.ts";
 import type { Observer } from "../observers.ts";
 import { Owned } from "../owned.ts";
+import { WRITES } from "../registry.ts";
 import { bitsOf, sameItems } from "./captures.ts";
 import { type TracedNumber, tracedNumber } from "./traced_numbers.ts";
 
@@ -63,7 +64,7 @@ export class Transcript implements Observer {
       if (!this.#agreesFrom(this.#agreedCount, this.#follows)) throw DIVERGED;
       this.#agreedCount = this.#tokens.length;
     }
-    if (name === "js.set") this.effects[local === undefined ? "setsCaptured" : "setsLocal"] = true;
+    if (WRITES.has(name)) this.effects[local === undefined ? "setsCaptured" : "setsLocal"] = true;
     if (name === "js.optimizer.update") this.effects.updatesOptimizer = true;
   }
 
