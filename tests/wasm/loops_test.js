@@ -117,9 +117,13 @@ test("a mistake in a call says what is wrong", () => {
     [() => np.scan(keep, 0, { a: x, b: np.ones(3) }), np.Error, /^scan: .*b/],
     [() => np.scan(keep, 0, x, { reversed: true }), np.ValueError, /^scan: .*reversed/],
     [() => np.scan(keep, new Map([["x", x]]), x), np.DTypeError, /^scan: .*plain objects/],
+    [() => np.scan(keep, { net: { f: np.sin } }, x), np.DTypeError, /Function at "net\.f"/],
+    [() => np.scan(keep, 0, [1, 2]), np.ShapeError, /^scan: leaf "0" .*np\.array/],
+    [() => np.scan(keep, 0, 5), np.ShapeError, /^scan: xs .*length/],
+    [() => np.cond(true, x, x), TypeError, /^cond: needs a function/],
     [() => np.scan(async (y) => keep(y), 0, x), TypeError, /^scan: .*async/],
     [() => np.fori_loop(0, 1.5, (_, y) => y, 0), np.DTypeError, /^fori_loop: .*upper/],
-    [() => np.fori_loop(0, 1, () => {}, 0), np.ValueError, /^fori_loop: /],
+    [() => np.fori_loop(0, 1, () => {}, 0), np.ValueError, /^fori_loop: .*returned nothing/],
     [() => np.fori_loop(0, 1, (i) => i.item(), 0), np.TraceError, /./],
     [
       () =>
@@ -149,6 +153,16 @@ test("a mistake in a call says what is wrong", () => {
     ],
   ];
   for (const [use, kind, message] of mistakes) assertThrows(use, kind, message);
+});
+
+test("recursion through cond is refused before the stack ends, and leaves no trace open", () => {
+  const down = (n) => np.cond(n.greater(0), (m) => down(m.subtract(1)), np.copy, n);
+  for (const f of [down, np.jit(np.grad(down))]) {
+    assertThrows(() => f(np.array(3)), np.ValueError, /^cond: .*128 deep.*while_loop/);
+  }
+  const nested = (depth) => (x) => (depth === 0 ? np.sin(x) : CONSTRUCTS[3](nested(depth - 1), x));
+  assertClose(nested(128)(np.array(1)), Math.sin(1));
+  assertClose(np.jit(np.grad(nested(20)))(np.array(1)), Math.cos(1));
 });
 
 test("a number given to jit acts in a loop as it does in the plain call", () => {
@@ -232,6 +246,15 @@ test("a changing number that a loop starts from or captures plans once", () => {
   assert.equal(np.stats().compilations, 0);
 });
 
+test("a changing number that a loop over an argument captures plans once", () => {
+  const decay = np.jit((x, rate) => np.fori_loop(0, 3, (_, y) => y.multiply(rate), x));
+  const x = np.array(2);
+  assertHolds(decay(x, 0.5), 0.25);
+  np.reset_stats();
+  for (const k of [0.25, 1.5, 2.5]) assertHolds(decay(x, k), 2 * k ** 3);
+  assert.equal(np.stats().compilations, 0);
+});
+
 test("jit sees a change to what a body captures", () => {
   for (const apply of CONSTRUCTS) {
     const [w, typed] = [np.ones(1), new Float32Array([10])];
@@ -271,7 +294,7 @@ test("what a body makes is freed, and what it captures is not", () => {
     np.scope(() => assertHolds(apply(f, x), 5951));
     const before = np.stats().live_bytes;
     const result = apply(f, x);
-    assert.ok(made.disposed);
+    assertThrows(() => made.sum(), np.ValueError, /freed .* loop body/);
     assertHolds(result, 5951);
     assert.ok(np.stats().live_bytes - before < 100, `${apply}`);
     assertHolds(
@@ -313,15 +336,14 @@ test("an exception in a body reaches the caller as it is, and leaves nothing beh
   uses.push((y) => np.while_loop(fail, np.sin, y));
   uses.push((y) => np.cond(true, np.sin, fail, y));
   uses.push(np.jit(np.grad((y) => CONSTRUCTS[0]((z) => CONSTRUCTS[3](fail, z), y))));
+  const run = (use) =>
+    assert.throws(
+      () => np.scope(() => use(x)),
+      (error) => error === failure,
+    );
+  uses.forEach(run); // A branch that was traced before the other threw stays in the plan cache.
   const before = held();
-  for (let i = 0; i < 500; i++) {
-    for (const use of uses) {
-      assert.throws(
-        () => np.scope(() => use(x)),
-        (error) => error === failure,
-      );
-    }
-  }
+  for (let i = 0; i < 500; i++) uses.forEach(run);
   assert.deepEqual(held(), before);
   const kept = np.fori_loop(0, 2, (_, y) => y.add(1), x);
   assertHolds(kept, 3);

@@ -11,10 +11,27 @@ export function checkOptions(caller: string, options: object, known: string[]): 
   }
 }
 
+/** Well within the stack, whose overflow would leave C++ in the middle of its traces. */
+const MAX_NESTING = 128;
+
+let nesting = 0;
+
 export function invoke(caller: string, fn: AnyFunction, args: unknown): unknown {
-  const result = (fn as (...args: unknown[]) => unknown)(...(args as unknown[]));
-  if (result instanceof Promise) throw new TypeError(`${caller}: the function must not be async`);
-  return result;
+  if (typeof fn !== "function") throw new TypeError(`${caller}: needs a function to call`);
+  if (nesting === MAX_NESTING) {
+    throw new ValueError(
+      `${caller}: loops, branches and transforms nest at most ${MAX_NESTING} deep; ` +
+        "to recurse until an array meets a condition, use while_loop",
+    );
+  }
+  nesting++;
+  try {
+    const result = (fn as (...args: unknown[]) => unknown)(...(args as unknown[]));
+    if (result instanceof Promise) throw new TypeError(`${caller}: the function must not be async`);
+    return result;
+  } finally {
+    nesting--;
+  }
 }
 
 /** `result`, if it is a list of two. `rule` says what the function should have returned. */
@@ -24,7 +41,11 @@ export function asPair(caller: string, result: unknown, rule: string): [unknown,
 }
 
 /** Refuses a part of a tree that could hide arrays, or change unseen: a Map, say, or a function. */
-export function checkPrimitive(caller: string, part: unknown): void {
+export function checkPrimitive(caller: string, part: unknown, path: string[]): void {
   if (Object(part) !== part) return;
-  throw new DTypeError(`${caller}: takes and returns arrays, primitives, lists and plain objects`);
+  const kind = (part as object).constructor?.name || "object";
+  const place = path.length > 0 ? ` at ${quoted(path.join("."))}` : "";
+  throw new DTypeError(
+    `${caller}: takes and returns arrays, primitives, lists and plain objects, not the ${kind}${place}`,
+  );
 }

@@ -82,9 +82,9 @@ function typeOf(leaf: Leaf): unknown[] {
   return [shape, dtype];
 }
 
-function markNumbers(part: unknown): unknown {
+function markNumbers(part: unknown, path: string[]): unknown {
   if (isLeaf(part)) return numberIn(part) === undefined ? 0 : NUMBER;
-  checkPrimitive("host_function", part);
+  checkPrimitive("host_function", part, path);
   return part;
 }
 

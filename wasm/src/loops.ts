@@ -1,10 +1,11 @@
 // Loops and branches. C++ traces each function once, in a scope that frees the arrays that it makes.
 
 import { type AnyFunction, asPair, checkPrimitive, invoke } from "./calling.ts";
-import { quoted, ValueError } from "./errors.ts";
+import { quoted, ShapeError, ValueError } from "./errors.ts";
 import { numberIn } from "./jit/traced_numbers.ts";
 import { type ArrayLike, type Int, NDArray } from "./ndarray.ts";
 import { row } from "./registry.ts";
+import type { ItemOf, Member } from "./struct.ts";
 import { isLeaf, type Leaf, leavesOf, mapLeaves, mapParts, withLeaves } from "./tree.ts";
 
 /** What becomes an array in a carry or a result, as by `np.array`. */
@@ -14,15 +15,21 @@ type Value = Leaf | bigint | boolean;
 export type Traced<Tree> = Tree extends Value
   ? NDArray
   : Tree extends object
-    ? { -readonly [Key in keyof Tree]: Traced<Tree[Key]> }
+    ? {
+        -readonly [Key in keyof Tree]: Key extends typeof Symbol.iterator
+          ? () => Iterator<Traced<ItemOf<Tree>>>
+          : Traced<Tree[Key]>;
+      }
     : Tree;
 
 /** A tree that is traced to the same form as `Tree`. */
 export type Matching<Tree> = Tree extends Value
   ? Value
-  : Tree extends object
+  : Tree extends readonly unknown[]
     ? { readonly [Key in keyof Tree]: Matching<Tree[Key]> }
-    : Tree;
+    : Tree extends object
+      ? { readonly [Key in keyof Tree as Member<Key>]: Matching<Tree[Key]> }
+      : Tree;
 
 export interface ScanOptions {
   /** Starts from the last slice. The outputs keep their places. */
@@ -59,7 +66,7 @@ class FlatTree {
         this.names.push(path.join("."));
         return 0;
       }
-      checkPrimitive(caller, part);
+      checkPrimitive(caller, part, path);
       if (part != null) this.#constants.set(path.join("."), part);
       return part;
     });
@@ -71,6 +78,9 @@ class FlatTree {
 
   /** For C++, the leaves and names of `tree`, which is to stand in the place of this one. */
   alike(tree: unknown): [Value[], string[]] {
+    if (tree === undefined && this.leaves.length > 0) {
+      throw new ValueError(`${this.#caller}: the function returned nothing; is a return missing?`);
+    }
     const other = new FlatTree(this.#caller, tree);
     for (const name of [...this.#constants.keys(), ...other.#constants.keys()]) {
       if (this.#constants.get(name) === other.#constants.get(name)) continue;
@@ -101,6 +111,7 @@ export function scan<const Start, const Xs, const Output>(
 ): [Traced<Start>, Traced<Output>] {
   const first = new FlatTree("scan", start);
   const inputs = new FlatTree("scan", xs);
+  checkSliceable(inputs);
   let outputs!: FlatTree;
   const step = (carry: NDArray[], slices: NDArray[]) => {
     const result = invoke("scan", body, [first.with(carry), inputs.with(slices)]);
@@ -111,6 +122,16 @@ export function scan<const Start, const Xs, const Output>(
   const trees = [first.leaves, first.names, inputs.leaves, inputs.names];
   const [last, stacked] = scanLeaves(step, ...trees, options);
   return [first.with(last), outputs.with(stacked)] as never;
+}
+
+/** Most functions take a list of numbers as an array, but here it is a tree. */
+function checkSliceable({ leaves, names }: FlatTree): void {
+  const name = names.find((_, i) => typeof leaves[i] !== "object");
+  if (name === undefined) return;
+  const part = name === "" ? "xs" : `leaf ${quoted(name)} of xs`;
+  throw new ShapeError(
+    `scan: ${part} is a number; pass np.array(list) for a list, or null and { length } for a count`,
+  );
 }
 
 /**

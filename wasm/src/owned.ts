@@ -27,6 +27,10 @@ const collector = new FinalizationRegistry(free);
 /** What the innermost scope has made. The collector hears only of what leaves every scope. */
 let made: Owned[] | undefined;
 
+const FREED =
+  "the value was freed by dispose, using or scope, or at the end of the loop body, branch or " +
+  "host function that made it";
+
 /** An object in WebAssembly's memory. Garbage collection frees it, or `dispose` does sooner. */
 export class Owned {
   readonly #claim: Claim;
@@ -52,7 +56,7 @@ export class Owned {
   /** @internal */
   get handle(): number {
     const { handle } = this.#claim;
-    if (handle === 0) throw new ValueError("the value was freed by dispose, using or scope");
+    if (handle === 0) throw new ValueError(FREED);
     return handle;
   }
 
