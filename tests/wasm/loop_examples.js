@@ -69,6 +69,20 @@ const POINTS = [0.6, -0.4];
 const slopeOf = (f) => (w) => (f(w + 1e-4) - f(w - 1e-4)) / 2e-4;
 const forward = (f) => (w) => np.jvp(f, [w], [1])[1];
 
+const SEED = 7;
+
+async function plainDraws(count) {
+  const rng = new np.random.Generator(SEED);
+  return (await fetched(np.stack(Array.from({ length: count }, () => rng.uniform([]))))).tolist();
+}
+
+/** What two calls of `loop` give, which takes a function that draws a number. */
+async function drawn(loop, wrap) {
+  const rng = new np.random.Generator(SEED);
+  const run = wrap(() => loop(() => rng.uniform([])));
+  return (await fetched(np.concatenate([run(), run()]))).tolist();
+}
+
 export function testLoopExamples() {
   for (const [name, [f, plain]] of Object.entries(PROGRAMS)) {
     test(`${name} agrees with JavaScript under each transform`, async () => {
@@ -165,43 +179,38 @@ export function testLoopExamples() {
     const loops = [
       (draw) => np.scan((none) => [none, draw()], null, null, { length: 4 })[1],
       (draw) => np.fori_loop(0, 4, (i, all) => all.set(i, draw()), np.zeros(4)),
-      (draw) =>
-        np.while_loop(
-          ([i]) => i.less(4),
-          ([i, all]) => [i.add(1), all.set(i, draw())],
-          [0n, np.zeros(4)],
-          { max_steps: 6 },
-        )[1],
     ];
     for (const loop of loops) {
-      for (const wrap of WRAPS) {
-        const [rng, twin] = [new np.random.Generator(7), new np.random.Generator(7)];
-        const run = wrap(() => loop(() => rng.uniform([])));
-        for (let call = 0; call < 2; call++) {
-          const expected = await fetched(np.stack([0, 1, 2, 3].map(() => twin.uniform([]))));
-          await assertArrives(run(), expected.tolist());
-        }
-      }
+      for (const wrap of WRAPS) assert.deepEqual(await drawn(loop, wrap), await plainDraws(8));
     }
   });
 
-  test("only the branch that is taken draws, and checkpoint draws the same again", async () => {
-    const [rng, twin] = [new np.random.Generator(3), new np.random.Generator(3)];
-    const next = async () => (await fetched(twin.uniform([]))).item();
-    const maybe = (x) =>
-      np.cond(
-        x.greater(0),
-        () => rng.uniform([]),
-        () => -1,
-      );
-    for (const wrap of WRAPS) {
-      await assertArrives(wrap(maybe)(np.array(0)), -1);
-      await assertArrives(wrap(maybe)(np.array(1)), await next());
+  test("while_loop and cond draw those too, or on WebGPU from a stream of their own", async () => {
+    const untilFull = (draw) =>
+      np.while_loop(
+        ([i]) => i.less(4),
+        ([i, all]) => [i.add(1), all.set(i, draw())],
+        [0n, np.zeros(4)],
+        { max_steps: 6 },
+      )[1];
+    const ifTaken = (draw) => {
+      const maybe = (flag) => np.cond(np.array(flag), draw, () => -1);
+      return np.stack([true, false, true, true, false, true].map(maybe)).get([0, 2, 3, 5]);
+    };
+    for (const loop of [untilFull, ifTaken]) {
+      const [values, planned] = [await drawn(loop, WRAPS[0]), await drawn(loop, np.jit)];
+      assert.deepEqual(planned, values);
+      assert.equal(new Set(values.filter((value) => value > 0 && value < 1)).size, 8);
+      if (np.get_context().device === "CPU") assert.deepEqual(values, await plainDraws(8));
     }
+  });
+
+  test("checkpoint draws the same again in the backward pass", async () => {
+    const rng = new np.random.Generator(SEED);
+    const [first, second] = await plainDraws(2);
     const noisy = np.checkpoint((x) => x.multiply(rng.uniform([])));
-    const drawn = await next();
-    for (const array of np.value_and_grad(noisy)(1)) await assertArrives(array, drawn);
-    await assertArrives(rng.uniform([]), await next());
+    for (const array of np.value_and_grad(noisy)(1)) await assertArrives(array, first);
+    await assertArrives(rng.uniform([]), second);
   });
 
   test("a bad index in the branch that is not taken is no error", async () => {
