@@ -1,17 +1,19 @@
 #!/usr/bin/env bash
 # Makes the npm package from the sources beside this script.
 #
-# Usage: pack.sh OUTPUT MODULE NODE TOOLS COMMENTS NOTICE...
+# Usage: pack.sh OUTPUT MODULE NODE TOOLS BUNDLER COMMENTS NOTICE...
 #
-# TOOLS is the package.json beside the node_modules that holds TypeScript and fflate.
+# TOOLS is the package.json beside the node_modules that holds TypeScript and fflate, and BUNDLER
+# the one beside Rolldown.
 set -euo pipefail
 
 output=$(realpath -m "$1")
 module=$(realpath "$2")
 PATH=$(dirname "$(realpath "$3")"):$PATH
 tools=$(dirname "$(realpath "$4")")/node_modules
-comments=$(realpath "$5")
-notices=$(cat "${@:6}")
+rolldown=$(dirname "$(realpath "$5")")/node_modules/.bin/rolldown
+comments=$(realpath "$6")
+notices=$(cat "${@:7}")
 
 stage=$(mktemp -d)
 trap 'rm -r "$stage"' EXIT
@@ -33,6 +35,8 @@ node src/generate.ts "$comments"
 # Comments stay in the declarations, which editors show. A page need not download them.
 "$tools/.bin/tsc" --typeRoots "$tools/@types" --declaration false --removeComments --noCheck
 rm tsconfig.json
-"$tools/.bin/tsc" src/fflate.js --allowJs --removeComments --noCheck --target es2022 --outDir dist
+# src/deflate.ts uses a quarter of fflate.
+echo 'export { deflateSync, Inflate } from "./src/fflate.js";' >used.js
+"$rolldown" used.js --minify --file dist/fflate.js >/dev/null
 archive=$(npm pack --silent --cache=.npm)
 mv "$archive" "$output"
