@@ -28,6 +28,8 @@ void detail::debug_print_to(std::function<void(const std::string&)> write, std::
   const auto print = [write = std::move(write), label = std::string(label), shape = values.shape(),
                       dtype = values.dtype()](std::span<const std::byte* const> inputs,
                                               std::span<std::byte* const>) {
+    const OpScope::Suspension whoever_runs_it;
+    const OpScope culprit("debug_print");
     const ScopedContext on_the_cpu({.device = Device::cpu()});
     const auto [copy, bytes] = allocate_host(shape, dtype);
     std::copy_n(inputs[0], bytes.size(), bytes.data());

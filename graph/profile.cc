@@ -92,7 +92,7 @@ class Profile::Recorder final : public detail::LaunchObserver {
   std::string tables() const {
     const std::lock_guard lock(mutex_);
     const double time = all_.time.value_or(0);
-    std::string text = message("{} kernels", all_.calls);
+    std::string text = message("{} kernel{}", all_.calls, all_.calls == 1 ? "" : "s");
     if (untimed_calls_ == 0) text += message(" in {:.3f} ms", time / 1000);
     text += message(", reading and writing {}\n", detail::format_bytes(all_.traffic));
     if (untimed_calls_ > 0) {

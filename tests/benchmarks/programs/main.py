@@ -85,14 +85,13 @@ def measure(
 
 def speed_ups(reports: dict[str, Report]) -> Ratios:
     """By the heading of their column."""
-    best = min((mode for mode in MODES if mode in reports), key=lambda m: microseconds(reports[m]))
+    best = min(MODES, key=lambda m: microseconds(reports[m]))
     ratios: Ratios = {"over the best": over_the_best(reports, best)}
     for mode in MODES:
         ratios[f"{mode} over the best"] = over_the_best(reports, mode)
         if old := reports.get(BASELINE + mode):
             ratios[f"{mode} over baseline"] = microseconds(old) / microseconds(reports[mode])
-    if "jit" in reports:
-        ratios["jit over plain"] = microseconds(reports["plain"]) / microseconds(reports["jit"])
+    ratios["jit over plain"] = microseconds(reports["plain"]) / microseconds(reports["jit"])
     return ratios
 
 
@@ -138,7 +137,7 @@ def print_tables(
     setting = [*processor(), f"{reports['plain']['weft_threads']} threads"]
     setting += [f"{peer} {reports[peer]['version']}" for peer in peers]
     print("\nMedian ms / the first call's ms / peak MB besides the inputs.")
-    print("Kernels are those of the first call, plain / jit. jit cannot trace a row that lacks it.")
+    print("Kernels are those of the first call, plain / jit.")
     print(f"{', '.join(setting)}.\n")
     print_means(kinds, columns)
 

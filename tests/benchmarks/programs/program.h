@@ -26,7 +26,6 @@ struct Program {
   std::string_view name;
   std::function<Inputs(Generator& rng, const std::vector<int64_t>& extents)> make_inputs;
   std::function<Results(const Inputs& inputs, int steps)> run;
-  bool can_jit = true;
   size_t state_count = 0;
 };
 
@@ -56,12 +55,6 @@ Program program(std::string_view name, Inputs (*make_inputs)(Generator&, Extents
                      return run(argument_at<Parameters>(kParameter, inputs, steps)...);
                    }};
   }(std::index_sequence_for<Extents...>(), std::index_sequence_for<Parameters...>());
-}
-
-// For a program with a shape that depends on values, which `jit` cannot trace.
-inline Program plain_only(Program program) {
-  program.can_jit = false;
-  return program;
 }
 
 // For a program whose first `count` results are the first inputs of its next call. Its twins update

@@ -56,9 +56,7 @@ void add_programs(const Options& options) {
       const std::string name = kind + "/" + std::string(program.name);
       const Size& size = size_of(program.name, options.variant.value_or("large"));
       add_benchmark("plain/" + name, options, [=] { return prepare(program, size); });
-      if (program.can_jit) {
-        add_benchmark("jit/" + name, options, [=] { return prepare(jitted(program), size); });
-      }
+      add_benchmark("jit/" + name, options, [=] { return prepare(jitted(program), size); });
     }
   }
 }

@@ -51,6 +51,8 @@ weft_gpu_test(
         "//gpu",
         "//gpu/runtime",
         "//gpu/vulkan:implementation",
+        "//graph:autodiff",
+        "//graph:control",
         "//tests/support:matchers",
         "//third_party:vulkan_headers",
     ],

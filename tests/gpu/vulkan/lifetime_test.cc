@@ -20,6 +20,9 @@
 #include "weft/gpu/runtime/device_buffer.h"
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/cache_file.h"
+#include "weft/graph/cond.h"
+#include "weft/graph/grad.h"
+#include "weft/graph/loops.h"
 #include "weft/tests/gpu/vulkan/shim.h"
 #include "weft/tests/support/matchers.h"
 
@@ -336,6 +339,31 @@ TEST(BatchingTest, LargeDispatchesGoAtOnceUntilTheDeviceHasABacklog) {
   EXPECT_EQ(submissions_while_busy([&] { add(1); }), 1);
   EXPECT_EQ(submissions_while_busy([&] { add(1 + 1 + 2 + 4 + 8); }), 5);
   EXPECT_EQ(x(5).item<int>(), 5 + 17);
+}
+
+TEST(BatchingTest, OfLoopsAndBranchesOnlyAWhileLoopWaits) {
+  const ScopedContext context({.device = Device::gpu()});
+  const auto waits_of = [](const auto& f, const ArrayLike& expected) {
+    const Array x = array(3.0);
+    EXPECT_THAT(f(x), IsArray(expected));  // This leaves the device idle.
+    const int before = shim.waits;
+    shim.busy = true;
+    eval(f(x));
+    shim.busy = false;
+    return shim.waits - before;
+  };
+  const auto halve = [](const Array& x) { return x / 2; };
+  const auto triple = [](const Array& x) { return x * 3; };
+  const auto two_steps = [&](const Array& start) {
+    const auto step = [&](const Array&, const Array& x) { return cond(x > 2, halve, triple, x); };
+    return fori_loop(0, 2, step, start);
+  };
+  const auto until_small = [&](const Array& x) {
+    return while_loop([](const Array& y) { return y > 1; }, halve, x);
+  };
+  EXPECT_EQ(waits_of(two_steps, 4.5), 0);
+  EXPECT_EQ(waits_of(grad(two_steps), 1.5), 0);
+  EXPECT_GT(waits_of(until_small, 0.75), 0);
 }
 
 TEST(BatchingTest, EachChunkOfATransferGoesAtOnce) {

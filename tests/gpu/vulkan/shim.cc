@@ -36,13 +36,18 @@ constexpr auto kCount = [](auto real, auto... arguments) {
 };
 
 // The work does end first, so that validation sees nothing destroyed while it is in use.
-constexpr auto kWait = [](auto real, auto... arguments) {
+constexpr auto kReport = [](auto real, auto... arguments) {
   const VkResult result = real(arguments...);
   return shim.lost ? VK_ERROR_DEVICE_LOST : result;
 };
 
+constexpr auto kWait = [](auto real, auto... arguments) {
+  ++shim.waits;
+  return kReport(real, arguments...);
+};
+
 constexpr auto kAsk = [](auto real, auto... arguments) {
-  return shim.busy ? VK_NOT_READY : kWait(real, arguments...);
+  return shim.busy ? VK_NOT_READY : kReport(real, arguments...);
 };
 
 constexpr auto kSubmit = [](auto real, auto... arguments) {

@@ -26,6 +26,7 @@ struct Shim {
   std::atomic<int> devices = 0;  // That are alive.
   std::atomic<int> buffers = 0;
   std::atomic<int> submissions = 0;
+  std::atomic<int> waits = 0;
   std::atomic<int> barriers = 0;
   size_t loaded_cache_bytes = 0;
 };

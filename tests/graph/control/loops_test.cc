@@ -70,6 +70,17 @@ TEST(LoopTest, ASecondCallFindsThePlanOfTheFirst) {
   EXPECT_EQ(np::stats().compilations, 0);
 }
 
+TEST(LoopTest, WorkThatNoStepChangesIsDoneOnceBeforeTheLoop) {
+  const auto f = [](const Array& x) {
+    const auto step = [&](const Array& c, auto) { return std::pair(c * np::exp(x), none); };
+    return np::scan(step, x, none, {.length = 1000}).first;
+  };
+  EXPECT_THAT(np::explain(f, np::ones(3)),
+              AllOf(HasSubstr("\n  map over (3,): exp -> float32 (3,)\n"),
+                    HasSubstr("\n  loop of 1000 steps -> float32 (3,)\n"),
+                    HasSubstr("\n  |   map over (3,): multiply -> float32 (3,)")));
+}
+
 TEST(LoopTest, ACapturedNumberIsReadAtEachCall) {
   for (const double factor : {2.0, 3.0}) {
     const auto step = [&](const Array&, const Array& p) { return p * factor; };

@@ -124,7 +124,7 @@ class CallTest(CommandTest):
     def test_profile_goes_to_standard_error_and_changes_no_result(self) -> None:
         done = self.weft("call", "sort", "x.npy", "--profile")
         self.assertEqual((done.returncode, done.stdout), (0, f"{np.sort(X)}\n"))
-        self.assertRegex(done.stderr, rf"\A1 kernels in .* writing {2 * X.nbytes} B\n")
+        self.assertRegex(done.stderr, rf"\A1 kernel in .* writing {2 * X.nbytes} B\n")
         self.assertRegex(done.stderr, r"100\.0% +1 +96 B  sort\n")
 
     def test_profile_includes_work_that_would_wait_for_the_output(self) -> None:
