@@ -15,6 +15,11 @@ function writeBothWays(a, write) {
   return [write(shared), write(alone), a];
 }
 
+const accumulating = (method) => [
+  "*a index *value",
+  (a, index, value) => writeBothWays(a, (x) => x[method](index, value)),
+];
+
 /** What C++ has rows for in its tests alone. Parameters that take arrays are marked with a star. */
 const METHODS = {
   "index.read": ["*a index", (a, index) => a.get(...index)],
@@ -26,6 +31,9 @@ const METHODS = {
     "*a index *value",
     (a, index, value) => writeBothWays(a, (x) => x.set(index, value)),
   ],
+  "index.add_at": accumulating("add_at"),
+  "index.min_at": accumulating("min_at"),
+  "index.max_at": accumulating("max_at"),
   "index.copy_within": [
     "*a index source",
     (a, index, source) => writeBothWays(a, (x) => x.set(index, x.get(...source))),
