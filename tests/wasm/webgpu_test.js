@@ -44,6 +44,15 @@ test("while_loop needs max_steps, and host_function is refused", async () => {
   await assertArrives(floats(2).add(1), [1, 2]);
 });
 
+test("a loop of thousands of steps with a branch in it never has to wait", async () => {
+  const xs = floats(2000);
+  const step = (sum, x) => [np.cond(x.remainder(2).equal(0), np.add, np.subtract, sum, x), sum];
+  const total = (all) => np.scan(step, 0, all)[0];
+  await assertArrives(total(xs), -1000);
+  const signs = Array.from({ length: 2000 }, (_, i) => (i % 2 === 0 ? 1 : -1));
+  await assertArrives(np.jit(np.grad(total))(xs), signs);
+});
+
 test("a number in a loop or a branch goes to the device of the arrays beside it", async () => {
   const { device } = np.get_context();
   const xs = floats(4);
