@@ -40,6 +40,10 @@ namespace {
 using enum Watchpoint::Event;
 
 constinit thread_local CaptureScope* current = nullptr;
+constinit thread_local WriteDetector* detector = nullptr;
+
+// The clock may wrap.
+bool is_since(uintptr_t start, uintptr_t time) { return time - start <= capture_clock - start; }
 
 }  // namespace
 
@@ -74,8 +78,9 @@ void Watch::report_read() const {
 void Watch::report_write() noexcept {
   if (armed() && watchpoint().state != nullptr) return report_read();
   if (armed()) word_ = watchpoint().fire(kWritten);
+  if (detector != nullptr && !is_since(detector->start_, word_)) detector->saw_write_ = true;
   if (current == nullptr) return;
-  if (!current->saw_birth(word_)) return CaptureScope::note_side_effect();
+  if (!is_since(current->start_, word_)) return CaptureScope::note_side_effect();
   try {
     current->add(arm(), VariableUse::kWrite);
   } catch (const std::bad_alloc&) {
@@ -112,6 +117,15 @@ void Captures::forget_spent_locals() {
   });
 }
 
+WriteDetector::WriteDetector() : start_(capture_clock += 2), outer_(std::exchange(detector, this)) {
+  ++open_capture_scopes;
+}
+
+WriteDetector::~WriteDetector() {
+  --open_capture_scopes;
+  detector = outer_;
+}
+
 CaptureScope::CaptureScope(Captures& captures)
     : captures_(captures), start_(capture_clock += 2), outer_(std::exchange(current, this)) {
   ++open_capture_scopes;
@@ -122,9 +136,13 @@ CaptureScope::~CaptureScope() {
   current = outer_;
 }
 
-CaptureScope::Suspension::Suspension() : scope_(std::exchange(current, nullptr)) {}
+CaptureScope::Suspension::Suspension()
+    : scope_(std::exchange(current, nullptr)), detector_(std::exchange(detector, nullptr)) {}
 
-CaptureScope::Suspension::~Suspension() { current = scope_; }
+CaptureScope::Suspension::~Suspension() {
+  current = scope_;
+  detector = detector_;
+}
 
 void CaptureScope::note_side_effect() {
   if (current != nullptr) current->captures_.has_side_effect_ = true;
@@ -141,11 +159,6 @@ void CaptureScope::note_temporaries(VariableUse use) {
   if (current != nullptr) current->captures_.use_of_temporaries_ = use;
 }
 
-// The clock may wrap.
-bool CaptureScope::saw_birth(uintptr_t time) const {
-  return time - start_ <= capture_clock - start_;
-}
-
 void CaptureScope::add(Watchpoint& watchpoint, VariableUse use) {
   if (watchpoint.last_reader.load(std::memory_order_relaxed) == start_) return;
   watchpoint.last_reader.store(start_, std::memory_order_relaxed);
@@ -155,7 +168,7 @@ void CaptureScope::add(Watchpoint& watchpoint, VariableUse use) {
     captures_.forget_spent_locals();
     list.reserve(2 * list.size() + 16);
   }
-  list.push_back({Ref<Watchpoint>::share(&watchpoint), saw_birth(watchpoint.birth), use});
+  list.push_back({Ref<Watchpoint>::share(&watchpoint), is_since(start_, watchpoint.birth), use});
 }
 
 }  // namespace weft::detail

@@ -46,6 +46,24 @@ class Captures {
   VariableUse use_of_temporaries_ = VariableUse::kLifetime;
 };
 
+// While it lives, notes whether this thread writes a variable that is older than it is.
+class WriteDetector {
+ public:
+  WriteDetector();
+  WriteDetector(const WriteDetector&) = delete;
+  WriteDetector& operator=(const WriteDetector&) = delete;
+  ~WriteDetector();
+
+  bool saw_write() const { return saw_write_; }
+
+ private:
+  friend class Watch;
+
+  uintptr_t start_;
+  WriteDetector* outer_;
+  bool saw_write_ = false;
+};
+
 // While it lives, adds the variables that this thread uses to `captures`.
 class CaptureScope {
  public:
@@ -54,7 +72,7 @@ class CaptureScope {
   CaptureScope& operator=(const CaptureScope&) = delete;
   ~CaptureScope();
 
-  // Sets the scope aside while it lives: around uses that are not the function's own.
+  // Sets the scope and any WriteDetector aside: around uses that are not the function's own.
   class Suspension {
    public:
     Suspension();
@@ -64,6 +82,7 @@ class CaptureScope {
 
    private:
     CaptureScope* scope_;
+    WriteDetector* detector_;
   };
 
   // Declares that the function, if one is being traced, does what no plan could repeat.
@@ -78,7 +97,6 @@ class CaptureScope {
  private:
   friend class Watch;
 
-  bool saw_birth(uintptr_t time) const;
   void add(Watchpoint& watchpoint, VariableUse use);
 
   Captures& captures_;

@@ -9,7 +9,8 @@ namespace weft::detail {
 class State;
 class Watchpoint;
 
-// How many threads are in a CaptureScope. Nearly always none is, and a use need not be reported.
+// How many threads are in a CaptureScope or a WriteDetector. Nearly always none is, and a use need
+// not be reported.
 constinit inline std::atomic<int> open_capture_scopes = 0;
 // Goes up by two as each of those scopes opens.
 constinit inline std::atomic<uintptr_t> capture_clock = 0;

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "weft/array/capture.h"
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"
@@ -66,12 +67,19 @@ std::string name_of_leaf(std::string_view what, const std::string& name) {
 
 }  // namespace
 
-std::span<BodyStates::Entry> BodyStates::watch(Staging& staging, bool is_conditional,
+std::span<BodyStates::Entry> BodyStates::watch(Staging& staging, Runs runs,
                                                const std::function<void()>& function) {
-  NestedSwapper swapper(staging.scope(), is_conditional);
-  {
+  NestedSwapper swapper(staging.scope(), runs == Runs::kIfChosen);
+  const auto writes_a_capture = [&] {
     const OpScope::Suspension callback;
+    const WriteDetector writes;
     function();
+    return writes.saw_write();
+  };
+  if (writes_a_capture() && runs != Runs::kOnce) {
+    throw TraceError(
+        "the function changed an array that it captured, which happens only once, as it is traced; "
+        "make that array a part of the carry or the result");
   }
   auto [turn, states] = swapper.finish();
   turns_.push_back(std::move(turn));
@@ -120,7 +128,9 @@ void check_alike(std::string_view what, const NamedTree& a, const NamedTree& b) 
     for (const std::string& name : has->tree.names) {
       if (std::ranges::count(lacks->tree.names, name) > 0) continue;
       throw ValueError(
-          message("{} has the leaf {:?} {}, but not {}", what, name, has->where, lacks->where));
+          name.empty() ? message("{} is one array {}, but not {}", what, has->where, lacks->where)
+                       : message("{} has the leaf {:?} {}, but not {}", what, name, has->where,
+                                 lacks->where));
     }
   }
   if (a.tree.names != b.tree.names) {

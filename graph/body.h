@@ -29,9 +29,11 @@ class BodyStates {
     bool is_own_stream;
   };
 
+  // How often a function would run in plain code.
+  enum class Runs : uint8_t { kOnce, kFixedTimes, kIfChosen };
+
   // Calls `function`, which is being traced by `staging`, and adds the states that it uses.
-  std::span<Entry> watch(Staging& staging, bool is_conditional,
-                         const std::function<void()>& function);
+  std::span<Entry> watch(Staging& staging, Runs runs, const std::function<void()>& function);
 
   // Lets other threads trace again, and use the states that are only read.
   void end_tracing();

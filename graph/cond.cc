@@ -12,6 +12,7 @@ namespace weft::detail {
 namespace {
 
 using Entry = BodyStates::Entry;
+using enum BodyStates::Runs;
 
 // One function, which takes the operands and then the states that it uses. It returns its results
 // and then the states that it hands back.
@@ -25,7 +26,7 @@ bool is_handed_back(const Entry& entry) {
   return entry.swapped.is_written() && !entry.is_own_stream;
 }
 
-Branch trace_branch(const TreeFunction& function, LeafSpan operands, bool is_conditional,
+Branch trace_branch(const TreeFunction& function, LeafSpan operands, BodyStates::Runs runs,
                     BodyStates& states) {
   Staging staging;
   Leaves inputs;
@@ -33,7 +34,7 @@ Branch trace_branch(const TreeFunction& function, LeafSpan operands, bool is_con
   for (const Array& operand : operands)
     passed.push_back(pass_placeholder(operand, staging.scope(), inputs));
   Branch branch;
-  branch.states = states.watch(staging, is_conditional, [&] { branch.results = function(passed); });
+  branch.states = states.watch(staging, runs, [&] { branch.results = function(passed); });
   branch.results.leaves = as_plain_arrays(branch.results.leaves);
   Leaves outputs = branch.results.leaves;
   for (const Entry& entry : branch.states) {
@@ -95,7 +96,7 @@ Leaves run_branches(const Array& predicate, std::span<const Branch> branches, Le
   const std::vector<const Entry*> written = written_by(branches);
   std::vector<Staged> staged;
   for (const Branch& branch : branches) staged.push_back(with_every_state(branch, inputs, written));
-  const auto [cond, all] = join_branches(predicate, staged, inputs, Lifting::kArrays);
+  const auto [cond, all] = join_branches(predicate, staged, inputs);
   Leaves results = apply_control_flow(cond, all);
   const size_t count = results.size() - written.size();
   for (size_t i = 0; i < written.size(); ++i)
@@ -112,8 +113,8 @@ std::vector<Array> cond_leaves(const ArrayLike& predicate, const TreeFunction& i
   const Array flag = as_flag(predicate, "the predicate");
   BodyStates states;
   Branch branches[2];
-  branches[1] = trace_branch(if_true, operands, /*is_conditional=*/true, states);
-  branches[0] = trace_branch(if_false, operands, /*is_conditional=*/true, states);
+  branches[1] = trace_branch(if_true, operands, kIfChosen, states);
+  branches[0] = trace_branch(if_false, operands, kIfChosen, states);
   states.end_tracing();
   check_alike("the result", {branches[1].results, "if true"}, {branches[0].results, "if false"});
   return run_branches(flag, branches, operands);
@@ -123,7 +124,7 @@ std::vector<Array> checkpoint_leaves(const TreeFunction& function,
                                      std::span<const Array> operands) {
   const CallScope scope("checkpoint", Arrays(operands));
   BodyStates states;
-  const Branch only = trace_branch(function, operands, /*is_conditional=*/false, states);
+  const Branch only = trace_branch(function, operands, kOnce, states);
   states.end_tracing();
   return run_branches(as_flag(false, ""), {&only, 1}, operands);
 }

@@ -26,8 +26,9 @@ Leaves run_loop(Loop loop, LeafSpan start, LeafSpan slices, const Step& step) {
                          {}};
   BodyStates states;
   Leaves outputs;
-  const auto used =
-      states.watch(staging, loop.is_while, [&] { outputs = step(inside.carry, inside.slices); });
+  using enum BodyStates::Runs;
+  const auto used = states.watch(staging, loop.is_while ? kIfChosen : kFixedTimes,
+                                 [&] { outputs = step(inside.carry, inside.slices); });
   states.end_tracing();
 
   std::vector<const BodyStates::Entry*> written;

@@ -28,20 +28,25 @@ bool holds_code(const Function::Equation& equation) {
 
 }  // namespace
 
-Callee::Ref cached_callee(Closure closure) {
+Callee::Ref cached_callee(Closure closure, std::vector<NodeRef>& lifted) {
   if (any_equation(closure.function, &holds_code)) {
     return std::make_shared<const Callee>(std::move(closure));
   }
   auto& entries = lazy_global([] { return std::list<Entry>(); });  // The most recently used first.
-  const uint32_t hash = closure.function.hash();
-  std::list<Entry> evicted;  // Outlives the lock.
+  std::list<Entry> evicted;                                        // Outlives the lock.
   const std::lock_guard lock(process_mutex<Callee>());
-  const auto known = std::ranges::find_if(entries, [&](const Entry& entry) {
-    return entry.hash == hash && are_interchangeable(entry.callee->closure(), closure);
-  });
-  if (known != entries.end()) {
+  uint32_t hash = 0;
+  const auto is_alike = [&](const Entry& entry) {
+    const Closure& other = entry.callee->closure();
+    return entry.hash == hash && other.captures.size() == closure.captures.size() &&
+           other.function == closure.function;
+  };
+  for (;;) {
+    hash = closure.function.hash();
+    const auto known = std::ranges::find_if(entries, is_alike);
+    if (known == entries.end()) break;
     entries.splice(entries.begin(), entries, known);
-    return known->callee;
+    if (!lift_differences(closure, known->callee->closure(), lifted)) return known->callee;
   }
   Callee::Ref callee = std::make_shared<const Callee>(std::move(closure));
   entries.push_front({hash, callee});

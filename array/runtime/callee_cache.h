@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "weft/array/runtime/closure.h"
 
 namespace weft::detail {
@@ -7,6 +9,9 @@ namespace weft::detail {
 // A callee for a closure that holds only numbers. It is that of a recent closure which does the
 // same, if there is one, so a loop that is traced at each call is planned and transformed only
 // once.
-Callee::Ref cached_callee(Closure closure);
+//
+// Derivatives are cheaper for a number that is known, so it stays in the closure until it is seen
+// to change. Then it becomes a further argument, and is appended to `lifted`.
+Callee::Ref cached_callee(Closure closure, std::vector<NodeRef>& lifted);
 
 }  // namespace weft::detail

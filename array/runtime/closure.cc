@@ -178,11 +178,18 @@ Closure close_over(const Tape& tape, Operands inputs, Operands outputs, Lifting 
   return build(ClosureBuilder(inputs, lifting, lifted), tape, outputs);
 }
 
-bool are_interchangeable(const Closure& a, const Closure& b) {
-  const auto are_equal = [](const NodeRef& x, const NodeRef& y) {
-    return !comparable_bytes(*x).empty() && comparable_bytes(*x) == comparable_bytes(*y);
-  };
-  return a.function == b.function && std::ranges::equal(a.captures, b.captures, are_equal);
+bool lift_differences(Closure& closure, const Closure& other, std::vector<NodeRef>& lifted) {
+  auto& [function, captures] = closure;
+  ValueId* const first = function.inputs.end() - captures.size();
+  ValueId* next_argument = first;
+  std::vector<NodeRef> kept;
+  for (size_t i = 0; i < captures.size(); ++i) {
+    const bool is_same = comparable_bytes(*captures[i]) == comparable_bytes(*other.captures[i]);
+    (is_same ? kept : lifted).push_back(std::move(captures[i]));
+    if (!is_same) std::rotate(next_argument++, first + i, first + i + 1);
+  }
+  captures = std::move(kept);
+  return next_argument != first;
 }
 
 bool any_equation(const Function& function, FunctionRef<bool(const Function::Equation&)> test) {

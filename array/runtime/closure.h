@@ -34,8 +34,9 @@ enum class Lifting : uint8_t {
 Closure close_over(const Tape& tape, Operands inputs, Operands outputs, Lifting lifting,
                    std::vector<NodeRef>& lifted);
 
-// Whether the closures do the same: their functions are equal, and so are the numbers they hold.
-bool are_interchangeable(const Closure& a, const Closure& b);
+// For two closures of one function that hold only numbers: those of `closure` that `other` does not
+// share become its last arguments, and are appended to `lifted`. Returns whether there were any.
+bool lift_differences(Closure& closure, const Closure& other, std::vector<NodeRef>& lifted);
 
 // A closure that has been planned.
 class CompiledClosure {

@@ -113,7 +113,7 @@ Leaves apply_cond(Cond cond, LeafSpan operands) {
 }
 
 std::pair<Cond, Leaves> join_branches(const Array& predicate, std::span<const Staged> branches,
-                                      LeafSpan arguments, Lifting lifting) {
+                                      LeafSpan arguments) {
   Leaves all(arguments.begin(), arguments.end());
   const auto position_of = [&](const Array& capture) {
     return std::ranges::find(all, node_of(capture), node_of) - all.begin();
@@ -123,16 +123,22 @@ std::pair<Cond, Leaves> join_branches(const Array& predicate, std::span<const St
       if (position_of(capture) == std::ssize(all)) all.push_back(capture);
     }
   }
+  std::string of_all = "joined";
+  for (const Array& capture : std::span(all).subspan(arguments.size())) {
+    of_all += message(" {} {} {}", capture.dtype(), capture.shape(), capture.device().name());
+  }
   Cond cond = {};
   for (const Staged& branch : branches) {
+    std::string key = of_all;
+    for (const Array& capture : branch.captures) key += message(" {}", position_of(capture));
     const auto with_own_captures = [&](LeafSpan given) {
       Leaves own = joined({given.first(arguments.size())});
       for (const Array& capture : branch.captures) own.push_back(given[position_of(capture)]);
       return inlined(*branch.callee, own);
     };
     const bool takes_all = branch.captures.empty() && all.size() == arguments.size();
-    cond.branches.push_back(takes_all ? branch.callee
-                                      : stage(types_of(all), with_own_captures, lifting).callee);
+    const auto widened = [&] { return stage(types_of(all), with_own_captures).callee; };
+    cond.branches.push_back(takes_all ? branch.callee : *derived(*branch.callee, key, widened));
   }
   cond.has_effect = std::ranges::any_of(cond.branches, &Callee::has_effect);
   return {cond, joined({{&predicate, 1}, all})};

@@ -21,7 +21,7 @@ Leaves apply_cond(Cond cond, LeafSpan operands);
 // A Cond and its operands, for branches that were traced on `arguments`, each with its own
 // captures.
 std::pair<Cond, Leaves> join_branches(const Array& predicate, std::span<const Staged> branches,
-                                      LeafSpan arguments, Lifting lifting = Lifting::kTracked);
+                                      LeafSpan arguments);
 
 // The same Cond with residuals, unless it has them or is a checkpoint.
 Cond saving(const Cond& cond);

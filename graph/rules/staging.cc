@@ -26,20 +26,21 @@ Staged Staging::finish(LeafSpan inputs, LeafSpan outputs, Lifting lifting) {
   const auto to = prim::nodes_of(outputs);
   std::vector<NodeRef> lifted;
   Closure closure = close_over(needed_for(scope_.close(), to, from), from, to, lifting, lifted);
-  Leaves captures = prim::arrays_of(lifted);
 
   // A callee takes its arguments in C order, so it is traced again if a capture is not.
   const auto is_in_order = [](const NodeRef& node) { return node->layout.contiguous(); };
   if (!std::ranges::all_of(lifted, is_in_order)) {
+    const Leaves captures = prim::arrays_of(lifted);
     const auto again = [&](LeafSpan arguments) {
       return outputs_of(closure, replay(closure, arguments));
     };
     Staged ordered = stage(types_of(joined({inputs, captures})), again, lifting);
     return {std::move(ordered.callee), joined({captures, ordered.captures})};
   }
-  return {lifting == Lifting::kArrays ? cached_callee(std::move(closure))
-                                      : std::make_shared<const Callee>(std::move(closure)),
-          std::move(captures)};
+  const Callee::Ref callee = lifting == Lifting::kArrays
+                                 ? cached_callee(std::move(closure), lifted)
+                                 : std::make_shared<const Callee>(std::move(closure));
+  return {callee, prim::arrays_of(lifted)};
 }
 
 Staged stage(std::span<const ArrayType> inputs, const LeafFunction& function, Lifting lifting) {

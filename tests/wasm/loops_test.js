@@ -238,9 +238,9 @@ test("a number given to jit acts in a loop as it does in the plain call", () => 
   }
 });
 
-test("a changing number that a loop starts from or captures plans once", () => {
+test("a changing number that a loop starts from or captures is not planned for each value", () => {
   const decay = np.jit((start, rate) => np.fori_loop(0, 3, (_, y) => y.multiply(rate), start));
-  assertHolds(decay(0.5, 0.5), 0.0625);
+  for (const k of [0.5, 0.75]) assertHolds(decay(k, k), k ** 4);
   np.reset_stats();
   for (const k of [0.25, 1.5, 2.5]) assertHolds(decay(k, k), k ** 4);
   assert.equal(np.stats().compilations, 0);

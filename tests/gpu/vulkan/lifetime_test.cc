@@ -348,7 +348,7 @@ TEST(BatchingTest, OfLoopsAndBranchesOnlyAWhileLoopWaits) {
     EXPECT_THAT(f(x), IsArray(expected));  // This leaves the device idle.
     const int before = shim.waits;
     shim.busy = true;
-    eval(f(x));
+    detail::contiguous(f(x));
     shim.busy = false;
     return shim.waits - before;
   };

@@ -43,6 +43,7 @@ constexpr auto kReport = [](auto real, auto... arguments) {
 
 constexpr auto kWait = [](auto real, auto... arguments) {
   ++shim.waits;
+  shim.busy = false;
   return kReport(real, arguments...);
 };
 

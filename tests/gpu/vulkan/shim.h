@@ -12,7 +12,7 @@ namespace weft::testing {
 struct Shim {
   // Submissions and fences then report VK_ERROR_DEVICE_LOST.
   std::atomic<bool> lost = false;
-  // No fence then reports that its work is done.
+  // No fence then reports that its work is done, until one is waited for.
   std::atomic<bool> busy = false;
   // If not zero, what every card says that it has.
   uint32_t api_version = 0;

@@ -81,11 +81,35 @@ TEST(LoopTest, WorkThatNoStepChangesIsDoneOnceBeforeTheLoop) {
                     HasSubstr("\n  |   map over (3,): multiply -> float32 (3,)")));
 }
 
-TEST(LoopTest, ACapturedNumberIsReadAtEachCall) {
-  for (const double factor : {2.0, 3.0}) {
-    const auto step = [&](const Array&, const Array& p) { return p * factor; };
-    EXPECT_THAT(np::fori_loop(0, 2, step, 1.0), IsArray(factor * factor));
-  }
+TEST(LoopTest, ACapturedNumberThatChangesIsNotPlannedForEachValue) {
+  const auto check = [](double factor) {
+    const auto scale = [&](const Array& p) { return (p + 7) * factor - 9; };
+    const auto shift = [&](const Array& p) { return p + 5 * factor; };
+    const auto f = [&](const Array& x) {
+      const auto step = [&](const Array& i, const Array& p) {
+        return np::cond(i == 0, scale, shift, p * factor);
+      };
+      return np::cond(x > 0, shift, scale, np::fori_loop(0, 2, step, x));
+    };
+    const auto [value, slope] = np::value_and_grad(f)(np::array(1.0));
+    EXPECT_THAT(value, IsArray(((factor + 7) * factor - 9) * factor + 10 * factor));
+    EXPECT_THAT(slope, IsArray(factor * factor * factor));
+  };
+  for (const double factor : {2.0, 3.0, 4.0}) check(factor);
+  np::reset_stats();
+  for (const double factor : {6.0, 8.0, 11.0, 2.0}) check(factor);
+  EXPECT_EQ(np::stats().compilations, 0);
+}
+
+TEST(LoopTest, ChangingACapturedArrayIsAnError) {
+  Array count = np::zeros(3);
+  const auto tally = [&](const Array&, const Array& c) {
+    count.at(0).add(1);
+    return c;
+  };
+  const auto asks_for_a_carry = ThrowsMessage<TraceError>(HasSubstr("a part of the carry"));
+  EXPECT_THAT([&] { np::fori_loop(0, 3, tally, 0.0); }, asks_for_a_carry);
+  EXPECT_THAT([&] { np::cond(false, [&] { count = np::ones(3); }, [] {}); }, asks_for_a_carry);
 }
 
 TEST(LoopTest, WithNoStepsTheStartIsTheResult) {

@@ -16,7 +16,8 @@
 namespace weft::testing {
 namespace {
 
-constexpr double kStep = 1e-6;
+// Large enough for the rounding of a loss with 30,000 terms, and small enough to cross no branch.
+constexpr double kStep = 4e-6;
 constexpr int kSlices = 3;
 
 // All, about half, or only one or two. A loop must find out which of its carries those reach.
