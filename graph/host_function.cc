@@ -14,8 +14,9 @@ void store(const ArrayLike& returned, const ResultType& type, std::byte* destina
   const Array given =
       returned.if_array() != nullptr ? returned.array() : returned.array(type.dtype);
   if (given.shape() != type.shape) {
-    throw ShapeError(
-        message("it returned shape {}, but was declared with shape {}", given.shape(), type.shape));
+    const std::string where = type.leaf.empty() ? "" : message(" for the leaf {:?}", type.leaf);
+    throw ShapeError(message("it returned shape {}{}, but was declared with shape {}",
+                             given.shape(), where, type.shape));
   }
   if (given.dtype() != type.dtype) check_same_kind(given.dtype(), type.dtype);
   const Array stored = on_host(prim::cast(given, type.dtype));
@@ -64,7 +65,7 @@ std::vector<Array> host_function_leaves(HostBody body, std::span<const Array> ar
         "WebGPU cannot wait for an array's values; return the array, and await its data");
   }
   std::vector<prim::HostResult> types;
-  for (const auto& [shape, dtype] : results) types.push_back({dtype, shape});
+  for (const ResultType& type : results) types.push_back({type.dtype, type.shape});
   return prim::host_call(run, inputs, types, prim::Effect::kOrdered);
 }
 

@@ -4,13 +4,13 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "weft/array/array.h"
-#include "weft/graph/flat_tree.h"
 #include "weft/graph/tree.h"
 
 // Your own C++, as a part of a computation.
@@ -27,6 +27,7 @@ namespace detail {
 struct ResultType {
   Shape shape;
   DType dtype;
+  std::string leaf = {};  // Its name, if the result is a tree.
 };
 using HostBody = std::function<std::vector<ArrayLike>(std::span<const Array>)>;
 
@@ -111,7 +112,9 @@ detail::OnHost<Function, Array> host_function(Function function,
 template <class Function, detail::Tree Result>
 detail::OnHost<Function, Result> host_function(Function function, const Result& like) {
   std::vector<detail::ResultType> types;
-  for (const Array& leaf : detail::leaves_of(like)) types.push_back({leaf.shape(), leaf.dtype()});
+  detail::for_each_leaf(like, [&](const Array& leaf, const detail::TreePath& path) {
+    types.push_back({leaf.shape(), leaf.dtype(), path.name()});
+  });
   return {std::move(function), detail::form_of(like), std::move(types)};
 }
 

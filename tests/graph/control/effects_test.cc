@@ -120,6 +120,9 @@ TEST(HostFunctionTest, AResultOfAnotherShapeOrKindIsAnError) {
   EXPECT_THAT([&] { np::host_function(same, {.shape = {2}})(np::ones(3)); },
               ThrowsMessage<ShapeError>(
                   "host_function: it returned shape (3,), but was declared with shape (2,)"));
+  const auto twice = [](const Array& x) { return std::pair(x, x); };
+  EXPECT_THAT([&] { np::host_function(twice, std::pair(np::ones(3), np::ones(2)))(np::ones(3)); },
+              ThrowsMessage<ShapeError>(HasSubstr("(3,) for the leaf \"1\"")));
   EXPECT_THROW(np::host_function(same, {.shape = {3}, .dtype = int32})(np::ones(3)), DTypeError);
 }
 
