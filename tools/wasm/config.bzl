@@ -18,6 +18,8 @@ LINK_FLAGS = TARGET_FLAGS + [
 ]
 
 _COMPILE_FLAGS = TARGET_FLAGS + [
+    # The name of every lambda in a std::function would be a part of the download.
+    "-fno-rtti",
     # For options meant for ELF, such as -fno-semantic-interposition.
     "-Wno-unused-command-line-argument",
 ]

@@ -12,23 +12,29 @@
 namespace weft::detail::registry {
 namespace {
 
+// Whether the exception that is being handled is one.
 template <class T>
-bool is(const std::exception& error) {
-  return dynamic_cast<const T*>(&error) != nullptr;
+bool is() {
+  try {
+    throw;
+  } catch (const T&) {
+    return true;
+  } catch (const std::exception&) {
+    return false;
+  }
 }
 
-const char* class_of(const std::exception& error) {
-  const bool lacks_memory =
-      is<MemoryError>(error) || is<std::bad_alloc>(error) || is<std::length_error>(error);
-  return lacks_memory             ? "MemoryError"
-         : is<ShapeError>(error)  ? "ShapeError"
-         : is<DTypeError>(error)  ? "DTypeError"
-         : is<IndexError>(error)  ? "IndexError"
-         : is<ValueError>(error)  ? "ValueError"
-         : is<IoError>(error)     ? "IoError"
-         : is<DeviceError>(error) ? "DeviceError"
-         : is<TraceError>(error)  ? "TraceError"
-                                  : "Error";
+const char* class_of_current_error() {
+  const bool lacks_memory = is<MemoryError>() || is<std::bad_alloc>() || is<std::length_error>();
+  return lacks_memory        ? "MemoryError"
+         : is<ShapeError>()  ? "ShapeError"
+         : is<DTypeError>()  ? "DTypeError"
+         : is<IndexError>()  ? "IndexError"
+         : is<ValueError>()  ? "ValueError"
+         : is<IoError>()     ? "IoError"
+         : is<DeviceError>() ? "DeviceError"
+         : is<TraceError>()  ? "TraceError"
+                             : "Error";
 }
 
 Value describe(std::string_view name) {
@@ -82,7 +88,7 @@ enum class Outcome : uint8_t {
     return Outcome::kCallbackThrew;
   } catch (const std::exception& error) {
     // Nothing is allocated here, since the heap may be full.
-    for (const char* text : {class_of(error), error.what()})
+    for (const char* text : {class_of_current_error(), error.what()})
       host::push_text(text, std::strlen(text));
     return Outcome::kThrew;
   }
