@@ -66,7 +66,12 @@ Watchpoint& Watch::arm() const {
 void Watch::belong_to(const State& state) { arm().state = &state; }
 
 void Watch::report_read() const {
-  if (current == nullptr) return;
+  if (current == nullptr) {
+    const bool is_armed = (std::atomic_ref(word_).load(std::memory_order_relaxed) & kArmed) != 0;
+    if (detector != nullptr && is_armed && watchpoint().state != nullptr)
+      watchpoint().state->expose();
+    return;
+  }
   Watchpoint& point = arm();
   if (point.state != nullptr) {
     point.state->expose();
@@ -78,7 +83,9 @@ void Watch::report_read() const {
 void Watch::report_write() noexcept {
   if (armed() && watchpoint().state != nullptr) return report_read();
   if (armed()) word_ = watchpoint().fire(kWritten);
-  if (detector != nullptr && !is_since(detector->start_, word_)) detector->saw_write_ = true;
+  for (WriteDetector* each = detector; each != nullptr; each = each->outer_) {
+    each->saw_write_ |= !is_since(each->start_, word_);
+  }
   if (current == nullptr) return;
   if (!is_since(current->start_, word_)) return CaptureScope::note_side_effect();
   try {

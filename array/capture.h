@@ -46,7 +46,8 @@ class Captures {
   VariableUse use_of_temporaries_ = VariableUse::kLifetime;
 };
 
-// While it lives, notes whether this thread writes a variable that is older than it is.
+// While it lives, notes whether this thread writes a variable that is older than it is. A use of
+// the value of a State is a use of that, as it is in a CaptureScope.
 class WriteDetector {
  public:
   WriteDetector();

@@ -176,6 +176,7 @@ weft_library(
     implementation_deps = [
         ":rules",
         "//array:prim",
+        "//array/ir",
     ],
     visibility = ["//visibility:public"],
     deps = [

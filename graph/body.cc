@@ -100,6 +100,17 @@ void BodyStates::end_tracing() {
   turns_.clear();
 }
 
+Leaves BodyStates::apply(const Primitive& primitive, LeafSpan operands) {
+  StateLoan loan;
+  for (const std::vector<Entry>& entries : entries_) {
+    for (const Entry& entry : entries) {
+      if (entry.swapped.lock && has_effect(primitive))
+        loan.add(*entry.swapped.cell, entry.swapped.placeholder);
+    }
+  }
+  return apply_again(primitive, operands, {});
+}
+
 void BodyStates::write_back(const Entry& entry, const Array& value) {
   if (!entry.is_own_stream) entry.swapped.cell->value = value;
 }
@@ -151,32 +162,11 @@ void check_alike(std::string_view what, const NamedTree& a, const NamedTree& b) 
   }
 }
 
-Leaves apply_control_flow(const Primitive& primitive, LeafSpan operands) {
-  const Traces followers = Followers(primitive, prim::nodes_of(operands), true).traces;
-  const auto is_graph = [](const auto& trace) { return trace->kind() == Trace::Kind::kVariables; };
-  if (std::ranges::none_of(followers, is_graph)) return apply_again(primitive, operands, {});
-  Leaves constants;
-  for (const Array& operand : operands) constants.push_back(prim::stop_gradient(operand));
-  Leaves results = apply_again(primitive, constants, {});
-  const auto floats_among = [](LeafSpan arrays) {
-    Leaves floats;
-    std::ranges::copy_if(arrays, std::back_inserter(floats),
-                         [](const Array& x) { return is_float(x.dtype()); });
-    return floats;
-  };
-  const auto backward = [=](const prim::Reversal& reversal) {
-    ScopedTrace trace(Trace::Kind::kReverse);
-    Leaves inputs;
-    for (const Array& input : reversal.inputs)
-      inputs.emplace_back(start_tracking(node_of(input), trace.trace()));
-    const Leaves outputs = floats_among(apply_again(silenced(primitive), inputs, {}));
-    return pull_back(trace.close(), inputs, outputs, reversal.cotangents);
-  };
-  const Leaves attached = prim::with_derivative(floats_among(results), operands, backward);
-  for (auto next = attached.begin(); Array& result : results) {
-    if (is_float(result.dtype())) result = *next++;
-  }
-  return results;
+Array next_state(const Array& state, const Array& next) {
+  Array beside = prim::transfer(next, state.device());
+  check_alike("the state of a cell or an optimizer", {{{state}, {""}}, "at the start"},
+              {{{beside}, {""}}, "at the end"});
+  return beside;
 }
 
 }  // namespace weft::detail

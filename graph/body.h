@@ -38,6 +38,9 @@ class BodyStates {
   // Lets other threads trace again, and use the states that are only read.
   void end_tracing();
 
+  // The results of a Loop or a Cond. Meanwhile the states that it hands back have no value.
+  Leaves apply(const Primitive& primitive, LeafSpan operands);
+
   // Gives a state its value after the loop or branch.
   static void write_back(const Entry& entry, const Array& value);
 
@@ -60,8 +63,7 @@ struct NamedTree {
 };
 void check_alike(std::string_view what, const NamedTree& a, const NamedTree& b);
 
-// The results of a Loop or a Cond, which is one node in the graph of any variable among its
-// operands.
-Leaves apply_control_flow(const Primitive& primitive, LeafSpan operands);
+// `next`, on the device of the state whose value it is to be, and checked against that.
+Array next_state(const Array& state, const Array& next);
 
 }  // namespace weft::detail

@@ -79,25 +79,22 @@ Staged with_every_state(const Branch& branch, LeafSpan inputs,
       const auto place = std::ranges::find(written, own.swapped.cell,
                                            [](const Entry* e) { return e->swapped.cell; });
       Array& value = results[first_state + (place - written.begin())];
-      const FlatTree before = {{value}, {""}};
-      const FlatTree after = {{prim::transfer(take(of_states, 1)[0], value.device())}, {""}};
-      check_alike("the state of a cell or an optimizer", {before, "at the start"},
-                  {after, "at the end"});
-      value = after.leaves[0];
+      value = next_state(value, take(of_states, 1)[0]);
     }
     return results;
   };
   return stage(types_of(inputs), run, Lifting::kArrays);
 }
 
-Leaves run_branches(const Array& predicate, std::span<const Branch> branches, LeafSpan operands) {
+Leaves run_branches(const Array& predicate, std::span<const Branch> branches, LeafSpan operands,
+                    BodyStates& states) {
   Leaves inputs;
   for (const Array& operand : operands) append_inputs(operand, inputs);
   const std::vector<const Entry*> written = written_by(branches);
   std::vector<Staged> staged;
   for (const Branch& branch : branches) staged.push_back(with_every_state(branch, inputs, written));
   const auto [cond, all] = join_branches(predicate, staged, inputs);
-  Leaves results = apply_control_flow(cond, all);
+  Leaves results = states.apply(cond, all);
   const size_t count = results.size() - written.size();
   for (size_t i = 0; i < written.size(); ++i)
     BodyStates::write_back(*written[i], results[count + i]);
@@ -117,7 +114,7 @@ std::vector<Array> cond_leaves(const ArrayLike& predicate, const TreeFunction& i
   branches[0] = trace_branch(if_false, operands, kIfChosen, states);
   states.end_tracing();
   check_alike("the result", {branches[1].results, "if true"}, {branches[0].results, "if false"});
-  return run_branches(flag, branches, operands);
+  return run_branches(flag, branches, operands, states);
 }
 
 std::vector<Array> checkpoint_leaves(const TreeFunction& function,
@@ -126,7 +123,8 @@ std::vector<Array> checkpoint_leaves(const TreeFunction& function,
   BodyStates states;
   const Branch only = trace_branch(function, operands, kOnce, states);
   states.end_tracing();
-  return run_branches(as_flag(false, ""), {&only, 1}, operands);
+  const Array takes_first = prim::constant(false, bool_, Device::cpu());
+  return run_branches(takes_first, {&only, 1}, operands, states);
 }
 
 }  // namespace weft::detail

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "weft/array/ir/trace.h"
@@ -11,6 +10,7 @@
 #include "weft/array/runtime/apply.h"
 #include "weft/graph/rules/batching.h"
 #include "weft/graph/rules/linearize.h"
+#include "weft/graph/rules/recomputation.h"
 #include "weft/graph/rules/replay.h"
 #include "weft/graph/rules/staging.h"
 
@@ -49,13 +49,14 @@ Leaves floats_among(LeafSpan arrays, std::span<const ArrayType> types) {
   return floats;
 }
 
-// `results` again, with the function's arguments held constant, if it captured a float that a
-// transform follows. Their derivative is then the one by what it captured.
-std::optional<Leaves> through_captures(const Tape& recorded, LeafSpan passed, LeafSpan results) {
+// If the function captured a float that a transform follows: its `results` again, with a derivative
+// by what it captured, and none by its `arguments`. It was given `passed` for those.
+std::optional<Leaves> through_captures(const Tape& recorded, LeafSpan arguments, LeafSpan passed,
+                                       LeafSpan results) {
+  const auto inputs = prim::nodes_of(passed);
   const auto outputs = prim::nodes_of(results);
-  const Tape tape = needed_for(recorded, outputs, prim::nodes_of(passed));
-  std::unordered_set<const Node*> own;
-  for (const Array& argument : passed) own.insert(node_of(argument));
+  const Tape tape = needed_for(recorded, outputs, inputs);
+  std::unordered_set<const Node*> own(inputs.begin(), inputs.end());
   const auto is_captured = [&](const Node* node) {
     return is_float(node->dtype) && node->tracked() && !own.contains(node);
   };
@@ -66,24 +67,15 @@ std::optional<Leaves> through_captures(const Tape& recorded, LeafSpan passed, Le
   }
   if (!captures && std::ranges::none_of(outputs, is_captured)) return std::nullopt;
 
-  std::unordered_map<const Node*, Array> images;
-  for (const Array& argument : passed)
-    images.emplace(node_of(argument), prim::stop_gradient(argument));
-  const auto images_of = [&](Operands nodes) {
-    Leaves arrays;
-    for (Node* node : nodes) {
-      const auto image = images.find(node);
-      arrays.push_back(image != images.end() ? image->second : Array(NodeRef::share(node)));
-    }
-    return arrays;
+  std::vector<NodeRef> lifted;
+  const auto closure =
+      std::make_shared<const Closure>(close_over(tape, inputs, outputs, Lifting::kTracked, lifted));
+  const auto again = [closure, count = lifted.size()](LeafSpan rest) {
+    const LeafSpan captured = take(rest, count);
+    return outputs_of(*closure, replay(*closure, joined({rest, captured}), apply_silently));
   };
-  for (const TapeEntry& entry : tape) {
-    const OriginScope scope(entry.recipe->origin());
-    const Leaves again = apply_silently(entry.recipe->primitive(),
-                                        images_of(entry.recipe->operands()), result_types(entry));
-    for (int i = 0; i < entry.results.size(); ++i) images.emplace(entry.results[i].get(), again[i]);
-  }
-  return images_of(outputs);
+  return prim::with_rules(results, prim::arrays_of(lifted), by_running_again(again), arguments,
+                          prim::Author::kWeft);
 }
 
 void check_shapes(LeafSpan returned, std::span<const ArrayType> expected, const char* rule,
@@ -146,9 +138,12 @@ std::vector<Array> CustomCall::with_backward(std::vector<Array> results,
 }
 
 std::vector<Array> CustomCall::with_jvp(std::vector<Array> results, LeafJvp jvp) {
-  const auto checked = [types = types_of(results), count = arguments_.size(), jvp = std::move(jvp)](
-                           LeafSpan inputs, LeafSpan /*saved*/, LeafSpan tangents) {
-    const auto at_arguments = [&](LeafSpan changes) { return jvp(inputs.first(count), changes); };
+  const auto checked = [types = types_of(results), count = arguments_.size(),
+                        jvp = std::move(jvp)](const prim::Perturbation& given) {
+    const auto at_arguments = [&](LeafSpan changes) {
+      return jvp(given.inputs.first(count), changes);
+    };
+    LeafSpan tangents = given.tangents;
     const Leaves returned = run_rule(at_arguments, take(tangents, count),
                                      "in reverse mode and at higher orders, the rule");
     check_shapes(returned, types, "the rule", "result");
@@ -165,7 +160,7 @@ std::vector<Array> CustomCall::attach(std::vector<Array> results, std::span<cons
   const OpScope scope(function_);
   Leaves floats = floats_among(results, types_of(results));
   Leaves inputs = arguments_;
-  if (const auto again = through_captures(trace_->close(), passed_, floats))
+  if (const auto again = through_captures(trace_->close(), arguments_, passed_, floats))
     append(inputs, floats = *again);
   const Leaves attached =
       prim::with_rules(floats, inputs, std::move(rules), residuals, prim::Author::kUser);

@@ -6,6 +6,8 @@
 #include "weft/array/prim.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/graph/inspect.h"
+#include "weft/graph/rules/recomputation.h"
+#include "weft/graph/rules/replay.h"
 #include "weft/graph/rules/reverse.h"
 
 namespace weft {
@@ -60,13 +62,23 @@ class DetachedTape {
     return entry->second;
   }
 
-  Tape take() { return std::move(tape_); }
+  Tape take() {
+    for (const auto& [position, indices] : result_indices_) run_again(tape_[position], indices);
+    return std::move(tape_);
+  }
 
  private:
   void record(Node* node) {
     if (!recorded_.insert(node).second) return;
     const Recipe& recipe = *node->recipe;
     const auto [known, is_new] = positions_.try_emplace(&recipe, tape_.size());
+    if (is<Loop, Cond>(recipe.primitive())) {
+      if (is_new) add_entry(recipe).results.clear();
+      if (!is_float(node->dtype)) return;
+      tape_[known->second].results.push_back(NodeRef::share(node_of(stand_in(node))));
+      result_indices_[known->second].push_back(node->result_index);
+      return;
+    }
     if (is_new || !is<CustomRule>(recipe.primitive())) add_entry(recipe);
     Results& results =
         is<CustomRule>(recipe.primitive()) ? tape_[known->second].results : tape_.back().results;
@@ -75,7 +87,7 @@ class DetachedTape {
 
   // A custom rule needs all its results, even those that the user has dropped. Each has the value
   // of an operand.
-  void add_entry(const Recipe& recipe) {
+  TapeEntry& add_entry(const Recipe& recipe) {
     SmallVector<Node*, kMaxArity> operands;
     for (Node* operand : recipe.operands()) operands.push_back(node_of(stand_in(operand)));
     const auto* custom = std::get_if<CustomRule>(&recipe.primitive());
@@ -84,11 +96,32 @@ class DetachedTape {
       results[i] = apply_view({Broadcast()}, operands[i], operands[i]->shape());
     }
     const OriginScope scope(recipe.origin());
-    tape_.push_back(
-        {std::move(results), std::make_shared<const Recipe>(recipe.primitive(), operands)});
+    return tape_.emplace_back(TapeEntry{
+        std::move(results), std::make_shared<const Recipe>(recipe.primitive(), operands)});
+  }
+
+  // A graph holds no residuals of a loop or a branch, and only the results with these indices. So
+  // its entry becomes a custom rule that runs it again.
+  static void run_again(TapeEntry& entry, const std::vector<int>& indices) {
+    const auto again = [primitive = silenced(entry.recipe->primitive()), indices](LeafSpan given) {
+      const Leaves all = apply_again(primitive, given, {});
+      Leaves chosen;
+      for (const int index : indices) chosen.push_back(all[index]);
+      return chosen;
+    };
+    SmallVector<Node*, kMaxArity> operands;
+    for (const NodeRef& result : entry.results) operands.push_back(result.get());
+    operands.append(entry.recipe->operands());
+    const int results = entry.results.size();
+    const CustomRule rule = {std::make_shared<const DerivativeRule>(DerivativeRule{
+        by_running_again(again), results, operands.size() - results, prim::Author::kWeft})};
+    const OriginScope scope(entry.recipe->origin());
+    entry.recipe = std::make_shared<const Recipe>(rule, operands);
   }
 
   std::unordered_map<const Recipe*, size_t> positions_;  // On the tape.
+  std::unordered_map<size_t, std::vector<int>>
+      result_indices_;  // By the position of a loop or branch.
   std::unordered_set<const Node*> sources_;
   std::unordered_set<const Node*> recorded_;
   std::unordered_map<const Node*, Array> stand_ins_;

@@ -15,36 +15,38 @@ namespace {
 using Step = std::function<Leaves(LeafSpan carry, LeafSpan slices)>;
 
 // Traces `step` and runs it, with the count, direction and kind of `loop`. The states that it
-// writes join the carry, and those that it reads are constants.
+// writes join the carry. Those that it reads are constants, and so is a carry that it hands on as
+// it is, which a gradient then need not keep for each step.
 Leaves run_loop(Loop loop, LeafSpan start, LeafSpan slices, const Step& step) {
-  // A while loop may take no step, so nothing that could fail is hoisted out of it.
-  Staging staging(loop.is_while ? Trace::Reach::kBranch : Trace::Reach::kBody);
-  LoopOperands given = {joined({start}), joined({slices}), {}};
-  const Leaves placeholders = staging.placeholders(given.argument_types());
-  LoopOperands inside = {joined({std::span(placeholders).first(start.size())}),
-                         joined({std::span(placeholders).last(slices.size())}),
-                         {}};
+  // Nothing that could fail is hoisted out of a loop that may take no step.
+  Staging staging(loop.is_while || loop.count == 0 ? Trace::Reach::kBranch : Trace::Reach::kBody);
+  LoopOperands given = {{}, joined({slices}), {}};
+  LoopOperands inside = {{}, staging.placeholders(given.argument_types()), {}};
+  const Leaves carry = staging.placeholders(types_of(start));
   BodyStates states;
-  Leaves outputs;
+  Leaves returned;
   using enum BodyStates::Runs;
   const auto used = states.watch(staging, loop.is_while ? kIfChosen : kFixedTimes,
-                                 [&] { outputs = step(inside.carry, inside.slices); });
+                                 [&] { returned = step(carry, inside.slices); });
   states.end_tracing();
 
-  std::vector<const BodyStates::Entry*> written;
-  for (const BodyStates::Entry& entry : used) {
-    const SwappedState& state = entry.swapped;
-    (state.is_written() ? given.carry : given.constants).push_back(entry.given);
-    (state.is_written() ? inside.carry : inside.constants).push_back(state.placeholder);
-    if (!state.is_written()) continue;
-    const FlatTree before = {{state.placeholder}, {""}};
-    const FlatTree after = {{prim::transfer(state.last, state.placeholder.device())}, {""}};
-    check_alike("the state of a cell or an optimizer", {before, "at the start"},
-                {after, "after a step"});
-    outputs.insert(outputs.begin() + static_cast<ptrdiff_t>(start.size() + written.size()),
-                   after.leaves[0]);
-    written.push_back(&entry);
+  Leaves outputs;
+  const auto add = [&](const Array& value, const Array& placeholder,
+                       const std::optional<Array>& next) {
+    (next ? given.carry : given.constants).push_back(value);
+    (next ? inside.carry : inside.constants).push_back(placeholder);
+    if (next) outputs.push_back(*next);
+  };
+  const auto changes = [&](size_t i) {
+    return node_of(returned[i]) != node_of(carry[i]) || (loop.is_while && i == 0);
+  };
+  for (size_t i = 0; i < start.size(); ++i)
+    add(start[i], carry[i], changes(i) ? std::optional(returned[i]) : none);
+  for (const auto& [state, value, is_own_stream] : used) {
+    add(value, state.placeholder,
+        state.is_written() ? std::optional(next_state(state.placeholder, state.last)) : none);
   }
+  append(outputs, std::span(returned).subspan(start.size()));
   const Staged body = staging.finish(joined({inside.carry, inside.slices, inside.constants}),
                                      outputs, Lifting::kArrays);
 
@@ -53,14 +55,17 @@ Leaves run_loop(Loop loop, LeafSpan start, LeafSpan slices, const Step& step) {
   loop.carries = static_cast<int>(given.carry.size());
   loop.slices = static_cast<int>(slices.size());
   if (loop.is_while && !prim::can_wait_for(start[0].device())) loop.body = masked_body(loop);
-  Leaves results =
-      apply_control_flow(loop, joined({given.carry, given.slices, given.constants, body.captures}));
+  const Leaves results =
+      states.apply(loop, joined({given.carry, given.slices, given.constants, body.captures}));
 
-  const auto of_states = results.begin() + std::ssize(start);
-  for (auto next = of_states; const BodyStates::Entry* entry : written)
-    BodyStates::write_back(*entry, *next++);
-  results.erase(of_states, of_states + std::ssize(written));
-  return results;
+  LeafSpan rest = results;
+  Leaves last;
+  for (size_t i = 0; i < start.size(); ++i)
+    last.push_back(changes(i) ? take(rest, 1)[0] : start[i]);
+  for (const BodyStates::Entry& entry : used) {
+    if (entry.swapped.is_written()) BodyStates::write_back(entry, take(rest, 1)[0]);
+  }
+  return joined({last, rest});
 }
 
 FlatTree plain(const FlatTree& tree) { return {as_plain_arrays(tree.leaves), tree.names}; }

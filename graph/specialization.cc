@@ -154,7 +154,9 @@ Specialization::Specialization(Closure closure, Use use, std::vector<HiddenState
     : states_(std::move(states)),
       assumptions_(std::move(assumptions)),
       captures_(std::move(captures)),
-      form_(std::move(form)) {
+      form_(std::move(form)),
+      has_effect_(std::ranges::any_of(closure.function.equations, has_effect,
+                                      &Function::Equation::primitive)) {
   if (use == Use::kPlain) {
     compiled_ = std::make_unique<const CompiledClosure>(std::move(closure));
   } else {
@@ -181,7 +183,13 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
   const auto written = std::ranges::count_if(states_, &HiddenState::written);
   if (written == 0) locks.clear();
 
-  std::vector<Array> outputs = run(given);
+  std::vector<Array> outputs = [&] {
+    StateLoan loan;
+    for (const HiddenState& state : states_) {
+      if (has_effect_ && state.written) loan.add(*state.cell, state.placeholder);
+    }
+    return run(given);
+  }();
   JitResult result = {{}, form_};
   auto next = outputs.begin();
   while (next != outputs.end() - written) result.leaves.emplace_back(std::move(*next++));

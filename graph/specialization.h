@@ -66,6 +66,7 @@ class Specialization {
   std::vector<Assumption> assumptions_;
   Captures captures_;
   std::shared_ptr<const void> form_;
+  bool has_effect_;
 };
 
 }  // namespace weft::detail

@@ -36,6 +36,17 @@ void append_inputs(const Array& argument, std::vector<Array>& inputs) {
   }
 }
 
+StateLoan::~StateLoan() {
+  const CaptureScope::Suspension the_cells_are_no_variables;
+  for (; !values_.empty(); values_.pop_back()) values_.back().first->value = values_.back().second;
+}
+
+void StateLoan::add(State::Cell& cell, const Array& placeholder) {
+  const CaptureScope::Suspension the_cells_are_no_variables;
+  values_.emplace_back(&cell, cell.value);
+  cell.value = placeholder;
+}
+
 void StateSwapper::on_state(const std::shared_ptr<State::Cell>& cell) {
   if (seen_.contains(cell.get())) return;
   static constinit ForkSafeMutex one_at_a_time;

@@ -42,6 +42,22 @@ struct SwappedStates {
   std::vector<SwappedState> states;
 };
 
+// A plan writes its states back only when it ends. While this lives they hold spent placeholders,
+// so that a host function which uses one gets an error, and not a stale value.
+class StateLoan {
+ public:
+  StateLoan() = default;
+  StateLoan(const StateLoan&) = delete;
+  StateLoan& operator=(const StateLoan&) = delete;
+  ~StateLoan();
+
+  // The caller holds the cell's lock.
+  void add(State::Cell& cell, const Array& placeholder);
+
+ private:
+  std::vector<std::pair<State::Cell*, Array>> values_;
+};
+
 // Puts a placeholder in each state as the function comes to it, and keeps other threads out of it.
 class StateSwapper : public StateObserver {
  public:

@@ -149,7 +149,8 @@ void check_not_escaped(const Node& node) {
     if (trace->is_abstract() && !trace->open()) {
       throw TraceError(
           "this array escaped from a call of jit or vmap, or from a loop or a branch, where it "
-          "only stood for a value; return it from the function instead of storing it");
+          "only stood for a value; return it from the function instead of storing it, and hand it "
+          "to a custom rule or a host function as an argument, since those run later");
     }
   }
 }

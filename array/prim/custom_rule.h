@@ -17,17 +17,25 @@ struct Reversal {
   std::span<const Array> saved;
   std::span<const Array> results;
   std::span<const Array> cotangents;  // One for each result.
+  const std::vector<bool>& wanted;    // The inputs whose cotangents will be used.
+};
+
+// What a forward function is given.
+struct Perturbation {
+  std::span<const Array> inputs;
+  std::span<const Array> saved;
+  std::span<const Array> tangents;  // One for each input.
+  const std::vector<bool>& wanted;  // The inputs whose tangents may be other than zero.
 };
 
 // Returns a cotangent for each input, of its shape, and linear in the cotangents given.
 // Being made of ordinary nodes, it serves any order.
 using Backward = std::function<std::vector<Array>(const Reversal&)>;
 
-// Returns a tangent for each result, and is linear in the `tangents` of the inputs.
-using Forward = std::function<std::vector<Array>(
-    std::span<const Array> inputs, std::span<const Array> saved, std::span<const Array> tangents)>;
+// Returns a tangent for each result, and is linear in the tangents given.
+using Forward = std::function<std::vector<Array>(const Perturbation&)>;
 
-// One of the two is null, and follows as the transpose of the other.
+// One that is null follows as the transpose of the other.
 struct Rules {
   Backward backward;
   Forward forward = nullptr;
@@ -52,10 +60,11 @@ Array stop_gradient(const Array& x);
 // The derivative behind a CustomRule, whose operands are its `results` values, then its `inputs`,
 // then anything else that it needs.
 struct DerivativeRule {
-  prim::Reversal reversal(std::span<const Array> operands, std::span<const Array> values,
-                          std::span<const Array> cotangents) const {
-    return {operands.subspan(results, inputs), operands.subspan(results + inputs), values,
-            cotangents};
+  std::span<const Array> inputs_among(std::span<const Array> operands) const {
+    return operands.subspan(results, inputs);
+  }
+  std::span<const Array> saved_among(std::span<const Array> operands) const {
+    return operands.subspan(results + inputs);
   }
 
   prim::Rules rules;

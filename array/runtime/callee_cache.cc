@@ -20,16 +20,17 @@ struct Entry {
   Callee::Ref callee;
 };
 
-// These are made anew by each call, and may hold what must not outlive it.
-bool holds_code(const Function::Equation& equation) {
-  const auto* custom = std::get_if<CustomRule>(&equation.primitive);
-  return is<HostCall>(equation.primitive) || (custom != nullptr && custom->rule);
-}
-
 }  // namespace
 
+bool holds_code(const Function& function) {
+  return any_equation(function, [](const Function::Equation& equation) {
+    const auto* custom = std::get_if<CustomRule>(&equation.primitive);
+    return is<HostCall>(equation.primitive) || (custom != nullptr && custom->rule);
+  });
+}
+
 Callee::Ref cached_callee(Closure closure, std::vector<NodeRef>& lifted) {
-  if (any_equation(closure.function, &holds_code)) {
+  if (holds_code(closure.function)) {
     return std::make_shared<const Callee>(std::move(closure));
   }
   auto& entries = lazy_global([] { return std::list<Entry>(); });  // The most recently used first.

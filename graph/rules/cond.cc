@@ -7,6 +7,7 @@
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/callee_cache.h"
 #include "weft/graph/rules/backward_function.h"
 #include "weft/graph/rules/guard.h"
 #include "weft/graph/rules/replay.h"
@@ -17,14 +18,17 @@ namespace {
 
 using Branches = std::vector<Staged>;
 
-// The result of `make`, which is kept with the first branch. Holding the second keeps its address.
+// The result of `make`, which is kept with one branch: the one that holds the user's code, if
+// either does, since no cache may keep that. A weak reference keeps the other's address from being
+// reused.
 template <class Make>
 auto derived_from_both(const Cond& cond, const std::string& key, const Make& make) {
-  const bool has_second = cond.branches.back() != cond.branches[0];
-  const Callee::Ref second = has_second ? cond.branches.back() : nullptr;
-  const std::string name =
-      message("{} {} {}", key, cond.branches.size(), reinterpret_cast<uintptr_t>(second.get()));
-  return derived(*cond.branches[0], name, [&] { return std::pair(make(), second); })->first;
+  const bool owner_is_last = holds_code(cond.branches.back()->function());
+  const Callee::Ref& owner = owner_is_last ? cond.branches.back() : cond.branches[0];
+  const Callee::Ref& other = owner_is_last ? cond.branches[0] : cond.branches.back();
+  const std::string name = message("{} {} {} {}", key, cond.branches.size(), owner_is_last,
+                                   reinterpret_cast<uintptr_t>(other.get()));
+  return derived(*owner, name, [&] { return std::pair(make(), std::weak_ptr(other)); })->first;
 }
 
 // Traces `function(b, arguments)` for each branch `b`.
@@ -180,7 +184,7 @@ void pull_back(const Cond& cond, const Backflow& flow) {
   const std::optional<Saving> again =
       cond.is_checkpoint() ? std::optional(with_residuals(*silenced(cond.branches[0])))
                            : std::nullopt;
-  const int residuals = again ? again->residuals : *cond.residuals;
+  const int residuals = again ? again->residuals : cond.residuals.value();
   const LeafSpan saved = flow.results.last(again ? 0 : residuals);
   Forms of_results = forms_of(arrived);
   of_results.resize(arrived.size() + residuals - saved.size());

@@ -31,6 +31,7 @@ Leaves transposed(const LeafFunction& linear, LeafSpan domain, LeafSpan changes,
 // `is_batched` is about the rule's inputs, and then what it saved.
 prim::Backward for_each_example(const prim::Backward& backward,
                                 const std::vector<bool>& is_batched) {
+  if (!backward) return nullptr;
   return [=](const prim::Reversal& reversal) {
     Batches operands = as_batches(joined({reversal.inputs, reversal.saved}), is_batched);
     for (const Array& each : joined({reversal.results, reversal.cotangents}))
@@ -39,7 +40,7 @@ prim::Backward for_each_example(const prim::Backward& backward,
       const LeafSpan inputs = take(rest, reversal.inputs.size());
       const LeafSpan saved = take(rest, reversal.saved.size());
       const LeafSpan results = take(rest, reversal.results.size());
-      return backward({inputs, saved, results, rest});
+      return backward({inputs, saved, results, rest, reversal.wanted});
     };
     const int64_t size = reversal.results[0].shape(0);
     Leaves parts = stacked(map_examples(for_one, operands, size), size);
@@ -50,15 +51,16 @@ prim::Backward for_each_example(const prim::Backward& backward,
   };
 }
 
-prim::Forward for_each_example(const prim::Forward& forward, std::vector<bool> is_batched,
+prim::Forward for_each_example(const prim::Forward& forward, const std::vector<bool>& is_batched,
                                int64_t size) {
-  return [=](LeafSpan inputs, LeafSpan saved, LeafSpan tangents) {
-    Batches operands = as_batches(joined({inputs, saved}), is_batched);
-    for (const Batch& tangent : as_batches(tangents, is_batched)) operands.push_back(tangent);
+  if (!forward) return nullptr;
+  return [=](const prim::Perturbation& given) {
+    Batches operands = as_batches(joined({given.inputs, given.saved}), is_batched);
+    for (const Batch& tangent : as_batches(given.tangents, is_batched)) operands.push_back(tangent);
     const auto for_one = [&](LeafSpan rest) {
-      const LeafSpan its_inputs = take(rest, inputs.size());
-      const LeafSpan its_saved = take(rest, saved.size());
-      return forward(its_inputs, its_saved, rest);
+      const LeafSpan inputs = take(rest, given.inputs.size());
+      const LeafSpan saved = take(rest, given.saved.size());
+      return forward({inputs, saved, rest, given.wanted});
     };
     return stacked(map_examples(for_one, operands, size), size);
   };
@@ -68,21 +70,26 @@ prim::Forward for_each_example(const prim::Forward& forward, std::vector<bool> i
 
 void pull_back(const CustomRule& custom, const Backflow& flow) {
   const DerivativeRule& rule = *custom.rule;
+  const auto targets = flow.targets.subspan(rule.results, rule.inputs);
+  std::vector<bool> wanted;
+  for (const CotangentSum* target : targets) wanted.push_back(target != nullptr);
+  if (std::ranges::count(wanted, true) == 0) return;
+  const LeafSpan inputs = rule.inputs_among(flow.operands);
+  const LeafSpan saved = rule.saved_among(flow.operands);
   Leaves cotangents;
   for (CotangentSum* sum : flow.sums) cotangents.push_back(sum->value());
-  const prim::Reversal reversal = rule.reversal(flow.operands, flow.results, cotangents);
   const auto forward = [&](LeafSpan tangents) {
-    return rule.rules.forward(reversal.inputs, reversal.saved, tangents);
+    return rule.rules.forward({inputs, saved, tangents, wanted});
   };
   const Leaves parts =
       rule.rules.backward
-          ? rule.rules.backward(reversal)
-          : transposed(forward, reversal.inputs, cotangents,
+          ? rule.rules.backward({inputs, saved, flow.results, cotangents, wanted})
+          : transposed(forward, inputs, cotangents,
                        "reverse mode needs the rule of a custom_jvp to be linear in its tangents, "
                        "but this one compares a tangent or applies a nonlinear function to it; "
                        "use jvp");
   for (int i = 0; i < rule.inputs; ++i) {
-    if (CotangentSum* target = flow.targets[rule.results + i]) target->add(Cotangent(parts[i]));
+    if (wanted[i]) targets[i]->add(Cotangent(parts[i]));
   }
 }
 
@@ -91,28 +98,28 @@ Tangents push_forward(const CustomRule& custom, LeafSpan operands, LeafSpan resu
   const DerivativeRule& rule = *custom.rule;
   const auto of_inputs = std::span(tangents).subspan(rule.results, rule.inputs);
   if (std::ranges::all_of(of_inputs, &Tangent::is_zero)) return Tangents(results.size());
-  const prim::Reversal at = rule.reversal(operands, results, {});
+  const LeafSpan inputs = rule.inputs_among(operands);
+  const LeafSpan saved = rule.saved_among(operands);
+  std::vector<bool> wanted;
   Leaves changes;
   for (int i = 0; i < rule.inputs; ++i) {
-    changes.push_back(of_inputs[i].is_zero() ? zeros_like(at.inputs[i])
-                                             : of_inputs[i].get().value());
+    wanted.push_back(!of_inputs[i].is_zero());
+    changes.push_back(wanted[i] ? of_inputs[i].get().value() : zeros_like(inputs[i]));
   }
   const auto backward = [&](LeafSpan cotangents) {
-    Leaves parts = rule.rules.backward(rule.reversal(operands, results, cotangents));
-    // Only the cotangents of what has a tangent count.
+    Leaves parts = rule.rules.backward({inputs, saved, results, cotangents, wanted});
     for (int i = 0; i < rule.inputs; ++i) {
-      if (of_inputs[i].is_zero()) parts[i] = changes[i];
+      if (!wanted[i]) parts[i] = changes[i];
     }
     return parts;
   };
   const Leaves pushed =
       rule.rules.forward
-          ? rule.rules.forward(at.inputs, at.saved, changes)
-          : transposed(
-                backward, results, changes,
-                "forward mode needs the backward function of a custom_vjp to be linear in its "
-                "cotangent, but this one compares the cotangent or applies a nonlinear function to "
-                "it; use grad or vjp");
+          ? rule.rules.forward({inputs, saved, changes, wanted})
+          : transposed(backward, results, changes,
+                       "forward mode needs the backward function of a custom_vjp to be linear in "
+                       "its cotangent, but this one compares the cotangent or applies a nonlinear "
+                       "function to it; use grad or vjp");
   Tangents all;
   for (size_t i = 0; i < results.size(); ++i)
     all.push_back({prim::cast(pushed[i], results[i].dtype())});
@@ -124,9 +131,8 @@ Batches batch(const CustomRule& custom, std::span<const Batch> operands, int64_t
   const auto& [rules, results, inputs, author] = *custom.rule;
   const std::span<const Batch> others = operands.subspan(results);
   const std::vector<bool> is_batched = which_are_batched(others);
-  const prim::Rules for_all =
-      rules.backward ? prim::Rules{for_each_example(rules.backward, is_batched)}
-                     : prim::Rules{nullptr, for_each_example(rules.forward, is_batched, size)};
+  const prim::Rules for_all = {for_each_example(rules.backward, is_batched),
+                               for_each_example(rules.forward, is_batched, size)};
   return all_batched(prim::with_rules(stacked(operands.first(results), size),
                                       arrays_of(others.first(inputs)), for_all,
                                       arrays_of(others.subspan(inputs)), author));

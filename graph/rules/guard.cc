@@ -40,22 +40,22 @@ prim::Rules guarded_rules(const prim::Rules& rules) {
       const LeafSpan inputs = take(rest, reversal.inputs.size());
       const LeafSpan saved = take(rest, reversal.saved.size());
       const LeafSpan results = take(rest, reversal.results.size());
-      return backward({inputs, saved.first(saved.size() - 1), results, rest});
+      return backward({inputs, saved.first(saved.size() - 1), results, rest, reversal.wanted});
     };
     return call_guarded(
         run, reversal.saved.back(),
         joined({reversal.inputs, reversal.saved, reversal.results, reversal.cotangents}));
   };
-  const auto forward = [forward = rules.forward](LeafSpan inputs, LeafSpan saved,
-                                                 LeafSpan tangents) {
+  const auto forward = [forward = rules.forward](const prim::Perturbation& given) {
     const auto run = [&](LeafSpan rest) {
-      const LeafSpan its_inputs = take(rest, inputs.size());
-      const LeafSpan its_saved = take(rest, saved.size());
-      return forward(its_inputs, its_saved.first(saved.size() - 1), rest);
+      const LeafSpan inputs = take(rest, given.inputs.size());
+      const LeafSpan saved = take(rest, given.saved.size());
+      return forward({inputs, saved.first(saved.size() - 1), rest, given.wanted});
     };
-    return call_guarded(run, saved.back(), joined({inputs, saved, tangents}));
+    return call_guarded(run, given.saved.back(),
+                        joined({given.inputs, given.saved, given.tangents}));
   };
-  return rules.backward ? prim::Rules{backward} : prim::Rules{nullptr, forward};
+  return {rules.backward ? backward : prim::Backward(), rules.forward ? forward : prim::Forward()};
 }
 
 // Changes one operation, and its operands, into those that heed the flag.

@@ -7,6 +7,7 @@
 #include "weft/array/prim.h"
 #include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/tracing.h"
 #include "weft/graph/rules/guard.h"
 #include "weft/graph/rules/loop_parts.h"
 #include "weft/graph/rules/replay.h"
@@ -56,12 +57,21 @@ Batches batch_while(const Loop& loop, std::span<const Batch> operands, int64_t s
   return all_batched(std::span<const Array>(apply_loop(for_all, given)).subspan(1));
 }
 
+// The operands that no derivative will be taken by. That is not known of a loop that is only being
+// recorded, since it may be replayed under any transform.
+std::vector<bool> known_constants(const Loop& loop, LeafSpan operands) {
+  std::vector<bool> constants;
+  if (Followers(loop, prim::nodes_of(operands), true).is_abstract) return constants;
+  for (const Array& operand : operands) constants.push_back(!is_differentiated(*node_of(operand)));
+  return constants;
+}
+
 }  // namespace
 
 Leaves apply_loop(Loop loop, LeafSpan operands) {
   const size_t wanted = loop.body->function().outputs.size();
   loop.has_effect = loop.body->has_effect();
-  if (meets_reverse_mode(loop, operands)) loop = saving(loop);
+  if (meets_reverse_mode(loop, operands)) loop = saving(loop, known_constants(loop, operands));
   Types types = result_types(*loop.body);
   for (size_t i = loop.carries; i < types.size(); ++i)
     types[i].shape = prepended(loop.count, types[i].shape);
@@ -71,9 +81,9 @@ Leaves apply_loop(Loop loop, LeafSpan operands) {
   return results;
 }
 
-Loop saving(const Loop& loop) {
+Loop saving(const Loop& loop, const std::vector<bool>& constants) {
   if (loop.residuals || loop.is_while) return loop;
-  const auto [body, residuals] = with_residuals(*loop.body, loop.carries);
+  const auto [body, residuals] = with_residuals(*loop.body, loop.carries, constants);
   Loop saves = loop;
   saves.body = body;
   saves.residuals = residuals;

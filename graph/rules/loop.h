@@ -14,8 +14,9 @@ namespace weft::detail {
 // The results of the loop. Under reverse mode it saves too, but does not return that.
 Leaves apply_loop(Loop loop, LeafSpan operands);
 
-// The same loop with residuals, unless it has them or is a while loop.
-Loop saving(const Loop& loop);
+// The same loop with residuals, unless it has them or is a while loop. They do not serve a
+// derivative by the operands that `constants` marks.
+Loop saving(const Loop& loop, const std::vector<bool>& constants = {});
 
 // The body of a while loop that changes nothing once its first carry is false.
 Callee::Ref masked_body(const Loop& loop);

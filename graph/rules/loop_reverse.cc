@@ -56,7 +56,7 @@ class BackwardStep {
     Changes arrived = take_changes(of_carry(), rest);
     Changes so_far = take_changes(of_arguments_, rest);
     const LeafSpan slices = take(rest, loop_.slices);
-    const LeafSpan residuals = take(rest, *loop_.residuals);
+    const LeafSpan residuals = take(rest, loop_.residuals.value());
     for (Change& change : take_changes(of_outputs(), rest)) arrived.push_back(std::move(change));
 
     const Changes sums =
@@ -68,7 +68,7 @@ class BackwardStep {
 
  private:
   void trace() {
-    backward_ = BackwardFunction::of(*loop_.body, *loop_.residuals, active_, of_arguments_,
+    backward_ = BackwardFunction::of(*loop_.body, loop_.residuals.value(), active_, of_arguments_,
                                      of_results_, sweep_);
   }
 
@@ -114,7 +114,8 @@ void pull_back(const Loop& loop, const Backflow& flow) {
   if (loop.is_while) {
     throw TraceError(
         "reverse mode cannot pass through a loop whose number of steps is not known ahead; "
-        "use scan, give the loop a derivative with custom_vjp, or use forward mode");
+        "use scan, use forward mode, or wrap the loop in a custom_vjp that takes as arguments the "
+        "arrays that it depends on");
   }
   const Changes arrived = flow.arrived();
   const BackwardStep step(loop, flow, forms_of(arrived));
@@ -124,7 +125,7 @@ void pull_back(const Loop& loop, const Backflow& flow) {
                                       parts_of<ArrayType>(loop, types).constants);
   const LoopOperands given = {
       .carry = joined({arrays_of(arrived, step.of_carry(), types), empty_sums}),
-      .slices = joined({slices, flow.results.last(*loop.residuals),
+      .slices = joined({slices, flow.results.last(loop.residuals.value()),
                         arrays_of(std::span(arrived).subspan(loop.carries))}),
       .constants = {constants.begin(), constants.end()},
   };

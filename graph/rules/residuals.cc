@@ -23,17 +23,27 @@ int values_among_operands(const Primitive& primitive, int results) {
   return is<CustomRule>(primitive) ? results : 0;
 }
 
-// The values that may change with an argument.
-std::vector<bool> find_varying(const Function& function, int arguments) {
+// The values that may change with an argument that is not marked as constant.
+std::vector<bool> find_varying(const Function& function, int arguments, int carries,
+                               const std::vector<bool>& constants) {
   std::vector<bool> varies(function.values.size());
   for (int i = 0; i < arguments; ++i) {
-    varies[function.inputs[i]] = is_float(function[function.inputs[i]].dtype);
+    const Function::ValueId id = function.inputs[i];
+    varies[id] = is_float(function[id].dtype) && (constants.empty() || !constants[i]);
   }
-  for (const auto& [primitive, operands, first, count, origin] : function.equations) {
-    const auto inputs = std::span(operands).subspan(values_among_operands(primitive, count));
-    const bool any_varies = std::ranges::any_of(inputs, [&](int id) -> bool { return varies[id]; });
-    for (int id = first; id < first + count; ++id)
-      varies[id] = any_varies && is_float(function[id].dtype);
+  const auto is_varying = [&](Function::ValueId id) -> bool { return varies[id]; };
+  for (bool changed = true; std::exchange(changed, false);) {
+    for (const auto& [primitive, operands, first, count, origin] : function.equations) {
+      const auto inputs = std::span(operands).subspan(values_among_operands(primitive, count));
+      const bool any_varies = std::ranges::any_of(inputs, is_varying);
+      for (int id = first; id < first + count; ++id)
+        varies[id] = any_varies && is_float(function[id].dtype);
+    }
+    for (int i = 0; i < carries; ++i) {
+      if (!varies[function.outputs[i]] || varies[function.inputs[i]]) continue;
+      changed = true;
+      varies[function.inputs[i]] = true;
+    }
   }
   return varies;
 }
@@ -76,18 +86,34 @@ void mark_what_its_derivative_reads(const Equation& equation, const std::vector<
   std::fill_n(is_read.begin() + first + count - read_results, read_results, true);
 }
 
-Function::ValueIds find_residuals(const Function& function, int arguments, int carries) {
-  const std::vector<bool> is_reached = find_reached(function, find_varying(function, arguments));
+// Whether the backward function computes the equation again, from its operands.
+bool is_recomputed(const Function& function, const Equation& equation, int carries) {
+  if (!is<View, CustomRule>(equation.primitive)) {
+    return is<Iota, Map, UpdateSlice, Concatenate, Transfer>(equation.primitive);
+  }
+  const Function::Value& value = function[equation.first_result];
+  const Function::ValueId storage = function[equation.operands[0]].storage;
+  // A rule's values may have no tangent, so they cannot be outputs.
+  if (const auto* custom = std::get_if<CustomRule>(&equation.primitive)) {
+    return !custom->rule && function[storage].is_input();
+  }
+  const bool is_kept_anyway =
+      std::ranges::count(std::span(function.inputs).subspan(carries), storage) > 0;
+  return carries == 0 || is_kept_anyway || value.size > function[storage].size / 2;
+}
+
+Function::ValueIds find_residuals(const Function& function, int arguments, int carries,
+                                  const std::vector<bool>& constants) {
+  const std::vector<bool> is_reached =
+      find_reached(function, find_varying(function, arguments, carries, constants));
   std::vector<bool> is_read(function.values.size());
   Function::ValueIds residuals;
   for (int position = function.equations.size() - 1; position >= 0; --position) {
     const Equation& equation = function.equations[position];
     mark_what_its_derivative_reads(equation, is_reached, is_read);
-    const bool is_recomputed =
-        is<Iota, Map, View, UpdateSlice, Concatenate, Transfer>(equation.primitive);
     for (int id = equation.first_result; id < equation.first_result + equation.results; ++id) {
       if (!is_read[id]) continue;
-      if (!is_recomputed) {
+      if (!is_recomputed(function, equation, carries)) {
         residuals.push_back(id);
         continue;
       }
@@ -116,8 +142,10 @@ Leaves apply_saving(const Primitive& primitive, LeafSpan operands,
 
 }  // namespace
 
-Saving with_residuals(const Callee& callee, int carries) {
-  return *derived(callee, "saving " + std::to_string(carries), [&] {
+Saving with_residuals(const Callee& callee, int carries, const std::vector<bool>& constants) {
+  std::string key = "saving " + std::to_string(carries);
+  for (const bool is_constant : constants) key += is_constant ? 'c' : 'a';
+  return *derived(callee, key, [&] {
     const auto is_control = [](const Equation& equation) {
       return is<Loop, Cond>(equation.primitive);
     };
@@ -125,7 +153,7 @@ Saving with_residuals(const Callee& callee, int carries) {
                           ? rewritten(callee, apply_saving)->closure()
                           : callee.closure();
     const Function::ValueIds residuals =
-        find_residuals(closure.function, callee.arguments(), carries);
+        find_residuals(closure.function, callee.arguments(), carries, constants);
     closure.function.outputs.append(residuals);
     return Saving{std::make_shared<const Callee>(std::move(closure)), residuals.size()};
   });

@@ -27,9 +27,9 @@ Staged Staging::finish(LeafSpan inputs, LeafSpan outputs, Lifting lifting) {
   std::vector<NodeRef> lifted;
   Closure closure = close_over(needed_for(scope_.close(), to, from), from, to, lifting, lifted);
 
-  // A callee takes its arguments in C order, so it is traced again if a capture is not.
-  const auto is_in_order = [](const NodeRef& node) { return node->layout.contiguous(); };
-  if (!std::ranges::all_of(lifted, is_in_order)) {
+  // A callee takes its arguments in C order, so it is traced again if one was not.
+  const auto is_in_order = [](const auto& node) { return node->layout.contiguous(); };
+  if (!std::ranges::all_of(lifted, is_in_order) || !std::ranges::all_of(from, is_in_order)) {
     const Leaves captures = prim::arrays_of(lifted);
     const auto again = [&](LeafSpan arguments) {
       return outputs_of(closure, replay(closure, arguments));

@@ -109,7 +109,7 @@ std::vector<Array> reverse_cholesky(const prim::Reversal& reversal) {
 }
 
 std::vector<Array> reverse_qr(const prim::Reversal& reversal) {
-  const auto& [inputs, saved, results, g] = reversal;
+  const auto& [inputs, saved, results, g, wanted] = reversal;
   return {any_qr_cotangent(inputs[0], results[0], results[1], g[0], g[1])};
 }
 
@@ -120,7 +120,7 @@ std::vector<Array> reverse_qr_r(const prim::Reversal& reversal) {
 }
 
 std::vector<Array> reverse_eigh(const prim::Reversal& reversal) {
-  const auto& [inputs, saved, results, g] = reversal;
+  const auto& [inputs, saved, results, g, wanted] = reversal;
   const Array vectors = guard_eigenvectors(results[1], results[0]);
   const Array core = with_diagonal(turns(vectors, g[1], results[0]) / 2, g[0]);
   return {matmul(matmul(vectors, core), transposed(vectors))};
@@ -132,7 +132,7 @@ std::vector<Array> reverse_eigvalsh(const prim::Reversal& reversal) {
 }
 
 std::vector<Array> reverse_svd(const prim::Reversal& reversal) {
-  const auto& [inputs, saved, results, g] = reversal;
+  const auto& [inputs, saved, results, g, wanted] = reversal;
   const Array& s = results[0];
   const Array u = guard_singular_vectors(results[1], s);
   const Array v = guard_singular_vectors(transposed(results[2]), s);

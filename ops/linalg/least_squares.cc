@@ -59,7 +59,7 @@ Array solve_sylvester(const Array& y, const Array& pt, const Array& e,
   const Array excess = ratios * (transposed(core) + ratios * core) / ((1 - ratios) * (1 + ratios));
   const Array solution = y + matmul(u, matmul(excess, vh));
   const auto backward = [](const prim::Reversal& reversal) -> std::vector<Array> {
-    const auto& [inputs, saved, results, g] = reversal;
+    const auto& [inputs, saved, results, g, wanted] = reversal;
     const Array& x = results[0];
     const Array z = solve_sylvester(g[0], inputs[1], inputs[2], saved);
     const auto around = [&](const Array& middle) {
@@ -96,7 +96,7 @@ Array pinv_cotangent(const Array& a, const Array& p, const Array& g, std::span<c
 }
 
 std::vector<Array> reverse_pinv(const prim::Reversal& reversal) {
-  const auto& [inputs, kept, results, g] = reversal;
+  const auto& [inputs, kept, results, g, wanted] = reversal;
   return {pinv_cotangent(inputs[0], results[0], g[0], kept)};
 }
 
@@ -104,7 +104,7 @@ std::vector<Array> reverse_pinv(const prim::Reversal& reversal) {
 Array as_solution(const Array& x, const Array& a, const Array& b, double rtol,
                   std::span<const Array> kept) {
   const auto backward = [rtol](const prim::Reversal& reversal) -> std::vector<Array> {
-    const auto& [inputs, saved, results, g] = reversal;
+    const auto& [inputs, saved, results, g, wanted] = reversal;
     const Array p = pinv(inputs[0], rtol);
     return {pinv_cotangent(inputs[0], p, prim::matmul(g[0], transposed(inputs[1])), saved),
             prim::matmul(transposed(p), g[0])};

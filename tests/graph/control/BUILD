@@ -97,6 +97,7 @@ weft_test_everywhere(
     srcs = ["effects_test.cc"],
     deps = [
         "//graph",
+        "//ops/generation:random",
         "//ops/math",
         "//tests/support:matchers",
     ],

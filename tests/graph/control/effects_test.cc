@@ -4,12 +4,14 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <memory>
 #include <stdexcept>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "weft/graph/graph.h"
+#include "weft/ops/generation/random.h"
 #include "weft/ops/math/math.h"
 #include "weft/tests/support/matchers.h"
 
@@ -133,6 +135,31 @@ TEST(HostFunctionTest, ItsExceptionLeavesALoopAsItIs) {
     return np::fori_loop(0, 2, [&](const Array&, const Array& c) { return refuse(c); }, x);
   });
   EXPECT_THAT([&] { f(np::array(1.0)); }, ThrowsMessage<std::out_of_range>("mine"));
+}
+
+TEST(HostFunctionTest, UsingAGeneratorThatThePlanDrawsFromIsAnError) {
+  np::random::Generator rng(1);
+  const auto draw = np::host_function([&](const Array&) { return rng.normal({}); }, {});
+  const auto step = [&](const Array&, const Array& c) { return rng.normal({}) - draw(c); };
+  EXPECT_THROW(np::fori_loop(0, 1, step, 0.0), TraceError);
+  EXPECT_THROW(np::jit(step)(np::array(0), np::array(0.0)), TraceError);
+  EXPECT_THAT(rng.normal({}), IsArray(np::random::Generator(1).normal({})));
+}
+
+TEST(HostFunctionTest, NothingKeepsItAfterTheCall) {
+  const auto token = std::make_shared<int>();
+  {
+    const auto note = np::host_function([token](const Array&) {}, std::tuple());
+    const auto noisy = [&](const Array& x) {
+      note(x);
+      return x * x;
+    };
+    const auto f = [&](const Array& x) {
+      return np::cond(x > 0, noisy, np::sin, x) + np::cond(x < 0, np::sin, noisy, x);
+    };
+    EXPECT_THAT(np::grad(f)(np::array(1.0)), IsArray(4.0));
+  }
+  EXPECT_EQ(token.use_count(), 1);
 }
 
 TEST(HostFunctionTest, ItMayKeepItsArgumentsAndUseTransforms) {

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -109,6 +110,7 @@ TEST(LoopTest, ChangingACapturedArrayIsAnError) {
   };
   const auto asks_for_a_carry = ThrowsMessage<TraceError>(HasSubstr("a part of the carry"));
   EXPECT_THAT([&] { np::fori_loop(0, 3, tally, 0.0); }, asks_for_a_carry);
+  EXPECT_THAT([&] { np::fori_loop(0, 3, np::checkpoint(tally), 0.0); }, asks_for_a_carry);
   EXPECT_THAT([&] { np::cond(false, [&] { count = np::ones(3); }, [] {}); }, asks_for_a_carry);
 }
 
@@ -119,6 +121,17 @@ TEST(LoopTest, WithNoStepsTheStartIsTheResult) {
   EXPECT_THAT(all, IsArray(np::zeros({0, 2})));
   EXPECT_THAT(np::grad([](const Array& x) { return power_by_loop(x, -3); })(np::array(2.0)),
               IsArray(0.0));
+}
+
+TEST(LoopTest, WithNoStepsTheBodyRaisesNoErrorAndAddsNoNan) {
+  const Array table = np::ones(3);
+  const Array seven = np::array(7);
+  const auto f = [&](const Array& x) {
+    const auto step = [&](const Array&, const Array& c) { return c * np::sqrt(x) + table(seven); };
+    return np::fori_loop(0, 0, step, x);
+  };
+  EXPECT_THAT(np::grad(f)(np::array(0.0)), IsArray(1.0));
+  EXPECT_THAT(np::jit(np::grad(f))(np::array(0.0)), IsArray(1.0));
 }
 
 TEST(LoopTest, AWriteToTheCarryLeavesTheStartAlone) {
@@ -189,6 +202,26 @@ TEST(LoopTest, AVariableGetsItsGradientThroughLoopsAndBranches) {
   const auto twice = [](const Array& a) { return 2 * a; };
   const Array y = np::cond(x > 0, twice, np::negative, power_by_loop(x, 3));
   EXPECT_THAT(np::gradients(y, {x})[0], IsArray(24.0));
+  EXPECT_EQ(np::node(y).op(), "cond");
+
+  const auto step = [&](const Array& c, const Array& k) {
+    return std::tuple(c * x, std::pair(k > 0, c));
+  };
+  const auto [cube, outputs] = np::scan(step, 1.0, np::arange(3));
+  EXPECT_THAT(np::gradients(cube + np::sum(outputs.second * outputs.first), {x})[0], IsArray(17.0));
+}
+
+TEST(LoopTest, AVariableGetsItsGradientThroughATransformedLoop) {
+  const Array v = np::variable({1.0, 2.0});
+  const auto f = [&](const Array& x) {
+    return np::fori_loop(0, 2, [&](const Array&, const Array& c) { return c * v; }, x);
+  };
+  const Array ones = np::ones(2);
+  for (const Array& squares :
+       {np::grad([&](const Array& x) { return np::sum(f(x)); })(ones),
+        np::jvp(f, std::tuple(ones), std::tuple(ones)).second, np::vmap(f)(np::ones({1, 2}))}) {
+    EXPECT_THAT(np::gradients(squares, {v})[0], IsArray({2.0, 4.0}));
+  }
 }
 
 TEST(WhileLoopTest, EachSliceRunsToItsOwnEnd) {
@@ -311,6 +344,48 @@ TEST(CaptureTest, ACustomRuleLeavesCapturedArraysTheirDerivatives) {
               IsArray(126.0));
 }
 
+TEST(CaptureTest, SecondDerivativesMixACapturedArrayWithTheArguments) {
+  using One = std::tuple<Array>;
+  const auto by_jvp = [](const Array& w) {
+    const auto rule = [w](const One& a, const One& da) {
+      return std::pair(std::get<0>(a) * w, std::get<0>(da) * w);
+    };
+    return np::custom_jvp([&](const Array& a) { return a * w; }, rule)(w * w);
+  };
+  const auto by_vjp = [](const Array& w) {
+    return np::custom_vjp([&](const Array& a) { return std::pair(a * w, w); },
+                          [](const Array& factor, const Array& dy) { return dy * factor; })(w * w);
+  };
+  const auto forward = [](const auto& f) {
+    return [=](const Array& x) { return np::jvp(f, std::tuple(x), std::tuple(1.0)).second; };
+  };
+  const auto check = [&](const auto& cube) {
+    const Array two = np::array(2.0);
+    EXPECT_THAT(np::grad(np::grad(cube))(two), IsArray(12.0));
+    EXPECT_THAT(np::grad(forward(cube))(two), IsArray(12.0));
+    EXPECT_THAT(forward(np::grad(cube))(two), IsArray(12.0));
+    EXPECT_THAT(forward(forward(cube))(two), IsArray(12.0));
+  };
+  check(by_jvp);
+  check(by_vjp);
+  check(np::checkpoint(by_vjp));
+  check([&](const Array& w) { return np::sum(np::vmap(by_vjp)(np::reshape(w, {1}))); });
+}
+
+TEST(CaptureTest, ARuleMayReturnAViewInsideALoop) {
+  const auto turn = np::custom_vjp([](const Array& a) { return std::pair(a.T(), std::tuple()); },
+                                   [](const std::tuple<>&, const Array& dy) { return dy.T(); });
+  const Array weights = np::array({{1.0, 2.0}, {3.0, 4.0}});
+  const auto f = [&](const Array& x) {
+    const auto step = [&](const Array&, const Array& c) {
+      return np::square(turn(c + 0)) * weights;
+    };
+    return np::sum(np::fori_loop(0, 1, step, x));
+  };
+  const Array x = np::array({{5.0, 6.0}, {7.0, 8.0}});
+  EXPECT_THAT(np::grad(f)(x), IsArray(2 * x * weights.T()));
+}
+
 class Recurrent : public nn::Cell<Recurrent> {
  public:
   explicit Recurrent(bool is_unrolled) : is_unrolled_(is_unrolled) {}
@@ -373,6 +448,41 @@ TEST(CellTest, ALoopOfTrainingStepsUpdatesTheCellAndTheOptimizer) {
     return net.parameters().at("weight");
   };
   EXPECT_THAT(train(false), IsCloseTo(train(true), 1e-5));
+}
+
+TEST(CellTest, AStepSeesTheParametersThatTheStepBeforeLeft) {
+  const auto errors = [](bool is_unrolled) {
+    np::random::seed(5);
+    nn::Dense net(3, 1);
+    const Array x = np::randn({5, 3});
+    nn::Sgd sgd({.learning_rate = 0.1});
+    const auto loss = [&] { return np::mean(np::square(net(x))); };
+    const auto step = [&](const Array&, const Array& total) {
+      const Array before = loss();
+      sgd.update(net, nn::value_and_grad(net, loss)().second);
+      return total + before;
+    };
+    Array total = np::array(0.0);
+    if (!is_unrolled) return np::fori_loop(0, 3, step, total);
+    for (int i = 0; i < 3; ++i) total = step(total, total);
+    return total;
+  };
+  EXPECT_THAT(errors(false), IsCloseTo(errors(true), 1e-5));
+}
+
+TEST(CellTest, AnUpdateUnderVmapIsAnErrorAndChangesNothing) {
+  nn::Dense net(3, 1);
+  nn::Adam adam;
+  const nn::TrainStep step(net, adam, [&](const Array& x) { return np::sum(net(x)); });
+  const Array weight = net.parameters().at("weight");
+  const auto in_a_loop = [&](const Array& x) {
+    return np::fori_loop(0, 2, [&](const Array&, const Array&) { return step(x); }, 0.0);
+  };
+  const auto says_why = ThrowsMessage<TraceError>(HasSubstr("vmap: each slice would"));
+  EXPECT_THAT([&] { np::vmap(std::cref(step))(np::ones({2, 3})); }, says_why);
+  EXPECT_THAT([&] { np::vmap(in_a_loop)(np::ones({2, 3})); }, says_why);
+  EXPECT_THAT(net.parameters().at("weight"), IsArray(weight));
+  EXPECT_EQ(adam.state().at("step").item<int>(), 0);
 }
 
 TEST(RandomTest, EachStepOfALoopInsideVmapDrawsNewNumbers) {

@@ -168,5 +168,49 @@ TEST_P(MemoryTest, TheGradientOfATracedLoopThatIndexesIsLinear) {
   EXPECT_THAT(np::grad(f)(x), IsCloseTo(np::grad(read_row_by_row)(x), 1e-5));
 }
 
+// The peak of the gradient of `f` at `x`, in arrays of that size.
+template <class Function>
+int64_t copies_for_gradient(const Function& f, const Array& x) {
+  return cost_of([&] { return np::grad(f)(x); }).peak_bytes / bytes_in(x);
+}
+
+TEST_P(MemoryTest, AGradientKeepsNoCarryThatItDoesNotNeedForEachStep) {
+  using Pair = std::pair<Array, Array>;
+  const int64_t steps = scaled(500);
+  const Array x = computed(0.01 * np::randn({300, 300}));
+  const auto unchanged = [&](const Array& w) {
+    const auto step = [](const Array&, const Pair& c) {
+      return Pair(c.first, np::tanh(np::matmul(c.first, c.second)));
+    };
+    return np::sum(np::fori_loop(0, steps, step, Pair(w, np::ones(300))).second);
+  };
+  const auto read_in_part = [&](const Array& start) {
+    const auto step = [](const Array& i, Array y) {
+      y.at(i % 299 + 1) = y(0) * y(i % 299);
+      return y;
+    };
+    return np::sum(np::fori_loop(0, steps, step, start));
+  };
+  const auto not_differentiated = [&](const Array& w) {
+    const Array factor = np::mean(w);
+    const auto step = [&](const Array&, const Pair& c) {
+      return Pair(np::sin(c.first), c.second * factor);
+    };
+    return np::fori_loop(0, steps, step, Pair(x, np::array(1.0))).second;
+  };
+  const auto shared_by_slices = [&](const Array& w) {
+    const auto times = [&](const Array& c) { return np::matmul(w, c); };
+    const auto step = [&](const Array&, const Array& c) {
+      return np::cond(c(0) > 0, times, np::sin, c);
+    };
+    const auto one = [&](const Array& start) { return np::fori_loop(0, steps, step, start); };
+    return np::sum(np::vmap(one)(x(slice(2))));
+  };
+  EXPECT_LE(copies_for_gradient(unchanged, x), 20);
+  EXPECT_LE(copies_for_gradient(read_in_part, x), 20);
+  EXPECT_LE(copies_for_gradient(not_differentiated, x), 20);
+  EXPECT_LE(copies_for_gradient(shared_by_slices, x), 40);
+}
+
 }  // namespace
 }  // namespace weft::testing
