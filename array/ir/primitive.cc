@@ -57,6 +57,12 @@ SmallVector<std::shared_ptr<const Callee>, 2> callees_of(const Primitive& primit
   return {};
 }
 
+std::span<const Update> updates_of(const Primitive& primitive) {
+  if (const Loop* loop = std::get_if<Loop>(&primitive)) return loop->updates;
+  if (const Cond* cond = std::get_if<Cond>(&primitive)) return cond->updates;
+  return {};
+}
+
 bool has_effect(const Primitive& primitive) {
   return std::visit(
       [](const auto& each) {

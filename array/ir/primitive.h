@@ -7,6 +7,7 @@
 #include <optional>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "weft/array/types/layout.h"
 #include "weft/array/types/reduction.h"
@@ -183,6 +184,15 @@ class Callee;
 // The next three run traced functions on contiguous operands. One that reverse mode may meet
 // *saves*: its last `residuals` results are values from inside, which the backward pass takes.
 
+// A result that is an operand with some elements written. The scheduler treats it as it does an
+// UpdateSlice: the result starts as a copy of the operand, or takes its place.
+struct Update {
+  int result;
+  int operand;
+  bool operator==(const Update&) const = default;
+};
+using Updates = std::vector<Update>;
+
 // Runs `callee`. It is how `grad` and `vmap` see a call of `jit`.
 struct Call {
   std::shared_ptr<const Callee> callee;
@@ -205,6 +215,7 @@ struct Loop {
   // false. Where the host cannot wait to read that, the body must then change nothing.
   bool is_while = false;
   std::optional<int> residuals = std::nullopt;
+  Updates updates = {};
   bool operator==(const Loop&) const = default;
 };
 
@@ -219,6 +230,7 @@ struct Cond {
   // What runs instead if the predicate is on a GPU: it takes all the operands, computes both
   // branches, and selects.
   std::shared_ptr<const Callee> both = nullptr;
+  Updates updates = {};
   bool operator==(const Cond&) const = default;
 };
 
@@ -253,6 +265,9 @@ inline bool is_black_box(const Primitive& primitive) { return is<HostCall, Loop,
 
 // The traced functions that it holds.
 SmallVector<std::shared_ptr<const Callee>, 2> callees_of(const Primitive& primitive);
+
+// Those of a Loop or a Cond.
+std::span<const Update> updates_of(const Primitive& primitive);
 
 bool has_effect(const Primitive& primitive);
 

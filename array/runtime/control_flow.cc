@@ -1,6 +1,7 @@
 #include "weft/array/runtime/control_flow.h"
 
 #include <algorithm>
+#include <ranges>
 #include <string>
 #include <utility>
 
@@ -8,6 +9,7 @@
 #include "weft/array/runtime/closure.h"
 #include "weft/array/runtime/compiled_plan.h"
 #include "weft/array/runtime/plan_cache.h"
+#include "weft/array/types/message.h"
 
 namespace weft::detail {
 namespace {
@@ -34,6 +36,7 @@ ValueId in_c_order(Function& function, ValueId value) {
 }
 
 void copy(const Value& type, const Binding& from, const Binding& to) {
+  if (from.buffer == to.buffer && from.offset == to.offset) return;
   Function function;
   const ValueId source = function.add_input(Node(type.dtype, type.shape(), *type.backend));
   function.outputs.push_back(add_destination(function, source));
@@ -41,18 +44,22 @@ void copy(const Value& type, const Binding& from, const Binding& to) {
   cached_plan(function)->run(inputs);
 }
 
-// One run of a callee. Its first outputs are carries, which may take the place of its first
-// arguments. It writes the others where it is told: those places are its last inputs.
+// One run of a callee. Some outputs are *carries*, each of which may take the place of an argument.
+// It writes the others where it is told: those places are its last inputs.
 class Step {
  public:
-  static std::shared_ptr<const Step> of(const Callee& callee, int carries) {
+  // A carry's `operand` is the number of that argument.
+  static std::shared_ptr<const Step> of(const Callee& callee, const Updates& carries) {
+    std::string key = "step";
+    for (const auto [result, operand] : carries) key += message(" {} {}", result, operand);
     const auto make = [&] { return std::make_shared<const Step>(callee, carries); };
-    return std::static_pointer_cast<const Step>(
-        callee.derived("step " + std::to_string(carries), make));
+    return std::static_pointer_cast<const Step>(callee.derived(key, make));
   }
 
-  Step(const Callee& callee, int carries)
-      : compiled_(with_destinations(callee.function(), carries)), overwrites_(carries) {
+  Step(const Callee& callee, Updates carries)
+      : carries_(std::move(carries)),
+        compiled_(with_destinations(callee.function())),
+        overwrites_(plan().inputs) {
     counters.compilations.add(1);
     for (const NodeRef& capture : callee.closure().captures)
       captures_.push_back(binding_of(*capture));
@@ -60,7 +67,7 @@ class Step {
       for (const Pass& pass : plan().kernels[launch.kernel].passes) {
         for (const int written : pass.writes) {
           const bool is_given = written < launch.arguments.size();
-          if (is_given && launch.arguments[written].buffer < carries) {
+          if (is_given && launch.arguments[written].buffer < plan().inputs) {
             overwrites_[launch.arguments[written].buffer] = true;
           }
         }
@@ -69,29 +76,48 @@ class Step {
   }
 
   const Plan& plan() const { return compiled_.plan(); }
-  bool overwrites(int carry) const { return overwrites_[carry]; }
+  bool overwrites(int argument) const { return overwrites_[argument]; }
 
-  Bindings inputs(std::span<const Binding> arguments, std::span<const Binding> destinations) const {
+  // `results` has a place for every output, even the carries.
+  Bindings inputs(std::span<const Binding> arguments, std::span<const Binding> results) const {
     Bindings all;
     all.append(arguments);
     all.append(captures_);
-    all.append(destinations);
+    for (int i = 0; i < std::ssize(results); ++i) {
+      if (!is_carry(i)) all.push_back(results[i]);
+    }
     return all;
   }
 
   CompiledPlan::Buffers run(std::span<const Binding> inputs) const { return compiled_.run(inputs); }
 
+  // Where a run has left an output: in one of its inputs, or in a buffer of its own.
+  Binding find(int output, std::span<const Binding> inputs,
+               const CompiledPlan::Buffers& own) const {
+    const auto& [number, view] = *plan().outputs[output];
+    Binding binding = number < plan().inputs
+                          ? inputs[number]
+                          : Binding{own[number].get(), 0, plan().buffers[number].bytes};
+    binding.offset += view.layout.offset * view.dtype.itemsize();
+    return binding;
+  }
+
  private:
-  static Function with_destinations(Function function, int carries) {
+  bool is_carry(int output) const {
+    return std::ranges::count(carries_, output, &Update::result) > 0;
+  }
+
+  Function with_destinations(Function function) const {
+    for (const Update& carry : carries_) function.donated.push_back(function.inputs[carry.operand]);
     for (int i = 0; i < function.outputs.size(); ++i) {
       const ValueId output = function.outputs[i];
-      if (i < carries) function.donated.push_back(function.inputs[i]);
       function.outputs[i] =
-          i < carries ? in_c_order(function, output) : add_destination(function, output);
+          is_carry(i) ? in_c_order(function, output) : add_destination(function, output);
     }
     return function;
   }
 
+  Updates carries_;
   CompiledPlan compiled_;
   Bindings captures_;
   std::vector<bool> overwrites_;
@@ -126,7 +152,7 @@ class Iteration {
         function_(loop.body->function()),
         step_(step),
         results_(results),
-        inputs_(step.inputs(operands, std::span(results).subspan(loop.carries))) {
+        inputs_(step.inputs(operands, results)) {
     for (int i = 0; i < loop.carries; ++i) owners_.push_back(BufferRef::share(operands[i].buffer));
     for (int i = loop.carries; i < loop.carries + loop.slices; ++i) {
       add_cursor(i, function_[function_.inputs[i]]);
@@ -142,9 +168,13 @@ class Iteration {
       for (const auto& [input, start, stride] : cursors_)
         inputs_[input].offset = start + position * stride;
       for (int i = 0; i < loop_.carries; ++i) {
-        if (step_.overwrites(i) && !owners_[i]->writable()) unshare(i);
+        if (step_.overwrites(i) && !is_exclusive(i)) unshare(i);
       }
       advance(step_.run(inputs_));
+    }
+    for (int i = 0; i < loop_.carries; ++i) {
+      const auto is_in_the_way = [&](const Update& u) { return u.result != i && lies_in(i, u.result); };
+      if (std::ranges::any_of(loop_.updates, is_in_the_way)) unshare(i);
     }
     for (int i = 0; i < loop_.carries; ++i) copy(carry(i), inputs_[i], results_[i]);
   }
@@ -158,6 +188,21 @@ class Iteration {
   };
 
   const Value& carry(int i) const { return function_[function_.inputs[i]]; }
+
+  // Whether carry `i` overlaps the memory of a result.
+  bool lies_in(int i, int result) const {
+    const Binding& a = inputs_[i];
+    const Binding& b = results_[result];
+    return a.buffer == b.buffer && a.offset < b.offset + carry(result).bytes() &&
+           b.offset < a.offset + carry(i).bytes();
+  }
+
+  // An Update starts in the memory of its result, which the caller holds too.
+  bool is_exclusive(int i) const {
+    if (!lies_in(i, i)) return owners_[i]->writable();
+    const auto is_there = [&](int other) { return lies_in(other, i); };
+    return std::ranges::count_if(std::views::iota(0, loop_.carries), is_there) == 1;
+  }
 
   void add_cursor(int input, const Value& slice) {
     cursors_.push_back({input, inputs_[input].offset, slice.bytes()});
@@ -177,18 +222,12 @@ class Iteration {
     owners_[i] = std::move(own);
   }
 
-  // Makes the outputs of a step the next carry. One may lie in any of its inputs.
+  // Makes the outputs of a step the next carry.
   void advance(const CompiledPlan::Buffers& buffers) {
-    const Plan& plan = step_.plan();
     Bindings next;
     CompiledPlan::Buffers owners;
     for (int i = 0; i < loop_.carries; ++i) {
-      const auto& [number, view] = *plan.outputs[i];
-      Binding& binding = next.emplace_back(
-          number < plan.inputs ? inputs_[number]
-                               : Binding{buffers[number].get(), 0, plan.buffers[number].bytes});
-      binding.offset += view.layout.offset * view.dtype.itemsize();
-      owners.push_back(BufferRef::share(binding.buffer));
+      owners.push_back(BufferRef::share(next.emplace_back(step_.find(i, inputs_, buffers)).buffer));
     }
     std::ranges::copy(next, inputs_.begin());
     owners_ = std::move(owners);
@@ -203,13 +242,26 @@ class Iteration {
   SmallVector<Cursor, 4> cursors_;
 };
 
+void run_branch(const Cond& cond, const Step& step, int branch, const Bindings& operands,
+                const Bindings& results) {
+  const Bindings inputs = step.inputs(std::span(operands).subspan(1), results);
+  const CompiledPlan::Buffers buffers = step.run(inputs);
+  const Function& function = cond.branches[branch]->function();
+  for (const auto [result, operand] : cond.updates) {
+    copy(function[function.outputs[result]], step.find(result, inputs, buffers), results[result]);
+  }
+}
+
 std::vector<std::shared_ptr<const Step>> steps_of(const Primitive& primitive) {
   std::vector<std::shared_ptr<const Step>> steps;
+  Updates carries;
   if (const Loop* loop = std::get_if<Loop>(&primitive)) {
-    steps.push_back(Step::of(*loop->body, loop->carries));
+    for (int i = 0; i < loop->carries; ++i) carries.push_back({i, i});
+    steps.push_back(Step::of(*loop->body, carries));
   } else if (const Cond* cond = std::get_if<Cond>(&primitive)) {
-    if (cond->both) return {Step::of(*cond->both, 0)};
-    for (const Callee::Ref& branch : cond->branches) steps.push_back(Step::of(*branch, 0));
+    if (cond->both) return {Step::of(*cond->both, {})};
+    for (const auto [result, operand] : cond->updates) carries.push_back({result, operand - 1});
+    for (const Callee::Ref& branch : cond->branches) steps.push_back(Step::of(*branch, carries));
   }
   return steps;
 }
@@ -223,12 +275,11 @@ ControlFlow compile_control_flow(const Pass& pass) {
     const Bindings results = bindings_of(pass.outputs, pass.writes, buffers);
     if (const Loop* loop = std::get_if<Loop>(&pass.primitive)) {
       Iteration(*loop, *steps[0], operands, results).run();
-    } else if (std::get<Cond>(pass.primitive).both) {
+    } else if (const Cond& cond = std::get<Cond>(pass.primitive); cond.both) {
       steps[0]->run(steps[0]->inputs(operands, results));
     } else {
-      const bool predicate = operands[0].buffer->data()[operands[0].offset] != std::byte{0};
-      const Step& taken = *steps[predicate ? 1 : 0];
-      taken.run(taken.inputs(std::span(operands).subspan(1), results));
+      const int branch = operands[0].buffer->data()[operands[0].offset] != std::byte{0} ? 1 : 0;
+      run_branch(cond, *steps[branch], branch, operands, results);
     }
   };
 }

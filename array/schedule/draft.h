@@ -12,8 +12,8 @@ namespace weft::detail {
 // A kernel of a plan that is being made. Its passes name each buffer by the ValueId of the value
 // that is stored there.
 struct Task {
-  // An UpdateSlice or a Scatter takes two kernels that write to one buffer, and must keep their
-  // order. Every other kernel writes only what no other does.
+  // An UpdateSlice, a Scatter or an Update takes two kernels that write to one buffer, and must
+  // keep their order. Every other kernel writes only what no other does.
   enum class Role : uint8_t { kOrdinary, kCopiesBase, kUpdatesBase };
 
   // Of a kernel that has one.

@@ -32,6 +32,7 @@ class Lowering {
                              materializations_[equation.first_result] == Materialization::kStored;
       if (!is_stored && !has_effect(equation.primitive)) continue;
       equation_ = &equation;
+      result_ = equation.first_result;
       std::visit(*this, equation.primitive);
     }
   }
@@ -76,7 +77,7 @@ class Lowering {
   void operator()(const Cond&) { add_black_box(); }
 
  private:
-  const Value& result() const { return function_[equation_->first_result]; }
+  const Value& result() const { return function_[result_]; }
   ValueIds operands() const { return equation_->operands; }
 
   // Parts of one shape get a pass each, since those can then be merged and share their work.
@@ -107,7 +108,13 @@ class Lowering {
     const auto is_empty = [](const Value& value) { return value.size == 0; };
     if (!has_effect(primitive) && std::ranges::all_of(results, is_empty)) return;
     const Value& model = results.empty() ? function_[operands()[0]] : results[0];
-    Task& task = add_task(primitive, Shape(), *model.backend, operands());
+    Function::ValueIds given = equation_->operands;
+    for (const Update& update : updates_of(primitive)) {
+      result_ = equation_->first_result + update.result;
+      copy(std::exchange(given[update.operand], result_), result().layout, Task::Role::kCopiesBase);
+    }
+    Task& task = add_task(primitive, Shape(), *model.backend, given);
+    if (!updates_of(primitive).empty()) task.role = Task::Role::kUpdatesBase;
     for (const Value& value : results) {
       task.pass().outputs.push_back({value.dtype, value.layout});
       task.pass().writes.push_back(value.storage);
@@ -124,7 +131,7 @@ class Lowering {
     task.role = role;
     Pass& pass = task.pass();
     pass.outputs.push_back({result().dtype, output});
-    pass.writes.push_back(equation_->first_result);
+    pass.writes.push_back(result_);
     writer_.start(task);
     write(pass.results);
     task.add_origin(equation_->origin);
@@ -161,6 +168,7 @@ class Lowering {
   const std::vector<Materialization> materializations_;
   ProgramWriter writer_;
   const Equation* equation_ = nullptr;
+  ValueId result_ = 0;  // The one that passes are being added for.
   Tasks tasks_;
   bool has_too_many_boxes_ = false;
 };

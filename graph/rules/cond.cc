@@ -8,6 +8,7 @@
 #include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/array/runtime/callee_cache.h"
+#include "weft/array/runtime/updates.h"
 #include "weft/graph/rules/backward_function.h"
 #include "weft/graph/rules/guard.h"
 #include "weft/graph/rules/replay.h"
@@ -110,6 +111,7 @@ Leaves apply_cond(Cond cond, LeafSpan operands) {
       return stage(types_of(operands), run).callee;
     });
   }
+  cond.updates = find_updates(cond);
   Leaves results = prim::arrays_of(
       apply_black_box(cond, prim::nodes_of(in_c_order(operands)), result_types(*cond.branches[0])));
   results.resize(wanted);
@@ -174,10 +176,11 @@ void pull_back(const Cond& cond, const Backflow& flow) {
   const Types types = types_of(arguments);
   std::vector<bool> active = flow.active_operands();
   active.erase(active.begin());
-  Changes nothing_yet;
-  for (const CotangentSum* target : flow.targets.subspan(1)) {
-    nothing_yet.push_back({none, target != nullptr && target->tracks_support(), none});
+  Changes so_far = flow.at_targets();
+  for (size_t i = 1; i < so_far.size(); ++i) {
+    if (!flow.has_own_target(i)) so_far[i] = {none, so_far[i].tracks_support, none};
   }
+  so_far.erase(so_far.begin());
   const Changes arrived = flow.arrived();
 
   // A checkpoint gets its residuals by running again, and nothing arrives at those.
@@ -188,35 +191,49 @@ void pull_back(const Cond& cond, const Backflow& flow) {
   const LeafSpan saved = flow.results.last(again ? 0 : residuals);
   Forms of_results = forms_of(arrived);
   of_results.resize(arrived.size() + residuals - saved.size());
-  const Forms of_arguments = forms_of(nothing_yet);
+  const Forms of_arguments = forms_of(so_far);
 
   std::vector<std::shared_ptr<const BackwardFunction>> backwards;
   for (const Callee::Ref& branch : cond.branches) {
     backwards.push_back(BackwardFunction::of(again ? *again->callee : *branch, residuals, active,
                                              of_arguments, of_results, flow.sweep));
   }
+  const auto is_read = [&](int i) {
+    return again || backwards[0]->reads_argument(i) || backwards[1]->reads_argument(i);
+  };
   Forms forms;
+  Leaves read;
   std::string key =
       "reverse " + key_of(of_arguments) + key_of(of_results) + static_cast<char>(flow.sweep);
-  for (size_t i = 0; i < arguments.size(); ++i) {
+  for (int i = 0; i < std::ssize(arguments); ++i) {
     forms.push_back(join(backwards[0]->forms()[i], backwards.back()->forms()[i],
                          of_arguments[i].tracks_support));
     key += active[i] ? 'a' : 'c';
+    if (is_read(i)) read.push_back(arguments[i]);
   }
 
-  const Leaves given = joined({arguments, saved, arrays_of(arrived)});
+  const Leaves given = joined({read, saved, arrays_of(so_far), arrays_of(arrived)});
   const Branches branches = stage_each(cond, key, types_of(given), [&](int b, LeafSpan rest) {
-    const LeafSpan its_arguments = take(rest, arguments.size());
+    Leaves its_arguments;
+    for (int i = 0; i < std::ssize(types); ++i) {
+      its_arguments.push_back(is_read(i) ? take(rest, 1)[0] : filled(types[i], 0));
+    }
     const Leaves known =
         again ? inlined(*again->callee, its_arguments) : joined({take(rest, residuals)});
-    const Changes sums = (*backwards[b])(its_arguments, std::span(known).last(residuals),
-                                         nothing_yet, take_changes(of_results, rest));
+    const Changes started = take_changes(of_arguments, rest);
+    const Changes sums = (*backwards[b])(its_arguments, std::span(known).last(residuals), started,
+                                         take_changes(of_results, rest));
     return arrays_of(sums, forms, types);
   });
   const Leaves results = apply_branches(flow.operands[0], branches, given);
   LeafSpan rest = results;
-  for (size_t i = 1; const Change& sum : take_changes(forms, rest)) {
-    if (CotangentSum* target = flow.targets[i++]) target->add(sum);
+  for (size_t i = 1; Change& sum : take_changes(forms, rest)) {
+    if (flow.has_own_target(i)) {
+      flow.targets[i]->restore(std::move(sum));
+    } else if (flow.targets[i] != nullptr) {
+      flow.targets[i]->add(sum);
+    }
+    ++i;
   }
 }
 

@@ -8,6 +8,7 @@
 #include "weft/array/prim/nodes.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/array/runtime/tracing.h"
+#include "weft/array/runtime/updates.h"
 #include "weft/graph/rules/guard.h"
 #include "weft/graph/rules/loop_parts.h"
 #include "weft/graph/rules/replay.h"
@@ -72,6 +73,7 @@ Leaves apply_loop(Loop loop, LeafSpan operands) {
   const size_t wanted = loop.body->function().outputs.size();
   loop.has_effect = loop.body->has_effect();
   if (meets_reverse_mode(loop, operands)) loop = saving(loop, known_constants(loop, operands));
+  loop.updates = find_updates(loop);
   Types types = result_types(*loop.body);
   for (size_t i = loop.carries; i < types.size(); ++i)
     types[i].shape = prepended(loop.count, types[i].shape);

@@ -121,10 +121,19 @@ void pull_back(const Loop& loop, const Backflow& flow) {
   const BackwardStep step(loop, flow, forms_of(arrived));
   const Types types = types_of(flow.operands);
   const auto [carry, slices, constants] = parts_of(loop, flow.operands);
-  const Leaves empty_sums = arrays_of(Changes(constants.size()), step.of_constants(),
-                                      parts_of<ArrayType>(loop, types).constants);
+  const size_t first_constant = loop.carries + loop.slices;
+  Changes so_far(constants.size());
+  for (size_t i = 0; i < constants.size(); ++i) {
+    if (!flow.has_own_target(first_constant + i)) continue;
+    CotangentSum& target = *flow.targets[first_constant + i];
+    if (Form::of(target.state()) != step.of_constants()[i]) continue;
+    so_far[i] = target.state();
+    target.restore({none, target.tracks_support(), none});
+  }
+  const Leaves sums =
+      arrays_of(so_far, step.of_constants(), std::span(types).subspan(first_constant));
   const LoopOperands given = {
-      .carry = joined({arrays_of(arrived, step.of_carry(), types), empty_sums}),
+      .carry = joined({arrays_of(arrived, step.of_carry(), types), sums}),
       .slices = joined({slices, flow.results.last(loop.residuals.value()),
                         arrays_of(std::span(arrived).subspan(loop.carries))}),
       .constants = {constants.begin(), constants.end()},

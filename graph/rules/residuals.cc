@@ -73,13 +73,37 @@ std::vector<bool> find_reached(const Function& function, const std::vector<bool>
   return is_reached;
 }
 
+struct Reads {
+  std::vector<bool> is_read;  // Of each value.
+  Function::ValueIds residuals;
+};
+Reads find_reads(const Function& function, int arguments, int carries,
+                 const std::vector<bool>& constants);
+
+// The arguments that the derivative of either branch reads.
+void mark_what_branches_read(const Cond& cond, const Function::ValueIds& operands,
+                             std::vector<bool>& is_read) {
+  is_read[operands[0]] = true;
+  for (const Callee::Ref& branch : cond.branches) {
+    const Function& function = branch->function();
+    const Reads inside = find_reads(function, branch->arguments(), 0, {});
+    for (int i = 0; i < branch->arguments(); ++i) {
+      if (inside.is_read[function.inputs[i]]) is_read[operands[1 + i]] = true;
+    }
+  }
+}
+
 void mark_what_its_derivative_reads(const Equation& equation, const std::vector<bool>& is_reached,
                                     std::vector<bool>& is_read) {
   const auto& [primitive, operands, first, count, origin] = equation;
   if (!any_among(is_reached, first, count)) return;
-  for (int i = values_among_operands(primitive, count); i < operands.size(); ++i) {
-    const bool other_varies = operands.size() == 2 && is_reached[operands[1 - i]];
-    if (derivative_reads_operand(primitive, i, other_varies)) is_read[operands[i]] = true;
+  if (const Cond* cond = std::get_if<Cond>(&primitive); cond != nullptr && cond->residuals) {
+    mark_what_branches_read(*cond, operands, is_read);
+  } else {
+    for (int i = values_among_operands(primitive, count); i < operands.size(); ++i) {
+      const bool other_varies = operands.size() == 2 && is_reached[operands[1 - i]];
+      if (derivative_reads_operand(primitive, i, other_varies)) is_read[operands[i]] = true;
+    }
   }
   const int read_results =
       derivative_reads_result(primitive) ? count : residuals_among_results(primitive);
@@ -102,8 +126,8 @@ bool is_recomputed(const Function& function, const Equation& equation, int carri
   return carries == 0 || is_kept_anyway || value.size > function[storage].size / 2;
 }
 
-Function::ValueIds find_residuals(const Function& function, int arguments, int carries,
-                                  const std::vector<bool>& constants) {
+Reads find_reads(const Function& function, int arguments, int carries,
+                 const std::vector<bool>& constants) {
   const std::vector<bool> is_reached =
       find_reached(function, find_varying(function, arguments, carries, constants));
   std::vector<bool> is_read(function.values.size());
@@ -123,7 +147,7 @@ Function::ValueIds find_residuals(const Function& function, int arguments, int c
   for (int i = 0; i < carries; ++i) {
     if (is_read[function.inputs[i]]) residuals.push_back(function.inputs[i]);
   }
-  return residuals;
+  return {std::move(is_read), std::move(residuals)};
 }
 
 // The loops and branches inside a function that saves do so too.
@@ -153,7 +177,7 @@ Saving with_residuals(const Callee& callee, int carries, const std::vector<bool>
                           ? rewritten(callee, apply_saving)->closure()
                           : callee.closure();
     const Function::ValueIds residuals =
-        find_residuals(closure.function, callee.arguments(), carries, constants);
+        find_reads(closure.function, callee.arguments(), carries, constants).residuals;
     closure.function.outputs.append(residuals);
     return Saving{std::make_shared<const Callee>(std::move(closure)), residuals.size()};
   });

@@ -355,6 +355,10 @@ Changes Backflow::arrived() const { return states_of(sums); }
 
 Changes Backflow::at_targets() const { return states_of(targets); }
 
+bool Backflow::has_own_target(size_t operand) const {
+  return targets[operand] != nullptr && std::ranges::count(targets, targets[operand]) == 1;
+}
+
 std::vector<bool> Backflow::active_operands() const {
   std::vector<bool> active;
   for (const CotangentSum* target : targets) active.push_back(target != nullptr);

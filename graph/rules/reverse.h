@@ -29,6 +29,9 @@ struct Backflow {
   Changes arrived() const;
   Changes at_targets() const;
   std::vector<bool> active_operands() const;
+  // Whether the operand has a target that no other shares. A traced function can then continue its
+  // sum, and so add a gather's cotangent in place.
+  bool has_own_target(size_t operand) const;
 
   LeafSpan operands;
   std::span<CotangentSum* const> targets;

@@ -156,6 +156,23 @@ TEST(LoopTest, CarriesMayChangePlacesOrBeOneArray) {
   EXPECT_THAT(b, IsArray({4.0, 0.0}));
 }
 
+TEST(LoopTest, ACarryMayBeAVersionOfAnotherThatIsWrittenInPlace) {
+  using Versions = std::array<Array, 4>;
+  const auto step = [](const Array& i, const Versions& v) {
+    Array next = v[0];
+    Array same = v[0];
+    next.at(i) = v[1](0) + v[2](0) + v[3](0) + 1;
+    same.at(i) = v[1](0) + v[2](0) + v[3](0) + 1;
+    return Versions{next, same, v[0], next(slice(1, none))};
+  };
+  for (int steps = 1; steps <= 3; ++steps) {
+    Versions expected = {np::ones(3), np::ones(3), np::ones(3), np::ones(2)};
+    const Versions actual = np::fori_loop(0, steps, step, expected);
+    for (int i = 0; i < steps; ++i) expected = step(np::array(i), expected);
+    for (int k = 0; k < 4; ++k) EXPECT_THAT(actual[k], IsArray(expected[k])) << steps << " " << k;
+  }
+}
+
 TEST(LoopTest, ACarryThatChangesIsAnErrorThatNamesTheLeaf) {
   const Particle start = {np::zeros(2), np::zeros(2)};
   const auto run = [&](const Array& speed) {

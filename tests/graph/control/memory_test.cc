@@ -168,6 +168,39 @@ TEST_P(MemoryTest, TheGradientOfATracedLoopThatIndexesIsLinear) {
   EXPECT_THAT(np::grad(f)(x), IsCloseTo(np::grad(read_row_by_row)(x), 1e-5));
 }
 
+TEST_P(MemoryTest, ABranchOrAnInnerLoopWritesTheCarryInPlace) {
+  const auto by_branch = [](const Array& x) {
+    const auto step = [&](const Array& i, const Array& carry) {
+      const auto write = [&](Array y) {
+        y.at(i) = np::tanh(y(i - 1) + x(i));
+        return y;
+      };
+      return np::cond(i > 0, write, [](const Array& y) { return y; }, carry);
+    };
+    return np::sum(np::fori_loop(0, x.shape(0), step, np::zeros_like(x)));
+  };
+  const auto by_inner_loop = [](const Array& x) {
+    const auto step = [&](const Array& i, const Array& carry) {
+      const auto write = [&](const Array& j, Array y) {
+        y.at(i, j) = np::tanh(y(i - 1, j) + x(i, j));
+        return y;
+      };
+      return np::fori_loop(0, x.shape(1), write, carry);
+    };
+    return np::sum(np::fori_loop(1, x.shape(0), step, np::zeros_like(x)));
+  };
+  const Array x = computed(np::randn({scaled(3000), 16}));
+  const auto check = [&](const auto& f) {
+    EXPECT_THAT(f(x), IsCloseTo(written_row_by_row(x)));
+    EXPECT_THAT(np::grad(f)(x), IsCloseTo(np::grad(read_row_by_row)(x), 1e-5));
+    // A copy in each step would be one for each row.
+    EXPECT_LE(cost_of([&] { return f(x); }).allocated_bytes, 100 * bytes_in(x));
+    EXPECT_LE(cost_of([&] { return np::grad(f)(x); }).allocated_bytes, 250 * bytes_in(x));
+  };
+  check(by_branch);
+  check(by_inner_loop);
+}
+
 // The peak of the gradient of `f` at `x`, in arrays of that size.
 template <class Function>
 int64_t copies_for_gradient(const Function& f, const Array& x) {
