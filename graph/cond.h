@@ -91,8 +91,8 @@ class Checkpointed {
 // That also holds on a GPU and for each slice of `vmap`, although both branches then take their
 // time.
 template <class IfTrue = detail::Ufunc, class IfFalse = detail::Ufunc, class... Operands>
-detail::TreeResult<IfTrue, Operands...> cond(const ArrayLike& predicate, IfTrue if_true,
-                                             IfFalse if_false, const Operands&... operands) {
+detail::TreeResult<IfTrue, Operands...> cond(const ArrayLike& predicate, const IfTrue& if_true,
+                                             const IfFalse& if_false, const Operands&... operands) {
   detail::TreeCall<detail::TreeResult<IfTrue, Operands...>, Operands...> call(operands...);
   return call.result(detail::cond_leaves(predicate, call.on_leaves(if_true),
                                          call.on_leaves(if_false), call.leaves()));

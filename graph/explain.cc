@@ -9,13 +9,15 @@ namespace weft::detail {
 
 namespace {
 
-std::string describe_inside(const Primitive& primitive) {
-  std::string text;
-  for (const auto& plan : plans_inside(primitive)) {
-    text += (text.empty() ? "" : "or, if the predicate is true:\n") +
-            to_string(*plan, &describe_inside);
-  }
-  return text;
+// With the plans of its loops and branches.
+std::string describe(const Plan& plan) {
+  return to_string(plan, [](const Primitive& primitive) {
+    std::string text;
+    for (const auto& inner : plans_inside(primitive)) {
+      text += (text.empty() ? "" : "or, if the predicate is true:\n") + describe(*inner);
+    }
+    return text;
+  });
 }
 
 }  // namespace
@@ -28,7 +30,7 @@ std::string explain_body(const JitArguments& arguments, const JitBody& body) {
         "the function captures a variable, or an array that a transform is following, and so has "
         "no plan; pass that array as an argument");
   }
-  return to_string(traced->plan(), &describe_inside);
+  return describe(traced->plan());
 }
 
 }  // namespace weft::detail

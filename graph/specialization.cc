@@ -92,9 +92,11 @@ bool reads_tracked_array(const Tape& tape) {
   });
 }
 
-bool holds_users_rule(const Function::Equation& equation) {
-  const auto* custom = std::get_if<CustomRule>(&equation.primitive);
-  return custom != nullptr && custom->rule && custom->rule->author == prim::Author::kUser;
+bool holds_users_rule(const Function& function) {
+  return any_equation(function, [](const Function::Equation& equation) {
+    const auto* custom = std::get_if<CustomRule>(&equation.primitive);
+    return custom != nullptr && custom->rule && custom->rule->author == prim::Author::kUser;
+  });
 }
 
 }  // namespace
@@ -141,7 +143,7 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
     // What a generator draws in a slice of `vmap` depends on when it was made.
     const bool writes_in_slice =
         SliceScope::current_id() != 0 && std::ranges::any_of(states, &HiddenState::written);
-    if (writes_in_slice || any_equation(closure.function, &holds_users_rule)) return nullptr;
+    if (writes_in_slice || holds_users_rule(closure.function)) return nullptr;
   }
   return std::make_shared<Specialization>(std::move(closure), use, std::move(states),
                                           swapper.assumptions(), std::move(captures),

@@ -173,7 +173,9 @@ class Iteration {
       advance(step_.run(inputs_));
     }
     for (int i = 0; i < loop_.carries; ++i) {
-      const auto is_in_the_way = [&](const Update& u) { return u.result != i && lies_in(i, u.result); };
+      const auto is_in_the_way = [&](const Update& u) {
+        return u.result != i && lies_in(i, u.result);
+      };
       if (std::ranges::any_of(loop_.updates, is_in_the_way)) unshare(i);
     }
     for (int i = 0; i < loop_.carries; ++i) copy(carry(i), inputs_[i], results_[i]);

@@ -40,7 +40,8 @@ Updates find_updates(const Loop& loop) {
   const Function& body = loop.body->function();
   Updates updates;
   for (int i = 0; i < loop.carries; ++i) {
-    if (const Root root(body, i); root.id == body.inputs[i] && root.has_write) updates.push_back({i, i});
+    if (const Root root(body, i); root.id == body.inputs[i] && root.has_write)
+      updates.push_back({i, i});
   }
   return updates;
 }
@@ -54,8 +55,7 @@ Updates find_updates(const Cond& cond) {
     for (const Callee::Ref& branch : cond.branches) {
       const Function& function = branch->function();
       const Root root(function, result);
-      const auto argument =
-          std::ranges::find(function.inputs, root.id) - function.inputs.begin();
+      const auto argument = std::ranges::find(function.inputs, root.id) - function.inputs.begin();
       if (argument < branch->arguments()) arguments.push_back(static_cast<int>(argument));
       has_write |= root.has_write;
     }

@@ -1,4 +1,4 @@
-"""Writes the overloads that let the options follow fewer arguments: `sum(a, {.keepdims = true})`."""
+"""Writes the overloads that let options follow fewer arguments: `sum(a, {.keepdims = true})`."""
 
 from collections.abc import Iterator, Sequence
 

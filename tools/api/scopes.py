@@ -7,8 +7,8 @@ from tools.api.signatures import Signature, Variable
 
 _ARRAY_TYPES = {"ArrayLike", "Arrays", "OptionalArray", "PerAxis"}
 
-# In the graph, an argument is an operand or an attribute. An array is always an operand. Numbers are
-# one for a positional parameter that takes arrays, and not for a keyword. These are the exceptions.
+# In the graph, an argument is an operand or an attribute. An array is always an operand. Numbers
+# are one for a positional parameter that takes arrays, and not for a keyword. The exceptions:
 _POSITIONAL_ATTRIBUTES = {
     *("histogram2d.bins", "histogramdd.bins", "quantile.q", "percentile.q"),
     *("linalg.lstsq.rcond", "linalg.pinv.rcond", "linalg.matrix_rank.tol"),

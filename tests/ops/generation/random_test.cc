@@ -134,7 +134,7 @@ TEST(RandomTest, ParametersBroadcastAndSetTheDType) {
 TEST(RandomTest, EveryPermutationIsEquallyLikely) {
   Generator rng(7);
   Array codes = zeros(3000, int64);
-  for (int i = 0; i < codes.size(); ++i) {
+  for (int i = 0; i < codes.shape(0); ++i) {
     const Array order = rng.permutation(3);
     codes.at(i) = order(0) * 100 + order(1) * 10 + order(2);
   }
@@ -164,7 +164,7 @@ TEST(RandomTest, ChoiceWithoutReplacementDrawsOneAfterAnother) {
   EXPECT_THAT(array(all), IsArray(arange(100)));
 
   Array codes = zeros(3000, int64);
-  for (int i = 0; i < codes.size(); ++i) {
+  for (int i = 0; i < codes.shape(0); ++i) {
     const Array pair = rng.choice(4, 2, {.replace = false, .p = {0, 0.5, 0.3, 0.2}});
     codes.at(i) = pair(0) * 10 + pair(1);
   }
