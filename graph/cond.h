@@ -73,8 +73,13 @@ class Checkpointed {
 
   template <class... Arguments>
   TreeResult<Function, Arguments...> operator()(const Arguments&... arguments) const {
-    TreeCall<TreeResult<Function, Arguments...>, Arguments...> call(arguments...);
-    return call.result(checkpoint_leaves(call.on_leaves(function_), call.leaves()));
+    using Result = TreeResult<Function, Arguments...>;
+    if constexpr (WholeTrees<Result>) {
+      TreeCall<Result, Arguments...> call(arguments...);
+      return call.result(checkpoint_leaves(call.on_leaves(function_), call.leaves()));
+    } else {
+      refuse_stray<Stray<Result>>();
+    }
   }
 
  private:
@@ -93,9 +98,14 @@ class Checkpointed {
 template <class IfTrue = detail::Ufunc, class IfFalse = detail::Ufunc, class... Operands>
 detail::TreeResult<IfTrue, Operands...> cond(const ArrayLike& predicate, const IfTrue& if_true,
                                              const IfFalse& if_false, const Operands&... operands) {
-  detail::TreeCall<detail::TreeResult<IfTrue, Operands...>, Operands...> call(operands...);
-  return call.result(detail::cond_leaves(predicate, call.on_leaves(if_true),
-                                         call.on_leaves(if_false), call.leaves()));
+  using Result = detail::TreeResult<IfTrue, Operands...>;
+  if constexpr (detail::WholeTrees<Result>) {
+    detail::TreeCall<Result, Operands...> call(operands...);
+    return call.result(detail::cond_leaves(predicate, call.on_leaves(if_true),
+                                           call.on_leaves(if_false), call.leaves()));
+  } else {
+    detail::refuse_stray<detail::Stray<Result>>();
+  }
 }
 
 // A function with the same results, for which `grad` keeps only the arguments. The backward pass

@@ -38,11 +38,13 @@ AsTree<T> as_tree(const T& value) {
 template <class T>
 FlatTree flatten(const T& tree) {
   FlatTree flat;
-  if constexpr (!std::same_as<T, std::nullopt_t>) {
+  if constexpr (WholeTrees<T>) {
     for_each_leaf(tree, [&](const Array& leaf, const TreePath& path) {
       flat.leaves.push_back(leaf);
       flat.names.push_back(path.name());
     });
+  } else if constexpr (!std::same_as<T, std::nullopt_t>) {
+    refuse_stray<Stray<T>>();
   }
   return flat;
 }
