@@ -18,6 +18,8 @@ _MORE_DATA = {
         "@weft_npm_typescript//:package.json",
         "@weft_npm_vite//:package.json",
     ],
+    "random_loops_test": ["random_loops.js"],
+    "random_loops_webgpu_test": ["random_loops.js"],
 }
 
 _SUPPORT = [
@@ -33,6 +35,7 @@ _DAWN = [
 
 _ON_WEBGPU = [
     "docs_test",
+    "random_loops_webgpu_test",
     "webgpu_test",
 ]
 
@@ -69,7 +72,7 @@ _TESTS = [script.removesuffix(".js") for script in glob(["*_test.js"])]
         args = [name + ".js"],
         minimal = False,
         program = name + "_program",
-        tags = ["manual"] if name == "webgpu_test" else [],
+        tags = [] if name == "docs_test" else ["manual"],
     )
     for name in _ON_WEBGPU
 ]

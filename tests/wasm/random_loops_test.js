@@ -1,0 +1,3 @@
+import { testRandomLoops } from "./random_loops.js";
+
+testRandomLoops({ short: 40, full: 400 });
