@@ -10,7 +10,8 @@ namespace {
 // Costs are in vector multiply-adds, which take about a cycle.
 constexpr double kCostToMoveVector = 2;
 constexpr double kCostToStartProduct = 64;
-constexpr double kLeastCostForThread = 8192;
+// Handing work to a core that shares no cache takes most of this.
+constexpr double kLeastCostForThread = 12288;
 
 // Once pieces are this large, each thread gets several, so that a fast core can relieve a slow one.
 constexpr double kAmplePieceCost = 1 << 23;
