@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <unordered_set>
+#include <vector>
 
 #include "weft/array/base/error.h"
 #include "weft/array/ir/agenda.h"
@@ -96,9 +98,27 @@ void compute(Operands roots) {
   work->run();
 }
 
+// Whether an abstract node needs no placeholder: it is work that a branch has kept for itself.
+bool can_be_computed(const Node& root) {
+  const std::lock_guard lock(graph_mutex());
+  std::unordered_set<const Node*> seen;
+  for (std::vector<const Node*> open = {&root}; !open.empty();) {
+    const Node* node = open.back();
+    open.pop_back();
+    if (!node->abstract || node->computed() || !seen.insert(node).second) continue;
+    if (!node->recipe || is_black_box(node->recipe->primitive()) ||
+        is<CustomRule, Call>(node->recipe->primitive())) {
+      return false;
+    }
+    for (const Node* operand : node->recipe->operands()) open.push_back(operand);
+  }
+  return true;
+}
+
 void check_has_value(const Node& node) {
   if (!node.abstract) return;
   check_not_escaped(node);
+  if (can_be_computed(node)) return;
   throw TraceError(
       "an array has no value inside jit or vmap, or in a loop or a branch, so it cannot be read, "
       "printed or decide a shape; use where or cond in place of `if` and masks, or return it and "

@@ -39,8 +39,12 @@ std::shared_ptr<const BackwardFunction> BackwardFunction::of(const Callee& forwa
     const Leaves outputs = inlined(forward, passed);
     // The forward function has run already. What it saved is cut out of this one, as inputs.
     staging.scope().disown_effects();
-    const Leaves inputs =
-        joined({given, std::span(outputs).last(residuals), argument_sums, result_sums});
+    Leaves saved = joined({std::span(outputs).last(residuals)});
+    for (Array& value : saved) {
+      // A constant may have other uses, and a branch gives one in place of the other's residual.
+      if (!prim::is_abstract(value)) value = staging.placeholder(type_of(value));
+    }
+    const Leaves inputs = joined({given, saved, argument_sums, result_sums});
 
     rest = result_sums;
     of_tracked = continue_pull_back(recording.close(), tracked, std::move(of_tracked), outputs,

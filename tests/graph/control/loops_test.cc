@@ -331,6 +331,34 @@ TEST(CondTest, TheBranchNotTakenAddsNoNanToWeightsThatAllSlicesShare) {
   EXPECT_THAT(np::jvp(loss, std::tuple(w), std::tuple(np::ones(2))).second, IsCloseTo(10.75));
 }
 
+TEST(CondTest, ABranchMayReadWhatItComputesFromCapturedArraysAlone) {
+  Array table = np::arange(30'000.0);
+  table.at(1) = -5;
+  const auto f = [&](const Array& x) {
+    const Array part = table(slice(10'000));
+    return x * np::sum(part(part < 0)) * np::max(table * 2).item<float>();
+  };
+  const Array two = np::array(2.0);
+  EXPECT_THAT(np::cond(true, f, np::sin, two), IsArray(2.0 * -5 * 59'998));
+  EXPECT_THAT(np::grad(np::checkpoint(f))(two), IsArray(-5.0 * 59'998));
+}
+
+TEST(CondTest, AConstantOfOneBranchIsNotTakenForAResidualOfTheOther) {
+  const auto f = [](const Array& x) {
+    const Array positive = x(0) > 0;
+    const Array index = np::where(positive, np::array(1), 7);
+    const auto pick = [&](const Array& v) { return np::cos(v(index)); };
+    const auto lean = np::checkpoint([&](const Array& v) { return np::sin(np::dot(v, x)); });
+    return np::cond(positive, pick, lean, x);
+  };
+  const auto curvature = np::grad([&](const Array& x) {
+    return np::jvp(f, std::tuple(x), std::tuple(np::array({0.0, 1.0}))).second;
+  });
+  // The derivatives of -sin(x1), and of 2 * x1 * cos(x0 * x0 + x1 * x1).
+  EXPECT_THAT(np::vmap(curvature)(np::array({{1.0, 0.0}, {-1.0, 0.0}})),
+              IsCloseTo({{0.0, -1.0}, {0.0, 2 * std::cos(1.0)}}));
+}
+
 TEST(CondTest, BranchesThatDisagreeAreAnErrorThatNamesTheLeaf) {
   const auto of = [](const Array& speed) { return [=] { return Particle{np::zeros(2), speed}; }; };
   EXPECT_THAT([&] { np::cond(true, of(np::zeros(2)), of(np::zeros(3))); },
