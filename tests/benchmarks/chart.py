@@ -9,7 +9,7 @@ from html import escape
 from pathlib import Path
 
 COLUMN = "over the best"
-LEFT, TOP, STEP, PER_DOUBLING = 150, 56, 22, 92
+LEFT, TOP, STEP, PER_DOUBLING, LABEL = 150, 56, 22, 92, 54
 LOWEST, HIGHEST = -1, 5  # Powers of two.
 WINS, LOSES = "#5b45d6", "#d9603b"
 
@@ -39,7 +39,8 @@ def bar(name: str, ratio: float, y: int) -> list[str]:
 
 
 def chart(ratios: dict[str, float]) -> str:
-    width, bottom = x_of(2**HIGHEST) + 30, TOP + STEP * len(ratios)
+    width = max(x_of(2**HIGHEST) + 30, x_of(max(ratios.values())) + LABEL)
+    bottom = TOP + STEP * len(ratios)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 12}"'
         ' font-family="sans-serif" font-size="13">',
