@@ -13,6 +13,8 @@ const MOST_COMMANDS = 64;
 /** Innermost first, since want of memory makes all that follows invalid too. */
 const ERROR_FILTERS = ["out-of-memory", "internal", "validation"] as const;
 
+const LOST: Failure = { kind: DeviceError, message: "the WebGPU device was lost" };
+
 /** Bytes on their way to the host. If the work fails, zeros arrive. */
 export interface Reading {
   readonly size: number;
@@ -40,6 +42,15 @@ class Batch {
 
 function failureAmong(memories: Memory[]): Failure | undefined {
   return memories.find((memory) => memory.failure)?.failure;
+}
+
+/** Nothing if the device has been destroyed since the buffer was mapped, which unmaps it. */
+function contentsOf(mapped: GPUBuffer): Uint8Array | undefined {
+  try {
+    return new Uint8Array(mapped.getMappedRange());
+  } catch {
+    return undefined;
+  }
 }
 
 export class Queue {
@@ -137,13 +148,11 @@ export class Queue {
     for (const memory of freed) memory.destroy();
 
     this.#review(commands, caught, async (failure) => {
-      const all = (await mapped) && !failure ? staging?.getMappedRange() : undefined;
+      const all = (await mapped) && staging ? contentsOf(staging) : undefined;
       for (const [reading, at] of readings) {
-        reading.bytes = new Uint8Array(
-          all?.slice(at, at + reading.size) ?? new ArrayBuffer(reading.size),
-        );
-        if (!all)
-          reading.failure = failure ?? { kind: DeviceError, message: "the WebGPU device was lost" };
+        const bytes = failure ? undefined : all?.slice(at, at + reading.size);
+        reading.bytes = bytes ?? new Uint8Array(reading.size);
+        if (!bytes) reading.failure = failure ?? LOST;
       }
       staging?.destroy();
     });
@@ -171,7 +180,10 @@ export class Queue {
     const { device } = this;
     for (const filter of ERROR_FILTERS.toReversed()) device.pushErrorScope(filter);
     action();
-    const [memory, ...others] = await Promise.all(ERROR_FILTERS.map(() => device.popErrorScope()));
+    const popped = Promise.all(ERROR_FILTERS.map(() => device.popErrorScope()));
+    const errors = await popped.catch(() => undefined);
+    if (!errors) return LOST;
+    const [memory, ...others] = errors;
     this.#ranOut ||= Boolean(memory);
     if (memory) return { kind: MemoryError, message: "the WebGPU device ran out of memory" };
     const error = others.find((found) => found);
