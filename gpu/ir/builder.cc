@@ -111,11 +111,18 @@ Value operator%(Value a, Value b) {
   return arithmetic(kRemainder, a, b);
 }
 
-Value multiply_add(Value a, Value b, Value c) {
+namespace {
+
+Value multiply_add(Value a, Value b, Value c, bool may_be_regrouped) {
   const Type type = c.type() != kNone ? c.type() : common_type(a, b);
   if (!is_float(type)) return a * b + c;
-  return emit(kMultiplyAdd, type, {a.as(type), b.as(type), c.as(type)});
+  return emit(kMultiplyAdd, type, {a.as(type), b.as(type), c.as(type)}, may_be_regrouped ? 1 : 0);
 }
+
+}  // namespace
+
+Value multiply_add(Value a, Value b, Value c) { return multiply_add(a, b, c, false); }
+Value add_term(Value a, Value b, Value c) { return multiply_add(a, b, c, true); }
 
 Value builtin(Op op, Value x) {
   const Type type = common_type(x, x);

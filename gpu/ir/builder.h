@@ -65,6 +65,8 @@ Value operator*(Value a, Value b);
 Value operator/(Value a, Value b);
 Value operator%(Value a, Value b);
 Value multiply_add(Value a, Value b, Value c);
+// The same, as one of many terms whose order hardly matters. That is faster on some devices.
+Value add_term(Value a, Value b, Value c);
 // One of the ops of one operand that keep its type, such as kSqrt or kCountBits.
 Value builtin(Op op, Value x);
 

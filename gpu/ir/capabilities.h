@@ -22,6 +22,14 @@ struct Capabilities {
   bool can_wait = true;
   bool keeps_subnormals32 = false;  // Whether the shader can ask that they are not flushed.
   bool keeps_subnormals64 = false;
+  bool rounds_to_even32 = false;  // Whether it can ask for that; devices mostly do so unasked.
+  bool rounds_to_even64 = false;
+  bool may_regroup = true;  // Its compiler may reorder float arithmetic, as Metal's does.
+  // The application chose the Vulkan memory model, and left out its device scope.
+  bool needs_queue_family_scope = false;
+  // The arithmetic, in multiply-adds, that a slow device of its kind does in under a second. A
+  // watchdog resets a device whose batch takes two.
+  int64_t most_work = int64_t{1} << 34;
 };
 
 }  // namespace weft::detail::gpu

@@ -28,9 +28,11 @@ enum class Op : uint8_t {
   kAdd,  // Float sums and products are rounded one by one, and never regrouped.
   kSubtract,
   kMultiply,
-  kDivide,       // Floats, or unsigned integers by anything but zero.
-  kRemainder,    // Unsigned integers, by anything but zero.
-  kMultiplyAdd,  // Floats: a * b + c, rounded once or twice, as the device likes.
+  kDivide,     // Floats, or unsigned integers by anything but zero.
+  kRemainder,  // Unsigned integers, by anything but zero.
+  // Floats: a * b + c, rounded once or twice, as the device likes. It may be regrouped with the
+  // next if `immediate` is 1.
+  kMultiplyAdd,
 
   // The device's own functions of a finite float, with the loose accuracy that APIs promise.
   kSqrt,

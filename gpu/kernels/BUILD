@@ -15,6 +15,7 @@ weft_library(
         "//array/schedule",
         "//array/types",
         "//gpu/ir",
+        "//gpu/passes",
         "//gpu/runtime",
         "//gpu/scalar",
     ],

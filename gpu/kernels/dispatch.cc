@@ -5,11 +5,16 @@
 
 #include "weft/array/base/counters.h"
 #include "weft/array/types/message.h"
+#include "weft/gpu/passes/passes.h"
 
 namespace weft::detail::gpu {
 namespace {
 
 constexpr int64_t kWidestAccess = 16;
+
+// The parameters that say which groups one piece of a dispatch runs.
+constexpr int kGroupCount = 0;
+constexpr int kFirstGroup = 1;
 
 int64_t round_up(int64_t value, int64_t step) { return ceil_divide(value, step) * step; }
 
@@ -19,7 +24,7 @@ Dispatch::Dispatch(Runtime& runtime, std::string_view name) : runtime_(runtime) 
   key_.reserve(128);
   key_.append(name).push_back(':');
   parameters_.reserve(64);
-  parameters_.push_back(0);
+  parameters_.resize(kFirstGroup + 1);
 }
 
 Parameter Dispatch::word(int64_t value) {
@@ -164,11 +169,12 @@ bool Dispatch::run(int64_t groups, const Block& code) {
   Shader start = assign_bindings();
   std::shared_ptr<Pipeline> pipeline = runtime_.find(key_);
   const bool is_new = !pipeline;
-  if (is_new) pipeline = runtime_.compile(key_, build(std::move(start), code));
+  if (is_new)
+    pipeline =
+        runtime_.compile(key_, count_groups_from(build(std::move(start), code), kFirstGroup));
   if (groups == 0) return is_new;
 
   check_count(groups);
-  parameters_[0] = static_cast<uint32_t>(groups);
   for (const int start : table_starts_) parameters_[start] += parameters_.size();
   parameters_.insert(parameters_.end(), tables_.begin(), tables_.end());
   if (std::ssize(parameters_) > kParameterWords) {
@@ -178,7 +184,15 @@ bool Dispatch::run(int64_t groups, const Block& code) {
   BufferRef packed;
   const std::vector<Range> buffers = bind(packed);
   if (fault_) runtime_.driver().clear(on_device(*fault_).range());
-  runtime_.driver().dispatch(pipeline, buffers, parameters_);
+  const double of_group = std::max(work_ / static_cast<double>(groups), 1.0);
+  const double fitting = static_cast<double>(capabilities().most_work) / of_group;
+  const int64_t pieces = ceil_divide(groups, std::max<int64_t>(static_cast<int64_t>(fitting), 1));
+  for (int64_t first = 0, count = ceil_divide(groups, pieces); first < groups; first += count) {
+    parameters_[kGroupCount] = static_cast<uint32_t>(std::min(count, groups - first));
+    parameters_[kFirstGroup] = static_cast<uint32_t>(first);
+    runtime_.driver().expect_work(static_cast<int64_t>(of_group * parameters_[kGroupCount]));
+    runtime_.driver().dispatch(pipeline, buffers, parameters_);
+  }
   counters.kernels.add(1);
   pass_errors_on();
   return is_new;

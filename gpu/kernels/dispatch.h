@@ -88,6 +88,10 @@ class Dispatch {
   // other, for the next read of what the outputs lead to, and gives the low end in its place.
   std::function<Value(Value)> check_range(const std::shared_ptr<const RangeCheck>& check);
 
+  // Declares arithmetic, in multiply-adds, that all the groups share evenly. More than the device's
+  // `most_work` runs as several batches, each of some of the groups.
+  void add_work(double work) { work_ += work; }
+
   // Compiles the shader if it is new, and returns whether it was. Runs it, unless `groups` is 0.
   bool run(int64_t groups, const Block& code);
 
@@ -116,6 +120,7 @@ class Dispatch {
   std::vector<std::shared_ptr<const RangeCheck>> checks_;
   BufferRef fault_;
   int fault_operand_ = -1;
+  double work_ = 0;
 };
 
 }  // namespace weft::detail::gpu

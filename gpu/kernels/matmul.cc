@@ -175,7 +175,7 @@ class RegisterBlock {
       b.read(depth, column_ + quad * column_step_, right);
     }
     for (int i = 0; i < side_ * side_; ++i) {
-      sums_[i] = multiply_add(left[i / side_], right[i % side_], sums_[i]);
+      sums_[i] = add_term(left[i / side_], right[i % side_], sums_[i]);
     }
   }
 
@@ -211,6 +211,9 @@ bool multiply_tiles(Runtime& runtime, const Product& p, const Tiling& tiling, in
   const Parameter batch_size = dispatch.word(element_count(p.batch));
   const Parameter length = dispatch.count(p.k);
   const Parameter span_length = dispatch.word(span);
+  const int64_t sums = tiling.tiles(p) * tiling.rows() * tiling.columns();
+  dispatch.add_work(static_cast<double>(sums) * static_cast<double>(p.k) *
+                    (p.dtype.itemsize() == 8 ? 8 : 1));
 
   return dispatch.run(intent == Intent::kRun ? tiling.tiles(p) * spans : 0, [&] {
     const Value across = (b.lines + (tiling.columns() - 1)) / tiling.columns();

@@ -25,9 +25,18 @@ Value apply_checked(ScalarOp op, Values operands, DType dtype,
   return scalar::cast(check(apply_op(op, operands, int64, int64)), int64, dtype);
 }
 
+// For each element, in multiply-adds. A load has to find its place first.
+double work_of(const Instruction& instruction) {
+  if (instruction.kind != Instruction::Kind::kMap) return 8;
+  return (is_cheap(Map{instruction.map.op}) ? 2 : 64) * (instruction.dtype.itemsize() == 8 ? 8 : 1);
+}
+
 }  // namespace
 
 Program::Program(Dispatch& dispatch, const Pass& pass, Buffers buffers) : pass_(pass) {
+  const auto size = static_cast<double>(element_count(pass.domain));
+  for (const Instruction& instruction : pass.program)
+    dispatch.add_work(size * work_of(instruction));
   for (const Instruction& instruction : pass.program) {
     is_scalar_.push_back(false);
     if (dispatch.option(instruction.kind) == Instruction::Kind::kMap) {

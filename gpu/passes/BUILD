@@ -6,6 +6,7 @@ weft_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     visibility = [
+        "//gpu/kernels:__pkg__",
         "//gpu/runtime:__pkg__",
         "//gpu/vulkan:__pkg__",
         "//tests/gpu/scalar:__pkg__",

@@ -3,6 +3,12 @@
 
 namespace weft::detail::gpu {
 
+Shader count_groups_from(const Shader& shader, int word) {
+  return rewrite(shader, [&](const Statement& statement, const Values&) {
+    return statement.op == Op::kGroup ? std::optional(group() + parameter(word)) : std::nullopt;
+  });
+}
+
 Shader fold_grid(const Shader& shader) {
   return build({shader.threads, shader.memories, {}}, [&] {
     const Value row = emit({.op = Op::kGroup, .type = Type::kU32, .immediate = 1});

@@ -7,6 +7,7 @@ namespace weft::detail::gpu {
 Shader legalize(const Shader& shader, const Capabilities& capabilities) {
   Shader result = fold_grid(shader);
   if (capabilities.float64) result = round_float64_by_addition(result);
+  if (capabilities.may_regroup) result = prevent_regrouping(result);
   if (!capabilities.keeps_special_values) result = guard_special_values(result);
   result = capabilities.int64 ? extend_signs_by_shifting(result) : split_wide_integers(result);
   return drop_dead_statements(result);

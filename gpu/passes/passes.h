@@ -5,6 +5,9 @@
 // The steps of `legalize`. Each keeps the effect of a shader.
 namespace weft::detail::gpu {
 
+// Adds that word of the parameters to the number of each group. This comes before `legalize`.
+Shader count_groups_from(const Shader& shader, int word);
+
 // Numbers the groups by their place in the grid, and idles those past the count.
 Shader fold_grid(const Shader& shader);
 
@@ -19,6 +22,10 @@ Shader extend_signs_by_shifting(const Shader& shader);
 // Compares, negates and moves floats as integers, where no compiler can assume away a NaN, an
 // infinity or the sign of a zero. Leaves only finite float constants.
 Shader guard_special_values(const Shader& shader);
+
+// Passes each float sum and product through an integer operation that no compiler can see through.
+// Range reductions and compensated sums depend on the order in which they round.
+Shader prevent_regrouping(const Shader& shader);
 
 // Computes with pairs of words. What remains of 64-bit integers is dead.
 Shader split_wide_integers(const Shader& shader);

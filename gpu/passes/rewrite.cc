@@ -8,19 +8,32 @@ void replay(const Shader& shader, const Rule& rule) {
   std::vector<Value> replacements;
   replacements.reserve(shader.statements.size());
   for (const Statement& statement : shader.statements) {
-    Statement kept = statement;
     Values operands;
-    for (Id& id : kept.operands) {
-      if (id != kNoId) id = operands.emplace_back(replacements[id]).id();
+    for (const Id id : statement.operands) {
+      if (id != kNoId) operands.push_back(replacements[id]);
     }
     const std::optional<Value> replacement = rule(statement, operands);
-    replacements.push_back(replacement ? *replacement : emit(kept));
+    replacements.push_back(replacement ? *replacement : emit_with(statement, operands));
   }
 }
 
 Shader rewrite(const Shader& shader, const Rule& rule) {
   return build({shader.threads, shader.memories, {}}, [&] { replay(shader, rule); });
 }
+
+Value emit_with(Statement statement, const Values& operands) {
+  for (int i = 0; i < operands.size(); ++i) statement.operands[i] = operands[i].id();
+  return emit(statement);
+}
+
+Value with_top_word_xor(Value x, Value mask) {
+  Values words = words_of(x);
+  words.back() = words.back() ^ mask;
+  return from_words(words, x.type());
+}
+
+// The count of groups is never 0.
+Value hidden(Value x) { return with_top_word_xor(x, convert(parameter(0) == 0, Type::kU32)); }
 
 std::optional<Value> move_by_words(const Statement& statement, const Values& operands) {
   const Type type = statement.type;

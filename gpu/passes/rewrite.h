@@ -18,6 +18,14 @@ void replay(const Shader& shader, const Rule& rule);
 // The same into a new shader.
 Shader rewrite(const Shader& shader, const Rule& rule);
 
+// The statement as it is, but for its operands.
+Value emit_with(Statement statement, const Values& operands);
+
+Value with_top_word_xor(Value x, Value mask);
+
+// The same float, though the driver cannot tell.
+Value hidden(Value x);
+
 // A rule for the statements that only move a value: it does the same to each of its words, and
 // assembles the results with `from_words`. As `words_of` sees through that, an assembled value dies
 // unless something computes with it. A variable becomes one for each word, assembled likewise.

@@ -35,15 +35,6 @@ Value compare(Op op, const Rank& a, const Rank& b) {
   return (op == Op::kLess ? a.key < b.key : a.key <= b.key) && a.is_number && b.is_number;
 }
 
-Value with_top_word_xor(Value x, Value mask) {
-  Values words = words_of(x);
-  words.back() = words.back() ^ mask;
-  return from_words(words, x.type());
-}
-
-// The same float, though the driver cannot tell. The count of groups is never 0.
-Value hidden(Value x) { return with_top_word_xor(x, convert(parameter(0) == 0, Type::kU32)); }
-
 bool is_normal(const Statement& constant) {
   return is_wide(constant.type)
              ? std::isnormal(std::bit_cast<double>(constant.immediate))

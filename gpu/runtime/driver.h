@@ -71,6 +71,10 @@ class Driver {
   virtual void dispatch(const std::shared_ptr<Pipeline>& pipeline, std::span<const Range> buffers,
                         std::span<const uint32_t> parameters) = 0;
 
+  // Comes before a dispatch of that much arithmetic. It ends a batch that would then have more than
+  // the capabilities' `most_work`.
+  virtual void expect_work(int64_t work) = 0;
+
   // These three take whole words.
   virtual void clear(const Range& range) = 0;
   virtual void copy(const Range& from, const Range& to) = 0;

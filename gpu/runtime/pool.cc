@@ -17,7 +17,7 @@ int64_t size_class(int64_t bytes) {
 
 }  // namespace
 
-Pool::Pool(Driver& driver) : driver_(driver) {
+Pool::Pool(Driver& driver, int64_t largest) : driver_(driver), largest_(largest) {
   driver.make_room = [this] {
     trim(0);
     driver_.finish();
@@ -25,7 +25,7 @@ Pool::Pool(Driver& driver) : driver_(driver) {
 }
 
 std::shared_ptr<Memory> Pool::take(int64_t needed) {
-  const int64_t bytes = size_class(needed);
+  const int64_t bytes = std::min(size_class(needed), largest_);
   {
     const std::lock_guard lock(mutex_);
     for (std::vector<Entries::iterator>& fitting = by_size_[bytes]; !fitting.empty();) {

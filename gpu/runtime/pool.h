@@ -15,8 +15,9 @@ namespace weft::detail::gpu {
 // be handed out again while earlier work on it is still in flight.
 class Pool {
  public:
-  // Sets the driver's `make_room`, to empty this and drain the queue.
-  explicit Pool(Driver& driver);
+  // Sets the driver's `make_room`, to empty this and drain the queue. No request is rounded up past
+  // `largest` bytes.
+  Pool(Driver& driver, int64_t largest);
 
   // At least `needed` bytes, and at most an eighth more beyond 256; or null if the device is full
   // even after `make_room`.
@@ -31,6 +32,7 @@ class Pool {
   void trim(int64_t limit);
 
   Driver& driver_;
+  int64_t largest_;
   std::mutex mutex_;
   Entries by_age_;
   std::unordered_map<int64_t, std::vector<Entries::iterator>> by_size_;  // Each oldest first.

@@ -24,7 +24,7 @@ class Runtime {
       : description_(description),
         capabilities_(capabilities),
         driver_(std::move(driver)),
-        pool_(*driver_) {}
+        pool_(*driver_, capabilities.binding_bytes) {}
 
   const Capabilities& capabilities() const { return capabilities_; }
   Driver& driver() { return *driver_; }

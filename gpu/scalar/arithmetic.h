@@ -13,7 +13,7 @@ template <class Floats, class Doubles>
 Value polynomial(Value x, const series::ByWidth<Floats, Doubles>& coefficients) {
   const auto horner = [&](const auto& c) {
     Value sum = c.back();
-    for (auto term = c.rbegin() + 1; term != c.rend(); ++term) sum = multiply_add(sum, x, *term);
+    for (auto term = c.rbegin() + 1; term != c.rend(); ++term) sum = add_term(sum, x, *term);
     return sum;
   };
   return is_wide(x.type()) ? horner(coefficients.for_double) : horner(coefficients.for_float);

@@ -11,6 +11,7 @@ weft_library(
     visibility = [
         "//gpu/vulkan:__pkg__",
         "//tests/gpu/support:__pkg__",
+        "//tests/gpu/use:__pkg__",
     ],
     deps = [
         "//gpu/ir",

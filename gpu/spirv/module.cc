@@ -126,7 +126,9 @@ Words Module::finish() {
   Section head;
   for (const spv::Capability capability : capabilities_) head.add(spv::OpCapability, {capability});
   head.add(spv::OpExtInstImport, joined({glsl_}, literal("GLSL.std.450")));
-  head.add(spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
+  const bool is_vulkans = capabilities_.contains(spv::CapabilityVulkanMemoryModel);
+  head.add(spv::OpMemoryModel, {spv::AddressingModelLogical,
+                                is_vulkans ? spv::MemoryModelVulkan : spv::MemoryModelGLSL450});
   head.add(spv::OpEntryPoint,
            joined(joined({spv::ExecutionModelGLCompute, main_}, literal("main")), interface_));
   Section opening;

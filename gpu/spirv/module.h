@@ -29,6 +29,7 @@ class Module {
   Word new_id() { return bound_++; }
 
   void require(spv::Capability capability) { capabilities_.insert(capability); }
+  void use_vulkan_memory_model() { require(spv::CapabilityVulkanMemoryModel); }
   void set_mode(spv::ExecutionMode mode, const Words& operands);
   void decorate(Word id, spv::Decoration decoration, const Words& operands = {});
 

@@ -37,8 +37,10 @@ class Printer {
 
   Words print() {
     module_.set_mode(spv::ExecutionModeLocalSize, {static_cast<Word>(shader_.threads), 1, 1});
-    set_float_modes(32, capabilities_.keeps_subnormals32);
-    if (uses_float64_) set_float_modes(64, capabilities_.keeps_subnormals64);
+    set_float_modes(32, capabilities_.keeps_subnormals32, capabilities_.rounds_to_even32);
+    if (uses_float64_)
+      set_float_modes(64, capabilities_.keeps_subnormals64, capabilities_.rounds_to_even64);
+    if (capabilities_.needs_queue_family_scope) module_.use_vulkan_memory_model();
     for (const Statement& statement : shader_.statements) ids_.push_back(print(statement));
     return module_.finish();
   }
@@ -51,7 +53,7 @@ class Printer {
     Word end;
   };
 
-  void set_float_modes(Word bits, bool keeps_subnormals) {
+  void set_float_modes(Word bits, bool keeps_subnormals, bool rounds_to_even) {
     if (capabilities_.keeps_special_values) {
       module_.require(spv::CapabilitySignedZeroInfNanPreserve);
       module_.set_mode(spv::ExecutionModeSignedZeroInfNanPreserve, {bits});
@@ -59,6 +61,10 @@ class Printer {
     if (keeps_subnormals) {
       module_.require(spv::CapabilityDenormPreserve);
       module_.set_mode(spv::ExecutionModeDenormPreserve, {bits});
+    }
+    if (rounds_to_even) {
+      module_.require(spv::CapabilityRoundingModeRTE);
+      module_.set_mode(spv::ExecutionModeRoundingModeRTE, {bits});
     }
   }
 
@@ -78,17 +84,17 @@ class Printer {
       case kNegate:
         return apply(s, {spv::OpSNegate, spv::OpSNegate, spv::OpFNegate});
       case kAdd:
-        return rounded_alone(s, {spv::OpIAdd, spv::OpIAdd, spv::OpFAdd});
+        return rounded_alone(s, apply(s, {spv::OpIAdd, spv::OpIAdd, spv::OpFAdd}));
       case kSubtract:
-        return rounded_alone(s, {spv::OpISub, spv::OpISub, spv::OpFSub});
+        return rounded_alone(s, apply(s, {spv::OpISub, spv::OpISub, spv::OpFSub}));
       case kMultiply:
-        return rounded_alone(s, {spv::OpIMul, spv::OpIMul, spv::OpFMul});
+        return rounded_alone(s, apply(s, {spv::OpIMul, spv::OpIMul, spv::OpFMul}));
       case kDivide:
-        return rounded_alone(s, {spv::OpUDiv, spv::OpNop, spv::OpFDiv});
+        return rounded_alone(s, apply(s, {spv::OpUDiv, spv::OpNop, spv::OpFDiv}));
       case kRemainder:
         return apply(s, spv::OpUMod);
       case kMultiplyAdd:
-        return call(s, GLSLstd450Fma);
+        return rounded_alone(s, call(s, GLSLstd450Fma));
       case kSqrt:
         return call(s, GLSLstd450Sqrt);
       case kFloor:
@@ -201,8 +207,7 @@ class Printer {
     return apply(s, opcodes.of(operand(s).type));
   }
 
-  Word rounded_alone(const Statement& s, const Opcodes& opcodes) {
-    const Word id = apply(s, opcodes);
+  Word rounded_alone(const Statement& s, Word id) {
     if (is_float(s.type)) module_.decorate(id, spv::DecorationNoContraction);
     return id;
   }
@@ -334,22 +339,32 @@ class Printer {
     return each;
   }
 
+  // In the Vulkan memory model, a barrier orders only the accesses that say that they are shared.
+  Words access(const Statement& s, Words operands) const {
+    if (capabilities_.needs_queue_family_scope && is_shared(s)) {
+      operands.push_back(spv::MemoryAccessNonPrivatePointerMask);
+    }
+    return operands;
+  }
+
   Word load(const Statement& s) {
     Words loaded = pointers(s);
     const Word type = module_.words_type(static_cast<int>(s.immediate / loaded.size()));
-    for (Word& id : loaded) id = module_.compute(spv::OpLoad, type, {id});
+    for (Word& id : loaded) id = module_.compute(spv::OpLoad, type, access(s, {id}));
     return vector(loaded);
   }
 
   Word store(const Statement& s) {
     const Words to = pointers(s);
     const Words values = to.size() == 1 ? Words{vector(operands(s, 1))} : operands(s, 1);
-    for (size_t i = 0; i < to.size(); ++i) module_.add(spv::OpStore, {to[i], values[i]});
+    for (size_t i = 0; i < to.size(); ++i) module_.add(spv::OpStore, access(s, {to[i], values[i]}));
     return 0;
   }
 
   Word atomic(const Statement& s, spv::Op op) {
-    const Word scope = module_.number(is_shared(s) ? spv::ScopeWorkgroup : spv::ScopeDevice);
+    const spv::Scope all_groups =
+        capabilities_.needs_queue_family_scope ? spv::ScopeQueueFamily : spv::ScopeDevice;
+    const Word scope = module_.number(is_shared(s) ? spv::ScopeWorkgroup : all_groups);
     const Word relaxed = module_.number(spv::MemorySemanticsMaskNone);
     Words arguments = {pointers(s)[0], scope, relaxed};
     if (s.op == kAtomicSwapIfEqual)
@@ -360,9 +375,12 @@ class Printer {
 
   Word barrier() {
     const Word group = module_.number(spv::ScopeWorkgroup);
-    const Word ordering = module_.number(spv::MemorySemanticsAcquireReleaseMask |
-                                         spv::MemorySemanticsWorkgroupMemoryMask);
-    module_.add(spv::OpControlBarrier, {group, group, ordering});
+    Word ordering =
+        spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
+    if (capabilities_.needs_queue_family_scope) {
+      ordering |= spv::MemorySemanticsMakeAvailableMask | spv::MemorySemanticsMakeVisibleMask;
+    }
+    module_.add(spv::OpControlBarrier, {group, group, module_.number(ordering)});
     return 0;
   }
 

@@ -24,6 +24,7 @@ struct Features {
   bool float64 = false;
   bool timeline_semaphores = false;
   bool full_subgroups = false;
+  bool lacks_device_scope = false;
 };
 
 std::string version_text(uint32_t version) {
@@ -59,6 +60,9 @@ Features features_in(const VkPhysicalDeviceFeatures2& chain) {
   const auto subgroups = [](const auto* found) {
     return found && found->subgroupSizeControl && found->computeFullSubgroups;
   };
+  const auto lacks_scope = [](const auto* found) {
+    return found && found->vulkanMemoryModel && !found->vulkanMemoryModelDeviceScope;
+  };
   return {
       .int64 = chain.features.shaderInt64 == VK_TRUE,
       .float64 = chain.features.shaderFloat64 == VK_TRUE,
@@ -66,6 +70,9 @@ Features features_in(const VkPhysicalDeviceFeatures2& chain) {
                              timeline(find_in<vk::PhysicalDeviceTimelineSemaphoreFeatures>(chain)),
       .full_subgroups = subgroups(find_in<vk::PhysicalDeviceVulkan13Features>(chain)) ||
                         subgroups(find_in<vk::PhysicalDeviceSubgroupSizeControlFeatures>(chain)),
+      .lacks_device_scope =
+          lacks_scope(find_in<vk::PhysicalDeviceVulkan12Features>(chain)) ||
+          lacks_scope(find_in<vk::PhysicalDeviceVulkanMemoryModelFeatures>(chain)),
   };
 }
 
@@ -83,21 +90,41 @@ int subgroup_size(const PhysicalDevice& physical, uint32_t threads) {
   return usable ? size : 0;
 }
 
-Capabilities capabilities_of(const PhysicalDevice& physical, const Features& features) {
+// Without Vulkan 1.3, only a failed allocation tells of `maxBufferSize`.
+uint64_t largest_buffer(const PhysicalDevice& physical, uint32_t version) {
+  if (version < VK_API_VERSION_1_3) return UINT64_MAX;
+  using Newer = vk::PhysicalDeviceVulkan13Properties;
+  return physical->getProperties2<vk::PhysicalDeviceProperties2, Newer>()
+      .get<Newer>()
+      .maxBufferSize;
+}
+
+int64_t most_work_of(vk::PhysicalDeviceType type) {
+  using enum vk::PhysicalDeviceType;
+  return type == eDiscreteGpu ? int64_t{1} << 38
+         : type == eCpu       ? int64_t{1} << 29
+                              : Capabilities().most_work;
+}
+
+Capabilities capabilities_of(const PhysicalDevice& physical, uint32_t version,
+                             const Features& features) {
   const auto chain =
       physical->getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
                                vk::PhysicalDeviceVulkan12Properties>();
   const auto& limits = chain.get().properties.limits;
   const auto& floats = chain.get<vk::PhysicalDeviceVulkan12Properties>();
-  const uint64_t longest =
-      std::min<uint64_t>(limits.maxStorageBufferRange,
-                         chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize);
+  const uint64_t longest = std::min<uint64_t>(
+      {limits.maxStorageBufferRange, largest_buffer(physical, version),
+       chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize});
   const bool wide_groups =
       std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= 256;
   const int threads = wide_groups ? 256 : 128;
   const bool subnormals_apart =
       floats.denormBehaviorIndependence != vk::ShaderFloatControlsIndependence::eNone ||
       floats.shaderDenormPreserveFloat32 == floats.shaderDenormPreserveFloat64;
+  const bool rounding_apart =
+      floats.roundingModeIndependence != vk::ShaderFloatControlsIndependence::eNone ||
+      floats.shaderRoundingModeRTEFloat32 == floats.shaderRoundingModeRTEFloat64;
   return {
       .threads = threads,
       .step = chain.get().properties.deviceType == vk::PhysicalDeviceType::eCpu ? 1 : 4,
@@ -114,6 +141,10 @@ Capabilities capabilities_of(const PhysicalDevice& physical, const Features& fea
       .keeps_subnormals32 = subnormals_apart && floats.shaderDenormPreserveFloat32,
       .keeps_subnormals64 =
           subnormals_apart && floats.shaderDenormPreserveFloat64 && features.float64,
+      .rounds_to_even32 = rounding_apart && floats.shaderRoundingModeRTEFloat32,
+      .rounds_to_even64 = rounding_apart && floats.shaderRoundingModeRTEFloat64 && features.float64,
+      .may_regroup = false,
+      .most_work = most_work_of(chain.get().properties.deviceType),
   };
 }
 
@@ -212,8 +243,8 @@ Card describe_card(VkInstance instance, VkPhysicalDevice physical_device, uint32
   const PhysicalDevice physical(instance, physical_device);
   const vk::PhysicalDeviceProperties properties = physical->getProperties();
   const std::string name = properties.deviceName;
-  if (const uint32_t version = std::min(api_version, properties.apiVersion);
-      version < VK_API_VERSION_1_2) {
+  const uint32_t version = std::min(api_version, properties.apiVersion);
+  if (version < VK_API_VERSION_1_2) {
     throw ValueError(message("needs Vulkan 1.2, but api_version and {} allow only {}", name,
                              version_text(version)));
   }
@@ -222,11 +253,14 @@ Card describe_card(VkInstance instance, VkPhysicalDevice physical_device, uint32
     throw ValueError(message("{} has no queue family {} that computes", name, queue_family));
   }
   const Features features = enabled != nullptr ? features_in(*enabled) : Features();
+  Capabilities capabilities =
+      minimal_profile() ? Capabilities() : capabilities_of(physical, version, features);
+  capabilities.needs_queue_family_scope = features.lacks_device_scope;
   return {.instance = instance,
           .physical_device = physical_device,
           .queue_family = queue_family,
           .name = name,
-          .capabilities = minimal_profile() ? Capabilities() : capabilities_of(physical, features),
+          .capabilities = capabilities,
           .has_timeline_semaphores = features.timeline_semaphores};
 }
 

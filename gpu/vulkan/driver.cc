@@ -230,6 +230,10 @@ void VulkanDriver::read(const Range& from, std::byte* to) {
   });
 }
 
+void VulkanDriver::expect_work(int64_t work) {
+  use([&](Session& session) { session.queue->expect_work(work); });
+}
+
 void VulkanDriver::finish() {
   use([](Session& session) {
     session.compiler.save_cache();

@@ -34,6 +34,7 @@ class VulkanDriver final : public Driver {
   std::shared_ptr<Readback> read_later(const Range& range) override;
   void write(const std::byte* from, const Range& to) override;
   void read(const Range& from, std::byte* to) override;
+  void expect_work(int64_t work) override;
   void finish() override;
   void check_usable() override;
 

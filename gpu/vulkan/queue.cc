@@ -31,6 +31,7 @@ Queue::Queue(const vk::raii::Device& device, const Card& card, const Connection&
       queue_mutex_(connection.queue_mutex),
       family_(card.queue_family),
       bindings_(card.capabilities.bindings),
+      most_work_(card.capabilities.most_work),
       deletion_queue_(deletion_queue) {
   if (!card.has_timeline_semaphores) return;
   const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
@@ -82,6 +83,12 @@ void Queue::dispatch(const VulkanPipeline& pipeline, std::span<const Range> buff
   recorder.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout, 0, set, {});
   recorder.dispatch(std::min(groups, kGroupsInRow), ceil_divide(groups, kGroupsInRow), 1);
   count_command();
+}
+
+void Queue::expect_work(int64_t work) {
+  const Lock lock(mutex_);
+  if (draft_.batch && draft_.work + work > most_work_) submit();
+  draft_.work += work;
 }
 
 void Queue::clear(const Range& range) {

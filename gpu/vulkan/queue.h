@@ -27,6 +27,7 @@ class Queue {
 
   void dispatch(const VulkanPipeline& pipeline, std::span<const Range> buffers,
                 const Range& parameters, uint32_t groups);
+  void expect_work(int64_t work);
   void clear(const Range& range);
   // Returns the number of its batch.
   uint64_t copy(const Range& from, const Range& to);
@@ -58,6 +59,7 @@ class Queue {
     int commands = 0;
     int64_t bytes = 0;
     int64_t staged_bytes = 0;
+    int64_t work = 0;
     bool downloads = false;
     vk::Semaphore awaited;
     uint64_t awaited_value = 0;
@@ -79,6 +81,7 @@ class Queue {
   std::mutex* const queue_mutex_;
   const uint32_t family_;
   const uint32_t bindings_;
+  const int64_t most_work_;
   DeletionQueue& deletion_queue_;
   vk::raii::Semaphore timeline_ = nullptr;
 

@@ -6,6 +6,7 @@
 #include "weft/array/base/small_vector.h"
 #include "weft/array/types/message.h"
 #include "weft/array/types/shape.h"
+#include "weft/gpu/ir/capabilities.h"
 #include "weft/gpu/wgsl/wgsl.h"
 
 namespace weft::detail::gpu::webgpu {
@@ -88,6 +89,14 @@ void WebDriver::dispatch(const std::shared_ptr<Pipeline>& pipeline, std::span<co
   js::dispatch(queue_, static_cast<const WebPipeline&>(*pipeline).handle, bound.data(),
                parameters.data(), parameters.size(), std::min(groups, kGroupsInRow),
                ceil_divide(groups, kGroupsInRow));
+}
+
+void WebDriver::expect_work(int64_t work) {
+  if (work_ + work > Capabilities().most_work) {
+    js::submit(queue_);
+    work_ = 0;
+  }
+  work_ += work;
 }
 
 std::shared_ptr<Readback> WebDriver::read_later(const Range& range) {

@@ -32,11 +32,13 @@ class WebDriver final : public Driver {
     js::write(queue_, from, to_js(to));
   }
   void read(const Range& from, std::byte* to) override;
+  void expect_work(int64_t work) override;
   void finish() override;
   void check_usable() override;
 
  private:
   js::Handle queue_;
+  int64_t work_ = 0;  // Since this last ended a batch for it. JavaScript ends others.
 };
 
 }  // namespace weft::detail::gpu::webgpu

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, mock, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { inspect } from "node:util";
 import * as np from "weft";
@@ -357,6 +357,42 @@ test("a lost device fails every use, and another can be opened", async () => {
   const next = await np.webgpu({ gpu });
   assert.notEqual(next, name);
   assert.deepEqual(await host.to(next).add(1).data(), Float32Array.of(1, 2, 3));
+});
+
+test("work that a watchdog would stop is cut into batches", async () => {
+  const x = (await np.ones([2048, 2048]).to_cpu()).to(await np.webgpu({ gpu }));
+  const { device: own } = await np.share(x);
+  // Nothing is run, since that would take a software device minutes.
+  const submissions = mock.method(own.queue, "submit", () => {});
+  np.matmul(np.broadcast_to(x, [8, 2048, 2048]), x);
+  const count = submissions.mock.callCount();
+  await Promise.resolve();
+  submissions.mock.restore();
+  assert.ok(count >= 3, `${count} submissions for 2^36 multiply-adds`);
+});
+
+test("a device that is destroyed at any point of a read fails it as lost", async () => {
+  const host = await floats(3).to_cpu();
+  const afterMapping = (own, pop) => async () => {
+    const error = await pop();
+    await own.queue.onSubmittedWorkDone();
+    await setTimeout(50);
+    own.destroy();
+    return error;
+  };
+  const refusing = (own, pop) => async () => {
+    await pop();
+    own.destroy();
+    throw new Error("the scope is gone");
+  };
+  for (const sabotage of [afterMapping, refusing]) {
+    const x = host.to(await np.webgpu({ gpu }));
+    const { device: own } = await np.share(x);
+    own.popErrorScope = sabotage(own, own.popErrorScope.bind(own));
+    const readings = [x.add(1).data(), x.add(2).data()];
+    await Promise.all(readings.map((reading) => assertRejects(reading, np.DeviceError, /lost/)));
+    await own.lost;
+  }
 });
 
 test("jit keeps a long number that it returns, and refuses to round a list of them", () => {

@@ -4,6 +4,7 @@
 
 #include "gtest/gtest.h"
 #include "weft/gpu/passes/legalize.h"
+#include "weft/gpu/passes/rewrite.h"
 #include "weft/gpu/scalar/register_type.h"
 #include "weft/tests/gpu/scalar/cases.h"
 #include "weft/tests/gpu/scalar/interpreter.h"
@@ -77,6 +78,44 @@ TEST(ScalarOpsTest, AreRightOnASloppyDeviceThatFuses) { expect_all_right(kHostil
 
 TEST(ScalarOpsTest, AreRightOnASloppyDeviceWithOnlyTheMinimum) {
   expect_all_right({.flushes = true, .is_sloppy = true}, {.float64 = true});
+}
+
+// Does what a compiler with fast math may: `a - (a - b)` and `(a + b) - a` become `b`, and two
+// multiply-adds with one factor become one.
+Shader regrouped(const Shader& shader) {
+  std::vector<Value> values;
+  return rewrite(shader, [&](const Statement& s, const Values& operands) {
+    const auto is = [&](Id id, Op op, Id first) {
+      if (shader.statements[id].op != op) return false;
+      const Statement& x = shader.statements[shader.statements[id].operands[0]];
+      const Statement& y = shader.statements[first];
+      return &x == &y || (x.op == Op::kConstant && y.op == x.op && x.immediate == y.immediate);
+    };
+    const auto operand_of = [&](Id id, int i) { return values[shader.statements[id].operands[i]]; };
+    const auto [a, b, c, d, e] = s.operands;
+    const bool subtracts = is_float(s.type) && s.op == Op::kSubtract;
+    if (subtracts && is(b, Op::kSubtract, a)) return values.emplace_back(operand_of(b, 1));
+    if (subtracts && is(a, Op::kAdd, b)) return values.emplace_back(operand_of(a, 1));
+    if (s.op == Op::kMultiplyAdd && is(c, Op::kMultiplyAdd, a)) {
+      return values.emplace_back(
+          multiply_add(operands[0], operands[1] + operand_of(c, 1), operand_of(c, 2)));
+    }
+    return values.emplace_back(emit_with(s, operands));
+  });
+}
+
+TEST(ScalarOpsTest, GiveTheSameBitsOnADeviceThatRegroups) {
+  for (const ScalarOp op : {kSin, kTan, kExp, kPower, kCbrt}) {
+    const Case c = {op, float32, float32};
+    const std::vector<Column> operands = operands_for(c, 4000);
+    const auto on = [&](bool may_regroup) {
+      const Capabilities capabilities = {.keeps_special_values = true, .may_regroup = may_regroup};
+      return interpret_map(regrouped(shader_of(c, capabilities)), {}, operands);
+    };
+    const Column expected = run(c, operands, {});
+    EXPECT_TRUE(on(true) == expected) << c.name();
+    EXPECT_FALSE(on(false) == expected) << c.name() << " has nothing to regroup";
+  }
 }
 
 TEST(ScalarOpsTest, ReadSubnormalsOnADeviceThatFlushes) {

@@ -16,5 +16,6 @@ weft_test(
         "//gpu/ir",
         "//gpu/kernels",
         "//gpu/runtime",
+        "//gpu/spirv",
     ],
 )

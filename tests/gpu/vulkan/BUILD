@@ -36,6 +36,7 @@ weft_gpu_test(
     tags = ["manual"],
     deps = [
         "//examples/galaxies:gpu",
+        "//ops/math:reduce",
         "//tests/support:matchers",
     ],
 )
@@ -53,6 +54,7 @@ weft_gpu_test(
         "//gpu/vulkan:implementation",
         "//graph:autodiff",
         "//graph:control",
+        "//ops/math:products",
         "//tests/support:matchers",
         "//third_party:vulkan_headers",
     ],

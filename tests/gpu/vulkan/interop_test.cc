@@ -11,6 +11,7 @@
 
 #include "weft/examples/galaxies/gpu.h"
 #include "weft/gpu/vulkan/vulkan.h"
+#include "weft/ops/math/reduce.h"
 #include "weft/tests/support/matchers.h"
 
 namespace weft::vulkan {
@@ -236,6 +237,18 @@ TEST(AdoptTest, DeviceWithNoFeatureComputesButCannotSignal) {
   survivor = array({int64_t{1} << 40}).astype(int64).to(adoption.device) * 3;
   EXPECT_EQ(survivor->item<int64_t>(), int64_t{3} << 40);
   EXPECT_THAT([&] { return share(*survivor); }, Fails<DeviceError>("timelineSemaphore"));
+}
+
+TEST(AdoptTest, DeviceWithTheVulkanMemoryModelNeedsNoDeviceScope) {
+  vk::PhysicalDeviceVulkanMemoryModelFeatures model{.vulkanMemoryModel = true};
+  const vk::PhysicalDeviceFeatures2 features{.pNext = &model};
+  Gpu gpu(features);
+  const examples::Adoption adoption(gpu);
+  const Array indices = (arange(30'000) % 3).to(adoption.device);
+  Array counts = zeros(3, uint32).to(adoption.device);
+  counts.at(indices).add(1);  // By atomics, as the check of the indices is.
+  EXPECT_THAT(counts.to_vector<int>(), ElementsAre(10'000, 10'000, 10'000));
+  EXPECT_EQ(sum(indices).item<int>(), 30'000);  // Through shared memory.
 }
 
 }  // namespace

@@ -23,6 +23,7 @@
 #include "weft/graph/cond.h"
 #include "weft/graph/grad.h"
 #include "weft/graph/loops.h"
+#include "weft/ops/math/products.h"
 #include "weft/tests/gpu/vulkan/shim.h"
 #include "weft/tests/support/matchers.h"
 
@@ -364,6 +365,17 @@ TEST(BatchingTest, OfLoopsAndBranchesOnlyAWhileLoopWaits) {
   EXPECT_EQ(waits_of(two_steps, 4.5), 0);
   EXPECT_EQ(waits_of(grad(two_steps), 1.5), 0);
   EXPECT_GT(waits_of(until_small, 0.75), 0);
+}
+
+TEST(BatchingTest, ALongProductIsSeveralBatchesAndStillRight) {
+  const Array rows =
+      detail::contiguous((arange(1024 * 1536) % 7).reshape({1536, 1024}).astype(float32));
+  const Array on_gpu = rows.to(Device::gpu());
+  eval(on_gpu);
+  const int before = shim.submissions;
+  const Array product = matmul(on_gpu, on_gpu.T());
+  EXPECT_GE(shim.submissions - before, 4);  // 2.4e9 multiply-adds, on a software device.
+  EXPECT_THAT(product.to(Device::cpu()), IsArray(matmul(rows, rows.T())));
 }
 
 TEST(BatchingTest, EachChunkOfATransferGoesAtOnce) {

@@ -25,13 +25,11 @@ const byGpu = new Map<GPU, Promise<Opened>>();
 function open(device: GPUDevice): Opened {
   const { limits, adapterInfo } = device;
   const queue = new Queue(device);
-  // The pool rounds sizes up, but never past a power of two.
-  const largestBuffer = 2 ** Math.floor(Math.log2(limits.maxBufferSize));
   const name = addDevice(keep(queue), adapterInfo?.description || "WebGPU", {
     threads: Math.min(limits.maxComputeInvocationsPerWorkgroup, limits.maxComputeWorkgroupSizeX),
     shared_bytes: limits.maxComputeWorkgroupStorageSize,
     bindings: limits.maxStorageBuffersPerShaderStage,
-    binding_bytes: Math.min(limits.maxStorageBufferBindingSize, largestBuffer),
+    binding_bytes: Math.min(limits.maxStorageBufferBindingSize, limits.maxBufferSize),
     binding_alignment: limits.minStorageBufferOffsetAlignment,
   });
   byDevice.set(device, { name, queue });
