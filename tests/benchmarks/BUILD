@@ -122,6 +122,7 @@ weft_py_binary(
 )
 
 _PEER = [
+    "jitted.py",
     "peer.py",
     "training.py",
     "workloads.py",
@@ -161,11 +162,13 @@ alias(
 weft_py_binary(
     name = "numpy_peer",
     srcs = _PEER,
+    main = "peer.py",
 )
 
 weft_py_binary(
     name = "framework_peer",
     srcs = _PEER,
     environment = "peers",
+    main = "peer.py",
     tags = ["manual"],
 )

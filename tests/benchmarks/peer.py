@@ -32,22 +32,40 @@ def prepare_numpy(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
     return np.__version__, functools.partial(work, np, *inputs)
 
 
-def prepare_pytorch(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
+def pytorch_namespace() -> SimpleNamespace:
+    """PyTorch, with the names that workloads.py uses."""
     import torch
 
     spellings = {
         "ascontiguousarray": torch.Tensor.contiguous,
+        "layer_norm": lambda x: torch.nn.functional.layer_norm(x, x.shape[-1:]),
         "sort": lambda x: torch.sort(x).values,
     }
-    xp = SimpleNamespace(**vars(torch) | spellings)
-    return torch.__version__, functools.partial(work, xp, *map(torch.tensor, inputs))
+    return SimpleNamespace(**vars(torch) | spellings)
+
+
+def jax_namespace() -> SimpleNamespace:
+    """JAX, with the names that workloads.py uses."""
+    import jax
+
+    spellings = {
+        "ascontiguousarray": jax.numpy.copy,
+        "layer_norm": functools.partial(jax.nn.standardize, epsilon=1e-5),
+    }
+    return SimpleNamespace(**vars(jax.numpy) | spellings)
+
+
+def prepare_pytorch(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
+    import torch
+
+    tensors = map(torch.tensor, inputs)
+    return torch.__version__, functools.partial(work, pytorch_namespace(), *tensors)
 
 
 def prepare_jax(work: Callable[..., Any], inputs: list[Any]) -> Prepared:
     import jax
 
-    xp = SimpleNamespace(**vars(jax.numpy) | {"ascontiguousarray": jax.numpy.copy})
-    compiled = jax.jit(functools.partial(work, xp))
+    compiled = jax.jit(functools.partial(work, jax_namespace()))
     arrays = [jax.numpy.array(array) for array in inputs]
     return jax.__version__, lambda: compiled(*arrays).block_until_ready()
 
@@ -73,15 +91,20 @@ def traced_peak(call: Callable[[], Any]) -> int:
     return peak
 
 
-def timed_turns(call: Callable[[], Any], seconds_per_repeat: float) -> Iterator[list[float]]:
-    """For each turn, the microseconds that a call took in each repeat."""
-    timer = timeit.Timer(call)
+def repeat_turns(
+    seconds_for: Callable[[int], float], seconds_per_repeat: float
+) -> Iterator[list[float]]:
+    """For each turn, a call's microseconds in each repeat. `seconds_for` times that many calls."""
     count = 1
-    while (seconds := timer.timeit(count)) < seconds_per_repeat / 4:
+    while (seconds := seconds_for(count)) < seconds_per_repeat / 4:
         count *= 2
     count = math.ceil(count * seconds_per_repeat / seconds)
     while True:
-        yield [seconds / count * 1e6 for seconds in timer.repeat(REPEATS_PER_TURN, count)]
+        yield [seconds_for(count) / count * 1e6 for _ in range(REPEATS_PER_TURN)]
+
+
+def timed_turns(call: Callable[[], Any], seconds_per_repeat: float) -> Iterator[list[float]]:
+    return repeat_turns(timeit.Timer(call).timeit, seconds_per_repeat)
 
 
 def turns(peer: str, record: Path, variant: str) -> Iterator[dict[str, Any]]:

@@ -1,15 +1,21 @@
 """The rows of rows.cc that differentiate, written as each framework's users would.
 
-Each function takes the row's inputs, and returns the peer's version and the call to time.
+Those of TRAINING take the row's inputs, and return the peer's version and the call to time.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tests.benchmarks.jitted import Jitted
 
 Prepared = tuple[str, Callable[[], Any]]
 
 
-def pytorch_train_step(x: Any, scores: Any, w1: Any, w2: Any) -> Prepared:
+def pytorch_train_step(
+    x: Any, scores: Any, w1: Any, w2: Any, *, transform: Callable[[Any], Any] = lambda step: step
+) -> Prepared:
+    """`transform` may compile the step."""
     import torch
 
     hidden, out = torch.nn.Linear(784, 256), torch.nn.Linear(256, 10)
@@ -20,6 +26,7 @@ def pytorch_train_step(x: Any, scores: Any, w1: Any, w2: Any) -> Prepared:
     adam = torch.optim.Adam(net.parameters(), fused=True)
     images, labels = torch.tensor(x), torch.tensor(scores.argmax(1))
 
+    @transform
     def step() -> Any:
         adam.zero_grad()
         loss = torch.nn.functional.cross_entropy(net(images), labels)
@@ -31,9 +38,12 @@ def pytorch_train_step(x: Any, scores: Any, w1: Any, w2: Any) -> Prepared:
     return torch.__version__, step
 
 
-def jax_train_step(x: Any, scores: Any, w1: Any, w2: Any) -> Prepared:
+def jax_trainer(x: Any, scores: Any, w1: Any, w2: Any) -> "Jitted":
+    """It has taken the first step. Each call gives the next state, and the loss."""
     import jax
     import jax.numpy as jnp
+
+    from tests.benchmarks.jitted import Jitted
 
     def loss(weights: Any, images: Any, labels: Any) -> Any:
         w1, b1, w2, b2 = weights
@@ -58,16 +68,16 @@ def jax_train_step(x: Any, scores: Any, w1: Any, w2: Any) -> Prepared:
     weights = [jnp.array(w1.T * 0.03), jnp.zeros(256), jnp.array(w2.T * 0.03), jnp.zeros(10)]
     means, squares = (jax.tree.map(jnp.zeros_like, weights) for _ in range(2))
     state = (weights, means, squares, jnp.float32(0))
-    compiled = jax.jit(update, donate_argnums=0)
-    images, labels = jnp.array(x), jnp.array(scores.argmax(1))
+    trainer = Jitted(update, [state, x, scores.argmax(1)], state_count=1)
+    jax.block_until_ready(trainer.queue())
+    return trainer
 
-    def step() -> Any:
-        nonlocal state
-        state, value = compiled(state, images, labels)
-        return value.block_until_ready()
 
-    step()
-    return jax.__version__, step
+def jax_train_step(*inputs: Any) -> Prepared:
+    import jax
+
+    trainer = jax_trainer(*inputs)
+    return jax.__version__, lambda: trainer.queue()[1].block_until_ready()
 
 
 def pytorch_grad_scalar(start: Any) -> Prepared:

@@ -1,6 +1,5 @@
 """The programs in JAX, each jitted whole. The C++ of each says what it computes."""
 
-import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +10,8 @@ from jax import Array, lax
 from jax.scipy.linalg import cho_factor, cho_solve
 from jax.scipy.special import erf
 
+from tests.benchmarks.jitted import Jitted
+
 VERSION = jax.__version__
 HEAD_WIDTH = 48
 # How many of a program's inputs are donated, and replaced by its first results.
@@ -19,18 +20,13 @@ STATE_COUNTS = {"adam": 4, "mlp_step": 4}
 Results = tuple[Array, ...]
 
 
+def jitted(twin: Callable[..., Results], inputs: list[Any]) -> Jitted:
+    return Jitted(twin, inputs, STATE_COUNTS.get(twin.__name__, 0))
+
+
 def bind(twin: Callable[..., Results], inputs: list[Any]) -> Callable[[], Results]:
-    count = STATE_COUNTS.get(twin.__name__, 0)
-    static = [i for i, x in enumerate(inputs) if isinstance(x, int)]
-    compiled = jax.jit(twin, static_argnums=static, donate_argnums=tuple(range(count)))
-    arguments = jax.block_until_ready([x if isinstance(x, int) else jnp.array(x) for x in inputs])
-
-    def call() -> Results:
-        results: Results = jax.block_until_ready(compiled(*arguments))
-        arguments[:count] = results[:count]
-        return results
-
-    return call
+    queue = jitted(twin, inputs).queue
+    return lambda: jax.block_until_ready(queue())
 
 
 def iterate(step: Callable[..., Results], steps: int, *state: Array) -> Results:
@@ -253,7 +249,8 @@ def rms_norm(x: Array) -> Array:
 
 
 def next_token(x: Array, head: Array, *layers: Array) -> Results:
-    for qkv, out, gate_and_up, down, keys, values in itertools.batched(layers, 6, strict=True):
+    for first in range(0, len(layers), 6):
+        qkv, out, gate_and_up, down, keys, values = layers[first : first + 6]
         q, k, v = (rms_norm(x) @ qkv).reshape(3, -1, 1, HEAD_WIDTH)
         q /= math.sqrt(HEAD_WIDTH)
         shares = jax.nn.softmax(jnp.concatenate([q @ keys.mT, q @ k.mT], 2))

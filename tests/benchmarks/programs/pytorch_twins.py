@@ -1,7 +1,6 @@
 """The programs in eager PyTorch with its fused functions. The C++ of each says what it computes."""
 
 import functools
-import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -170,7 +169,8 @@ def pendulum_gradient(stiffness: Tensor, damping: Tensor, start: Tensor, steps: 
 
 
 def kalman(a: Tensor, q: Tensor, h: Tensor, r: Tensor, readings: Tensor) -> Results:
-    mean, covariance, means, losses = torch.zeros(len(a)), torch.eye(len(a)), [], []
+    mean, covariance = a.new_zeros(len(a)), torch.eye(len(a), device=a.device)
+    means, losses = [], []
     for reading in readings:
         mean, covariance = a @ mean, q.addmm(a @ covariance, a.T)
         cross = covariance @ h.T
@@ -236,7 +236,8 @@ def rms_norm(x: Tensor) -> Tensor:
 
 
 def next_token(x: Tensor, head: Tensor, *layers: Tensor) -> Results:
-    for qkv, out, gate_and_up, down, keys, values in itertools.batched(layers, 6, strict=True):
+    for first in range(0, len(layers), 6):
+        qkv, out, gate_and_up, down, keys, values = layers[first : first + 6]
         q, k, v = (rms_norm(x) @ qkv).view(3, -1, 1, HEAD_WIDTH)
         q = q / math.sqrt(HEAD_WIDTH)
         shares = torch.cat([q @ keys.mT, q @ k.mT], 2).softmax(-1)

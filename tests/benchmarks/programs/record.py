@@ -31,7 +31,7 @@ def results_of(record: Path) -> list[np.ndarray]:
     return members(record, "result_")
 
 
-def check_results(results: Sequence[Any], record: Path) -> None:
+def check_results(results: Sequence[Any], record: Path, tolerance: float = TOLERANCE) -> None:
     for result, ours in zip(results, results_of(record), strict=True):
         theirs = np.asarray(result)
         assert theirs.shape == ours.shape, f"shapes {theirs.shape} and {ours.shape} differ"
@@ -41,4 +41,4 @@ def check_results(results: Sequence[Any], record: Path) -> None:
         if share := CHAOTIC_SHARE.get(record.stem):
             errors = np.abs(theirs - ours)
             theirs = np.where(errors > np.quantile(errors, 1 - share), ours, theirs)
-        check_agreement(theirs, ours, TOLERANCE)
+        check_agreement(theirs, ours, tolerance)
