@@ -15,8 +15,11 @@ weft_binary(
     name = "gpu",
     srcs = ["gpu.cc"],
     deps = [
+        ":harness",
+        ":rows",
         ":run_rows",
         "//gpu/vulkan",
+        "//tests/benchmarks/programs:kinds",
         "//third_party:benchmark",
     ],
 )

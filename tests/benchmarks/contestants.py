@@ -67,35 +67,45 @@ def take_turns(first: dict[str, Turn], later: dict[str, Turn], rounds: int) -> d
     return reports
 
 
+def benchmark_flags(
+    name: str, folder: Path | None, variant: str, seconds_per_repeat: float
+) -> list[str]:
+    """Those that time each form of a benchmark, and save its inputs and results in `folder`."""
+    return [
+        f"--benchmark_filter=^{name}/",
+        f"--benchmark_repetitions={REPEATS_PER_TURN}",
+        f"--benchmark_min_time={seconds_per_repeat}s",
+        "--benchmark_format=json",
+        f"--save={folder or ''}",
+        f"--variant={variant}",
+    ]
+
+
+def reports_by_form(printed: str) -> dict[str, Report]:
+    """From what a benchmark prints with those flags, which is nothing if no form matches."""
+    output = json.loads(printed or "{}")
+    forms: dict[str, Report] = {}
+    for run in output.get("benchmarks", []):
+        if run["run_type"] == "iteration":
+            form = forms.setdefault(run["run_name"], output["context"] | run | {"times": []})
+            form["times"].append(run["real_time"])
+    return forms
+
+
 def time_weft(
     name: str,
     folder: Path | None = None,
     variant: str = "plain",
     program: Path = HERE / "cpu",
-    repeats: int = REPEATS_PER_TURN,
     seconds_per_repeat: float = SECONDS_PER_REPEAT,
 ) -> Report | None:
     """Saves the inputs and the result in `folder`. None if the row has no such variant.
 
     Of a benchmark with several forms, it reports the fastest.
     """
-    output = output_of(
-        program,
-        f"--benchmark_filter=^{name}/",
-        f"--benchmark_repetitions={repeats}",
-        f"--benchmark_min_time={seconds_per_repeat}s",
-        "--benchmark_format=json",
-        f"--save={folder or ''}",
-        f"--variant={variant}",
-    )
-    if output is None:
-        return None
-    forms: dict[str, Report] = {}
-    for run in output["benchmarks"]:
-        if run["run_type"] == "iteration":
-            form = forms.setdefault(run["run_name"], output["context"] | run | {"times": []})
-            form["times"].append(run["real_time"])
-    return min(forms.values(), key=microseconds)
+    flags = benchmark_flags(name, folder, variant, seconds_per_repeat)
+    forms = reports_by_form(subprocess.check_output([program, *flags], text=True))
+    return min(forms.values(), key=microseconds, default=None)
 
 
 def time_rival(name: str, record: Path) -> Report | None:

@@ -21,8 +21,11 @@ void save_record(const std::filesystem::path& file, std::span<const Array> input
                  std::span<const Array> results) {
   std::vector<NamedArray> members;
   for (const auto& [role, arrays] : {std::pair("input_", inputs), std::pair("result_", results)}) {
-    for (size_t i = 0; i < arrays.size(); ++i)
-      members.push_back({role + std::to_string(i), arrays[i]});
+    for (size_t i = 0; i < arrays.size(); ++i) {
+      const Array& array = arrays[i];
+      members.push_back(
+          {role + std::to_string(i), array.dtype() == bfloat16 ? array.astype(float32) : array});
+    }
   }
   std::filesystem::create_directories(file.parent_path());
   savez(file, Named(std::move(members)));
@@ -49,12 +52,18 @@ benchmark::UserCounters call_first(const Prepared<Result>& prepared,
 }
 
 template <class Result>
-void time_calls(benchmark::State& state, const std::function<Result()>& work) {
-  // On a GPU every result is computed too, but as in a real program only the last is waited for.
-  const bool queues = get_context().device != Device::cpu();
+void queue(const std::function<Result()>& work) {
+  for (const Array& result : as_list(work())) detail::contiguous(result);
+}
+
+// Which calls are waited for. Every result is computed either way.
+enum class Wait { kEach, kLast };
+
+template <class Result>
+void time_calls(benchmark::State& state, const std::function<Result()>& work, Wait wait) {
   for (auto left = state.max_iterations; [[maybe_unused]] const auto iteration : state) {
-    if (queues && --left > 0) {
-      for (const Array& result : as_list(work())) detail::contiguous(result);
+    if (wait == Wait::kLast && --left > 0) {
+      queue(work);
     } else {
       eval(as_list(work()));
     }
@@ -66,7 +75,9 @@ void add(const std::string& name, const Options& options,
          std::function<Prepared<Result>()> prepare) {
   const std::filesystem::path record =
       options.folder.empty() ? "" : options.folder / (name + ".npz");
-  const auto run = [name, record, prepare = std::move(prepare)](benchmark::State& state) {
+  const bool on_gpu = get_context().device != Device::cpu();
+  const auto run = [name, record, on_gpu, prepare = std::move(prepare)](benchmark::State& state,
+                                                                        Wait wait) {
     // Google Benchmark calls this many times for one benchmark.
     static std::string current;
     static Prepared<Result> prepared;
@@ -74,11 +85,25 @@ void add(const std::string& name, const Options& options,
     if (std::exchange(current, name) != name) {
       prepared = prepare();
       counters = call_first(prepared, record);
+      // A queued call may need other shaders. Compiling them would pass for a slow call, and
+      // Google Benchmark would then time one call at a time.
+      if (on_gpu) {
+        queue(prepared.work);
+        eval(as_list(prepared.work()));
+      }
     }
-    time_calls(state, prepared.work);
+    time_calls(state, prepared.work, wait);
     state.counters = counters;
   };
-  benchmark::RegisterBenchmark(name, run)->UseRealTime()->Unit(benchmark::kMicrosecond);
+  const auto add_form = [&](const std::string& form, Wait wait) {
+    benchmark::RegisterBenchmark(form, run, wait)->UseRealTime()->Unit(benchmark::kMicrosecond);
+  };
+  if (on_gpu) {
+    add_form(name + "/queued", Wait::kLast);
+    add_form(name + "/waited", Wait::kEach);
+  } else {
+    add_form(name, Wait::kEach);
+  }
 }
 
 }  // namespace

@@ -49,6 +49,10 @@ Array pairwise(const Array& x) {
   return np::sum(np::square(x(slice(), newaxis, slice()) - x(newaxis, slice(), slice())), 2);
 }
 
+Array layer_norm(const Array& x) {
+  return np::nn::LayerNorm(x.shape(-1), {.elementwise_affine = false})(x);
+}
+
 Array product(const Array& a, const Array& b) { return np::matmul(a, b); }
 
 // The first step is part of the set-up, so the result that the peers must match follows an update.
@@ -75,18 +79,20 @@ Row fixed(Row row) {
 }
 
 Row train_step_row() {
-  return fixed({"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step});
+  Row step = {"train_step", {{128, 784}, {128, 10}, {256, 784}, {10, 256}}, prepare_train_step};
+  step.is_planned = true;
+  return fixed(step);
 }
 
-Row float64_product() {
-  Row product_row = row<2>("matmul_float64", {1024, 1024}, product);
-  product_row.dtype = float64;
+Row product_in(DType dtype, const Shape& shape) {
+  Row product_row = row<2>("matmul_" + std::string(dtype.name()), shape, product);
+  product_row.dtype = dtype;
   return fixed(product_row);
 }
 
-Row vector_times_matrix() {
-  Row product_row = row<2>("matvec_4096", {4096, 4096}, product);
-  product_row.inputs[0] = {1, 4096};
+Row vector_times_matrix(std::string name, const Shape& matrix) {
+  Row product_row = row<2>(std::move(name), matrix, product);
+  product_row.inputs[0] = {1, matrix[0]};
   return fixed(product_row);
 }
 
@@ -126,8 +132,8 @@ const std::vector<Row>& rows() {
       row<1>("sort_1M", {kM}, [](const Array& x) { return np::sort(x); }),
       row<2>("matmul_64", {64, 64}, product),
       row<2>("matmul_1024", {1024, 1024}, product),
-      float64_product(),
-      vector_times_matrix(),
+      product_in(float64, {1024, 1024}),
+      vector_times_matrix("matvec_4096", {4096, 4096}),
       fixed(row<2>("matmul_transposed", {1024, 1024},
                    [](const Array& a, const Array& b) { return np::matmul(a.T(), b.T()); })),
       fixed(row<2>("matmul_batched", {512, 32, 32}, product)),
@@ -139,30 +145,52 @@ const std::vector<Row>& rows() {
 
 const Row& row_named(std::string_view name) { return *std::ranges::find(rows(), name, &Row::name); }
 
-const std::vector<Row>& gpu_rows() {
-  const Shape square = {8192, 8192};
-  static const std::vector<Row> all = {
+Row jitted(Row row) {
+  row.prepare = [prepare = row.prepare](const std::vector<Array>& inputs) -> Row::Work {
+    const auto planned = np::jit([prepare](const std::vector<Array>& x) { return prepare(x)(); });
+    return [planned, inputs] { return planned(inputs); };
+  };
+  row.is_planned = true;
+  return row;
+}
+
+std::vector<Row> gpu_rows(bool small) {
+  const auto vector = [&](int64_t length) { return Shape{small ? 9001 : length}; };
+  const auto matrix = [&](int64_t height, int64_t width) {
+    return small ? Shape{101, 101} : Shape{height, width};
+  };
+  const Shape line = vector(64 * kM);
+  const Shape square = matrix(8192, 8192);
+  const auto sort = [](const Array& x) { return np::sort(x); };
+  return {
+      // The least work that a kernel can do, so that waiting for it shows the cost of a wait.
+      row<1>("wait", {1}, [](const Array& x) { return -x; }),
       row<2>("add_16", {16}, plus),
-      row<2>("add_64M", {64 * kM}, plus),
-      row<1>("exp_64M", {64 * kM}, [](const Array& x) { return np::exp(x); }),
-      row<3>("chain_64M", {64 * kM}, chain),
-      row<1>("gelu_64M", {64 * kM}, gelu),
-      row<1>("sum_64M", {64 * kM}, [](const Array& x) { return np::sum(x); }),
+      row<2>("add_64M", line, plus),
+      row<1>("exp_64M", line, [](const Array& x) { return np::exp(x); }),
+      row<3>("chain_64M", line, chain),
+      row<1>("gelu_64M", line, gelu),
+      row<1>("sum_64M", line, [](const Array& x) { return np::sum(x); }),
       row<1>("sum_axis0", square, [](const Array& x) { return np::sum(x, 0); }),
       row<1>("sum_axis1", square, [](const Array& x) { return np::sum(x, 1); }),
       row<1>("std_axis1", square, [](const Array& x) { return np::std(x, 1); }),
-      row<1>("argmax_64M", {64 * kM}, [](const Array& x) { return np::argmax(x); }),
+      row<1>("argmax_64M", line, [](const Array& x) { return np::argmax(x); }),
       row<1>("softmax", square, softmax),
+      row<1>("layer_norm", matrix(65536, 1024), layer_norm),
       row<1>("stencil", square, stencil),
-      row<1>("pairwise", {4096, 64}, pairwise),
+      row<1>("pairwise", matrix(4096, 64), pairwise),
       row<1>("transpose", square, [](const Array& x) { return np::copy(x.T()); }),
-      row<1>("cumsum_64M", {64 * kM}, [](const Array& x) { return np::cumsum(x); }),
-      row<1>("sort_16M", {16 * kM}, [](const Array& x) { return np::sort(x); }),
-      row<2>("matmul_1024", {1024, 1024}, product),
-      row<2>("matmul_4096", {4096, 4096}, product),
+      row<1>("cumsum_64M", line, [](const Array& x) { return np::cumsum(x); }),
+      row<1>("cumsum_axis1", square, [](const Array& x) { return np::cumsum(x, 1); }),
+      row<1>("sort_rows", matrix(16384, 1024), sort),
+      row<1>("sort_16M", vector(16 * kM), sort),
+      row<2>("matmul_1024", matrix(1024, 1024), product),
+      row<2>("matmul_4096", matrix(4096, 4096), product),
+      vector_times_matrix("matvec_235MB", matrix(4096, 14336)),
+      product_in(float16, matrix(4096, 4096)),
+      product_in(bfloat16, matrix(4096, 4096)),
       train_step_row(),
   };
-  return all;
 }
 
 }  // namespace weft::benchmarks

@@ -8,6 +8,7 @@ class Workload(NamedTuple):
     work: Callable[..., Any]
     limit: str | None = None  # The benchmark that does only what this row cannot avoid.
     limit_scale: float = 1  # This row's work, as a multiple of that benchmark's.
+    dtype: str = "float32"  # What a GPU's peers convert the saved inputs to.
 
 
 def chain(xp: Any, a: Any, b: Any, c: Any) -> Any:
@@ -61,6 +62,7 @@ PRODUCTS = {
 }
 
 GPU_WORKLOADS = {
+    "wait": Workload(lambda xp, x: -x),
     "add_16": WORKLOADS["add_16"],
     "add_64M": WORKLOADS["add_16M"],
     "exp_64M": WORKLOADS["exp_1M"],
@@ -72,11 +74,17 @@ GPU_WORKLOADS = {
     "std_axis1": WORKLOADS["std_axis1"],
     "argmax_64M": WORKLOADS["argmax_16M"],
     "softmax": WORKLOADS["softmax"],
+    "layer_norm": Workload(lambda xp, x: xp.layer_norm(x)),
     "stencil": WORKLOADS["stencil"],
     "pairwise": WORKLOADS["pairwise"],
     "transpose": WORKLOADS["transpose"],
     "cumsum_64M": WORKLOADS["cumsum_16M"],
+    "cumsum_axis1": Workload(lambda xp, x: xp.cumsum(x, 1)),
+    "sort_rows": WORKLOADS["sort_1M"],
     "sort_16M": WORKLOADS["sort_1M"],
     "matmul_1024": WORKLOADS["matmul_1024"],
     "matmul_4096": WORKLOADS["matmul_1024"],
+    "matvec_235MB": PRODUCTS["matvec_4096"],
+    "matmul_float16": Workload(lambda xp, a, b: a @ b, dtype="float16"),
+    "matmul_bfloat16": Workload(lambda xp, a, b: a @ b, dtype="bfloat16"),
 }

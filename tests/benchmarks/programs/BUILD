@@ -52,7 +52,6 @@ weft_binary(
     srcs = ["timer.cc"],
     deps = [
         ":kinds",
-        "//graph:jit",
         "//tests/benchmarks:harness",
         "//third_party:benchmark",
     ],
@@ -65,10 +64,12 @@ weft_library(
         exclude = ["timer.cc"],
     ),
     hdrs = glob(["*.h"]),
+    visibility = ["//tests/benchmarks:__pkg__"],
     deps = [
         "//array",
         "//graph:autodiff",
         "//graph:control",
+        "//graph:jit",
         "//graph/nn",
         "//ops/generation:diagonal",
         "//ops/generation:pad",
@@ -89,5 +90,6 @@ weft_library(
         "//ops/math:rounding",
         "//ops/math:statistics",
         "//ops/math:trigonometric",
+        "//tests/benchmarks:harness",
     ],
 )

@@ -5,41 +5,46 @@
 #include <string>
 
 namespace weft::benchmarks {
+namespace {
 
-const Size& size_of(std::string_view program, std::string_view variant) {
-  struct Sizes {
-    Size large, small;
-  };
+struct Sizes {
+  Size large, small;
+  Size card = {};
+};
+
+const Sizes& sizes_of(std::string_view program) {
   // The peers read their inputs and steps from what weft saves, so no size is written elsewhere.
   static const std::map<std::string_view, Sizes> sizes = {
-      {"black_scholes", {{{2'000'000}}, {{9001}}}},
-      {"mandelbrot", {{{700, 900}, 40}, {{83, 101}, 12}}},
-      {"adam", {{{3'000'000}}, {{9001}}}},
+      {"black_scholes", {{{2'000'000}}, {{9001}}, {{32'000'000}}}},
+      {"mandelbrot", {{{700, 900}, 40}, {{83, 101}, 12}, {{3500, 4500}, 40}}},
+      {"adam", {{{3'000'000}}, {{9001}}, {{32'000'000}}}},
 
-      {"heat", {{{900, 1300}, 10}, {{83, 107}, 3}}},
-      {"wave", {{{1000, 1100}, 10}, {{83, 101}, 3}}},
-      {"shallow_water", {{{600, 750}, 6}, {{83, 101}, 3}}},
-      {"edges", {{{1080, 1920}}, {{83, 101}}}},
+      {"heat", {{{900, 1300}, 10}, {{83, 107}, 3}, {{5000, 6500}, 10}}},
+      {"wave", {{{1000, 1100}, 10}, {{83, 101}, 3}, {{5000, 5500}, 10}}},
+      {"shallow_water", {{{600, 750}, 6}, {{83, 101}, 3}, {{4000, 5000}, 6}}},
+      {"edges", {{{1080, 1920}}, {{83, 101}}, {{4320, 7680}}}},
 
-      {"luminance", {{{1080, 1920}}, {{53, 61}}}},
-      {"orbits", {{{300'000}, 5}, {{3001}, 3}}},
-      {"quaternions", {{{500'000}}, {{3001}}}},
-      {"skinning", {{{400'000, 5}}, {{701, 5}}}},
+      {"luminance", {{{1080, 1920}}, {{53, 61}}, {{4320, 7680}}}},
+      {"orbits", {{{300'000}, 5}, {{3001}, 3}, {{8'000'000}, 5}}},
+      {"quaternions", {{{500'000}}, {{3001}}, {{10'000'000}}}},
+      {"skinning", {{{400'000, 5}}, {{701, 5}}, {{5'000'000, 5}}}},
 
-      {"lorenz", {{{3}, 300}, {{3}, 20}}},
-      {"hmc", {{{60, 10, 30}, 10}, {{13, 3, 9}, 4}}},
-      {"pendulum_gradient", {{{12}, 600}, {{5}, 20}}},
-      {"kalman", {{{4, 2, 500}}, {{4, 2, 11}}}},
-      {"kalman_gradient", {{{4, 2, 500}}, {{4, 2, 11}}}},
+      {"lorenz", {{{3}, 300}, {{3}, 20}, {{3}, 200}}},
+      {"hmc", {{{60, 10, 30}, 10}, {{13, 3, 9}, 4}, {{60, 10, 20}, 10}}},
+      {"pendulum_gradient", {{{12}, 600}, {{5}, 20}, {{1000}, 200}}},
+      {"kalman", {{{4, 2, 500}}, {{4, 2, 11}}, {{4, 2, 200}}}},
+      {"kalman_gradient", {{{4, 2, 500}}, {{4, 2, 11}}, {{4, 2, 200}}}},
 
-      {"embedding_bag", {{{50'000, 96, 5000, 27}}, {{101, 12, 109, 7}}}},
-      {"embedding_gradient", {{{30'000, 96, 50'000}}, {{101, 12, 701}}}},
-      {"group_by", {{{2'000'000, 1000}}, {{9001, 37}}}},
-      {"cloud_in_cell", {{{700'000, 300, 500}}, {{9001, 13, 17}}}},
+      {"embedding_bag",
+       {{{50'000, 96, 5000, 27}}, {{101, 12, 109, 7}}, {{500'000, 96, 100'000, 27}}}},
+      {"embedding_gradient", {{{30'000, 96, 50'000}}, {{101, 12, 701}}, {{100'000, 384, 200'000}}}},
+      {"group_by", {{{2'000'000, 1000}}, {{9001, 37}}, {{32'000'000, 10'000}}}},
+      {"cloud_in_cell", {{{700'000, 300, 500}}, {{9001, 13, 17}}, {{16'000'000, 1500, 2500}}}},
 
-      {"kmeans", {{{100'000, 24, 50}}, {{1201, 24, 7}}}},
-      {"mlp_step", {{{500, 784, 1000, 100}}, {{37, 21, 30, 5}}}},
-      {"next_token", {{{6, 576, 1536, 300, 9000}}, {{2, 96, 50, 11, 37}}}},
+      {"kmeans", {{{100'000, 24, 50}}, {{1201, 24, 7}}, {{1'000'000, 48, 200}}}},
+      {"mlp_step", {{{500, 784, 1000, 100}}, {{37, 21, 30, 5}}, {{8000, 3072, 4000, 1000}}}},
+      {"next_token",
+       {{{6, 576, 1536, 300, 9000}}, {{2, 96, 50, 11, 37}}, {{4, 1920, 5120, 2000, 32'000}}}},
 
       {"attention", {{{4, 6, 400, 48}}, {{2, 3, 39, 12}}}},
       {"attention_gradient", {{{4, 6, 300, 48}}, {{2, 3, 39, 12}}}},
@@ -62,9 +67,19 @@ const Size& size_of(std::string_view program, std::string_view variant) {
       {"eigh", {{{350}}, {{23}}}},
       {"svd", {{{450, 250}}, {{29, 17}}}},
   };
-  if (variant == "large") return sizes.at(program).large;
-  if (variant == "small") return sizes.at(program).small;
-  throw std::invalid_argument("no variant is named " + std::string(variant));
+  return sizes.at(program);
+}
+
+}  // namespace
+
+bool has_card_size(std::string_view program) { return !sizes_of(program).card.extents.empty(); }
+
+const Size& size_of(std::string_view program, std::string_view variant) {
+  const Sizes& sizes = sizes_of(program);
+  if (variant == "large") return sizes.large;
+  if (variant == "small") return sizes.small;
+  if (variant == "card" && has_card_size(program)) return sizes.card;
+  throw std::invalid_argument(std::string(program) + " has no variant " + std::string(variant));
 }
 
 }  // namespace weft::benchmarks
