@@ -13,6 +13,8 @@ weft_library(
         "//gpu/vulkan:__pkg__",
         "//gpu/webgpu:__pkg__",
         "//tests/gpu:__pkg__",
+        "//tests/gpu/kernels:__pkg__",
+        "//tests/gpu/use:__pkg__",
         "//tests/gpu/vulkan:__pkg__",
     ],
     deps = [

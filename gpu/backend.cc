@@ -6,8 +6,15 @@
 #include "weft/array/base/counters.h"
 #include "weft/array/base/settings.h"
 #include "weft/gpu/kernels/executable.h"
+#include "weft/gpu/kernels/fused_loop.h"
 
 namespace weft::detail::gpu {
+namespace {
+
+// So that the device can start on a long plan before the host has been through all of it.
+constexpr int kLongestSequence = 128;
+
+}  // namespace
 
 GpuBackend& GpuBackend::make(std::string_view name, std::string description,
                              const Capabilities& capabilities, Opener open) {
@@ -28,7 +35,12 @@ GpuBackend::GpuBackend(std::string_view name, std::unique_ptr<const std::string>
                .description = *description,
                .eager_limit = 0,
                .has_float64 = capabilities.float64,
-               .can_wait = capabilities.can_wait}),
+               .can_wait = capabilities.can_wait,
+               .most_points = INT32_MAX,
+               .repeats_broadcast_maps = true,
+               .multiplies_half_floats = true,
+               .holds_products = true,
+               .longest_sequence = kLongestSequence}),
       description_(std::move(description)),
       capabilities_(capabilities),
       open_(std::move(open)) {}
@@ -67,8 +79,12 @@ void GpuBackend::read(const Buffer& buffer, int64_t offset, std::span<std::byte>
   on_device(buffer).deferred_errors.settle();
 }
 
-std::unique_ptr<const Executable> GpuBackend::compile(std::span<const Kernel> kernels) {
-  return make_executable(runtime(), kernels);
+std::unique_ptr<const Executable> GpuBackend::compile(const Plan& plan) {
+  return make_executable(runtime(), plan);
+}
+
+std::unique_ptr<const FusedLoop> GpuBackend::fuse_loop(const LoopBody& body) {
+  return make_fused_loop(runtime(), body);
 }
 
 }  // namespace weft::detail::gpu

@@ -32,7 +32,8 @@ class GpuBackend final : public Backend {
   void finish() override;
   void wait(const Buffer& buffer) override;
   void read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) override;
-  std::unique_ptr<const Executable> compile(std::span<const Kernel> kernels) override;
+  std::unique_ptr<const Executable> compile(const Plan& plan) override;
+  std::unique_ptr<const FusedLoop> fuse_loop(const LoopBody& body) override;
   bool run_directly(const Map&, std::span<Node* const>, const Node&, BufferRef&) override {
     return false;
   }

@@ -16,7 +16,8 @@ std::string describe(const Plan& plan) {
     for (const auto& inner : plans_inside(primitive)) {
       text += (text.empty() ? "" : "or, if the predicate is true:\n") + describe(*inner);
     }
-    return text;
+    return is_fused_loop(primitive) ? text + "these run as one kernel, for many steps at a time\n"
+                                    : text;
   });
 }
 

@@ -14,6 +14,7 @@
 #include "weft/array/cpu/rows.h"
 #include "weft/array/cpu/runtime/simd_target.h"
 #include "weft/array/ir/node.h"
+#include "weft/array/schedule/plan.h"
 
 namespace weft::detail::cpu {
 namespace {
@@ -70,7 +71,6 @@ class CpuBackend final : public Backend {
                  .description = "CPU",
                  .eager_limit = 8 * kBlock,
                  .has_float64 = true,
-                 .fuses_passes = true,
                  .band = &band_of,
                  .arena_alignment = kCacheLine}) {
     try {
@@ -94,9 +94,11 @@ class CpuBackend final : public Backend {
     std::copy_n(buffer.data() + offset, bytes.size(), bytes.data());
   }
 
-  std::unique_ptr<const Executable> compile(std::span<const Kernel> kernels) override {
-    return compile_kernels(kernels, *this);
+  std::unique_ptr<const Executable> compile(const Plan& plan) override {
+    return compile_kernels(plan.kernels, *this);
   }
+
+  std::unique_ptr<const FusedLoop> fuse_loop(const LoopBody&) override { return nullptr; }
 
   // If each operand is one block or one element already, or is small enough to be made one on the
   // stack, a map is a single inner loop.

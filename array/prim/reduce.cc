@@ -50,11 +50,12 @@ Array reduce_keeping_axes(Reduction reduction, const Array& x, Dims axes) {
   return finds_position(reduction) ? result : narrow_checked(result, dtype);
 }
 
-// Matmul kernels exist for 32 and 64 bits. Integers wrap, so widening them changes nothing; bools
+// Every device multiplies 32 and 64 bits. Integers wrap, so widening them changes nothing; bools
 // are counted, and a float sum of ones never returns to zero.
-DType multiplying_dtype(DType dtype) {
+DType multiplying_dtype(DType dtype, const Backend& backend) {
   if (checks_overflow(dtype)) return int64;
   if (dtype.itemsize() >= 4) return dtype;
+  if (is_half(dtype) && backend.traits().multiplies_half_floats) return dtype;
   return is_integer(dtype) ? int32 : float32;
 }
 
@@ -94,7 +95,7 @@ Array matmul(const Array& a, const Array& b) {
   }
 
   const DType dtype = promote(a.dtype(), b.dtype());
-  const DType wide = multiplying_dtype(dtype);
+  const DType wide = multiplying_dtype(dtype, node_of(a)->backend);
   const Array left = broadcast(cast(cast(a, dtype), wide), batch_of(m, k));
   const Array right = broadcast(cast(cast(b, dtype), wide), batch_of(k, n));
   // With a vector, each element is read once, so storing it widened would cost more than the work.

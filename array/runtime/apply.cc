@@ -64,7 +64,8 @@ bool is_large(const Node* node) { return node->size > node->backend.traits().eag
 
 // Whether a kernel might do this operation and a later one together.
 bool gains_by_waiting(const Node& node, const Primitive& primitive, Operands operands) {
-  if (!node.backend.traits().fuses_passes) return false;
+  const Node& domain = is<Reduce>(primitive) ? *operands[0] : node;
+  if (domain.size > node.backend.traits().most_points) return false;
   if (is<Reduce>(primitive)) return is_large(operands[0]);
   if (is<Concatenate>(primitive)) return is_large(&node) && operands.size() <= kMaxFusedParts;
   return is<Matmul>(primitive) ? is_large(&node) : is<Map>(primitive);

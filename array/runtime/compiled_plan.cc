@@ -18,8 +18,8 @@ CompiledPlan::CompiledPlan(Function function)
       continue;
     }
     if (executable_for(kernel.backend) != nullptr) continue;
-    bytes_ += executables_.emplace_back(kernel.backend, kernel.backend->compile(plan_.kernels))
-                  .second->bytes();
+    bytes_ +=
+        executables_.emplace_back(kernel.backend, kernel.backend->compile(plan_)).second->bytes();
   }
   counters.plan_bytes.add(bytes_);
 }
@@ -39,7 +39,13 @@ CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
     buffers[number] = plan_.buffers[number].backend->allocate(plan_.buffers[number].bytes);
   };
   Bindings arguments;
-  for (const Plan::Launch& launch : plan_.launches) {
+  // An observer sees each kernel.
+  auto sequence = LaunchObserver::any() ? plan_.sequences.end() : plan_.sequences.begin();
+  for (int next = 0; next < std::ssize(plan_.launches);) {
+    const Plan::Launch& first = plan_.launches[next];
+    const bool is_sequence = sequence != plan_.sequences.end() && sequence->first == next;
+    const Plan::Launch& launch = is_sequence ? sequence->whole : first;
+    next = is_sequence ? sequence++->end : next + 1;
     for (const int number : launch.allocations) allocate(number);
     arguments.clear();
     for (const auto& [number, offset, bytes] : launch.arguments) {
@@ -49,10 +55,10 @@ CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
     }
     if (launch.kernel < std::ssize(control_flows_) && control_flows_[launch.kernel]) {
       control_flows_[launch.kernel](arguments);
-    } else if (LaunchObserver::any()) [[unlikely]] {
+    } else if (LaunchObserver::any() && !is_sequence) [[unlikely]] {
       launch_observed(launch, arguments);
     } else {
-      executable_for(plan_.kernels[launch.kernel].backend)->launch(launch.kernel, arguments);
+      executable_for(plan_.kernels[first.kernel].backend)->launch(launch.kernel, arguments);
     }
     for (const int number : launch.releases) buffers[number] = BufferRef();
   }

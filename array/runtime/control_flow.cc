@@ -8,6 +8,7 @@
 #include "weft/array/base/counters.h"
 #include "weft/array/runtime/closure.h"
 #include "weft/array/runtime/compiled_plan.h"
+#include "weft/array/runtime/observer.h"
 #include "weft/array/runtime/plan_cache.h"
 #include "weft/array/types/message.h"
 
@@ -144,6 +145,30 @@ bool read_flag(const Binding& flag, Backend& backend) {
   return value != std::byte{0};
 }
 
+LoopBody body_of(const Loop& loop, const Step& step) {
+  const Function& function = loop.body->function();
+  LoopBody body = {step.plan(), loop.carries, {}, loop.is_while};
+  const auto add_cursor = [&](int input, ValueId slice) {
+    body.cursors.push_back({input, (loop.reverse ? -1 : 1) * function[slice].bytes()});
+  };
+  for (int i = loop.carries; i < loop.carries + loop.slices; ++i) add_cursor(i, function.inputs[i]);
+  for (int i = loop.carries; i < function.outputs.size(); ++i) {
+    add_cursor(step.plan().inputs - function.outputs.size() + i, function.outputs[i]);
+  }
+  return body;
+}
+
+// Null unless all the work of the body is on one device, which can fuse it.
+std::shared_ptr<const FusedLoop> fuse(const Primitive& primitive, const Step& step) {
+  const Loop* loop = std::get_if<Loop>(&primitive);
+  const std::vector<Plan::Buffer>& buffers = step.plan().buffers;
+  if (loop == nullptr || buffers.empty()) return nullptr;
+  Backend* backend = buffers[0].backend;
+  const bool has_one_device =
+      std::ranges::count(buffers, backend, &Plan::Buffer::backend) == std::ssize(buffers);
+  return has_one_device ? backend->fuse_loop(body_of(*loop, step)) : nullptr;
+}
+
 // One run of a Loop.
 class Iteration {
  public:
@@ -152,25 +177,18 @@ class Iteration {
         function_(loop.body->function()),
         step_(step),
         results_(results),
-        inputs_(step.inputs(operands, results)) {
+        inputs_(step.inputs(operands, results)),
+        cursors_(body_of(loop, step).cursors) {
     for (int i = 0; i < loop.carries; ++i) owners_.push_back(BufferRef::share(operands[i].buffer));
-    for (int i = loop.carries; i < loop.carries + loop.slices; ++i) {
-      add_cursor(i, function_[function_.inputs[i]]);
-    }
-    for (int i = loop.carries; i < results.size(); ++i) {
-      add_cursor(inputs_.size() - results.size() + i, function_[function_.outputs[i]]);
-    }
+    if (loop.reverse) move_cursors(1 - loop.count);
   }
 
-  void run() {
-    for (int64_t taken = 0; taken < loop_.count && goes_on(); ++taken) {
-      const int64_t position = loop_.reverse ? loop_.count - 1 - taken : taken;
-      for (const auto& [input, start, stride] : cursors_)
-        inputs_[input].offset = start + position * stride;
-      for (int i = 0; i < loop_.carries; ++i) {
-        if (step_.overwrites(i) && !is_exclusive(i)) unshare(i);
-      }
-      advance(step_.run(inputs_));
+  void run(const FusedLoop* fused) {
+    for (int64_t left = loop_.count; left > 0 && goes_on();) {
+      const int64_t steps = fused != nullptr ? std::min(left, fused->most_steps()) : 1;
+      left -= steps;
+      fused != nullptr ? take_steps(*fused, steps, /*are_last=*/left == 0) : take_step();
+      move_cursors(steps);
     }
     for (int i = 0; i < loop_.carries; ++i) {
       const auto is_in_the_way = [&](const Update& u) {
@@ -182,13 +200,6 @@ class Iteration {
   }
 
  private:
-  // An input that moves along a first axis.
-  struct Cursor {
-    int input;
-    int64_t start;
-    int64_t stride;
-  };
-
   const Value& carry(int i) const { return function_[function_.inputs[i]]; }
 
   // Whether carry `i` overlaps the memory of a result.
@@ -206,8 +217,30 @@ class Iteration {
     return std::ranges::count_if(std::views::iota(0, loop_.carries), is_there) == 1;
   }
 
-  void add_cursor(int input, const Value& slice) {
-    cursors_.push_back({input, inputs_[input].offset, slice.bytes()});
+  void move_cursors(int64_t steps) {
+    for (const auto [input, stride] : cursors_) inputs_[input].offset += steps * stride;
+  }
+
+  void take_step() {
+    for (int i = 0; i < loop_.carries; ++i) {
+      if (step_.overwrites(i) && !is_exclusive(i)) unshare(i);
+    }
+    advance(step_.run(inputs_));
+  }
+
+  // The last steps leave the carry in the results, unless it started there.
+  void take_steps(const FusedLoop& fused, int64_t steps, bool are_last) {
+    Bindings buffers = inputs_;
+    CompiledPlan::Buffers owners;
+    for (int i = 0; i < loop_.carries; ++i) {
+      const int64_t bytes = carry(i).bytes();
+      const bool is_result = are_last && loop_.updates.empty();
+      owners.push_back(is_result ? BufferRef() : carry(i).backend->allocate(bytes));
+      buffers.push_back(is_result ? results_[i] : Binding{owners.back().get(), 0, bytes});
+    }
+    fused.launch(steps, buffers);
+    std::ranges::copy(std::span(buffers).last(loop_.carries), inputs_.begin());
+    owners_ = std::move(owners);
   }
 
   bool goes_on() const {
@@ -241,7 +274,7 @@ class Iteration {
   const Bindings& results_;
   Bindings inputs_;
   CompiledPlan::Buffers owners_;  // Of the carry.
-  SmallVector<Cursor, 4> cursors_;
+  SmallVector<LoopBody::Cursor, 4> cursors_;
 };
 
 void run_branch(const Cond& cond, const Step& step, int branch, const Bindings& operands,
@@ -272,11 +305,14 @@ std::vector<std::shared_ptr<const Step>> steps_of(const Primitive& primitive) {
 
 ControlFlow compile_control_flow(const Pass& pass) {
   if (!is<Loop, Cond>(pass.primitive)) return nullptr;
-  return [&pass, steps = steps_of(pass.primitive)](std::span<const Binding> buffers) {
+  const auto steps = steps_of(pass.primitive);
+  return [&pass, steps, fused = fuse(pass.primitive, *steps[0])](std::span<const Binding> buffers) {
     const Bindings operands = bindings_of(pass.arguments, pass.reads, buffers);
     const Bindings results = bindings_of(pass.outputs, pass.writes, buffers);
     if (const Loop* loop = std::get_if<Loop>(&pass.primitive)) {
-      Iteration(*loop, *steps[0], operands, results).run();
+      // An observer sees each kernel.
+      Iteration(*loop, *steps[0], operands, results)
+          .run(LaunchObserver::any() ? nullptr : fused.get());
     } else if (const Cond& cond = std::get<Cond>(pass.primitive); cond.both) {
       steps[0]->run(steps[0]->inputs(operands, results));
     } else {
@@ -290,6 +326,10 @@ std::vector<std::shared_ptr<const Plan>> plans_inside(const Primitive& primitive
   std::vector<std::shared_ptr<const Plan>> plans;
   for (const auto& step : steps_of(primitive)) plans.emplace_back(step, &step->plan());
   return plans;
+}
+
+bool is_fused_loop(const Primitive& primitive) {
+  return is<Loop>(primitive) && fuse(primitive, *steps_of(primitive)[0]) != nullptr;
 }
 
 }  // namespace weft::detail

@@ -169,10 +169,7 @@ void note_deferral(Node& node) {
 }
 
 void note_update(const Node& old, Node& node) {
-  if (node.computed() || node.abstract || old.size != node.size ||
-      !node.backend.traits().fuses_passes) {
-    return;
-  }
+  if (node.computed() || node.abstract || old.size != node.size) return;
   const std::lock_guard lock(graph_mutex());
   if (node.computed() || is<View>(node.recipe->primitive())) return;
   Deferral& deferral = node.recipe->deferral;

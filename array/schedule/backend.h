@@ -12,6 +12,8 @@
 
 namespace weft::detail {
 
+struct Plan;
+
 // The memory that one launch gives a kernel for one of its buffers.
 struct Binding {
   Buffer* buffer;
@@ -24,10 +26,37 @@ class Executable {
  public:
   virtual ~Executable() = default;
 
+  // The plan's sequences are numbered after its kernels.
   virtual void launch(int kernel, std::span<const Binding> buffers) const = 0;
 
   // About how much memory it takes.
   virtual int64_t bytes() const = 0;
+};
+
+// The steps of a Loop, each of which is a run of `plan`. Its first inputs and outputs are the
+// carry.
+struct LoopBody {
+  // An input that lies further on at each step: a slice, or the place for an output.
+  struct Cursor {
+    int input;
+    int64_t stride;  // In bytes.
+  };
+
+  const Plan& plan;
+  int carries;
+  SmallVector<Cursor, 4> cursors;
+  bool is_while;  // No step is taken once the first carry is false.
+};
+
+// One kernel that takes many steps of a loop. Any number of threads may launch it at once.
+class FusedLoop {
+ public:
+  virtual ~FusedLoop() = default;
+
+  virtual int64_t most_steps() const = 0;
+
+  // `buffers` are the inputs of the first step, and then other memory for each of the last carry.
+  virtual void launch(int64_t steps, std::span<const Binding> buffers) const = 0;
 };
 
 // A device: its memory, and the kernels that run on it. Back ends are never destroyed, and any
@@ -42,10 +71,18 @@ class Backend {
     int64_t eager_limit;
     bool has_float64;
     bool can_wait = true;  // A page cannot block until its GPU is done.
-    // Whether it runs every kind of Kernel and Pass. If not, each kernel is one pass with one
-    // output, and has no kChoose.
-    bool fuses_passes = false;
-    // If it does: how many rows of this length to take through the passes of a kRows at a time.
+    // A pass over more points than this is refused, and so does not wait for a later call.
+    int64_t most_points = INT64_MAX;
+    // Whether a kernel costs more than repeating a cheap map wherever its result is broadcast.
+    bool repeats_broadcast_maps = false;
+    // Whether a Matmul may be of half floats. It sums in float32, and rounds once.
+    bool multiplies_half_floats = false;
+    // Whether a kEpilogue hands its product to the map in registers, and so needs no room for it.
+    bool holds_products = false;
+    // The most launches that it takes as one sequence.
+    int longest_sequence = 1;
+    // How many rows of this length to take through the passes of a kRows at a time. Null if the
+    // back end works on all rows at once.
     int64_t (*band)(int64_t rows, int64_t length) = nullptr;
     // What the places of temporaries in an arena are multiples of. With zero, each has a buffer.
     int64_t arena_alignment = 0;
@@ -71,8 +108,11 @@ class Backend {
   // `wait`, and then a copy to the host of the bytes from `offset` on.
   virtual void read(const Buffer& buffer, int64_t offset, std::span<std::byte> bytes) = 0;
 
-  // Prepares those of a plan's kernels that are this device's. They outlive the result.
-  virtual std::unique_ptr<const Executable> compile(std::span<const Kernel> kernels) = 0;
+  // Prepares those of a plan's kernels that are this device's. The plan outlives the result.
+  virtual std::unique_ptr<const Executable> compile(const Plan& plan) = 0;
+
+  // Null if each step has to be a run of its own.
+  virtual std::unique_ptr<const FusedLoop> fuse_loop(const LoopBody& body) = 0;
 
   // May compute a result within the eager limit from computed operands without being given a
   // kernel. Returns whether it did. It allocates `output` if that is null. For the four

@@ -81,6 +81,7 @@ struct Demand {
     depth = std::max(depth, other.depth);
     concatenations = std::max(concatenations, other.concatenations);
     allows_boxes &= other.allows_boxes;
+    is_broadcast |= other.is_broadcast;
   }
 
   Site site = {};  // The only one, if there is only one.
@@ -89,6 +90,7 @@ struct Demand {
   int concatenations = 0;  // and the most concatenations among those.
   // Every site is in a Map, along one of whose axes each of this value's runs.
   bool allows_boxes = true;
+  bool is_broadcast = false;  // Some site wants each element several times.
 };
 
 struct Facts {
@@ -232,8 +234,7 @@ class Fusion {
     const Concatenate* concatenate = std::get_if<Concatenate>(&equation.primitive);
     if (concatenate == nullptr) return false;
     const Value& value = function_[equation.first_result];
-    if (!value.backend->traits().fuses_passes || kept_apart_[equation.first_result] ||
-        equation.operands.size() > kMaxFusedParts) {
+    if (kept_apart_[equation.first_result] || equation.operands.size() > kMaxFusedParts) {
       return false;
     }
     int64_t longest = 0;
@@ -250,7 +251,8 @@ class Fusion {
     for (int i = 0; i < equation.operands.size(); ++i) {
       if (is_repeated_operand(equation, i)) continue;
       Facts& operand = facts_[equation.operands[i]];
-      const Demand demand = is_fused ? demand_through(equation, i) : demand_of_owner(equation, i);
+      Demand demand = is_fused ? demand_through(equation, i) : demand_of_owner(equation, i);
+      demand.is_broadcast |= broadcasts(equation, i);
       operand.stored |= demand.site.pass == kReadWhole || needs_in_memory(equation, i);
       operand.demand.add(demand);
     }
@@ -260,6 +262,7 @@ class Fusion {
     Facts& facts = facts_[equation.first_result];
     const Demand& demand = facts.demand;
     facts.stored |= demand.sites > facts.most_sites || demand.depth > kDeepestPath;
+    facts.stored |= demand.is_broadcast && !is_cheap(equation.primitive);
     if (is<Concatenate>(equation.primitive)) {
       facts.stored |= !demand.allows_boxes || demand.concatenations >= kMostNestedConcatenations;
     }
@@ -294,6 +297,11 @@ class Fusion {
     return demand;
   }
 
+  bool broadcasts(const Equation& equation, int index) const {
+    return is<Map, View>(equation.primitive) &&
+           function_[equation.first_result].size > function_[equation.operands[index]].size;
+  }
+
   bool needs_in_memory(const Equation& equation, int index) const {
     const Primitive& primitive = equation.primitive;
     if (!is<Map, View, UpdateSlice>(primitive)) return false;
@@ -306,7 +314,10 @@ class Fusion {
     if (is_reshape(primitive)) {
       return !facts.is_flat && !only_splits_axes(operand.shape(), value.shape());
     }
-    return value.size > operand.size && (!facts.is_fill || operand.size == 1);
+    const bool can_be_repeated = value.backend->traits().repeats_broadcast_maps
+                                     ? facts.steps <= kMostRepeatedSteps
+                                     : facts.is_fill && operand.size > 1;
+    return broadcasts(equation, index) && !can_be_repeated;
   }
 
   const Function& function_;

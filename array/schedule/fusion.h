@@ -24,7 +24,8 @@ enum class Materialization : uint8_t {
 // fused into its consumer, and so never stored, unless
 //   - it is an output, or its consumer needs it in memory;
 //   - it is wanted in several passes or behind several views, and is not cheap to repeat;
-//   - its consumer broadcasts it, or is a reshape that the strides of its inputs cannot express;
+//   - its consumer broadcasts it, unless it is cheap and its device `repeats_broadcast_maps`;
+//   - its consumer is a reshape that the strides of its inputs cannot express;
 //   - it is an update of under half its base, which can then be written in place;
 //   - it is a concatenation that does not cut its consumer's map into a few boxes with long rows,
 //     or that `kept_apart` names;

@@ -19,16 +19,16 @@ struct Kernel {
     // of them can finish a band of rows before the next is begun.
     kRows,
     // A Matmul, and a Map that reads each element of the product where it lies, and so can follow
-    // each finished block. The Map's last output may be the buffer of the product.
+    // each finished block. The product may be local, or lie in the Map's last output.
     kEpilogue,
   };
 
   Kind kind;
   Backend* backend;
   SmallVector<Pass, 1> passes = {};
-  int64_t band = 0;  // For kRows: how many are taken at a time.
+  int64_t band = 0;  // For kRows: how many are taken at a time, or zero for all.
   // The buffers that a launch supplies. Those with higher numbers are local: outputs that only
-  // later passes of a kRows read, for which the back end finds room for one band.
+  // its later passes read, for which the back end finds what room they need.
   int given_buffers = 0;
 
   bool operator==(const Kernel&) const = default;

@@ -85,8 +85,8 @@ class Lowering {
     const auto is_like_first = [&](ValueId part) {
       return function_[part].shape() == function_[operands()[0]].shape();
     };
-    return result().backend->traits().fuses_passes && !kept_apart_[equation_->first_result] &&
-           operands().size() <= kMaxFusedParts && !std::ranges::all_of(operands(), is_like_first);
+    return !kept_apart_[equation_->first_result] && operands().size() <= kMaxFusedParts &&
+           !std::ranges::all_of(operands(), is_like_first);
   }
 
   Task& add_task(const Primitive& primitive, const Shape& domain, Backend& backend,

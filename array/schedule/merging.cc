@@ -26,7 +26,6 @@ void combine_neighbours(Tasks& tasks, const Suits& suits, const Combine& combine
   done.reserve(tasks.size());
   for (std::unique_ptr<Task>& next : tasks) {
     done.push_back(std::move(next));
-    if (!done.back()->kernel.backend->traits().fuses_passes) continue;
     size_t later = done.size() - 1;
     for (size_t earlier = later, left = kWindow; earlier-- > 0 && left-- > 0;) {
       Task& first = *done[earlier];
@@ -211,8 +210,12 @@ void attach_epilogues(Draft& draft) {
            !has_cuts(second.pass()) && reads_in_step(draft, second.pass(), first.pass());
   };
   combine_neighbours(draft.tasks, suits, [&](Task& first, Task& second) {
-    if (draft.is_private_to(second, first.pass().writes[0])) {
-      compute_in_place(draft, first.pass(), second.pass());
+    if (const int product = first.pass().writes[0]; draft.is_private_to(second, product)) {
+      if (first.kernel.backend->traits().holds_products) {
+        first.locals.push_back(product);
+      } else {
+        compute_in_place(draft, first.pass(), second.pass());
+      }
     }
     first.kernel.kind = Kernel::Kind::kEpilogue;
     first.kernel.passes.push_back(std::move(second.pass()));

@@ -10,7 +10,7 @@ namespace weft::detail {
 void merge_passes(Draft& draft);
 
 // Makes a map that reads a product element by element the epilogue of that product. If nothing
-// else needs the product, it is computed in the map's output.
+// else needs the product, it is local, or is computed in the map's output.
 void attach_epilogues(Draft& draft);
 
 }  // namespace weft::detail

@@ -71,8 +71,7 @@ inline constexpr int kNoBuffer = -1;
 //   Loop, Cond                           all             as for HostCall; the runtime runs these
 //
 // The other primitives never reach a back end: they turn into layouts, or into passes for Map. The
-// domain is never empty. Only a back end that `fuses_passes` meets kChoose, which stands only in a
-// Map, or a Map or Reduce with several outputs.
+// domain is never empty. kChoose stands only in a Map, and only a Map or a Reduce has siblings.
 struct Pass {
   Pass(Primitive primitive, Shape domain)
       : primitive(std::move(primitive)), domain(std::move(domain)) {}

@@ -11,6 +11,7 @@
 #include "weft/array/schedule/memory.h"
 #include "weft/array/schedule/merging.h"
 #include "weft/array/schedule/rows.h"
+#include "weft/array/schedule/sequences.h"
 #include "weft/array/schedule/simplify.h"
 
 namespace weft::detail {
@@ -98,7 +99,7 @@ int64_t heap_bytes(const std::vector<T>& items) {
 
 int64_t Plan::bytes() const {
   int64_t total = int64_t{sizeof(Plan)} + heap_bytes(buffers) + heap_bytes(kernels) +
-                  heap_bytes(launches) + heap_bytes(outputs);
+                  heap_bytes(launches) + heap_bytes(sequences) + heap_bytes(outputs);
   for (const Launch& launch : launches) {
     total += launch.arguments.heap_bytes() + launch.origins.heap_bytes();
   }
@@ -123,6 +124,7 @@ Plan schedule(Function function) {
   const std::vector<Plan::Reference> places = place_values(draft, plan);
   add_launches(std::move(draft.tasks), places, plan);
   decide_lifetimes(plan);
+  find_sequences(plan);
   return plan;
 }
 

@@ -34,6 +34,14 @@ struct Plan {
     SmallVector<Origin, 2> origins = {};
   };
 
+  // Launches that a device may take as one, `whole`. That is given only the buffers that also live
+  // outside it, in ascending order.
+  struct Sequence {
+    int first;
+    int end;
+    Launch whole;
+  };
+
   struct Output {
     int buffer;
     Argument view;
@@ -46,6 +54,7 @@ struct Plan {
   std::vector<Buffer> buffers;
   std::vector<Kernel> kernels;  // No two are equal.
   std::vector<Launch> launches;
+  std::vector<Sequence> sequences;
   // The function's outputs, and then its optional ones, which may be missing.
   std::vector<std::optional<Output>> outputs;
 };

@@ -197,9 +197,7 @@ std::string to_string(const Plan& plan, FunctionRef<std::string(const Primitive&
     const auto [read, written] = traffic_of(kernel);
     text += message("kernel {} on {}: reads {}, writes {}", ++number, kernel.backend->traits().name,
                     format_bytes(read), format_bytes(written));
-    if (kernel.kind == Kernel::Kind::kRows) {
-      text += message(", {} at a time", count_of(kernel.band, "row"));
-    }
+    if (kernel.band > 0) text += message(", {} at a time", count_of(kernel.band, "row"));
     if (!launch.origins.empty()) text += "\n  from " + to_string(launch.origins);
     for (const Pass& pass : kernel.passes) text += "\n  " + line_of(pass, kernel);
     text += '\n' + indented(inside(kernel.passes.front().primitive));

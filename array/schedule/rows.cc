@@ -111,7 +111,7 @@ class Group {
     if (size() == 1 && whole->pass().outputs.size() == 1) return whole;
     Kernel& kernel = whole->kernel;
     kernel.kind = Kernel::Kind::kRows;
-    kernel.band = backend_.traits().band(rows_.count, rows_.length);
+    if (const auto band = backend_.traits().band) kernel.band = band(rows_.count, rows_.length);
     kernel.passes.clear();
     for (auto& [task, pass] : members_) {
       kernel.passes.push_back(std::move(pass));
@@ -173,8 +173,7 @@ void group_by_rows(Draft& draft) {
     const Backend& backend = *tasks[next]->kernel.backend;
     const std::optional<Rows> rows = rows_of(*tasks[next]);
     Group group(draft, backend, rows.value_or(Rows()));
-    const bool can_start = rows && backend.traits().fuses_passes;
-    if (!can_start || !group.append(tasks[next])) {
+    if (!rows || !group.append(tasks[next])) {
       done.push_back(std::move(tasks[next++]));
       continue;
     }

@@ -215,6 +215,24 @@ Value shuffle_xor(Value word, Value mask) {
   return emit(kShuffleXor, kU32, {word.as(kU32), mask.as(kU32)});
 }
 
+void use_matrices(const MatrixShape& shape) { current->matrices = shape; }
+
+Value load_matrix(Type type, MemoryId memory, Value index, Value pitch, Major major) {
+  return access(kMatrixLoad, type, memory, index, {&pitch, 1}, static_cast<int>(major));
+}
+
+void store_matrix(MemoryId memory, Value index, Value pitch, Value sums) {
+  emit({.op = kMatrixStore,
+        .memory = static_cast<int16_t>(memory),
+        .operands = {index.as(kU32).id(), pitch.as(kU32).id(), sums.as(kSumMatrix).id(), kNoId,
+                     kNoId}});
+}
+
+Value multiply_matrices(Value left, Value right, Value sums) {
+  return emit(kMatrixMultiplyAdd, kSumMatrix,
+              {left.as(kLeftMatrix), right.as(kRightMatrix), sums.as(kSumMatrix)});
+}
+
 void when(Value condition, const Block& then, const Block& otherwise) {
   emit(kIf, kNone, {condition.as(kBool)});
   then();

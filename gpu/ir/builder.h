@@ -134,6 +134,13 @@ Value atomic_swap_if_equal(MemoryId memory, Value index, Value expected, Value r
 void barrier();
 Value shuffle_xor(Value word, Value mask);
 
+// Cooperative matrices, which all the threads of a group must reach together.
+enum class Major : uint8_t { kRow, kColumn };
+void use_matrices(const MatrixShape& shape);
+Value load_matrix(Type type, MemoryId memory, Value index, Value pitch, Major major);
+void store_matrix(MemoryId memory, Value index, Value pitch, Value sums);
+Value multiply_matrices(Value left, Value right, Value sums);
+
 void when(Value condition, const Block& then, const Block& otherwise = nullptr);
 // Repeats `body`, which leaves by `break_unless`, called outside any inner `when`.
 void loop(const Block& body);

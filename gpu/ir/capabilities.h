@@ -1,6 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+
+#include "weft/gpu/ir/shader.h"
 
 namespace weft::detail::gpu {
 
@@ -12,9 +15,14 @@ struct Capabilities {
   int step = 4;
   int shared_bytes = 16 << 10;
   int bindings = 4;                   // Storage buffers in one dispatch.
-  int64_t binding_bytes = 128 << 20;  // The longest range of one, and so the largest array.
+  int64_t binding_bytes = 128 << 20;  // The longest range of one.
   int64_t binding_alignment = 256;    // Of the start of that range; at least 16.
-  int subgroup_size = 0;              // Zero without kShuffleXor in full subgroups of one size.
+  bool has_addresses = false;        // Shaders find weft's own buffers by address, with no binding.
+  int64_t buffer_bytes = 128 << 20;  // The largest array. Only an address reaches past a binding.
+  int subgroup_size = 0;             // Zero without kShuffleXor in full subgroups of one size.
+  // What a subgroup can multiply at once, with sums in float32.
+  std::optional<MatrixShape> float16_matrices = std::nullopt;
+  std::optional<MatrixShape> bfloat16_matrices = std::nullopt;
   bool int64 = false;
   bool float64 = false;
   bool keeps_special_values = false;  // NaN, infinities and signed zeros follow IEEE 754.
@@ -25,7 +33,7 @@ struct Capabilities {
   bool rounds_to_even32 = false;  // Whether it can ask for that; devices mostly do so unasked.
   bool rounds_to_even64 = false;
   bool may_regroup = true;  // Its compiler may reorder float arithmetic, as Metal's does.
-  // The application chose the Vulkan memory model, and left out its device scope.
+  // The device was made with the Vulkan memory model, and without its device scope.
   bool needs_queue_family_scope = false;
   // The arithmetic, in multiply-adds, that a slow device of its kind does in under a second. A
   // watchdog resets a device whose batch takes two.

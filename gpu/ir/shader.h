@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -9,7 +10,29 @@
 namespace weft::detail::gpu {
 
 // What a register holds. Narrower elements exist only as parts of words in memory.
-enum class Type : uint8_t { kNone, kBool, kI32, kU32, kI64, kU64, kF32, kF64 };
+enum class Type : uint8_t {
+  kNone,
+  kBool,
+  kI32,
+  kU32,
+  kI64,
+  kU64,
+  kF32,
+  kF64,
+  // Cooperative matrices of the shader's MatrixShape, each of which is spread over a subgroup. A
+  // constant of one is zero.
+  kLeftMatrix,
+  kRightMatrix,
+  kSumMatrix,
+};
+
+// A product of m x k by k x n half floats, which is added to m x n float32. All are multiples of 8.
+struct MatrixShape {
+  int m = 0;
+  int n = 0;
+  int k = 0;
+  bool is_bfloat16 = false;
+};
 
 constexpr bool is_float(Type type) { return type == Type::kF32 || type == Type::kF64; }
 constexpr bool is_signed(Type type) { return type == Type::kI32 || type == Type::kI64; }
@@ -79,6 +102,11 @@ enum class Op : uint8_t {
   // All the threads of a group must reach these together.
   kBarrier,     // Waits for the group, and orders its accesses to shared memory.
   kShuffleXor,  // (u32, u32 mask below the subgroup size): the value in thread `kThread ^ mask`.
+  // (u32 index, u32 pitch), both in words of shared memory and multiples of four. Rows are a pitch
+  // apart, or columns if `immediate` is 1.
+  kMatrixLoad,
+  kMatrixStore,        // (index, pitch, sums)
+  kMatrixMultiplyAdd,  // (left, right, sums)
 
   // A value can be used until the end of the block that holds its statement.
   kIf,  // (bool), which always has its kElse.
@@ -101,12 +129,16 @@ struct Statement {
   uint64_t immediate = 0;
 };
 
-// An array of words. Buffers come first, and the position of one is its binding.
+// An array of words. Outputs come first, and then inputs. Those of them that are bound take the
+// bindings in that order.
 struct MemoryInfo {
   enum class Kind : uint8_t { kInput, kOutput, kShared };
 
+  bool is_bound() const { return kind != Kind::kShared && address < 0; }
+
   Kind kind;
-  int words = 0;  // For shared memory: a multiple of four.
+  int words = 0;     // For shared memory: a multiple of four.
+  int address = -1;  // For a buffer that is not bound: the two parameters that say where it is.
 };
 
 // The parameters are a uniform buffer, which is bound after the others. Word 0 counts the groups.
@@ -116,9 +148,18 @@ inline constexpr int kParameterWords = 4096;
 inline constexpr uint32_t kGroupsInRow = 32768;
 
 struct Shader {
+  // The same without its statements.
+  Shader declarations() const { return {threads, memories, {}, matrices}; }
+
+  bool has_matrices() const { return matrices.m > 0; }
+  bool uses_subgroups() const {
+    return has_matrices() || std::ranges::count(statements, Op::kShuffleXor, &Statement::op) > 0;
+  }
+
   int threads = 0;  // In each group.
   std::vector<MemoryInfo> memories;
   std::vector<Statement> statements;
+  MatrixShape matrices = {};
 };
 
 }  // namespace weft::detail::gpu

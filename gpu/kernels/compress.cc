@@ -8,9 +8,8 @@ namespace {
 
 constexpr int kWordBits = 32;
 
-void pack_mask(Runtime& runtime, const Buffer& buffer, const Layout& layout, Buffer& packed,
-               Buffer& counts) {
-  Dispatch dispatch(runtime, "pack_mask");
+void pack_mask(CommandList& list, int buffer, const Layout& layout, int packed, int counts) {
+  Dispatch dispatch(list, "pack_mask");
   const int64_t elements = element_count(layout.shape);
   const Parameter size = dispatch.count(elements);
   const Elements mask = dispatch.input(buffer, bool_, layout.offset);
@@ -35,24 +34,23 @@ void pack_mask(Runtime& runtime, const Buffer& buffer, const Layout& layout, Buf
 
 }  // namespace
 
-void run(const Compress&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
-  const Shape shape = {ceil_divide(element_count(pass.domain), kWordBits)};
-  const BufferRef packed = runtime.allocate(shape[0] * uint32.itemsize());
-  const BufferRef counts = runtime.allocate(packed->bytes());
-  const BufferRef running_counts = runtime.allocate(packed->bytes());
-  pack_mask(runtime, *buffers[0], pass.arguments[0].layout, *packed, *counts);
+void add(const Compress&, CommandList& list, const Pass& pass) {
+  const int64_t word_count = ceil_divide(element_count(pass.domain), kWordBits);
+  const int packed = list.temporary(word_count * uint32.itemsize());
+  const int counts = list.temporary(word_count * uint32.itemsize());
+  const int running_counts = list.temporary(word_count * uint32.itemsize());
+  pack_mask(list, pass.reads[0], pass.arguments[0].layout, packed, counts);
   const Scan sum = {Reduction::kSum, 0};
-  const Buffer* const summed[] = {counts.get()};
-  run(sum, runtime, plain_pass(sum, {uint32, Layout(shape)}, uint32, shape), summed,
-      *running_counts);
+  const Argument all = {uint32, Layout({word_count})};
+  add(sum, list, plain_pass(sum, {counts, all}, {running_counts, all}));
 
-  Dispatch dispatch(runtime, "compress");
-  const Program program(dispatch, pass, buffers);
+  Dispatch dispatch(list, "compress");
+  const Program program(dispatch, pass);
   const QuadWalk walk(dispatch, pass.domain, program.layouts());
   const Parameter steps = dispatch.count(walk.steps());
-  const Elements words = dispatch.input(*packed, uint32);
-  const Elements ends = dispatch.input(*running_counts, uint32);
-  const Elements out = dispatch.output(output, pass.output().dtype);
+  const Elements words = dispatch.input(packed, uint32);
+  const Elements ends = dispatch.input(running_counts, uint32);
+  const Elements out = dispatch.output(pass.writes[0], pass.output().dtype);
 
   dispatch.run(dispatch.groups_for(walk.steps()), [&] {
     when(dispatch.worker() < steps, [&] {

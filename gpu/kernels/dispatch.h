@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -11,7 +12,7 @@
 #include "weft/array/ir/primitive.h"
 #include "weft/gpu/ir/builder.h"
 #include "weft/gpu/kernels/elements.h"
-#include "weft/gpu/runtime/runtime.h"
+#include "weft/gpu/runtime/command_list.h"
 
 namespace weft::detail::gpu {
 
@@ -38,10 +39,15 @@ class Table {
   Parameter start_;
 };
 
-// One run of one shader. A kernel first declares all that the shader will use, and then gives the
-// code that writes it:
+// Whether a dispatch can have so many output buffers, and checks besides.
+inline bool has_bindings_for(const Capabilities& device, int64_t outputs, bool checks) {
+  return device.has_addresses || outputs + (checks ? 1 : 0) < device.bindings;
+}
+
+// One run of one shader, for a command list. A kernel first declares all that the shader will use,
+// and then gives the code that writes it:
 //
-//   Dispatch dispatch(runtime, "fill");
+//   Dispatch dispatch(list, "fill");
 //   const Parameter count = dispatch.count(n);
 //   const Elements out = dispatch.output(buffer, dtype);
 //   dispatch.run(dispatch.groups_for(n), [&] {
@@ -52,10 +58,10 @@ class Table {
 // depend on anything of the host's but what they returned and the device's capabilities.
 class Dispatch {
  public:
-  Dispatch(Runtime& runtime, std::string_view name);
+  Dispatch(CommandList& list, std::string_view name);
   Dispatch(const Dispatch&) = delete;
 
-  const Capabilities& capabilities() const { return runtime_.capabilities(); }
+  const Capabilities& capabilities() const { return list_.capabilities(); }
 
   // The threads of each group, and the groups that give `workers` of them.
   int threads() const { return capabilities().threads; }
@@ -63,7 +69,7 @@ class Dispatch {
   // In the shader: the number of the thread among all.
   Value worker() const { return group() * threads() + thread(); }
 
-  // Something small that shapes the shader. Sizes never should.
+  // Something small that shapes the shader. A size should only where it is unrolled.
   template <class T>
     requires std::is_integral_v<T> || std::is_enum_v<T>
   T option(T value) {
@@ -79,48 +85,42 @@ class Dispatch {
   static void check_count(int64_t value);
   Table table(std::span<const int64_t> words);
 
-  // A buffer's elements, in which place 0 is its element `first`. No output may be an input too,
-  // but it can be read. With `check_range` counted as one, a dispatch has at most three outputs.
-  Elements input(const Buffer& buffer, DType dtype, int64_t first = 0);
-  Elements output(Buffer& buffer, DType dtype, int64_t first = 0);
+  // A buffer's elements, in which place 0 is its element `first`. An output can be read too.
+  Elements input(int buffer, DType dtype, int64_t first = 0);
+  Elements output(int buffer, DType dtype, int64_t first = 0);
 
-  // Returns a function for the shader, which passes an i64 in the range through. It reports any
-  // other, for the next read of what the outputs lead to, and gives the low end in its place.
-  std::function<Value(Value)> check_range(const std::shared_ptr<const RangeCheck>& check);
+  // Returns a function for the shader, which passes an i64 in the range through. It gives the
+  // low end in place of any other, and reports that if it `counts`.
+  using Check = std::function<Value(Value value, Value counts)>;
+  Check check_range(const std::shared_ptr<const RangeCheck>& check);
 
   // Declares arithmetic, in multiply-adds, that all the groups share evenly. More than the device's
   // `most_work` runs as several batches, each of some of the groups.
   void add_work(double work) { work_ += work; }
+  // For a kernel that knows better than its parts.
+  void set_work(double work) { total_work_ = work; }
 
-  // Compiles the shader if it is new, and returns whether it was. Runs it, unless `groups` is 0.
+  // Compiles the shader if it is new, and returns whether it was. Lists it, unless `groups` is 0.
   bool run(int64_t groups, const Block& code);
 
  private:
   friend class Elements;
 
-  struct Operand {
-    const DeviceBuffer* buffer;
-    DeviceBuffer* written;  // Null for an input.
-    int64_t itemsize;
-    int origin;  // The parameter that holds the place of element `first` in the binding.
-    MemoryId memory = {};
-  };
+  Elements declare(int buffer, DType dtype, int64_t first, bool is_written);
+  Shader assign_memories();
+  MemoryId memory_of(int operand) const {
+    return static_cast<MemoryId>(command_.operands[operand].memory);
+  }
+  int next_parameter() const { return static_cast<int>(command_.parameters.size()); }
 
-  Elements declare(const Buffer& buffer, Buffer* written, DType dtype, int64_t first);
-  Shader assign_bindings();
-  std::vector<Range> bind(BufferRef& packed);
-  void pass_errors_on();
-
-  Runtime& runtime_;
+  CommandList& list_;
   std::string key_;
-  std::vector<uint32_t> parameters_;
+  Command command_;
+  SmallVector<bool, 8> is_written_;  // For each operand.
   std::vector<uint32_t> tables_;
   SmallVector<int, 4> table_starts_;  // Parameters that count from the start of `tables_`.
-  SmallVector<Operand, 8> operands_;
-  std::vector<std::shared_ptr<const RangeCheck>> checks_;
-  BufferRef fault_;
-  int fault_operand_ = -1;
   double work_ = 0;
+  std::optional<double> total_work_;
 };
 
 }  // namespace weft::detail::gpu

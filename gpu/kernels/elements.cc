@@ -22,32 +22,7 @@ int quad_access(DType dtype) { return std::min(words_in_quad(dtype), kWidestAcce
 
 }  // namespace
 
-QuadVariable::QuadVariable(const Quad& first)
-    : lanes_{Variable(first[0]), Variable(first[1]), Variable(first[2]), Variable(first[3])} {}
-
-QuadVariable::QuadVariable(Type type) : QuadVariable(repeated(constant(type, 0))) {}
-
-void QuadVariable::set(const Quad& values) const {
-  for (int lane = 0; lane < kQuad; ++lane) lanes_[lane] = values[lane];
-}
-
-Quad QuadVariable::get() const { return {lanes_[0], lanes_[1], lanes_[2], lanes_[3]}; }
-
-void QuadVariable::push(Value last) const { set({lanes_[1], lanes_[2], lanes_[3], last}); }
-
-Value QuadVariable::pop() const {
-  const Value first = lanes_[0];
-  push(first);
-  return first;
-}
-
-Quad QuadVariable::pushed(int count) const {
-  Quad quad = get();
-  std::ranges::rotate(quad, quad.end() - count);
-  return quad;
-}
-
-MemoryId Elements::memory() const { return dispatch_->operands_[operand_].memory; }
+MemoryId Elements::memory() const { return dispatch_->memory_of(operand_); }
 
 Field Elements::field(Value place) const {
   const Value at = parameter(parameter_) + place;
@@ -82,6 +57,10 @@ Value Elements::load(Value place) const {
   return decode(words);
 }
 
+Value Elements::load_if(Value is_wanted, Value place) const {
+  return load(select(is_wanted, place, -parameter(parameter_)));
+}
+
 void Elements::store(Value place, Value element) const {
   const Field at = field(place);
   const Values words = encode(element);
@@ -90,29 +69,35 @@ void Elements::store(Value place, Value element) const {
   atomic(Op::kAtomicOr, memory(), at.index, words[0] << at.shift);
 }
 
+Value Elements::is_aligned(Value place, int64_t elements) const {
+  return ((parameter(parameter_) + place) & (elements - 1)) == 0;
+}
+
 Value Elements::is_packed(Value place, Value stride, Value count) const {
   const int64_t in_access = quad_access(dtype_) * int64_t{4} / dtype_.itemsize();
-  const Value is_aligned = ((parameter(parameter_) + place) & (in_access - 1)) == 0;
-  return is_aligned && stride == 1 && count == kQuad;
+  return is_aligned(place, in_access) && stride == 1 && count == kQuad;
+}
+
+Quad Elements::load_packed(Value place) const {
+  if (is_scalar()) return repeated(load(0));
+  const Value index = field(place).index;
+  Values words;
+  while (words.size() < words_in_quad(dtype_)) {
+    words.append(load_words(memory(), index + words.size(), quad_access(dtype_)));
+  }
+  Quad quad;
+  for (int lane = 0; lane < kQuad; ++lane) {
+    const int bit = lane * bits_of(dtype_);
+    quad[lane] = is_narrow(dtype_) ? decode(Values{words[bit / 32] >> bit % 32})
+                                   : decode(std::span(words).subspan(bit / 32));
+  }
+  return quad;
 }
 
 Quad Elements::load_quad(Value place, Value stride, Value count) const {
   if (is_scalar()) return repeated(load(0));
   const QuadVariable result(register_type(dtype_));
-  const auto at_once = [&] {
-    const Value index = field(place).index;
-    Values words;
-    while (words.size() < words_in_quad(dtype_)) {
-      words.append(load_words(memory(), index + words.size(), quad_access(dtype_)));
-    }
-    Quad quad;
-    for (int lane = 0; lane < kQuad; ++lane) {
-      const int bit = lane * bits_of(dtype_);
-      quad[lane] = is_narrow(dtype_) ? decode(Values{words[bit / 32] >> bit % 32})
-                                     : decode(std::span(words).subspan(bit / 32));
-    }
-    result.set(quad);
-  };
+  const auto at_once = [&] { result.set(load_packed(place)); };
   const auto one_by_one = [&] {
     Quad quad = {load(place)};
     for (int lane = 1; lane < kQuad; ++lane) {

@@ -1,42 +1,12 @@
 #pragma once
 
-#include <array>
-
 #include "weft/array/types/dtype.h"
 #include "weft/gpu/ir/builder.h"
+#include "weft/gpu/kernels/quad.h"
 
 namespace weft::detail::gpu {
 
 class Dispatch;
-
-// Threads move four neighbouring elements at a time, which is one access if they are aligned.
-inline constexpr int kQuad = 4;
-using Quad = std::array<Value, kQuad>;
-
-inline Quad repeated(Value value) { return {value, value, value, value}; }
-
-// The lesser of `most` and a positive number, as a constant where that is known.
-inline Value count_up_to(int most, Value left) { return most == 1 ? 1 : lesser(left, most); }
-
-// Four variables, which a loop goes through by turning them, since it cannot index them.
-class QuadVariable {
- public:
-  explicit QuadVariable(const Quad& first);
-  explicit QuadVariable(Type type);
-
-  Quad get() const;
-  void set(const Quad& values) const;
-
-  // Both move each to the lane before it.
-  void push(Value last) const;
-  Value pop() const;
-
-  // After `count` pushes: those values first.
-  Quad pushed(int count) const;
-
- private:
-  std::array<Variable, kQuad> lanes_;
-};
 
 // The part of a word that holds an element of one or two bytes.
 struct Field {
@@ -55,11 +25,19 @@ class Elements {
   bool is_scalar() const { return operand_ < 0; }
 
   Value load(Value place) const;
+  // The place may be out of bounds unless it `is_wanted`.
+  Value load_if(Value is_wanted, Value place) const;
   void store(Value place, Value element) const;
 
   // `count` elements, from 1 to 4, that are `stride` apart. A load repeats the last to make four.
   Quad load_quad(Value place, Value stride, Value count) const;
   void store_quad(Value place, Value stride, Value count, const Quad& elements) const;
+
+  // Whether such a quad is whole, dense and aligned; and the load of one that is.
+  Value is_packed(Value place, Value stride, Value count) const;
+  Quad load_packed(Value place) const;
+  // Whether the place is a multiple of so many elements from the start of its memory.
+  Value is_aligned(Value place, int64_t elements) const;
 
   // For kernels with atomics of their own: the memory, and the first word of an element in it.
   MemoryId memory() const;
@@ -75,9 +53,6 @@ class Elements {
 
   Elements(const Dispatch& dispatch, DType dtype, int operand, int parameter)
       : dispatch_(&dispatch), dtype_(dtype), operand_(operand), parameter_(parameter) {}
-
-  // Whether such a quad is whole, dense and aligned.
-  Value is_packed(Value place, Value stride, Value count) const;
 
   const Dispatch* dispatch_;
   DType dtype_;

@@ -1,87 +1,93 @@
 #include "weft/gpu/kernels/executable.h"
 
 #include <algorithm>
-#include <concepts>
+#include <map>
 #include <vector>
 
 #include "weft/array/base/counters.h"
-#include "weft/gpu/kernels/kernels.h"
+#include "weft/array/schedule/plan.h"
+#include "weft/gpu/kernels/commands.h"
+#include "weft/gpu/runtime/routine_cache.h"
 
 namespace weft::detail::gpu {
 namespace {
 
-// The primitives that the scheduler turns into others, those that the runtime runs, and HostCall,
-// which the CPU runs between two transfers.
-template <class P>
-concept NeverArrives =
-    std::same_as<P, Iota> || std::same_as<P, View> || std::same_as<P, UpdateSlice> ||
-    std::same_as<P, Concatenate> || std::same_as<P, CustomRule> || std::same_as<P, Call> ||
-    std::same_as<P, Loop> || std::same_as<P, Cond> || std::same_as<P, HostCall>;
+// About what the commands of a launch take, and what a driver keeps for a recording.
+constexpr int64_t kLaunchBytes = 1 << 10;
+constexpr int64_t kRecordingBytes = 16 << 10;
 
-void run(const Transfer& transfer, Runtime& runtime, const Pass& pass, Buffers buffers,
-         Buffer& output) {
+void transfer(Runtime& runtime, const Pass& pass, std::span<const Binding> buffers) {
   const auto& [dtype, layout] = pass.arguments[0];
-  const int64_t offset = layout.offset * dtype.itemsize();
-  const Range& destination = on_device(output).range();
-  if (const std::byte* host = buffers[0]->data()) {
+  const Binding& source = buffers[pass.reads[0]];
+  const int64_t offset = source.offset + layout.offset * dtype.itemsize();
+  const Range& destination = on_device(*buffers[pass.writes[0]].buffer).range();
+  if (const std::byte* host = source.buffer->data()) {
     runtime.driver().write(host + offset, destination);
   } else {
-    std::vector<std::byte> staged(output.bytes());
-    transfer.from->read(*buffers[0], offset, staged);
+    std::vector<std::byte> staged(destination.bytes);
+    std::get<Transfer>(pass.primitive).from->read(*source.buffer, offset, staged);
     runtime.driver().write(staged.data(), destination);
   }
   counters.transfers.add(1);
 }
 
-// The pass, with layouts that count from the starts of its buffers.
-Pass with_offsets(Pass pass, std::span<const Binding> bindings) {
-  const auto shift = [&](Argument& argument, int buffer) {
-    if (buffer != kNoBuffer)
-      argument.layout.offset += bindings[buffer].offset / argument.dtype.itemsize();
-  };
-  for (int i = 0; i < pass.reads.size(); ++i) shift(pass.arguments[i], pass.reads[i]);
-  shift(pass.outputs[0], pass.writes[0]);
-  return pass;
-}
-
 class GpuExecutable final : public Executable {
  public:
-  GpuExecutable(Runtime& runtime, std::span<const Kernel> kernels)
-      : runtime_(runtime), kernels_(kernels) {}
+  GpuExecutable(Runtime& runtime, const Plan& plan)
+      : runtime_(runtime), plan_(plan), routines_(plan.kernels.size() + plan.sequences.size()) {}
 
-  void launch(int kernel, std::span<const Binding> bindings) const override {
-    const Pass& pass = kernels_[kernel].passes.front();
-    const auto is_shifted = [](const Binding& binding) { return binding.offset != 0; };
-    if (std::ranges::any_of(bindings, is_shifted))
-      return dispatch(with_offsets(pass, bindings), bindings);
-    dispatch(pass, bindings);
+  void launch(int kernel, std::span<const Binding> buffers) const override {
+    const int64_t sequence = kernel - std::ssize(plan_.kernels);
+    if (sequence < 0 && is<Transfer>(plan_.kernels[kernel].passes.front().primitive)) {
+      return transfer(runtime_, plan_.kernels[kernel].passes.front(), buffers);
+    }
+    runtime_.driver().check_usable();
+    routines_[kernel].run(buffers, /*variant=*/0, [&](const Signature& signature) {
+      if (sequence >= 0) return routine_of(plan_.sequences[sequence], signature);
+      return std::make_shared<const Routine>(
+          commands_of(runtime_, plan_.kernels[kernel], signature), signature.size());
+    });
   }
 
-  int64_t bytes() const override { return sizeof *this; }
+  int64_t bytes() const override {
+    return std::ssize(plan_.launches) * kLaunchBytes +
+           std::ssize(plan_.sequences) * kRecordingBytes;
+  }
 
  private:
-  void dispatch(const Pass& pass, std::span<const Binding> bindings) const {
-    SmallVector<const Buffer*, 8> buffers;
-    for (const int buffer : pass.reads) {
-      buffers.push_back(buffer == kNoBuffer ? nullptr : bindings[buffer].buffer);
+  std::shared_ptr<const Routine> routine_of(const Plan::Sequence& sequence,
+                                            const Signature& signature) const {
+    CommandList list(runtime_, signature);
+    std::map<int, int> numbers;  // In the list, of the plan's buffers.
+    int inputs = 0;
+    for (const Plan::Reference& given : sequence.whole.arguments) {
+      numbers.emplace(given.buffer, numbers.size());
+      if (given.buffer < plan_.inputs) ++inputs;
     }
-    Buffer& output = *bindings[pass.writes[0]].buffer;
-    std::visit(
-        [&]<class P>(const P& primitive) {
-          if constexpr (!NeverArrives<P>) run(primitive, runtime_, pass, buffers, output);
-        },
-        pass.primitive);
+    for (int i = sequence.first; i < sequence.end; ++i) {
+      const Plan::Launch& launch = plan_.launches[i];
+      SmallVector<CommandList::Alias, 8> aliases;
+      Signature accesses;
+      for (const auto& [buffer, offset, bytes] : launch.arguments) {
+        if (!numbers.contains(buffer))
+          numbers[buffer] = list.temporary(plan_.buffers[buffer].bytes);
+        aliases.push_back({numbers[buffer], offset});
+        accesses.push_back(list.access(numbers[buffer]));
+      }
+      list.append(commands_of(runtime_, plan_.kernels[launch.kernel], accesses), aliases);
+    }
+    return std::make_shared<const Routine>(std::move(list), inputs);
   }
 
   Runtime& runtime_;
-  std::span<const Kernel> kernels_;
+  const Plan& plan_;
+  std::vector<RoutineCache> routines_;
 };
 
 }  // namespace
 
-std::unique_ptr<const Executable> make_executable(Runtime& runtime,
-                                                  std::span<const Kernel> kernels) {
-  return std::make_unique<const GpuExecutable>(runtime, kernels);
+std::unique_ptr<const Executable> make_executable(Runtime& runtime, const Plan& plan) {
+  return std::make_unique<const GpuExecutable>(runtime, plan);
 }
 
 }  // namespace weft::detail::gpu

@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "weft/gpu/kernels/kernels.h"
-#include "weft/gpu/scalar/register_type.h"
 
 namespace weft::detail::gpu {
 namespace {
@@ -26,28 +25,26 @@ int64_t arrange_for_transposes(Shape& shape, Layouts& layouts) {
 
 }  // namespace
 
-void run(const Map&, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
-  const auto& [dtype, layout] = pass.output();
-  Dispatch dispatch(runtime, "map");
-  const Program program(dispatch, pass, buffers);
-  const Elements out = dispatch.output(output, dtype, layout.offset);
+void map_in_steps(CommandList& list, const Pass& pass, int width) {
+  Dispatch dispatch(list, "map");
+  const Program program(dispatch, pass);
+  const Outputs outputs(dispatch, pass);
   Shape shape = pass.domain;
-  Layouts layouts = program.layouts();
-  layouts.push_back(layout);
+  Layouts layouts = outputs.after(program.layouts());
   const int64_t band = arrange_for_transposes(shape, layouts);
-  const QuadWalk walk(dispatch, std::move(shape), std::move(layouts), band);
+  const QuadWalk walk(dispatch, std::move(shape), std::move(layouts), band, width);
   const Parameter size = dispatch.count(element_count(pass.domain));
   const Parameter steps = dispatch.word(walk.steps());
 
   dispatch.run(dispatch.groups_for(walk.steps()), [&] {
     const QuadWalk::Step step = walk[dispatch.worker()];
-    when(step.index < size && dispatch.worker() < steps, [&] {
-      const QuadVariable results(register_type(out.dtype()));
-      program.for_each(step, [&](Value, const Values& values) { results.push(values[0]); });
-      out.store_quad(step.places.back(), step.strides.back(), step.count,
-                     results.pushed(step.width));
-    });
+    when(step.index < size && dispatch.worker() < steps,
+         [&] { outputs.store(step, program.quads(step)); });
   });
+}
+
+void add(const Map&, CommandList& list, const Pass& pass) {
+  map_in_steps(list, pass, list.capabilities().step);
 }
 
 }  // namespace weft::detail::gpu

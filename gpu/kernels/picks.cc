@@ -22,9 +22,9 @@ Layouts over_picks(Layouts layouts, const Pass& pass, const Layout& array, int a
 
 }  // namespace
 
-Picks::Picks(Dispatch& dispatch, const Pass& pass, Buffers buffers, const Layout& array, int axis)
+Picks::Picks(Dispatch& dispatch, const Pass& pass, const Layout& array, int axis, const Held& held)
     : shape_(spliced(array.shape, axis, pass.results.size(), pass.domain)),
-      program_(dispatch, pass, buffers),
+      program_(dispatch, pass, held),
       walk_(dispatch, shape_, over_picks(program_.layouts(), pass, array, axis)) {
   for (int i = axis; i < axis + pass.results.size(); ++i) {
     const Parameter extent = dispatch.count(array.shape[i]);

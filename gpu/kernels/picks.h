@@ -8,7 +8,8 @@ namespace weft::detail::gpu {
 // and each point of the indices, one slab of the inner axes.
 class Picks {
  public:
-  Picks(Dispatch& dispatch, const Pass& pass, Buffers buffers, const Layout& array, int axis);
+  Picks(Dispatch& dispatch, const Pass& pass, const Layout& array, int axis,
+        const Held& held = nullptr);
 
   // On the host.
   int64_t size() const { return element_count(shape_); }

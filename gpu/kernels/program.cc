@@ -9,14 +9,6 @@
 namespace weft::detail::gpu {
 namespace {
 
-int64_t highest_place(const Layout& layout) {
-  int64_t place = layout.offset;
-  for (int axis = 0; axis < layout.shape.size(); ++axis) {
-    place += std::max<int64_t>((layout.shape[axis] - 1) * layout.strides[axis], 0);
-  }
-  return place;
-}
-
 // The op is done in int64, where its result can be checked.
 Value apply_checked(ScalarOp op, Values operands, DType dtype,
                     const std::function<Value(Value)>& check) {
@@ -25,110 +17,227 @@ Value apply_checked(ScalarOp op, Values operands, DType dtype,
   return scalar::cast(check(apply_op(op, operands, int64, int64)), int64, dtype);
 }
 
-// For each element, in multiply-adds. A load has to find its place first.
-double work_of(const Instruction& instruction) {
-  if (instruction.kind != Instruction::Kind::kMap) return 8;
-  return (is_cheap(Map{instruction.map.op}) ? 2 : 64) * (instruction.dtype.itemsize() == 8 ? 8 : 1);
-}
-
 }  // namespace
 
-Program::Program(Dispatch& dispatch, const Pass& pass, Buffers buffers) : pass_(pass) {
-  const auto size = static_cast<double>(element_count(pass.domain));
-  for (const Instruction& instruction : pass.program)
-    dispatch.add_work(size * work_of(instruction));
+Program::Program(Dispatch& dispatch, const Pass& pass, const Held& held)
+    : pass_(pass), coordinates_(pass.domain.size(), -1) {
+  dispatch.add_work(static_cast<double>(element_count(pass.domain)) * work_of(pass));
+  dispatch.option(static_cast<int16_t>(pass.program.size()));
   for (const Instruction& instruction : pass.program) {
-    is_scalar_.push_back(false);
-    if (dispatch.option(instruction.kind) == Instruction::Kind::kMap) {
-      const ScalarOp op = dispatch.option(instruction.map.op);
-      dispatch.option(instruction.dtype);
-      for (int i = 0; i < info(op).arity; ++i) {
-        dispatch.option(static_cast<int16_t>(instruction.operands[i]));
-      }
-      if (instruction.map.check) checks_.push_back(dispatch.check_range(instruction.map.check));
-      continue;
-    }
-    const int argument = instruction.operands[0];
-    const auto& [dtype, layout] = pass.arguments[argument];
-    if (instruction.kind == Instruction::Kind::kPlace) {
-      Dispatch::check_count(highest_place(layout));
-      varying_.push_back({std::nullopt, dispatch.word(layout.offset)});
-    } else if (const Elements elements = dispatch.input(*buffers[argument], dtype, layout.offset);
-               elements.is_scalar()) {
-      scalars_.push_back(elements);
-      is_scalar_.back() = true;
-      continue;
+    dispatch.option(instruction.kind);
+    dispatch.option(instruction.dtype);
+    for (const int input : instruction.inputs()) dispatch.option(static_cast<int16_t>(input));
+    if (instruction.has_argument()) {
+      sources_.push_back(declare_argument(dispatch, instruction, held));
+    } else if (instruction.kind == Instruction::Kind::kChoose) {
+      sources_.push_back(declare_cut(dispatch, instruction.cut));
     } else {
-      varying_.push_back({elements, std::nullopt});
+      dispatch.option(instruction.map.op);
+      const auto& check = instruction.map.check;
+      sources_.push_back({.check = check ? dispatch.check_range(check) : nullptr});
     }
-    layouts_.push_back(layout);
   }
+  dispatch.option(static_cast<int16_t>(pass.results.size()));
   for (const int result : pass.results) dispatch.option(static_cast<int16_t>(result));
+  find_conditionals();
 }
 
-Value Program::Source::load(Value place) const {
-  return elements ? elements->load(place) : convert(first->get() + place, Type::kI64);
+Program::Source Program::declare_argument(Dispatch& dispatch, const Instruction& instruction,
+                                          const Held& held) {
+  const int argument = instruction.operands[0];
+  const auto& [dtype, layout] = pass_.arguments[argument];
+  const bool is_iota = instruction.kind == Instruction::Kind::kPlace;
+  if (is_iota) Dispatch::check_count(highest_place(layout));
+  Source source = {.loader = held && !is_iota ? held(argument) : nullptr};
+  if (is_iota || source.loader) {
+    source.number = dispatch.word(layout.offset);
+  } else {
+    source.elements = dispatch.input(pass_.reads[argument], dtype, layout.offset);
+    if (source.elements->is_scalar()) return source;
+  }
+  source.layout = layouts_.size();
+  layouts_.push_back(layout);
+  return source;
 }
 
-Quad Program::Source::load_quad(Value place, Value stride, Value count) const {
-  if (elements) return elements->load_quad(place, stride, count);
-  Quad quad;
-  for (int lane = 0; lane < kQuad; ++lane)
-    quad[lane] = load(place + lesser(count - 1, lane) * stride);
-  return quad;
+Program::Source Program::declare_cut(Dispatch& dispatch, const Cut& cut) {
+  int& coordinate = coordinates_[cut.axis];
+  if (coordinate < 0) {
+    coordinate = layouts_.size();
+    Layout& counting = layouts_.emplace_back(pass_.domain);
+    std::ranges::fill(counting.strides, 0);
+    counting.strides[cut.axis] = 1;
+  }
+  return {.number = dispatch.word(cut.position), .layout = dispatch.option(coordinate)};
 }
 
-Values Program::compute(std::span<const Value> varying) const {
-  std::vector<Value> values;
-  auto next_varying = varying.begin();
-  auto next_scalar = scalars_.begin();
-  auto next_check = checks_.begin();
-  for (const Instruction& instruction : pass_.program) {
-    if (instruction.kind != Instruction::Kind::kMap) {
-      values.push_back(is_scalar_[values.size()] ? next_scalar++->load(0) : *next_varying++);
-      continue;
+void Program::find_conditionals() {
+  for (Source& source : sources_) source.is_conditional = true;
+  for (const int result : pass_.results) sources_[result].is_conditional = false;
+  for (int value = pass_.program.size() - 1; value >= 0; --value) {
+    const Instruction& instruction = pass_.program[value];
+    if (sources_[value].is_conditional || instruction.kind == Instruction::Kind::kChoose) continue;
+    for (const int input : instruction.inputs()) sources_[input].is_conditional = false;
+  }
+}
+
+bool Program::is_preloaded(const Source& source) {
+  return source.layout >= 0 && (source.elements || source.loader) && !source.is_conditional;
+}
+
+Value Program::load(const Source& source, Value place, int lane, Value is_needed) const {
+  if (source.elements) {
+    return source.is_conditional ? source.elements->load_if(is_needed, place)
+                                 : source.elements->load(place);
+  }
+  const Value from_start = source.number->get() + place;
+  if (!source.loader) return convert(from_start, Type::kI64);
+  return source.loader(source.is_conditional ? select(is_needed, from_start, 0) : from_start, lane);
+}
+
+// For each value, whether the results at this point depend on it.
+std::vector<Value> Program::needs_at(std::span<const Value> places) const {
+  std::vector<Value> needs;
+  needs.reserve(sources_.size());
+  for (const Source& source : sources_) needs.emplace_back(!source.is_conditional);
+  for (int value = pass_.program.size() - 1; value >= 0; --value) {
+    const Instruction& instruction = pass_.program[value];
+    const Source& source = sources_[value];
+    for (int side = 0; const int input : instruction.inputs()) {
+      const bool is_first = side++ == 0;
+      if (!sources_[input].is_conditional) continue;
+      Value need = needs[value];
+      if (instruction.kind == Instruction::Kind::kChoose) {
+        const Value is_before = places[source.layout] < *source.number;
+        need = need && (is_first ? is_before : !is_before);
+      }
+      needs[input] = needs[input] || need;
     }
-    const ScalarOp op = instruction.map.op;
+  }
+  return needs;
+}
+
+// Both sides of a cut are computed, so that no load waits for a branch.
+Values Program::compute(std::span<const Value> places, std::span<const Value> preloaded) const {
+  const std::vector<Value> needs = needs_at(places);
+  std::vector<Value> values;
+  auto next_preloaded = preloaded.begin();
+  for (const Instruction& instruction : pass_.program) {
+    const Source& source = sources_[values.size()];
+    const Value is_needed = needs[values.size()];
     Values operands;
-    for (int i = 0; i < info(op).arity; ++i) operands.push_back(values[instruction.operands[i]]);
-    const DType from = pass_.program[instruction.operands[operands.size() - 1]].dtype;
-    values.push_back(instruction.map.check ? apply_checked(op, operands, from, *next_check++)
-                                           : apply_op(op, operands, from, instruction.dtype));
+    for (const int input : instruction.inputs()) operands.push_back(values[input]);
+    if (!preloaded.empty() && is_preloaded(source)) {
+      values.push_back(*next_preloaded++);
+    } else if (instruction.has_argument()) {
+      values.push_back(load(source, source.layout >= 0 ? places[source.layout] : 0, 0, is_needed));
+    } else if (instruction.kind == Instruction::Kind::kChoose) {
+      values.push_back(select(places[source.layout] < *source.number, operands[0], operands[1]));
+    } else {
+      const ScalarOp op = instruction.map.op;
+      const DType from = pass_.program[instruction.inputs().back()].dtype;
+      const auto check = [&](Value value) { return source.check(value, is_needed); };
+      values.push_back(source.check ? apply_checked(op, operands, from, check)
+                                    : apply_op(op, operands, from, instruction.dtype));
+    }
   }
   Values results;
   for (const int result : pass_.results) results.push_back(values[result]);
   return results;
 }
 
-Values Program::at(std::span<const Value> places) const {
-  Values loaded;
-  for (size_t i = 0; i < varying_.size(); ++i) loaded.push_back(varying_[i].load(places[i]));
-  return compute(loaded);
-}
+Values Program::at(std::span<const Value> places) const { return compute(places, {}); }
 
 void Program::for_each(const QuadWalk::Step& step,
                        const std::function<void(Value lane, const Values& results)>& use) const {
+  if (step.width == 1) return use(constant(Type::kU32, 0), at(step.places));
+  const auto place_of = [&](int layout, Value lane) {
+    return step.places[layout] + lesser(step.count - 1, lane) * step.strides[layout];
+  };
   std::vector<QuadVariable> quads;
-  quads.reserve(varying_.size());
-  for (int i = 0; i < std::ssize(varying_); ++i) {
-    quads.emplace_back(varying_[i].load_quad(step.places[i], step.strides[i], step.count));
+  for (const Source& source : sources_) {
+    if (!is_preloaded(source)) continue;
+    const int i = source.layout;
+    Quad quad;
+    if (source.elements) {
+      quad = source.elements->load_quad(step.places[i], step.strides[i], step.count);
+    } else {
+      for (int lane = 0; lane < kQuad; ++lane)
+        quad[lane] = load(source, place_of(i, lane), lane, true);
+    }
+    quads.emplace_back(quad);
   }
   for_range(0, step.width, 1, [&](Value lane) {
-    Values loaded;
-    for (const QuadVariable& quad : quads) loaded.push_back(quad.pop());
-    use(lane, compute(loaded));
+    Values preloaded;
+    for (const QuadVariable& quad : quads) preloaded.push_back(quad.pop());
+    Values places;
+    for (int i = 0; i < layouts_.size(); ++i) places.push_back(place_of(i, lane));
+    use(lane, compute(places, preloaded));
   });
 }
 
-Pass plain_pass(Primitive primitive, const Argument& input, DType dtype, const Shape& shape) {
-  Pass pass(std::move(primitive), input.layout.shape, {dtype, Layout(shape)});
-  pass.arguments.push_back(input);
-  pass.program.push_back({Instruction::Kind::kLoad, input.dtype, {0}});
-  pass.results.push_back(0);
+std::vector<Quad> Program::quads(const QuadWalk::Step& step) const {
+  std::vector<QuadVariable> made;
+  made.reserve(pass_.results.size());
+  for (const int result : pass_.results)
+    made.emplace_back(register_type(pass_.program[result].dtype));
+  for_each(step, [&](Value, const Values& results) {
+    for (int i = 0; i < results.size(); ++i) made[i].push(results[i]);
+  });
+  std::vector<Quad> quads;
+  quads.reserve(made.size());
+  for (const QuadVariable& quad : made) quads.push_back(quad.pushed(step.width));
+  return quads;
+}
+
+Outputs::Outputs(Dispatch& dispatch, const Pass& pass) : pass_(pass) {
+  for (int i = 0; const auto& [dtype, layout] : pass.outputs) {
+    elements_.push_back(dispatch.output(pass.writes[i++], dtype, layout.offset));
+  }
+}
+
+Layouts Outputs::after(Layouts layouts) const {
+  for (const Argument& output : pass_.outputs) layouts.push_back(output.layout);
+  return layouts;
+}
+
+void Outputs::store(std::span<const Value> places, const Values& results) const {
+  for (int i = 0; const Value place : places.last(elements_.size())) {
+    elements_[i].store(place, results[i]);
+    ++i;
+  }
+}
+
+void Outputs::store(const QuadWalk::Step& step, std::span<const Quad> results) const {
+  for (int i = 0; i < std::ssize(elements_); ++i) {
+    const int64_t at = step.places.size() - std::ssize(elements_) + i;
+    if (step.width == 1) {
+      elements_[i].store(step.places[at], results[i][0]);
+    } else {
+      elements_[i].store_quad(step.places[at], step.strides[at], step.count, results[i]);
+    }
+  }
+}
+
+// A load has to find its place first.
+double work_of(const Pass& pass) {
+  double work = 0;
+  for (const Instruction& instruction : pass.program) {
+    const double of_float32 = is_cheap(Map{instruction.map.op}) ? 2 : 64;
+    const bool is_wide = instruction.dtype.itemsize() == 8;
+    work += instruction.kind != Instruction::Kind::kMap ? 8 : of_float32 * (is_wide ? 8 : 1);
+  }
+  return work;
+}
+
+Pass plain_pass(Primitive primitive, const BufferView& input, const BufferView& output) {
+  Pass pass(std::move(primitive), input.argument.layout.shape, output.argument);
+  pass.writes.push_back(output.buffer);
+  pass.results.push_back(emit_load(pass, input.buffer, input.argument));
   return pass;
 }
 
-void generate(Dispatch& dispatch, Buffer& output, DType dtype, int64_t count,
+void generate(Dispatch& dispatch, int output, DType dtype, int64_t count,
               const std::function<Value(Value index)>& element) {
   const Parameter total = dispatch.count(count);
   const Elements out = dispatch.output(output, dtype);

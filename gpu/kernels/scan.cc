@@ -22,8 +22,8 @@ constexpr int64_t kPlentyGroups = 4096;  // So that it hardly matters when the l
 constexpr int64_t kFewTiles = 8;         // Take less time than two more dispatches.
 constexpr int64_t kMostTiles = 128;      // For one group.
 
-struct Plan {
-  Plan(const Shape& domain, int axis, int threads)
+struct Tiling {
+  Tiling(const Shape& domain, int axis, int threads)
       : outer(element_count(sub_shape(domain, 0, axis))),
         length(domain[axis]),
         inner(element_count(sub_shape(domain, axis + 1, domain.size()))),
@@ -53,23 +53,21 @@ struct Plan {
 // The operand, read along the axis.
 class Series {
  public:
-  Series(Dispatch& dispatch, const Pass& pass, Buffers buffers, int axis)
-      : program_(dispatch, pass, buffers), starts_(walk_across(dispatch, pass.domain, axis)) {
+  Series(Dispatch& dispatch, const Pass& pass, int axis)
+      : program_(dispatch, pass), starts_(walk_across(dispatch, pass.domain, axis)) {
     for (const Layout& layout : program_.layouts()) {
       strides_.push_back(dispatch.word(layout.strides[axis]));
     }
   }
 
   // The `count` elements of series `number` from `position` on.
-  Quad load(Value number, Value position, Value count, Type type) const {
+  Quad load(Value number, Value position, Value count) const {
     QuadWalk::Step step = {position, count, starts_[number], {}};
     for (int i = 0; i < strides_.size(); ++i) {
       step.strides.push_back(strides_[i]);
       step.places[i] = step.places[i] + position * strides_[i];
     }
-    const QuadVariable quad(type);
-    program_.for_each(step, [&](Value, const Values& results) { quad.push(results[0]); });
-    return quad.get();
+    return program_.quads(step)[0];
   }
 
  private:
@@ -89,22 +87,22 @@ class Series {
 // an element for each piece. Only the second reads `running_totals`.
 enum class Writes : uint8_t { kTotals, kElements };
 
-bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtime, const Pass& pass,
-              Buffers buffers, const Buffer& running_totals, Buffer& output, int64_t groups) {
-  Dispatch dispatch(runtime, "scan");
+bool add_pass(Writes writes, const Scan& scan, const Tiling& tiling, CommandList& list,
+              const Pass& pass, int running_totals, int output, int64_t groups) {
+  Dispatch dispatch(list, "scan");
   const Reduction reduction = dispatch.option(scan.reduction);
   const DType dtype = pass.output().dtype;
-  const Series series(dispatch, pass, buffers, scan.axis);
+  const Series series(dispatch, pass, scan.axis);
   const Elements before = dispatch.input(running_totals, dtype);
   const Elements out = dispatch.output(output, dtype);
-  const Chunks chunks(dispatch, plan.chunking);
+  const Chunks chunks(dispatch, tiling.chunking);
   const Parameter writes_elements = dispatch.word(writes == Writes::kElements ? 1 : 0);
-  const Parameter length = dispatch.count(plan.length);
-  const Parameter inner = dispatch.count(plan.inner);
-  const Parameter quads = dispatch.count(plan.quads);
-  const Parameter columns = dispatch.count(plan.columns);
-  const Parameter rows = dispatch.count(plan.rows);
-  const Parameter strips = dispatch.count(plan.strips);
+  const Parameter length = dispatch.count(tiling.length);
+  const Parameter inner = dispatch.count(tiling.inner);
+  const Parameter quads = dispatch.count(tiling.quads);
+  const Parameter columns = dispatch.count(tiling.columns);
+  const Parameter rows = dispatch.count(tiling.rows);
+  const Parameter strips = dispatch.count(tiling.strips);
   Dispatch::check_count(element_count(pass.domain));
 
   return dispatch.run(groups, [&] {
@@ -143,7 +141,7 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
       const Value earlier_quads = index - outer * quads;
       const Value position = earlier_quads * kQuad;
       const Value count = lesser(length - position, kQuad);
-      Quad quad = series.load(outer * inner + column, position, count, type);
+      Quad quad = series.load(outer * inner + column, position, count);
 
       for (int i = 1; i < kQuad; ++i) quad[i] = after(true, quad[i - 1], quad[i]);
       const Value continues = row == 0 && earlier_quads != 0 && done != 0;
@@ -178,27 +176,31 @@ bool run_pass(Writes writes, const Scan& scan, const Plan& plan, Runtime& runtim
 
 }  // namespace
 
-void run(const Scan& scan, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
-  const Plan plan(pass.domain, scan.axis, runtime.capabilities().threads);
-  const int64_t groups = plan.chunking.count() * plan.strips;
-  const bool is_cut = plan.chunking.pieces > 1;
+void scan(CommandList& list, const Pass& pass, Intent intent) {
+  const Scan& scan = std::get<Scan>(pass.primitive);
+  const Tiling tiling(pass.domain, scan.axis, list.capabilities().threads);
+  const int64_t groups = intent == Intent::kRun ? tiling.chunking.count() * tiling.strips : 0;
+  const bool is_cut = tiling.chunking.pieces > 1;
 
   const DType dtype = pass.output().dtype;
-  const Shape shape = is_cut ? Shape{plan.outer, plan.chunking.pieces, plan.inner} : Shape{1, 1, 1};
+  const Shape shape =
+      is_cut ? Shape{tiling.outer, tiling.chunking.pieces, tiling.inner} : Shape{1, 1, 1};
+  const int totals = list.temporary(element_count(shape) * dtype.itemsize());
+  const int running = list.temporary(element_count(shape) * dtype.itemsize());
   const Scan of_totals = {scan.reduction, 1};
-  const Pass middle = plain_pass(of_totals, {dtype, Layout(shape)}, dtype, shape);
-  const BufferRef totals = runtime.allocate(element_count(shape) * dtype.itemsize());
-  const BufferRef running = runtime.allocate(totals->bytes());
-  const Buffer* const middle_buffers[] = {totals.get()};
+  const Argument all = {dtype, Layout(shape)};
+  const Pass middle = plain_pass(of_totals, {totals, all}, {running, all});
 
   if (is_cut) {
-    run_pass(Writes::kTotals, scan, plan, runtime, pass, buffers, *running, *totals, groups);
-    run(of_totals, runtime, middle, middle_buffers, *running);
+    add_pass(Writes::kTotals, scan, tiling, list, pass, running, totals, groups);
+    gpu::scan(list, middle, intent);
   }
-  if (run_pass(Writes::kElements, scan, plan, runtime, pass, buffers, *running, output, groups)) {
-    run_pass(Writes::kElements, of_totals, plan, runtime, middle, middle_buffers, *running, output,
+  if (add_pass(Writes::kElements, scan, tiling, list, pass, running, pass.writes[0], groups)) {
+    add_pass(Writes::kElements, of_totals, tiling, list, middle, running, pass.writes[0],
              /*groups=*/0);
   }
 }
+
+void add(const Scan&, CommandList& list, const Pass& pass) { scan(list, pass, Intent::kRun); }
 
 }  // namespace weft::detail::gpu

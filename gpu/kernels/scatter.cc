@@ -1,7 +1,7 @@
 // The points of the index are sorted stably by their target, the slab that they pick. Those with
-// one target then form a run, in index order, and one thread applies the run to each element. So
-// nothing races, floats are added in the same order every time, and the base is touched only where
-// it is picked.
+// one target then form a run, in index order, and the run is applied as whole rows: one thread to
+// each quad of the slab. So nothing races, floats are added in the same order every time, and the
+// base is touched only where it is picked.
 //
 // A run may be millions long, so its thread does not take every update singly. Aligned blocks of
 // 16 that lie within a run are folded first, then blocks of 16 of those, and so on, and the thread
@@ -27,88 +27,101 @@ constexpr int kFewestBlocks = 4;  // A smaller level would save less than its di
 
 // The base is (outer, extent, slab), and the updates are (outer, points, slab). Level 0 is the
 // updates in sorted order, and each block of a higher level is kFanOut of the one below.
-struct Plan {
-  Plan(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers);
+struct SortedUpdates {
+  SortedUpdates(const Scatter& scatter, CommandList& list, const Pass& pass);
 
   int top_level() const { return static_cast<int>(level_starts.size()) - 1; }
   int64_t positions(int level) const { return points >> (level * kFanOutBits); }
-  int64_t sites(int level) const { return outer * positions(level) * slab; }
+  int64_t sites(int level) const { return outer * positions(level) * ceil_divide(slab, width); }
 
   Combine combine;
   const Argument& updates;
-  const Buffer& updates_buffer;
+  int updates_buffer;
   int64_t outer;
   int64_t points;
   int64_t extent;
   int64_t slab;
-  BufferRef targets;  // Ascending.
-  BufferRef order;    // The point that each of those came from.
+  int width;       // The elements of a slab that a thread takes,
+  int64_t stride;  // which are this far apart in the updates.
+  int targets;     // Ascending.
+  int order;       // The point that each of those came from.
   // The blocks above level 0, as (block, outer, slab), and where those of each level start.
-  BufferRef blocks;
+  int blocks;
   std::vector<int64_t> level_starts = {0};
 };
 
-Plan::Plan(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers)
+SortedUpdates::SortedUpdates(const Scatter& scatter, CommandList& list, const Pass& pass)
     : combine(scatter.combine),
       updates(pass.arguments[0]),
-      updates_buffer(*buffers[0]),
+      updates_buffer(pass.reads[0]),
       points(element_count(pass.domain)),
-      targets(runtime.allocate(points * uint32.itemsize())),
-      order(runtime.allocate(targets->bytes())) {
+      targets(list.temporary(points * uint32.itemsize())),
+      order(list.temporary(points * uint32.itemsize())) {
   const Shape& base = pass.output().layout.shape;
   const int end = scatter.axis + pass.results.size();
   const Shape indexed = sub_shape(base, scatter.axis, end);
   outer = element_count(sub_shape(base, 0, scatter.axis));
   extent = element_count(indexed);
   slab = element_count(sub_shape(base, end, base.size()));
+  const Layout& given = updates.layout;
+  const int rank = given.shape.size();
+  const Layout row = given.axes(rank - (base.size() - end), rank).collapsed();
+  width = row.shape.size() == 1 && slab > 1 ? list.capabilities().step : 1;
+  stride = row.strides.back();
 
-  const BufferRef unsorted = runtime.allocate(targets->bytes());
-  Dispatch dispatch(runtime, "scatter_targets");
-  const Picks picks(dispatch, pass, buffers, Layout(indexed), 0);
-  generate(dispatch, *unsorted, uint32, points, [&](Value point) { return picks[point]; });
-  const Buffer* const operand[] = {unsorted.get()};
-  const Pass sort = plain_pass(Sort{}, {uint32, Layout({points})}, uint32, {points});
-  sort_with_positions(runtime, sort, operand, *targets, *order);
+  const int unsorted = list.temporary(points * uint32.itemsize());
+  Dispatch dispatch(list, "scatter_targets");
+  const Picks picks(dispatch, pass, Layout(indexed), 0);
+  generate(dispatch, unsorted, uint32, points, [&](Value point) { return picks[point]; });
+  const Argument all = {uint32, Layout({points})};
+  sort_with_positions(list, plain_pass(Sort{}, {unsorted, all}, {targets, all}), order, extent);
 
   int64_t total = 0;
   while (combine != Combine::kSet && positions(top_level() + 1) >= kFewestBlocks) {
     level_starts.push_back(total);
     total += positions(top_level());
   }
-  blocks = runtime.allocate(std::max<int64_t>(total * outer * slab, 1) * updates.dtype.itemsize());
+  blocks = list.temporary(std::max<int64_t>(total * outer * slab, 1) * updates.dtype.itemsize());
 }
 
-// One element of the slab, in one outer place, at one position of a level.
+// Neighbouring elements of the slab, in one outer place, at one position of a level.
 struct Site {
+  Site at(Value other) const { return {outer, other, element, count}; }
+
   Value outer;
   Value position;
   Value element;
+  Value count;
 };
 
-// A Plan, declared to a dispatch that has a thread for each Site of one level.
+// A SortedUpdates, declared to a dispatch that has a thread for each Site of one level.
 class Levels {
  public:
-  Levels(Dispatch& dispatch, const Plan& plan, int level, Elements blocks)
+  Levels(Dispatch& dispatch, const SortedUpdates& sorted, int level, Elements blocks)
       : dispatch_(dispatch),
-        combine_(dispatch.option(plan.combine)),
+        combine_(dispatch.option(sorted.combine)),
+        width_(dispatch.option(sorted.width)),
         blocks_(blocks),
-        updates_(
-            dispatch.input(plan.updates_buffer, plan.updates.dtype, plan.updates.layout.offset)),
-        targets_(dispatch.input(*plan.targets, uint32)),
-        order_(dispatch.input(*plan.order, uint32)),
-        walk_(dispatch, plan.updates.layout.shape, {plan.updates.layout}),
-        level_starts_(dispatch.table(plan.level_starts)),
-        outer_(dispatch.count(plan.outer)),
-        points_(dispatch.count(plan.points)),
-        slab_(dispatch.count(plan.slab)),
-        positions_(dispatch.count(plan.positions(level))),
-        sites_(dispatch.count(plan.sites(level))) {}
+        updates_(dispatch.input(sorted.updates_buffer, sorted.updates.dtype,
+                                sorted.updates.layout.offset)),
+        targets_(dispatch.input(sorted.targets, uint32)),
+        order_(dispatch.input(sorted.order, uint32)),
+        walk_(dispatch, sorted.updates.layout.shape, {sorted.updates.layout}),
+        level_starts_(dispatch.table(sorted.level_starts)),
+        outer_(dispatch.count(sorted.outer)),
+        points_(dispatch.count(sorted.points)),
+        slab_(dispatch.count(sorted.slab)),
+        stride_(dispatch.word(sorted.stride)),
+        positions_(dispatch.count(sorted.positions(level))),
+        sites_(dispatch.count(sorted.sites(level))) {}
 
   void at_own_site(const std::function<void(const Site&)>& body) const {
     const Value worker = dispatch_.worker();
     when(worker < sites_, [&] {
-      const Value row = worker / slab_;
-      body({row / positions_, row % positions_, worker % slab_});
+      const Value steps = (slab_ + (width_ - 1)) / width_;
+      const Value row = worker / steps;
+      const Value element = (worker - row * steps) * width_;
+      body({row / positions_, row % positions_, element, count_up_to(width_, slab_ - element)});
     });
   }
 
@@ -119,33 +132,35 @@ class Levels {
     return position < points_ && target(lesser(position, points_ - 1)) == wanted;
   }
 
-  Value update(const Site& site) const {
+  Quad update(const Site& site) const {
     const Value row = site.outer * points_ + order_.load(site.position);
-    return updates_.load(walk_[row * slab_ + site.element][0]);
+    return updates_.load_quad(walk_[row * slab_ + site.element][0], stride_, site.count);
   }
 
   Value block_place(Value level, const Site& site) const {
     return ((level_starts_[level] + site.position) * outer_ + site.outer) * slab_ + site.element;
   }
 
-  Value load(Value level, const Site& site) const {
-    const Variable found(constant(register_type(updates_.dtype()), 0));
+  Quad load(Value level, const Site& site) const {
+    const QuadVariable found(register_type(updates_.dtype()));
     when(
-        level == 0, [&] { found = update(site); },
-        [&] { found = blocks_.load(block_place(level, site)); });
-    return found;
+        level == 0, [&] { found.set(update(site)); },
+        [&] { found.set(blocks_.load_quad(block_place(level, site), 1, site.count)); });
+    return found.get();
   }
 
-  Value combined(Value a, Value b) const {
+  Quad combined(Quad a, const Quad& b) const {
     const Reduction reduction = combine_ == Combine::kAdd   ? Reduction::kSum
                                 : combine_ == Combine::kMin ? Reduction::kMin
                                                             : Reduction::kMax;
-    return combine(reduction, updates_.dtype(), a, b);
+    for (int i = 0; i < width_; ++i) a[i] = combine(reduction, updates_.dtype(), a[i], b[i]);
+    return a;
   }
 
  private:
   const Dispatch& dispatch_;
   Combine combine_;
+  int width_;
   Elements blocks_;
   Elements updates_;
   Elements targets_;
@@ -155,6 +170,7 @@ class Levels {
   Parameter outer_;
   Parameter points_;
   Parameter slab_;
+  Parameter stride_;
   Parameter positions_;
   Parameter sites_;
 };
@@ -162,32 +178,33 @@ class Levels {
 // In positions of level 0.
 Value block_length(Value level) { return Value(1) << level * kFanOutBits; }
 
-void fold_blocks(Runtime& runtime, const Plan& plan, int level_number, int64_t sites) {
-  Dispatch dispatch(runtime, "scatter_blocks");
-  const Elements blocks = dispatch.output(*plan.blocks, plan.updates.dtype);
-  const Levels levels(dispatch, plan, level_number, blocks);
+void fold_blocks(CommandList& list, const SortedUpdates& sorted, int level_number, int64_t sites) {
+  Dispatch dispatch(list, "scatter_blocks");
+  const Elements blocks = dispatch.output(sorted.blocks, sorted.updates.dtype);
+  const Levels levels(dispatch, sorted, level_number, blocks);
   const Parameter level = dispatch.count(level_number);
 
   dispatch.run(dispatch.groups_for(sites), [&] {
     levels.at_own_site([&](const Site& site) {
       const Value first = site.position * block_length(level);
       when(levels.has_target(first + block_length(level) - 1, levels.target(first)), [&] {
-        const Variable total(constant(register_type(blocks.dtype()), 0));
+        const QuadVariable total(register_type(blocks.dtype()));
         for_range(0, kFanOut, 1, [&](Value i) {
-          const Value next =
-              levels.load(level - 1, {site.outer, site.position * kFanOut + i, site.element});
-          total = select(i == 0, next, levels.combined(total, next));
+          const Quad next = levels.load(level - 1, site.at(site.position * kFanOut + i));
+          when(
+              i == 0, [&] { total.set(next); },
+              [&] { total.set(levels.combined(total.get(), next)); });
         });
-        blocks.store(levels.block_place(level, site), total);
+        blocks.store_quad(levels.block_place(level, site), 1, site.count, total.get());
       });
     });
   });
 }
 
 // `start`, combined with the whole run that begins at `site`.
-Value fold_run(const Levels& levels, Value top_level, const Site& site, Value start) {
+Quad fold_run(const Levels& levels, Value top_level, const Site& site, const Quad& start) {
   const Value target = levels.target(site.position);
-  const Variable total(start);
+  const QuadVariable total(start);
   const Variable position(site.position);
   loop([&] {
     const Variable level(0);
@@ -197,32 +214,34 @@ Value fold_run(const Levels& levels, Value top_level, const Site& site, Value st
       break_unless(levels.has_target(position + last, target));
       level = level + 1;
     });
-    const Site block = {site.outer, position >> level * kFanOutBits, site.element};
-    total = levels.combined(total, levels.load(level, block));
+    const Quad block = levels.load(level, site.at(position >> level * kFanOutBits));
+    total.set(levels.combined(total.get(), block));
     position = position + block_length(level);
     break_unless(levels.has_target(position, target));
   });
-  return total;
+  return total.get();
 }
 
-bool apply_runs(Runtime& runtime, const Plan& plan, const Argument& base, Buffer& output) {
-  Dispatch dispatch(runtime, "scatter");
-  const Levels levels(dispatch, plan, 0, dispatch.input(*plan.blocks, base.dtype));
+bool apply_runs(CommandList& list, const SortedUpdates& sorted, const Argument& base, int output) {
+  Dispatch dispatch(list, "scatter");
+  const Levels levels(dispatch, sorted, 0, dispatch.input(sorted.blocks, base.dtype));
   const Elements out = dispatch.output(output, base.dtype, base.layout.offset);
-  const Parameter extent = dispatch.count(plan.extent);
-  const Parameter slab = dispatch.count(plan.slab);
-  const Parameter top_level = dispatch.count(plan.top_level());
+  const Parameter extent = dispatch.count(sorted.extent);
+  const Parameter slab = dispatch.count(sorted.slab);
+  const Parameter top_level = dispatch.count(sorted.top_level());
 
-  return dispatch.run(dispatch.groups_for(plan.sites(0)), [&] {
+  return dispatch.run(dispatch.groups_for(sorted.sites(0)), [&] {
     levels.at_own_site([&](const Site& site) {
       const Value target = levels.target(site.position);
       const Value place = (site.outer * extent + target) * slab + site.element;
-      if (plan.combine == Combine::kSet) {
+      if (sorted.combine == Combine::kSet) {
         when(!levels.has_target(site.position + 1, target),
-             [&] { out.store(place, levels.update(site)); });
+             [&] { out.store_quad(place, 1, site.count, levels.update(site)); });
       } else {
-        when(!levels.has_target(site.position - 1, target),
-             [&] { out.store(place, fold_run(levels, top_level, site, out.load(place))); });
+        when(!levels.has_target(site.position - 1, target), [&] {
+          const Quad start = out.load_quad(place, 1, site.count);
+          out.store_quad(place, 1, site.count, fold_run(levels, top_level, site, start));
+        });
       }
     });
   });
@@ -230,18 +249,17 @@ bool apply_runs(Runtime& runtime, const Plan& plan, const Argument& base, Buffer
 
 }  // namespace
 
-void run(const Scatter& scatter, Runtime& runtime, const Pass& pass, Buffers buffers,
-         Buffer& output) {
+void add(const Scatter& scatter, CommandList& list, const Pass& pass) {
   const DType dtype = pass.output().dtype;
   if (scatter.combine == Combine::kAdd && is_integer(dtype) && dtype.itemsize() >= 4) {
-    return tally(scatter.axis, runtime, pass, buffers, output);
+    return tally(scatter.axis, list, pass);
   }
-  const Plan plan(scatter, runtime, pass, buffers);
-  for (int level = 1; level <= plan.top_level(); ++level) {
-    fold_blocks(runtime, plan, level, plan.sites(level));
+  const SortedUpdates sorted(scatter, list, pass);
+  for (int level = 1; level <= sorted.top_level(); ++level) {
+    fold_blocks(list, sorted, level, sorted.sites(level));
   }
-  if (apply_runs(runtime, plan, pass.output(), output) && scatter.combine != Combine::kSet) {
-    fold_blocks(runtime, plan, 1, /*sites=*/0);
+  if (apply_runs(list, sorted, pass.output(), pass.writes[0]) && scatter.combine != Combine::kSet) {
+    fold_blocks(list, sorted, 1, /*sites=*/0);
   }
 }
 

@@ -3,17 +3,16 @@
 
 namespace weft::detail::gpu {
 
-void run(const SearchSorted& search, Runtime& runtime, const Pass& pass, Buffers buffers,
-         Buffer& output) {
-  Dispatch dispatch(runtime, "search");
+void add(const SearchSorted& search, CommandList& list, const Pass& pass) {
+  Dispatch dispatch(list, "search");
   const bool right = dispatch.option(search.right);
   const DType dtype = pass.arguments[0].dtype;
   const Layout& layout = pass.arguments[0].layout;
-  const Elements sorted = dispatch.input(*buffers[0], dtype, layout.offset);
+  const Elements sorted = dispatch.input(pass.reads[0], dtype, layout.offset);
   const Parameter length = dispatch.count(layout.shape[0]);
-  const Stream values(dispatch, pass, buffers);
+  const Stream values(dispatch, pass);
 
-  generate(dispatch, output, int64, element_count(pass.domain), [&](Value index) {
+  generate(dispatch, pass.writes[0], int64, element_count(pass.domain), [&](Value index) {
     const Value wanted = key_of(values[index][0], dtype, Zeros::kEqual);
     const Value place = partition_point(0, length, [&](Value i) {
       const Value key = key_of(sorted.load(i), dtype, Zeros::kEqual);

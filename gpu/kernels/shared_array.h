@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "weft/gpu/ir/builder.h"
 
 namespace weft::detail::gpu {
@@ -12,6 +14,10 @@ class SharedArray {
     planes_.push_back(shared_memory(size));
     if (is_wide(type)) planes_.push_back(shared_memory(size));
   }
+
+  // In one or two planes that it may share with others.
+  SharedArray(Type type, SmallVector<MemoryId, 2> planes)
+      : type_(type), planes_(std::move(planes)) {}
 
   Value operator[](Value index) const {
     Values words;

@@ -58,11 +58,6 @@ void SortTile::sort(Value length, Value count) const {
   });
 }
 
-void SortTile::merge(const Runs& runs) const {
-  barrier();
-  merge_share(lesser(thread() * share_, runs.end), runs);
-}
-
 // Odd-even transposition, in registers. It swaps only neighbours, so it is stable.
 void SortTile::sort_share(Value first, Value end) const {
   std::vector<Entry> entries(share_);

@@ -22,8 +22,8 @@ struct Runs {
   Value end;
 };
 
-// Entries in shared memory, which the threads of a group sort or merge with `share` each. All of
-// them must call `sort` and `merge`, which start and end with a barrier.
+// Entries in shared memory, which the threads of a group sort with `share` each. All of them
+// must call `sort`, which starts and ends with a barrier.
 class SortTile {
  public:
   SortTile(std::span<const Type> types, int threads, int share);
@@ -34,9 +34,6 @@ class SortTile {
   // Stably sorts each row of `length` among the first `count` entries; the last may be shorter. A
   // row takes whole shares, and there must be enough of them.
   void sort(Value length, Value count) const;
-
-  // The runs start at zero.
-  void merge(const Runs& runs) const;
 
  private:
   // These take the share that starts at `first`, or what there is of it before the end.

@@ -27,13 +27,13 @@ void add_words(MemoryId memory, Value index, const Values& words) {
 
 }  // namespace
 
-void tally(int axis, Runtime& runtime, const Pass& pass, Buffers buffers, Buffer& output) {
-  Dispatch dispatch(runtime, "tally");
+void tally(int axis, CommandList& list, const Pass& pass) {
+  Dispatch dispatch(list, "tally");
   const auto& [dtype, layout] = pass.arguments[0];
-  const Picks picks(dispatch, pass, buffers, pass.output().layout, axis);
-  const Elements updates = dispatch.input(*buffers[0], dtype, layout.offset);
+  const Picks picks(dispatch, pass, pass.output().layout, axis);
+  const Elements updates = dispatch.input(pass.reads[0], dtype, layout.offset);
   const Walk walk(dispatch, layout.shape, {layout});
-  const Elements out = dispatch.output(output, dtype, pass.output().layout.offset);
+  const Elements out = dispatch.output(pass.writes[0], dtype, pass.output().layout.offset);
   const int threads = dispatch.threads();
   const int64_t share = dispatch.groups_for(picks.size()) / kEnoughGroups;
   const Chunking chunking(1, picks.size(), threads * std::clamp<int64_t>(share, 1, kMostUpdates));

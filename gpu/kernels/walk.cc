@@ -23,6 +23,14 @@ SmallVector<int64_t, 16> inner_axes(const Shape& shape, const Layouts& layouts) 
 
 }  // namespace
 
+int64_t highest_place(const Layout& layout) {
+  int64_t place = layout.offset;
+  for (int axis = 0; axis < layout.shape.size(); ++axis) {
+    place += std::max<int64_t>((layout.shape[axis] - 1) * layout.strides[axis], 0);
+  }
+  return place;
+}
+
 void collapse(Shape& shape, Layouts& layouts) {
   int kept = 0;
   for (int axis = 0; axis < shape.size(); ++axis) {
@@ -86,16 +94,26 @@ Values Walk::operator[](Value index) const {
 }
 
 QuadWalk::QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t band)
-    : QuadWalk(dispatch, Walk::Collapsed(std::move(shape), std::move(layouts)), band) {}
+    : QuadWalk(dispatch, std::move(shape), std::move(layouts), band, dispatch.capabilities().step) {
+}
 
-QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band)
-    : width_(dispatch.capabilities().step),
+QuadWalk::QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t band, int width)
+    : QuadWalk(dispatch, Walk::Collapsed(std::move(shape), std::move(layouts)), band, width) {}
+
+QuadWalk::QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band, int width)
+    : width_(dispatch.option(width)),
       steps_(ceil_divide(element_count(space.shape) / space.shape.back(), band) * band *
              ceil_divide(space.shape.back(), width_)),
       band_bits_(dispatch.word(std::countr_zero(static_cast<uint64_t>(band)))),
       length_(dispatch.word(space.shape.back())),
       strides_(strides_along(dispatch, space.layouts, space.shape.size() - 1)),
       rows_(dispatch, sub_shape(space.shape, 0, space.shape.size() - 1), space.layouts) {}
+
+QuadWalk::Step QuadWalk::Step::from(const Values& starts) const {
+  Step moved = *this;
+  for (int i = 0; i < starts.size(); ++i) moved.places[i] = places[i] + starts[i];
+  return moved;
+}
 
 QuadWalk::Step QuadWalk::operator[](Value step) const {
   const Value length = length_;

@@ -9,6 +9,8 @@ namespace weft::detail::gpu {
 
 using Layouts = SmallVector<Layout, 4>;
 
+int64_t highest_place(const Layout& layout);
+
 // The same points in the same order over as few axes as all of the layouts allow, and at least one.
 // Only their strides along the axes of `shape` count.
 void collapse(Shape& shape, Layouts& layouts);
@@ -36,6 +38,9 @@ class Walk {
 class QuadWalk {
  public:
   struct Step {
+    // The same step, with each place counted from one of `starts`.
+    Step from(const Values& starts) const;
+
     Value index;  // Of its first point.
     Value count;
     Values places;
@@ -46,6 +51,8 @@ class QuadWalk {
   // It goes down `band` rows, a power of two, before it moves along them. If that does not divide
   // their number, some steps have an index past the end.
   QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t band = 1);
+  // In steps of at most `width` points.
+  QuadWalk(Dispatch& dispatch, Shape shape, Layouts layouts, int64_t band, int width);
 
   // On the host.
   int64_t steps() const { return steps_; }
@@ -53,7 +60,7 @@ class QuadWalk {
   Step operator[](Value step) const;
 
  private:
-  QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band);
+  QuadWalk(Dispatch& dispatch, const Walk::Collapsed& space, int64_t band, int width);
 
   int width_;
   int64_t steps_;

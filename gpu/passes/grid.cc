@@ -10,7 +10,7 @@ Shader count_groups_from(const Shader& shader, int word) {
 }
 
 Shader fold_grid(const Shader& shader) {
-  return build({shader.threads, shader.memories, {}}, [&] {
+  return build(shader.declarations(), [&] {
     const Value row = emit({.op = Op::kGroup, .type = Type::kU32, .immediate = 1});
     const Value number = row * kGroupsInRow + group();
     // All the threads of a group agree on this, so barriers stay in uniform control flow.

@@ -18,7 +18,7 @@ void replay(const Shader& shader, const Rule& rule) {
 }
 
 Shader rewrite(const Shader& shader, const Rule& rule) {
-  return build({shader.threads, shader.memories, {}}, [&] { replay(shader, rule); });
+  return build(shader.declarations(), [&] { replay(shader, rule); });
 }
 
 Value emit_with(Statement statement, const Values& operands) {

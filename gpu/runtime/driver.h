@@ -22,6 +22,8 @@ class Memory {
   virtual bool is_spoilt() const { return false; }
 
   const int64_t bytes;
+  // By which shaders find it, or zero if it has to be bound. It is a multiple of 16.
+  uint64_t address = 0;
 };
 
 struct Range {
@@ -36,6 +38,22 @@ struct Range {
 class Pipeline {
  public:
   virtual ~Pipeline() = default;
+};
+
+// The parameters of a recorded dispatch start at a multiple of this many words.
+inline constexpr int kParameterAlignment = 64;
+
+struct RecordedDispatch {
+  const Pipeline* pipeline;
+  uint32_t groups;
+  uint32_t first_parameter;
+  bool waits;  // For all those before it.
+};
+
+// Dispatches that the driver can repeat with other parameters. Work that uses it keeps it alive.
+class Recording {
+ public:
+  virtual ~Recording() = default;
 };
 
 // A few bytes on their way to the host.
@@ -71,8 +89,14 @@ class Driver {
   virtual void dispatch(const std::shared_ptr<Pipeline>& pipeline, std::span<const Range> buffers,
                         std::span<const uint32_t> parameters) = 0;
 
-  // Comes before a dispatch of that much arithmetic. It ends a batch that would then have more than
-  // the capabilities' `most_work`.
+  // These two are for a device that has addresses, and shaders that bind nothing. The pipelines
+  // outlive the recording. A replay uses about `bytes` of memory, and overlaps no other work.
+  virtual std::unique_ptr<Recording> record(std::span<const RecordedDispatch> dispatches) = 0;
+  virtual void replay(const Recording& recording, std::span<const uint32_t> parameters,
+                      int64_t bytes) = 0;
+
+  // Comes before a dispatch or a replay of that much arithmetic. It ends a batch that would then
+  // have more than the capabilities' `most_work`.
   virtual void expect_work(int64_t work) = 0;
 
   // These three take whole words.

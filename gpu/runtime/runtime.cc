@@ -8,7 +8,7 @@ namespace weft::detail::gpu {
 
 BufferRef Runtime::allocate(int64_t bytes) {
   driver_->check_usable();
-  check_bindable(bytes);
+  check_limit(bytes, capabilities_.buffer_bytes);
   std::shared_ptr<Memory> memory = bytes > 0 ? pool_.take(bytes) : nullptr;
   if (bytes > 0 && !memory) {
     throw MemoryError(message("cannot allocate {} bytes on {}", bytes, description_));
@@ -16,10 +16,10 @@ BufferRef Runtime::allocate(int64_t bytes) {
   return BufferRef::adopt(new DeviceBuffer(pool_, std::move(memory), bytes));
 }
 
-void Runtime::check_bindable(int64_t bytes) const {
-  if (bytes <= capabilities_.binding_bytes) return;
+void Runtime::check_limit(int64_t bytes, int64_t limit) const {
+  if (bytes <= limit) return;
   throw ValueError(message("{} bytes are past the limit of {} for one storage buffer on {}", bytes,
-                           capabilities_.binding_bytes, description_));
+                           limit, description_));
 }
 
 std::shared_ptr<Pipeline> Runtime::find(std::string_view key) {

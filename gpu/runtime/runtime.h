@@ -24,17 +24,17 @@ class Runtime {
       : description_(description),
         capabilities_(capabilities),
         driver_(std::move(driver)),
-        pool_(*driver_, capabilities.binding_bytes) {}
+        pool_(*driver_, capabilities.buffer_bytes) {}
 
   const Capabilities& capabilities() const { return capabilities_; }
   Driver& driver() { return *driver_; }
 
-  // A DeviceBuffer. More than one binding holds is a ValueError, and more than is free a
+  // A DeviceBuffer. More than one buffer holds is a ValueError, and more than is free a
   // MemoryError.
   BufferRef allocate(int64_t bytes);
 
-  // Throws the first of those.
-  void check_bindable(int64_t bytes) const;
+  // Throws a ValueError for more than one binding holds.
+  void check_bindable(int64_t bytes) const { check_limit(bytes, capabilities_.binding_bytes); }
 
   // The pipeline that was stored under `key`, or null.
   std::shared_ptr<Pipeline> find(std::string_view key);
@@ -44,6 +44,8 @@ class Runtime {
 
  private:
   using Entries = std::list<std::pair<std::string, std::shared_ptr<Pipeline>>>;
+
+  void check_limit(int64_t bytes, int64_t limit) const;
 
   std::string description_;
   Capabilities capabilities_;

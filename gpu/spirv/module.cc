@@ -8,6 +8,11 @@ namespace {
 
 constexpr Word kVersion = 0x10500;  // The highest that Vulkan 1.2 takes.
 
+constexpr std::pair<spv::Capability, std::string_view> kExtensions[] = {
+    {spv::CapabilityCooperativeMatrixKHR, "SPV_KHR_cooperative_matrix"},
+    {spv::CapabilityBFloat16TypeKHR, "SPV_KHR_bfloat16"},
+};
+
 Words joined(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -46,10 +51,35 @@ std::pair<Word, bool> Module::declare(spv::Op op, Word type, const Words& operan
 Word Module::type(Type type) {
   if (type == Type::kNone) return declare(spv::OpTypeVoid, 0, {}).first;
   if (type == Type::kBool) return declare(spv::OpTypeBool, 0, {}).first;
+  if (type >= Type::kLeftMatrix) return matrix_type(type);
   if (is_wide(type)) require(is_float(type) ? spv::CapabilityFloat64 : spv::CapabilityInt64);
   const Word bits = is_wide(type) ? 64 : 32;
   return is_float(type) ? declare(spv::OpTypeFloat, 0, {bits}).first
                         : declare(spv::OpTypeInt, 0, {bits, 0}).first;
+}
+
+Word Module::matrix_type(Type of) {
+  require(spv::CapabilityCooperativeMatrixKHR);
+  const auto [m, n, k, is_bfloat16] = matrices_;
+  Words half = {16};
+  if (is_bfloat16) {
+    require(spv::CapabilityBFloat16TypeKHR);
+    require(spv::CapabilityBFloat16CooperativeMatrixKHR);
+    half.push_back(spv::FPEncodingBFloat16KHR);
+  } else {
+    require(spv::CapabilityFloat16);
+  }
+  const bool is_left = of == Type::kLeftMatrix;
+  const bool is_right = of == Type::kRightMatrix;
+  const Word element =
+      is_left || is_right ? declare(spv::OpTypeFloat, 0, half).first : type(Type::kF32);
+  const Word use = is_left    ? spv::CooperativeMatrixUseMatrixAKHR
+                   : is_right ? spv::CooperativeMatrixUseMatrixBKHR
+                              : spv::CooperativeMatrixUseMatrixAccumulatorKHR;
+  return declare(spv::OpTypeCooperativeMatrixKHR, 0,
+                 {element, number(spv::ScopeSubgroup), number(is_right ? k : m),
+                  number(is_left ? k : n), number(use)})
+      .first;
 }
 
 Word Module::words_type(int count) {
@@ -84,7 +114,23 @@ Word Module::block_type(int width, int length) {
   return block;
 }
 
+Word Module::addressed_type(int width, bool is_written) {
+  require(spv::CapabilityPhysicalStorageBufferAddresses);
+  const auto [entry, is_new] =
+      declared_.try_emplace({spv::OpConvertUToPtr, static_cast<Word>(width), is_written ? 1u : 0u});
+  if (!is_new) return entry->second;
+  const Word block = entry->second = new_id();
+  declarations_.add(spv::OpTypeStruct, {block, words_type(width)});
+  decorate(block, spv::DecorationBlock);
+  decorations_.add(spv::OpMemberDecorate, {block, 0, spv::DecorationOffset, 0});
+  if (!is_written) decorations_.add(spv::OpMemberDecorate, {block, 0, spv::DecorationNonWritable});
+  return block;
+}
+
 Word Module::constant(Type of, uint64_t bits) {
+  if (of == Type::kSumMatrix) {
+    return declare(spv::OpConstantComposite, type(of), {constant(Type::kF32, 0)}).first;
+  }
   if (of == Type::kBool) {
     return declare(bits != 0 ? spv::OpConstantTrue : spv::OpConstantFalse, type(of), {}).first;
   }
@@ -125,9 +171,14 @@ Words Module::finish() {
 
   Section head;
   for (const spv::Capability capability : capabilities_) head.add(spv::OpCapability, {capability});
+  for (const auto& [capability, extension] : kExtensions) {
+    if (capabilities_.contains(capability)) head.add(spv::OpExtension, literal(extension));
+  }
   head.add(spv::OpExtInstImport, joined({glsl_}, literal("GLSL.std.450")));
   const bool is_vulkans = capabilities_.contains(spv::CapabilityVulkanMemoryModel);
-  head.add(spv::OpMemoryModel, {spv::AddressingModelLogical,
+  const bool has_addresses = capabilities_.contains(spv::CapabilityPhysicalStorageBufferAddresses);
+  head.add(spv::OpMemoryModel, {has_addresses ? spv::AddressingModelPhysicalStorageBuffer64
+                                              : spv::AddressingModelLogical,
                                 is_vulkans ? spv::MemoryModelVulkan : spv::MemoryModelGLSL450});
   head.add(spv::OpEntryPoint,
            joined(joined({spv::ExecutionModelGLCompute, main_}, literal("main")), interface_));

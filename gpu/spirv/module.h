@@ -26,6 +26,8 @@ class Section {
 // A module of one compute entry point, whose sections can be written in any order.
 class Module {
  public:
+  explicit Module(const MatrixShape& matrices) : matrices_(matrices) {}
+
   Word new_id() { return bound_++; }
 
   void require(spv::Capability capability) { capabilities_.insert(capability); }
@@ -41,6 +43,8 @@ class Module {
   Word array_type(Word element, int length);
   // A buffer's block: an array of `words_type(width)`, as long as the buffer if `length` is 0.
   Word block_type(int width, int length);
+  // A block of one `words_type(width)`, for a pointer that is made from an address.
+  Word addressed_type(int width, bool is_written);
   Word constant(Type of, uint64_t bits);
   Word number(Word value) { return constant(Type::kU32, value); }
 
@@ -58,6 +62,9 @@ class Module {
   // Returns the id, and whether it is new. `type` is zero for the declaration of one.
   std::pair<Word, bool> declare(spv::Op op, Word type, const Words& operands);
 
+  Word matrix_type(Type type);
+
+  MatrixShape matrices_;
   Word bound_ = 1;
   const Word main_ = new_id();
   const Word glsl_ = new_id();

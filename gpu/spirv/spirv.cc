@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 #include "weft/gpu/spirv/module.h"
 
@@ -27,11 +28,17 @@ struct Opcodes {
 class Printer {
  public:
   Printer(const Shader& shader, const Capabilities& capabilities)
-      : shader_(shader), capabilities_(capabilities), shared_widths_(shader.memories.size(), 1) {
+      : shader_(shader),
+        capabilities_(capabilities),
+        uses_subgroups_(shader.uses_subgroups()),
+        has_vulkan_memory_model_(capabilities.needs_queue_family_scope || shader.has_matrices()),
+        shared_widths_(shader.memories.size(), 1),
+        module_(shader.matrices) {
     for (const Statement& statement : shader.statements) {
-      shuffles_ |= statement.op == kShuffleXor;
       uses_float64_ |= statement.type == Type::kF64;
-      if (statement.memory >= 0 && statement.immediate == 4) shared_widths_[statement.memory] = 4;
+      const bool is_wide =
+          statement.immediate == 4 || statement.op == kMatrixLoad || statement.op == kMatrixStore;
+      if (statement.memory >= 0 && is_wide) shared_widths_[statement.memory] = 4;
     }
   }
 
@@ -40,7 +47,10 @@ class Printer {
     set_float_modes(32, capabilities_.keeps_subnormals32, capabilities_.rounds_to_even32);
     if (uses_float64_)
       set_float_modes(64, capabilities_.keeps_subnormals64, capabilities_.rounds_to_even64);
-    if (capabilities_.needs_queue_family_scope) module_.use_vulkan_memory_model();
+    if (has_vulkan_memory_model_) module_.use_vulkan_memory_model();
+    for (const MemoryInfo& memory : shader_.memories) {
+      addresses_.push_back(memory.address >= 0 ? read_address(memory.address) : 0);
+    }
     for (const Statement& statement : shader_.statements) ids_.push_back(print(statement));
     return module_.finish();
   }
@@ -74,7 +84,7 @@ class Printer {
       case kConstant:
         return module_.constant(s.type, s.immediate);
       case kParameter:
-        return module_.compute(spv::OpLoad, word(), {parameter(s.operands[0])});
+        return parameter(in_quads(s.operands[0]));
       case kGroup:
         return module_.compute(spv::OpCompositeExtract, word(),
                                {read(spv::BuiltInWorkgroupId, 3), static_cast<Word>(s.immediate)});
@@ -174,6 +184,17 @@ class Printer {
         return module_.compute(
             spv::OpGroupNonUniformShuffleXor, word(),
             {module_.number(spv::ScopeSubgroup), ids_[s.operands[0]], ids_[s.operands[1]]});
+      case kMatrixLoad:
+        return module_.compute(spv::OpCooperativeMatrixLoadKHR, module_.type(s.type),
+                               matrix_access(s));
+      case kMatrixStore: {
+        Words arguments = matrix_access(s);
+        arguments.insert(arguments.begin() + 1, ids_[s.operands[2]]);
+        module_.add(spv::OpCooperativeMatrixStoreKHR, arguments);
+        return 0;
+      }
+      case kMatrixMultiplyAdd:
+        return apply(s, spv::OpCooperativeMatrixMulAddKHR);
 
       case kIf:
       case kElse:
@@ -254,16 +275,20 @@ class Printer {
     return module_.compute(spv::OpLoad, module_.words_type(width), {variable});
   }
 
-  // Nothing ties a thread's local index to its place in a subgroup, so shuffles need the latter.
+  // Nothing ties a thread's local index to its place in a subgroup, so subgroups need the latter.
   Word thread() {
-    if (!shuffles_) return read(spv::BuiltInLocalInvocationIndex, 1);
+    if (!uses_subgroups_) return read(spv::BuiltInLocalInvocationIndex, 1);
+    module_.require(spv::CapabilityGroupNonUniform);
     const Word first =
         with_number(spv::OpIMul, read(spv::BuiltInSubgroupId, 1), capabilities_.subgroup_size);
     return module_.compute(spv::OpIAdd, word(),
                            {first, read(spv::BuiltInSubgroupLocalInvocationId, 1)});
   }
 
-  Word bind(spv::StorageClass storage, Word block, int64_t binding) {
+  // At the binding that follows those of the memories before `position`.
+  Word bind(spv::StorageClass storage, Word block, size_t position) {
+    const auto binding =
+        std::ranges::count_if(std::span(shader_.memories).first(position), &MemoryInfo::is_bound);
     const Word variable = module_.global(storage, block);
     module_.decorate(variable, spv::DecorationDescriptorSet, {0});
     module_.decorate(variable, spv::DecorationBinding, {static_cast<Word>(binding)});
@@ -285,15 +310,22 @@ class Printer {
     return module_.compute(spv::OpAccessChain, pointer, std::move(path));
   }
 
-  Word parameter(Id index) {
+  Word parameter(const Words& indices) {
     if (parameters_ == 0) {
-      const auto is_buffer = [](const MemoryInfo& m) {
-        return m.kind != MemoryInfo::Kind::kShared;
-      };
       parameters_ = bind(spv::StorageClassUniform, module_.block_type(4, kParameterWords / 4),
-                         std::ranges::count_if(shader_.memories, is_buffer));
+                         shader_.memories.size());
     }
-    return chain(spv::StorageClassUniform, 1, {parameters_, module_.number(0)}, in_quads(index));
+    const Word pointer =
+        chain(spv::StorageClassUniform, 1, {parameters_, module_.number(0)}, indices);
+    return module_.compute(spv::OpLoad, word(), {pointer});
+  }
+
+  Word read_address(Word first) {
+    const auto half = [&](Word at) {
+      return parameter({module_.number(at / 4), module_.number(at % 4)});
+    };
+    return module_.compute(spv::OpBitcast, module_.type(Type::kU64),
+                           {vector({half(first), half(first + 1)})});
   }
 
   bool is_shared(const Statement& s) const {
@@ -304,7 +336,7 @@ class Printer {
   Word variable(int memory, int width) {
     Word& variable = memories_[{memory, width}];
     if (variable != 0) return variable;
-    const auto& [kind, words] = shader_.memories[memory];
+    const auto& [kind, words, address] = shader_.memories[memory];
     if (kind == MemoryInfo::Kind::kShared) {
       const Word array = module_.array_type(module_.words_type(width), words / width);
       return variable = module_.global(spv::StorageClassWorkgroup, array);
@@ -315,6 +347,20 @@ class Printer {
     return variable;
   }
 
+  // The offset is worked out in 64 bits, which a driver need not do for an index.
+  Word addressed(const Statement& s) {
+    const Word wide = module_.type(Type::kU64);
+    const Word index = module_.compute(spv::OpUConvert, wide, {ids_[s.operands[0]]});
+    const Word offset = module_.compute(spv::OpShiftLeftLogical, wide, {index, module_.number(2)});
+    const Word address = module_.compute(spv::OpIAdd, wide, {addresses_[s.memory], offset});
+    const int width = static_cast<int>(s.immediate);
+    const bool is_written = shader_.memories[s.memory].kind == MemoryInfo::Kind::kOutput;
+    constexpr auto kStorage = spv::StorageClassPhysicalStorageBuffer;
+    const Word type = module_.pointer_type(kStorage, module_.addressed_type(width, is_written));
+    return chain(kStorage, width, {module_.compute(spv::OpConvertUToPtr, type, {address})},
+                 {module_.number(0)});
+  }
+
   // Pointers to the words that `s` accesses: one to all of them, or else one to each.
   Words pointers(const Statement& s) {
     const int count = static_cast<int>(s.immediate);
@@ -323,6 +369,7 @@ class Printer {
       if (count == 1) return index;
       return with_number(spv::OpShiftRightLogical, index, std::countr_zero(s.immediate));
     };
+    if (addresses_[s.memory] != 0) return {addressed(s)};
     if (!is_shared(s)) {
       return {chain(spv::StorageClassStorageBuffer, count,
                     {variable(s.memory, count), module_.number(0)}, {whole()})};
@@ -341,10 +388,25 @@ class Printer {
 
   // In the Vulkan memory model, a barrier orders only the accesses that say that they are shared.
   Words access(const Statement& s, Words operands) const {
-    if (capabilities_.needs_queue_family_scope && is_shared(s)) {
+    if (has_vulkan_memory_model_ && is_shared(s)) {
       operands.push_back(spv::MemoryAccessNonPrivatePointerMask);
+    } else if (addresses_[s.memory] != 0) {
+      operands.insert(operands.end(), {spv::MemoryAccessAlignedMask,
+                                       static_cast<Word>(s.immediate * sizeof(Word))});
     }
     return operands;
+  }
+
+  // The pointer, the layout and the stride, which both count vectors of four words.
+  Words matrix_access(const Statement& s) {
+    const auto in_vectors = [&](Id words) {
+      return with_number(spv::OpShiftRightLogical, ids_[words], 2);
+    };
+    const Word first =
+        chain(spv::StorageClassWorkgroup, 4, {variable(s.memory, 4)}, {in_vectors(s.operands[0])});
+    const Word layout = s.immediate == 0 ? spv::CooperativeMatrixLayoutRowMajorKHR
+                                         : spv::CooperativeMatrixLayoutColumnMajorKHR;
+    return access(s, {first, module_.number(layout), in_vectors(s.operands[1])});
   }
 
   Word load(const Statement& s) {
@@ -363,7 +425,7 @@ class Printer {
 
   Word atomic(const Statement& s, spv::Op op) {
     const spv::Scope all_groups =
-        capabilities_.needs_queue_family_scope ? spv::ScopeQueueFamily : spv::ScopeDevice;
+        has_vulkan_memory_model_ ? spv::ScopeQueueFamily : spv::ScopeDevice;
     const Word scope = module_.number(is_shared(s) ? spv::ScopeWorkgroup : all_groups);
     const Word relaxed = module_.number(spv::MemorySemanticsMaskNone);
     Words arguments = {pointers(s)[0], scope, relaxed};
@@ -377,7 +439,7 @@ class Printer {
     const Word group = module_.number(spv::ScopeWorkgroup);
     Word ordering =
         spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
-    if (capabilities_.needs_queue_family_scope) {
+    if (has_vulkan_memory_model_) {
       ordering |= spv::MemorySemanticsMakeAvailableMask | spv::MemorySemanticsMakeVisibleMask;
     }
     module_.add(spv::OpControlBarrier, {group, group, module_.number(ordering)});
@@ -423,12 +485,14 @@ class Printer {
 
   const Shader& shader_;
   const Capabilities& capabilities_;
-  bool shuffles_ = false;
+  bool uses_subgroups_;
+  bool has_vulkan_memory_model_;
   bool uses_float64_ = false;
   std::vector<int> shared_widths_;
 
   Module module_;
-  Words ids_;  // Of each statement so far.
+  Words addresses_;  // Of each memory, or zero.
+  Words ids_;        // Of each statement so far.
   std::vector<Construct> open_;
   std::map<spv::BuiltIn, Word> builtins_;
   std::map<std::pair<int, int>, Word> memories_;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <optional>
 #include <string_view>
+#include <utility>
 
 #include "weft/array/types/message.h"
 #include "weft/gpu/vulkan/hpp.h"
@@ -16,6 +18,9 @@ constexpr uint32_t kNewestVersion = VK_API_VERSION_1_3;
 // More would only make descriptor pools larger.
 constexpr uint32_t kMostBindings = 32;
 
+// A shader counts words in 32 bits.
+constexpr uint64_t kLargestBuffer = uint64_t{1} << 34;
+
 // Named here because the headers keep it among the provisional extensions.
 constexpr const char* kPortabilitySubset = "VK_KHR_portability_subset";
 
@@ -25,6 +30,9 @@ struct Features {
   bool timeline_semaphores = false;
   bool full_subgroups = false;
   bool lacks_device_scope = false;
+  bool addresses = false;
+  bool float16_matrices = false;
+  bool bfloat16_matrices = false;
 };
 
 std::string version_text(uint32_t version) {
@@ -63,17 +71,73 @@ Features features_in(const VkPhysicalDeviceFeatures2& chain) {
   const auto lacks_scope = [](const auto* found) {
     return found && found->vulkanMemoryModel && !found->vulkanMemoryModelDeviceScope;
   };
+  const auto addresses = [](const auto* found) { return found && found->bufferDeviceAddress; };
+  const auto model = [](const auto* found) { return found && found->vulkanMemoryModel; };
+  const auto float16 = [](const auto* found) { return found && found->shaderFloat16; };
+  const auto* version12 = find_in<vk::PhysicalDeviceVulkan12Features>(chain);
+  const auto* matrices = find_in<vk::PhysicalDeviceCooperativeMatrixFeaturesKHR>(chain);
+  const auto* bfloat16 = find_in<vk::PhysicalDeviceShaderBfloat16FeaturesKHR>(chain);
+  const bool has_matrices =
+      matrices != nullptr && matrices->cooperativeMatrix &&
+      (model(version12) || model(find_in<vk::PhysicalDeviceVulkanMemoryModelFeatures>(chain)));
   return {
       .int64 = chain.features.shaderInt64 == VK_TRUE,
       .float64 = chain.features.shaderFloat64 == VK_TRUE,
-      .timeline_semaphores = timeline(find_in<vk::PhysicalDeviceVulkan12Features>(chain)) ||
+      .timeline_semaphores = timeline(version12) ||
                              timeline(find_in<vk::PhysicalDeviceTimelineSemaphoreFeatures>(chain)),
       .full_subgroups = subgroups(find_in<vk::PhysicalDeviceVulkan13Features>(chain)) ||
                         subgroups(find_in<vk::PhysicalDeviceSubgroupSizeControlFeatures>(chain)),
       .lacks_device_scope =
-          lacks_scope(find_in<vk::PhysicalDeviceVulkan12Features>(chain)) ||
+          lacks_scope(version12) ||
           lacks_scope(find_in<vk::PhysicalDeviceVulkanMemoryModelFeatures>(chain)),
+      .addresses = chain.features.shaderInt64 == VK_TRUE &&
+                   (addresses(version12) ||
+                    addresses(find_in<vk::PhysicalDeviceBufferDeviceAddressFeatures>(chain))),
+      .float16_matrices =
+          has_matrices && (float16(version12) ||
+                           float16(find_in<vk::PhysicalDeviceShaderFloat16Int8Features>(chain))),
+      .bfloat16_matrices = has_matrices && bfloat16 != nullptr && bfloat16->shaderBFloat16Type &&
+                           bfloat16->shaderBFloat16CooperativeMatrix,
   };
+}
+
+// The optional features of weft's own devices, as a chain of those structures that apply.
+struct OwnFeatures {
+  OwnFeatures(bool has_version13, bool has_matrices, bool has_bfloat16) {
+    link(version12);
+    if (has_version13) link(version13);
+    if (has_matrices) link(matrices);
+    if (has_bfloat16) link(bfloat16);
+  }
+  OwnFeatures(const OwnFeatures&) = delete;
+
+  void link(auto& next) { next.pNext = std::exchange(chain.pNext, &next); }
+
+  vk::PhysicalDeviceFeatures2 chain;
+  vk::PhysicalDeviceVulkan12Features version12;
+  vk::PhysicalDeviceVulkan13Features version13;
+  vk::PhysicalDeviceCooperativeMatrixFeaturesKHR matrices;
+  vk::PhysicalDeviceShaderBfloat16FeaturesKHR bfloat16;
+};
+
+// The largest of the device's shapes that multiply such half floats and sum in float32.
+std::optional<MatrixShape> best_matrices(const PhysicalDevice& physical,
+                                         vk::ComponentTypeKHR half) {
+  using enum vk::ComponentTypeKHR;
+  const auto is_usable = [](uint32_t extent) {
+    return extent == 8 || extent == 16 || extent == 32;
+  };
+  std::optional<MatrixShape> best;
+  for (const auto& offer : physical->getCooperativeMatrixPropertiesKHR()) {
+    const bool suits =
+        offer.AType == half && offer.BType == half && offer.CType == eFloat32 &&
+        offer.ResultType == eFloat32 && offer.scope == vk::ScopeKHR::eSubgroup &&
+        std::ranges::all_of(std::array{offer.MSize, offer.NSize, offer.KSize}, is_usable);
+    const MatrixShape shape = {static_cast<int>(offer.MSize), static_cast<int>(offer.NSize),
+                               static_cast<int>(offer.KSize), half == eBfloat16};
+    if (suits && (!best || shape.m * shape.n * shape.k > best->m * best->n * best->k)) best = shape;
+  }
+  return best;
 }
 
 // Zero unless a group of `threads` can be cut into full subgroups of one size, which shuffle.
@@ -113,12 +177,17 @@ Capabilities capabilities_of(const PhysicalDevice& physical, uint32_t version,
                                vk::PhysicalDeviceVulkan12Properties>();
   const auto& limits = chain.get().properties.limits;
   const auto& floats = chain.get<vk::PhysicalDeviceVulkan12Properties>();
-  const uint64_t longest = std::min<uint64_t>(
-      {limits.maxStorageBufferRange, largest_buffer(physical, version),
+  const uint64_t largest = std::min<uint64_t>(
+      {kLargestBuffer, largest_buffer(physical, version),
        chain.get<vk::PhysicalDeviceVulkan11Properties>().maxMemoryAllocationSize});
+  const uint64_t longest = std::min<uint64_t>(limits.maxStorageBufferRange, largest);
   const bool wide_groups =
       std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]) >= 256;
   const int threads = wide_groups ? 256 : 128;
+  const int subgroup = features.full_subgroups ? subgroup_size(physical, threads) : 0;
+  const auto matrices = [&](bool is_enabled, vk::ComponentTypeKHR half) {
+    return is_enabled && subgroup > 0 ? best_matrices(physical, half) : std::nullopt;
+  };
   const bool subnormals_apart =
       floats.denormBehaviorIndependence != vk::ShaderFloatControlsIndependence::eNone ||
       floats.shaderDenormPreserveFloat32 == floats.shaderDenormPreserveFloat64;
@@ -133,7 +202,11 @@ Capabilities capabilities_of(const PhysicalDevice& physical, uint32_t version,
           static_cast<int>(std::min(limits.maxPerStageDescriptorStorageBuffers, kMostBindings)),
       .binding_bytes = static_cast<int64_t>(longest / 16 * 16),
       .binding_alignment = std::max<int64_t>(limits.minStorageBufferOffsetAlignment, 16),
-      .subgroup_size = features.full_subgroups ? subgroup_size(physical, threads) : 0,
+      .has_addresses = features.addresses,
+      .buffer_bytes = static_cast<int64_t>((features.addresses ? largest : longest) / 16 * 16),
+      .subgroup_size = subgroup,
+      .float16_matrices = matrices(features.float16_matrices, vk::ComponentTypeKHR::eFloat16),
+      .bfloat16_matrices = matrices(features.bfloat16_matrices, vk::ComponentTypeKHR::eBfloat16),
       .int64 = features.int64,
       .float64 = features.float64,
       .keeps_special_values = floats.shaderSignedZeroInfNanPreserveFloat32 &&
@@ -190,12 +263,16 @@ std::vector<Card> cards_of(const vk::raii::Instance& instance) {
                         version_text(properties.apiVersion));
       continue;
     }
-    vk::PhysicalDeviceVulkan13Features newer;
-    vk::PhysicalDeviceFeatures2 supported{
-        .pNext = properties.apiVersion >= VK_API_VERSION_1_3 ? &newer : nullptr};
-    (*physical).getFeatures2(&supported, *physical.getDispatcher());
-    cards.push_back(
-        describe_card(*instance, *physical, family - families.begin(), kNewestVersion, supported));
+    const auto extensions = physical.enumerateDeviceExtensionProperties();
+    OwnFeatures supported(properties.apiVersion >= VK_API_VERSION_1_3,
+                          lists(extensions, vk::KHRCooperativeMatrixExtensionName),
+                          lists(extensions, vk::KHRShaderBfloat16ExtensionName));
+    (*physical).getFeatures2(&supported.chain, *physical.getDispatcher());
+    // What `connect` would not ask for.
+    supported.version12.timelineSemaphore = false;
+    supported.version12.vulkanMemoryModel &= supported.version12.vulkanMemoryModelDeviceScope;
+    cards.push_back(describe_card(*instance, *physical, family - families.begin(), kNewestVersion,
+                                  supported.chain));
   }
   if (cards.empty()) throw DeviceError(missing);
   return cards;
@@ -217,21 +294,34 @@ std::vector<Card> find_cards() try {
 Connection connect(const Card& card) try {
   const PhysicalDevice physical(card.instance, card.physical_device);
   const Capabilities& wanted = card.capabilities;
-  const vk::PhysicalDeviceVulkan13Features subgroups{.subgroupSizeControl = true,
-                                                     .computeFullSubgroups = true};
-  const vk::PhysicalDeviceFeatures features{.shaderFloat64 = wanted.float64,
-                                            .shaderInt64 = wanted.int64};
+  const bool has_subgroups = wanted.subgroup_size > 0;
+  const bool has_bfloat16 = wanted.bfloat16_matrices.has_value();
+  const bool has_matrices = wanted.float16_matrices || has_bfloat16;
+  OwnFeatures enabled(has_subgroups, has_matrices, has_bfloat16);
+  enabled.chain.features = {.shaderFloat64 = wanted.float64, .shaderInt64 = wanted.int64};
+  enabled.version12.bufferDeviceAddress = wanted.has_addresses;
+  enabled.version12.shaderFloat16 = wanted.float16_matrices.has_value();
+  enabled.version12.vulkanMemoryModel = has_matrices;
+  enabled.version12.vulkanMemoryModelDeviceScope = has_matrices;
+  enabled.version13.subgroupSizeControl = enabled.version13.computeFullSubgroups = true;
+  enabled.matrices.cooperativeMatrix = true;
+  enabled.bfloat16.shaderBFloat16Type = enabled.bfloat16.shaderBFloat16CooperativeMatrix = true;
+
+  std::vector<const char*> extensions;
+  if (has_matrices) extensions.push_back(vk::KHRCooperativeMatrixExtensionName);
+  if (has_bfloat16) extensions.push_back(vk::KHRShaderBfloat16ExtensionName);
+  if (lists(physical->enumerateDeviceExtensionProperties(), kPortabilitySubset)) {
+    extensions.push_back(kPortabilitySubset);
+  }
   const float priority = 1;
   const vk::DeviceQueueCreateInfo queue{
       .queueFamilyIndex = card.queue_family, .queueCount = 1, .pQueuePriorities = &priority};
-  const bool is_subset = lists(physical->enumerateDeviceExtensionProperties(), kPortabilitySubset);
   vk::raii::Device device(physical.device,
-                          {.pNext = wanted.subgroup_size > 0 ? &subgroups : nullptr,
+                          {.pNext = &enabled.chain,
                            .queueCreateInfoCount = 1,
                            .pQueueCreateInfos = &queue,
-                           .enabledExtensionCount = is_subset ? 1u : 0u,
-                           .ppEnabledExtensionNames = &kPortabilitySubset,
-                           .pEnabledFeatures = &features});
+                           .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
+                           .ppEnabledExtensionNames = extensions.data()});
   VkQueue handle = *device.getQueue(card.queue_family, 0);
   return {.device = device.release(), .queue = handle, .queue_mutex = nullptr, .owned = true};
 } catch (const vk::SystemError& error) {
@@ -261,7 +351,8 @@ Card describe_card(VkInstance instance, VkPhysicalDevice physical_device, uint32
           .queue_family = queue_family,
           .name = name,
           .capabilities = capabilities,
-          .has_timeline_semaphores = features.timeline_semaphores};
+          .has_timeline_semaphores = features.timeline_semaphores,
+          .is_software = properties.deviceType == vk::PhysicalDeviceType::eCpu};
 }
 
 }  // namespace weft::detail::gpu::vulkan

@@ -19,6 +19,7 @@ struct Card {
   std::string name;
   Capabilities capabilities;
   bool has_timeline_semaphores;
+  bool is_software;
 };
 
 // A device and its queue.

@@ -1,6 +1,5 @@
 #include "weft/gpu/vulkan/compiler.h"
 
-#include <algorithm>
 #include <string>
 
 #include "weft/array/types/message.h"
@@ -17,10 +16,6 @@ std::string cache_name(const vk::PhysicalDeviceProperties& properties) {
   std::string name = message("{:04x}-{:04x}-", properties.vendorID, properties.deviceID);
   for (const uint8_t byte : properties.pipelineCacheUUID) name += message("{:02x}", byte);
   return name;
-}
-
-bool shuffles(const Shader& shader) {
-  return std::ranges::count(shader.statements, Op::kShuffleXor, &Statement::op) > 0;
 }
 
 }  // namespace
@@ -45,7 +40,7 @@ Compiler::Layout Compiler::make_layout(uint32_t buffers) const {
   for (uint32_t i = 0; i <= buffers; ++i) {
     bindings.push_back({.binding = i,
                         .descriptorType = i < buffers ? vk::DescriptorType::eStorageBuffer
-                                                      : vk::DescriptorType::eUniformBuffer,
+                                                      : vk::DescriptorType::eUniformBufferDynamic,
                         .descriptorCount = 1,
                         .stageFlags = vk::ShaderStageFlagBits::eCompute});
   }
@@ -57,13 +52,13 @@ Compiler::Layout Compiler::make_layout(uint32_t buffers) const {
 
 std::shared_ptr<VulkanPipeline> Compiler::compile(const Shader& shader) try {
   auto pipeline = std::make_shared<VulkanPipeline>();
-  size_t buffers = 0;
-  for (const MemoryInfo& memory : shader.memories) {
-    if (memory.kind == MemoryInfo::Kind::kOutput) pipeline->outputs |= 1u << buffers;
-    if (memory.kind != MemoryInfo::Kind::kShared) ++buffers;
+  for (size_t i = 0; i < shader.memories.size(); ++i) {
+    if (shader.memories[i].kind == MemoryInfo::Kind::kOutput) ++pipeline->outputs;
+    if (shader.memories[i].is_bound()) pipeline->bound.push_back(i);
   }
-  pipeline->layout = *layouts_.at(buffers).pipeline;
-  pipeline->set_layout = *layouts_[buffers].set;
+  const Layout& layout = layouts_.at(pipeline->bound.size());
+  pipeline->layout = *layout.pipeline;
+  pipeline->set_layout = *layout.set;
 
   const std::vector<uint32_t> words = to_spirv(shader, capabilities_);
   const auto code = device_.createShaderModule(
@@ -72,7 +67,7 @@ std::shared_ptr<VulkanPipeline> Compiler::compile(const Shader& shader) try {
       .stage = vk::ShaderStageFlagBits::eCompute, .module = *code, .pName = "main"};
   const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfo subgroups{
       .requiredSubgroupSize = static_cast<uint32_t>(capabilities_.subgroup_size)};
-  if (shuffles(shader)) {
+  if (shader.uses_subgroups()) {
     stage.pNext = &subgroups;
     stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroups;
   }

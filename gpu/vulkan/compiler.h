@@ -19,7 +19,8 @@ struct VulkanPipeline : Pipeline {
   vk::Pipeline handle;
   vk::PipelineLayout layout;
   vk::DescriptorSetLayout set_layout;
-  uint32_t outputs = 0;  // A bit for each binding that the shader writes.
+  size_t outputs = 0;         // The shader writes the first so many of its buffers,
+  std::vector<size_t> bound;  // and these have bindings.
   std::optional<DeletionQueue::Lease> lease;
 };
 

@@ -14,6 +14,7 @@
 #include "weft/gpu/vulkan/hpp.h"
 #include "weft/gpu/vulkan/memory.h"
 #include "weft/gpu/vulkan/queue.h"
+#include "weft/gpu/vulkan/recording.h"
 
 namespace weft::detail::gpu::vulkan {
 namespace {
@@ -38,10 +39,10 @@ struct StagedRead {
 // Copies as many words as parameter 1 says.
 Shader word_copier(int threads) {
   using Kind = MemoryInfo::Kind;
-  const Shader start = {threads, {{Kind::kInput}, {Kind::kOutput}}, {}};
+  const Shader start = {threads, {{Kind::kOutput}, {Kind::kInput}}, {}};
   return build(start, [&] {
     const Value i = group() * threads + thread();
-    when(i < parameter(1), [&] { store(MemoryId{1}, i, load(MemoryId{0}, i)); });
+    when(i < parameter(1), [&] { store(MemoryId{0}, i, load(MemoryId{1}, i)); });
   });
 }
 
@@ -86,7 +87,7 @@ struct VulkanDriver::Session {
     const std::shared_ptr<Memory> copy = allocator.for_staging(MemoryUsage::kArrays, words * 4);
     dispatch(
         *copier,
-        std::array{Range{range.memory, range.offset - lead, words * 4}, Range{copy, 0, words * 4}},
+        std::array{Range{copy, 0, words * 4}, Range{range.memory, range.offset - lead, words * 4}},
         std::array{static_cast<uint32_t>(ceil_divide(words, capabilities.threads)),
                    static_cast<uint32_t>(words)});
     return {copy, lead, range.bytes};
@@ -190,6 +191,20 @@ std::shared_ptr<Pipeline> VulkanDriver::compile(const Shader& shader) {
 void VulkanDriver::dispatch(const std::shared_ptr<Pipeline>& pipeline,
                             std::span<const Range> buffers, std::span<const uint32_t> parameters) {
   use_with_room([&](Session& session) { session.dispatch(*pipeline, buffers, parameters); });
+}
+
+std::unique_ptr<Recording> VulkanDriver::record(std::span<const RecordedDispatch> dispatches) {
+  return use_with_room([&](Session& session) {
+    return std::make_unique<VulkanRecording>(session.device, session.queue->family(),
+                                             session.allocator, deletion_queue_, dispatches);
+  });
+}
+
+void VulkanDriver::replay(const Recording& recording, std::span<const uint32_t> parameters,
+                          int64_t bytes) {
+  use([&](Session& session) {
+    session.queue->replay(static_cast<const VulkanRecording&>(recording), parameters, bytes);
+  });
 }
 
 void VulkanDriver::clear(const Range& range) {

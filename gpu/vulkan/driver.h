@@ -29,6 +29,9 @@ class VulkanDriver final : public Driver {
   std::shared_ptr<Pipeline> compile(const Shader& shader) override;
   void dispatch(const std::shared_ptr<Pipeline>& pipeline, std::span<const Range> buffers,
                 std::span<const uint32_t> parameters) override;
+  std::unique_ptr<Recording> record(std::span<const RecordedDispatch> dispatches) override;
+  void replay(const Recording& recording, std::span<const uint32_t> parameters,
+              int64_t bytes) override;
   void clear(const Range& range) override;
   void copy(const Range& from, const Range& to) override;
   std::shared_ptr<Readback> read_later(const Range& range) override;

@@ -32,6 +32,7 @@ namespace {
 #include <vma/vk_mem_alloc.h>
 
 constexpr int64_t kPageBytes = 256 << 10;
+constexpr VkDeviceSize kAlignment = 256;  // So that a row of threads reads whole cache lines.
 
 struct Recipe {
   VkBufferUsageFlags usage;
@@ -49,6 +50,9 @@ Recipe recipe_for(MemoryUsage usage) {
               VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
     case MemoryUsage::kParameters:
       return {VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT, kCoherent, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT};
+    case MemoryUsage::kRecordedParameters:
+      return {VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+              VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
     case MemoryUsage::kUpload:
       return {VK_BUFFER_USAGE_TRANSFER_SRC_BIT, kCoherent, 0};
     case MemoryUsage::kDownload:
@@ -65,7 +69,10 @@ struct Allocator::Vma {
 };
 
 Allocator::Allocator(const Card& card, VkDevice device, DeletionQueue& deletion_queue)
-    : device_name_(card.name), deletion_queue_(deletion_queue), vma_(std::make_unique<Vma>()) {
+    : device_name_(card.name),
+      device_(device),
+      deletion_queue_(deletion_queue),
+      vma_(std::make_unique<Vma>()) {
   VmaVulkanFunctions functions = {};
   functions.vkGetInstanceProcAddr = open_loader();
   functions.vkGetDeviceProcAddr = reinterpret_cast<PFN_vkGetDeviceProcAddr>(
@@ -80,6 +87,11 @@ Allocator::Allocator(const Card& card, VkDevice device, DeletionQueue& deletion_
   info.pVulkanFunctions = &functions;
   info.instance = card.instance;
   info.vulkanApiVersion = VK_API_VERSION_1_2;
+  if (card.capabilities.has_addresses) {
+    info.flags = VMA_ALLOCATOR_CREATE_BUFFER_DEVICE_ADDRESS_BIT;
+    get_address_ = reinterpret_cast<PFN_vkGetBufferDeviceAddress>(
+        functions.vkGetDeviceProcAddr(device, "vkGetBufferDeviceAddress"));
+  }
   if (vmaCreateAllocator(&info, &vma_->handle) != VK_SUCCESS) {
     throw DeviceError(message("cannot manage the memory of {}", card.name));
   }
@@ -100,8 +112,12 @@ std::shared_ptr<VulkanMemory> Allocator::allocate(MemoryUsage usage, int64_t byt
   buffer_info.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO;
   buffer_info.size = bytes;
   buffer_info.usage = recipe.usage;
+  const bool has_address = usage == MemoryUsage::kArrays && get_address_ != nullptr;
+  if (has_address) buffer_info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
   VmaAllocationCreateInfo request = {};
-  if (usage != MemoryUsage::kArrays) request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
+  if ((recipe.required & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0) {
+    request.flags = VMA_ALLOCATION_CREATE_MAPPED_BIT;
+  }
   request.requiredFlags = recipe.required;
   request.preferredFlags = recipe.preferred;
 
@@ -109,12 +125,18 @@ std::shared_ptr<VulkanMemory> Allocator::allocate(MemoryUsage usage, int64_t byt
   VkBuffer buffer = VK_NULL_HANDLE;
   VmaAllocation allocation = nullptr;
   VmaAllocationInfo placed;
-  if (vmaCreateBuffer(vma, &buffer_info, &request, &buffer, &allocation, &placed) != VK_SUCCESS) {
+  if (vmaCreateBufferWithAlignment(vma, &buffer_info, &request, kAlignment, &buffer, &allocation,
+                                   &placed) != VK_SUCCESS) {
     return nullptr;
   }
   auto memory = std::make_shared<VulkanMemory>(buffer, bytes);
   memory->mapped = static_cast<std::byte*>(placed.pMappedData);
   memory->allocation = allocation;
+  if (has_address) {
+    const VkBufferDeviceAddressInfo of = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, nullptr,
+                                          buffer};
+    memory->address = get_address_(device_, &of);
+  }
   memory->lease.emplace(deletion_queue_, [=] { vmaDestroyBuffer(vma, buffer, allocation); });
   return memory;
 }

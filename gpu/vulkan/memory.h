@@ -35,8 +35,9 @@ inline VulkanMemory& memory_of(const Range& range) {
 }
 
 enum class MemoryUsage : uint8_t {
-  kArrays,      // On the device.
-  kParameters,  // Written by the host, and on the device if the host can reach that.
+  kArrays,              // On the device.
+  kParameters,          // Written by the host, and on the device if the host can reach that.
+  kRecordedParameters,  // On the device, where commands write them.
   kUpload,
   kDownload,  // Cached by the host.
 };
@@ -62,6 +63,8 @@ class Allocator {
   struct Vma;
 
   std::string device_name_;
+  VkDevice device_;
+  PFN_vkGetBufferDeviceAddress get_address_ = nullptr;  // Null if arrays have none.
   DeletionQueue& deletion_queue_;
   std::unique_ptr<Vma> vma_;
   int64_t device_bytes_ = 0;

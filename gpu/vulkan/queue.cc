@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 #include <utility>
 
-#include "weft/array/types/shape.h"
+#include "weft/gpu/vulkan/commands.h"
 
 namespace weft::detail::gpu::vulkan {
 namespace {
@@ -12,12 +13,19 @@ namespace {
 // A submission costs the host as much as about ten dispatches, and leaves the device idle for some
 // ten microseconds. So a batch goes when it is full, when it has a fair number of commands and the
 // device has none, or when it has large operands and as many bytes as the device has yet to finish.
-constexpr int kMostCommands = 64;
+// The fair number doubles each time, until the host next waits.
+constexpr int kMostCommands = 256;
 constexpr int64_t kMostBytes = int64_t{2} << 30;  // Drivers reset a device over a long batch.
 constexpr int64_t kMostStagedBytes = 4 << 20;     // Bounds the staging memory in flight.
 constexpr int kFairCommands = 16;
 constexpr int64_t kLargeBytes = 8 << 20;
 constexpr size_t kMostInFlight = 8;
+
+// A thread that sleeps on a fence wakes tens of microseconds late, so it first polls for this long.
+// A software device needs that core itself.
+constexpr std::chrono::microseconds kPolling(2000);
+
+constexpr size_t kMostUpdatedWords = 65536 / sizeof(uint32_t);  // By one command.
 
 using Stage = vk::PipelineStageFlagBits;
 using Access = vk::AccessFlagBits;
@@ -32,7 +40,9 @@ Queue::Queue(const vk::raii::Device& device, const Card& card, const Connection&
       family_(card.queue_family),
       bindings_(card.capabilities.bindings),
       most_work_(card.capabilities.most_work),
-      deletion_queue_(deletion_queue) {
+      polling_(card.is_software ? std::chrono::microseconds(0) : kPolling),
+      deletion_queue_(deletion_queue),
+      fair_commands_(kFairCommands) {
   if (!card.has_timeline_semaphores) return;
   const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
   timeline_ = device.createSemaphore({.pNext = &type});
@@ -49,39 +59,44 @@ void Queue::dispatch(const VulkanPipeline& pipeline, std::span<const Range> buff
                      const Range& parameters, uint32_t groups) {
   const Lock lock = lock_with_room();
   const vk::raii::CommandBuffer& recorder = commands();
-
-  const vk::DescriptorSetAllocateInfo request{.descriptorPool = *draft_.batch->descriptors,
-                                              .descriptorSetCount = 1,
-                                              .pSetLayouts = &pipeline.set_layout};
-  vk::DescriptorSet set;
-  vk::detail::resultCheck(
-      (*device_).allocateDescriptorSets(&request, &set, *device_.getDispatcher()),
-      "vkAllocateDescriptorSets");
-  bound_.clear();
-  for (const Range& range : buffers) {
-    bound_.push_back({memory_of(range).buffer, static_cast<uint64_t>(range.offset),
-                      static_cast<uint64_t>(range.bytes)});
-  }
-  const vk::DescriptorBufferInfo uniform{memory_of(parameters).buffer,
-                                         static_cast<uint64_t>(parameters.offset),
-                                         kParameterWords * sizeof(uint32_t)};
-  const uint32_t count = buffers.size();
-  // The first write runs on from binding to binding.
-  device_.updateDescriptorSets({{.dstSet = set,
-                                 .descriptorCount = count,
-                                 .descriptorType = vk::DescriptorType::eStorageBuffer,
-                                 .pBufferInfo = bound_.data()},
-                                {.dstSet = set,
-                                 .dstBinding = count,
-                                 .descriptorCount = 1,
-                                 .descriptorType = vk::DescriptorType::eUniformBuffer,
-                                 .pBufferInfo = &uniform}},
-                               {});
-
+  const vk::DescriptorSet set = descriptors_for(pipeline, buffers, memory_of(parameters).buffer);
   order(buffers, pipeline.outputs);
-  recorder.bindPipeline(vk::PipelineBindPoint::eCompute, pipeline.handle);
-  recorder.bindDescriptorSets(vk::PipelineBindPoint::eCompute, pipeline.layout, 0, set, {});
-  recorder.dispatch(std::min(groups, kGroupsInRow), ceil_divide(groups, kGroupsInRow), 1);
+  record_dispatch(recorder, pipeline, set, parameters.offset, groups);
+  count_command();
+}
+
+vk::DescriptorSet Queue::descriptors_for(const VulkanPipeline& pipeline,
+                                         std::span<const Range> buffers, VkBuffer page) {
+  if (pipeline.bound.empty() && page == draft_.shared_page) return draft_.shared_set;
+  bound_.clear();
+  for (const size_t i : pipeline.bound) {
+    bound_.push_back({memory_of(buffers[i]).buffer, static_cast<uint64_t>(buffers[i].offset),
+                      static_cast<uint64_t>(buffers[i].bytes)});
+  }
+  const vk::DescriptorSet set =
+      make_descriptors(device_, *draft_.batch->descriptors, pipeline, bound_, page);
+  if (pipeline.bound.empty()) {
+    draft_.shared_set = set;
+    draft_.shared_page = page;
+  }
+  return set;
+}
+
+void Queue::replay(const VulkanRecording& recording, std::span<const uint32_t> parameters,
+                   int64_t bytes) {
+  const Lock lock = lock_with_room();
+  const vk::raii::CommandBuffer& recorder = commands();
+  // The last replay may still be reading these parameters.
+  if (replayed_at_ == barriers_) barrier(kWorkStages);
+  for (size_t done = 0; done < parameters.size(); done += kMostUpdatedWords) {
+    const auto part =
+        parameters.subspan(done, std::min(kMostUpdatedWords, parameters.size() - done));
+    recorder.updateBuffer<uint32_t>(recording.parameters(), done * sizeof(uint32_t), part);
+  }
+  barrier(kWorkStages);
+  recorder.executeCommands(recording.commands());
+  replayed_at_ = barriers_;
+  draft_.bytes += bytes;
   count_command();
 }
 
@@ -93,7 +108,7 @@ void Queue::expect_work(int64_t work) {
 
 void Queue::clear(const Range& range) {
   const Lock lock = lock_with_room();
-  order({&range, 1}, 0b1);
+  order({&range, 1}, /*outputs=*/1);
   commands().fillBuffer(memory_of(range).buffer, range.offset, range.bytes, 0);
   count_command();
 }
@@ -101,7 +116,7 @@ void Queue::clear(const Range& range) {
 uint64_t Queue::copy(const Range& from, const Range& to) {
   const Lock lock = lock_with_room();
   const uint64_t batch = submitted_ + 1;
-  order(std::array{from, to}, 0b10);
+  order(std::array{to, from}, /*outputs=*/1);
   const vk::BufferCopy region{static_cast<uint64_t>(from.offset), static_cast<uint64_t>(to.offset),
                               static_cast<uint64_t>(from.bytes)};
   commands().copyBuffer(memory_of(from).buffer, memory_of(to).buffer, region);
@@ -131,12 +146,14 @@ uint64_t Queue::publish() {
 void Queue::wait(uint64_t batch) {
   Lock lock(mutex_);
   if (batch > submitted_ && draft_.batch) submit();
+  fair_commands_ = kFairCommands;
   wait(lock, batch);
 }
 
 void Queue::wait_for_all() {
   Lock lock(mutex_);
   if (draft_.batch) submit();
+  fair_commands_ = kFairCommands;
   wait(lock, submitted_);
 }
 
@@ -172,7 +189,7 @@ std::shared_ptr<Queue::Batch> Queue::make_batch() const {
   auto buffers = device_.allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 1});
   const std::array<vk::DescriptorPoolSize, 2> sizes = {
       {{vk::DescriptorType::eStorageBuffer, kMostCommands * bindings_},
-       {vk::DescriptorType::eUniformBuffer, kMostCommands}}};
+       {vk::DescriptorType::eUniformBufferDynamic, kMostCommands}}};
   auto descriptors = device_.createDescriptorPool(
       {.maxSets = kMostCommands, .poolSizeCount = sizes.size(), .pPoolSizes = sizes.data()});
   return std::make_shared<Batch>(Batch{std::move(pool), std::move(buffers[0]),
@@ -181,19 +198,18 @@ std::shared_ptr<Queue::Batch> Queue::make_batch() const {
 
 // A barrier also orders the commands of other batches.
 void Queue::barrier(vk::PipelineStageFlags stages) {
-  const vk::MemoryBarrier memory{.srcAccessMask = Access::eMemoryWrite,
-                                 .dstAccessMask = Access::eMemoryRead | Access::eMemoryWrite};
-  commands().pipelineBarrier(stages, stages, {}, memory, {}, {});
+  record_barrier(commands(), stages);
   ++barriers_;
 }
 
-// Comes before a command that uses `ranges`, and writes those with a bit in `written`.
-void Queue::order(std::span<const Range> ranges, uint32_t written) {
-  const auto writes = [&](size_t i) { return (written >> i & 1) != 0; };
+// Comes before a command that uses `ranges`, and writes the first `outputs` of them.
+void Queue::order(std::span<const Range> ranges, size_t outputs) {
+  const auto writes = [&](size_t i) { return i < outputs; };
+  if (replayed_at_ == barriers_) barrier(kWorkStages);
   for (size_t i = 0; i < ranges.size(); ++i) {
     const VulkanMemory& memory = memory_of(ranges[i]);
     if (memory.written_at == barriers_ || (writes(i) && memory.read_at == barriers_)) {
-      barrier(Stage::eComputeShader | Stage::eTransfer);
+      barrier(kWorkStages);
     }
   }
   for (size_t i = 0; i < ranges.size(); ++i) {
@@ -208,12 +224,13 @@ void Queue::order(std::span<const Range> ranges, uint32_t written) {
 }
 
 void Queue::count_command() {
-  const bool fair = ++draft_.commands % kFairCommands == 0;
+  const bool fair = ++draft_.commands % fair_commands_ == 0;
   const bool large = draft_.bytes >= kLargeBytes;
   if (fair || large) retire();
   const bool full = draft_.commands == kMostCommands || draft_.bytes >= kMostBytes ||
                     draft_.staged_bytes >= kMostStagedBytes;
   const bool starved = fair && in_flight_.empty();
+  if (starved) fair_commands_ = std::min(2 * fair_commands_, kMostCommands);
   if (full || starved || (large && draft_.bytes >= bytes_in_flight())) submit();
 }
 
@@ -275,9 +292,18 @@ void Queue::wait(Lock& lock, uint64_t batch) {
     if (dropped_work_) throw vk::DeviceLostError("vkQueueSubmit");
     const std::shared_ptr<Batch> oldest = in_flight_.front();
     lock.unlock();
-    (void)device_.waitForFences(*oldest->done, true, UINT64_MAX);
+    wait_for(oldest->done);
     lock.lock();
   }
+}
+
+void Queue::wait_for(const vk::raii::Fence& fence) const {
+  using Clock = std::chrono::steady_clock;
+  for (const Clock::time_point end = Clock::now() + polling_; Clock::now() < end;) {
+    if (fence.getStatus() == vk::Result::eSuccess) return;
+    std::this_thread::yield();
+  }
+  (void)device_.waitForFences(*fence, true, UINT64_MAX);
 }
 
 }  // namespace weft::detail::gpu::vulkan

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -12,6 +13,7 @@
 #include "weft/gpu/vulkan/deletion_queue.h"
 #include "weft/gpu/vulkan/hpp.h"
 #include "weft/gpu/vulkan/memory.h"
+#include "weft/gpu/vulkan/recording.h"
 
 namespace weft::detail::gpu::vulkan {
 
@@ -25,8 +27,12 @@ class Queue {
   // Waits for what was submitted, and drops the rest.
   ~Queue();
 
+  uint32_t family() const { return family_; }
+
   void dispatch(const VulkanPipeline& pipeline, std::span<const Range> buffers,
                 const Range& parameters, uint32_t groups);
+  void replay(const VulkanRecording& recording, std::span<const uint32_t> parameters,
+              int64_t bytes);
   void expect_work(int64_t work);
   void clear(const Range& range);
   // Returns the number of its batch.
@@ -63,18 +69,24 @@ class Queue {
     bool downloads = false;
     vk::Semaphore awaited;
     uint64_t awaited_value = 0;
+    // Shaders that bind nothing share a set, for as long as their parameters share a page.
+    vk::DescriptorSet shared_set;
+    VkBuffer shared_page = VK_NULL_HANDLE;
   };
 
   Lock lock_with_room();
   const vk::raii::CommandBuffer& commands();
   std::shared_ptr<Batch> make_batch() const;
+  vk::DescriptorSet descriptors_for(const VulkanPipeline& pipeline, std::span<const Range> buffers,
+                                    VkBuffer page);
   void barrier(vk::PipelineStageFlags stages);
-  void order(std::span<const Range> ranges, uint32_t written);
+  void order(std::span<const Range> ranges, size_t outputs);
   void count_command();
   int64_t bytes_in_flight() const;
   void submit(bool signal = false);
   void retire();
   void wait(Lock& lock, uint64_t batch);
+  void wait_for(const vk::raii::Fence& fence) const;
 
   const vk::raii::Device& device_;
   const vk::raii::Queue queue_;
@@ -82,6 +94,7 @@ class Queue {
   const uint32_t family_;
   const uint32_t bindings_;
   const int64_t most_work_;
+  const std::chrono::microseconds polling_;
   DeletionQueue& deletion_queue_;
   vk::raii::Semaphore timeline_ = nullptr;
 
@@ -89,6 +102,8 @@ class Queue {
   Draft draft_;
   uint64_t submitted_ = 0;
   int64_t barriers_ = 0;
+  int64_t replayed_at_ = -1;  // How many barriers there were before the last replay.
+  int fair_commands_;
   bool dropped_work_ = false;
   std::deque<std::shared_ptr<Batch>> in_flight_;  // A thread that waits for one shares it.
   std::vector<std::shared_ptr<Batch>> spare_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdlib>
 #include <memory>
 
 #include "weft/gpu/runtime/driver.h"
@@ -23,6 +24,9 @@ class WebDriver final : public Driver {
   std::shared_ptr<Pipeline> compile(const Shader& shader) override;
   void dispatch(const std::shared_ptr<Pipeline>& pipeline, std::span<const Range> buffers,
                 std::span<const uint32_t> parameters) override;
+  // WebGPU has no addresses, and cannot submit a command buffer twice.
+  std::unique_ptr<Recording> record(std::span<const RecordedDispatch>) override { std::abort(); }
+  void replay(const Recording&, std::span<const uint32_t>, int64_t) override { std::abort(); }
   void clear(const Range& range) override { js::clear(queue_, to_js(range)); }
   void copy(const Range& from, const Range& to) override {
     js::copy(queue_, to_js(from), to_js(to));

@@ -32,12 +32,14 @@ std::vector<Backend*> list_backends() {
 Device open(js::Handle queue, std::string description, const Limits& limits) {
   static auto& names = *new std::deque<std::string>;
   names.push_back(opened.empty() ? "WebGPU" : message("WebGPU:{}", opened.size()));
+  const int64_t largest = std::min<int64_t>(limits.binding_bytes, int64_t{1} << 31) / 16 * 16;
   const Capabilities capabilities = {
       .threads = limits.threads >= 256 ? 256 : 128,
       .shared_bytes = limits.shared_bytes,
       .bindings = std::min(limits.bindings, kMostBindings),
-      .binding_bytes = std::min<int64_t>(limits.binding_bytes, int64_t{1} << 31) / 16 * 16,
+      .binding_bytes = largest,
       .binding_alignment = std::max<int64_t>(limits.binding_alignment, 16),
+      .buffer_bytes = largest,
       .can_wait = false,
   };
   GpuBackend& backend = GpuBackend::make(names.back(), std::move(description), capabilities,

@@ -194,6 +194,9 @@ class Printer {
       case kJoin:
       case kWord:
       case kShuffleXor:
+      case kMatrixLoad:
+      case kMatrixStore:
+      case kMatrixMultiplyAdd:
         break;
     }
     refuse();

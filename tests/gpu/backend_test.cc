@@ -257,14 +257,26 @@ TEST(LimitTest, MoreInputsThanBindings) {
   EXPECT_THAT(cube(one, one + 1, counting({2}, np::int16)).to_vector<int>(), ElementsAre(20, 5));
 }
 
-TEST(LimitTest, AnArrayPastOneBindingNamesTheLimit) {
+TEST(LimitTest, AnArrayPastOneBufferNamesTheLimit) {
   const np::ScopedContext scope({.device = Device::gpu()});
-  const int64_t limit = capabilities().binding_bytes;
+  const int64_t limit = capabilities().buffer_bytes;
   EXPECT_THAT([&] { np::eval(np::ones(limit / 4 + 1024, np::float32) * 3); },
               ThrowsMessage<np::ValueError>(HasSubstr(std::to_string(limit))));
   EXPECT_THAT([] { return np::sum(np::broadcast_to(counting({2}), {int64_t{1} << 31, 2})); },
               ThrowsMessage<np::ValueError>(HasSubstr("2^31")));
   EXPECT_THAT((np::ones(1 << 20, np::float32) * 3).to_vector<float>(), Each(3));
+}
+
+TEST(LimitTest, AnArrayMayPassOneBindingIfShadersFindItByAddress) {
+  const np::ScopedContext scope({.device = Device::gpu()});
+  const int64_t n = std::min<int64_t>(capabilities().binding_bytes / 8 + 1000, 600'000'000);
+  if (!capabilities().has_addresses) {
+    EXPECT_THROW(np::eval(np::arange(n, np::int64)), np::ValueError);
+    return;
+  }
+  const Array x = stored(np::arange(n, np::int64));
+  EXPECT_THAT((x(np::slice(-2, np::none)) + 1).to_vector<int64_t>(), ElementsAre(n - 1, n));
+  EXPECT_EQ(np::sum(x).item<int64_t>(), n * (n - 1) / 2);
 }
 
 TEST(LimitTest, ViewsStartAtAnyOffset) {

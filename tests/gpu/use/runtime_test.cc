@@ -9,30 +9,12 @@
 #include "weft/array/base/error.h"
 #include "weft/gpu/ir/builder.h"
 #include "weft/gpu/kernels/dispatch.h"
-#include "weft/gpu/runtime/runtime.h"
+#include "weft/gpu/runtime/routine.h"
 #include "weft/gpu/spirv/spirv.h"
+#include "weft/tests/gpu/use/idle_driver.h"
 
 namespace weft::detail::gpu {
 namespace {
-
-// Compiles in no time, and does nothing else.
-class IdleDriver : public Driver {
- public:
-  std::shared_ptr<Pipeline> compile(const Shader&) override { return std::make_shared<Pipeline>(); }
-
-  std::shared_ptr<Memory> allocate(int64_t) override { return nullptr; }
-  int64_t pool_limit() const override { return 0; }
-  void dispatch(const std::shared_ptr<Pipeline>&, std::span<const Range>,
-                std::span<const uint32_t>) override {}
-  void clear(const Range&) override {}
-  void copy(const Range&, const Range&) override {}
-  std::shared_ptr<Readback> read_later(const Range&) override { return nullptr; }
-  void write(const std::byte*, const Range&) override {}
-  void read(const Range&, std::byte*) override {}
-  void expect_work(int64_t) override {}
-  void finish() override {}
-  void check_usable() override {}
-};
 
 // Has room for one buffer. Queued work holds each until `finish`.
 class CrampedDriver final : public IdleDriver {
@@ -79,7 +61,7 @@ class RecordingDriver final : public IdleDriver {
 
 TEST(PoolTest, RoundsNoRequestPastTheLargestBuffer) {
   constexpr int64_t kLargest = (int64_t{4} << 30) - 16;
-  Runtime runtime("large", {.binding_bytes = kLargest}, std::make_unique<RecordingDriver>());
+  Runtime runtime("large", {.buffer_bytes = kLargest}, std::make_unique<RecordingDriver>());
   runtime.allocate(kLargest - 1000);
   runtime.allocate(1000);
   EXPECT_EQ(static_cast<RecordingDriver&>(runtime.driver()).requests,
@@ -89,9 +71,11 @@ TEST(PoolTest, RoundsNoRequestPastTheLargestBuffer) {
 TEST(DispatchTest, IsCutByItsWork) {
   Runtime runtime("slow", {.most_work = 1000}, std::make_unique<RecordingDriver>());
   const auto run = [&](int groups, double work) {
-    Dispatch dispatch(runtime, "work");
+    CommandList list(runtime, {});
+    Dispatch dispatch(list, "work");
     dispatch.add_work(work);
     dispatch.run(groups, [] {});
+    Routine(list, 0).run({});
   };
   run(4, 400);
   run(25, 2500);
@@ -139,7 +123,8 @@ TEST(ShaderCacheTest, LeastRecentlyUsedOf4096Goes) {
 TEST(DispatchTest, RefusesMoreParametersThanAShaderCanRead) {
   Runtime runtime("idle", Capabilities(), std::make_unique<IdleDriver>());
   const auto run = [&](int words) {
-    Dispatch dispatch(runtime, "table");
+    CommandList list(runtime, {});
+    Dispatch dispatch(list, "table");
     dispatch.table(
         std::vector<int64_t>(words - 3));  // After the groups' count and first, and its start.
     dispatch.run(1, [] {});
