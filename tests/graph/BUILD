@@ -1,5 +1,5 @@
 load("//tests/gpu:defs.bzl", "weft_test_everywhere")
-load("//tools/build:defs.bzl", "weft_py_test", "weft_test")
+load("//tools/build:defs.bzl", "weft_library", "weft_py_test", "weft_test")
 
 weft_test(
     name = "autodiff_test",
@@ -70,17 +70,27 @@ weft_test(
     ],
 )
 
-weft_test(
-    name = "schedule_test",
-    srcs = ["schedule_test.cc"],
+weft_library(
+    name = "random_program",
+    testonly = True,
+    hdrs = ["random_program.h"],
+    visibility = ["//tests/gpu/kernels:__pkg__"],
     deps = [
-        "//graph:autodiff",
-        "//graph:jit",
-        "//graph:vmap",
         "//ops/generation:pad",
         "//ops/generation:random",
         "//ops/manipulation",
         "//ops/math",
+    ],
+)
+
+weft_test(
+    name = "schedule_test",
+    srcs = ["schedule_test.cc"],
+    deps = [
+        ":random_program",
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
         "//tests/support:matchers",
     ],
 )

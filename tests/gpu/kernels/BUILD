@@ -30,3 +30,35 @@ weft_library(
     "scatter_test",
     "sort_test",
 ]]
+
+weft_library(
+    name = "on_both",
+    testonly = True,
+    srcs = ["on_both.cc"],
+    hdrs = ["on_both.h"],
+    deps = [
+        "//array",
+        "//graph:jit",
+        "//ops/generation:random",
+        "//tests/support:matchers",
+        "//third_party:gtest",
+    ],
+)
+
+[weft_gpu_test(
+    name = name,
+    srcs = [name + ".cc"],
+    tags = tags,
+    deps = [
+        ":on_both",
+        "//:weft",
+        "//gpu",
+        "//tests/graph:random_program",
+        "//tests/support:matchers",
+    ],
+) for name, tags in {
+    "fusion_test": [],
+    "loop_test": [],
+    "product_test": [],
+    "random_fusion_test": ["manual"],
+}.items()]

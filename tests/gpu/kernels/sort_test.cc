@@ -36,10 +36,11 @@ void expect_sorts(std::vector<T> values, const Shape& shape, Form form = Form::k
   EXPECT_THAT(prim::argsort(operand, axis).to(Device::cpu()), IsArray(shaped(positions, shape)));
 }
 
-// A thread takes seven entries, and a tile has 896 or 1792.
+// A thread takes 7 or 17 entries of a short row, and a tile of a long one has 1024 or 2048.
 TEST(SortTest, SortsVectorsAroundEveryBoundary) {
   Random random(1);
-  for (const int64_t boundary : {2, 7, 14, 896, 1792, 2688, 3584, 5376, 7168}) {
+  for (const int64_t boundary :
+       {2, 7, 14, 896, 1024, 1792, 2048, 2176, 2688, 3584, 4352, 5376, 6144, 7168}) {
     for (int64_t size = boundary - 1; size <= boundary + 1; ++size) {
       expect_sorts(anything<float>(random, size), {size});
     }
@@ -61,13 +62,13 @@ TEST(SortTest, SortsEachRowOfAnyOperand) {
 TEST(SortTest, SortsEveryDtype) {
   Random random(3);
   for_each_type<int8_t, uint16_t, int32_t, uint32_t, int64_t, uint64_t, double>([&]<class T>() {
-    for (const Shape& shape : {Shape{50, 19}, Shape{3, 4001}}) {
+    for (const Shape& shape : {Shape{50, 19}, Shape{3, 4001}, Shape{2, 5001}}) {
       expect_sorts(anything<T>(random, element_count(shape)), shape);
     }
   });
 }
 
-TEST(SortTest, MergesRunsThatDoNotInterleave) {
+TEST(SortTest, SortsEqualAscendingAndDescendingValues) {
   std::vector<int32_t> values(10'000, 7);
   expect_sorts(values, {values.size()});
   std::iota(values.begin(), values.end(), -5000);

@@ -52,10 +52,24 @@ weft_gpu_test(
         "//gpu",
         "//gpu/runtime",
         "//gpu/vulkan:implementation",
-        "//graph:autodiff",
-        "//graph:control",
-        "//ops/math:products",
         "//tests/support:matchers",
         "//third_party:vulkan_headers",
+    ],
+)
+
+weft_gpu_test(
+    name = "batching_test",
+    srcs = ["batching_test.cc"],
+    minimal = False,
+    tags = ["manual"],
+    deps = [
+        ":shim",
+        "//array",
+        "//graph:autodiff",
+        "//graph:control",
+        "//graph:jit",
+        "//ops/manipulation:take",
+        "//ops/math",
+        "//tests/support:matchers",
     ],
 )

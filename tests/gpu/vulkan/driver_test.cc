@@ -125,6 +125,23 @@ TEST(DriverTest, GroupsGoOnPastOneRow) {
   EXPECT_TRUE(download(result) == expected);
 }
 
+// The buffer poses as the end of one that starts 12 GiB earlier.
+TEST(DriverTest, AnAddressReachesPastFourGibibytes) {
+  const Range words = upload(counting(8));
+  ASSERT_EQ(words.memory->address != 0, runtime().capabilities().has_addresses);
+  if (words.memory->address == 0) return;
+  const Shader shader = build({1, {{.kind = MemoryInfo::Kind::kOutput, .address = 1}}, {}}, [] {
+    const Values quad = load_words(MemoryId{0}, parameter(3), 4);
+    store(MemoryId{0}, parameter(3) + 4, quad[3] + 100);
+  });
+  constexpr uint32_t kIndex = 3U << 30;
+  const uint64_t start = words.memory->address - uint64_t{kIndex} * 4;
+  driver().dispatch(
+      runtime().compile("far", shader), {&words, 1},
+      Words{1, static_cast<uint32_t>(start), static_cast<uint32_t>(start >> 32), kIndex});
+  EXPECT_EQ(download(words), (Words{0, 1, 2, 3, 103, 5, 6, 7}));
+}
+
 TEST(DriverTest, EveryParameterReachesTheShader) {
   const Range one = upload({1});
   const Range result = allocate(1);

@@ -20,10 +20,6 @@
 #include "weft/gpu/runtime/device_buffer.h"
 #include "weft/gpu/runtime/driver.h"
 #include "weft/gpu/vulkan/cache_file.h"
-#include "weft/graph/cond.h"
-#include "weft/graph/grad.h"
-#include "weft/graph/loops.h"
-#include "weft/ops/math/products.h"
 #include "weft/tests/gpu/vulkan/shim.h"
 #include "weft/tests/support/matchers.h"
 
@@ -312,93 +308,6 @@ TEST(ExitTest, MakesNoVulkanCall) {
     globals.push_back(detail::contiguous(globals[0] + 1));  // Recorded, but not submitted.
     shim.forbidden = true;
   });
-}
-
-TEST(BatchingTest, DependentDispatchesShareSubmissions) {
-  Array x = numbers_on(Device::gpu()).astype(float32);  // A check of int32 is three commands.
-  const int before = shim.submissions;
-  for (int i = 0; i < 160; ++i) x = detail::contiguous(x + 1);
-  EXPECT_THAT(x.to(Device::cpu()), IsArray(array({161, 162, 163}, float32)));
-  EXPECT_LE(shim.submissions - before, 11);
-}
-
-// How many submissions `work` makes to a device that starts idle and then finishes nothing.
-int submissions_while_busy(const std::function<void()>& work) {
-  expect_computes(Device::gpu());
-  const int before = shim.submissions;
-  shim.busy = true;
-  work();
-  shim.busy = false;
-  return shim.submissions - before;
-}
-
-TEST(BatchingTest, LargeDispatchesGoAtOnceUntilTheDeviceHasABacklog) {
-  Array x = detail::contiguous(arange(1 << 21).to(Device::gpu()));
-  const auto add = [&](int times) {
-    for (int i = 0; i < times; ++i) x = detail::contiguous(x + 1);
-  };
-  EXPECT_EQ(submissions_while_busy([&] { add(1); }), 1);
-  EXPECT_EQ(submissions_while_busy([&] { add(1 + 1 + 2 + 4 + 8); }), 5);
-  EXPECT_EQ(x(5).item<int>(), 5 + 17);
-}
-
-TEST(BatchingTest, OfLoopsAndBranchesOnlyAWhileLoopWaits) {
-  const ScopedContext context({.device = Device::gpu()});
-  const auto waits_of = [](const auto& f, const ArrayLike& expected) {
-    const Array x = array(3.0);
-    EXPECT_THAT(f(x), IsArray(expected));  // This leaves the device idle.
-    const int before = shim.waits;
-    shim.busy = true;
-    detail::contiguous(f(x));
-    shim.busy = false;
-    return shim.waits - before;
-  };
-  const auto halve = [](const Array& x) { return x / 2; };
-  const auto triple = [](const Array& x) { return x * 3; };
-  const auto two_steps = [&](const Array& start) {
-    const auto step = [&](const Array&, const Array& x) { return cond(x > 2, halve, triple, x); };
-    return fori_loop(0, 2, step, start);
-  };
-  const auto until_small = [&](const Array& x) {
-    return while_loop([](const Array& y) { return y > 1; }, halve, x);
-  };
-  EXPECT_EQ(waits_of(two_steps, 4.5), 0);
-  EXPECT_EQ(waits_of(grad(two_steps), 1.5), 0);
-  EXPECT_GT(waits_of(until_small, 0.75), 0);
-}
-
-TEST(BatchingTest, ALongProductIsSeveralBatchesAndStillRight) {
-  const Array rows =
-      detail::contiguous((arange(1024 * 1536) % 7).reshape({1536, 1024}).astype(float32));
-  const Array on_gpu = rows.to(Device::gpu());
-  eval(on_gpu);
-  const int before = shim.submissions;
-  const Array product = matmul(on_gpu, on_gpu.T());
-  EXPECT_GE(shim.submissions - before, 4);  // 2.4e9 multiply-adds, on a software device.
-  EXPECT_THAT(product.to(Device::cpu()), IsArray(matmul(rows, rows.T())));
-}
-
-TEST(BatchingTest, EachChunkOfATransferGoesAtOnce) {
-  const Array host = detail::contiguous(arange(6 << 20, int32));
-  EXPECT_EQ(submissions_while_busy([&] { detail::contiguous(host.to(Device::gpu())); }), 6);
-}
-
-TEST(BatchingTest, IndependentDispatchesNeedNoBarrier) {
-  const Array x = detail::contiguous(numbers_on(Device::gpu()).astype(float32));
-  expect_computes(Device::gpu());
-  std::vector<Array> results(10);
-  const int before = shim.barriers;
-  for (Array& result : results) result = detail::contiguous(x + 1);
-  EXPECT_LE(shim.barriers - before, 1);
-}
-
-TEST(BatchingTest, StagingMemoryIsGivenBack) {
-  const Array host = ones(1 << 21);
-  const auto round_trip = [&] { return host.to(Device::gpu()).to_vector<float>(); };
-  round_trip();
-  const int before = shim.buffers;
-  for (int i = 0; i < 10; ++i) round_trip();
-  EXPECT_LE(shim.buffers, before + 2);
 }
 
 }  // namespace

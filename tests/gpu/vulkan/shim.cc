@@ -35,6 +35,11 @@ constexpr auto kCount = [](auto real, auto... arguments) {
   return real(arguments...);
 };
 
+constexpr auto kMakeBuffer = [](auto real, auto... arguments) {
+  ++shim.new_buffers;
+  return kCount<&Shim::buffers, 1>(real, arguments...);
+};
+
 // The work does end first, so that validation sees nothing destroyed while it is in use.
 constexpr auto kReport = [](auto real, auto... arguments) {
   const VkResult result = real(arguments...);
@@ -48,6 +53,7 @@ constexpr auto kWait = [](auto real, auto... arguments) {
 };
 
 constexpr auto kAsk = [](auto real, auto... arguments) {
+  ++shim.polls;
   return shim.busy ? VK_NOT_READY : kReport(real, arguments...);
 };
 
@@ -64,6 +70,7 @@ constexpr auto kAllocate = [](auto real, VkDevice device, auto* info, auto... re
 constexpr auto kDescribe = [](auto real, VkPhysicalDevice card, auto* properties) {
   real(card, properties);
   if (shim.api_version != 0) properties->apiVersion = shim.api_version;
+  if (shim.is_discrete) properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
 };
 
 constexpr auto kLoadCache = [](auto real, VkDevice device, auto* info, auto... rest) {
@@ -91,7 +98,10 @@ PFN_vkVoidFunction substitute(std::string_view name, PFN_vkVoidFunction found) {
   WEFT_INTERCEPT(vkGetDeviceProcAddr, kLookUp);
   WEFT_INTERCEPT(vkCreateDevice, kCount<&Shim::devices, 1>);
   WEFT_INTERCEPT(vkDestroyDevice, kCount<&Shim::devices, -1>);
-  WEFT_INTERCEPT(vkCreateBuffer, kCount<&Shim::buffers, 1>);
+  WEFT_INTERCEPT(vkCreateBuffer, kMakeBuffer);
+  WEFT_INTERCEPT(vkUpdateDescriptorSets, kCount<&Shim::descriptor_updates, 1>);
+  WEFT_INTERCEPT(vkCmdDispatch, kCount<&Shim::dispatches, 1>);
+  WEFT_INTERCEPT(vkCmdExecuteCommands, kCount<&Shim::replays, 1>);
   WEFT_INTERCEPT(vkDestroyBuffer, kCount<&Shim::buffers, -1>);
   WEFT_INTERCEPT(vkCmdPipelineBarrier, kCount<&Shim::barriers, 1>);
   WEFT_INTERCEPT(vkWaitForFences, kWait);

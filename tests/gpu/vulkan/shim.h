@@ -16,6 +16,8 @@ struct Shim {
   std::atomic<bool> busy = false;
   // If not zero, what every card says that it has.
   uint32_t api_version = 0;
+  // Whether every card says that it is a discrete one.
+  bool is_discrete = false;
   // vkAllocateMemory refuses more than this many bytes at once.
   std::atomic<uint64_t> largest_allocation = UINT64_MAX;
   // Zeros at the end of a pipeline cache's data, as if it had grown.
@@ -25,6 +27,11 @@ struct Shim {
 
   std::atomic<int> devices = 0;  // That are alive.
   std::atomic<int> buffers = 0;
+  std::atomic<int> new_buffers = 0;
+  std::atomic<int> descriptor_updates = 0;
+  std::atomic<int> dispatches = 0;  // That were recorded.
+  std::atomic<int> replays = 0;
+  std::atomic<int> polls = 0;
   std::atomic<int> submissions = 0;
   std::atomic<int> waits = 0;
   std::atomic<int> barriers = 0;
