@@ -8,6 +8,7 @@
 #include "weft/array/base/counters.h"
 #include "weft/array/runtime/closure.h"
 #include "weft/array/runtime/compiled_plan.h"
+#include "weft/array/runtime/inline_branches.h"
 #include "weft/array/runtime/observer.h"
 #include "weft/array/runtime/plan_cache.h"
 #include "weft/array/types/message.h"
@@ -53,17 +54,19 @@ class Step {
   static std::shared_ptr<const Step> of(const Callee& callee, const Updates& carries) {
     std::string key = "step";
     for (const auto [result, operand] : carries) key += message(" {} {}", result, operand);
-    const auto make = [&] { return std::make_shared<const Step>(callee, carries); };
+    const auto make = [&] {
+      return std::make_shared<const Step>(inline_branches(callee.closure()), carries);
+    };
     return std::static_pointer_cast<const Step>(callee.derived(key, make));
   }
 
-  Step(const Callee& callee, Updates carries)
+  Step(Closure closure, Updates carries)
       : carries_(std::move(carries)),
-        compiled_(with_destinations(callee.function())),
+        compiled_(with_destinations(std::move(closure.function))),
         overwrites_(plan().inputs) {
     counters.compilations.add(1);
-    for (const NodeRef& capture : callee.closure().captures)
-      captures_.push_back(binding_of(*capture));
+    // The callee keeps them alive.
+    for (const NodeRef& capture : closure.captures) captures_.push_back(binding_of(*capture));
     for (const Plan::Launch& launch : plan().launches) {
       for (const Pass& pass : plan().kernels[launch.kernel].passes) {
         for (const int written : pass.writes) {

@@ -182,7 +182,7 @@ void Variable::operator=(Value value) const {
 Value Variable::get() const { return builtin(kRead, place_); }
 
 MemoryId shared_memory(int words) {
-  current->memories.push_back({MemoryInfo::Kind::kShared, (words + 3) / 4 * 4});
+  current->memories.push_back({MemoryInfo::Kind::kShared, std::max((words + 3) / 4 * 4, 4)});
   return static_cast<MemoryId>(current->memories.size() - 1);
 }
 

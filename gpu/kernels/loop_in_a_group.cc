@@ -6,6 +6,7 @@
 #include <set>
 
 #include "weft/gpu/kernels/loop_step.h"
+#include "weft/gpu/kernels/monoid.h"
 #include "weft/gpu/kernels/occupancy.h"
 #include "weft/gpu/kernels/picks.h"
 #include "weft/gpu/kernels/reduce.h"
@@ -23,6 +24,7 @@ constexpr int64_t kSmallestArray = 32;  // So that most sizes share a shader.
 constexpr double kWorkOfAPass = 128;    // To find its places, and to wait for the group.
 
 int64_t points_of(const Pass& pass) {
+  if (is<Scatter>(pass.primitive)) return element_count(pass.arguments[0].layout.shape);
   return std::max(element_count(pass.domain), element_count(pass.output().layout.shape));
 }
 
@@ -131,6 +133,7 @@ class PassWriter {
 
   Block code() const {
     if (const Gather* gather = std::get_if<Gather>(&pass_.primitive)) return pick(gather->axis);
+    if (const Scatter* scatter = std::get_if<Scatter>(&pass_.primitive)) return update(*scatter);
     return is<Reduce>(pass_.primitive) ? fold() : map();
   }
 
@@ -166,6 +169,26 @@ class PassWriter {
     return [*this, load, first, picks, size] {
       for_range(thread(), size, threads_,
                 [&](Value index) { outputs_[0](index, load(first + picks[index], 0)); });
+    };
+  }
+
+  Block update(const Scatter& scatter) const {
+    const Layout& base = pass_.output().layout;
+    const Layout& updates = pass_.arguments[0].layout;
+    const Loader load_base = storage_.loader(pass_.writes[0], pass_.output().dtype);
+    const Loader load_update = held()(0);
+    const Parameter base_start = dispatch_.word(base.offset);
+    const Parameter update_start = dispatch_.word(updates.offset);
+    const Picks picks(dispatch_, pass_, base, scatter.axis, held());
+    const Walk walk(dispatch_, updates.shape, {updates});
+    const Parameter size = dispatch_.count(picks.size());
+    return [=, *this, how = dispatch_.option(scatter.combine)] {
+      for_range(thread(), size, threads_, [&](Value index) {
+        const Value place = picks[index];
+        const Value old = load_base(base_start + place, 0);
+        const Value given = load_update(update_start + walk[index][0], 0);
+        outputs_[0](place, combine(how, pass_.output().dtype, old, given));
+      });
     };
   }
 

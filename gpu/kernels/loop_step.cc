@@ -13,6 +13,8 @@ constexpr size_t kMostLaunches = 128;
 
 bool can_be_fused(const Pass& pass) {
   if (is<Matmul>(pass.primitive)) return pass.arguments[0].layout.shape.back() > 0;
+  // With one point, no two updates meet.
+  if (is<Scatter>(pass.primitive)) return element_count(pass.domain) == 1;
   return is<Map, Reduce, Gather>(pass.primitive);
 }
 

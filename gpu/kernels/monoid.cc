@@ -39,4 +39,13 @@ Value combine(Reduction reduction, DType dtype, Value a, Value b) {
   return apply_op(op, Values{a, b}, dtype, dtype);
 }
 
+Value combine(Combine how, DType dtype, Value old, Value update) {
+  using enum Reduction;
+  if (how == Combine::kSet) return update;
+  return combine(how == Combine::kAdd   ? kSum
+                 : how == Combine::kMin ? kMin
+                                        : kMax,
+                 dtype, old, update);
+}
+
 }  // namespace weft::detail::gpu

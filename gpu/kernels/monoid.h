@@ -1,5 +1,6 @@
 #pragma once
 
+#include "weft/array/ir/primitive.h"
 #include "weft/array/types/dtype.h"
 #include "weft/array/types/reduction.h"
 #include "weft/gpu/ir/builder.h"
@@ -11,5 +12,8 @@ namespace weft::detail::gpu {
 Value identity(Reduction reduction, DType dtype);
 
 Value combine(Reduction reduction, DType dtype, Value a, Value b);
+
+// What a Scatter does.
+Value combine(Combine how, DType dtype, Value old, Value update);
 
 }  // namespace weft::detail::gpu

@@ -150,10 +150,7 @@ class Levels {
   }
 
   Quad combined(Quad a, const Quad& b) const {
-    const Reduction reduction = combine_ == Combine::kAdd   ? Reduction::kSum
-                                : combine_ == Combine::kMin ? Reduction::kMin
-                                                            : Reduction::kMax;
-    for (int i = 0; i < width_; ++i) a[i] = combine(reduction, updates_.dtype(), a[i], b[i]);
+    for (int i = 0; i < width_; ++i) a[i] = combine(combine_, updates_.dtype(), a[i], b[i]);
     return a;
   }
 

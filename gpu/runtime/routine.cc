@@ -119,8 +119,7 @@ class Routine::Run {
   }
 
   void replay(const Batch& batch) const {
-    thread_local std::vector<uint32_t> parameters;
-    parameters = batch.parameters;
+    std::vector<uint32_t> parameters = batch.parameters;
     int64_t bytes = 0;
     for (size_t i = 0; const Command& command : batch.commands) {
       fill_in(command, std::span(parameters).subspan(batch.dispatches[i++].first_parameter));

@@ -110,6 +110,41 @@ TEST(LoopTest, ACounterIndexesAConstantAndAgreesInEveryRow) {
   EXPECT_LE(dispatches_of(weighted, {noise({3000}), noise({30, 5})}), 4);
 }
 
+TEST(LoopTest, ABodyMayBranch) {
+  const auto bounce = [](const Array& x, const Array& kick, const Array& pull) {
+    return np::cond(
+        np::sum(x) > 0, [&](const Array& y) { return y - np::abs(pull); },
+        [&](const Array& y) { return np::flip(y) + kick * 0.5; }, x);
+  };
+  for (const int64_t width : {3, 400}) {
+    const auto whole = [](const Shape& shape) { return noise(shape, int8).astype(float32); };
+    EXPECT_EQ(
+        dispatches_of(recurrence(bounce), {whole({width}), whole({50, width}), whole({width})}), 1);
+  }
+}
+
+TEST(LoopTest, ABodyMayWriteRowsOfItsCarry) {
+  const auto fill = [](const Leaves& in) -> Leaves {
+    const auto step = [&](const Array& i, Array y) {
+      y.at(i) = np::tanh(y(i - 1) + in[0](i));
+      y.at(0).add(y(i));
+      y.at(i - 1).add(1);
+      return y;
+    };
+    return {np::fori_loop(1, 40, step, in[0])};
+  };
+  EXPECT_LE(dispatches_of(fill, {noise({40, 6})}), 4);
+}
+
+TEST(LoopTest, AThousandStepsOfMuchWorkAreAllTaken) {
+  const auto shuffle = [](const Array& state, const Array& x, const Array& weights) {
+    return np::matmul(weights, state) + x;
+  };
+  const Leaves inputs = {np::zeros({150}), noise({1100, 150}, int8).astype(float32),
+                         np::roll(np::eye(150), 1, 0)};
+  EXPECT_LE(dispatches_of(recurrence(shuffle), inputs), 25);
+}
+
 TEST(LoopTest, CarriesMayTradePlaces) {
   const auto fibonacci = [](const Leaves& in) -> Leaves {
     const auto step = [](const std::tuple<Array, Array, Array>& c, auto) {

@@ -11,6 +11,7 @@ namespace {
 
 int64_t run_and_check(const Function& function, const Leaves& inputs, const Leaves& expected,
                       double tolerance) {
+  const ScopedContext scope({.device = Device::gpu()});
   const int64_t before = stats().kernels;
   const Leaves results = function(inputs);
   eval(results);
