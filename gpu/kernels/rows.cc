@@ -113,14 +113,15 @@ class Row {
     for (int i = 0; i < split_.planes.count; ++i) planes_.push_back(shared_memory(plane_size_));
     board_ = shared_memory(split_.board);
     const Value first_row = group() * (device_.threads / lanes_);
-    const Value wanted = first_row + thread() / lanes_;
-    is_real_ = wanted < rows_;
-    number_ = lesser(wanted, rows_ - 1);
+    number_ = first_row + thread() / lanes_;
+    is_real_ = number_ < rows_;
     lane_ = thread() % lanes_;
     first_place_ = first_row * length_;
   }
 
   Value number() const { return number_; }
+  // The last group may have threads for more rows than there are.
+  Value is_real() const { return is_real_; }
   Value is_first_lane() const { return is_real_ && lane_ == 0; }
 
   // Goes through this thread's share of so many steps.
@@ -196,7 +197,7 @@ class RowPass {
     Values starts;
     for (const Parameter stride : row_strides_) starts.push_back(row_.number() * stride);
     if (writes_rows(pass_)) return map(starts);
-    const Values numbers = reductions_ ? fold(starts) : program_.at(starts);
+    const Values numbers = reductions_ ? fold(starts) : map_numbers(starts);
     for (int i = 0; i < numbers.size(); ++i) {
       row_.hold(pass_.writes[i], numbers[i]);
       if (outputs_[i])
@@ -236,6 +237,18 @@ class RowPass {
       }
     });
     if (holds_any) barrier();
+  }
+
+  // The totals of a row that is not real might fail a check.
+  Values map_numbers(const Values& starts) const {
+    std::vector<Variable> numbers;
+    for (const Argument& output : pass_.outputs) numbers.emplace_back(constant(register_type(output.dtype), 0));
+    when(row_.is_real(), [&] {
+      for (int i = 0; const Value result : program_.at(starts)) numbers[i++] = result;
+    });
+    Values results;
+    results.append(numbers);
+    return results;
   }
 
   Values fold(const Values& starts) const {

@@ -96,6 +96,11 @@ TEST(RowKernelTest, APassMayReadAnEarlierRowInAnyOrderAndDtype) {
     dispatches_of(f, {noise(shape), noise(shape, int64)});
 }
 
+TEST(RowKernelTest, ChecksOnlyRealRows) {
+  const auto range = [](const Leaves& in) -> Leaves { return {np::ptp(in[0], 1)}; };
+  EXPECT_EQ(dispatches_of(range, {noise({3, 5}, int32)}), 1);
+}
+
 TEST(SeveralOutputsTest, AnAdamUpdateIsOneDispatch) {
   const auto adam = [](const Leaves& in) -> Leaves {
     const Array m = 0.9 * in[1] + 0.1 * in[3];
