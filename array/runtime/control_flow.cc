@@ -167,9 +167,14 @@ std::shared_ptr<const FusedLoop> fuse(const Primitive& primitive, const Step& st
   const std::vector<Plan::Buffer>& buffers = step.plan().buffers;
   if (loop == nullptr || buffers.empty()) return nullptr;
   Backend* backend = buffers[0].backend;
-  const bool has_one_device =
-      std::ranges::count(buffers, backend, &Plan::Buffer::backend) == std::ssize(buffers);
-  return has_one_device ? backend->fuse_loop(body_of(*loop, step)) : nullptr;
+  const auto make = [&]() -> std::shared_ptr<const FusedLoop> {
+    const bool has_one_device =
+        std::ranges::count(buffers, backend, &Plan::Buffer::backend) == std::ssize(buffers);
+    return has_one_device ? backend->fuse_loop(body_of(*loop, step)) : nullptr;
+  };
+  const std::string key =
+      message("fused {} {} {} {}", loop->carries, loop->slices, loop->reverse, loop->is_while);
+  return std::static_pointer_cast<const FusedLoop>(loop->body->derived(key, make));
 }
 
 // One run of a Loop.

@@ -26,13 +26,6 @@ int64_t cost_of(const Pass& pass) {
   return cost;
 }
 
-// No back end orders bools.
-ScalarOp combining_op(Reduction reduction, DType dtype) {
-  using enum ScalarOp;
-  const ScalarOp op = scalar_op_of(reduction);
-  return dtype != bool_ ? op : op == kMinimum || op == kFmin ? kBitwiseAnd : kBitwiseOr;
-}
-
 // What one row sees of an argument or an output.
 struct RowAccess {
   int buffer;
@@ -66,8 +59,8 @@ std::optional<RowAccesses> by_rows(const Pass& pass, int begin, int end) {
 
 class Unroller {
  public:
-  Unroller(std::span<const Pass> passes, int64_t rows)
-      : rows_(rows), result_(Map{ScalarOp::kCopy}, {rows}) {
+  Unroller(std::span<const Pass> passes, int64_t rows, int64_t most_points)
+      : rows_(rows), most_points_(most_points), result_(Map{ScalarOp::kCopy}, {rows}) {
     for (const Pass& pass : passes) written_.insert(pass.writes.begin(), pass.writes.end());
   }
 
@@ -103,7 +96,9 @@ class Unroller {
     const std::optional<RowAccesses> accesses = by_rows(pass, begin, end);
     if (!accesses) return false;
     const int64_t points = element_count(accesses->back().layout.shape);
-    if (points > (kMostCost - cost_) / cost_of(pass) || !claim(*accesses, points)) return false;
+    const bool is_short = points <= most_points_ && points * cost_of(pass) <= kMostCost - cost_ &&
+                          result_.arguments.size() <= kMostAccesses;
+    if (!is_short || !claim(*accesses, points)) return false;
     cost_ += points * cost_of(pass);
     std::map<Element, int> made;
     for (int64_t point = 0; point < points; ++point) add_point(pass, *accesses, point, made);
@@ -180,6 +175,7 @@ class Unroller {
   }
 
   int64_t rows_;
+  int64_t most_points_;
   Pass result_;
   int64_t cost_ = 0;
   std::set<int> written_;
@@ -217,6 +213,12 @@ Pass as_sum(const Pass& product) {
   return sum;
 }
 
+ScalarOp combining_op(Reduction reduction, DType dtype) {
+  using enum ScalarOp;
+  const ScalarOp op = scalar_op_of(reduction);
+  return dtype != bool_ ? op : op == kMinimum || op == kFmin ? kBitwiseAnd : kBitwiseOr;
+}
+
 Dims row_counts(std::span<const Pass> passes, int64_t most_points) {
   const auto size_of = [](const Pass& pass) { return element_count(pass.domain); };
   const Shape& domain = std::ranges::max_element(passes, {}, size_of)->domain;
@@ -232,9 +234,9 @@ Dims row_counts(std::span<const Pass> passes, int64_t most_points) {
   return counts;
 }
 
-std::optional<Pass> unroll(std::span<const Pass> passes, int64_t rows,
+std::optional<Pass> unroll(std::span<const Pass> passes, int64_t rows, int64_t most_points,
                            FunctionRef<bool(int buffer)> is_kept) {
-  Unroller unroller(passes, rows);
+  Unroller unroller(passes, rows, most_points);
   const auto add = [&](const Pass& pass) { return unroller.add(pass); };
   for (const Pass& pass : passes) {
     if (!(has_cuts(pass) ? std::ranges::all_of(split_into_boxes(pass), add) : add(pass))) {

@@ -22,17 +22,6 @@ template <class P>
 concept HasShaders =
     requires(const P& p, CommandList& list, const Pass& pass) { add(p, list, pass); };
 
-bool can_bind(const CommandList& list, std::span<const Pass> passes, int stored_buffers) {
-  std::set<int> outputs;
-  for (const Pass& pass : passes) {
-    for (const int buffer : pass.writes) {
-      if (buffer < stored_buffers) outputs.insert(buffer);
-    }
-  }
-  return has_bindings_for(list.capabilities(), std::ssize(outputs),
-                          std::ranges::any_of(passes, has_checks));
-}
-
 Pass with_outputs(const Pass& pass, int begin, int end) {
   Pass part = pass;
   part.results.clear();
@@ -54,7 +43,7 @@ Pass with_outputs(const Pass& pass, int begin, int end) {
 
 // With more outputs than the device can bind, each half repeats the program.
 void add_alone(CommandList& list, const Pass& pass) {
-  if (!can_bind(list, {&pass, 1}, list.buffers())) {
+  if (!can_bind(list.capabilities(), {&pass, 1}, list.buffers())) {
     const int half = pass.outputs.size() / 2;
     add_alone(list, with_outputs(pass, 0, half));
     return add_alone(list, with_outputs(pass, half, pass.outputs.size()));
@@ -84,11 +73,13 @@ bool add_unrolled(CommandList& list, const Kernel& kernel) {
   if ((!multiplies && !is<Map, Reduce>(first.primitive)) || !has_short_rows(kernel)) return false;
   std::vector<Pass> passes(kernel.passes.begin(), kernel.passes.end());
   if (multiplies) passes[0] = as_sum(first);
-  for (const int64_t rows : row_counts(passes, multiplies ? kShortProduct : kShortRow)) {
+  const int64_t most_points = multiplies ? kShortProduct : kShortRow;
+  for (const int64_t rows : row_counts(passes, most_points)) {
     if (rows < kFewestRows) break;
-    const auto unrolled = unroll(passes, rows, [&](int buffer) { return buffer < list.given(); });
+    const auto unrolled =
+        unroll(passes, rows, most_points, [&](int buffer) { return buffer < list.given(); });
     if (!unrolled) continue;
-    map_in_steps(list, *unrolled, /*width=*/1);
+    map_in_steps(list, *unrolled, /*width=*/1, Intent::kRun);
     return true;
   }
   return false;
@@ -96,7 +87,7 @@ bool add_unrolled(CommandList& list, const Kernel& kernel) {
 
 // Returns whether it could.
 bool add_as_one(CommandList& list, const Kernel& kernel) {
-  if (!can_bind(list, kernel.passes, list.given())) return false;
+  if (!can_bind(list.capabilities(), kernel.passes, list.given())) return false;
   if (add_unrolled(list, kernel)) return true;
   if (kernel.kind != Kernel::Kind::kEpilogue)
     return kernel.passes.size() > 1 && add_by_rows(list, kernel);
@@ -115,6 +106,17 @@ bool add_as_one(CommandList& list, const Kernel& kernel) {
 
 }  // namespace
 
+bool can_bind(const Capabilities& device, std::span<const Pass> passes, int stored) {
+  std::set<int> outputs;
+  for (const Pass& pass : passes) {
+    for (const int buffer : pass.writes) {
+      if (buffer < stored) outputs.insert(buffer);
+    }
+  }
+  const int records = std::ranges::any_of(passes, has_checks) ? 1 : 0;
+  return device.has_addresses || std::ssize(outputs) + records < device.bindings;
+}
+
 CommandList commands_of(Runtime& runtime, Kernel kernel, const Signature& signature) {
   CommandList list(runtime, signature);
   // Locals are numbered in the order in which they are written.
@@ -126,7 +128,7 @@ CommandList commands_of(Runtime& runtime, Kernel kernel, const Signature& signat
   }
   for (Pass& pass : kernel.passes) {
     tell_checks_apart(pass);
-    add_error_flows(list, pass);
+    for (ErrorFlow& flow : error_flows(list, pass)) list.add(std::move(flow));
   }
   if (!add_as_one(list, kernel)) {
     for (const Pass& pass : kernel.passes) add_alone(list, pass);

@@ -13,6 +13,9 @@ namespace {
 constexpr int kGroupCount = 0;
 constexpr int kFirstGroup = 1;
 
+// In a batch, however small they are: each takes some microseconds to start.
+constexpr int64_t kMostDispatches = 4096;
+
 }  // namespace
 
 Dispatch::Dispatch(CommandList& list, std::string_view name) : list_(list) {
@@ -150,7 +153,8 @@ bool Dispatch::run(int64_t groups, const Block& code) {
   for (int64_t first = 0, count = ceil_divide(groups, pieces); first < groups; first += count) {
     parameters[kGroupCount] = static_cast<uint32_t>(std::min(count, groups - first));
     parameters[kFirstGroup] = static_cast<uint32_t>(first);
-    command_.work = static_cast<int64_t>(of_group * parameters[kGroupCount]);
+    command_.work = std::max(static_cast<int64_t>(of_group * parameters[kGroupCount]),
+                             capabilities().most_work / kMostDispatches);
     command_.continues = first > 0;
     list_.add(command_);
   }

@@ -39,11 +39,6 @@ class Table {
   Parameter start_;
 };
 
-// Whether a dispatch can have so many output buffers, and checks besides.
-inline bool has_bindings_for(const Capabilities& device, int64_t outputs, bool checks) {
-  return device.has_addresses || outputs + (checks ? 1 : 0) < device.bindings;
-}
-
 // One run of one shader, for a command list. A kernel first declares all that the shader will use,
 // and then gives the code that writes it:
 //
@@ -86,6 +81,7 @@ class Dispatch {
   Table table(std::span<const int64_t> words);
 
   // A buffer's elements, in which place 0 is its element `first`. An output can be read too.
+  // Outputs that are bound, with all checks counted as one, must leave a binding for the inputs.
   Elements input(int buffer, DType dtype, int64_t first = 0);
   Elements output(int buffer, DType dtype, int64_t first = 0);
 

@@ -1,9 +1,13 @@
 #include "weft/gpu/kernels/fused_loop.h"
 
 #include <algorithm>
+#include <iterator>
+#include <map>
 #include <set>
 #include <utility>
+#include <vector>
 
+#include "weft/gpu/kernels/commands.h"
 #include "weft/gpu/kernels/late_errors.h"
 #include "weft/gpu/kernels/loop_step.h"
 #include "weft/gpu/runtime/routine_cache.h"
@@ -52,20 +56,37 @@ class GpuLoop final : public FusedLoop {
     return list;
   }
 
-  // Over the steps, an error may reach any result.
+  // Follows the errors through step after step, so that they can pass through every carry.
   void add_error_flows(CommandList& list) const {
-    ErrorFlow flow = {list.temporary(0), {}, {}};
-    for (int input = 0; input < step_.inputs; ++input) flow.sources.push_back(input);
-    for (int check = 0; check < std::ssize(list.checks()); ++check) flow.checks.push_back(check);
-    list.add(flow);
-    std::set<int> results;
-    for (const Pass& pass : step_.passes) {
-      for (const int buffer : pass.writes) {
-        if (buffer < step_.inputs)
-          results.insert(step_.is_carry(buffer) ? step_.result_of(buffer) : buffer);
+    std::vector<ErrorFlow> flows;
+    for (const Pass& pass : step_.passes)
+      std::ranges::move(error_flows(list, pass), std::back_inserter(flows));
+    struct Causes {
+      std::set<int> inputs;
+      std::set<int> checks;
+    };
+    std::map<int, Causes> causes;
+    for (int input = 0; input < step_.inputs; ++input) causes[input].inputs = {input};
+    for (int round = 0; round <= step_.carries(); ++round) {
+      for (const ErrorFlow& flow : flows) {
+        Causes& own = causes[flow.buffer];
+        own.checks.insert(flow.checks.begin(), flow.checks.end());
+        for (const int source : flow.sources) {
+          Causes theirs = causes[source];
+          own.inputs.merge(theirs.inputs);
+          own.checks.merge(theirs.checks);
+        }
       }
     }
-    for (const int result : results) list.add(ErrorFlow{result, {flow.buffer}, {}});
+    std::set<int> written;
+    for (const ErrorFlow& flow : flows) {
+      if (flow.buffer >= step_.inputs || !written.insert(flow.buffer).second) continue;
+      ErrorFlow whole = {
+          step_.is_carry(flow.buffer) ? step_.result_of(flow.buffer) : flow.buffer, {}, {}};
+      whole.sources.append(causes[flow.buffer].inputs);
+      whole.checks.append(causes[flow.buffer].checks);
+      list.add(std::move(whole));
+    }
   }
 
   Runtime& runtime_;
@@ -74,24 +95,11 @@ class GpuLoop final : public FusedLoop {
   RoutineCache routines_;
 };
 
-// Whether the results and the record of faults leave a binding for the inputs.
-bool can_bind(const LoopStep& step, const Capabilities& device) {
-  std::set<int> outputs;
-  bool checks = false;
-  for (const Pass& pass : step.passes) {
-    for (const int buffer : pass.writes) {
-      if (buffer < step.inputs) outputs.insert(buffer);
-    }
-    checks |= has_checks(pass);
-  }
-  return has_bindings_for(device, std::ssize(outputs), checks);
-}
-
 }  // namespace
 
 std::unique_ptr<const FusedLoop> make_fused_loop(Runtime& runtime, const LoopBody& body) {
   std::optional<LoopStep> step = LoopStep::of(body);
-  if (!step || !can_bind(*step, runtime.capabilities())) return nullptr;
+  if (!step || !can_bind(runtime.capabilities(), step->passes, step->inputs)) return nullptr;
   std::optional<LoopMethod> method = loop_in_registers(*step);
   if (!method) method = loop_in_a_group(*step, runtime.capabilities());
   if (!method) return nullptr;

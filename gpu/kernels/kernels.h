@@ -26,7 +26,7 @@ void add(const Matmul&, CommandList& list, const Pass& pass);
 void scan(CommandList& list, const Pass& pass, Intent intent);
 
 // A Map in which a thread takes `width` points: one, or a quad.
-void map_in_steps(CommandList& list, const Pass& pass, int width);
+void map_in_steps(CommandList& list, const Pass& pass, int width, Intent intent);
 
 // A Matmul whose product goes straight to a Map, and not to its own output.
 void add_with_epilogue(CommandList& list, const Pass& product, const Pass& map);

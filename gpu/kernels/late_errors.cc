@@ -18,7 +18,8 @@ void tell_checks_apart(Pass& pass) {
   }
 }
 
-void add_error_flows(CommandList& list, const Pass& pass) {
+std::vector<ErrorFlow> error_flows(CommandList& list, const Pass& pass) {
+  std::vector<ErrorFlow> flows;
   for (int output = 0; output < pass.writes.size(); ++output) {
     std::vector<bool> is_needed(pass.program.size(), pass.writes.size() == 1);
     if (pass.writes.size() > 1) is_needed[pass.results[output]] = true;
@@ -34,8 +35,9 @@ void add_error_flows(CommandList& list, const Pass& pass) {
     for (int i = 0; i < pass.reads.size(); ++i) {
       if (is_source[i] && pass.reads[i] != kNoBuffer) flow.sources.push_back(pass.reads[i]);
     }
-    list.add(std::move(flow));
+    flows.push_back(std::move(flow));
   }
+  return flows;
 }
 
 }  // namespace weft::detail::gpu

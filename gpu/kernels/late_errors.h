@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "weft/array/schedule/pass.h"
 #include "weft/gpu/runtime/command_list.h"
 
@@ -11,7 +13,7 @@ bool has_checks(const Pass& pass);
 // Gives each check an address of its own, by which a command list knows it.
 void tell_checks_apart(Pass& pass);
 
-// Tells the list which buffers and checks lead to each output.
-void add_error_flows(CommandList& list, const Pass& pass);
+// Which buffers and checks lead to each output.
+std::vector<ErrorFlow> error_flows(CommandList& list, const Pass& pass);
 
 }  // namespace weft::detail::gpu

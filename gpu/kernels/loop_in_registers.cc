@@ -107,7 +107,7 @@ void run(const Pass& pass, Dispatch& dispatch, const LoopStep& step,
 std::optional<LoopMethod> loop_in_registers(const LoopStep& step) {
   for (const int64_t rows : row_counts(step.passes, kMostPoints)) {
     std::optional<Pass> pass =
-        unroll(step.passes, rows, [&](int buffer) { return buffer < step.inputs; });
+        unroll(step.passes, rows, kMostPoints, [&](int buffer) { return buffer < step.inputs; });
     if (!pass) continue;
     const double work = work_of(*pass);
     return LoopMethod{work, work * static_cast<double>(rows),

@@ -25,7 +25,7 @@ int64_t arrange_for_transposes(Shape& shape, Layouts& layouts) {
 
 }  // namespace
 
-void map_in_steps(CommandList& list, const Pass& pass, int width) {
+void map_in_steps(CommandList& list, const Pass& pass, int width, Intent intent) {
   Dispatch dispatch(list, "map");
   const Program program(dispatch, pass);
   const Outputs outputs(dispatch, pass);
@@ -36,7 +36,7 @@ void map_in_steps(CommandList& list, const Pass& pass, int width) {
   const Parameter size = dispatch.count(element_count(pass.domain));
   const Parameter steps = dispatch.word(walk.steps());
 
-  dispatch.run(dispatch.groups_for(walk.steps()), [&] {
+  dispatch.run(intent == Intent::kRun ? dispatch.groups_for(walk.steps()) : 0, [&] {
     const QuadWalk::Step step = walk[dispatch.worker()];
     when(step.index < size && dispatch.worker() < steps,
          [&] { outputs.store(step, program.quads(step)); });
@@ -44,7 +44,7 @@ void map_in_steps(CommandList& list, const Pass& pass, int width) {
 }
 
 void add(const Map&, CommandList& list, const Pass& pass) {
-  map_in_steps(list, pass, list.capabilities().step);
+  map_in_steps(list, pass, list.capabilities().step, Intent::kRun);
 }
 
 }  // namespace weft::detail::gpu

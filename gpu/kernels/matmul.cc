@@ -20,7 +20,9 @@ constexpr int64_t kShortestVector = 256;  // Along both axes of the matrix, for 
 int64_t span_length(const Capabilities& device, const Product& product, const Method& method) {
   const int64_t tiles = product.tiles(method.rows, method.columns);
   const int64_t wanted = product.k > kLongestUncut ? std::max<int64_t>(kBusyGroups / tiles, 1) : 1;
-  const int64_t most = device.buffer_bytes / (product.size() * product.sum_dtype.itemsize());
+  const int64_t most =
+      std::min<int64_t>(device.buffer_bytes / product.sum_dtype.itemsize(), INT32_MAX) /
+      product.size();
   const int64_t length =
       std::max(std::clamp(ceil_divide(product.k, wanted), kShortestSpan, kLongestSpan),
                ceil_divide(product.k, std::max<int64_t>(most, 1)));
@@ -43,10 +45,11 @@ class Multiplication {
       by_tiles(vector_tiles(device, product_), Intent::kRun);
       return;
     }
-    const std::optional<Method> matrices = matrix_tiles(device, product_.dtype);
-    const Method small = matrices.value_or(register_tiles(device, 1));
-    const Method large =
-        matrices.value_or(register_tiles(device, product_.dtype.itemsize() == 8 ? 1 : 2));
+    const auto tiles = [&](int scale) {
+      return matrix_tiles(device, product_.dtype, scale).value_or(register_tiles(device, scale));
+    };
+    const Method small = tiles(1);
+    const Method large = tiles(product_.dtype.itemsize() == 8 ? 1 : 2);
     const bool is_thin = product_.k > 0 && (std::min(m, n) <= 2 || m * n <= 64);
     const bool fills_large = std::min(m, n) > small.columns &&
                              product_.tiles(large.rows, large.columns) >= kBusyGroups / 2;

@@ -12,20 +12,20 @@ namespace weft::detail::gpu {
 namespace {
 
 constexpr int kOctet = 8;  // The half floats in one access, and those that pad each row of a panel.
-constexpr int kFragmentsDown = 4;
-constexpr int kFragmentsAcross = 2;
-constexpr int kFragments = kFragmentsDown * kFragmentsAcross;
 
 struct Tiling {
-  Tiling(const Capabilities& device, const MatrixShape& shape)
+  Tiling(const Capabilities& device, const MatrixShape& shape, int scale)
       : shape(shape),
+        fragments_down(2 * scale),
+        fragments_across(scale),
         subgroups(device.threads / device.subgroup_size),
         across(1 << std::bit_width(static_cast<unsigned>(subgroups)) / 2),
-        rows(subgroups / across * kFragmentsDown * shape.m),
-        columns(across * kFragmentsAcross * shape.n) {
+        rows(subgroups / across * fragments_down * shape.m),
+        columns(across * fragments_across * shape.n) {
     while (depth > shape.k && shared_bytes() > device.shared_bytes) depth /= 2;
   }
 
+  int fragments() const { return fragments_down * fragments_across; }
   // In words, for a panel of either orientation.
   int panel_size(int width) const { return (width * depth + std::max(width, depth) * kOctet) / 2; }
   // The left panels make way for one fragment of sums from each subgroup.
@@ -33,6 +33,8 @@ struct Tiling {
   int shared_bytes() const { return 4 * (left_words() + 2 * panel_size(columns)); }
 
   MatrixShape shape;
+  int fragments_down;  // For each subgroup.
+  int fragments_across;
   int subgroups;
   int across;  // The subgroups side by side.
   int rows;
@@ -121,21 +123,21 @@ class Fragments {
       : tiling_(tiling),
         subgroup_size_(subgroup_size),
         subgroup_(thread() / subgroup_size),
-        row_(subgroup_ / tiling.across * (kFragmentsDown * tiling.shape.m)),
-        column_(subgroup_ % tiling.across * (kFragmentsAcross * tiling.shape.n)),
-        sums_(Type::kSumMatrix, kFragments) {}
+        row_(subgroup_ / tiling.across * (tiling_.fragments_down * tiling.shape.m)),
+        column_(subgroup_ % tiling.across * (tiling_.fragments_across * tiling.shape.n)),
+        sums_(Type::kSumMatrix, tiling.fragments()) {}
 
   void accumulate(const Panel& a, const Panel& b, Value half) const {
     const auto [m, n, k, is_bfloat16] = tiling_.shape;
     for (int step = 0; step < tiling_.depth; step += k) {
       Values right;
-      for (int j = 0; j < kFragmentsAcross; ++j) {
+      for (int j = 0; j < tiling_.fragments_across; ++j) {
         right.push_back(b.fragment(Type::kRightMatrix, half, column_ + j * n, step));
       }
-      for (int i = 0; i < kFragmentsDown; ++i) {
+      for (int i = 0; i < tiling_.fragments_down; ++i) {
         const Value left = a.fragment(Type::kLeftMatrix, half, row_ + i * m, step);
-        for (int j = 0; j < kFragmentsAcross; ++j) {
-          const Variable& sum = sums_[i * kFragmentsAcross + j];
+        for (int j = 0; j < tiling_.fragments_across; ++j) {
+          const Variable& sum = sums_[i * tiling_.fragments_across + j];
           sum = multiply_matrices(left, right[j], sum);
         }
       }
@@ -149,15 +151,15 @@ class Fragments {
     const int m = tiling_.shape.m;
     const int n = tiling_.shape.n;
     const Value start = subgroup_ * (m * n);
-    for_range(0, kFragments, 1, [&](Value fragment) {
+    for_range(0, tiling_.fragments(), 1, [&](Value fragment) {
       store_matrix(memory, start, n, sums_.pop());
       barrier();
       for_range(thread() % subgroup_size_ * kQuad, m * n, subgroup_size_ * kQuad, [&](Value i) {
         const Values words = load_words(memory, start + i, kQuad);
         Quad sums;
         for (int lane = 0; lane < kQuad; ++lane) sums[lane] = bitcast(words[lane], Type::kF32);
-        use(row_ + fragment / kFragmentsAcross * m + i / n,
-            column_ + fragment % kFragmentsAcross * n + i % n, sums);
+        use(row_ + fragment / tiling_.fragments_across * m + i / n,
+            column_ + fragment % tiling_.fragments_across * n + i % n, sums);
       });
       barrier();
     });
@@ -207,10 +209,10 @@ bool multiply(const Tiling& tiling, CommandList& list, const Product& product, c
 
 }  // namespace
 
-std::optional<Method> matrix_tiles(const Capabilities& device, DType dtype) {
+std::optional<Method> matrix_tiles(const Capabilities& device, DType dtype, int scale) {
   const auto& shape = dtype == bfloat16 ? device.bfloat16_matrices : device.float16_matrices;
   if (!is_half(dtype) || !shape) return std::nullopt;
-  const Tiling tiling(device, *shape);
+  const Tiling tiling(device, *shape, scale);
   if (tiling.shared_bytes() > device.shared_bytes) return std::nullopt;
   return Method{tiling.rows, tiling.columns, std::bind_front(multiply, tiling)};
 }

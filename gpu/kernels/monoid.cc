@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "weft/array/schedule/unroll.h"
 #include "weft/gpu/scalar/register_type.h"
 #include "weft/gpu/scalar/scalar_ops.h"
 
@@ -34,9 +35,7 @@ Value identity(Reduction reduction, DType dtype) {
 }
 
 Value combine(Reduction reduction, DType dtype, Value a, Value b) {
-  const ScalarOp op = scalar_op_of(reduction);
-  if (dtype == bool_) return op == ScalarOp::kMinimum || op == ScalarOp::kFmin ? a && b : a || b;
-  return apply_op(op, Values{a, b}, dtype, dtype);
+  return apply_op(combining_op(reduction, dtype), Values{a, b}, dtype, dtype);
 }
 
 Value combine(Combine how, DType dtype, Value old, Value update) {

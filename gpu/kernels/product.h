@@ -103,8 +103,9 @@ struct Method {
 // Each thread keeps `quads` by `quads` blocks of four by four sums in registers.
 Method register_tiles(const Capabilities& device, int quads);
 
-// For half floats, if the device has cooperative matrices for them.
-std::optional<Method> matrix_tiles(const Capabilities& device, DType dtype);
+// For half floats, if the device has cooperative matrices for them. Each subgroup keeps `2 * scale`
+// by `scale` of those.
+std::optional<Method> matrix_tiles(const Capabilities& device, DType dtype, int scale);
 
 // For a product in which `a` has one line.
 Method vector_tiles(const Capabilities& device, const Product& product);

@@ -5,6 +5,7 @@
 #include "weft/gpu/kernels/radix_sort.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "weft/gpu/kernels/chunks.h"
@@ -251,11 +252,22 @@ bool radix_sort(CommandList& list, const Pass& pass, const Sorted& to, int bits,
     return list.temporary(count * dtype.itemsize());
   };
   const Scan sum = {Reduction::kSum, 1};
-  // A second round has a shader of its own, unless the first only loads its operand.
-  const int rounds = intent == Intent::kRun ? static_cast<int>(ceil_divide(bits, kDigitBits)) : 2;
+  const int rounds = intent == Intent::kRun ? static_cast<int>(ceil_divide(bits, kDigitBits)) : 1;
+  const auto rows_in = [&](int buffer) {
+    const BufferView all = {buffer, {to.dtype, Layout(pass.domain)}};
+    return plain_pass(Sort{}, all, all);
+  };
 
   bool compiled = false;
   Pass from = pass;
+  // Two shaders that computed the operand might round it differently, and disagree on a digit.
+  if (pass.program.size() > 1) {
+    const Pass stored = rows_in(room(to.dtype, size));
+    from.primitive = Map{ScalarOp::kCopy};
+    from.outputs = stored.outputs;
+    from.writes = stored.writes;
+    map_in_steps(list, std::exchange(from, stored), list.capabilities().step, intent);
+  }
   int from_positions = room(uint32, 1);
   for (int number = 0; number < rounds; ++number) {
     const Sorted between = {to.dtype, room(to.dtype, size),
@@ -271,8 +283,7 @@ bool radix_sort(CommandList& list, const Pass& pass, const Sorted& to, int bits,
     count_digits(list, round);
     scan(list, plain_pass(sum, {round.counts, counted}, {round.ends, counted}), intent);
     compiled |= distribute(list, round);
-    const BufferView next = {between.values, {to.dtype, Layout(pass.domain)}};
-    from = plain_pass(Sort{}, next, next);
+    from = rows_in(between.values);
     from_positions = between.positions;
   }
   return compiled;

@@ -48,10 +48,10 @@ bool computes(const vk::QueueFamilyProperties& family) {
   return static_cast<bool>(family.queueFlags & vk::QueueFlagBits::eCompute);
 }
 
-bool minimal_profile() {
+std::string_view chosen_profile() {
   const char* variable = std::getenv("WEFT_GPU_PROFILE");
   const std::string_view profile = variable != nullptr ? variable : "";
-  if (profile.empty() || profile == "minimal") return !profile.empty();
+  if (profile.empty() || profile == "minimal" || profile == "card") return profile;
   throw DeviceError(message("WEFT_GPU_PROFILE={:?} is no profile; try \"minimal\"", profile));
 }
 
@@ -344,7 +344,8 @@ Card describe_card(VkInstance instance, VkPhysicalDevice physical_device, uint32
   }
   const Features features = enabled != nullptr ? features_in(*enabled) : Features();
   Capabilities capabilities =
-      minimal_profile() ? Capabilities() : capabilities_of(physical, version, features);
+      chosen_profile() == "minimal" ? Capabilities() : capabilities_of(physical, version, features);
+  if (chosen_profile() == "card") capabilities.step = Capabilities().step;
   capabilities.needs_queue_family_scope = features.lacks_device_scope;
   return {.instance = instance,
           .physical_device = physical_device,

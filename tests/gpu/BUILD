@@ -16,6 +16,7 @@ weft_library(
 weft_gpu_test(
     name = "backend_test",
     srcs = ["backend_test.cc"],
+    card = True,
     deps = [
         "//:weft",
         "//gpu",

@@ -154,7 +154,7 @@ weft_test_everywhere(
     srcs = ["walk_test.cc"],
     gpu_tags = ["manual"],
     minimal = False,
-    shard_count = 4,
+    shard_count = 8,
     deps = [
         "//graph:autodiff",
         "//graph:jit",

@@ -17,6 +17,7 @@ weft_library(
 [weft_gpu_test(
     name = name,
     srcs = [name + ".cc"],
+    card = True,
     tags = ["manual"],
     visibility = ["//tests/gpu/debian:__pkg__"],
     deps = [
@@ -38,6 +39,8 @@ weft_library(
     hdrs = ["on_both.h"],
     deps = [
         "//array",
+        "//gpu",
+        "//gpu/ir",
         "//graph:jit",
         "//ops/generation:random",
         "//tests/support:matchers",
@@ -48,11 +51,11 @@ weft_library(
 [weft_gpu_test(
     name = name,
     srcs = [name + ".cc"],
+    card = True,
     tags = tags,
     deps = [
         ":on_both",
         "//:weft",
-        "//gpu",
         "//tests/graph:random_program",
         "//tests/support:matchers",
     ],

@@ -72,9 +72,8 @@ TEST(LoopTest, ItsGradientIsAFewDispatches) {
   };
   for (const int64_t width : {4, 24}) {
     const int64_t dispatches = dispatches_of(slopes, cell_inputs(width, 100), 1e-4);
-    // The forward loop writes more arrays than four bindings take.
-    if (std::getenv("WEFT_GPU_PROFILE") == nullptr || *std::getenv("WEFT_GPU_PROFILE") == 0)
-      EXPECT_LE(dispatches, 10);
+    // The forward loop writes more arrays than four bindings take, and is then replayed.
+    EXPECT_LE(dispatches, capabilities().has_addresses ? 10 : 1000);
   }
 }
 
@@ -174,6 +173,20 @@ TEST(LoopTest, ABadValueInAnyStepIsReported) {
   const Array one = np::ones({3}, int32).to(Device::gpu());
   EXPECT_THAT(grow(one, 30).to(Device::cpu()), IsArray(np::full({3}, 1 << 30)));
   EXPECT_THROW(np::eval(grow(one, 31)), ValueError);
+}
+
+TEST(LoopTest, ABadValueSpoilsOnlyTheCarriesThatItReaches) {
+  using Carry = std::tuple<Array, Array, Array>;
+  const auto step = [](const Array&, const Carry& c) {
+    const auto& [bad, follows, good] = c;
+    return Carry(bad, bad.astype(float32), good * 2);
+  };
+  const ScopedContext scope({.device = Device::gpu()});
+  const Array bad = np::full({3}, 1 << 30) * np::full({3}, 4);
+  const auto [same, follows, good] =
+      np::fori_loop(0, 3, step, Carry(bad, np::zeros(3), np::ones(3)));
+  EXPECT_EQ(np::sum(good).item<float>(), 24);
+  EXPECT_THROW(np::eval(follows), ValueError);
 }
 
 TEST(LoopTest, ALargeStepIsReplayed) {

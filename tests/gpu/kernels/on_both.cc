@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "weft/gpu/backend.h"
 #include "weft/graph/jit.h"
 #include "weft/ops/generation/random.h"
 #include "weft/tests/support/matchers.h"
@@ -24,6 +25,10 @@ int64_t run_and_check(const Function& function, const Leaves& inputs, const Leav
 }
 
 }  // namespace
+
+const detail::gpu::Capabilities& capabilities() {
+  return static_cast<detail::gpu::GpuBackend&>(backend_of(Device::gpu())).runtime().capabilities();
+}
 
 Array noise(const Shape& shape, DType dtype) {
   static auto& numbers = *new random::Generator(1);

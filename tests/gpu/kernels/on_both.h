@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "weft/array/array.h"
+#include "weft/gpu/ir/capabilities.h"
 
 // Runs a function on the GPU, and checks it against the CPU, which is checked against NumPy.
 namespace weft::testing {
 
 using Leaves = std::vector<Array>;
 using Function = std::function<Leaves(const Leaves&)>;
+
+const detail::gpu::Capabilities& capabilities();
 
 // Seeded, computed, and on the CPU.
 Array noise(const Shape& shape, DType dtype = float32);

@@ -5,11 +5,9 @@
 #include <gtest/gtest.h>
 
 #include <array>
-#include <cstdlib>
 #include <string>
 #include <vector>
 
-#include "weft/gpu/backend.h"
 #include "weft/tests/gpu/kernels/on_both.h"
 #include "weft/tests/support/matchers.h"
 #include "weft/weft.h"
@@ -65,9 +63,12 @@ void expect_products(DType dtype, const std::vector<Sizes>& all_sizes) {
 
 TEST(ProductTest, HalfFloatsAreSummedInFloat32AndRoundedOnce) {
   for (const DType dtype : {float16, bfloat16}) {
-    expect_products(
-        dtype,
-        {{1, 128, 64, 128}, {2, 137, 45, 130}, {1, 16, 2500, 24}, {40, 3, 5, 4}, {1, 9, 0, 9}});
+    expect_products(dtype, {{1, 128, 64, 128},
+                            {2, 137, 45, 130},
+                            {33, 129, 9, 131},
+                            {1, 16, 2500, 24},
+                            {40, 3, 5, 4},
+                            {1, 9, 0, 9}});
   }
 }
 
@@ -79,13 +80,11 @@ TEST(ProductTest, HalfFloatsReachTheKernelAsTheyAre) {
   EXPECT_EQ(stats().allocated_bytes, 64 * 96 * 2);
 }
 
-TEST(ProductTest, TheSoftwareDriverHasCooperativeMatricesUnlessItsProfileIsMinimal) {
-  auto& backend = static_cast<detail::gpu::GpuBackend&>(backend_of(Device::gpu()));
-  const char* profile = std::getenv("WEFT_GPU_PROFILE");
-  const bool is_minimal = profile != nullptr && std::string(profile) == "minimal";
-  if (!is_minimal && std::string(Device::gpu().description()).find("llvmpipe") == std::string::npos)
-    return;
-  EXPECT_EQ(backend.runtime().capabilities().float16_matrices.has_value(), !is_minimal);
+// Otherwise the tests above would not reach them.
+TEST(ProductTest, TheSoftwareDriverHasCooperativeMatricesWhereItHasSubgroups) {
+  const bool is_software = Device::gpu().description().find("llvmpipe") != std::string::npos;
+  EXPECT_TRUE(!is_software ||
+              capabilities().float16_matrices.has_value() == (capabilities().subgroup_size > 0));
 }
 
 TEST(ProductTest, SpecialAndTinyHalfFloatsSurvive) {

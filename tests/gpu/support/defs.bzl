@@ -38,7 +38,7 @@ _lavapipe_test = rule(
     test = True,
 )
 
-def lavapipe_test(name, program, area = "vulkan", minimal = True, tags = [], **kwargs):
+def lavapipe_test(name, program, area = "vulkan", minimal = True, card = False, tags = [], **kwargs):
     """Runs any test or program on lavapipe.
 
     Args:
@@ -47,6 +47,7 @@ def lavapipe_test(name, program, area = "vulkan", minimal = True, tags = [], **k
       area: The area of `.ci/run --full` that runs it.
       minimal: Whether to declare `<name>_minimal` too, under WEFT_GPU_PROFILE=minimal. Only the
         area `minimal` runs that one.
+      card: Whether to declare `<name>_card` too, under WEFT_GPU_PROFILE=card, for the area alone.
       tags: `manual` leaves the test out of `//...`.
       **kwargs: `args` and the other attributes that all tests have.
     """
@@ -54,11 +55,13 @@ def lavapipe_test(name, program, area = "vulkan", minimal = True, tags = [], **k
     # A sandbox would keep Mesa from its cache of compiled shaders.
     tags = tags + ["no-sandbox"]
     _lavapipe_test(name = name, program = program, tags = tags + [area], **kwargs)
+    if card:
+        _lavapipe_test(name = name + "_card", program = program, profile = "card", tags = depset(tags + ["manual", area]).to_list(), **kwargs)
     if minimal:
         tags = depset(tags + ["manual", "minimal"]).to_list()
         _lavapipe_test(name = name + "_minimal", program = program, profile = "minimal", tags = tags, **kwargs)
 
-def weft_gpu_test(name, deps = [], args = [], minimal = True, shard_count = None, tags = [], **kwargs):
+def weft_gpu_test(name, deps = [], args = [], minimal = True, card = False, shard_count = None, tags = [], **kwargs):
     """A lavapipe_test of the GoogleTest program `<name>_program`, which links //gpu/vulkan.
 
     Run by itself, that program uses the machine's own GPU.
@@ -70,4 +73,4 @@ def weft_gpu_test(name, deps = [], args = [], minimal = True, shard_count = None
         deps = [dep for dep in deps if native.package_relative_label(dep) not in needed] + needed,
         **kwargs
     )
-    lavapipe_test(name = name, args = args, minimal = minimal, shard_count = shard_count, tags = tags + ["c++"], program = name + "_program")
+    lavapipe_test(name = name, args = args, minimal = minimal, card = card, shard_count = shard_count, tags = tags + ["c++"], program = name + "_program")

@@ -136,6 +136,14 @@ TEST_F(CommandsTest, ShortRowsAreSortedInOneDispatchAndLongOnesByBytes) {
   EXPECT_EQ(dispatches(stored({1 << 22}, int16)), 2 * 5);
 }
 
+TEST_F(CommandsTest, ALongAxisIsNotUnrolled) {
+  np::eval(np::sum(np::full({900}, 0.1, float32)));
+  notes_.shaders.clear();
+  for (const int64_t length : {1024, 2000, 4001})
+    np::eval(np::sum(np::full({length}, 0.1, float32)));
+  EXPECT_EQ(notes_.shaders.size(), 0);
+}
+
 TEST_F(CommandsTest, ARecordedDispatchWaitsOnlyForWhatItDependsOn) {
   const auto program = [](const Array& a, const Array& b) {
     return np::matmul(np::cumsum(a, 0), np::cumsum(b, 1));
@@ -171,9 +179,10 @@ TEST_F(CommandsTest, AnArrayMayPassFourGibibytesButNotTwoToThe32Elements) {
 }
 
 TEST_F(CommandsTest, ProductsOfEitherHalfFloatAreValidShadersOnTheDevicesMatrices) {
-  for (const DType dtype : {float16, bfloat16}) {
-    const Array a = stored({300, 200}, dtype);
-    const Array bias = stored({300}, dtype);
+  for (const auto& [dtype, rows] : std::vector<std::pair<DType, int64_t>>{
+           {float16, 300}, {float16, 3000}, {bfloat16, 300}, {bfloat16, 3000}}) {
+    const Array a = stored({rows, 200}, dtype);
+    const Array bias = stored({rows}, dtype);
     notes_.shaders.clear();
     np::eval(np::tanh(np::matmul(a, a.T()) + bias));
     ASSERT_EQ(notes_.shaders.size(), 1);
