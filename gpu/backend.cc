@@ -14,6 +14,9 @@ namespace {
 // So that the device can start on a long plan before the host has been through all of it.
 constexpr int kLongestSequence = 128;
 
+// A card does so much arithmetic in the time of a few trips through its memory.
+constexpr int kLongestProgram = 768;
+
 }  // namespace
 
 GpuBackend& GpuBackend::make(std::string_view name, std::string description,
@@ -37,6 +40,7 @@ GpuBackend::GpuBackend(std::string_view name, std::unique_ptr<const std::string>
                .has_float64 = capabilities.float64,
                .can_wait = capabilities.can_wait,
                .most_points = INT32_MAX,
+               .longest_program = kLongestProgram,
                .repeats_broadcast_maps = true,
                .multiplies_half_floats = true,
                .holds_products = true,

@@ -73,6 +73,9 @@ class Backend {
     bool can_wait = true;  // A page cannot block until its GPU is done.
     // A pass over more points than this is refused, and so does not wait for a later call.
     int64_t most_points = INT64_MAX;
+    // The most instructions that passes may have when they are merged. More would have too many
+    // live values for a core's cache, or for a thread's registers.
+    int longest_program = 288;
     // Whether a kernel costs more than repeating a cheap map wherever its result is broadcast.
     bool repeats_broadcast_maps = false;
     // Whether a Matmul may be of half floats. It sums in float32, and rounds once.

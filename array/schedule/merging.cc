@@ -13,9 +13,9 @@ namespace {
 
 // How many kernels back a partner is looked for, which keeps the search linear.
 constexpr size_t kWindow = 12;
-// A pass with more has too many streams for memory, or too many live values for a cache.
+// A pass with more has too many streams for memory.
 constexpr int kMostOutputs = 8;
-constexpr int kMostInstructions = 3 * kMaxOperations;
+constexpr int kMostArguments = 3 * kMaxOperations;
 
 // Goes through the tasks in order, and offers each, as `later`, to those shortly before it, as
 // `earlier`. The two can be combined if either can move next to the other: `combine` then leaves
@@ -89,7 +89,8 @@ class Merger {
              std::span<const std::unique_ptr<Task>> between) const {
     const Pass& a = first.pass();
     const Pass& b = second.pass();
-    if (a.domain != b.domain || a.program.size() + b.program.size() > kMostInstructions) {
+    if (a.domain != b.domain || a.arguments.size() + b.arguments.size() > kMostArguments ||
+        a.program.size() + b.program.size() > first.kernel.backend->traits().longest_program) {
       return false;
     }
     if (first.is_plain<Map>() && second.is_plain<Map>()) return maps_suit(first, second, between);

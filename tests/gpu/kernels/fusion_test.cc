@@ -124,6 +124,23 @@ TEST(SeveralOutputsTest, AWaveStepByRollIsOneDispatch) {
   }
 }
 
+TEST(SeveralOutputsTest, FortyRoundsOfAMaskedIterationAreOneDispatch) {
+  const auto rounds = [](const Leaves& in) -> Leaves {
+    Array x = in[0];
+    Array y = in[1];
+    Array count = np::zeros_like(x);
+    for (int round = 0; round < 40; ++round) {
+      const Array moves = x + y < 100;
+      y = np::where(moves, np::abs(x - y) + 1, y);
+      x = np::where(moves, x + y, x);
+      count = count + moves;
+    }
+    return {count, x * y};
+  };
+  const auto whole = [] { return noise({30, 41}, int8).astype(float32); };
+  EXPECT_EQ(dispatches_of(rounds, {whole(), whole()}), 1);
+}
+
 TEST(SeveralOutputsTest, SiblingReductionsShareTheirDispatches) {
   const auto summary = [](const Leaves& in) -> Leaves {
     return {np::min(in[0], 0), np::max(in[0], 0), np::sum(in[0], 0)};
