@@ -10,7 +10,9 @@ Shader legalize(const Shader& shader, const Capabilities& capabilities) {
   if (capabilities.may_regroup) result = prevent_regrouping(result);
   if (!capabilities.keeps_special_values) result = guard_special_values(result);
   result = capabilities.int64 ? extend_signs_by_shifting(result) : split_wide_integers(result);
-  return drop_dead_statements(result);
+  result = drop_dead_statements(result);
+  // The steps above repeat much for such a device, whose compiler is mostly a browser's.
+  return capabilities.may_regroup ? number_values(result) : result;
 }
 
 }  // namespace weft::detail::gpu

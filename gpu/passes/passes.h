@@ -30,6 +30,10 @@ Shader prevent_regrouping(const Shader& shader);
 // Computes with pairs of words. What remains of 64-bit integers is dead.
 Shader split_wide_integers(const Shader& shader);
 
+// Computes no value again that an enclosing block has already. A WGSL compiler would find that
+// too, but takes far longer over each statement.
+Shader number_values(const Shader& shader);
+
 // Drops the values that no effect depends on, and the variables that nothing reads.
 Shader drop_dead_statements(const Shader& shader);
 

@@ -68,6 +68,8 @@ _TESTS = [script.removesuffix(".js") for script in glob(["*_test.js"])]
 [
     lavapipe_test(
         name = name,
+        # Its long form compiles thousands of shaders.
+        timeout = "eternal" if name == "random_loops_webgpu_test" else None,
         area = "webgpu",
         args = [name + ".js"],
         minimal = False,

@@ -364,7 +364,7 @@ test("work that a watchdog would stop is cut into batches", async () => {
   const { device: own } = await np.share(x);
   // Nothing is run, since that would take a software device minutes.
   const submissions = mock.method(own.queue, "submit", () => {});
-  np.matmul(np.broadcast_to(x, [8, 2048, 2048]), x);
+  np.eval(np.matmul(np.broadcast_to(x, [8, 2048, 2048]), x));
   const count = submissions.mock.callCount();
   await Promise.resolve();
   submissions.mock.restore();

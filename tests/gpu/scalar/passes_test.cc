@@ -160,5 +160,19 @@ TEST(LegalizeTest, DropsUnusedValuesAndUnreadVariables) {
   EXPECT_THAT(interpret_map(shader, {}, std::vector<Column>{{5}, {9}}), testing::ElementsAre(6));
 }
 
+TEST(ValueNumberingTest, SharesAValueOnlyWithBlocksInsideItsOwn) {
+  const Shader shader = map_shader(std::array{kU32, kU32}, [](const Values& x) {
+    const Variable total(x[0] / 3);
+    when(
+        x[0] < x[1], [&] { total = total + x[0] / 3 + x[1] / 5; },
+        [&] { total = total + x[1] / 5; });
+    return total + x[1] / 5;
+  });
+  const Shader legal = legalize(shader, kMinimal);
+  EXPECT_EQ(count(legal, Op::kDivide), count(shader, Op::kDivide) - 1);
+  const std::vector<Column> operands = {{9, 30}, {25, 10}};
+  EXPECT_EQ(interpret_map(legal, {}, operands), (Column{3 + 3 + 5 + 5, 10 + 2 + 2}));
+}
+
 }  // namespace
 }  // namespace weft::detail::gpu
