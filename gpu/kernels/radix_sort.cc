@@ -201,11 +201,11 @@ bool distribute(CommandList& list, const Round& round) {
   return dispatch.run(round.groups, [&] {
     const Chunk chunk = digits.chunks[group()];
     const Type type = key_type(round.to.dtype);
-    const int key_words = is_wide(type) ? 2 : 1;
+    const int entry_words = (is_wide(type) ? 2 : 1) + (positions ? 1 : 0);
     const ShiftRegister own_digits(Type::kU32, kShare);
     std::vector<ShiftRegister> words;
-    for (int i = 0; i < key_words + (positions ? 1 : 0); ++i)
-      words.emplace_back(Type::kU32, kShare);
+    words.reserve(entry_words);
+    for (int i = 0; i < entry_words; ++i) words.emplace_back(Type::kU32, kShare);
 
     for_range(0, kShare, 1, [&](Value i) {
       const Value wanted = Ranking::place_of(i);

@@ -242,7 +242,8 @@ class RowPass {
   // The totals of a row that is not real might fail a check.
   Values map_numbers(const Values& starts) const {
     std::vector<Variable> numbers;
-    for (const Argument& output : pass_.outputs) numbers.emplace_back(constant(register_type(output.dtype), 0));
+    for (const Argument& output : pass_.outputs)
+      numbers.emplace_back(constant(register_type(output.dtype), 0));
     when(row_.is_real(), [&] {
       for (int i = 0; const Value result : program_.at(starts)) numbers[i++] = result;
     });

@@ -62,7 +62,7 @@ class Module {
   // Returns the id, and whether it is new. `type` is zero for the declaration of one.
   std::pair<Word, bool> declare(spv::Op op, Word type, const Words& operands);
 
-  Word matrix_type(Type type);
+  Word matrix_type(Type of);
 
   MatrixShape matrices_;
   Word bound_ = 1;

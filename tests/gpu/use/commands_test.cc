@@ -2,6 +2,9 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -40,6 +43,20 @@ constexpr Capabilities kCard = {.threads = 256,
                                 .keeps_special_values = true,
                                 .may_regroup = false,
                                 .most_work = int64_t{1} << 38};
+
+// By the Khronos validator.
+bool is_valid(const std::vector<uint32_t>& words) {
+  const std::string path = ::testing::TempDir() + "shader.spv";
+  std::ofstream(path, std::ios::binary)
+      .write(reinterpret_cast<const char*>(words.data()), std::ssize(words) * 4);
+  const char* const command[] = {std::getenv("SPIRV_VAL"), "--target-env", "vulkan1.3",
+                                 path.c_str(), nullptr};
+  pid_t child = 0;
+  int status = -1;
+  return posix_spawn(&child, command[0], nullptr, nullptr, const_cast<char**>(command), environ) ==
+             0 &&
+         waitpid(child, &status, 0) == child && status == 0;
+}
 
 struct Notes {
   std::vector<Shader> shaders;
@@ -190,12 +207,7 @@ TEST_F(CommandsTest, ProductsOfEitherHalfFloatAreValidShadersOnTheDevicesMatrice
     EXPECT_EQ(shader.matrices.n, dtype == bfloat16 ? 8 : 16);
     EXPECT_EQ(shader.matrices.is_bfloat16, dtype == bfloat16);
 
-    const std::string path = ::testing::TempDir() + "product.spv";
-    const std::vector<uint32_t> words = to_spirv(shader, kCard);
-    std::ofstream(path, std::ios::binary)
-        .write(reinterpret_cast<const char*>(words.data()), std::ssize(words) * 4);
-    EXPECT_EQ(std::system((std::getenv("SPIRV_VAL") + (" --target-env vulkan1.3 " + path)).c_str()),
-              0);
+    EXPECT_TRUE(is_valid(to_spirv(shader, kCard)));
   }
 }
 
