@@ -100,7 +100,7 @@ class Levels {
   Levels(Dispatch& dispatch, const SortedUpdates& sorted, int level, Elements blocks)
       : dispatch_(dispatch),
         combine_(dispatch.option(sorted.combine)),
-        width_(dispatch.option(sorted.width)),
+        lanes_(dispatch.capabilities().step),
         blocks_(blocks),
         updates_(dispatch.input(sorted.updates_buffer, sorted.updates.dtype,
                                 sorted.updates.layout.offset)),
@@ -111,6 +111,7 @@ class Levels {
         outer_(dispatch.count(sorted.outer)),
         points_(dispatch.count(sorted.points)),
         slab_(dispatch.count(sorted.slab)),
+        width_(dispatch.count(sorted.width)),
         stride_(dispatch.word(sorted.stride)),
         positions_(dispatch.count(sorted.positions(level))),
         sites_(dispatch.count(sorted.sites(level))) {}
@@ -121,7 +122,8 @@ class Levels {
       const Value steps = (slab_ + (width_ - 1)) / width_;
       const Value row = worker / steps;
       const Value element = (worker - row * steps) * width_;
-      body({row / positions_, row % positions_, element, count_up_to(width_, slab_ - element)});
+      body({row / positions_, row % positions_, element,
+            count_up_to(lanes_, lesser(width_, slab_ - element))});
     });
   }
 
@@ -150,14 +152,14 @@ class Levels {
   }
 
   Quad combined(Quad a, const Quad& b) const {
-    for (int i = 0; i < width_; ++i) a[i] = combine(combine_, updates_.dtype(), a[i], b[i]);
+    for (int i = 0; i < lanes_; ++i) a[i] = combine(combine_, updates_.dtype(), a[i], b[i]);
     return a;
   }
 
  private:
   const Dispatch& dispatch_;
   Combine combine_;
-  int width_;
+  int lanes_;  // The most that the width can be.
   Elements blocks_;
   Elements updates_;
   Elements targets_;
@@ -167,6 +169,7 @@ class Levels {
   Parameter outer_;
   Parameter points_;
   Parameter slab_;
+  Parameter width_;
   Parameter stride_;
   Parameter positions_;
   Parameter sites_;
