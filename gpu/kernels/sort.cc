@@ -16,6 +16,7 @@ namespace {
 // makes a slower shader, which still beats radix passes.
 constexpr int kShare = 7;
 constexpr int kLargeShare = 17;
+constexpr int kCommonRow = 4096;  // That shader is worth compiling only if it holds such a row.
 
 // What an entry is made of, and how many fit a tile.
 struct Format {
@@ -25,7 +26,8 @@ struct Format {
     const int bytes = 4 * (fields.size() + (is_wide(fields[0]) ? 1 : 0));
     const int most = (capabilities.shared_bytes / bytes / (threads + 4) - 1) | 1;
     share = std::min(kShare, most);
-    if (length > capacity() && length <= threads * kLargeShare && most >= kLargeShare)
+    const bool has_large_tiles = most >= kLargeShare && threads * kLargeShare >= kCommonRow;
+    if (has_large_tiles && length > capacity() && length <= threads * kLargeShare)
       share = kLargeShare;
   }
 

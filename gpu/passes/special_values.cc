@@ -57,7 +57,10 @@ std::optional<Value> guard(const Statement& statement, const Values& operands) {
       // WGSL refuses what it can tell is not finite, and drivers fold a product with a zero that
       // they can see.
       return hidden(*move_by_words(statement, {}));
-    // Drivers fold `x - x` to 0 and `x / x` to 1, also where two loads have one address.
+    // Drivers fold `x - x` and `x + -x` to 0, and `x / x` to 1, also where two loads have one
+    // address.
+    case Op::kAdd:
+      return operands[0] + hidden(operands[1]);
     case Op::kSubtract:
       return operands[0] - hidden(operands[1]);
     case Op::kDivide:

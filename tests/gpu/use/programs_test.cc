@@ -164,7 +164,9 @@ TEST(SpecialValueTest, NanIsFoundWithAndWithoutJit) {
 TEST(SpecialValueTest, AnInfinityLessOrOverItselfIsNan) {
   const Array x = np::full({67}, np::inf).to(Device::gpu());
   const Array same = np::broadcast_to(x(0), {67});
-  for (const Array& result : {x - x, x / x, x + -x, np::diff(same), same / np::flip(same)}) {
+  for (int i = 0;
+       const Array& result : {x - x, x / x, x + -x, np::diff(same), same / np::flip(same)}) {
+    SCOPED_TRACE(i++);
     EXPECT_TRUE(np::all(np::isnan(result)));
   }
 }
