@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "weft/gpu/kernels/elements.h"
 #include "weft/gpu/kernels/monoid.h"
 #include "weft/gpu/scalar/cast.h"
 #include "weft/gpu/scalar/float_bits.h"
@@ -12,7 +13,7 @@ Accumulator::Accumulator(Reduction reduction, DType dtype)
     : reduction_(reduction), dtype_(dtype), value_(identity(reduction, dtype)), position_(~0U) {}
 
 int Accumulator::words(Reduction reduction, DType dtype) {
-  return (dtype.itemsize() == 8 ? 2 : 1) + (finds_position(reduction) ? 1 : 0);
+  return words_in(dtype) + (finds_position(reduction) ? 1 : 0);
 }
 
 Value Accumulator::result(DType dtype) const {

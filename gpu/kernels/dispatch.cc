@@ -50,7 +50,7 @@ Table Dispatch::table(std::span<const int64_t> words) {
 Elements Dispatch::input(int buffer, DType dtype, int64_t first) {
   if (list_.access(buffer) != Access::kScalar) return declare(buffer, dtype, first, false);
   key_ += 's';
-  const Command::Scalar scalar = {buffer, next_parameter(), dtype.itemsize() == 8 ? 2 : 1};
+  const Command::Scalar scalar = {buffer, next_parameter(), words_in(dtype)};
   command_.scalars.push_back(scalar);
   for (int i = 0; i < scalar.words; ++i) word(0);
   return {*this, option(dtype), -1, scalar.parameter};

@@ -13,7 +13,6 @@ constexpr int kWidestAccess = 4;  // In words.
 
 int bits_of(DType dtype) { return static_cast<int>(dtype.itemsize()) * 8; }
 bool is_narrow(DType dtype) { return dtype.itemsize() < 4; }
-int words_in(DType dtype) { return dtype.itemsize() == 8 ? 2 : 1; }
 uint32_t mask_of(DType dtype) { return is_narrow(dtype) ? (1U << bits_of(dtype)) - 1 : ~0U; }
 
 // A quad fills as many words as an element has bytes.

@@ -8,6 +8,9 @@ namespace weft::detail::gpu {
 
 class Dispatch;
 
+// The words of 32 bits that hold an element.
+inline int words_in(DType dtype) { return dtype.itemsize() == 8 ? 2 : 1; }
+
 // The part of a word that holds an element of one or two bytes.
 struct Field {
   Value index;  // Of the word.

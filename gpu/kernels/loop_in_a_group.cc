@@ -49,8 +49,7 @@ struct SharedBuffers {
 
   int64_t bytes() const {
     int64_t words = board;
-    for (const auto& [buffer, room] : rooms)
-      words += room.size * (room.dtype.itemsize() == 8 ? 2 : 1);
+    for (const auto& [buffer, room] : rooms) words += room.size * words_in(room.dtype);
     return 4 * words;
   }
 
@@ -105,8 +104,7 @@ class Storage {
 
  private:
   Parameter advance_of(int buffer, DType dtype) const {
-    const auto cursor = step_.cursors.find(buffer);
-    return dispatch_.word(cursor != step_.cursors.end() ? cursor->second / dtype.itemsize() : 0);
+    return dispatch_.word(step_.advance(buffer, dtype));
   }
 
   Dispatch& dispatch_;

@@ -20,7 +20,7 @@ class Column {
                              : dispatch.input(buffer, argument.dtype, argument.layout.offset)),
         stride_(dispatch.word(argument.layout.strides[0])),
         moves_(dispatch.option(step.cursors.contains(buffer))),
-        advance_(dispatch.word(moves_ ? step.cursors.at(buffer) / argument.dtype.itemsize() : 0)) {}
+        advance_(dispatch.word(step.advance(buffer, argument.dtype))) {}
 
   bool moves() const { return moves_; }
 

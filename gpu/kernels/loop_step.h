@@ -20,6 +20,10 @@ struct LoopStep {
   int carries() const { return static_cast<int>(carry.size()); }
   bool is_carry(int buffer) const { return buffer >= 0 && buffer < carries(); }
   int result_of(int carried) const { return inputs + carried; }
+  // The elements by which a buffer moves on at each step.
+  int64_t advance(int buffer, DType dtype) const {
+    return cursors.contains(buffer) ? cursors.at(buffer) / dtype.itemsize() : 0;
+  }
 
   int inputs;
   bool is_while;

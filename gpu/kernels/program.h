@@ -72,8 +72,6 @@ class Outputs {
 
   Layouts after(Layouts layouts) const;
 
-  const Elements& operator[](int output) const { return elements_[output]; }
-
   void store(std::span<const Value> places, const Values& results) const;
   void store(const QuadWalk::Step& step, std::span<const Quad> results) const;
 

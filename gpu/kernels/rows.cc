@@ -48,7 +48,7 @@ struct Planes {
     std::vector<int> free;
     for (const Pass& pass : kernel.passes) {
       for (int i = 0; i < pass.writes.size() && writes_rows(pass); ++i) {
-        const int words = pass.outputs[i].dtype.itemsize() == 8 ? 2 : 1;
+        const int words = words_in(pass.outputs[i].dtype);
         for (int word = 0; word < words && last_reader.contains(pass.writes[i]); ++word) {
           if (free.empty()) free.push_back(count++);
           of[pass.writes[i]].push_back(free.back());

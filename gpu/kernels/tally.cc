@@ -38,7 +38,7 @@ void tally(int axis, CommandList& list, const Pass& pass) {
   const int64_t share = dispatch.groups_for(picks.size()) / kEnoughGroups;
   const Chunking chunking(1, picks.size(), threads * std::clamp<int64_t>(share, 1, kMostUpdates));
   const Chunks chunks(dispatch, chunking);
-  const int width = dtype.itemsize() == 8 ? 2 : 1;
+  const int width = words_in(dtype);
 
   dispatch.run(chunking.count(), [&] {
     const MemoryId owners = shared_memory(kSlots);

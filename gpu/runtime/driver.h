@@ -30,8 +30,6 @@ struct Range {
   std::shared_ptr<Memory> memory;
   int64_t offset;
   int64_t bytes;  // Never zero.
-
-  bool operator==(const Range&) const = default;
 };
 
 // A compiled shader. Work that uses it keeps it alive.

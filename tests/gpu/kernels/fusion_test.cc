@@ -137,8 +137,7 @@ TEST(SeveralOutputsTest, FortyRoundsOfAMaskedIterationAreOneDispatch) {
     }
     return {count, x * y};
   };
-  const auto whole = [] { return noise({30, 41}, int8).astype(float32); };
-  EXPECT_EQ(dispatches_of(rounds, {whole(), whole()}), 1);
+  EXPECT_EQ(dispatches_of(rounds, {whole_noise({30, 41}), whole_noise({30, 41})}), 1);
 }
 
 TEST(SeveralOutputsTest, SiblingReductionsShareTheirDispatches) {

@@ -57,8 +57,7 @@ TEST(LoopTest, ALongLoopIsAFewDispatchesAndTakesEveryStep) {
     return np::roll(sum, 1) + x;
   };
   for (const int64_t width : {3, 500}) {
-    const Leaves inputs = {np::zeros({width}), noise({5000, width}, int8).astype(float32),
-                           noise({1})};
+    const Leaves inputs = {np::zeros({width}), whole_noise({5000, width}, float32), noise({1})};
     EXPECT_LE(dispatches_of(recurrence(total), inputs), 25);
     EXPECT_LE(dispatches_of(recurrence(total, /*reverse=*/true), inputs), 25);
   }
@@ -116,9 +115,9 @@ TEST(LoopTest, ABodyMayBranch) {
         [&](const Array& y) { return np::flip(y) + kick * 0.5; }, x);
   };
   for (const int64_t width : {3, 400}) {
-    const auto whole = [](const Shape& shape) { return noise(shape, int8).astype(float32); };
-    EXPECT_EQ(
-        dispatches_of(recurrence(bounce), {whole({width}), whole({50, width}), whole({width})}), 1);
+    EXPECT_EQ(dispatches_of(recurrence(bounce),
+                            {whole_noise({width}), whole_noise({50, width}), whole_noise({width})}),
+              1);
   }
 }
 
@@ -139,7 +138,7 @@ TEST(LoopTest, AThousandStepsOfMuchWorkAreAllTaken) {
   const auto shuffle = [](const Array& state, const Array& x, const Array& weights) {
     return np::matmul(weights, state) + x;
   };
-  const Leaves inputs = {np::zeros({150}), noise({1100, 150}, int8).astype(float32),
+  const Leaves inputs = {np::zeros({150}), whole_noise({1100, 150}, float32),
                          np::roll(np::eye(150), 1, 0)};
   EXPECT_LE(dispatches_of(recurrence(shuffle), inputs), 25);
 }

@@ -37,6 +37,8 @@ Array noise(const Shape& shape, DType dtype) {
   return made;
 }
 
+Array whole_noise(const Shape& shape, DType dtype) { return noise(shape, int8).astype(dtype); }
+
 Leaves moved(const Leaves& arrays, Device device) {
   Leaves there;
   for (const Array& array : arrays) there.push_back(array.to(device));

@@ -18,6 +18,9 @@ const detail::gpu::Capabilities& capabilities();
 // Seeded, computed, and on the CPU.
 Array noise(const Shape& shape, DType dtype = float32);
 
+// Small whole numbers, whose sums and products are exact.
+Array whole_noise(const Shape& shape, DType dtype = float32);
+
 // Computed.
 Leaves moved(const Leaves& arrays, Device device);
 

@@ -47,8 +47,8 @@ void expect_products(DType dtype, const std::vector<Sizes>& all_sizes) {
   using enum Form;
   for (const Sizes& sizes : all_sizes) {
     const auto [batch, m, k, n] = sizes;
-    const Array a = noise({batch, m, k}, int8).astype(dtype);
-    const Array b = noise({batch, k, n}, int8).astype(dtype);
+    const Array a = whole_noise({batch, m, k}, dtype);
+    const Array b = whole_noise({batch, k, n}, dtype);
     const Array expected = by_loops(a, b, sizes);
     for (const auto [left, right] :
          {std::pair(kPlain, kPlain), std::pair(kPlain, kTransposed), std::pair(kTransposed, kPlain),
@@ -108,8 +108,7 @@ TEST(ProductTest, GradientsOfHalfFloatsAreThoseOfTheCpu) {
     };
     return np::grad(loss)(in);
   };
-  const auto whole = [](const Shape& shape) { return noise(shape, int8).astype(float16); };
-  dispatches_of(slopes, {whole({3, 20, 30}), whole({1, 30, 17})});
+  dispatches_of(slopes, {whole_noise({3, 20, 30}, float16), whole_noise({1, 30, 17}, float16)});
 }
 
 TEST(ProductTest, OneRowTimesALargeMatrix) {
@@ -130,7 +129,7 @@ TEST(EpilogueTest, IsOneDispatchWithItsProductAndNeedsNoRoomForIt) {
   for (const DType dtype : {float32, float16}) {
     for (const auto [batch, m, k, n] :
          std::vector<Sizes>{{1, 70, 784, 66}, {1, 1, 300, 300}, {1, 300, 300, 1}, {1, 4, 9, 5}}) {
-      const auto whole = [&](const Shape& shape) { return noise(shape, int8).astype(dtype); };
+      const auto whole = [&](const Shape& shape) { return whole_noise(shape, dtype); };
       const Leaves inputs = {whole({m, k}), whole({k, n}), whole({n})};
       SCOPED_TRACE(::testing::Message() << dtype << ' ' << m << " x " << k << " x " << n);
       EXPECT_EQ(dispatches_of(layer, inputs), 1);

@@ -12,6 +12,8 @@ weft_library(
     linkopts = ["-Wl,--wrap=" + _OPEN_LOADER],
     local_defines = ['OPEN_LOADER=\\"{}\\"'.format(_OPEN_LOADER)],
     deps = [
+        "//array",
+        "//tests/support:matchers",
         "//third_party:gtest",
         "//third_party:vulkan_headers",
     ],

@@ -20,13 +20,6 @@
 namespace weft::testing {
 namespace {
 
-Array numbers_on(Device device) { return array({1, 2, 3}).to(device); }
-
-// This leaves the device idle.
-void expect_computes(Device device) {
-  EXPECT_THAT((numbers_on(device) * 2).to(Device::cpu()), IsArray(array({2, 4, 6})));
-}
-
 TEST(BatchingTest, DependentDispatchesShareSubmissions) {
   Array x = numbers_on(Device::gpu()).astype(float32);  // A check of int32 is three commands.
   const int before = shim.submissions;

@@ -33,12 +33,6 @@ using ::testing::Value;
 
 auto FailsWith(const std::string& text) { return ThrowsMessage<DeviceError>(HasSubstr(text)); }
 
-Array numbers_on(Device device) { return array({1, 2, 3}).to(device); }
-
-void expect_computes(Device device) {
-  EXPECT_THAT((numbers_on(device) * 2).to(Device::cpu()), IsArray(array({2, 4, 6})));
-}
-
 void expect_no_gpu(const std::string& reason) {
   EXPECT_EQ(devices(), std::vector{Device::cpu()});
   EXPECT_THAT(Device::gpu, FailsWith(reason));

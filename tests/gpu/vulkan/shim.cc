@@ -9,6 +9,8 @@
 #include <optional>
 #include <string_view>
 
+#include "weft/tests/support/matchers.h"
+
 namespace weft::testing {
 
 // The linker sends weft's calls of `open_loader` to the second of these.
@@ -147,6 +149,12 @@ void in_new_process(const std::map<std::string, std::string>& environment,
   for (const auto& [name, old] : before) {
     old ? setenv(name.c_str(), old->c_str(), 1) : unsetenv(name.c_str());
   }
+}
+
+Array numbers_on(Device device) { return array({1, 2, 3}).to(device); }
+
+void expect_computes(Device device) {
+  EXPECT_THAT((numbers_on(device) * 2).to(Device::cpu()), IsArray(array({2, 4, 6})));
 }
 
 }  // namespace weft::testing

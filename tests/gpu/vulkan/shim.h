@@ -6,6 +6,8 @@
 #include <map>
 #include <string>
 
+#include "weft/array/array.h"
+
 namespace weft::testing {
 
 // Stands between weft and the loader, to watch its calls and to make them fail.
@@ -44,5 +46,11 @@ constinit inline Shim shim;
 // environment. The process repeats the test up to this call, but for earlier bodies.
 void in_new_process(const std::map<std::string, std::string>& environment,
                     const std::function<void()>& body);
+
+// The array [1, 2, 3].
+Array numbers_on(Device device);
+
+// Checks one small result, which leaves the device idle.
+void expect_computes(Device device);
 
 }  // namespace weft::testing
