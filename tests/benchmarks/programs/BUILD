@@ -57,11 +57,25 @@ weft_binary(
     ],
 )
 
+weft_binary(
+    name = "explain",
+    srcs = ["explain.cc"],
+    deps = [
+        ":kinds",
+        "//graph:explain",
+        "//graph:jit",
+        "//graph:profile",
+    ],
+)
+
 weft_library(
     name = "kinds",
     srcs = glob(
         ["*.cc"],
-        exclude = ["timer.cc"],
+        exclude = [
+            "explain.cc",
+            "timer.cc",
+        ],
     ),
     hdrs = glob(["*.h"]),
     visibility = ["//tests/benchmarks:__pkg__"],

@@ -11,20 +11,6 @@
 namespace weft::benchmarks {
 namespace {
 
-std::vector<std::pair<std::string, std::vector<Program>>> kinds() {
-  return {{"elementwise", elementwise_programs()},
-          {"stencils", stencil_programs()},
-          {"short_axes", short_axis_programs()},
-          {"small_loops", small_loop_programs()},
-          {"indexing", indexing_programs()},
-          {"products", product_programs()},
-          {"attention", attention_programs()},
-          {"convolution", convolution_programs()},
-          {"small_factorisations", small_factorisation_programs()},
-          {"large_factorisations", large_factorisation_programs()},
-          {"spectral", spectral_programs()}};
-}
-
 Prepared<Results> prepare(const Program& program, const Size& size) {
   Generator rng(0);
   Inputs inputs = program.make_inputs(rng, size.extents);
@@ -44,6 +30,20 @@ Program jitted(Program program) {
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, std::vector<Program>>> kinds() {
+  return {{"elementwise", elementwise_programs()},
+          {"stencils", stencil_programs()},
+          {"short_axes", short_axis_programs()},
+          {"small_loops", small_loop_programs()},
+          {"indexing", indexing_programs()},
+          {"products", product_programs()},
+          {"attention", attention_programs()},
+          {"convolution", convolution_programs()},
+          {"small_factorisations", small_factorisation_programs()},
+          {"large_factorisations", large_factorisation_programs()},
+          {"spectral", spectral_programs()}};
+}
 
 void add_programs(const Options& options, const SizeOf& size_of) {
   for (const auto& [kind, programs] : kinds()) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -63,6 +64,9 @@ inline Program with_state(size_t count, Program program) {
   program.state_count = count;
   return program;
 }
+
+// Each kind's name, and its programs.
+std::vector<std::pair<std::string, std::vector<Program>>> kinds();
 
 std::vector<Program> elementwise_programs();
 std::vector<Program> stencil_programs();
