@@ -41,6 +41,8 @@ struct Counters {
   Counter pooled_bytes;
   Counter allocated_bytes;
   Counter plan_bytes;
+  Counter generated_kernels;
+  Counter code_bytes;
 };
 
 constinit inline Counters counters;

@@ -9,6 +9,8 @@ weft_library(
     visibility = ["//array:__pkg__"],
     deps = [
         "//array/base",
+        "//array/cpu/codegen",
+        "//array/cpu/codegen/lower",
         "//array/cpu/interpreter",
         "//array/cpu/loops",
         "//array/cpu/memory",

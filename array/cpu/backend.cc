@@ -7,12 +7,15 @@
 #include "weft/array/base/error.h"
 #include "weft/array/base/float_mode.h"
 #include "weft/array/base/fork.h"
+#include "weft/array/cpu/codegen/policy.h"
 #include "weft/array/cpu/executable.h"
+#include "weft/array/cpu/fused_loop.h"
 #include "weft/array/cpu/interpreter/strided.h"
 #include "weft/array/cpu/loops/checked.h"
 #include "weft/array/cpu/memory/allocator.h"
 #include "weft/array/cpu/rows.h"
 #include "weft/array/cpu/runtime/simd_target.h"
+#include "weft/array/cpu/wavefront.h"
 #include "weft/array/ir/node.h"
 #include "weft/array/schedule/plan.h"
 
@@ -71,6 +74,11 @@ class CpuBackend final : public Backend {
                  .description = "CPU",
                  .eager_limit = 8 * kBlock,
                  .has_float64 = true,
+                 .longest_program = 768,
+                 .most_chained_outputs = 64,
+                 .copies_around_updates = true,
+                 .repeats_checks = true,
+                 .end_of_sequence = &end_of_wavefront,
                  .band = &band_of,
                  .arena_alignment = kCacheLine}) {
     try {
@@ -78,6 +86,7 @@ class CpuBackend final : public Backend {
     } catch (const std::invalid_argument& error) {
       throw ValueError(error.what());
     }
+    codegen::policy();
   }
 
   BufferRef allocate(int64_t bytes) override { return cpu::allocate(bytes); }
@@ -95,10 +104,12 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<const Executable> compile(const Plan& plan) override {
-    return compile_kernels(plan.kernels, *this);
+    return compile_kernels(plan, *this);
   }
 
-  std::unique_ptr<const FusedLoop> fuse_loop(const LoopBody&) override { return nullptr; }
+  std::unique_ptr<const FusedLoop> fuse_loop(const LoopBody& body) override {
+    return make_fused_loop(body);
+  }
 
   // If each operand is one block or one element already, or is small enough to be made one on the
   // stack, a map is a single inner loop.

@@ -4,7 +4,7 @@
 
 namespace weft::detail::cpu {
 
-// The CPU back end. A malformed WEFT_SIMD is a ValueError.
+// The CPU back end. A malformed WEFT_SIMD or WEFT_CODEGEN is a ValueError.
 Backend& backend();
 
 }  // namespace weft::detail::cpu

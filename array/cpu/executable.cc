@@ -7,31 +7,27 @@
 #include "weft/array/base/float_mode.h"
 #include "weft/array/cpu/passes/passes.h"
 #include "weft/array/cpu/rows.h"
+#include "weft/array/cpu/short_rows.h"
+#include "weft/array/cpu/wavefront.h"
 #include "weft/array/schedule/boxes.h"
 
 namespace weft::detail::cpu {
 namespace {
 
 using Buffers = std::span<const Binding>;
-using CompiledKernel = std::function<void(Buffers)>;
+// See Addresses for the flag.
+using CompiledKernel = std::function<void(Buffers, bool may_generate)>;
 
 SmallVector<Address, 16> addresses_of(std::span<const int> numbers, Buffers buffers) {
   SmallVector<Address, 16> addresses;
-  for (const int number : numbers) {
-    if (number == kNoBuffer) {
-      addresses.emplace_back();
-    } else {
-      const auto& [buffer, offset, bytes] = buffers[number];
-      addresses.push_back({buffer->data() + offset, bytes});
-    }
-  }
+  for (const int number : numbers) addresses.push_back(address_of(number, buffers));
   return addresses;
 }
 
 CompiledKernel compile_transfer(const Transfer& transfer, const Pass& pass) {
   const auto bytes =
       static_cast<size_t>(element_count(pass.domain) * pass.output().dtype.itemsize());
-  return [&pass, from = transfer.from, bytes](Buffers buffers) {
+  return [&pass, from = transfer.from, bytes](Buffers buffers, bool) {
     const Binding& source = buffers[pass.reads[0]];
     const Binding& destination = buffers[pass.writes[0]];
     from->read(*source.buffer, source.offset + start_of(pass.arguments[0]),
@@ -44,7 +40,7 @@ CompiledKernel compile_kernel(const Kernel& kernel) {
   if (kernel.kind == Kernel::Kind::kRows) return RowKernel(kernel);
   if (kernel.kind == Kernel::Kind::kEpilogue) {
     const Pass& map = kernel.passes.back();
-    return [&first, &map, run = compile_with_epilogue(first, map)](Buffers buffers) {
+    return [&first, &map, run = compile_with_epilogue(first, map)](Buffers buffers, bool) {
       run({addresses_of(first.reads, buffers), addresses_of(first.writes, buffers)},
           {addresses_of(map.reads, buffers), addresses_of(map.writes, buffers)});
     };
@@ -52,8 +48,8 @@ CompiledKernel compile_kernel(const Kernel& kernel) {
   if (const auto* transfer = std::get_if<Transfer>(&first.primitive)) {
     return compile_transfer(*transfer, first);
   }
-  return [&first, run = compile(first)](Buffers buffers) {
-    run({addresses_of(first.reads, buffers), addresses_of(first.writes, buffers)});
+  return [&first, run = compile(first)](Buffers buffers, bool may_generate) {
+    run({addresses_of(first.reads, buffers), addresses_of(first.writes, buffers), may_generate});
   };
 }
 
@@ -62,43 +58,59 @@ int64_t estimate_bytes(const Kernel& kernel) {
   int64_t bytes = 0;
   for (const Pass& pass : kernel.passes) {
     const int64_t programs = kernel.kind == Kernel::Kind::kRows ? 2 : count_boxes(cuts_of(pass));
-    bytes += programs *
-             (2 * int64_t{sizeof(Program)} + pass.program.size() * int64_t{sizeof(Strided)} / 2);
+    bytes += programs * (2 * int64_t{sizeof(Program)} + int64_t{sizeof(Pass)} +
+                         pass.program.size() * int64_t{sizeof(Strided)});
   }
   return bytes;
 }
 
 class CpuExecutable final : public Executable {
  public:
-  CpuExecutable(std::span<const Kernel> kernels, const Backend& cpu) : kernels_(kernels) {
-    compiled_.reserve(kernels.size());
-    for (const Kernel& kernel : kernels) {
+  CpuExecutable(const Plan& plan, const Backend& cpu) : kernels_(plan.kernels) {
+    compiled_.reserve(kernels_.size());
+    for (const Kernel& kernel : kernels_) {
       const bool is_own = kernel.backend == &cpu;
-      compiled_.push_back(is_own ? compile_kernel(kernel) : nullptr);
+      compiled_.push_back(is_own ? Compiled{compile_kernel(kernel), ShortRows::of(kernel)}
+                                 : Compiled());
       if (is_own) bytes_ += estimate_bytes(kernel);
+    }
+    for (const Plan::Sequence& sequence : plan.sequences) {
+      const bool is_own = kernels_[plan.launches[sequence.first].kernel].backend == &cpu;
+      wavefronts_.push_back(is_own ? std::make_unique<const Wavefront>(plan, sequence) : nullptr);
+      for (int i = sequence.first; i < sequence.end && is_own; ++i)
+        bytes_ += estimate_bytes(kernels_[plan.launches[i].kernel]);
     }
   }
 
   void launch(int kernel, Buffers buffers) const override {
+    if (kernel >= std::ssize(kernels_)) return (*wavefronts_[kernel - kernels_.size()])(buffers);
     // The other device counts a transfer.
     if (!is<Transfer>(kernels_[kernel].passes.front().primitive)) counters.kernels.add(1);
     const StandardFloatMode mode;
-    compiled_[kernel](buffers);
+    using enum ShortRows::Outcome;
+    const auto& [by_passes, unrolled] = compiled_[kernel];
+    const ShortRows::Outcome outcome = unrolled != nullptr ? unrolled->try_to_run(buffers) : kNever;
+    if (outcome != kRan) by_passes(buffers, /*may_generate=*/outcome == kNever);
   }
 
   int64_t bytes() const override { return bytes_; }
 
  private:
+  struct Compiled {
+    CompiledKernel by_passes;
+    std::unique_ptr<const ShortRows> unrolled;
+  };
+
   std::span<const Kernel> kernels_;
-  std::vector<CompiledKernel> compiled_;
+  std::vector<Compiled> compiled_;
+  std::vector<std::unique_ptr<const Wavefront>> wavefronts_;
   int64_t bytes_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<const Executable> compile_kernels(std::span<const Kernel> kernels,
-                                                  const Backend& cpu) {
-  return std::make_unique<const CpuExecutable>(kernels, cpu);
+std::unique_ptr<const Executable> compile_kernels(const Plan& plan, const Backend& cpu) {
+  return std::make_unique<const CpuExecutable>(plan, cpu);
 }
 
 }  // namespace weft::detail::cpu

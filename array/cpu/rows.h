@@ -18,7 +18,7 @@ class RowKernel {
  public:
   explicit RowKernel(const Kernel& kernel);
 
-  void operator()(std::span<const Binding> buffers) const;
+  void operator()(std::span<const Binding> buffers, bool may_generate) const;
 
  private:
   // How a pass finds a band of one argument or output.
@@ -26,7 +26,6 @@ class RowKernel {
     int buffer;         // A given one, or kNoBuffer for an Iota or a local.
     int64_t start;      // In bytes: where a local lies among a thread's. Negative for an Iota.
     int64_t row_bytes;  // From one row to the next.
-    bool is_first;      // No earlier pass has brought the band into a cache.
   };
   struct BandPass {
     CompiledPass whole;
@@ -35,7 +34,8 @@ class RowKernel {
     SmallVector<Access, 2> outputs;
   };
 
-  void run_band(int64_t first_row, std::span<const Binding> buffers, std::byte* locals) const;
+  void run_band(int64_t first_row, std::span<const Binding> buffers, std::byte* locals,
+                bool may_generate) const;
 
   int64_t rows_;
   int64_t band_;

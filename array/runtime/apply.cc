@@ -62,11 +62,20 @@ BufferRef compute_now(Node& node, const Primitive& primitive, Operands operands)
 
 bool is_large(const Node* node) { return node->size > node->backend.traits().eager_limit; }
 
+// Whether a gather takes whole rows, which a device with bands can hand straight to their consumer.
+// It keeps its source alive meanwhile, and so must be no smaller than that.
+bool gathers_many_rows(const Node& node, const Gather& gather, Operands operands) {
+  constexpr int64_t kShortestRow = 8;
+  return node.backend.traits().band != nullptr && gather.axis == 0 && is_large(&node) &&
+         node.size >= std::max(operands[0]->size, kShortestRow * operands[1]->size);
+}
+
 // Whether a kernel might do this operation and a later one together.
 bool gains_by_waiting(const Node& node, const Primitive& primitive, Operands operands) {
   const Node& domain = is<Reduce>(primitive) ? *operands[0] : node;
   if (domain.size > node.backend.traits().most_points) return false;
   if (is<Reduce>(primitive)) return is_large(operands[0]);
+  if (is<Gather>(primitive)) return gathers_many_rows(node, std::get<Gather>(primitive), operands);
   if (is<Concatenate>(primitive)) return is_large(&node) && operands.size() <= kMaxFusedParts;
   return is<Matmul>(primitive) ? is_large(&node) : is<Map>(primitive);
 }
@@ -78,6 +87,8 @@ std::optional<Backlog> try_to_defer(const Node& node, const Primitive& primitive
   if (std::ranges::any_of(operands, &Node::is_volatile)) return std::nullopt;
   if (is_fusible(primitive) && is_large(&node)) return limit_backlog(primitive, operands);
   if (!gains_by_waiting(node, primitive, operands)) return std::nullopt;
+  // A bad index is an error of the call.
+  if (is<Gather>(primitive)) evaluate(operands.subspan(1));
   const Backlog backlog = limit_backlog(primitive, operands);
   const bool waits = !backlog.is_urgent && (!is<Map>(primitive) || backlog.has_reduction);
   return waits ? std::optional(backlog) : std::nullopt;
@@ -334,8 +345,12 @@ void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
   check_opaque(primitive, operands, base->dtype);
   // Where many updates land on few elements, as in a histogram, copying the base costs less than
   // storing their indices.
-  const bool tries_in_place =
-      rest[0]->size <= 2 * base->size && std::ranges::none_of(operands, &Node::abstract);
+  // A pending update of most of the base is better computed straight into a copy.
+  const bool is_large_update = is<UpdateSlice>(primitive) &&
+                               base->backend.traits().copies_around_updates && is_large(rest[0]) &&
+                               !rest[0]->computed() && 4 * rest[0]->size >= 3 * base->size;
+  const bool tries_in_place = !is_large_update && rest[0]->size <= 2 * base->size &&
+                              std::ranges::none_of(operands, &Node::abstract);
   // The right side goes first: it may hold on to `base`, and it may throw.
   if (tries_in_place) evaluate(rest);
   // So may a sum of it that has not been read.

@@ -33,6 +33,16 @@ const Executable* CompiledPlan::executable_for(const Backend* backend) const {
   return nullptr;
 }
 
+const ControlFlow* CompiledPlan::control_flow_of(int kernel) const {
+  const bool has_one = kernel < std::ssize(control_flows_) && control_flows_[kernel];
+  return has_one ? &control_flows_[kernel] : nullptr;
+}
+
+void CompiledPlan::launch(int kernel, std::span<const Binding> buffers) const {
+  if (const ControlFlow* control_flow = control_flow_of(kernel)) return (*control_flow)(buffers);
+  executable_for(plan_.kernels[kernel].backend)->launch(kernel, buffers);
+}
+
 CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
   Buffers buffers(static_cast<int>(plan_.buffers.size()), BufferRef());
   const auto allocate = [&](int number) {
@@ -53,8 +63,8 @@ CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
           number < plan_.inputs ? inputs[number] : Binding{buffers[number].get(), 0, bytes});
       argument.offset += offset;
     }
-    if (launch.kernel < std::ssize(control_flows_) && control_flows_[launch.kernel]) {
-      control_flows_[launch.kernel](arguments);
+    if (const ControlFlow* control_flow = control_flow_of(launch.kernel)) {
+      (*control_flow)(arguments);
     } else if (LaunchObserver::any() && !is_sequence) [[unlikely]] {
       launch_observed(launch, arguments);
     } else {

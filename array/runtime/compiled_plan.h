@@ -20,7 +20,7 @@ Binding binding_of(const Node& node);
 
 // A function's plan, and the executables of its devices. Every kernel runs through one of these,
 // and any number of threads may run one at once.
-class CompiledPlan {
+class CompiledPlan final : public Executable {
  public:
   // For each buffer of the plan: null, unless it holds a result.
   using Buffers = SmallVector<BufferRef, 8>;
@@ -28,16 +28,19 @@ class CompiledPlan {
   explicit CompiledPlan(Function function);
   CompiledPlan(const CompiledPlan&) = delete;
   CompiledPlan& operator=(const CompiledPlan&) = delete;
-  ~CompiledPlan();
+  ~CompiledPlan() override;
 
   const Plan& plan() const { return plan_; }
   // The memory that it takes itself, which `stats()` counts.
-  int64_t bytes() const { return bytes_; }
+  int64_t bytes() const override { return bytes_; }
 
   // The caller keeps the inputs alive.
   Buffers run(std::span<const Binding> inputs) const;
 
+  void launch(int kernel, std::span<const Binding> buffers) const override;
+
  private:
+  const ControlFlow* control_flow_of(int kernel) const;
   const Executable* executable_for(const Backend* backend) const;
   void launch_observed(const Plan::Launch& launch, std::span<const Binding> arguments) const;
 

@@ -80,6 +80,7 @@ class Step {
   }
 
   const Plan& plan() const { return compiled_.plan(); }
+  const Executable& kernels() const { return compiled_; }
   bool overwrites(int argument) const { return overwrites_[argument]; }
 
   // `results` has a place for every output, even the carries.
@@ -148,29 +149,35 @@ bool read_flag(const Binding& flag, Backend& backend) {
   return value != std::byte{0};
 }
 
-LoopBody body_of(const Loop& loop, const Step& step) {
+SmallVector<LoopBody::Cursor, 4> cursors_of(const Loop& loop, const Step& step) {
   const Function& function = loop.body->function();
-  LoopBody body = {step.plan(), loop.carries, {}, loop.is_while};
+  SmallVector<LoopBody::Cursor, 4> cursors;
   const auto add_cursor = [&](int input, ValueId slice) {
-    body.cursors.push_back({input, (loop.reverse ? -1 : 1) * function[slice].bytes()});
+    cursors.push_back({input, (loop.reverse ? -1 : 1) * function[slice].bytes()});
   };
   for (int i = loop.carries; i < loop.carries + loop.slices; ++i) add_cursor(i, function.inputs[i]);
   for (int i = loop.carries; i < function.outputs.size(); ++i) {
     add_cursor(step.plan().inputs - function.outputs.size() + i, function.outputs[i]);
   }
-  return body;
+  return cursors;
 }
 
 // Null unless all the work of the body is on one device, which can fuse it.
-std::shared_ptr<const FusedLoop> fuse(const Primitive& primitive, const Step& step) {
+std::shared_ptr<const FusedLoop> fuse(const Primitive& primitive,
+                                      const std::shared_ptr<const Step>& step) {
   const Loop* loop = std::get_if<Loop>(&primitive);
-  const std::vector<Plan::Buffer>& buffers = step.plan().buffers;
+  const std::vector<Plan::Buffer>& buffers = step->plan().buffers;
   if (loop == nullptr || buffers.empty()) return nullptr;
   Backend* backend = buffers[0].backend;
   const auto make = [&]() -> std::shared_ptr<const FusedLoop> {
     const bool has_one_device =
         std::ranges::count(buffers, backend, &Plan::Buffer::backend) == std::ssize(buffers);
-    return has_one_device ? backend->fuse_loop(body_of(*loop, step)) : nullptr;
+    if (!has_one_device) return nullptr;
+    return backend->fuse_loop({step->plan(),
+                               {step, &step->kernels()},
+                               loop->carries,
+                               cursors_of(*loop, *step),
+                               loop->is_while});
   };
   const std::string key =
       message("fused {} {} {} {}", loop->carries, loop->slices, loop->reverse, loop->is_while);
@@ -186,16 +193,17 @@ class Iteration {
         step_(step),
         results_(results),
         inputs_(step.inputs(operands, results)),
-        cursors_(body_of(loop, step).cursors) {
+        cursors_(cursors_of(loop, step)) {
     for (int i = 0; i < loop.carries; ++i) owners_.push_back(BufferRef::share(operands[i].buffer));
     if (loop.reverse) move_cursors(1 - loop.count);
   }
 
   void run(const FusedLoop* fused) {
     for (int64_t left = loop_.count; left > 0 && goes_on();) {
-      const int64_t steps = fused != nullptr ? std::min(left, fused->most_steps()) : 1;
+      const int64_t at_once = fused != nullptr ? fused->most_steps(loop_.is_while ? 1 : left) : 0;
+      const int64_t steps = std::clamp<int64_t>(at_once, 1, left);
       left -= steps;
-      fused != nullptr ? take_steps(*fused, steps, /*are_last=*/left == 0) : take_step();
+      at_once > 0 ? take_steps(*fused, steps, /*are_last=*/left == 0) : take_step();
       move_cursors(steps);
     }
     for (int i = 0; i < loop_.carries; ++i) {
@@ -314,7 +322,7 @@ std::vector<std::shared_ptr<const Step>> steps_of(const Primitive& primitive) {
 ControlFlow compile_control_flow(const Pass& pass) {
   if (!is<Loop, Cond>(pass.primitive)) return nullptr;
   const auto steps = steps_of(pass.primitive);
-  return [&pass, steps, fused = fuse(pass.primitive, *steps[0])](std::span<const Binding> buffers) {
+  return [&pass, steps, fused = fuse(pass.primitive, steps[0])](std::span<const Binding> buffers) {
     const Bindings operands = bindings_of(pass.arguments, pass.reads, buffers);
     const Bindings results = bindings_of(pass.outputs, pass.writes, buffers);
     if (const Loop* loop = std::get_if<Loop>(&pass.primitive)) {
@@ -337,7 +345,7 @@ std::vector<std::shared_ptr<const Plan>> plans_inside(const Primitive& primitive
 }
 
 bool is_fused_loop(const Primitive& primitive) {
-  return is<Loop>(primitive) && fuse(primitive, *steps_of(primitive)[0]) != nullptr;
+  return is<Loop>(primitive) && fuse(primitive, steps_of(primitive)[0]) != nullptr;
 }
 
 }  // namespace weft::detail

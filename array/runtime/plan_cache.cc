@@ -1,68 +1,28 @@
 #include "weft/array/runtime/plan_cache.h"
 
 #include <algorithm>
-#include <iterator>
-#include <list>
-#include <mutex>
-#include <unordered_map>
+#include <utility>
 
 #include "weft/array/base/counters.h"
 #include "weft/array/base/fork.h"
-#include "weft/array/base/process_mutex.h"
+#include "weft/array/base/lru_cache.h"
 
 namespace weft::detail {
 namespace {
 
-class PendingPlans {
- public:
-  using PlanRef = std::shared_ptr<const CompiledPlan>;
+constexpr int64_t kCapacity = 8 << 20;
 
-  PlanRef find(const Function& function, uint32_t hash) {
-    const std::lock_guard lock(process_mutex<PendingPlans>());
-    for (auto [match, end] = index_.equal_range(hash); match != end; ++match) {
-      if (match->second->function != function) continue;
-      entries_.splice(entries_.begin(), entries_, match->second);
-      return match->second->plan;
-    }
-    return nullptr;
+// A plan adds its own bytes to `stats()`.
+struct Entry {
+  Entry(Function function, std::shared_ptr<const CompiledPlan> plan)
+      : function(std::move(function)), plan(std::move(plan)) {
+    counters.plan_bytes.add(this->function.bytes());
   }
+  Entry(const Entry&) = delete;
+  ~Entry() { counters.plan_bytes.add(-function.bytes()); }
 
-  void add(const Function& function, uint32_t hash, const PlanRef& plan) {
-    Entries moving;  // Outlives the lock.
-    moving.push_back({function, hash, plan});
-    const std::lock_guard lock(process_mutex<PendingPlans>());
-    index_.emplace(hash, moving.begin());
-    count(moving.front(), 1);
-    entries_.splice(entries_.begin(), moving);
-    while (bytes_ > kCapacity) {
-      const auto oldest = std::prev(entries_.end());
-      const auto [first, end] = index_.equal_range(oldest->hash);
-      index_.erase(
-          std::find_if(first, end, [&](const auto& match) { return match.second == oldest; }));
-      count(*oldest, -1);
-      moving.splice(moving.end(), entries_, oldest);
-    }
-  }
-
- private:
-  static constexpr int64_t kCapacity = 8 << 20;
-
-  struct Entry {
-    Function function;
-    uint32_t hash;
-    PlanRef plan;
-  };
-  using Entries = std::list<Entry>;
-
-  // A plan adds its own bytes to `stats()`.
-  void count(const Entry& entry, int sign) {
-    bytes_ += sign * (entry.function.bytes() + entry.plan->bytes());
-    counters.plan_bytes.add(sign * entry.function.bytes());
-  }
-
-  Entries entries_;  // The most recently used first.
-  std::unordered_multimap<uint32_t, Entries::iterator> index_;
-  int64_t bytes_ = 0;
+  Function function;
+  std::shared_ptr<const CompiledPlan> plan;
 };
 
 }  // namespace
@@ -72,11 +32,14 @@ std::shared_ptr<const CompiledPlan> cached_plan(const Function& function) {
   if (std::ranges::any_of(function.equations, is_black_box, &Function::Equation::primitive)) {
     return std::make_shared<const CompiledPlan>(function);
   }
-  PendingPlans& plans = lazy_global([] { return PendingPlans(); });
+  auto& plans = lazy_global([] { return LruCache<Entry>(kCapacity); });
   const uint32_t hash = function.hash();
-  if (auto known = plans.find(function, hash)) return known;
+  const auto matches = [&](const Entry& entry) { return entry.function == function; };
+  if (auto known = plans.find(hash, matches, &Entry::plan)) return known;
   auto plan = std::make_shared<const CompiledPlan>(function);
-  plans.add(function, hash, plan);
+  Function key = function;
+  const int64_t bytes = key.bytes() + plan->bytes();
+  plans.add(hash, bytes, std::move(key), plan);
   return plan;
 }
 

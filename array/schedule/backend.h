@@ -43,6 +43,7 @@ struct LoopBody {
   };
 
   const Plan& plan;
+  std::shared_ptr<const Executable> kernels;  // The plan's, of any primitive. They keep it alive.
   int carries;
   SmallVector<Cursor, 4> cursors;
   bool is_while;  // No step is taken once the first carry is false.
@@ -53,7 +54,9 @@ class FusedLoop {
  public:
   virtual ~FusedLoop() = default;
 
-  virtual int64_t most_steps() const = 0;
+  // How many steps a launch may take, of which so many are certain to be wanted. With zero, the
+  // caller takes the next step itself.
+  virtual int64_t most_steps(int64_t certain_steps) const = 0;
 
   // `buffers` are the inputs of the first step, and then other memory for each of the last carry.
   virtual void launch(int64_t steps, std::span<const Binding> buffers) const = 0;
@@ -76,16 +79,25 @@ class Backend {
     // The most instructions that passes may have when they are merged. More would have too many
     // live values for a core's cache, or for a thread's registers.
     int longest_program = 288;
+    // The most outputs of a map that takes in a later one which needs it. They are often only on
+    // their way to one more, which then joins too.
+    int most_chained_outputs = 8;
     // Whether a kernel costs more than repeating a cheap map wherever its result is broadcast.
     bool repeats_broadcast_maps = false;
+    // Whether a large update and the copy of its base do better as one map, cut into boxes.
+    bool copies_around_updates = false;
+    // Whether checking values again for each of their consumers costs less than storing them.
+    bool repeats_checks = false;
     // Whether a Matmul may be of half floats. It sums in float32, and rounds once.
     bool multiplies_half_floats = false;
     // Whether a kEpilogue hands its product to the map in registers, and so needs no room for it.
     bool holds_products = false;
     // The most launches that it takes as one sequence.
     int longest_sequence = 1;
+    // If it chooses them itself: where the one that starts with a launch ends.
+    int (*end_of_sequence)(const Plan& plan, int first) = nullptr;
     // How many rows of this length to take through the passes of a kRows at a time. Null if the
-    // back end works on all rows at once.
+    // back end works on all rows at once, and then they have the same length in every pass.
     int64_t (*band)(int64_t rows, int64_t length) = nullptr;
     // What the places of temporaries in an arena are multiples of. With zero, each has a buffer.
     int64_t arena_alignment = 0;

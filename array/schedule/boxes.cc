@@ -6,11 +6,6 @@
 namespace weft::detail {
 namespace {
 
-struct Box {
-  Dims start;
-  Shape extents;
-};
-
 bool chooses(const Instruction& instruction) {
   return instruction.kind == Instruction::Kind::kChoose;
 }
@@ -20,6 +15,8 @@ Cuts sorted_and_distinct(Cuts cuts) {
   cuts.resize(static_cast<int>(std::ranges::unique(cuts).begin() - cuts.begin()), Cut());
   return cuts;
 }
+
+}  // namespace
 
 std::vector<Box> boxes_of(const Pass& pass) {
   std::vector<Box> boxes = {{Dims(pass.domain.size(), 0), pass.domain}};
@@ -72,8 +69,6 @@ Pass within(const Pass& pass, const Box& box) {
   part.writes = pass.writes;
   return part;
 }
-
-}  // namespace
 
 Cuts cuts_of(const Pass& pass) {
   Cuts cuts;

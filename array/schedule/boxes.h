@@ -20,6 +20,16 @@ bool has_cuts(const Pass& pass);
 // Stops counting past kMaxBoxes.
 int64_t count_boxes(Cuts cuts);
 
+struct Box {
+  Dims start;
+  Shape extents;
+};
+
+std::vector<Box> boxes_of(const Pass& pass);
+
+// What a Map does in a box that no cut crosses. It has no kChoose.
+Pass within(const Pass& pass, const Box& box);
+
 // A pass without kChoose for each box. Together they do what `pass` does.
 std::vector<Pass> split_into_boxes(const Pass& pass);
 

@@ -225,7 +225,9 @@ class Fusion {
     // If either must be stored, the narrow operand takes less memory than its cast.
     const bool widens = map->op == ScalarOp::kCast && value.size > 1 &&
                         value.dtype.itemsize() > function_[first].dtype.itemsize();
-    if (!facts.is_fill && !widens) return;
+    const bool is_repeated_check =
+        map->op == ScalarOp::kCheckRange && value.backend->traits().repeats_checks;
+    if (!facts.is_fill && !widens && !is_repeated_check) return;
     facts.most_sites = kAnyNumberOfSites;
     facts.steps = facts_[first].steps <= kMostRepeatedSteps ? facts_[first].steps : 0;
   }

@@ -16,7 +16,9 @@ struct Kernel {
     kSingle,
     // Maps, and reductions of trailing axes, as in a softmax. The first axis of every domain and
     // layout counts rows, and no pass reads another row of an earlier output than its own. So all
-    // of them can finish a band of rows before the next is begun.
+    // of them can finish a band of rows before the next is begun. A back end that has bands also
+    // gets reductions of other axes within a row, maps that write part of each, and gathers, whose
+    // source is whole.
     kRows,
     // A Matmul, and a Map that reads each element of the product where it lies, and so can follow
     // each finished block. The product may be local, or lie in the Map's last output.

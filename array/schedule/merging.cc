@@ -150,10 +150,11 @@ class Merger {
     const Pass& a = first.pass();
     const Pass& b = second.pass();
     const auto is_still_stored = [&](int buffer) { return !draft_.is_private_to(second, buffer); };
-    if (std::ranges::count_if(a.writes, is_still_stored) + b.writes.size() > kMostOutputs) {
-      return false;
-    }
-    if (second.depends_on(first)) {
+    const bool is_chained = second.depends_on(first);
+    const int most =
+        is_chained ? first.kernel.backend->traits().most_chained_outputs : kMostOutputs;
+    if (std::ranges::count_if(a.writes, is_still_stored) + b.writes.size() > most) return false;
+    if (is_chained) {
       if (!reads_in_step(draft_, b, a)) return false;
     } else if (!share_memory(draft_, a, b) || would_crowd_memory(first, second, between)) {
       return false;

@@ -5,6 +5,17 @@
 
 namespace weft::detail {
 
+Reach::Reach(const Layout& layout) : low(layout.offset), high(layout.offset) {
+  for (int axis = 0; axis < layout.shape.size(); ++axis) {
+    (layout.strides[axis] < 0 ? low : high) += (layout.shape[axis] - 1) * layout.strides[axis];
+  }
+}
+
+int whole_operands(const Pass& pass) {
+  return pass.arguments.size() -
+         static_cast<int>(std::ranges::count_if(pass.program, &Instruction::has_argument));
+}
+
 int emit(Pass& pass, Instruction instruction) {
   // An equal instruction would come after all its operands.
   int first = 0;

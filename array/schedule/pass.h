@@ -19,6 +19,14 @@ struct Argument {
   bool operator==(const Argument&) const = default;
 };
 
+// The lowest and the highest place of a layout that is not empty.
+struct Reach {
+  explicit Reach(const Layout& layout);
+
+  int64_t low;
+  int64_t high;
+};
+
 // A plane across a domain. It comes just before `position` along `axis`.
 struct Cut {
   int axis = 0;
@@ -102,6 +110,9 @@ struct Pass {
 
   bool operator==(const Pass&) const = default;
 };
+
+// How many of its first arguments are whole operands.
+int whole_operands(const Pass& pass);
 
 // Each of these adds to the program, unless that has the same value already, and returns the value.
 int emit(Pass& pass, Instruction instruction);

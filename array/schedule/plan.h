@@ -34,8 +34,8 @@ struct Plan {
     SmallVector<Origin, 2> origins = {};
   };
 
-  // Launches that a device may take as one, `whole`. That is given only the buffers that also live
-  // outside it, in ascending order.
+  // Launches that a device may take as one, `whole`. That is given its buffers in ascending order;
+  // on a device without an arena, only those that also live outside it.
   struct Sequence {
     int first;
     int end;

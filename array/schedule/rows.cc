@@ -1,6 +1,7 @@
 #include "weft/array/schedule/rows.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -13,36 +14,80 @@ namespace {
 // Enough for a layer norm and its gradient; it keeps the search linear.
 constexpr size_t kMostPasses = 16;
 
-// How a domain divides into rows.
+// Where a back end has bands, passes with rows of different lengths may join if there are this many
+// rows, and none is too long to stay in a cache.
+constexpr int64_t kFewestMixedRows = 32;
+constexpr int64_t kLongestMixedRow = 16 << 10;
+// Rows up to this long can be unrolled together, and so are kept apart from longer ones.
+constexpr int64_t kLongestShortRow = 32;
+
+// How a pass divides into rows.
 struct Rows {
+  bool is_short() const { return length <= kLongestShortRow; }
+
   int leading_axes;
   int64_t count;
   int64_t length;
 };
 
-Rows split_at(const Shape& domain, int leading_axes) {
-  const int64_t count = element_count(sub_shape(domain, 0, leading_axes));
-  return {leading_axes, count, element_count(domain) / count};
+Rows split_at(const Pass& pass, int leading_axes) {
+  const int64_t count = element_count(sub_shape(pass.domain, 0, leading_axes));
+  const Shape& largest = is<Gather>(pass.primitive) ? pass.output().layout.shape : pass.domain;
+  return {leading_axes, count, element_count(largest) / count};
 }
 
-// The rows that a reduction of trailing axes folds.
+bool can_mix(const Task& task, const Rows& rows) {
+  return task.kernel.backend->traits().band != nullptr && rows.count >= kFewestMixedRows &&
+         rows.length <= kLongestMixedRow;
+}
+
+// The leading axes whose places the task keeps apart, or nothing if it cannot be cut at all.
+std::optional<int> independent_axes(const Task& task) {
+  const Pass& pass = task.pass();
+  int axes = pass.domain.size();
+  if (task.is_plain<Reduce>()) {
+    const Dims& reduced = std::get<Reduce>(pass.primitive).axes;
+    return reduced.empty() ? std::nullopt : std::optional<int>(reduced[0]);
+  }
+  if (task.is_plain<Gather>() && std::get<Gather>(pass.primitive).axis == 0) return axes;
+  if (!task.is_plain<Map>()) return std::nullopt;
+  for (const Cut& cut : cuts_of(pass)) axes = std::min(axes, cut.axis);
+  return axes;
+}
+
+bool folds_rows(const Pass& pass, const Rows& rows) {
+  const Reduce* reduce = std::get_if<Reduce>(&pass.primitive);
+  return reduce != nullptr && rows.leading_axes + reduce->axes.size() == pass.domain.size();
+}
+
+// The rows round which a group may grow: those of a reduction or a gather, or of a short last axis.
 std::optional<Rows> rows_of(const Task& task) {
-  if (!task.is_plain<Reduce>()) return std::nullopt;
-  const Dims& axes = std::get<Reduce>(task.pass().primitive).axes;
-  const int kept = task.pass().domain.size() - axes.size();
-  if (axes.empty() || axes[0] != kept) return std::nullopt;
-  return split_at(task.pass().domain, kept);
+  const std::optional<int> axes = independent_axes(task);
+  const Pass& pass = task.pass();
+  if (!axes) return std::nullopt;
+  const bool maps = is<Map>(pass.primitive);
+  const Rows rows =
+      split_at(pass, maps ? std::max(std::min(*axes, pass.domain.size() - 1), 0) : *axes);
+  if (folds_rows(pass, rows)) return rows;
+  return can_mix(task, rows) && (!maps || rows.is_short()) ? std::optional(rows) : std::nullopt;
 }
 
 // How the task divides into the same rows, if it does. A map may also have one element for each.
 std::optional<Rows> matching_rows(const Task& task, const Rows& wanted) {
-  if (const std::optional<Rows> own = rows_of(task)) {
-    return own->count == wanted.count && own->length == wanted.length ? own : std::nullopt;
-  }
-  if (!task.is_plain<Map>() || has_cuts(task.pass())) return std::nullopt;
-  for (int leading = 0; leading <= task.pass().domain.size(); ++leading) {
-    const Rows own = split_at(task.pass().domain, leading);
-    if (own.count == wanted.count && (own.length == wanted.length || own.length == 1)) return own;
+  const std::optional<int> axes = independent_axes(task);
+  const Pass& pass = task.pass();
+  for (int leading = 0; leading <= axes.value_or(-1); ++leading) {
+    const Rows own = split_at(pass, leading);
+    // A reduction's rows start with its first axis, if only axes of one come before that.
+    const bool can_wait =
+        is<Reduce>(pass.primitive) && leading < *axes && pass.domain[leading] == 1;
+    if (own.count != wanted.count || can_wait) continue;
+    const bool maps = is<Map>(pass.primitive) && !has_cuts(pass);
+    const bool is_alike =
+        own.length == wanted.length ? maps || folds_rows(pass, own) : maps && own.length == 1;
+    const bool mixes = can_mix(task, own) && can_mix(task, wanted) &&
+                       (own.is_short() == wanted.is_short() || is<Gather>(pass.primitive));
+    return is_alike || mixes ? std::optional(own) : std::nullopt;
   }
   return std::nullopt;
 }
@@ -53,24 +98,26 @@ Shape with_one_leading_axis(const Shape& shape, const Rows& rows) {
   return merged;
 }
 
+// Whether each row of a layout lies within its own `pitch` elements.
+bool stays_in_rows(const Layout& layout, int64_t pitch) {
+  return layout.strides[0] == pitch && Reach(layout).high < layout.shape[0] * pitch;
+}
+
 // Whether each row of `reader` reads no row of an output of `writer` but its own.
 bool stays_in_its_row(const Pass& reader, const Pass& writer) {
   for (int i = 0; i < reader.reads.size(); ++i) {
     const int64_t output =
         std::ranges::find(writer.writes, reader.reads[i]) - writer.writes.begin();
     if (output == writer.writes.size() || writer.domain[0] == 1) continue;
-    const int64_t pitch = writer.outputs[output].layout.strides[0];
-    const Layout& read = reader.arguments[i].layout;
-    int64_t last = read.offset;
-    for (int axis = 1; axis < read.shape.size(); ++axis) {
-      last += std::max<int64_t>((read.shape[axis] - 1) * read.strides[axis], 0);
+    if (i < whole_operands(reader) ||
+        !stays_in_rows(reader.arguments[i].layout, writer.outputs[output].layout.strides[0])) {
+      return false;
     }
-    if (read.strides[0] != pitch || last >= pitch) return false;
   }
   return true;
 }
 
-// A run of tasks around one reduction, as it grows.
+// A run of tasks around one, as it grows.
 class Group {
  public:
   Group(const Draft& draft, const Backend& backend, const Rows& rows)
@@ -108,19 +155,28 @@ class Group {
   std::unique_ptr<Task> finish() {
     std::unique_ptr<Task> whole = std::move(members_[0].task);
     // Siblings gain by bands too, in which their partial results stay few.
-    if (size() == 1 && whole->pass().outputs.size() == 1) return whole;
+    const bool has_siblings = folds_rows(whole->pass(), rows_) && whole->pass().outputs.size() > 1;
+    if (size() == 1 && !has_siblings) return whole;
     Kernel& kernel = whole->kernel;
     kernel.kind = Kernel::Kind::kRows;
-    if (const auto band = backend_.traits().band) kernel.band = band(rows_.count, rows_.length);
     kernel.passes.clear();
+    int64_t longest = 1;
     for (auto& [task, pass] : members_) {
+      longest = std::max(longest, split_at(pass, 1).length);
       kernel.passes.push_back(std::move(pass));
       if (task == nullptr) continue;
       for (const Origin& origin : task->origins) whole->add_origin(origin);
     }
+    if (const auto band = backend_.traits().band) kernel.band = band(rows_.count, longest);
+    // The parts of a concatenation are written by several passes, of which some may be elsewhere.
+    std::map<int, int64_t> written;
     for (const Pass& pass : kernel.passes) {
-      for (const int buffer : pass.writes) {
-        if (draft_.is_private_to(*whole, buffer)) whole->locals.push_back(buffer);
+      for (int i = 0; i < pass.writes.size(); ++i) {
+        const auto& [dtype, layout] = pass.outputs[i];
+        const int buffer = pass.writes[i];
+        written[buffer] += element_count(layout.shape) * dtype.itemsize();
+        const bool is_whole = written[buffer] == draft_.function[buffer].bytes();
+        if (is_whole && draft_.is_private_to(*whole, buffer)) whole->locals.push_back(buffer);
       }
     }
     return whole;
@@ -140,10 +196,23 @@ class Group {
     Pass pass = task.pass();
     pass.domain = with_one_leading_axis(pass.domain, *rows);
     for (int i = 0; i < pass.outputs.size(); ++i) {
-      if (!draft_.covers(pass.outputs[i], pass.writes[i])) return std::nullopt;
-      pass.outputs[i].layout = Layout(with_one_leading_axis(pass.outputs[i].layout.shape, *rows));
+      auto& [dtype, layout] = pass.outputs[i];
+      const Shape shape = with_one_leading_axis(layout.shape, *rows);
+      if (draft_.covers(pass.outputs[i], pass.writes[i])) {
+        layout = Layout(shape);
+        continue;
+      }
+      const int64_t size = draft_.function[pass.writes[i]].bytes() / dtype.itemsize();
+      const std::optional<Layout> part = layout.reshaped(shape);
+      const bool has_rows =
+          part && size % rows->count == 0 && stays_in_rows(*part, size / rows->count);
+      if (!has_rows || !can_mix(task, *rows)) return std::nullopt;
+      layout = *part;
     }
-    for (int i = 0; i < pass.arguments.size(); ++i) {
+    for (Instruction& step : pass.program) {
+      if (step.kind == Instruction::Kind::kChoose) step.cut.axis -= rows->leading_axes - 1;
+    }
+    for (int i = whole_operands(pass); i < pass.arguments.size(); ++i) {
       std::optional<Layout> merged = pass.arguments[i].layout.reshaped(pass.domain);
       // A band is a matter of addresses, and an Iota has none.
       const bool counts_rows =

@@ -16,6 +16,7 @@ constexpr int64_t kMostBytes = int64_t{1} << 30;
 // Where the sequence that starts with launch `first` ends.
 int end_of_sequence(const Plan& plan, int first) {
   const Backend* backend = plan.kernels[plan.launches[first].kernel].backend;
+  if (const auto own = backend->traits().end_of_sequence) return own(plan, first);
   int end = first;
   for (int64_t bytes = 0; end < std::ssize(plan.launches) && bytes < kMostBytes &&
                           end - first < backend->traits().longest_sequence;
@@ -36,7 +37,9 @@ Plan::Launch as_one(const Plan& plan, std::span<const Plan::Launch> launches) {
     allocated.insert(launch.allocations.begin(), launch.allocations.end());
     for (const Plan::Reference& argument : launch.arguments) given.insert(argument.buffer);
     for (const int buffer : launch.releases) {
-      if (allocated.erase(buffer) > 0) {
+      // A back end without an arena places the sequence's own temporaries.
+      if (plan.buffers[buffer].backend->traits().arena_alignment == 0 &&
+          allocated.erase(buffer) > 0) {
         given.erase(buffer);
       } else {
         whole.releases.push_back(buffer);

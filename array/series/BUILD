@@ -5,7 +5,7 @@ weft_library(
     name = "series",
     hdrs = ["series.h"],
     visibility = [
-        "//array/cpu/math:__pkg__",
+        "//array/elementary:__pkg__",
         "//gpu:__subpackages__",
     ],
 )

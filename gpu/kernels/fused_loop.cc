@@ -25,7 +25,7 @@ class GpuLoop final : public FusedLoop {
       : runtime_(runtime), step_(std::move(step)), method_(std::move(method)) {}
 
   // Other groups can wait for a later batch, but a thread's steps cannot.
-  int64_t most_steps() const override {
+  int64_t most_steps(int64_t) const override {
     const double fitting = static_cast<double>(runtime_.capabilities().most_work) / serial_work();
     return std::clamp<int64_t>(static_cast<int64_t>(fitting), 1, kMostSteps);
   }

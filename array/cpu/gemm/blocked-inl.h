@@ -25,7 +25,7 @@ template <class T>
 struct Blocked {
   // Each block of K is summed from zero and then added to the result, so this size decides the bits
   // and must be the same for every target.
-  static constexpr int64_t kBlockDepth = 2048 / sizeof(T);
+  static constexpr int64_t kBlockDepth = kOneBlockDepth * 8 / sizeof(T);
   // A block of B takes a part of L2, which is larger on the processors with wider vectors.
   static constexpr int64_t kBlockColumns = 8192 / kBlockDepth * kLanes<T>;
   static constexpr int64_t kBlockRows = 8 * kTileRows;

@@ -68,7 +68,7 @@ void multiply(const Product<T>& product, int threads) {
   if (product.k <= Scalar<T>::kMaxDepth && product.n <= Scalar<T>::kMaxColumns) {
     return multiply_in_pieces<Scalar<T>>(product, threads);
   }
-  if (product.k < kChains || (product.m > 1 && product.n > 1)) {
+  if (!sums_in_chains(product.m, product.n, product.k)) {
     return multiply_in_pieces<Blocked<T>>(product, threads);
   }
   // A matrix times a vector has the same elements as the transposed vector times its transpose.

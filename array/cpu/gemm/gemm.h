@@ -49,6 +49,15 @@ struct Product {
   const BlockListener* finished = nullptr;
 };
 
+// Each element of a product is a sum of multiply-adds. Up to this depth, it is one chain of them
+// from zero, unless it `sums_in_chains`. Term p then joins chain p % kChains, and those are folded
+// in halves.
+inline constexpr int64_t kOneBlockDepth = 256;
+inline constexpr int64_t kChains = 16;
+constexpr bool sums_in_chains(int64_t m, int64_t n, int64_t k) {
+  return k >= kChains && (m == 1 || n == 1);
+}
+
 // Computes the products on as many of `threads` threads as pay. T is float, double, uint32_t or
 // uint64_t; integers wrap.
 //

@@ -22,7 +22,6 @@ namespace weft::detail::cpu::HWY_NAMESPACE {
 
 // One order of additions that is fast in both layouts of the matrix: K is halved until it fits a
 // leaf; in a leaf, term p joins chain p % kChains; and the chains are folded in halves.
-inline constexpr int64_t kChains = 16;
 inline constexpr int64_t kLeafDepth = 4096;
 
 template <class T>

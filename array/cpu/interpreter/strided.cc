@@ -66,13 +66,13 @@ std::byte* Sink::in_place(const Tile& tile) const {
   return direct ? data_ + place * array_.itemsize : nullptr;
 }
 
-void Sink::write(const Tile& tile, const std::byte* block, PrefetchStreams prefetches) const {
+void Sink::write(const Tile& tile, const std::byte* block) const {
   array_.locator.for_each_patch(tile, [&](int64_t place, const Patch& patch) {
     const int64_t row_bytes = patch.columns * array_.itemsize;
     if (streams_ && row_bytes >= kStreamingRowBytes) {
       for (int64_t row = 0; row < patch.rows; ++row) {
         stream(data_ + (place + row * patch.row_stride) * array_.itemsize, block + row * row_bytes,
-               row_bytes, prefetches);
+               row_bytes);
       }
     } else {
       array_.unpack(patch, block, data_ + place * array_.itemsize);

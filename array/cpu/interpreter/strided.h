@@ -36,9 +36,7 @@ class Source {
   // `array` outlives it. `data` is null for an Iota.
   Source(const Strided& array, const std::byte* data) : array_(array), data_(data) {}
 
-  const Locator& locator() const { return array_.locator; }
   int64_t itemsize() const { return array_.itemsize; }
-  bool loads() const { return data_ != nullptr; }
   const std::byte* address_of(int64_t place) const { return data_ + place * itemsize(); }
 
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
@@ -52,11 +50,6 @@ class Source {
 
   // The same, but never uniform.
   const std::byte* read_dense(const Tile& tile, ReadCache& cache) const;
-
-  // For a tile within one run, whose stride is 0 or 1.
-  Values read_in_place(const Tile& tile) const {
-    return {address_of(array_.locator.place_of(tile)), array_.locator.run_stride() == 0};
-  }
 
   // Copies the tile to `block`, as if the array began `shift` elements further on.
   void copy(const Tile& tile, std::byte* block, int64_t shift = 0) const;
@@ -77,17 +70,12 @@ class Sink {
 
   const Locator& locator() const { return array_.locator; }
 
-  // Of its first element.
-  std::byte* address_of(const Tile& tile) const {
-    return data_ + array_.locator.place_of(tile) * array_.itemsize;
-  }
-
   // Where to compute the tile so that it needs no `write`, or null.
   std::byte* in_place(const Tile& tile) const;
 
-  // Whether writes bypass the cache. Then they advance `prefetches` as they go.
+  // Whether writes bypass the cache.
   bool streams() const { return streams_; }
-  void write(const Tile& tile, const std::byte* block, PrefetchStreams prefetches) const;
+  void write(const Tile& tile, const std::byte* block) const;
 
   // Each thread calls this after its last write.
   void finish() const;

@@ -4,10 +4,13 @@ weft_kernels(
     name = "loops",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    implementation_deps = ["//array/cpu/math"],
-    visibility = ["//array/cpu:__subpackages__"],
+    visibility = [
+        "//array/cpu:__subpackages__",
+        "//tests/array/cpu:__subpackages__",
+    ],
     deps = [
         "//array/cpu/runtime",
+        "//array/elementary",
         "//array/types",
     ],
 )

@@ -53,62 +53,6 @@ struct MulZero {
   }
 };
 
-struct SubtractFrom {
-  template <class D, class V>
-  HWY_INLINE static V apply(D, V a, V b) {
-    return hn::Sub(b, a);
-  }
-};
-
-template <class Inner, class Outer>
-struct Then {
-  template <class D, class V>
-  HWY_INLINE static V apply(D d, V a, V b, V c) {
-    return Outer::apply(d, Inner::apply(d, a, b), c);
-  }
-};
-
-template <class Inner>
-struct Squared {
-  template <class D, class V>
-  HWY_INLINE static V apply(D d, V a, V b) {
-    const V inner = Inner::apply(d, a, b);
-    return hn::Mul(inner, inner);
-  }
-};
-
-// Returns `find.operator()<Op>()`, or null for any op but these three.
-template <class Find>
-Loop with_cheap_op(ScalarOp op, const Find& find) {
-  if (op == ScalarOp::kAdd) return find.template operator()<Add>();
-  if (op == ScalarOp::kMultiply) return find.template operator()<Multiply>();
-  return op == ScalarOp::kSubtract ? find.template operator()<Subtract>() : nullptr;
-}
-
-template <class T>
-Loop pair_loop_on(const OpPair& pair) {
-  return with_cheap_op(pair.inner, [&]<class Inner>() {
-    const auto followed_by = []<class Outer>() -> Loop {
-      return &VectorLoop<Then<Inner, Outer>, T, T, T, T, T>::run;
-    };
-    const bool subtracts_it = pair.outer == ScalarOp::kSubtract && !pair.inner_first;
-    return subtracts_it ? followed_by.template operator()<SubtractFrom>()
-                        : with_cheap_op(pair.outer, followed_by);
-  });
-}
-
-Loop pair_loop(const OpPair& pair, DType dtype) {
-  if (dtype == float32) return pair_loop_on<float>(pair);
-  return dtype == float64 ? pair_loop_on<double>(pair) : nullptr;
-}
-
-Loop squared_loop(ScalarOp inner, DType dtype) {
-  return with_cheap_op(inner, [&]<class Inner>() -> Loop {
-    if (dtype == float32) return kBinaryLoop<Squared<Inner>, float>;
-    return dtype == float64 ? kBinaryLoop<Squared<Inner>, double> : nullptr;
-  });
-}
-
 template <class T>
 Loop float_only_loop(ScalarOp op) {
   switch (op) {
@@ -172,16 +116,6 @@ HWY_AFTER_NAMESPACE();
 namespace weft::detail::cpu {
 
 HWY_EXPORT(arithmetic_loop);
-HWY_EXPORT(pair_loop);
-HWY_EXPORT(squared_loop);
-
-Loop find_pair_loop(const OpPair& pair, DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(pair_loop)(pair, dtype);
-}
-
-Loop find_squared_loop(ScalarOp inner, DType dtype) {
-  return HWY_DYNAMIC_DISPATCH(squared_loop)(inner, dtype);
-}
 
 Loop find_arithmetic_loop(ScalarOp op, DType dtype) {
   return HWY_DYNAMIC_DISPATCH(arithmetic_loop)(op, dtype);

@@ -4,25 +4,12 @@
 #define HWY_TARGET_INCLUDE "array/cpu/loops/elementary.cc"
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
 #include "hwy/highway.h"
+#include "weft/array/cpu/loops/elementary-inl.h"
 #include "weft/array/cpu/loops/elementwise-inl.h"
-#include "weft/array/cpu/math/math-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
 namespace {
-
-// Each scalar op and its function in `math`.
-// clang-format off
-#define WEFT_UNARY_FUNCTIONS(X)                                          \
-  X(Exp, exp)       X(Exp2, exp2)     X(Expm1, expm1)                    \
-  X(Log, log)       X(Log2, log2)     X(Log10, log10)   X(Log1p, log1p)  \
-  X(Sin, sin)       X(Cos, cos)       X(Tan, tan)                        \
-  X(Arcsin, asin)   X(Arccos, acos)   X(Arctan, atan)                    \
-  X(Sinh, sinh)     X(Cosh, cosh)     X(Tanh, tanh)                      \
-  X(Arcsinh, asinh) X(Arccosh, acosh) X(Arctanh, atanh)                  \
-  X(Cbrt, cbrt)     X(Erf, erf)
-// clang-format on
-#define WEFT_BINARY_FUNCTIONS(X) X(Arctan2, atan2) X(Hypot, hypot) X(Power, pow)
 
 #define WEFT_DEFINE(Name, function)             \
   struct Name {                                 \

@@ -18,19 +18,17 @@ HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {
 namespace {
 
-// Element i of a row joins logical lane i % 16, and the lanes are then folded in halves. The tree
-// is the same however many lanes a vector really has, and so are the bits. Integers need no such
-// care, and use whole vectors.
+// The tree is the same however many lanes a vector really has, and so are the bits. Integers need
+// no such care, and use whole vectors.
 template <class Op, class T>
 class RowFold {
  public:
-  static void fold(const T* row, size_t rows, size_t length, T* totals,
-                   PrefetchStreams prefetches) {
+  static void fold(const T* row, size_t rows, size_t length, T* totals) {
     if (!HWY_ARCH_WASM && length * sizeof(T) >= kPairedRowBytes) {
       const size_t half = rows / 2;
       for (size_t i = 0; i < half; ++i) {
         V pair[2];
-        fold_to_vectors<2>({row + i * length, row + (half + i) * length}, length, pair, prefetches);
+        fold_to_vectors<2>({row + i * length, row + (half + i) * length}, length, pair);
         totals[i] = fold_halves(D(), pair[0]);
         totals[half + i] = fold_halves(D(), pair[1]);
       }
@@ -44,7 +42,7 @@ class RowFold {
         V vectors[kLanes];
         HWY_UNROLL(1)
         for (V& vector : vectors) {
-          fold_to_vectors<1>({row}, length, &vector, prefetches);
+          fold_to_vectors<1>({row}, length, &vector);
           row += length;
         }
         hn::StoreU(fold_together<kLanes / 2>(vectors), D(), totals);
@@ -52,7 +50,7 @@ class RowFold {
     }
     for (; rows > 0; --rows, row += length) {
       V vector;
-      fold_to_vectors<1>({row}, length, &vector, prefetches);
+      fold_to_vectors<1>({row}, length, &vector);
       *totals++ = fold_halves(D(), vector);
     }
   }
@@ -61,7 +59,7 @@ class RowFold {
   using D = std::conditional_t<std::integral<T>, hn::ScalableTag<T>, hn::CappedTag<T, 16>>;
   using V = hn::Vec<D>;
   static constexpr size_t kLanes = hn::MaxLanes(D());
-  static constexpr size_t kVectors = std::integral<T> ? 1 : 16 / kLanes;
+  static constexpr size_t kVectors = std::integral<T> ? 1 : kRowChains / 2 / kLanes;
 
   static constexpr bool kNanWins =
       std::floating_point<T> && (std::same_as<Op, Maximum> || std::same_as<Op, Minimum>);
@@ -72,7 +70,7 @@ class RowFold {
 
   template <size_t kRows>
   HWY_INLINE static void fold_to_vectors(const std::array<const T*, kRows>& rows, size_t length,
-                                         V* totals, PrefetchStreams prefetches) {
+                                         V* totals) {
     Lanes lanes[kRows];
     hn::Mask<D> nans[kRows];
     for (size_t r = 0; r < kRows; ++r) {
@@ -81,7 +79,6 @@ class RowFold {
     }
     size_t done = 0;
     for (; done + kTurn <= length; done += kTurn) {
-      fetch(prefetches, ceil_divide(sizeof(lanes), kCacheLine));
       HWY_UNROLL(2)
       for (size_t r = 0; r < kRows; ++r) take_turn(rows[r] + done, lanes[r], nans[r]);
     }
@@ -149,10 +146,8 @@ class RowFold {
 };
 
 template <class Op, class T>
-void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*, int64_t,
-               PrefetchStreams prefetches) {
-  RowFold<Op, T>::fold(static_cast<const T*>(data), rows, length, static_cast<T*>(values),
-                       prefetches);
+void fold_rows(const void* data, int64_t rows, int64_t length, void* values, int64_t*, int64_t) {
+  RowFold<Op, T>::fold(static_cast<const T*>(data), rows, length, static_cast<T*>(values));
 }
 
 // `value` is in the row.
@@ -179,10 +174,9 @@ HWY_INLINE bool holds_against(T holder, T challenger) {
 
 template <bool kIsMaximum, class T>
 void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values,
-                    int64_t* positions, int64_t continuing, PrefetchStreams prefetches) {
+                    int64_t* positions, int64_t continuing) {
   T* const best = static_cast<T*>(values);
-  RowFold<Extremum<kIsMaximum, true>, T>::fold(static_cast<const T*>(data), rows, length, best,
-                                               prefetches);
+  RowFold<Extremum<kIsMaximum, true>, T>::fold(static_cast<const T*>(data), rows, length, best);
   for (int64_t row = 0; row < rows; ++row) {
     const bool loses = row >= continuing && holds_against<kIsMaximum>(best[row - 1], best[row]);
     if (loses) best[row] = best[row - 1];
@@ -192,8 +186,7 @@ void locate_in_rows(const void* data, int64_t rows, int64_t length, void* values
 }
 
 template <class Op, class T>
-void fold_columns(const void* data, const Patch& rows, void* values, int64_t, int64_t*,
-                  PrefetchStreams prefetches) {
+void fold_columns(const void* data, const Patch& rows, void* values, int64_t, int64_t*) {
   using D = hn::ScalableTag<T>;
   constexpr int64_t kLines = 2;
   constexpr int64_t kTurn = kLines * kCacheLine / sizeof(T);
@@ -203,7 +196,6 @@ void fold_columns(const void* data, const Patch& rows, void* values, int64_t, in
   T* totals = static_cast<T*>(values);
   int64_t left = width;
   for (; left >= kTurn; left -= kTurn, more += kTurn, totals += kTurn) {
-    fetch(prefetches, kLines);
     hn::Vec<D> held[kTurn / kLanes];
     for (int64_t v = 0; v < kTurn / kLanes; ++v) held[v] = hn::LoadU(D(), totals + v * kLanes);
     HWY_UNROLL(1)
@@ -222,7 +214,7 @@ void fold_columns(const void* data, const Patch& rows, void* values, int64_t, in
 
 template <bool kIsMaximum, class T>
 void locate_in_columns(const void* data, const Patch& rows, void* values, int64_t position,
-                       int64_t* HWY_RESTRICT positions, PrefetchStreams) {
+                       int64_t* HWY_RESTRICT positions) {
   const auto [count, width, spacing, step] = rows;
   T* HWY_RESTRICT holders = static_cast<T*>(values);
   for (int64_t row = 0; row < count; ++row, ++position) {

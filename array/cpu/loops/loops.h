@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "weft/array/cpu/loops/prefetch.h"
+#include "weft/array/cpu/runtime/cache_line.h"
 #include "weft/array/types/dtype.h"
 #include "weft/array/types/reduction.h"
 #include "weft/array/types/scalar_op.h"
@@ -25,17 +25,6 @@ using Loop = void (*)(const Values* operands, void* result, int64_t count);
 // floats, which is done in float32.
 Loop find_loop(ScalarOp op, DType operand, DType result);
 
-// Two float ops in one loop, on operands (a, b, c), which saves storing and loading the value
-// between them. Each rounds as it would alone. Null unless both add, subtract or multiply.
-struct OpPair {
-  ScalarOp inner;    // Of a and b.
-  ScalarOp outer;    // Of that and c,
-  bool inner_first;  // in that order or the other.
-};
-Loop find_pair_loop(const OpPair& pair, DType dtype);
-// Likewise the square of an op, on operands (a, b).
-Loop find_squared_loop(ScalarOp inner, DType dtype);
-
 // A rectangle of elements, with strides in elements.
 struct Patch {
   int64_t rows;
@@ -55,14 +44,17 @@ struct Patch {
 // whose value stands before its own: for those they do so only if it beats that, and else repeat
 // that value.
 using RowLoop = void (*)(const void* data, int64_t rows, int64_t length, void* values,
-                         int64_t* positions, int64_t continuing, PrefetchStreams prefetches);
+                         int64_t* positions, int64_t continuing);
+// Element i of a row of floats joins chain i % kRowChains, and the chains are then folded in
+// halves.
+inline constexpr int kRowChains = 32;
 // From this length on, in bytes, it reads two rows at once. Memory gives more to two streams.
 inline constexpr int64_t kPairedRowBytes = 1024;
 
 // Folds more rows, one after another, into `values`, side by side. Where one strictly beats the
 // value so far, the arg forms note the row's position: that of the first is given.
 using ColumnLoop = void (*)(const void* data, const Patch& rows, void* values, int64_t position,
-                            int64_t* positions, PrefetchStreams prefetches);
+                            int64_t* positions);
 
 struct FoldLoops {
   RowLoop rows;
@@ -99,7 +91,7 @@ inline constexpr int64_t kLongestVector = 64;  // In bytes.
 
 // `memcpy` that bypasses the caches, which saves reading lines that are about to be overwritten.
 // A thread calls `finish_streaming` before it lets another read what it wrote.
-void stream(void* destination, const void* source, int64_t bytes, PrefetchStreams prefetches);
+void stream(void* destination, const void* source, int64_t bytes);
 void finish_streaming();
 
 }  // namespace weft::detail::cpu

@@ -205,13 +205,12 @@ UnpackLoop unpack_loop(int64_t itemsize) {
 }
 
 // Only whole cache lines are streamed: a partial one would have to be read after all.
-void stream_bytes(uint8_t* to, const uint8_t* from, int64_t bytes, PrefetchStreams prefetches) {
+void stream_bytes(uint8_t* to, const uint8_t* from, int64_t bytes) {
   const hn::CappedTag<uint8_t, kCacheLine> d;
   const int64_t head = std::min(bytes, bytes_to_next_line(to));
   const int64_t end = bytes - (bytes - head) % kCacheLine;
   if (head > 0) std::memcpy(to, from, head);
   for (int64_t line = head; line < end; line += kCacheLine) {
-    fetch(prefetches, 1);
     for (int64_t i = 0; i < kCacheLine; i += hn::Lanes(d)) {
       hn::Stream(hn::LoadU(d, from + line + i), d, to + line + i);
     }
@@ -252,9 +251,9 @@ CompressLoop find_compress_loop(int64_t itemsize) {
   return HWY_DYNAMIC_DISPATCH(compress_loop)(itemsize);
 }
 
-void stream(void* destination, const void* source, int64_t bytes, PrefetchStreams prefetches) {
+void stream(void* destination, const void* source, int64_t bytes) {
   HWY_DYNAMIC_DISPATCH(stream_bytes)(static_cast<uint8_t*>(destination),
-                                     static_cast<const uint8_t*>(source), bytes, prefetches);
+                                     static_cast<const uint8_t*>(source), bytes);
 }
 
 void finish_streaming() { hwy::FlushStream(); }

@@ -4,6 +4,7 @@
 #include <concepts>
 
 #include "hwy/cache_control.h"
+#include "weft/array/cpu/runtime/cache_line.h"
 #include "weft/array/types/shape.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,8 +19,7 @@ namespace {
 
 // Each addition waits for the last, so each lane takes a piece of its own.
 template <class T>
-void sum_pieces(const T* values, int64_t count, T* sums, double* totals,
-                PrefetchStreams prefetches) {
+void sum_pieces(const T* values, int64_t count, T* sums, double* totals) {
   using D = hn::CappedTag<T, 8>;
   constexpr int64_t kLanes = hn::MaxLanes(D());
   constexpr int64_t kLines = ceil_divide(kLanes * kLanes * sizeof(T), kCacheLine);
@@ -30,7 +30,6 @@ void sum_pieces(const T* values, int64_t count, T* sums, double* totals,
     hn::Vec<D> running = hn::Set(D(), kNothing<T>);
     HWY_UNROLL(1)
     for (int64_t column = first; column < first + kPiece; column += kLanes) {
-      fetch(prefetches, kLines);
       hn::Vec<D> square[kLanes];
       for (int64_t i = 0; i < kLanes; ++i) square[i] = hn::LoadU(D(), values + column + i * kPiece);
       transpose<D>(square);
@@ -76,9 +75,8 @@ HWY_AFTER_NAMESPACE();
 namespace weft::detail::cpu {
 
 template <class T>
-void sum_pieces(const T* values, int64_t count, T* sums, double* totals,
-                PrefetchStreams prefetches) {
-  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(sum_pieces<T>)(values, count, sums, totals, prefetches);
+void sum_pieces(const T* values, int64_t count, T* sums, double* totals) {
+  HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(sum_pieces<T>)(values, count, sums, totals);
 }
 
 template <class T>
@@ -86,8 +84,8 @@ void add_to_pieces(const double* earlier, int64_t count, T* sums) {
   HWY_EXPORT_AND_DYNAMIC_DISPATCH_T(add_to_pieces<T>)(earlier, count, sums);
 }
 
-template void sum_pieces(const float*, int64_t, float*, double*, PrefetchStreams);
-template void sum_pieces(const double*, int64_t, double*, double*, PrefetchStreams);
+template void sum_pieces(const float*, int64_t, float*, double*);
+template void sum_pieces(const double*, int64_t, double*, double*);
 template void add_to_pieces(const double*, int64_t, float*);
 template void add_to_pieces(const double*, int64_t, double*);
 

@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "weft/array/cpu/loops/prefetch.h"
-
 // The inner loops of a long running sum of float or double, which is taken in pieces.
 namespace weft::detail::cpu {
 
@@ -17,8 +15,7 @@ inline constexpr T kNothing = -T{0};
 // Writes the running sums of each piece by itself, and the last of them to `totals`. It prefetches
 // what follows `sums`.
 template <class T>
-void sum_pieces(const T* values, int64_t count, T* sums, double* totals,
-                PrefetchStreams prefetches);
+void sum_pieces(const T* values, int64_t count, T* sums, double* totals);
 
 // Adds one of `earlier` to each piece, and rounds once.
 template <class T>

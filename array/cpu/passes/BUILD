@@ -14,6 +14,8 @@ weft_library(
     optimized = True,
     visibility = ["//array/cpu:__pkg__"],
     deps = [
+        "//array/cpu/codegen",
+        "//array/cpu/codegen/lower",
         "//array/cpu/interpreter",
         "//array/cpu/loops",
         "//array/cpu/memory",

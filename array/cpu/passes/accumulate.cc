@@ -104,7 +104,7 @@ CompiledPass compile(const Scan& scan, const Pass& pass) {
   const bool is_long_row = series.inner == 1 && series.length >= kShortestRunningSum;
   const bool in_pieces = scan.reduction == Reduction::kSum && is_float(dtype) && is_long_row;
   return [=, program = Program(pass), op = scalar_op_of(scan.reduction)](const Addresses& at) {
-    const BoundProgram terms(program, at.arguments);
+    const BoundProgram terms(program, at);
     if (in_pieces) return running_sum(terms, dtype, series.outer, series.length, at.output());
     accumulate(terms, op, dtype, series, Keep::kAll, at.output());
   };

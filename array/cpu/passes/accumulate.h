@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "weft/array/cpu/interpreter/program.h"
+#include "weft/array/cpu/passes/program.h"
 
 namespace weft::detail::cpu {
 

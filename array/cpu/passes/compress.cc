@@ -50,7 +50,7 @@ CompiledPass compile(const Compress&, const Pass& pass) {
           size = element_count(pass.domain),
           itemsize = pass.output().dtype.itemsize()](const Addresses& at) {
     const auto* mask = reinterpret_cast<const uint8_t*>(at.arguments[0].data + start);
-    compress({program, at.arguments}, mask, size, itemsize, at.output());
+    compress({program, at}, mask, size, itemsize, at.output());
   };
 }
 

@@ -8,7 +8,6 @@
 
 namespace weft::detail::cpu {
 namespace {
-namespace {
 
 void gather_elements(const std::byte* source, const int64_t* places, int64_t count,
                      int64_t itemsize, std::byte* result) {
@@ -19,7 +18,6 @@ void gather_elements(const std::byte* source, const int64_t* places, int64_t cou
   });
 }
 
-}  // namespace
 void gather_slabs(const Picks& picks, const BoundProgram& program, const Strided& slab,
                   const std::byte* source, std::byte* output) {
   const int64_t itemsize = slab.itemsize;
@@ -46,6 +44,8 @@ void gather_slabs(const Picks& picks, const BoundProgram& program, const Strided
           }
           for (int64_t i = 0; i < tile.size(); ++i, result += slab_bytes) {
             if (slabs_are_dense) {
+              const int64_t later = places[std::min(i + kSlabsAhead, tile.size() - 1)];
+              prefetch_slab(source + (base + later) * itemsize, slab_bytes);
               std::memcpy(result, source + (base + places[i]) * itemsize, slab_bytes);
             } else {
               slabs.copy(Tile::range(0, picks.slab_size), result, base + places[i]);
@@ -61,7 +61,7 @@ CompiledPass compile(const Gather& gather, const Pass& pass) {
   const Picks picks(pass, pass.arguments[0].layout, gather.axis);
   return [picks, program = Program(pass),
           slab = Strided({pass.output().dtype, picks.slab})](const Addresses& at) {
-    gather_slabs(picks, {program, at.arguments}, slab, at.arguments[0].data, at.output());
+    gather_slabs(picks, {program, at}, slab, at.arguments[0].data, at.output());
   };
 }
 

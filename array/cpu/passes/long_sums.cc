@@ -28,12 +28,12 @@ void add_piece(T* __restrict to, const float* __restrict from, int64_t length) {
 
 }  // namespace
 
-LongSums::LongSums(const Picks& picks, int64_t begin, int64_t end, float* base)
+LongSums::LongSums(const Picks& picks, const Share& share, float* base)
     : picks_(picks),
-      begin_(begin),
-      end_(end),
+      share_(share),
+      width_(share.end_column - share.first_column),
       base_(base),
-      slot_size_((end - begin) * picks.slab_size),
+      slot_size_((share.end_outer - share.first_outer) * width_),
       bucket_memory_(1, static_cast<int64_t>(bucket_count(picks) * sizeof(int64_t))),
       buckets_(bucket_memory_.block<int64_t>(0), bucket_count(picks)) {
   std::ranges::fill(buckets_, 0);
@@ -64,12 +64,14 @@ bool LongSums::admit(int64_t* places, int64_t count) {
   return has_totals;
 }
 
-void LongSums::add(int64_t outer, int64_t start, const int64_t* places, int64_t count,
-                   int64_t length, const float* updates) {
-  float* const slabs = base_ + picks_.outer.locate(outer) + start;
-  double* const totals = totals_.data() + (outer - begin_) * picks_.slab_size + start;
+void LongSums::add(int64_t outer, int64_t column, const Pieces& pieces) {
+  const int64_t* const places = pieces.places;
+  const auto* updates = reinterpret_cast<const float*>(pieces.updates);
+  float* const slabs = base_ + picks_.outer.locate(outer) + column;
+  double* const totals =
+      totals_.data() + (outer - share_.first_outer) * width_ + column - share_.first_column;
   const auto add_pieces = [&](auto size) {
-    for (int64_t i = 0; i < count; ++i, updates += size) {
+    for (int64_t i = 0; i < pieces.count; ++i, updates += pieces.pitch) {
       if (places[i] >= 0) {
         add_piece(slabs + places[i], updates, size);
       } else {
@@ -78,16 +80,16 @@ void LongSums::add(int64_t outer, int64_t start, const int64_t* places, int64_t 
     }
   };
   // Single elements get a loop of their own, which is several times faster.
-  if (length == 1) return add_pieces(std::integral_constant<int64_t, 1>());
-  add_pieces(length);
+  if (pieces.length == 1) return add_pieces(std::integral_constant<int64_t, 1>());
+  add_pieces(pieces.length);
 }
 
 void LongSums::finish() const {
   const double* total = totals_.data();
   for (const Slot& slot : slots_) {
-    for (int64_t outer = begin_; outer < end_; ++outer) {
+    for (int64_t outer = share_.first_outer; outer < share_.end_outer; ++outer) {
       float* const slab = base_ + picks_.outer.locate(outer) + slot.place;
-      for (int64_t j = 0; j < picks_.slab_size; ++j) {
+      for (int64_t j = share_.first_column; j < share_.end_column; ++j) {
         slab[j] = static_cast<float>(slab[j] + *total++);
       }
     }

@@ -9,6 +9,23 @@
 
 namespace weft::detail::cpu {
 
+// Updates for a part of the slabs of some indices.
+struct Pieces {
+  const int64_t* places;
+  int64_t count;
+  int64_t length;
+  int64_t pitch;  // From one piece's updates to the next's.
+  const std::byte* updates;
+};
+
+// One thread's part of a scatter: some outer places, and some columns of their slabs.
+struct Share {
+  int64_t first_outer;
+  int64_t end_outer;
+  int64_t first_column;
+  int64_t end_column;
+};
+
 // Keeps a scatter that adds float32 from drifting where many updates meet. A slab takes its first
 // updates in place, and the rest in totals of float64, which join it at the end. Which those are
 // follows from the indices alone.
@@ -18,16 +35,14 @@ class LongSums {
  public:
   static constexpr int64_t kMostInPlace = 128;
 
-  // For the outer places [begin, end) of `base`.
-  LongSums(const Picks& picks, int64_t begin, int64_t end, float* base);
+  LongSums(const Picks& picks, const Share& share, float* base);
 
   // Counts the places of a tile, and replaces those that now have totals with references to them.
   // If there are any it returns true, and the tile's updates must go through `add`.
   bool admit(int64_t* places, int64_t count);
 
-  // Adds `count` dense pieces of `length` updates, which start at element `start` of their slabs.
-  void add(int64_t outer, int64_t start, const int64_t* places, int64_t count, int64_t length,
-           const float* updates);
+  // The pieces start at that column of their slabs.
+  void add(int64_t outer, int64_t column, const Pieces& pieces);
 
   void finish() const;
 
@@ -39,14 +54,14 @@ class LongSums {
   };
 
   const Picks& picks_;
-  int64_t begin_;
-  int64_t end_;
+  Share share_;
+  int64_t width_;  // Of its columns.
   float* base_;
   int64_t slot_size_;
   Scratch bucket_memory_;
   std::span<int64_t> buckets_;  // A count of updates, or a reference to the head of a chain.
   std::vector<Slot> slots_;
-  std::vector<double> totals_;  // As (slot, outer, slab).
+  std::vector<double> totals_;  // As (slot, outer, column).
 };
 
 }  // namespace weft::detail::cpu

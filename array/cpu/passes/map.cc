@@ -12,10 +12,10 @@
 namespace weft::detail::cpu {
 namespace {
 
-using enum Evaluator::Prefetching;
-
 // Of a square tile for a transpose: whole cache lines both ways, for items of any size.
 constexpr int64_t kSquareSide = 64;
+// Generated code that packs nothing has no blocks, so its tiles need only suit the threads.
+constexpr int64_t kLongTile = 8 * kBlock;
 
 // Tiles follow the shortest run of any argument, so that as few as possible need copying.
 Tiling choose_tiling(const Program& program, const Outputs& outputs, int64_t size) {
@@ -46,7 +46,7 @@ class TileWriter {
              bool overwrites_source)
       : sinks_(sinks),
         direct_sinks_(sinks.size() - (overwrites_source ? 1 : 0)),
-        evaluator_(program, capacity, sinks[0].streams() ? kMostlyByCaller : kBetweenSteps),
+        evaluator_(program, capacity),
         destinations_(sinks.size(), nullptr) {}
   TileWriter(const TileWriter&) = delete;
   ~TileWriter() {
@@ -58,7 +58,7 @@ class TileWriter {
     evaluator_.run(tile, destinations_);
     for (int i = 0; i < sinks_.size(); ++i) {
       if (destinations_[i] != nullptr) continue;
-      sinks_[i].write(tile, evaluator_.result(i), evaluator_.unfetched());
+      sinks_[i].write(tile, evaluator_.result(i));
     }
   }
 
@@ -69,47 +69,21 @@ class TileWriter {
   SmallVector<std::byte*, 8> destinations_;
 };
 
-// A Map for each box.
-class BoxedMap {
- public:
-  explicit BoxedMap(Pass pass) {
-    // A box keeps only some of the arguments, and these numbers say which.
-    for (int i = 0; i < pass.reads.size(); ++i) {
-      if (pass.reads[i] != kNoBuffer) pass.reads[i] = i;
-    }
-    for (const Pass& box : split_into_boxes(pass)) boxes_.emplace_back(PlainMap(box), box.reads);
-  }
-
-  void operator()(const Addresses& addresses) const {
-    for (const auto& [map, reads] : boxes_) {
-      SmallVector<Address, 16> arguments;
-      for (const int read : reads) {
-        arguments.push_back(read == kNoBuffer ? Address() : addresses.arguments[read]);
-      }
-      map({arguments, addresses.outputs});
-    }
-  }
-
- private:
-  std::vector<std::pair<PlainMap, SmallVector<int, 4>>> boxes_;
-};
-
 }  // namespace
 
 PlainMap::PlainMap(const Pass& pass, bool overwrites_source)
-    : program_(pass),
+    : program_(pass, {}, {.writes_outputs = true}),
       outputs_(outputs_of(pass)),
-      strips_(pass),
       size_(element_count(pass.domain)),
       tiling_(choose_tiling(program_, outputs_, size_)),
       overwrites_source_(overwrites_source) {}
 
-void PlainMap::operator()(const Addresses& addresses) const {
-  const BoundProgram program(program_, addresses.arguments);
-  const Sinks sinks = bound_to(outputs_, addresses.outputs);
+void PlainMap::run(const BoundProgram& program) const {
   const int threads = threads_for(size_ * program_.cost());
-  const bool suits_strips = !program.far_sources().empty() && !overwrites_source_;
-  if (suits_strips && strips_.try_run(program, sinks, threads)) return;
+  if (const TileCode* code = program.code()) {
+    return run_generated_map(*code, program.addresses(), size_, threads, tiling_);
+  }
+  const Sinks sinks = bound_to(outputs_, program.addresses().outputs);
   const auto write_tiles = [&](int64_t begin, int64_t end, int) {
     TileWriter writer(program, sinks, tiling_.capacity(), overwrites_source_);
     tiling_.for_each(begin, end, [&](const Tile& tile) { writer.write(tile); });
@@ -118,30 +92,72 @@ void PlainMap::operator()(const Addresses& addresses) const {
   parallel_for(threads, tiling_.count(), write_tiles);
 }
 
-// The block is in a cache, and the other arrays come in pieces too short to prefetch or stream.
-void PlainMap::run_on_block(const Tile& block, const Addresses& addresses) const {
-  const auto in_cache = [](std::span<const Address> all) {
-    SmallVector<Address, 8> near;
-    for (const Address& address : all) near.push_back({address.data, 0});
-    return near;
-  };
-  const BoundProgram program(program_, in_cache(addresses.arguments));
-  const Sinks sinks = bound_to(outputs_, in_cache(addresses.outputs));
-  TileWriter writer(program, sinks, kBlock, overwrites_source_);
-  // Several rows that do not follow each other would have to be packed.
-  const bool by_row = block.columns >= kShortRun / 2 && !block.is_range();
-  const int64_t rows = by_row ? 1 : std::max<int64_t>(kBlock / block.columns, 1);
-  for (int64_t row = 0; row < block.rows; row += rows) {
-    for (int64_t column = 0; column < block.columns; column += kBlock) {
-      writer.write({block.start + row * block.pitch + column, std::min(rows, block.rows - row),
-                    std::min(kBlock, block.columns - column), block.pitch});
+void PlainMap::run_on_block(const Tile& block, const BoundProgram& program) const {
+  // Its rows are too short to stream.
+  SmallVector<Address, 8> outputs;
+  for (const Address& output : program.addresses().outputs) outputs.push_back({output.data, 0});
+  const auto for_each_tile = [&](const auto& visit) {
+    // Several rows that do not follow each other would have to be packed.
+    const bool by_row = block.columns >= kShortRun / 2 && !block.is_range();
+    const int64_t rows = by_row ? 1 : std::max<int64_t>(kBlock / block.columns, 1);
+    for (int64_t row = 0; row < block.rows; row += rows) {
+      for (int64_t column = 0; column < block.columns; column += kBlock) {
+        visit({block.start + row * block.pitch + column, std::min(rows, block.rows - row),
+               std::min(kBlock, block.columns - column), block.pitch});
+      }
     }
+  };
+  if (const TileCode* code = program.code()) {
+    TileRunner runner(*code, {program.addresses().arguments, outputs}, kBlock);
+    if (!code->packs()) return runner.run(block);
+    return for_each_tile([&](const Tile& tile) { runner.run(tile); });
   }
+  const Sinks sinks = bound_to(outputs_, outputs);
+  TileWriter writer(program, sinks, kBlock, overwrites_source_);
+  for_each_tile([&](const Tile& tile) { writer.write(tile); });
+}
+
+void run_generated_map(const TileCode& code, const Addresses& addresses, int64_t size, int threads,
+                       const Tiling& tiling) {
+  const int64_t run = code.run_length();
+  const int64_t length = std::clamp(
+      threads == 1 ? size : size / (8 * threads) / kShortRun * kShortRun, kShortRun, kLongTile);
+  const Tiling tiles = code.packs()       ? tiling
+                       : run < 2 * length ? Tiling(size, run, ceil_divide(length, run), run)
+                                          : Tiling(size, run, 1, length);
+  const auto run_tiles = [&](int64_t begin, int64_t end, int) {
+    TileRunner runner(code, addresses, tiling.capacity());
+    tiles.for_each(begin, end, [&](const Tile& tile) { runner.run(tile); });
+  };
+  if (threads == 1) return run_tiles(0, tiles.count(), 0);
+  parallel_for(threads, tiles.count(), run_tiles);
+}
+
+std::vector<BoxedMap> split_into_maps(const Pass& pass) {
+  std::vector<BoxedMap> maps;
+  for (const Box& box : boxes_of(pass)) {
+    const Pass part = within(pass, box);
+    maps.push_back({PlainMap(part), box, part.reads});
+  }
+  return maps;
 }
 
 CompiledPass compile(const Map&, const Pass& pass) {
-  if (has_cuts(pass)) return BoxedMap(pass);
-  return PlainMap(pass);
+  if (!has_cuts(pass)) return PlainMap(pass);
+  // A box keeps only some of the arguments, and these numbers say which.
+  Pass numbered = pass;
+  for (int i = 0; i < pass.reads.size(); ++i) {
+    if (pass.reads[i] != kNoBuffer) numbered.reads[i] = i;
+  }
+  return [maps = split_into_maps(numbered)](const Addresses& addresses) {
+    for (const auto& [map, box, reads] : maps) {
+      SmallVector<Address, 16> arguments;
+      for (const int read : reads) {
+        arguments.push_back(read == kNoBuffer ? Address() : addresses.arguments[read]);
+      }
+      map({arguments, addresses.outputs, addresses.may_generate});
+    }
+  };
 }
 
 }  // namespace weft::detail::cpu

@@ -25,10 +25,10 @@ constexpr int64_t kDeepestFloat32 = 64 << 10;
 
 // An epilogue follows each block of its product, unless one of these says that it does better to
 // follow the whole: the result stays in L2 anyway, its matrices are too small to be worth starting
-// on, or the program is so long that the short rows of a block would slow it.
+// on, or the program is so long that the short rows of a block would slow the interpreter.
 constexpr int64_t kFewestBytesByBlock = 1 << 20;
 constexpr int64_t kSmallestMatrixByBlock = 4 * kBlock;
-constexpr int64_t kCostliestByBlock = 16;
+constexpr int64_t kCostliestInterpreted = 16;
 
 // The matrices in the last two axes of an argument.
 class Stack {
@@ -160,14 +160,16 @@ CompiledPass compile(const Matmul&, const Pass& pass) { return Multiplication(pa
 CompiledEpilogue compile_with_epilogue(const Pass& product, const Pass& map) {
   const Multiplication multiply(product);
   const PlainMap epilogue(map, /*overwrites_source=*/map.writes.back() == product.writes[0]);
-  const bool by_block = multiply.has_large_blocks() && epilogue.cost() <= kCostliestByBlock;
   return [=](const Addresses& of_product, const Addresses& of_map) {
+    const BoundProgram program = epilogue.bind(of_map);
     const auto finish = [&](const Block& block) {
-      epilogue.run_on_block({block.start, block.rows, block.columns, block.pitch}, of_map);
+      epilogue.run_on_block({block.start, block.rows, block.columns, block.pitch}, program);
     };
     const BlockListener listener = finish;
+    const bool by_block = multiply.has_large_blocks() &&
+                          (program.code() != nullptr || epilogue.cost() <= kCostliestInterpreted);
     multiply(of_product, by_block ? &listener : nullptr);
-    if (!by_block) epilogue(of_map);
+    if (!by_block) epilogue.run(program);
   };
 }
 

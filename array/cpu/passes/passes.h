@@ -3,7 +3,8 @@
 #include <functional>
 
 #include "weft/array/cpu/interpreter/address.h"
-#include "weft/array/cpu/interpreter/evaluator.h"
+#include "weft/array/cpu/interpreter/fold_order.h"
+#include "weft/array/cpu/passes/program.h"
 #include "weft/array/schedule/pass.h"
 
 // How each primitive runs. No result depends on the layouts, or on how work is shared out.
@@ -17,7 +18,7 @@ using CompiledPass = std::function<void(const Addresses&)>;
 CompiledPass compile(const Pass& pass);
 
 CompiledPass compile(const Map&, const Pass& pass);
-CompiledPass compile(const Reduce& reduce, const Pass& pass);
+CompiledPass compile(const Reduce&, const Pass& pass);
 CompiledPass compile(const Scan& scan, const Pass& pass);
 CompiledPass compile(const Sort& sort, const Pass& pass);
 CompiledPass compile(const SearchSorted& search, const Pass& pass);
@@ -26,6 +27,9 @@ CompiledPass compile(const Gather& gather, const Pass& pass);
 CompiledPass compile(const Scatter& scatter, const Pass& pass);
 CompiledPass compile(const Compress&, const Pass& pass);
 CompiledPass compile(const Matmul&, const Pass& pass);
+
+// For a band of a Reduce, which folds in the order of the whole.
+CompiledPass compile_reduction(const Pass& band, const FoldOrder& order);
 
 // The two passes of a kernel with an epilogue.
 using CompiledEpilogue = std::function<void(const Addresses& product, const Addresses& map)>;

@@ -3,14 +3,28 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "weft/array/cpu/interpreter/evaluator.h"
+#include "weft/array/cpu/passes/program.h"
 
 namespace weft::detail::cpu {
+
+// The hardware cannot guess which slab comes next, so each is asked for this many ahead.
+inline constexpr int64_t kSlabsAhead = 8;
+
+// It does follow a long one once that has begun.
+inline void prefetch_slab(const void* slab, int64_t bytes) {
+  constexpr int64_t kMostBytes = 8 * kCacheLine;
+  for (int64_t offset = 0; offset < std::min(bytes, kMostBytes); offset += kCacheLine) {
+    __builtin_prefetch(static_cast<const std::byte*>(slab) + offset);
+  }
+}
 
 // What a gather or scatter picks from an array: for each place along the outer axes and each point
 // of the index, one slab of the inner axes.
 class Picks {
  public:
+  // Enough slabs to look ahead among.
+  static constexpr int64_t kTileElements = 16 * kBlock;
+
   Picks(const Pass& pass, const Layout& array, int axis)
       : outer(array.axes(0, axis).collapsed()),
         indexed(array.axes(axis, axis + pass.results.size())),
@@ -18,7 +32,8 @@ class Picks {
         outer_count(element_count(outer.shape)),
         index_count(element_count(pass.domain)),
         slab_size(element_count(slab.shape)),
-        tile_size(std::min(index_count, std::max<int64_t>(kBlock / slab_size, 1))) {
+        tile_size(
+            std::min(index_count, std::clamp<int64_t>(kTileElements / slab_size, 1, kBlock))) {
     outer.offset = array.offset;
   }
 
@@ -27,7 +42,7 @@ class Picks {
 
   int64_t tile_count() const { return ceil_divide(index_count, tile_size); }
 
-  // Some indices, whose slabs together make about a block.
+  // Some indices, whose slabs together have at most kTileElements, unless there is only one.
   Tile tile(int64_t number) const {
     return Tile::range(number * tile_size, std::min(tile_size, index_count - number * tile_size));
   }

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
-#include "weft/array/cpu/interpreter/evaluator.h"
 #include "weft/array/cpu/loops/scan.h"
+#include "weft/array/cpu/passes/program.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/runtime/threads.h"
 
@@ -38,11 +38,10 @@ class RunningSum {
                          [&](const Tile& tile) { visit(tile, totals_.block<double>(begin++)); });
       };
       parallel_for(threads_, count, [&](int64_t begin, int64_t end, int) {
-        Evaluator evaluator(program_, tiling_.capacity(), Evaluator::Prefetching::kMostlyByCaller);
+        Evaluator evaluator(program_, tiling_.capacity());
         for_each_tile(begin, end, [&](const Tile& tile, double* totals) {
           evaluator.run(tile);
-          sum_pieces(evaluator.result<T>(), tile.columns, output_ + tile.start, totals,
-                     evaluator.unfetched());
+          sum_pieces(evaluator.result<T>(), tile.columns, output_ + tile.start, totals);
         });
       });
       for_each_tile(0, count, [&](const Tile& tile, double* totals) {

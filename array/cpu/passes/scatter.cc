@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "weft/array/cpu/passes/combination.h"
@@ -12,22 +13,30 @@
 namespace weft::detail::cpu {
 namespace {
 
-// Combines `count` dense pieces of `length` updates into `base`, at `places`.
-using ScatterLoop = void (*)(std::byte* base, const int64_t* places, int64_t count, int64_t length,
-                             const std::byte* updates);
+// A base of up to this many elements, which takes at least twice as many updates, is a histogram.
+constexpr int64_t kLargestHistogram = 512 << 10;
+constexpr int64_t kFewestUpdatesForTable = 16 << 10;
+constexpr int64_t kMostTables = 8;
+// Threads share a slab in multiples of this many bytes.
+constexpr int64_t kNarrowestShare = 2 * kCacheLine;
 
-template <ScalarOp kOp, class T>
-void scatter_pieces(std::byte* base, const int64_t* places, int64_t count, int64_t length,
-                    const std::byte* updates) {
-  T* __restrict to = reinterpret_cast<T*>(base);
+// Combines the pieces into `base`, which may be of a wider type.
+using ScatterLoop = void (*)(std::byte* base, const Pieces& pieces);
+
+template <ScalarOp kOp, class T, class Total = T>
+void scatter_pieces(std::byte* base, const Pieces& pieces) {
+  const auto [places, count, length, pitch, updates] = pieces;
+  Total* __restrict to = reinterpret_cast<Total*>(base);
   const T* __restrict from = reinterpret_cast<const T*>(updates);
-  if (length == 1) {
-    for (int64_t i = 0; i < count; ++i) to[places[i]] = combined<kOp>(to[places[i]], from[i]);
+  if (pitch == 1) {
+    for (int64_t i = 0; i < count; ++i)
+      to[places[i]] = combined<kOp, Total>(to[places[i]], from[i]);
     return;
   }
-  for (int64_t i = 0; i < count; ++i, from += length) {
-    T* piece = to + places[i];
-    for (int64_t j = 0; j < length; ++j) piece[j] = combined<kOp>(piece[j], from[j]);
+  for (int64_t i = 0; i < count; ++i, from += pitch) {
+    prefetch_slab(to + places[std::min(i + kSlabsAhead, count - 1)], length * sizeof(Total));
+    Total* piece = to + places[i];
+    for (int64_t j = 0; j < length; ++j) piece[j] = combined<kOp, Total>(piece[j], from[j]);
   }
 }
 
@@ -44,57 +53,164 @@ ScatterLoop find_scatter_loop(Combine combine, DType dtype) {
       op, dtype, []<ScalarOp kOp, class T>() { return &scatter_pieces<kOp, T>; });
 }
 
-// Threads share out only the outer axes, so that duplicates apply in index order.
-void scatter_slabs(const Picks& picks, const BoundProgram& program, const Source& updates,
-                   Combine combine, DType dtype, std::byte* output) {
-  const int64_t itemsize = dtype.itemsize();
-  const ScatterLoop loop = find_scatter_loop(combine, dtype);
-  const bool may_drift =
-      combine == Combine::kAdd && dtype == float32 && picks.index_count > LongSums::kMostInPlace;
+class Scattering {
+ public:
+  Scattering(const Scatter& scatter, const Pass& pass)
+      : picks_(pass, pass.output().layout, scatter.axis),
+        program_(pass),
+        updates_(pass.arguments[0]),
+        combine_(scatter.combine),
+        dtype_(pass.output().dtype),
+        size_(element_count(pass.output().layout.shape)),
+        loop_(find_scatter_loop(combine_, dtype_)) {}
 
-  parallel_for(threads_for(picks.work()), picks.outer_count, [&](int64_t begin, int64_t end, int) {
-    Evaluator evaluator(program, picks.tile_size);
-    const int64_t longest_piece = std::min(picks.slab_size, kBlock);
-    const Scratch scratch(2,
-                          picks.tile_size * longest_piece * std::max(itemsize, int64.itemsize()));
-    auto* places = scratch.block<int64_t>(0);
-    ReadCache cache = {scratch.block(1)};
-    std::optional<LongSums> long_sums;
-    if (may_drift) long_sums.emplace(picks, begin, end, reinterpret_cast<float*>(output));
-    for (int64_t number = 0; number < picks.tile_count(); ++number) {
-      const Tile tile = picks.tile(number);
-      picks.locate(tile, evaluator, places);
-      const bool is_crowded = long_sums && long_sums->admit(places, tile.size());
-      for (int64_t outer = begin; outer < end; ++outer) {
-        const int64_t first = (outer * picks.index_count + tile.start) * picks.slab_size;
-        // A tile of several indices has slabs of one piece each.
-        for (int64_t done = 0; done < picks.slab_size; done += longest_piece) {
-          const int64_t length = std::min(longest_piece, picks.slab_size - done);
-          const std::byte* pieces =
-              updates.read_dense(Tile::range(first + done, tile.size() * length), cache);
-          if (is_crowded) {
-            long_sums->add(outer, done, places, tile.size(), length,
-                           reinterpret_cast<const float*>(pieces));
-          } else {
-            loop(output + (picks.outer.locate(outer) + done) * itemsize, places, tile.size(),
-                 length, pieces);
-          }
-        }
-      }
+  void operator()(const Addresses& at) const {
+    const BoundProgram indices(program_, at);
+    const int64_t tables = count_tables();
+    tables > 0 ? by_tables(indices, tables) : in_place(indices);
+  }
+
+ private:
+  bool may_drift() const { return combine_ == Combine::kAdd && dtype_ == float32; }
+
+  // Zero unless it is a histogram. The number follows from the shapes alone, and so do the bits.
+  int64_t count_tables() const {
+    const bool keeps_order =
+        combine_ == Combine::kSet || (combine_ == Combine::kAdd && dtype_ == float64);
+    const int64_t updates = picks_.index_count * picks_.slab_size;
+    if (keeps_order || picks_.outer_count > 1 || size_ > kLargestHistogram) return 0;
+    const int64_t affordable = updates / std::max(2 * size_, kFewestUpdatesForTable);
+    return static_cast<int64_t>(std::bit_floor<uint64_t>(std::min(affordable, kMostTables)));
+  }
+
+  // Calls `visit(places, tile, pieces_at)` for the tiles of indices in [begin, end), in order.
+  // `pieces_at(outer, column, length)` gives their updates for a part of the slabs.
+  template <class Visit>
+  void for_each_tile(const BoundProgram& indices, int64_t begin, int64_t end,
+                     const Visit& visit) const {
+    const Source updates(updates_, indices.addresses().arguments[0].data);
+    Evaluator evaluator(indices, picks_.tile_size);
+    const Scratch places(1, picks_.tile_size * int64.itemsize());
+    const int64_t slab = picks_.slab_size;
+    const Scratch block(
+        1, picks_.tile_size * std::min(slab, Picks::kTileElements) * dtype_.itemsize());
+    ReadCache cache = {block.block(0)};
+    for (int64_t number = begin; number < end; ++number) {
+      const Tile tile = picks_.tile(number);
+      picks_.locate(tile, evaluator, places.block<int64_t>(0));
+      visit(places.block<int64_t>(0), tile, [&](int64_t outer, int64_t column, int64_t length) {
+        // The slabs of several indices fit in a block, and are read whole.
+        const bool is_whole = tile.size() > 1;
+        const int64_t first = (outer * picks_.index_count + tile.start) * slab;
+        const std::byte* const read = updates.read_dense(
+            is_whole ? Tile::range(first, tile.size() * slab) : Tile::range(first + column, length),
+            cache);
+        return Pieces{places.block<int64_t>(0), tile.size(), length, slab,
+                      read + (is_whole ? column * dtype_.itemsize() : 0)};
+      });
     }
-    if (long_sums) long_sums->finish();
-  });
-}
+  }
+
+  // Calls `visit(column, length)` for parts of a slab's columns that fit in a block.
+  template <class Visit>
+  static void for_each_part(int64_t begin, int64_t end, const Visit& visit) {
+    for (int64_t column = begin; column < end; column += Picks::kTileElements) {
+      visit(column, std::min(Picks::kTileElements, end - column));
+    }
+  }
+
+  // Threads share out the outer places, or else the columns, so that duplicates apply in order.
+  void in_place(const BoundProgram& indices) const {
+    const int64_t itemsize = dtype_.itemsize();
+    const int threads = threads_for(picks_.work());
+    const int64_t width =
+        ceil_divide(picks_.slab_size * itemsize, threads * kCacheLine) * kCacheLine / itemsize;
+    const bool by_columns = picks_.outer_count < threads && width * itemsize >= kNarrowestShare;
+    const auto run_share = [&](int64_t begin, int64_t end, int) {
+      const Share share = by_columns ? Share{0, picks_.outer_count, begin * width,
+                                             std::min(end * width, picks_.slab_size)}
+                                     : Share{begin, end, 0, picks_.slab_size};
+      std::byte* const base = indices.addresses().output();
+      std::optional<LongSums> long_sums;
+      if (may_drift() && picks_.index_count > LongSums::kMostInPlace) {
+        long_sums.emplace(picks_, share, reinterpret_cast<float*>(base));
+      }
+      for_each_tile(
+          indices, 0, picks_.tile_count(),
+          [&](int64_t* places, const Tile& tile, const auto& pieces_at) {
+            const bool is_crowded = long_sums && long_sums->admit(places, tile.size());
+            for (int64_t outer = share.first_outer; outer < share.end_outer; ++outer) {
+              for_each_part(
+                  share.first_column, share.end_column, [&](int64_t column, int64_t length) {
+                    const Pieces pieces = pieces_at(outer, column, length);
+                    if (is_crowded) return long_sums->add(outer, column, pieces);
+                    loop_(base + (picks_.outer.locate(outer) + column) * itemsize, pieces);
+                  });
+            }
+          });
+      if (long_sums) long_sums->finish();
+    };
+    parallel_for(threads, by_columns ? ceil_divide(picks_.slab_size, width) : picks_.outer_count,
+                 run_share);
+  }
+
+  // Each part of the indices has a table of its own, and those join the base in order. Sums of
+  // float32 are float64 there.
+  void by_tables(const BoundProgram& indices, int64_t count) const {
+    const DType total = may_drift() ? float64 : dtype_;
+    const ScatterLoop loop = may_drift() ? &scatter_pieces<ScalarOp::kAdd, float, double> : loop_;
+    const Reduction reduction = combine_ == Combine::kAdd   ? Reduction::kSum
+                                : combine_ == Combine::kMin ? Reduction::kMin
+                                                            : Reduction::kMax;
+    // Adding a negative zero changes nothing, not even the sign of a zero.
+    const uint64_t identity =
+        may_drift() ? std::bit_cast<uint64_t>(-0.0) : identity_bits(reduction, total);
+    const Scratch tables(count, size_ * total.itemsize());
+    const int threads = threads_for(picks_.work());
+    parallel_for(threads, count, [&](int64_t begin, int64_t end, int) {
+      for (int64_t part = begin; part < end; ++part) {
+        std::byte* const table = tables.block(part);
+        find_pack_loop(total.itemsize())({1, size_, 0, 0}, &identity, table);
+        const auto take = [&](int64_t*, const Tile&, const auto& pieces_at) {
+          for_each_part(0, picks_.slab_size, [&](int64_t column, int64_t length) {
+            loop(table + column * total.itemsize(), pieces_at(0, column, length));
+          });
+        };
+        for_each_tile(indices, picks_.tile_count() * part / count,
+                      picks_.tile_count() * (part + 1) / count, take);
+      }
+    });
+
+    const ColumnLoop combine = find_fold_loops(reduction, total).columns;
+    const Tiling tiling(size_, size_, 1, kBlock);
+    parallel_for(
+        threads_for(4 * size_ * count), tiling.count(), [&](int64_t begin, int64_t end, int) {
+          const Scratch totals(1, tiling.capacity() * total.itemsize());
+          tiling.for_each(begin, end, [&](const Tile& tile) {
+            std::byte* const base = indices.addresses().output() + tile.start * dtype_.itemsize();
+            const Values before = {base, false};
+            const Values after = {totals.block(0), false};
+            find_loop(ScalarOp::kCast, dtype_, total)(&before, totals.block(0), tile.columns);
+            for (int64_t part = 0; part < count; ++part) {
+              combine(tables.block(part) + tile.start * total.itemsize(), {1, tile.columns, 0, 1},
+                      totals.block(0), 0, nullptr);
+            }
+            find_loop(ScalarOp::kCast, total, dtype_)(&after, base, tile.columns);
+          });
+        });
+  }
+
+  Picks picks_;
+  Program program_;
+  Strided updates_;
+  Combine combine_;
+  DType dtype_;
+  int64_t size_;  // Of the base.
+  ScatterLoop loop_;
+};
 
 }  // namespace
 
-CompiledPass compile(const Scatter& scatter, const Pass& pass) {
-  const DType dtype = pass.output().dtype;
-  return [=, picks = Picks(pass, pass.output().layout, scatter.axis), program = Program(pass),
-          updates = Strided(pass.arguments[0])](const Addresses& at) {
-    scatter_slabs(picks, {program, at.arguments}, {updates, at.arguments[0].data}, scatter.combine,
-                  dtype, at.output());
-  };
-}
+CompiledPass compile(const Scatter& scatter, const Pass& pass) { return Scattering(scatter, pass); }
 
 }  // namespace weft::detail::cpu

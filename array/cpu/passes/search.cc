@@ -11,7 +11,7 @@ CompiledPass compile(const SearchSorted& search, const Pass& pass) {
   return [program = Program(pass), loop = find_search_loop(sorted.dtype, search.right),
           start = start_of(sorted), length = sorted.layout.shape[0],
           size = element_count(pass.domain)](const Addresses& at) {
-    const BoundProgram values(program, at.arguments);
+    const BoundProgram values(program, at);
     const int64_t cost = program.cost() + 8 * std::bit_width(static_cast<uint64_t>(length));
     const Tiling tiling(size, size, 1, kMostSearches);
     parallel_for(threads_for(size * cost), tiling.count(), [&](int64_t begin, int64_t end, int) {

@@ -176,7 +176,7 @@ CompiledPass compile(const Sort& sort, const Pass& pass) {
       });
   return [loop, program = Program(pass), size = element_count(pass.domain),
           length = pass.domain.back()](const Addresses& at) {
-    sort_rows(loop, {program, at.arguments}, size, length, at.output());
+    sort_rows(loop, {program, at}, size, length, at.output());
   };
 }
 

@@ -5,7 +5,7 @@ weft_kernels(
     testonly = True,
     srcs = ["kernels.cc"],
     hdrs = ["kernels.h"],
-    deps = ["//array/cpu/math"],
+    deps = ["//array/cpu/loops"],
 )
 
 weft_test(

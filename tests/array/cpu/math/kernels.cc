@@ -9,7 +9,7 @@
 #define HWY_TARGET_INCLUDE "tests/array/cpu/math/kernels.cc"
 #include "hwy/foreach_target.h"  // IWYU pragma: keep
 #include "hwy/highway.h"
-#include "weft/array/cpu/math/math-inl.h"
+#include "weft/array/cpu/loops/elementary-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace weft::detail::cpu::HWY_NAMESPACE {

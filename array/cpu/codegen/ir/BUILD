@@ -1,0 +1,10 @@
+load("//tools/build:defs.bzl", "weft_library")
+
+# The vector program, which lowering writes and the printers read.
+weft_library(
+    name = "ir",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = ["//array/cpu:__subpackages__"],
+    deps = ["//array/base"],
+)

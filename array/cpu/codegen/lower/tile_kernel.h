@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "weft/array/cpu/codegen/ir/builder.h"
+#include "weft/array/schedule/pass.h"
+
+// A pass's program over a rectangle of its domain, whose size and addresses are parameters.
+namespace weft::detail::cpu::codegen {
+
+// What becomes of the results.
+enum class Ending : uint8_t {
+  kStore,
+  kAccumulate,   // Each is combined into the element of its output, by the pass's reduction.
+  kFoldColumns,  // The same, where the outputs' rows are all the same memory.
+  kFoldRows,     // Each row is folded into one element, as a row loop of the interpreter does.
+};
+
+// How an argument or an output lies along a row.
+struct Operand {
+  enum class Kind : uint8_t {
+    kConstant,  // One element for the whole rectangle.
+    kPerRow,
+    kDense,
+    // Element `field` of each `stride`. Those with one pointer are moved together, and as outputs
+    // they have every field.
+    kInterleaved,
+  };
+
+  Kind kind;
+  int pointer;
+  int stride = 1;
+  int field = 0;
+};
+
+struct TileOperands {
+  std::vector<Operand> arguments;
+  std::vector<Operand> outputs;
+};
+
+// The numbers of the parameters.
+struct TileParameters {
+  static constexpr int kRows = 0;
+  static constexpr int kColumns = 1;
+  // Not zero if dense outputs of 4 or 8 bytes are to bypass the caches. Each of their rows must
+  // then start on a cache line.
+  static constexpr int kStreams = 2;
+  static constexpr int address(int pointer) { return 3 + 2 * pointer; }
+  static constexpr int row_bytes(int pointer) { return 4 + 2 * pointer; }
+};
+
+// The pass has no kChoose.
+Lowered lower_tile_kernel(const Pass& pass, const TileOperands& operands, Ending ending,
+                          const Target& target);
+
+// About how many instructions that gives.
+int64_t estimate_tile_kernel(const Pass& pass, Ending ending, const Target& target);
+
+}  // namespace weft::detail::cpu::codegen
