@@ -42,14 +42,16 @@ CompiledKernel compile_kernel(const Kernel& kernel) {
     const Pass& map = kernel.passes.back();
     return [&first, &map, run = compile_with_epilogue(first, map)](Buffers buffers, bool) {
       run({addresses_of(first.reads, buffers), addresses_of(first.writes, buffers)},
-          {addresses_of(map.reads, buffers), addresses_of(map.writes, buffers)});
+          {addresses_of(map.reads, buffers), addresses_of(map.writes, buffers),
+           footprint_of(buffers)});
     };
   }
   if (const auto* transfer = std::get_if<Transfer>(&first.primitive)) {
     return compile_transfer(*transfer, first);
   }
   return [&first, run = compile(first)](Buffers buffers, bool may_generate) {
-    run({addresses_of(first.reads, buffers), addresses_of(first.writes, buffers), may_generate});
+    run({addresses_of(first.reads, buffers), addresses_of(first.writes, buffers),
+         footprint_of(buffers), may_generate});
   };
 }
 

@@ -98,14 +98,15 @@ ShortRows::Outcome ShortRows::try_to_run(std::span<const Binding> buffers) const
   const auto addresses_of = [&](std::span<const int> numbers) {
     SmallVector<Address, 64> addresses;
     for (const int number : numbers) {
-      addresses.push_back(number == kZeroBuffer ? Address{zero, 0} : address_of(number, buffers));
+      addresses.push_back(number == kZeroBuffer ? zero : address_of(number, buffers));
     }
     return addresses;
   };
   const int64_t rows = unrolled->pass.domain[0];
   run_generated_map(*unrolled->code,
-                    {addresses_of(unrolled->pass.reads), addresses_of(unrolled->pass.writes)}, rows,
-                    threads, Tiling(rows, rows, 1, kShortRun));
+                    {addresses_of(unrolled->pass.reads), addresses_of(unrolled->pass.writes),
+                     footprint_of(buffers)},
+                    rows, threads, Tiling(rows, rows, 1, kShortRun));
   return Outcome::kRan;
 }
 

@@ -209,7 +209,7 @@ void Wavefront::operator()(std::span<const Binding> buffers) const {
       const Plan::Reference& place = launch_of(map).arguments[number];
       const auto& given = sequence_.whole.arguments;
       const auto found = std::ranges::find(given, place.buffer, &Plan::Reference::buffer);
-      return Address{address_of(found - given.begin(), buffers).data + place.offset, 0};
+      return address_of(found - given.begin(), buffers) + place.offset;
     };
     for (const BoxedMap& box : kernels_.at(launch_of(map).kernel)) {
       BoundBox& own = bound[map].emplace_back();

@@ -17,8 +17,8 @@ struct Kernel {
     // Maps, and reductions of trailing axes, as in a softmax. The first axis of every domain and
     // layout counts rows, and no pass reads another row of an earlier output than its own. So all
     // of them can finish a band of rows before the next is begun. A back end that has bands also
-    // gets reductions of other axes within a row, maps that write part of each, and gathers, whose
-    // source is whole.
+    // gets reductions of other axes within a row, maps that write part of each, gathers, whose
+    // source is whole, and products with a small matrix.
     kRows,
     // A Matmul, and a Map that reads each element of the product where it lies, and so can follow
     // each finished block. The product may be local, or lie in the Map's last output.
@@ -35,5 +35,11 @@ struct Kernel {
 
   bool operator==(const Kernel&) const = default;
 };
+
+// Whether an argument of a pass in a kRows has the rows, rather than being whole in each of them.
+inline bool has_rows(const Pass& pass, int argument) {
+  if (is<Matmul>(pass.primitive)) return argument == 0;
+  return argument > 0 || !is<Gather>(pass.primitive);
+}
 
 }  // namespace weft::detail

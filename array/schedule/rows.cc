@@ -21,6 +21,9 @@ constexpr int64_t kLongestMixedRow = 16 << 10;
 // Rows up to this long can be unrolled together, and so are kept apart from longer ones.
 constexpr int64_t kLongestShortRow = 32;
 
+// A product joins if it is cheap to pack its right side again for each band.
+constexpr int64_t kWidestBandedProduct = 128;
+
 // How a pass divides into rows.
 struct Rows {
   bool is_short() const { return length <= kLongestShortRow; }
@@ -50,6 +53,12 @@ std::optional<int> independent_axes(const Task& task) {
     return reduced.empty() ? std::nullopt : std::optional<int>(reduced[0]);
   }
   if (task.is_plain<Gather>() && std::get<Gather>(pass.primitive).axis == 0) return axes;
+  if (task.is_plain<Matmul>() && axes == 2) {
+    const Shape& right = pass.arguments[1].layout.shape;
+    const bool is_small =
+        std::ranges::max(right) <= kWidestBandedProduct && right[1] > kLongestShortRow;
+    return is_small && pass.domain[0] >= element_count(right) / 4 ? std::optional(1) : std::nullopt;
+  }
   if (!task.is_plain<Map>()) return std::nullopt;
   for (const Cut& cut : cuts_of(pass)) axes = std::min(axes, cut.axis);
   return axes;
@@ -64,7 +73,7 @@ bool folds_rows(const Pass& pass, const Rows& rows) {
 std::optional<Rows> rows_of(const Task& task) {
   const std::optional<int> axes = independent_axes(task);
   const Pass& pass = task.pass();
-  if (!axes) return std::nullopt;
+  if (!axes || is<Matmul>(pass.primitive)) return std::nullopt;
   const bool maps = is<Map>(pass.primitive);
   const Rows rows =
       split_at(pass, maps ? std::max(std::min(*axes, pass.domain.size() - 1), 0) : *axes);
@@ -85,8 +94,8 @@ std::optional<Rows> matching_rows(const Task& task, const Rows& wanted) {
     const bool maps = is<Map>(pass.primitive) && !has_cuts(pass);
     const bool is_alike =
         own.length == wanted.length ? maps || folds_rows(pass, own) : maps && own.length == 1;
-    const bool mixes = can_mix(task, own) && can_mix(task, wanted) &&
-                       (own.is_short() == wanted.is_short() || is<Gather>(pass.primitive));
+    const bool mixes =
+        can_mix(task, own) && can_mix(task, wanted) && own.is_short() == wanted.is_short();
     return is_alike || mixes ? std::optional(own) : std::nullopt;
   }
   return std::nullopt;
@@ -109,7 +118,7 @@ bool stays_in_its_row(const Pass& reader, const Pass& writer) {
     const int64_t output =
         std::ranges::find(writer.writes, reader.reads[i]) - writer.writes.begin();
     if (output == writer.writes.size() || writer.domain[0] == 1) continue;
-    if (i < whole_operands(reader) ||
+    if (!has_rows(reader, i) ||
         !stays_in_rows(reader.arguments[i].layout, writer.outputs[output].layout.strides[0])) {
       return false;
     }
@@ -188,11 +197,26 @@ class Group {
     Pass pass;
   };
 
+  // A gather would keep short rows from being unrolled, and a product needs bands of many rows.
+  bool suits_members(const Pass& pass, int64_t length) const {
+    bool gathers = is<Gather>(pass.primitive);
+    bool multiplies = is<Matmul>(pass.primitive);
+    length = std::max(length, rows_.length);
+    for (const Member& member : members_) {
+      gathers |= is<Gather>(member.pass.primitive);
+      multiplies |= is<Matmul>(member.pass.primitive);
+      length = std::max(length, split_at(member.pass, 1).length);
+    }
+    return (!gathers || length == 1 || length > kLongestShortRow) &&
+           (!multiplies || length <= kWidestBandedProduct);
+  }
+
   // The task's pass with its leading axes merged into one, if it works on these rows.
   std::optional<Pass> as_row_pass(const Task& task) const {
     if (size() == kMostPasses || task.kernel.backend != &backend_) return std::nullopt;
     const std::optional<Rows> rows = matching_rows(task, rows_);
     if (!rows) return std::nullopt;
+    if (!suits_members(task.pass(), rows->length)) return std::nullopt;
     Pass pass = task.pass();
     pass.domain = with_one_leading_axis(pass.domain, *rows);
     for (int i = 0; i < pass.outputs.size(); ++i) {

@@ -8,7 +8,7 @@ namespace weft::detail::cpu::codegen {
 std::optional<Routine> Routine::compile(Lowered lowered, std::string_view name) {
   std::shared_ptr<const Code> code = code_for(std::move(lowered.program), name);
   if (code == nullptr) return std::nullopt;
-  return Routine{std::move(code), std::move(lowered.callbacks)};
+  return Routine{std::move(code), std::move(lowered.callbacks), std::move(lowered.numbers)};
 }
 
 Invocation::Invocation(const Routine& routine, const void* context)
@@ -19,6 +19,7 @@ Invocation::Invocation(const Routine& routine, const void* context)
       frame_(new (memory_.block(0)) Frame) {
   frame_->call = &call;
   frame_->context = context;
+  frame_->parameters()[0] = reinterpret_cast<intptr_t>(routine.numbers.data());
 }
 
 // An exception cannot unwind through generated code.

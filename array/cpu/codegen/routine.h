@@ -13,13 +13,14 @@
 
 namespace weft::detail::cpu::codegen {
 
-// Code, with the callbacks of one kernel that uses it.
+// Code, with the callbacks and the numbers of one kernel that uses it.
 struct Routine {
   // Nothing if the system refuses to run it.
   static std::optional<Routine> compile(Lowered lowered, std::string_view name);
 
   std::shared_ptr<const Code> code;
   std::vector<Callback> callbacks;
+  std::vector<int64_t> numbers;
 };
 
 // One thread's frame for running a routine, which outlives it.
@@ -29,7 +30,7 @@ class Invocation {
 
   // Ignores a parameter that the code has no use for.
   void set(int parameter, intptr_t value) {
-    if (parameter < parameters_) frame_->parameters()[parameter] = value;
+    if (parameter + 1 < parameters_) frame_->parameters()[parameter + 1] = value;
   }
   void set(int parameter, const void* address) {
     set(parameter, reinterpret_cast<intptr_t>(address));

@@ -8,27 +8,30 @@
 
 namespace weft::detail::cpu {
 
-// Where one run of a pass finds place zero of an argument's layout.
-struct Address {
-  std::byte* data;  // Null for an Iota.
-  // How much memory goes through the caches before it is next read.
-  int64_t footprint;
-};
+// Where one run of a pass finds place zero of an argument's layout. Null for an Iota.
+using Address = std::byte*;
+
+// All that a kernel with these buffers moves.
+inline int64_t footprint_of(std::span<const Binding> buffers) {
+  int64_t bytes = 0;
+  for (const Binding& binding : buffers) bytes += binding.bytes;
+  return bytes;
+}
 
 // Of one of a kernel's buffers, or of kNoBuffer.
 inline Address address_of(int buffer, std::span<const Binding> buffers) {
-  if (buffer == kNoBuffer) return {};
-  const Binding& binding = buffers[buffer];
-  return {binding.buffer->data() + binding.offset, binding.bytes};
+  return buffer == kNoBuffer ? nullptr : buffers[buffer].buffer->data() + buffers[buffer].offset;
 }
 
 // One for each of a pass's arguments, and one for each of its outputs.
 struct Addresses {
   // The first output's.
-  std::byte* output() const { return outputs[0].data; }
+  Address output() const { return outputs[0]; }
 
   std::span<const Address> arguments;
   std::span<const Address> outputs;
+  // How much memory goes through the caches before the outputs are next read.
+  int64_t footprint = 0;
   // False while the kernel as a whole may yet earn code, which that of one pass would not outlast.
   bool may_generate = true;
 };

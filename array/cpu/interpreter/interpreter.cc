@@ -23,7 +23,7 @@ Interpreter::Interpreter(const Steps& steps, std::span<const Address> arguments,
       values_(program_.sources_.size() + program_.steps_.size(), Values()),
       results_(program_.results_.size(), nullptr) {
   for (int i = 0; i < program_.sources_.size(); ++i) {
-    sources_.emplace_back(program_.sources_[i], arguments[program_.arguments_[i]].data);
+    sources_.emplace_back(program_.sources_[i], arguments[program_.arguments_[i]]);
     caches_.push_back({scratch_.block(program_.blocks_ + i)});
   }
 }

@@ -29,11 +29,10 @@ Steps::Steps(const Pass& pass, const Dims& order) {
     widest_item_ = std::max(widest_item_, instruction.dtype.itemsize());
     if (!instruction.has_argument()) continue;
     const auto& [dtype, layout] = pass.arguments[instruction.operands[0]];
-    const bool loads = instruction.kind == Instruction::Kind::kLoad;
     value_of[i] = sources_.size();
     arguments_.push_back(instruction.operands[0]);
     const Argument walked = {dtype, order.empty() ? layout : layout.transposed(order)};
-    const Strided& source = sources_.emplace_back(walked, loads);
+    const Strided& source = sources_.emplace_back(walked, pass.reads[instruction.operands[0]]);
     cost_ += std::min<int64_t>(std::abs(source.locator.run_stride()), 4);
   }
   for (int i = 0; i < pass.program.size(); ++i) {
@@ -111,6 +110,11 @@ void Steps::assign_blocks() {
 bool Steps::only_reads() const {
   return steps_.empty() && sources_.size() == 1 && sources_[0].is_simple &&
          sources_[0].locator.run_stride() == 1;
+}
+
+int Steps::loops() const {
+  const auto verifies = [](const Step& step) { return step.check && !step.checked_loop; };
+  return steps_.size() + static_cast<int>(std::ranges::count_if(steps_, verifies));
 }
 
 bool Steps::reads_in_place() const { return std::ranges::all_of(sources_, &Strided::is_simple); }

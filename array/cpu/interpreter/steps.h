@@ -24,7 +24,8 @@ class Steps {
   // The cost of an element, in the units of `threads_for`.
   int64_t cost() const { return cost_; }
 
-  int size() const { return steps_.size(); }
+  // Those that run for each tile.
+  int loops() const;
   int results() const { return results_.size(); }
   int64_t widest_item() const { return widest_item_; }
 

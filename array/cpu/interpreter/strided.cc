@@ -3,19 +3,21 @@
 namespace weft::detail::cpu {
 namespace {
 
-// A result this large pushes its own beginning out of the caches before anything reads it.
-constexpr int64_t kStreamingBytes = 24 << 20;
+// A kernel that moves this much pushes the beginning of its results out of the caches.
+constexpr int64_t kStreamingBytes = 40 << 20;
+constexpr int64_t kSmallestStreamed = 3 << 20;
 // Shorter rows would leave too many cache lines half written.
 constexpr int64_t kStreamingRowBytes = 256;
 
 }  // namespace
 
-Strided::Strided(const Argument& array, bool is_in_memory)
+Strided::Strided(const Argument& array, int buffer)
     : locator(array.layout),
       itemsize(array.dtype.itemsize()),
       pack(find_pack_loop(itemsize)),
       unpack(find_unpack_loop(itemsize)),
-      is_simple(is_in_memory && locator.is_one_run() &&
+      is_gathered(buffer == kGatheredSlabs),
+      is_simple(buffer >= 0 && locator.is_one_run() &&
                 (locator.run_stride() == 0 || locator.run_stride() == 1)) {}
 
 Values Source::find(const Tile& tile, ReadCache& cache) const {
@@ -48,16 +50,19 @@ void Source::copy(const Tile& tile, std::byte* block, int64_t shift) const {
 }
 
 void Source::pack(int64_t place, const Patch& patch, std::byte* block) const {
-  if (data_ != nullptr) return array_.pack(patch, address_of(place), block);
-  write_places(patch, place, reinterpret_cast<int64_t*>(block));
+  if (data_ == nullptr) return write_places(patch, place, reinterpret_cast<int64_t*>(block));
+  if (!array_.is_gathered) return array_.pack(patch, address_of(place), block);
+  for (int64_t row = 0; row < patch.rows; ++row, block += patch.columns * itemsize()) {
+    array_.pack({1, patch.columns, 0, 1}, address_of(place + row * patch.row_stride), block);
+  }
 }
 
-Sink::Sink(const Strided& array, const Address& address)
+Sink::Sink(const Strided& array, Address data, int64_t footprint)
     : array_(array),
-      data_(address.data),
-      streams_(address.footprint >= kStreamingBytes && locator().run_stride() == 1 &&
+      data_(data),
+      streams_(footprint >= kStreamingBytes && locator().run_stride() == 1 &&
                locator().run_length() * array.itemsize >= kStreamingRowBytes &&
-               element_count(locator().runs().shape) * array.itemsize >= kStreamingBytes / 8) {}
+               element_count(locator().runs().shape) * array.itemsize >= kSmallestStreamed) {}
 
 std::byte* Sink::in_place(const Tile& tile) const {
   int64_t place = 0;

@@ -18,15 +18,21 @@ struct ReadCache {
   Patch patch = {};  // Empty if the tile was not one patch.
 };
 
+// The number of a buffer that holds only the addresses of the slabs which a Gather picked. Element
+// j of slab i has the place i * kSlabPitch + j, and every run of a layout lies within one slab.
+inline constexpr int kGatheredSlabs = -2;
+inline constexpr int64_t kSlabPitch = int64_t{1} << 32;
+
 // What is worked out once about an array of any layout, whatever memory a run gives it.
 struct Strided {
-  // Unless it `is_in_memory`, each element is its own place: an Iota.
-  explicit Strided(const Argument& array, bool is_in_memory = true);
+  // `buffer` matters if it is kGatheredSlabs, or kNoBuffer, in which each element is its own place.
+  explicit Strided(const Argument& array, int buffer = 0);
 
   Locator locator;
   int64_t itemsize;
   PackLoop pack;
   UnpackLoop unpack;
+  bool is_gathered;
   bool is_simple;  // A contiguous array, or one element.
 };
 
@@ -37,7 +43,11 @@ class Source {
   Source(const Strided& array, const std::byte* data) : array_(array), data_(data) {}
 
   int64_t itemsize() const { return array_.itemsize; }
-  const std::byte* address_of(int64_t place) const { return data_ + place * itemsize(); }
+  const std::byte* address_of(int64_t place) const {
+    if (!array_.is_gathered) return data_ + place * itemsize();
+    return reinterpret_cast<const std::byte* const*>(data_)[place / kSlabPitch] +
+           place % kSlabPitch * itemsize();
+  }
 
   // Points into the array where it can, and else into the cache, which a broadcast often lets it
   // leave as it is.
@@ -66,7 +76,7 @@ class Source {
 class Sink {
  public:
   // `array` outlives it.
-  Sink(const Strided& array, const Address& address);
+  Sink(const Strided& array, Address data, int64_t footprint);
 
   const Locator& locator() const { return array_.locator; }
 

@@ -49,7 +49,7 @@ CompiledPass compile(const Compress&, const Pass& pass) {
   return [program = Program(pass), start = start_of(pass.arguments[0]),
           size = element_count(pass.domain),
           itemsize = pass.output().dtype.itemsize()](const Addresses& at) {
-    const auto* mask = reinterpret_cast<const uint8_t*>(at.arguments[0].data + start);
+    const auto* mask = reinterpret_cast<const uint8_t*>(at.arguments[0] + start);
     compress({program, at}, mask, size, itemsize, at.output());
   };
 }

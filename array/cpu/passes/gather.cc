@@ -57,11 +57,29 @@ void gather_slabs(const Picks& picks, const BoundProgram& program, const Strided
 
 }  // namespace
 
+CompiledPass compile_slab_addresses(const Pass& gather) {
+  return [picks = Picks(gather, gather.arguments[0].layout, 0), program = Program(gather),
+          itemsize = gather.output().dtype.itemsize()](const Addresses& at) {
+    const BoundProgram indices(program, at);
+    Evaluator evaluator(indices, picks.tile_size);
+    const Scratch scratch(1, picks.tile_size * int64.itemsize());
+    auto* const places = scratch.block<int64_t>(0);
+    auto* next = reinterpret_cast<Address*>(at.output());
+    for (int64_t number = 0; number < picks.tile_count(); ++number) {
+      const Tile tile = picks.tile(number);
+      picks.locate(tile, evaluator, places);
+      for (const int64_t place : std::span(places, tile.size())) {
+        *next++ = at.arguments[0] + (picks.outer.offset + place) * itemsize;
+      }
+    }
+  };
+}
+
 CompiledPass compile(const Gather& gather, const Pass& pass) {
   const Picks picks(pass, pass.arguments[0].layout, gather.axis);
   return [picks, program = Program(pass),
           slab = Strided({pass.output().dtype, picks.slab})](const Addresses& at) {
-    gather_slabs(picks, {program, at}, slab, at.arguments[0].data, at.output());
+    gather_slabs(picks, {program, at}, slab, at.arguments[0], at.output());
   };
 }
 

@@ -27,9 +27,10 @@ Tiling choose_tiling(const Program& program, const Outputs& outputs, int64_t siz
   return Tiling::along_runs(size, run);
 }
 
-Sinks bound_to(const Outputs& outputs, std::span<const Address> addresses) {
+Sinks bound_to(const Outputs& outputs, const Addresses& addresses) {
   Sinks sinks;
-  for (int i = 0; i < outputs.size(); ++i) sinks.emplace_back(outputs[i], addresses[i]);
+  for (int i = 0; i < outputs.size(); ++i)
+    sinks.emplace_back(outputs[i], addresses.outputs[i], addresses.footprint);
   return sinks;
 }
 
@@ -83,7 +84,7 @@ void PlainMap::run(const BoundProgram& program) const {
   if (const TileCode* code = program.code()) {
     return run_generated_map(*code, program.addresses(), size_, threads, tiling_);
   }
-  const Sinks sinks = bound_to(outputs_, program.addresses().outputs);
+  const Sinks sinks = bound_to(outputs_, program.addresses());
   const auto write_tiles = [&](int64_t begin, int64_t end, int) {
     TileWriter writer(program, sinks, tiling_.capacity(), overwrites_source_);
     tiling_.for_each(begin, end, [&](const Tile& tile) { writer.write(tile); });
@@ -93,9 +94,8 @@ void PlainMap::run(const BoundProgram& program) const {
 }
 
 void PlainMap::run_on_block(const Tile& block, const BoundProgram& program) const {
-  // Its rows are too short to stream.
-  SmallVector<Address, 8> outputs;
-  for (const Address& output : program.addresses().outputs) outputs.push_back({output.data, 0});
+  // With no footprint, since its rows are too short to stream.
+  const Addresses addresses = {program.addresses().arguments, program.addresses().outputs};
   const auto for_each_tile = [&](const auto& visit) {
     // Several rows that do not follow each other would have to be packed.
     const bool by_row = block.columns >= kShortRun / 2 && !block.is_range();
@@ -108,11 +108,11 @@ void PlainMap::run_on_block(const Tile& block, const BoundProgram& program) cons
     }
   };
   if (const TileCode* code = program.code()) {
-    TileRunner runner(*code, {program.addresses().arguments, outputs}, kBlock);
+    TileRunner runner(*code, addresses, kBlock);
     if (!code->packs()) return runner.run(block);
     return for_each_tile([&](const Tile& tile) { runner.run(tile); });
   }
-  const Sinks sinks = bound_to(outputs_, outputs);
+  const Sinks sinks = bound_to(outputs_, addresses);
   TileWriter writer(program, sinks, kBlock, overwrites_source_);
   for_each_tile([&](const Tile& tile) { writer.write(tile); });
 }
@@ -155,7 +155,7 @@ CompiledPass compile(const Map&, const Pass& pass) {
       for (const int read : reads) {
         arguments.push_back(read == kNoBuffer ? Address() : addresses.arguments[read]);
       }
-      map({arguments, addresses.outputs, addresses.may_generate});
+      map({arguments, addresses.outputs, addresses.footprint, addresses.may_generate});
     }
   };
 }

@@ -44,7 +44,7 @@ class Stack {
 
   template <class T>
   Matrix<T> at(int64_t index, const Address& address) const {
-    return {reinterpret_cast<const T*>(address.data) + leading_.locate(index), row_stride_,
+    return {reinterpret_cast<const T*>(address) + leading_.locate(index), row_stride_,
             column_stride_};
   }
 

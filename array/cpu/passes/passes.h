@@ -28,6 +28,9 @@ CompiledPass compile(const Scatter& scatter, const Pass& pass);
 CompiledPass compile(const Compress&, const Pass& pass);
 CompiledPass compile(const Matmul&, const Pass& pass);
 
+// For a Gather along the first axis: writes the address of each slab in place of its elements.
+CompiledPass compile_slab_addresses(const Pass& gather);
+
 // For a band of a Reduce, which folds in the order of the whole.
 CompiledPass compile_reduction(const Pass& band, const FoldOrder& order);
 

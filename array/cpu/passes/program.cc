@@ -38,8 +38,8 @@ struct Program::Generator {
 Program::Program(const Pass& pass, const Dims& order, TileCode::Use use) : Steps(pass, order) {
   // The interpreter does best at what is one loop from memory to memory, or a plain copy.
   const bool folds = use.ending != codegen::Ending::kStore;
-  const int loops = size() + (folds ? 1 : 0);
-  const bool gains = loops > (reads_in_place() ? 1 : 0) && suits_generated_code(pass);
+  const bool gains =
+      loops() + (folds ? 1 : 0) > (reads_in_place() ? 1 : 0) && suits_generated_code(pass);
   if (!gains && codegen::policy() != codegen::Policy::kAlways) return;
   auto generator = std::make_shared<Generator>(pass, use, gains);
   if (!order.empty()) {
@@ -52,11 +52,11 @@ Program::Program(const Pass& pass, const Dims& order, TileCode::Use use) : Steps
 const TileCode* Program::code_for_run(const Addresses& addresses) const {
   if (generator_ == nullptr || !addresses.may_generate) return nullptr;
   const int64_t work = element_count(generator_->pass.domain) * cost();
-  return generator_->tiering.find(work / threads_for(work) + size() * codegen::kWorkToStartStep,
-                                  [&](const codegen::Target& target) {
-                                    return TileCode::generate(generator_->pass, generator_->use,
-                                                              target);
-                                  });
+  return generator_->tiering.find(
+      work / threads_for(work) + generator_->pass.program.size() * codegen::kWorkToStartStep,
+      [&](const codegen::Target& target) {
+        return TileCode::generate(generator_->pass, generator_->use, target);
+      });
 }
 
 Evaluator::Evaluator(const BoundProgram& program, int64_t capacity) {

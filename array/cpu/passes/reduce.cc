@@ -311,7 +311,7 @@ void reduce_in_stages(const BoundProgram& program, int64_t kept, const FoldOrder
   for (int i = 0; const Fold& out : folds) {
     const Fold& partial = partials[i++];
     const Program read(out.dtype, count);
-    const Address address = {partial.values, 0};
+    const Address address = partial.values;
     reduce_in_stages<Stage>({read, {{&address, 1}, {}}}, kept, order.next_stage(), {out});
     for (int64_t k = 0; out.positions != nullptr && k < kept; ++k) {
       out.positions[k] = partial.positions[stage.place(k, out.positions[k])];
@@ -328,7 +328,7 @@ void reduce_all(const BoundProgram& program, int64_t kept, const FoldOrder& orde
   const std::span<const Address> outputs = program.addresses().outputs;
   const int64_t reduced = order.reduced;
   const bool along_rows = order.along_rows;
-  for (int i = 0; i < folds.size(); ++i) folds[i].values = outputs[i].data;
+  for (int i = 0; i < folds.size(); ++i) folds[i].values = outputs[i];
   Fold& first = folds[0];
   if (first.dtype == bool_ && kept == 1 && !finds_position(first.reduction) &&
       !program->can_fail()) {

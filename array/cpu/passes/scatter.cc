@@ -88,7 +88,7 @@ class Scattering {
   template <class Visit>
   void for_each_tile(const BoundProgram& indices, int64_t begin, int64_t end,
                      const Visit& visit) const {
-    const Source updates(updates_, indices.addresses().arguments[0].data);
+    const Source updates(updates_, indices.addresses().arguments[0]);
     Evaluator evaluator(indices, picks_.tile_size);
     const Scratch places(1, picks_.tile_size * int64.itemsize());
     const int64_t slab = picks_.slab_size;

@@ -18,7 +18,7 @@ CompiledPass compile(const SearchSorted& search, const Pass& pass) {
       Evaluator evaluator(values, tiling.capacity());
       tiling.for_each(begin, end, [&](const Tile& tile) {
         evaluator.run(tile);
-        loop(at.arguments[0].data + start, length, evaluator.result(), tile.size(),
+        loop(at.arguments[0] + start, length, evaluator.result(), tile.size(),
              reinterpret_cast<int64_t*>(at.output()) + tile.start);
       });
     });

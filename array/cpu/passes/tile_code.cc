@@ -57,6 +57,10 @@ std::unique_ptr<const TileCode> TileCode::generate(const Pass& pass, Use use,
                                i,
                                {pass.program[pass.results[i]].dtype, {}}});
   }
+  for (int i = 0; const Operand& output : operands.outputs) {
+    code->pointers_[output.pointer].is_wide_output =
+        is_wide_output(output, pass.program[pass.results[i++]].dtype);
+  }
   code->join_axes(pass.domain);
 
   const bool can_fold_rows =
@@ -89,6 +93,13 @@ std::vector<Operand> TileCode::place(const Pass& pass, bool are_outputs) {
   for (const int number : numbers) {
     if (operands[number].pointer >= 0) continue;
     const auto pointer = static_cast<int>(pointers_.size());
+    if (buffers[number] == kGatheredSlabs) {
+      operands[number] = {Operand::Kind::kGathered, pointer};
+      for (const auto kind : {Pointer::Kind::kSlabTable, Pointer::Kind::kInSlab}) {
+        pointers_.push_back({kind, /*is_output=*/false, number, arrays[number]});
+      }
+      continue;
+    }
     const Layout runs = arrays[number].layout.collapsed();
     std::optional<Operand::Kind> kind =
         buffers[number] != kNoBuffer ? kind_of(runs, are_outputs) : std::nullopt;
@@ -120,27 +131,27 @@ std::vector<Operand> TileCode::place(const Pass& pass, bool are_outputs) {
     Pointer& added =
         pointers_.emplace_back(Pointer{kind ? Pointer::Kind::kInPlace : Pointer::Kind::kPacked,
                                        are_outputs, first, arrays[first]});
-    if (!kind || are_outputs) added.strided.emplace(arrays[first], buffers[first] != kNoBuffer);
+    if (!kind || are_outputs) added.strided.emplace(arrays[first], buffers[first]);
     packs_ |= !kind;
   }
   return operands;
 }
 
 void TileCode::join_axes(const Shape& domain) {
-  const auto in_place = [](const Pointer& each) { return each.kind == Pointer::Kind::kInPlace; };
   const auto stride_of = [](const Pointer& each, int axis) {
     return each.array.layout.strides[axis] * each.array.dtype.itemsize();
   };
   for (int axis = 0; axis < domain.size(); ++axis) {
     if (domain[axis] == 1) continue;
     const auto continues = [&](const Pointer& each) {
-      return !in_place(each) || each.byte_strides.back() == stride_of(each, axis) * domain[axis];
+      return !each.has_strides() ||
+             each.byte_strides.back() == stride_of(each, axis) * domain[axis];
     };
     const bool joins = !extents_.empty() && std::ranges::all_of(pointers_, continues);
     if (!joins) extents_.push_back(1);
     extents_.back() *= domain[axis];
     for (Pointer& each : pointers_) {
-      if (!in_place(each)) continue;
+      if (!each.has_strides()) continue;
       if (!joins) each.byte_strides.push_back(0);
       each.byte_strides.back() = stride_of(each, axis);
     }

@@ -42,13 +42,22 @@ class TileCode {
 
   // One of the code's pointers.
   struct Pointer {
-    enum class Kind : uint8_t { kInPlace, kPacked, kCallers };
+    enum class Kind : uint8_t {
+      kInPlace,
+      kPacked,
+      kCallers,
+      kSlabTable,  // Of gathered slabs: their addresses, and then the place in each.
+      kInSlab,
+    };
+
+    bool has_strides() const { return kind != Kind::kPacked && kind != Kind::kCallers; }
 
     Kind kind;
     bool is_output;
     int number;  // Among the arguments, or the outputs.
     Argument array;
-    Dims byte_strides = {};  // Along `extents_`, if it is in place.
+    bool is_wide_output = false;
+    Dims byte_strides = {};  // Along `extents_`, if it `has_strides`.
     std::optional<Strided> strided = std::nullopt;
   };
 
@@ -86,7 +95,6 @@ class TileRunner {
   void run_rectangle(const Tile& rectangle, InBlock packed, InBlock callers);
   void run_piece(const Tile& piece, InBlock packed, InBlock callers, int row_axis,
                  int64_t row_step);
-  void stream_row(int64_t columns, std::span<std::byte* const> starts);
 
   const TileCode& code_;
   codegen::Invocation invocation_;
@@ -95,7 +103,7 @@ class TileRunner {
   SmallVector<Address, 16> arrays_;
   SmallVector<std::byte*, 16> bases_;
   SmallVector<ReadCache, 4> caches_;  // For each that is packed.
-  SmallVector<int, 4> streamed_;
+  bool may_stream_;
 };
 
 }  // namespace weft::detail::cpu

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 
 #include "weft/array/cpu/passes/tile_code.h"
 
@@ -7,8 +8,8 @@ namespace {
 
 using Parameters = codegen::TileParameters;
 
-// Each streamed row is a call or two of its own.
-constexpr int64_t kShortestStreamedRun = 512;
+// In a shorter row, aligning the stores costs more than it saves.
+constexpr int64_t kShortestAlignedRow = 256;
 
 }  // namespace
 
@@ -18,28 +19,23 @@ TileRunner::TileRunner(const TileCode& code, const Addresses& addresses, int64_t
       scratch_(code.packs_ ? std::ranges::count(code.pointers_, TileCode::Pointer::Kind::kPacked,
                                                 &TileCode::Pointer::kind)
                            : 0,
-               capacity * int64.itemsize()) {
+               capacity * int64.itemsize()),
+      may_stream_(addresses.footprint > 0) {
   using enum TileCode::Pointer::Kind;
-  bool streams = code.run_length() >= kShortestStreamedRun;
   for (const TileCode::Pointer& pointer : code.pointers_) {
-    const int64_t itemsize = pointer.array.dtype.itemsize();
     const auto all = pointer.is_output ? addresses.outputs : addresses.arguments;
-    const Address& array =
-        arrays_.emplace_back(pointer.kind != kCallers ? all[pointer.number] : Address());
-    bases_.push_back(pointer.kind == kInPlace ? array.data + pointer.array.layout.offset * itemsize
-                                              : nullptr);
+    const Address array =
+        arrays_.emplace_back(pointer.kind != kCallers ? all[pointer.number] : nullptr);
     if (pointer.kind == kPacked) caches_.push_back({scratch_.block(caches_.size())});
-    const bool is_interleaved = pointer.kind == kInPlace && pointer.byte_strides.back() > itemsize;
-    if (!pointer.is_output || itemsize < 4 || is_interleaved) continue;
-    streams = streams && pointer.kind == kInPlace && Sink(*pointer.strided, array).streams();
-    streamed_.push_back(arrays_.size() - 1);
+    if (!pointer.is_wide_output) continue;
+    may_stream_ = may_stream_ && pointer.kind == kInPlace &&
+                  Sink(*pointer.strided, array, addresses.footprint).streams();
   }
-  if (!streams) streamed_.clear();
-  invocation_.set(Parameters::kStreams, intptr_t{0});
+  bases_ = arrays_;
 }
 
 TileRunner::~TileRunner() {
-  if (!streamed_.empty()) finish_streaming();
+  if (may_stream_) finish_streaming();
 }
 
 void TileRunner::run(const Tile& tile, Destinations blocks) {
@@ -70,10 +66,10 @@ void TileRunner::pack(const Tile& tile, Destinations blocks) {
     const TileCode::Pointer& pointer = code_.pointers_[i];
     if (pointer.kind == kCallers) bases_[i] = blocks[pointer.number];
     if (pointer.kind != kPacked) continue;
-    bases_[i] = pointer.is_output
-                    ? cache->block
-                    : const_cast<std::byte*>(
-                          Source(*pointer.strided, arrays_[i].data).read_dense(tile, *cache));
+    bases_[i] =
+        pointer.is_output
+            ? cache->block
+            : const_cast<std::byte*>(Source(*pointer.strided, arrays_[i]).read_dense(tile, *cache));
     ++cache;
   }
 }
@@ -82,7 +78,7 @@ void TileRunner::unpack(const Tile& tile) const {
   for (int i = 0; i < bases_.size() && code_.packs_; ++i) {
     const TileCode::Pointer& pointer = code_.pointers_[i];
     if (!pointer.is_output || pointer.kind != TileCode::Pointer::Kind::kPacked) continue;
-    Sink(*pointer.strided, {arrays_[i].data, /*footprint=*/0}).write(tile, bases_[i]);
+    Sink(*pointer.strided, arrays_[i], /*footprint=*/0).write(tile, bases_[i]);
   }
 }
 
@@ -123,59 +119,39 @@ void TileRunner::run_piece(const Tile& piece, InBlock packed, InBlock callers, i
     position[axis] = position[0] % code_.extents_[axis];
     position[0] /= code_.extents_[axis];
   }
-  SmallVector<std::byte*, 16> starts = bases_;
-  Dims row_bytes;
-  for (int i = 0; i < starts.size(); ++i) {
+  const bool aligns = piece.columns >= kShortestAlignedRow;
+  bool streams = may_stream_ && aligns;
+  std::optional<std::array<int64_t, 3>> alignment;  // Of the first wide output.
+  for (int i = 0; i < bases_.size(); ++i) {
     const TileCode::Pointer& pointer = code_.pointers_[i];
     const int64_t itemsize = pointer.array.dtype.itemsize();
     const InBlock block = pointer.kind == kPacked ? packed : callers;
-    int64_t between_rows = block.pitch * itemsize;
-    if (pointer.kind == kInPlace) {
-      for (int axis = 0; axis < position.size(); ++axis) {
-        starts[i] += position[axis] * pointer.byte_strides[axis];
-      }
-      between_rows = row_step * pointer.byte_strides[row_axis];
-    } else {
-      starts[i] += block.start * itemsize;
+    int64_t start = block.start * itemsize;
+    int64_t row_bytes = block.pitch * itemsize;
+    if (pointer.has_strides()) {
+      start = pointer.array.layout.offset * itemsize;
+      for (int axis = 0; axis < position.size(); ++axis)
+        start += position[axis] * pointer.byte_strides[axis];
+      row_bytes = row_step * pointer.byte_strides[row_axis];
     }
-    invocation_.set(Parameters::address(i), starts[i]);
-    invocation_.set(Parameters::row_bytes(i), static_cast<intptr_t>(between_rows));
-    if (!streamed_.empty()) row_bytes.push_back(between_rows);
-  }
-  if (streamed_.empty()) {
-    invocation_.set(Parameters::kRows, static_cast<intptr_t>(piece.rows));
-    invocation_.set(Parameters::kColumns, static_cast<intptr_t>(piece.columns));
-    return invocation_.run();
-  }
-  for (int64_t row = 0; row < piece.rows; ++row) {
-    stream_row(piece.columns, starts);
-    for (int i = 0; i < starts.size(); ++i) starts[i] += row_bytes[i];
-  }
-}
-
-// Only whole cache lines are streamed, so the columns before the first go apart.
-void TileRunner::stream_row(int64_t columns, std::span<std::byte* const> starts) {
-  const auto address_of = [&](int i, int64_t column) {
-    const TileCode::Pointer& pointer = code_.pointers_[i];
-    const bool in_place = pointer.kind == TileCode::Pointer::Kind::kInPlace;
-    return starts[i] +
-           column * (in_place ? pointer.byte_strides.back() : pointer.array.dtype.itemsize());
-  };
-  const auto run_columns = [&](int64_t begin, int64_t end) {
-    for (int i = 0; i < std::ssize(starts); ++i) {
-      invocation_.set(Parameters::address(i), address_of(i, begin));
+    for (int64_t* bytes : {&start, &row_bytes}) {
+      if (pointer.kind == kSlabTable)
+        *bytes = *bytes / (kSlabPitch * itemsize) * int64_t{sizeof(Address)};
+      if (pointer.kind == kInSlab) *bytes %= kSlabPitch * itemsize;
     }
-    const auto is_aligned = [&](int i) { return bytes_to_next_line(address_of(i, begin)) == 0; };
-    invocation_.set(Parameters::kStreams, intptr_t{std::ranges::all_of(streamed_, is_aligned)});
-    invocation_.set(Parameters::kRows, intptr_t{1});
-    invocation_.set(Parameters::kColumns, static_cast<intptr_t>(end - begin));
-    invocation_.run();
-  };
-  const int leader = streamed_[0];
-  const int64_t head = std::min(
-      columns, bytes_to_next_line(starts[leader]) / code_.pointers_[leader].array.dtype.itemsize());
-  if (head > 0) run_columns(0, head);
-  run_columns(head, columns);
+    if (pointer.kind != kInSlab) start += reinterpret_cast<intptr_t>(bases_[i]);
+    invocation_.set(Parameters::address(i), static_cast<intptr_t>(start));
+    invocation_.set(Parameters::row_bytes(i), static_cast<intptr_t>(row_bytes));
+    if (!streams || !pointer.is_wide_output) continue;
+    const std::array own = {itemsize, start % kCacheLine, row_bytes % kCacheLine};
+    streams = own == alignment.value_or(own);
+    alignment = own;
+  }
+  invocation_.set(Parameters::kRows, static_cast<intptr_t>(piece.rows));
+  invocation_.set(Parameters::kColumns, static_cast<intptr_t>(piece.columns));
+  invocation_.set(Parameters::kAlignment, intptr_t{aligns ? kCacheLine - 1 : 0});
+  invocation_.set(Parameters::kStreams, intptr_t{streams});
+  invocation_.run();
 }
 
 }  // namespace weft::detail::cpu

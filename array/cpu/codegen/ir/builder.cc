@@ -22,8 +22,16 @@ Instruction access(Op op, Type type, int bytes, const Place& place, Value mask, 
 Builder::Builder(Target target) : program_{target} { open(/*is_branch=*/false); }
 
 Value Builder::parameter(int number) {
-  program_.parameters = std::max(program_.parameters, number + 1);
-  return add({.op = Op::kParameter, .immediate = number});
+  program_.parameters = std::max(program_.parameters, number + 2);
+  return add({.op = Op::kParameter, .immediate = number + 1});
+}
+
+Value Builder::loaded_integer(int64_t value) {
+  const auto displacement = static_cast<int>(numbers_.size() * sizeof value);
+  numbers_.push_back(value);
+  const Place place = {
+      .base = add({Op::kParameter}), .displacement = displacement, .is_constant = true};
+  return load(Op::kLoadOne, Type::kInt64, sizeof value, /*is_signed=*/true, place);
 }
 
 Value Builder::integer(Type type, int64_t value) {
@@ -127,7 +135,7 @@ Lowered Builder::finish() && {
       if (operand != kAbsent) operand = numbers[operand];
     }
   }
-  return {std::move(program_), std::move(callbacks_)};
+  return {std::move(program_), std::move(callbacks_), std::move(numbers_)};
 }
 
 Value Builder::add(const Instruction& instruction) {

@@ -34,10 +34,11 @@ struct Place {
   bool is_constant = false;
 };
 
-// A program, and the C++ that it calls.
+// A program, the C++ that it calls, and the numbers that it loads.
 struct Lowered {
   Program program;
   std::vector<Callback> callbacks;
+  std::vector<int64_t> numbers;  // The first parameter of the program is their address.
 };
 
 // Writes a program. An instruction without an effect is computed once however often it is asked
@@ -51,12 +52,16 @@ class Builder {
   int lanes(Type type) const { return target().vector_bytes / (is_wide(type) ? 8 : 4); }
 
   Value frame() { return add({Op::kFrame}); }
+  // The caller's are numbered from zero.
   Value parameter(int number);
   Value word(int32_t value) { return add({.op = Op::kConstant, .immediate = value}); }
   // A vector of one number, and one of the bits that `lane` gives for each.
   Value integer(Type type, int64_t value);
   Value real(Type type, double value);
   Value constant(Type type, FunctionRef<uint64_t(int lane)> bits);
+
+  // An int64 in every lane that is no part of the program, and so may follow from a size.
+  Value loaded_integer(int64_t value);
 
   // Any op that only computes.
   Value compute(Op op, Type type, std::initializer_list<Value> operands, int immediate = 0);
@@ -100,6 +105,7 @@ class Builder {
 
   Program program_;  // Its instructions are in the order in which they were made.
   std::vector<Callback> callbacks_;
+  std::vector<int64_t> numbers_;
   std::vector<Home> homes_;
   std::vector<Scope> scopes_;
   int scopes_opened_ = 0;

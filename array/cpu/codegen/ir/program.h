@@ -32,7 +32,8 @@ enum class Op : uint8_t {
 
   // (base, index, mask, value): consecutive elements of `bytes` each, from the address
   // base + index * bytes + immediate. The index and the mask may be absent. A mask selects the
-  // first lanes: a load gives zeros in the others. Elements under 4 bytes take a lane of int32.
+  // first lanes: a load gives zeros in the others. Elements under 4 bytes take a lane of int32. A
+  // word may be loaded too.
   kLoad,
   kLoadOne,  // In every lane.
   kStore,
@@ -50,11 +51,11 @@ enum class Op : uint8_t {
   kMax,
   kRound,  // By the immediate, a Rounding.
   kScale,  // a 2^b.
-  kAnd,    // These three also take masks.
+  kAnd,    // These three also take masks, and on x86 the first takes words.
   kOr,
   kXor,
-  kShiftLeft,  // By the second operand, or else the immediate. A count past the width gives zero.
-  kShiftRight,
+  kShiftLeft,   // By the second operand, or else the immediate. A count past the width gives zero.
+  kShiftRight,  // On x86 of a word too, by the immediate.
   kShiftRightSigned,  // Of int32, by the immediate.
   kEqual,             // These three give masks. Integers are signed.
   kLess,
@@ -110,7 +111,7 @@ struct Program {
   bool operator==(const Program&) const = default;
 
   Target target;
-  int parameters = 0;
+  int parameters = 1;
   std::vector<Instruction> instructions = {};
   std::vector<uint32_t> constants = {};  // One vector after another.
 };

@@ -152,8 +152,8 @@ void check_overflow(const Lanes& lanes, const Map& map, const Bundle& a, const B
 // The first lane that is out of range is a real one, since those come first.
 void check_range(const Lanes& lanes, const Map& map, const Bundle& x) {
   Builder& builder = lanes.builder();
-  const Value low = builder.integer(Type::kInt64, map.check->low);
-  const Value high = builder.integer(Type::kInt64, map.check->high);
+  const Value low = builder.loaded_integer(map.check->low);
+  const Value high = builder.loaded_integer(map.check->high);
   const Branch rarely(lanes.any(x.map(bool_, [&](Value v) { return (v < low) | (high < v); })));
   lanes.hand_over(x, 0);
   builder.call([check = map.check, size = lanes.size()](Frame& frame) {

@@ -102,7 +102,7 @@ class SmallPass {
       for (int along = axis; const Elements& each : indices) {
         const Value index = route({&each[point], 1}, Type::kInt64)[0];
         const Value from_start =
-            select(index < number(0), index + number(source.shape[along]), index);
+            select(index < number(0), index + builder.loaded_integer(source.shape[along]), index);
         place = place + from_start * number(source.strides[along++]);
       }
       const Value bytes = builder.compute(Op::kFirstLane, Type::kWord, {place}) *

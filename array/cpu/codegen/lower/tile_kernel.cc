@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <utility>
 
 #include "weft/array/cpu/codegen/lower/cast.h"
 #include "weft/array/cpu/codegen/lower/evaluation.h"
@@ -40,25 +41,57 @@ class TileKernel {
   Lowered write(Ending ending) && {
     load_uniforms(kConstant);
     if (ending == Ending::kFoldColumns) {
-      for_all_columns([&](const Lanes& lanes) { fold_columns(lanes); });
+      for_all_columns(builder_.word(0), [&](const Lanes& lanes) { fold_columns(lanes); });
     } else if (ending == Ending::kFoldRows) {
       for_rows({}, [&] { fold_row(); });
     } else {
-      for_rows({}, [&] {
-        for_all_columns([&](const Lanes& lanes) {
-          const std::vector<Bundle> results = evaluate(lanes);
-          ending == Ending::kStore ? store(lanes, results) : accumulate(lanes, results);
-        });
-      });
+      for_rows({}, [&] { map_row(ending); });
     }
     return std::move(builder_).finish();
   }
 
  private:
+  Value in_this_row(int pointer) {
+    return builder_.parameter(TileParameters::address(pointer)) +
+           row_ * builder_.parameter(TileParameters::row_bytes(pointer));
+  }
+
   Value start_of(const Operand& operand) {
-    const Value first = builder_.parameter(TileParameters::address(operand.pointer));
-    if (operand.kind == kConstant) return first;
-    return first + row_ * builder_.parameter(TileParameters::row_bytes(operand.pointer));
+    if (operand.kind == kConstant)
+      return builder_.parameter(TileParameters::address(operand.pointer));
+    if (operand.kind != kGathered) return in_this_row(operand.pointer);
+    const Place entry = {.base = in_this_row(operand.pointer), .is_constant = true};
+    return builder_.load(Op::kLoad, Type::kWord, sizeof(intptr_t), /*is_signed=*/false, entry) +
+           in_this_row(operand.pointer + 1);
+  }
+
+  // A store that straddles two cache lines takes several times as long.
+  void map_row(Ending ending) {
+    const auto body = [&](const Lanes& lanes) {
+      const std::vector<Bundle> results = evaluate(lanes);
+      ending == Ending::kStore ? store(lanes, results) : accumulate(lanes, results);
+    };
+    int leader = 0;
+    while (leader < pass_.results.size() && !can_stream(leader)) ++leader;
+    if (ending != Ending::kStore || leader == pass_.results.size()) {
+      return for_all_columns(builder_.word(0), body);
+    }
+    const Value head = ((builder_.word(0) - start_of(operands_.outputs[leader])) &
+                        builder_.parameter(TileParameters::kAlignment)) >>
+                       std::countr_zero<uint64_t>(dtype_of(leader).itemsize());
+    const Value all = columns_;
+    Value range[] = {builder_.word(0), head};
+    builder_.loop(builder_.word(0), builder_.word(2), 1, range, [&](Value) {
+      columns_ = range[1];
+      for_all_columns(range[0], body);
+      range[0] = std::exchange(range[1], all);
+    });
+    columns_ = all;
+  }
+
+  bool can_stream(int output) const {
+    return builder_.target().has_streaming() &&
+           is_wide_output(operands_.outputs[output], dtype_of(output));
   }
 
   void load_uniforms(Operand::Kind kind) {
@@ -97,9 +130,9 @@ class TileKernel {
     });
   }
 
-  void for_all_columns(FunctionRef<void(const Lanes&)> body) {
+  void for_all_columns(Value first, FunctionRef<void(const Lanes&)> body) {
     const int vectors = unrolling();
-    Value next = for_columns(builder_.word(0), vectors * narrowest_, /*to_end=*/false, {}, body);
+    Value next = for_columns(first, vectors * narrowest_, /*to_end=*/false, {}, body);
     if (vectors > 2 && !builder_.target().has_mask_registers()) {
       next = for_columns(next, narrowest_, /*to_end=*/false, {}, body);
     }
@@ -183,7 +216,8 @@ class TileKernel {
     return evaluate_(lanes, [&](int argument) {
       const Operand& operand = operands_.arguments[argument];
       const DType dtype = pass_.arguments[argument].dtype;
-      if (operand.kind == kDense) return lanes.load(dtype, {start_of(operand), column_});
+      if (operand.kind == kDense || operand.kind == kGathered)
+        return lanes.load(dtype, {start_of(operand), column_});
       if (operand.kind != kInterleaved) return lanes.repeat(dtype, uniforms_[argument]);
       if (!fields.contains(argument)) deinterleave(lanes, operand, dtype, fields);
       return fields.at(argument);
@@ -267,8 +301,7 @@ class TileKernel {
     for (int i = 0; const Operand& output : operands_.outputs) {
       if (output.kind == kInterleaved) {
         if (output.field == 0) interleave(lanes, output, results);
-      } else if (results[i].dtype.itemsize() >= 4 && !lanes.count() &&
-                 builder_.target().set != InstructionSet::kWasm) {
+      } else if (can_stream(i) && !lanes.count()) {
         streamable.push_back(i);
       } else {
         lanes.store(results[i], {start_of(output), column_});
@@ -298,8 +331,8 @@ class TileKernel {
   const TileOperands& operands_;
   Builder builder_;
   const Evaluation evaluate_;
-  const int narrowest_;  // The fewest columns that are taken at a time.
-  const Value columns_;
+  const int narrowest_;          // The fewest columns that are taken at a time.
+  Value columns_;                // Where those end that are being taken.
   std::vector<Value> uniforms_;  // For each argument that is the same along a row.
   Value row_;
   Value column_;

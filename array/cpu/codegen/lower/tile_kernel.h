@@ -23,6 +23,8 @@ struct Operand {
     kConstant,  // One element for the whole rectangle.
     kPerRow,
     kDense,
+    // Dense, from the address that its pointer leads to, plus the value of the next pointer.
+    kGathered,
     // Element `field` of each `stride`. Those with one pointer are moved together, and as outputs
     // they have every field.
     kInterleaved,
@@ -39,15 +41,22 @@ struct TileOperands {
   std::vector<Operand> outputs;
 };
 
+// A wide output is dense, with elements of 4 or 8 bytes.
+inline bool is_wide_output(const Operand& output, DType dtype) {
+  return output.kind == Operand::Kind::kDense && dtype.itemsize() >= 4;
+}
+
 // The numbers of the parameters.
 struct TileParameters {
   static constexpr int kRows = 0;
   static constexpr int kColumns = 1;
-  // Not zero if dense outputs of 4 or 8 bytes are to bypass the caches. Each of their rows must
-  // then start on a cache line.
-  static constexpr int kStreams = 2;
-  static constexpr int address(int pointer) { return 3 + 2 * pointer; }
-  static constexpr int row_bytes(int pointer) { return 4 + 2 * pointer; }
+  // Zero, or for kStore one less than the bytes of a cache line. The columns of a row that come
+  // before a line of its first wide output then go apart, and the row must be longer than those.
+  static constexpr int kAlignment = 2;
+  // Not zero if the wide outputs are to bypass the caches. They must all be aligned by that.
+  static constexpr int kStreams = 3;
+  static constexpr int address(int pointer) { return 4 + 2 * pointer; }
+  static constexpr int row_bytes(int pointer) { return 5 + 2 * pointer; }
 };
 
 // The pass has no kChoose.

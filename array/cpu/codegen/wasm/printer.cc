@@ -117,6 +117,7 @@ class Printer {
     if (op == Op::kParameter) load_from_frame(sizeof(Frame) + 4 * instruction.immediate);
     if (op == Op::kConstant) constant(instruction.immediate);
     if (op == Op::kFirstLane) out_.vector_op(kExtractI64).add({0, kWrapI64});
+    if (op == Op::kLoad) out_.add({kLoadI32, 2}).number(instruction.immediate);
     if (op == Op::kAdd) out_.add({kAddI32});
     if (op == Op::kSubtract) out_.add({kSubtractI32});
     if (op == Op::kMultiply) out_.add({kMultiplyI32});

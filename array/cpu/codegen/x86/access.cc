@@ -62,6 +62,8 @@ class Access {
     bytes_ == 4 ? out_.vmovss(ptr[start_], lowest) : out_.vmovsd(ptr[start_], lowest);
   }
 
+  void load_word(const Xbyak::Reg64& to) { out_.mov(to, ptr[start_]); }
+
   void stream(const Vector& from) { out_.vmovntps(ptr[start_], from); }
 
  private:
@@ -122,6 +124,10 @@ void print_access(Assembler& out, int value) {
     const Vector from = out.in_vector(instruction.operands[Instruction::kValue], 0);
     if (instruction.op == Op::kStream) return access.stream(from);
     return instruction.op == Op::kStore ? access.store(from) : access.store_one(from);
+  }
+  if (instruction.type == Type::kWord) {
+    access.load_word(out.word_for(value));
+    return out.keep(value, out.word_for(value));
   }
   const Vector to = out.vector_for(value);
   instruction.op == Op::kLoad ? access.load(to) : access.load_one(to);

@@ -54,11 +54,16 @@ class Arithmetic {
       out_.vmovq(rax, Assembler::lowest(out_.in_vector(a_, 0)));
       return rax;
     }
-    const Xbyak::Reg64 result = shares_register(b_) ? rax : out_.word_for(value_);
+    const Xbyak::Reg64 result = b_ != kAbsent && shares_register(b_) ? rax : out_.word_for(value_);
     out_.copy(kWords, {Location::Kind::kRegister, result.getIdx()}, out_.location(a_));
+    if (op_ == Op::kShiftRight) {
+      out_.shr(result, instruction_.immediate);
+      return result;
+    }
     const Xbyak::Reg64 b = out_.in_word(b_, rcx);
     op_ == Op::kAdd        ? out_.add(result, b)
     : op_ == Op::kSubtract ? out_.sub(result, b)
+    : op_ == Op::kAnd      ? out_.and_(result, b)
                            : out_.imul(result, b);
     return result;
   }
