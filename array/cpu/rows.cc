@@ -113,7 +113,7 @@ void RowKernel::operator()(std::span<const Binding> buffers, bool may_generate) 
   const int64_t bands = ceil_divide(rows_, band_);
   const int threads = static_cast<int>(std::min<int64_t>(threads_for(work_), bands));
   const auto run_bands = [&](int64_t begin, int64_t end, int /*worker*/) {
-    const Scratch locals(1, local_bytes_);
+    const Scratch locals(1, local_bytes_ + codegen::kSlabsAhead * int64_t{sizeof(Address)});
     for (int64_t i = begin; i < end; ++i)
       run_band(i * band_, buffers, locals.block(0), may_generate);
   };

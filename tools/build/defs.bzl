@@ -42,7 +42,7 @@ def by_platform(default = [], wasm = []):
 def _size_copts():
     """A page downloads all of weft, so there only what runs per element or per call favours speed."""
     computes = native.package_name().startswith(("array", "ops/linalg/kernels", "wasm/bridge"))
-    plans = native.package_name() == "array/schedule"
+    plans = native.package_name().startswith(("array/schedule", "array/cpu/codegen"))
     return by_platform(wasm = ["-Os" if computes and not plans else "-Oz"])
 
 def _with(deps, label):

@@ -29,6 +29,7 @@ weft_library(
         "//ops/registry",
         "//ops/registry:readers",
         "//ops/registry:table",
+        "//system/os",
     ],
     alwayslink = True,
 )
@@ -74,6 +75,8 @@ weft_binary(
     features = ["-single_file"],
     linkopts = [
         "--no-entry",
+        # For generated kernels.
+        "-sALLOW_TABLE_GROWTH",
         # Linking with -Oz would also choose a slower memcpy.
         "-sBINARYEN_EXTRA_PASSES=-Oz",
     ],

@@ -5,12 +5,17 @@
 #include <stdexcept>
 
 #include "weft/ops/registry/registry.h"
+#include "weft/system/os/code.h"
 #include "weft/wasm/bridge/exchange.h"
 #include "weft/wasm/bridge/handle.h"
 #include "weft/wasm/bridge/host.h"
 
 namespace weft::detail::registry {
 namespace {
+
+[[maybe_unused]] const os::ModuleLoader kLoader = os::module_loader = {
+    [](const uint8_t* bytes, size_t size) { return host::load_module(bytes, size); },
+    [](void* function) { host::unload_module(function); }};
 
 // Whether the exception that is being handled is one.
 template <class T>

@@ -42,6 +42,10 @@ WEFT_IMPORT(call_back) bool call_back(int id);
 WEFT_IMPORT(enter_scope) void enter_scope();
 WEFT_IMPORT(leave_scope) void leave_scope();
 
+// Compiles a module whose function goes into this one's table. Null if the host refuses.
+WEFT_IMPORT(load_module) void* load_module(const uint8_t* bytes, size_t size);
+WEFT_IMPORT(unload_module) void unload_module(void* function);
+
 #undef WEFT_IMPORT
 
 }  // namespace weft::detail::host

@@ -21,6 +21,9 @@ export interface Stats {
   allocated_bytes: number;
   /** Held by plans now. */
   plan_bytes: number;
+  /** Modules of WebAssembly that have been generated for kernels, and what they hold now. */
+  generated_kernels: number;
+  code_bytes: number;
 }
 
 export const get_context: () => Context = row("get_context");

@@ -15,6 +15,7 @@ export type Callback = (args: unknown[]) => Message;
 
 interface Exports {
   memory: WebAssembly.Memory;
+  __indirect_function_table: WebAssembly.Table;
   _initialize(): void;
   call(address: number): number;
   release(handle: number): void;
@@ -68,6 +69,27 @@ function readClock(_id: number, _precision: bigint, address: number): number {
   return SUCCESS;
 }
 
+const freeEntries: number[] = [];
+
+/** Compiles a generated kernel, and gives its place in the table, or zero if the host refuses. */
+function loadModule(address: number, size: number): number {
+  const table = wasm.__indirect_function_table;
+  try {
+    const module = new WebAssembly.Module(heap(address, size));
+    const { exports } = new WebAssembly.Instance(module, { env: { memory: wasm.memory, table } });
+    const entry = freeEntries.pop() ?? table.grow(1);
+    table.set(entry, exports.run);
+    return entry;
+  } catch {
+    return 0;
+  }
+}
+
+function unloadModule(entry: number): void {
+  wasm.__indirect_function_table.set(entry, null);
+  freeEntries.push(entry);
+}
+
 const imports = {
   weft: {
     next: () => message.words[position++],
@@ -93,6 +115,8 @@ const imports = {
     call_back: callBack,
     enter_scope: () => scopeExits.push(enterScope()),
     leave_scope: () => scopeExits.pop()?.(),
+    load_module: loadModule,
+    unload_module: unloadModule,
     deflate: (input: number, size: number, room: number) => deflate(heap(input, size), heap(room)),
     inflate: (input: number, size: number, output: number, capacity: number) =>
       inflate(heap(input, size), heap(output, capacity)),

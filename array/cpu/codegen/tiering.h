@@ -10,7 +10,7 @@
 namespace weft::detail::cpu::codegen {
 
 // In the units of `threads_for`: what it costs the interpreter to start a pass, and one loop of it.
-inline constexpr int64_t kWorkToStartPass = 1500;
+inline constexpr int64_t kWorkToStartPass = 2400;
 inline constexpr int64_t kWorkToStartStep = 200;
 
 // How much work the interpreter must have to do before a program of that length is generated. It is

@@ -33,8 +33,6 @@ struct Blocked {
 
   // An operand that spans no more than this is as good as packed.
   static constexpr int64_t kCompact = 32 * 1024 / sizeof(T);
-  // Columns of A that are this close share pages, and one tile reads them as fast as packing would.
-  static constexpr int64_t kNearColumns = 128;
   // The padding spreads packed rows of A over the sets of L1.
   static constexpr int64_t kPackedRowStride = kBlockDepth + 16;
   static_assert((kBlockDepth * kBlockColumns + kBlockRows * kPackedRowStride) * sizeof(T) <=
@@ -50,9 +48,7 @@ struct Blocked {
     for (int64_t p = 0; p < k; p += kBlockDepth) {
       const int64_t depth = std::min(k - p, kBlockDepth);
       // Tiles read A one element at a time, so any layout works, and packing only helps the cache.
-      const int64_t spacing = std::abs(a.column_stride);
-      const bool is_reused = n > (spacing <= kNearColumns ? kTileColumns<T> : kLanes<T>);
-      const bool pack_a = is_reused && spacing * depth > kCompact;
+      const bool pack_a = n > kLanes<T> && std::abs(a.column_stride) * depth > kCompact;
       const bool pack_b =
           b.column_stride != 1 || n % kLanes<T> != 0 || std::abs(b.row_stride) * depth > kCompact;
       if (pack_b) pack_panels(b.from(p, 0), depth, n, packed_b);

@@ -1,3 +1,4 @@
+#include <array>
 #include <cstring>
 
 #include "weft/array/cpu/passes/passes.h"
@@ -18,9 +19,22 @@ void gather_elements(const std::byte* source, const int64_t* places, int64_t cou
   });
 }
 
+void gather_by_code(const Picks& picks, const BoundProgram& program, int64_t itemsize,
+                    Address source, std::byte* output) {
+  parallel_for(threads_for(picks.work()), picks.tile_count(), [&](int64_t begin, int64_t end, int) {
+    TileRunner runner(*program.code(), program.addresses(), picks.tile_size);
+    for (int64_t number = begin; number < end; ++number) {
+      const Tile tile = picks.tile(number);
+      runner.run(
+          tile, std::array{output + tile.start * itemsize, source + picks.outer.offset * itemsize});
+    }
+  });
+}
+
 void gather_slabs(const Picks& picks, const BoundProgram& program, const Strided& slab,
-                  const std::byte* source, std::byte* output) {
+                  Address source, std::byte* output) {
   const int64_t itemsize = slab.itemsize;
+  if (program.is_fused()) return gather_by_code(picks, program, itemsize, source, output);
   const int64_t slab_bytes = picks.slab_size * itemsize;
   const Source slabs(slab, source);
   const bool slabs_are_dense = picks.slab.contiguous();
@@ -77,7 +91,7 @@ CompiledPass compile_slab_addresses(const Pass& gather) {
 
 CompiledPass compile(const Gather& gather, const Pass& pass) {
   const Picks picks(pass, pass.arguments[0].layout, gather.axis);
-  return [picks, program = Program(pass),
+  return [picks, program = Program(pass, {}, picks.use(pass.output().dtype)),
           slab = Strided({pass.output().dtype, picks.slab})](const Addresses& at) {
     gather_slabs(picks, {program, at}, slab, at.arguments[0], at.output());
   };

@@ -22,6 +22,9 @@ constexpr int64_t kLongInnerProduct = 8 * kInnerPiece;
 // GEMM adds the blocks of K one after another, which drifts in float32 once they are thousands. So
 // a deeper product of matrices is taken in pieces of this depth, which are added in float64.
 constexpr int64_t kDeepestFloat32 = 64 << 10;
+// A small result gives threads little to share, so its pieces are shallower, and form a batch.
+constexpr int64_t kSmallResult = 16 << 10;
+constexpr int64_t kShallowPiece = 8 << 10;
 
 // An epilogue follows each block of its product, unless one of these says that it does better to
 // follow the whole: the result stays in L2 anyway, its matrices are too small to be worth starting
@@ -80,25 +83,37 @@ T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {
 }
 
 void multiply_in_pieces(const Product<float>& whole) {
-  const int64_t size = whole.batch * whole.m * whole.n;
+  const int64_t size = whole.m * whole.n;
+  const bool is_small = size <= kSmallResult;
+  const int64_t depth = is_small ? kShallowPiece : kDeepestFloat32;
+  const int64_t at_once = is_small ? std::min<int64_t>(whole.k / depth, 4 * thread_count()) : 1;
   const Scratch memory(1, size * float64.itemsize());
+  const Scratch pieces(is_small ? 1 : 0, at_once * size * float32.itemsize());
   const std::span totals(memory.block<double>(0), static_cast<size_t>(size));
-  std::ranges::fill(totals, 0.0);
-  for (int64_t start = 0; start < whole.k; start += kDeepestFloat32) {
-    const auto operands = [&](int64_t index) {
-      const auto [a, b] = whole.operands(index);
-      return std::pair(a.from(0, start), b.from(start, 0));
-    };
-    gemm(Product<float>{.m = whole.m,
-                        .n = whole.n,
-                        .k = std::min(kDeepestFloat32, whole.k - start),
-                        .batch = whole.batch,
-                        .operands = operands,
-                        .result = whole.result},
-         thread_count());
-    for (size_t i = 0; i < totals.size(); ++i) totals[i] += whole.result[i];
+  for (int64_t index = 0; index < whole.batch; ++index) {
+    float* const result = whole.result + index * size;
+    float* const parts = is_small ? pieces.block<float>(0) : result;
+    std::ranges::fill(totals, 0.0);
+    for (int64_t start = 0; start < whole.k;) {
+      const auto operands = [&](int64_t piece) {
+        const auto [a, b] = whole.operands(index);
+        return std::pair(a.from(0, start + piece * depth), b.from(start + piece * depth, 0));
+      };
+      const int64_t count = std::clamp<int64_t>((whole.k - start) / depth, 1, at_once);
+      gemm(Product<float>{.m = whole.m,
+                          .n = whole.n,
+                          .k = std::min(depth, whole.k - start),
+                          .batch = count,
+                          .operands = operands,
+                          .result = parts},
+           thread_count());
+      for (const float* part = parts; part < parts + count * size; part += size) {
+        for (size_t i = 0; i < totals.size(); ++i) totals[i] += part[i];
+      }
+      start += count * depth;
+    }
+    std::ranges::transform(totals, result, [](double x) { return static_cast<float>(x); });
   }
-  std::ranges::transform(totals, whole.result, [](double x) { return static_cast<float>(x); });
 }
 
 class Multiplication {
@@ -126,7 +141,10 @@ class Multiplication {
 
  private:
   // A product with a vector is summed pairwise.
-  bool drifts() const { return dtype_ == float32 && std::min(m_, n_) > 1 && k_ > kDeepestFloat32; }
+  bool drifts() const {
+    return dtype_ == float32 && std::min(m_, n_) > 1 &&
+           k_ > (m_ * n_ <= kSmallResult ? 2 * kShallowPiece : kDeepestFloat32);
+  }
 
   template <class T>
   void multiply(const Addresses& at, const BlockListener* finished) const {

@@ -7,10 +7,9 @@
 
 namespace weft::detail::cpu {
 
-// The hardware cannot guess which slab comes next, so each is asked for this many ahead.
-inline constexpr int64_t kSlabsAhead = 8;
+using codegen::kSlabsAhead;
 
-// It does follow a long one once that has begun.
+// The hardware cannot guess which slab comes next, but follows a long one once that has begun.
 inline void prefetch_slab(const void* slab, int64_t bytes) {
   constexpr int64_t kMostBytes = 8 * kCacheLine;
   for (int64_t offset = 0; offset < std::min(bytes, kMostBytes); offset += kCacheLine) {
@@ -39,6 +38,13 @@ class Picks {
 
   // In the units of `threads_for`. Each pick may miss the caches.
   int64_t work() const { return outer_count * index_count * (2 * slab_size + 8); }
+
+  // Single elements are moved by generated code too. `combine` is that of a scatter.
+  TileCode::Use use(DType dtype, std::optional<ScalarOp> combine = std::nullopt) const {
+    if (outer_count > 1 || slab_size > 1) return {};
+    return {.ending = combine ? codegen::Ending::kScatter : codegen::Ending::kGather,
+            .indexed = codegen::Indexed{dtype, indexed, combine.value_or(ScalarOp::kCopy)}};
+  }
 
   int64_t tile_count() const { return ceil_divide(index_count, tile_size); }
 

@@ -9,6 +9,11 @@
 namespace weft::detail::cpu {
 namespace {
 
+constexpr int64_t kLargeMap = 512 * kBlock;
+// More take over a millisecond to generate. They are mostly of elementary functions, at which the
+// interpreter is nearly as fast.
+constexpr int64_t kMostInstructions = 3200;
+
 // Generated code gives every element a lane of 4 bytes or more, and pays to call a loop.
 bool suits_generated_code(const Pass& pass) {
   constexpr int kStepsForCall = 4;
@@ -21,13 +26,13 @@ bool suits_generated_code(const Pass& pass) {
     balance +=
         codegen::is_left_to_interpreter(step.map.op, step.dtype, *target) ? -kStepsForCall : 1;
   }
-  return balance >= 0 && !is_narrow;
+  return balance >= 0 && !is_narrow && TileCode::estimate(pass) <= kMostInstructions;
 }
 
 }  // namespace
 
 struct Program::Generator {
-  Generator(const Pass& walked, TileCode::Use use, bool gains)
+  Generator(const Pass& walked, const TileCode::Use& use, bool gains)
       : pass(walked), use(use), tiering(TileCode::estimate(pass), gains) {}
 
   Pass pass;
@@ -35,11 +40,14 @@ struct Program::Generator {
   codegen::Tiering<TileCode> tiering;
 };
 
-Program::Program(const Pass& pass, const Dims& order, TileCode::Use use) : Steps(pass, order) {
+Program::Program(const Pass& pass, const Dims& order, const TileCode::Use& use)
+    : Steps(pass, order) {
   // The interpreter does best at what is one loop from memory to memory, or a plain copy.
-  const bool folds = use.ending != codegen::Ending::kStore;
+  // A large map also gains by aligned stores, which may bypass the caches.
+  const bool is_large_map = use.writes_outputs && element_count(pass.domain) >= kLargeMap;
+  const bool saves_a_loop = use.ending != codegen::Ending::kStore || (is_large_map && loops() > 0);
   const bool gains =
-      loops() + (folds ? 1 : 0) > (reads_in_place() ? 1 : 0) && suits_generated_code(pass);
+      loops() + (saves_a_loop ? 1 : 0) > (reads_in_place() ? 1 : 0) && suits_generated_code(pass);
   if (!gains && codegen::policy() != codegen::Policy::kAlways) return;
   auto generator = std::make_shared<Generator>(pass, use, gains);
   if (!order.empty()) {

@@ -15,7 +15,7 @@ class Program : public Steps {
  public:
   // With an `order`, the program walks the pass's domain with its axes so permuted. The pass has no
   // kChoose.
-  explicit Program(const Pass& pass, const Dims& order = {}, TileCode::Use use = {});
+  explicit Program(const Pass& pass, const Dims& order = {}, const TileCode::Use& use = {});
   // A program whose one result is its one argument, a contiguous array.
   Program(DType dtype, int64_t size) : Steps(dtype, size) {}
 
@@ -38,8 +38,8 @@ class BoundProgram {
 
   // Null for the interpreter.
   const TileCode* code() const { return code_; }
-  // Whether generated code also combines the results, so that there is no Evaluator.
-  bool folds() const { return code_ != nullptr && code_->ending() != codegen::Ending::kStore; }
+  // Whether generated code also consumes the results, so that there is no Evaluator.
+  bool is_fused() const { return code_ != nullptr && code_->ending() != codegen::Ending::kStore; }
 
  private:
   friend class Evaluator;

@@ -56,7 +56,7 @@ class RowStage {
   void run(const BoundProgram& program, const Folds& folds) const {
     // A tile that fills no block can be long.
     const bool is_unbuffered =
-        program.folds() || (program.code() == nullptr && program->only_reads());
+        program.is_fused() || (program.code() == nullptr && program->only_reads());
     const Tiling tiling = choose_tiling(program, is_unbuffered);
     const auto by_loops = [&](int64_t begin, int64_t end) {
       Evaluator evaluator(program, is_unbuffered ? 0 : tiling.capacity());
@@ -79,7 +79,7 @@ class RowStage {
     };
     parallel_for(threads_for(kept_ * reduced_ * program->cost()), tiling.count(),
                  [&](int64_t begin, int64_t end, int) {
-                   program.folds() ? by_code(begin, end) : by_loops(begin, end);
+                   program.is_fused() ? by_code(begin, end) : by_loops(begin, end);
                  });
   }
 
@@ -154,7 +154,7 @@ class ColumnStage {
 
   void run(const BoundProgram& program, const Folds& folds) const {
     const bool only_reads = program.code() == nullptr && program->only_reads();
-    const bool is_unbuffered = only_reads || (program.folds() && !program.code()->packs());
+    const bool is_unbuffered = only_reads || (program.is_fused() && !program.code()->packs());
     const int64_t itemsize = widest_item(folds);
     // Seen as a matrix, the partial results have a tile for each task.
     const Tiling tasks(chunks() * kept_, kept_, 1,
@@ -173,7 +173,7 @@ class ColumnStage {
           finish(task, std::min(rows_at_once_, terms.rows), totals, folds);
         });
       };
-      if (program.folds()) {
+      if (program.is_fused()) {
         TileRunner runner(*program.code(), program.addresses(), capacity);
         for_each_task([&](const Tile& terms, int64_t) {
           fold_by_code(terms, *program.code(), runner, totals, folds);

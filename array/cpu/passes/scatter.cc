@@ -40,38 +40,58 @@ void scatter_pieces(std::byte* base, const Pieces& pieces) {
   }
 }
 
+ScalarOp op_of(Combine combine) {
+  using enum ScalarOp;
+  return combine == Combine::kSet   ? kCopy
+         : combine == Combine::kAdd ? kAdd
+         : combine == Combine::kMin ? kMinimum
+                                    : kMaximum;
+}
+
 ScatterLoop find_scatter_loop(Combine combine, DType dtype) {
   if (combine == Combine::kSet) {
     return with_word_type(dtype.itemsize(), []<class T>() -> ScatterLoop {
       return &scatter_pieces<ScalarOp::kCopy, T>;
     });
   }
-  const ScalarOp op = combine == Combine::kAdd   ? ScalarOp::kAdd
-                      : combine == Combine::kMin ? ScalarOp::kMinimum
-                                                 : ScalarOp::kMaximum;
   return with_combination<ScatterLoop>(
-      op, dtype, []<ScalarOp kOp, class T>() { return &scatter_pieces<kOp, T>; });
+      op_of(combine), dtype, []<ScalarOp kOp, class T>() { return &scatter_pieces<kOp, T>; });
 }
 
 class Scattering {
  public:
   Scattering(const Scatter& scatter, const Pass& pass)
       : picks_(pass, pass.output().layout, scatter.axis),
-        program_(pass),
         updates_(pass.arguments[0]),
         combine_(scatter.combine),
         dtype_(pass.output().dtype),
         size_(element_count(pass.output().layout.shape)),
-        loop_(find_scatter_loop(combine_, dtype_)) {}
+        loop_(find_scatter_loop(combine_, dtype_)),
+        tables_(count_tables()),
+        program_(pass, {},
+                 needs_long_sums() ? TileCode::Use() : picks_.use(total_dtype(), op_of(combine_))) {
+  }
 
   void operator()(const Addresses& at) const {
     const BoundProgram indices(program_, at);
-    const int64_t tables = count_tables();
-    tables > 0 ? by_tables(indices, tables) : in_place(indices);
+    if (tables_ > 0) return by_tables(indices);
+    indices.is_fused() ? by_code(indices, 0, picks_.tile_count(), at.output()) : in_place(indices);
   }
 
  private:
   bool may_drift() const { return combine_ == Combine::kAdd && dtype_ == float32; }
+
+  bool needs_long_sums() const {
+    return may_drift() && tables_ == 0 && picks_.index_count > LongSums::kMostInPlace;
+  }
+  // Of what the updates are combined into.
+  DType total_dtype() const { return may_drift() && tables_ > 0 ? float64 : dtype_; }
+
+  void by_code(const BoundProgram& indices, int64_t begin, int64_t end, std::byte* base) const {
+    TileRunner runner(*indices.code(), indices.addresses(), picks_.tile_size);
+    for (int64_t number = begin; number < end; ++number)
+      runner.run(picks_.tile(number), {&base, 1});
+  }
 
   // Zero unless it is a histogram. The number follows from the shapes alone, and so do the bits.
   int64_t count_tables() const {
@@ -132,7 +152,7 @@ class Scattering {
                                      : Share{begin, end, 0, picks_.slab_size};
       std::byte* const base = indices.addresses().output();
       std::optional<LongSums> long_sums;
-      if (may_drift() && picks_.index_count > LongSums::kMostInPlace) {
+      if (needs_long_sums()) {
         long_sums.emplace(picks_, share, reinterpret_cast<float*>(base));
       }
       for_each_tile(
@@ -156,8 +176,9 @@ class Scattering {
 
   // Each part of the indices has a table of its own, and those join the base in order. Sums of
   // float32 are float64 there.
-  void by_tables(const BoundProgram& indices, int64_t count) const {
-    const DType total = may_drift() ? float64 : dtype_;
+  void by_tables(const BoundProgram& indices) const {
+    const int64_t count = tables_;
+    const DType total = total_dtype();
     const ScatterLoop loop = may_drift() ? &scatter_pieces<ScalarOp::kAdd, float, double> : loop_;
     const Reduction reduction = combine_ == Combine::kAdd   ? Reduction::kSum
                                 : combine_ == Combine::kMin ? Reduction::kMin
@@ -176,8 +197,10 @@ class Scattering {
             loop(table + column * total.itemsize(), pieces_at(0, column, length));
           });
         };
-        for_each_tile(indices, picks_.tile_count() * part / count,
-                      picks_.tile_count() * (part + 1) / count, take);
+        const int64_t first = picks_.tile_count() * part / count;
+        const int64_t last = picks_.tile_count() * (part + 1) / count;
+        indices.is_fused() ? by_code(indices, first, last, table)
+                           : for_each_tile(indices, first, last, take);
       }
     });
 
@@ -201,12 +224,13 @@ class Scattering {
   }
 
   Picks picks_;
-  Program program_;
   Strided updates_;
   Combine combine_;
   DType dtype_;
   int64_t size_;  // Of the base.
   ScatterLoop loop_;
+  int64_t tables_;
+  Program program_;
 };
 
 }  // namespace

@@ -33,7 +33,10 @@ std::optional<Operand::Kind> kind_of(const Layout& runs, bool is_output) {
 
 // Such as "fold multiply exp".
 std::string name_of(const Pass& pass, Ending ending) {
-  std::string name = ending == Ending::kStore ? "map" : "fold";
+  std::string name = ending == Ending::kStore     ? "map"
+                     : ending == Ending::kGather  ? "gather"
+                     : ending == Ending::kScatter ? "scatter"
+                                                  : "fold";
   SmallVector<ScalarOp, 8> named;
   for (const Instruction& step : pass.program) {
     if (step.has_argument() || named.contains(step.map.op)) continue;
@@ -45,21 +48,34 @@ std::string name_of(const Pass& pass, Ending ending) {
 
 }  // namespace
 
-std::unique_ptr<const TileCode> TileCode::generate(const Pass& pass, Use use,
+std::unique_ptr<const TileCode> TileCode::generate(Pass pass, const Use& use,
                                                    const codegen::Target& target) {
+  if (use.ending == Ending::kScatter) {
+    auto& [dtype, layout] = pass.arguments[0];
+    layout = *layout.reshaped(pass.domain);
+    pass.results.push_back(emit(pass, {Instruction::Kind::kLoad, dtype, {0}}));
+  }
   auto code = std::make_unique<TileCode>();
   codegen::TileOperands operands = {code->place(pass, /*are_outputs=*/false), {}};
   if (use.writes_outputs) operands.outputs = code->place(pass, /*are_outputs=*/true);
-  for (int i = 0; i < pass.results.size() && !use.writes_outputs; ++i) {
-    operands.outputs.push_back({Operand::Kind::kDense, static_cast<int>(code->pointers_.size())});
-    code->pointers_.push_back({Pointer::Kind::kCallers,
-                               /*is_output=*/true,
-                               i,
-                               {pass.program[pass.results[i]].dtype, {}}});
+  const auto add_block = [&](Pointer::Kind kind, DType dtype) {
+    const auto number = static_cast<int>(operands.outputs.size());
+    code->pointers_.push_back({kind, /*is_output=*/true, number, {dtype, {}}});
+    return static_cast<int>(code->pointers_.size()) - 1;
+  };
+  const auto add_output = [&](DType dtype) {
+    operands.outputs.push_back({Operand::Kind::kDense, add_block(Pointer::Kind::kCallers, dtype)});
+  };
+  if (use.indexed) {
+    if (use.ending == Ending::kGather) add_output(use.indexed->dtype);
+    operands.indexed = use.indexed;
+    operands.indexed_pointer = add_block(Pointer::Kind::kIndexed, use.indexed->dtype);
+  } else if (!use.writes_outputs) {
+    for (const int result : pass.results) add_output(pass.program[result].dtype);
   }
-  for (int i = 0; const Operand& output : operands.outputs) {
-    code->pointers_[output.pointer].is_wide_output =
-        is_wide_output(output, pass.program[pass.results[i++]].dtype);
+  for (const Operand& output : operands.outputs) {
+    Pointer& pointer = code->pointers_[output.pointer];
+    pointer.is_wide_output = is_wide_output(output, pointer.array.dtype);
   }
   code->join_axes(pass.domain);
 

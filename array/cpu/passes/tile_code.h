@@ -24,10 +24,13 @@ class TileCode {
     int64_t row_length = 1;  // For kFoldRows.
     // Whether the results go to the pass's outputs, rather than to the caller's blocks.
     bool writes_outputs = false;
+    // For kGather and kScatter. It is the caller's last block, and the updates are the first
+    // argument.
+    std::optional<codegen::Indexed> indexed = std::nullopt;
   };
 
   // Null if the system refuses to run it.
-  static std::unique_ptr<const TileCode> generate(const Pass& pass, Use use,
+  static std::unique_ptr<const TileCode> generate(Pass pass, const Use& use,
                                                   const codegen::Target& target);
   // About how many instructions it would have.
   static int64_t estimate(const Pass& pass);
@@ -46,11 +49,12 @@ class TileCode {
       kInPlace,
       kPacked,
       kCallers,
+      kIndexed,
       kSlabTable,  // Of gathered slabs: their addresses, and then the place in each.
       kInSlab,
     };
 
-    bool has_strides() const { return kind != Kind::kPacked && kind != Kind::kCallers; }
+    bool has_strides() const { return kind == Kind::kInPlace || kind >= Kind::kSlabTable; }
 
     Kind kind;
     bool is_output;

@@ -24,8 +24,8 @@ TileRunner::TileRunner(const TileCode& code, const Addresses& addresses, int64_t
   using enum TileCode::Pointer::Kind;
   for (const TileCode::Pointer& pointer : code.pointers_) {
     const auto all = pointer.is_output ? addresses.outputs : addresses.arguments;
-    const Address array =
-        arrays_.emplace_back(pointer.kind != kCallers ? all[pointer.number] : nullptr);
+    const Address array = arrays_.emplace_back(
+        pointer.kind != kCallers && pointer.kind != kIndexed ? all[pointer.number] : nullptr);
     if (pointer.kind == kPacked) caches_.push_back({scratch_.block(caches_.size())});
     if (!pointer.is_wide_output) continue;
     may_stream_ = may_stream_ && pointer.kind == kInPlace &&
@@ -64,7 +64,7 @@ void TileRunner::pack(const Tile& tile, Destinations blocks) {
   ReadCache* cache = caches_.data();
   for (int i = 0; i < bases_.size(); ++i) {
     const TileCode::Pointer& pointer = code_.pointers_[i];
-    if (pointer.kind == kCallers) bases_[i] = blocks[pointer.number];
+    if (pointer.kind == kCallers || pointer.kind == kIndexed) bases_[i] = blocks[pointer.number];
     if (pointer.kind != kPacked) continue;
     bases_[i] =
         pointer.is_output
@@ -125,7 +125,9 @@ void TileRunner::run_piece(const Tile& piece, InBlock packed, InBlock callers, i
   for (int i = 0; i < bases_.size(); ++i) {
     const TileCode::Pointer& pointer = code_.pointers_[i];
     const int64_t itemsize = pointer.array.dtype.itemsize();
-    const InBlock block = pointer.kind == kPacked ? packed : callers;
+    const InBlock block = pointer.kind == kPacked    ? packed
+                          : pointer.kind == kCallers ? callers
+                                                     : InBlock();
     int64_t start = block.start * itemsize;
     int64_t row_bytes = block.pitch * itemsize;
     if (pointer.has_strides()) {

@@ -68,12 +68,24 @@ weft_binary(
     ],
 )
 
+weft_binary(
+    name = "generation",
+    srcs = ["generation.cc"],
+    deps = [
+        ":kinds",
+        "//array/cpu/codegen",
+        "//graph:jit",
+        "//third_party:fmt",
+    ],
+)
+
 weft_library(
     name = "kinds",
     srcs = glob(
         ["*.cc"],
         exclude = [
             "explain.cc",
+            "generation.cc",
             "timer.cc",
         ],
     ),

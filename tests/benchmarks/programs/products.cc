@@ -28,9 +28,11 @@ Inputs clusters(Generator& rng, int64_t count, int64_t dimensions, int64_t k) {
 Results kmeans(const Array& points, const Array& centres) {
   const Array distances = np::sum(centres * centres, 1) - 2 * np::matmul(points, centres.T());
   const Array labels = np::argmin(distances, 1);
-  const Array members = nn::one_hot(labels, centres.shape(0));
-  const Array counts = np::maximum(np::sum(members, 0), 1);
-  return {np::matmul(members.T(), points) / counts(slice(), newaxis), labels};
+  Array counts = np::zeros(centres.shape(0));
+  Array sums = np::zeros(centres.shape());
+  counts.at(labels).add(1);
+  sums.at(labels).add(points);
+  return {sums / np::maximum(counts, 1)(slice(), newaxis), labels};
 }
 
 Inputs perceptron(Generator& rng, int64_t batch, int64_t features, int64_t hidden,

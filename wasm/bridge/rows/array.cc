@@ -40,6 +40,8 @@ struct Fields<Stats> {
     visit(&Stats::pooled_bytes, "pooled_bytes");
     visit(&Stats::allocated_bytes, "allocated_bytes");
     visit(&Stats::plan_bytes, "plan_bytes");
+    visit(&Stats::generated_kernels, "generated_kernels");
+    visit(&Stats::code_bytes, "code_bytes");
   }
 };
 

@@ -5,6 +5,9 @@ weft_library(
     name = "ir",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    visibility = ["//array/cpu:__subpackages__"],
+    visibility = [
+        "//array/cpu:__subpackages__",
+        "//tests/array/cpu/codegen:__pkg__",
+    ],
     deps = ["//array/base"],
 )

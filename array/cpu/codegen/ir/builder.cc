@@ -81,6 +81,10 @@ void Builder::store(Op op, Value value, int bytes, const Place& place, Value mas
   append(access(op, value.type, bytes, place, mask, value), depth());
 }
 
+void Builder::prefetch(int bytes, const Place& place) {
+  append(access(Op::kPrefetch, Type::kWord, bytes, place, {}, {}), depth());
+}
+
 void Builder::call(Callback callback) {
   append({.op = Op::kCall, .immediate = static_cast<int>(callbacks_.size())}, depth());
   callbacks_.push_back(std::move(callback));

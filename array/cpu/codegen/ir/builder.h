@@ -68,6 +68,7 @@ class Builder {
 
   Value load(Op op, Type type, int bytes, bool is_signed, const Place& place, Value mask = {});
   void store(Op op, Value value, int bytes, const Place& place, Value mask = {});
+  void prefetch(int bytes, const Place& place);
   void call(Callback callback);
 
   // Runs `body` for counters from `begin`, `step` apart, while they are under `end`, and returns

@@ -39,6 +39,7 @@ enum class Op : uint8_t {
   kStore,
   kStoreOne,  // Of the first lane.
   kStream,    // A store that bypasses the caches. It is whole, aligned, and not narrow.
+  kPrefetch,  // Of any address.
 
   kAdd,  // These three also take words.
   kSubtract,
@@ -89,7 +90,7 @@ struct Instruction {
   bool compares() const { return op == Op::kEqual || op == Op::kLess || op == Op::kLessEqual; }
   bool stores() const { return op == Op::kStore || op == Op::kStoreOne || op == Op::kStream; }
   // Those that give no value.
-  bool has_effect() const { return stores() || op >= Op::kAssign; }
+  bool has_effect() const { return stores() || op == Op::kPrefetch || op >= Op::kAssign; }
   Type result_type() const { return compares() ? mask_type(type) : type; }
 
   bool operator==(const Instruction&) const = default;

@@ -16,8 +16,8 @@ struct Target {
   bool has_fma() const { return set != InstructionSet::kWasm; }
   bool has_lane_shifts() const { return set != InstructionSet::kWasm; }
   bool has_scale() const { return set == InstructionSet::kAvx512; }
-  // Whether stores can be aligned to cache lines, and bypass the caches.
-  bool has_streaming() const { return set != InstructionSet::kWasm; }
+  // Whether it can prefetch, align stores to cache lines, and have them bypass the caches.
+  bool controls_caches() const { return set != InstructionSet::kWasm; }
   // Masks then have registers of their own, and cost a load or a store nothing.
   bool has_mask_registers() const { return set == InstructionSet::kAvx512; }
   int registers() const { return set == InstructionSet::kAvx512 ? 32 : 16; }

@@ -20,7 +20,7 @@ using enum Operand::Kind;
 // Several vectors go through the program together, so that each op has others to overlap with. That
 // stops at these many, or at a length that would take too long to generate.
 constexpr int kMostUnrolling = 4;
-constexpr int64_t kMostUnrolledInstructions = 2400;
+constexpr int64_t kMostUnrolledInstructions = 2000;
 
 int unrolling_for(int64_t instructions) {
   const auto fitting = static_cast<unsigned>(kMostUnrolledInstructions / instructions);
@@ -60,7 +60,13 @@ class TileKernel {
     if (operand.kind == kConstant)
       return builder_.parameter(TileParameters::address(operand.pointer));
     if (operand.kind != kGathered) return in_this_row(operand.pointer);
-    const Place entry = {.base = in_this_row(operand.pointer), .is_constant = true};
+    return slab_of(operand, /*ahead=*/0);
+  }
+
+  Value slab_of(const Operand& operand, int ahead) {
+    const Place entry = {.base = in_this_row(operand.pointer),
+                         .displacement = ahead * int{sizeof(intptr_t)},
+                         .is_constant = true};
     return builder_.load(Op::kLoad, Type::kWord, sizeof(intptr_t), /*is_signed=*/false, entry) +
            in_this_row(operand.pointer + 1);
   }
@@ -69,11 +75,13 @@ class TileKernel {
   void map_row(Ending ending) {
     const auto body = [&](const Lanes& lanes) {
       const std::vector<Bundle> results = evaluate(lanes);
+      if (operands_.indexed) return pick(lanes, results, ending);
       ending == Ending::kStore ? store(lanes, results) : accumulate(lanes, results);
     };
+    if (ending != Ending::kStore) return for_all_columns(builder_.word(0), body);
     int leader = 0;
     while (leader < pass_.results.size() && !can_stream(leader)) ++leader;
-    if (ending != Ending::kStore || leader == pass_.results.size()) {
+    if (leader == pass_.results.size()) {
       return for_all_columns(builder_.word(0), body);
     }
     const Value head = ((builder_.word(0) - start_of(operands_.outputs[leader])) &
@@ -90,7 +98,7 @@ class TileKernel {
   }
 
   bool can_stream(int output) const {
-    return builder_.target().has_streaming() &&
+    return builder_.target().controls_caches() &&
            is_wide_output(operands_.outputs[output], dtype_of(output));
   }
 
@@ -114,6 +122,7 @@ class TileKernel {
   }
 
   int unrolling() const {
+    if (operands_.indexed) return 2;
     const auto varies = [&](int i) { return operands_.arguments[i].kind >= kDense; };
     const auto fitting =
         static_cast<unsigned>(builder_.target().registers() * 5 / 4 / evaluate_.pressure(varies));
@@ -216,11 +225,68 @@ class TileKernel {
     return evaluate_(lanes, [&](int argument) {
       const Operand& operand = operands_.arguments[argument];
       const DType dtype = pass_.arguments[argument].dtype;
+      if (operand.kind == kGathered) prefetch_slab(lanes, operand, dtype);
       if (operand.kind == kDense || operand.kind == kGathered)
         return lanes.load(dtype, {start_of(operand), column_});
       if (operand.kind != kInterleaved) return lanes.repeat(dtype, uniforms_[argument]);
       if (!fields.contains(argument)) deinterleave(lanes, operand, dtype, fields);
       return fields.at(argument);
+    });
+  }
+
+  // The hardware cannot guess which slab comes next.
+  void prefetch_slab(const Lanes& lanes, const Operand& operand, DType dtype) {
+    const auto itemsize = static_cast<int>(dtype.itemsize());
+    for (int offset = 0; offset < lanes.size() * itemsize && builder_.target().controls_caches();
+         offset += kCacheLine) {
+      builder_.prefetch(itemsize, {slab_of(operand, kSlabsAhead), column_, offset});
+    }
+  }
+
+  // The places are computed in vectors, and the elements then move one by one.
+  void pick(const Lanes& lanes, const std::vector<Bundle>& results, Ending ending) {
+    const auto& [dtype, layout, op] = *operands_.indexed;
+    const Value zero = builder_.integer(Type::kInt64, 0);
+    Bundle places = lanes.repeat(int64, zero);
+    for (int axis = 0; axis < layout.shape.size(); ++axis) {
+      const Value extent = builder_.loaded_integer(layout.shape[axis]);
+      const Value stride =
+          layout.strides[axis] != 1 ? builder_.loaded_integer(layout.strides[axis]) : Value();
+      const auto add = [&](Value place, Value index) {
+        index = select(index < zero, index + extent, index);
+        if (stride) index = index * stride;
+        return axis == 0 ? index : place + index;
+      };
+      places = places.map(int64, add, results[axis]);
+    }
+    lanes.hand_over(places, 0);
+    if (ending == Ending::kScatter) lanes.hand_over(cast(lanes, results.back(), dtype), 1);
+
+    const Lanes one(builder_, 1);
+    const Value base = builder_.parameter(TileParameters::address(operands_.indexed_pointer));
+    const auto itemsize = static_cast<int>(dtype.itemsize());
+    // That of lane `counter + lane`.
+    const auto move = [&](Value counter, int lane) {
+      const Place in_slot = {builder_.frame(), counter, 8 * lane};
+      const Place there = {base,
+                           builder_.load(Op::kLoad, Type::kWord, 8, /*is_signed=*/true, in_slot)};
+      if (ending == Ending::kGather) {
+        const Value column = counter ? column_ + counter : column_;
+        return one.store(one.load(dtype, there),
+                         {start_of(operands_.outputs[0]), column, itemsize * lane});
+      }
+      const Bundle update =
+          one.load(dtype, {builder_.frame(), counter, Frame::kSlotBytes + itemsize * lane});
+      one.store(op == ScalarOp::kCopy ? update : apply(one, op, one.load(dtype, there), update),
+                there);
+    };
+    if (!lanes.count()) {
+      for (int lane = 0; lane < lanes.size(); ++lane) move({}, lane);
+      return;
+    }
+    builder_.loop(builder_.word(0), builder_.word(lanes.size()), 1, {}, [&](Value lane) {
+      builder_.continue_if_less(lane, lanes.count());
+      move(lane, 0);
     });
   }
 
@@ -342,7 +408,10 @@ class TileKernel {
 
 Lowered lower_tile_kernel(const Pass& pass, const TileOperands& operands, Ending ending,
                           const Target& target) {
-  return TileKernel(pass, operands, target).write(ending);
+  // Each element that is picked takes a vector of its own, and the widest cost the most.
+  const int widest = operands.indexed ? 32 : target.vector_bytes;
+  return TileKernel(pass, operands, {target.set, std::min(widest, target.vector_bytes)})
+      .write(ending);
 }
 
 int64_t estimate_tile_kernel(const Pass& pass, Ending ending, const Target& target) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "weft/array/cpu/codegen/ir/builder.h"
@@ -15,7 +16,14 @@ enum class Ending : uint8_t {
   kAccumulate,   // Each is combined into the element of its output, by the pass's reduction.
   kFoldColumns,  // The same, where the outputs' rows are all the same memory.
   kFoldRows,     // Each row is folded into one element, as a row loop of the interpreter does.
+  // The results are indices into another array. The one output gets the elements there;
+  kGather,
+  kScatter,  // or the last result is an update, which is combined into them, in order.
 };
+
+// Gathered slabs are prefetched this many ahead, so so many addresses after the last must be
+// readable.
+inline constexpr int kSlabsAhead = 16;
 
 // How an argument or an output lies along a row.
 struct Operand {
@@ -36,9 +44,18 @@ struct Operand {
   int field = 0;
 };
 
+// The array that a kGather or a kScatter indexes, along axes of these extents and strides.
+struct Indexed {
+  DType dtype;
+  Layout layout;
+  ScalarOp combine = ScalarOp::kCopy;  // Which takes the update.
+};
+
 struct TileOperands {
   std::vector<Operand> arguments;
   std::vector<Operand> outputs;
+  std::optional<Indexed> indexed = std::nullopt;
+  int indexed_pointer = 0;
 };
 
 // A wide output is dense, with elements of 4 or 8 bytes.

@@ -111,8 +111,8 @@ class Printer {
   }
 
   void word(const Instruction& instruction) {
-    get_operands(instruction);
     const Op op = instruction.op;
+    op == Op::kLoad ? address(instruction) : get_operands(instruction);
     if (op == Op::kFrame) out_.add({kLocalGet, 0});
     if (op == Op::kParameter) load_from_frame(sizeof(Frame) + 4 * instruction.immediate);
     if (op == Op::kConstant) constant(instruction.immediate);

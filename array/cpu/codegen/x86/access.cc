@@ -64,6 +64,8 @@ class Access {
 
   void load_word(const Xbyak::Reg64& to) { out_.mov(to, ptr[start_]); }
 
+  void prefetch() { out_.prefetcht0(ptr[start_]); }
+
   void stream(const Vector& from) { out_.vmovntps(ptr[start_], from); }
 
  private:
@@ -120,6 +122,7 @@ class Access {
 void print_access(Assembler& out, int value) {
   const Instruction& instruction = out.program().instructions[value];
   Access access(out, instruction);
+  if (instruction.op == Op::kPrefetch) return access.prefetch();
   if (instruction.stores()) {
     const Vector from = out.in_vector(instruction.operands[Instruction::kValue], 0);
     if (instruction.op == Op::kStream) return access.stream(from);

@@ -56,3 +56,14 @@ sh_test(
     srcs = [":random_test"],
     env = {"WEFT_SIMD": "avx2"},
 )
+
+weft_test(
+    name = "lifecycle_test",
+    srcs = ["lifecycle_test.cc"],
+    deps = [
+        "//:weft",
+        "//array/cpu/codegen",
+        "//array/cpu/codegen/ir",
+        "//tests/support:matchers",
+    ],
+)

@@ -50,6 +50,11 @@ Array without_nans(const Array& x) {
              : x;
 }
 
+Array RandomProgram::made(Array x) const {
+  if (is_stepwise_) eval(x);
+  return x;
+}
+
 DType RandomProgram::any_dtype() {
   return below(2) == 0 ? one_of({float32, float32, float64, int32})
                        : kDTypes[below(std::size(kDTypes))];
@@ -121,7 +126,7 @@ Array RandomProgram::rearrange(const Array& x) {
       Array updated = x;
       detail::Subarray region = prim::whole_region(x.ndim());
       region.start[axis] = below(cut + 1);
-      prim::update_slice(updated, region, prim::cast(compute(back), x.dtype()));
+      prim::update_slice(updated, region, made(prim::cast(compute(back), x.dtype())));
       return updated;
     }
     default:
@@ -137,7 +142,7 @@ Array RandomProgram::reduce(const Array& x, bool keepdims) {
   }
   const Reduction reduction =
       one_of({kSum, kSum, kSum, kSum, kProd, kMin, kMax, kFmin, kFmax, kArgMax});
-  return prim::reduce(reduction, x, axes, keepdims);
+  return made(prim::reduce(reduction, x, axes, keepdims));
 }
 
 Array RandomProgram::multiply(const Array& x) {
@@ -146,16 +151,33 @@ Array RandomProgram::multiply(const Array& x) {
   const Array matrix = prim::cast(x, dtype).reshape({-1, x.shape(-1)});
   const int64_t columns = std::min<int64_t>(
       one_of({1, 2, 5, 40}), inputs_[0].size() / std::max(matrix.shape(0), matrix.shape(1)));
-  return compute(prim::matmul(matrix, input({matrix.shape(1), columns}, dtype)));
+  return made(prim::matmul(matrix, input({matrix.shape(1), columns}, dtype)));
+}
+
+// Some count from the end.
+Array RandomProgram::indices_into(const Array& x, int axis, int64_t count) {
+  const int64_t extent = x.shape(axis);
+  const Array raw = prim::cast(input({count}, int32), int64);
+  return prim::check_index(raw % (2 * extent) - extent, axis, extent);
 }
 
 Array RandomProgram::gather(const Array& x) {
   if (x.ndim() == 0) return x;
   const int axis = below(2) == 0 ? 0 : below(x.ndim());
-  const int64_t extent = x.shape(axis);
-  const Array raw = prim::cast(input({1 + below(extent)}, int32), int64);
-  const Array indices[] = {prim::check_index(raw % (2 * extent) - extent, axis, extent)};
-  return prim::gather(x, indices, axis);
+  const Array indices[] = {indices_into(x, axis, 1 + below(x.shape(axis)))};
+  return made(prim::gather(x, indices, axis));
+}
+
+Array RandomProgram::scatter(const Array& x) {
+  using enum detail::Combine;
+  if (x.ndim() == 0) return x;
+  const Array updates = below(2) == 0 ? x.reshape(-1) : x;
+  Shape shape = updates.shape();
+  shape[0] = 1 + below(std::min(shape[0], one_of<int64_t>({30, INT32_MAX})));
+  Array base = input(shape, x.dtype());
+  const Array indices[] = {indices_into(base, 0, updates.shape(0))};
+  prim::scatter(base, indices, 0, updates, one_of({kSet, kAdd, kAdd, kMin, kMax}));
+  return base;
 }
 
 Array RandomProgram::consume(const Array& x) {
@@ -163,13 +185,15 @@ Array RandomProgram::consume(const Array& x) {
     case 0:
       return x.ndim() == 0 ? x : prim::scan(Reduction::kSum, x, below(x.ndim()));
     case 1:
-      return multiply(x);
+      return below(2) == 0 ? compute(multiply(x)) : reduce(multiply(x), /*keepdims=*/false);
     case 2:
       return compute(gather(x));
     case 3:
       return reduce(gather(x), /*keepdims=*/false);
     case 4:
+      return scatter(x);
     case 5:
+    case 6:
       return x;
     default:
       return reduce(x, /*keepdims=*/false);
@@ -180,7 +204,7 @@ Arrays RandomProgram::straight(std::initializer_list<Shape> shapes) {
   values_ = {input(one_of(shapes), any_dtype())};
   for (int left = 1 + below(one_of({3, 12, 40})); left > 0; --left) {
     const Array last = values_.back();
-    values_.push_back(below(5) == 0 ? rearrange(last) : compute(last));
+    values_.push_back(made(below(4) == 0 ? rearrange(last) : compute(last)));
   }
   Arrays results = {consume(values_.back())};
   while (below(3) == 0) results.push_back(consume(values_[below(std::ssize(values_))]));

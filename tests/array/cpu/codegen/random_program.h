@@ -25,6 +25,12 @@ class RandomProgram {
  public:
   RandomProgram(int seed, const Arrays& inputs) : choices_(seed), inputs_(inputs) {}
 
+  // From now on each array is computed by itself, so that nothing fuses.
+  RandomProgram& stepwise() {
+    is_stepwise_ = true;
+    return *this;
+  }
+
   // Maps and views on one of these shapes, and something that consumes them.
   Arrays straight(std::initializer_list<Shape> shapes);
   // A scan or a while loop over small arrays.
@@ -38,6 +44,7 @@ class RandomProgram {
     return options.begin()[below(options.size())];
   }
 
+  Array made(Array x) const;
   DType any_dtype();
   Array input(const Shape& shape, DType dtype);
   Array partner(const Array& x);
@@ -45,13 +52,16 @@ class RandomProgram {
   Array rearrange(const Array& x);
   Array reduce(const Array& x, bool keepdims);
   Array multiply(const Array& x);
+  Array indices_into(const Array& x, int axis, int64_t count);
   Array gather(const Array& x);
+  Array scatter(const Array& x);
   Array consume(const Array& x);
   Array step(const Array& carry, const Array& slice, bool may_nest);
 
   std::mt19937 choices_;
   const Arrays& inputs_;
   Arrays values_;
+  bool is_stepwise_ = false;
 };
 
 }  // namespace weft::testing

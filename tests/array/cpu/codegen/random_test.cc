@@ -49,18 +49,25 @@ class GeneratedCodeTest : public ::testing::Test {
     if (codegen::native_target()) EXPECT_GT(stats().generated_kernels - generated_, finished_ / 8);
   }
 
-  void expect_same(const Function& function, const Arrays& inputs, int threads = 1) {
-    const Function planned = jit(function);
-    const std::optional<Arrays> generated = outcome(planned, inputs, Policy::kAlways, threads);
-    const std::optional<Arrays> interpreted = outcome(planned, inputs, Policy::kNever, 1);
-    ASSERT_EQ(generated.has_value(), interpreted.has_value());
-    ++(generated ? finished_ : failed_);
-    for (size_t i = 0; generated && i < generated->size(); ++i) {
-      ASSERT_THAT((*generated)[i], HasBitsOf((*interpreted)[i])) << "result " << i;
+  static void expect_bits(const Arrays& results, const Arrays& expected) {
+    for (size_t i = 0; i < results.size(); ++i) {
+      EXPECT_THAT(results[i], HasBitsOf(expected[i])) << "result " << i;
     }
   }
 
-  void expect_same_for_seeds(int count, int64_t size, int threads,
+  // Returns the interpreter's outcome.
+  std::optional<Arrays> expect_same(const Function& function, const Arrays& inputs,
+                                    int threads = 1) {
+    const Function planned = jit(function);
+    const std::optional<Arrays> generated = outcome(planned, inputs, Policy::kAlways, threads);
+    std::optional<Arrays> interpreted = outcome(planned, inputs, Policy::kNever, 1);
+    EXPECT_EQ(generated.has_value(), interpreted.has_value());
+    ++(generated ? finished_ : failed_);
+    if (generated && interpreted) expect_bits(*generated, *interpreted);
+    return interpreted;
+  }
+
+  void expect_same_for_seeds(int count, int64_t size, int threads, bool is_straight,
                              const std::function<Arrays(RandomProgram)>& write) {
     const Arrays inputs[] = {make_inputs(size, 9), make_inputs(size, 3000)};
     for (int seed = 0; seed < seeds(count) && !HasFailure(); ++seed) {
@@ -68,7 +75,14 @@ class GeneratedCodeTest : public ::testing::Test {
       const ScopedContext scope(
           {.precision = seed % 4 == 1 ? Precision::single : Precision::numpy});
       const auto function = [&](const Arrays& all) { return write(RandomProgram(seed, all)); };
-      expect_same(function, inputs[seed % 2], threads);
+      const std::optional<Arrays> fused = expect_same(function, inputs[seed % 2], threads);
+      const auto stepwise = [&](const Arrays& all) {
+        return write(RandomProgram(seed, all).stepwise());
+      };
+      // This also finds bad values that nothing uses.
+      const std::optional<Arrays> unfused =
+          is_straight ? outcome(stepwise, inputs[seed % 2], Policy::kNever, 1) : std::nullopt;
+      if (fused && unfused) expect_bits(*fused, *unfused);
     }
   }
 
@@ -131,7 +145,7 @@ TEST_F(GeneratedCodeTest, Int32OverflowsAtTheSameValues) {
 }
 
 TEST_F(GeneratedCodeTest, SmallPrograms) {
-  expect_same_for_seeds(1200, 6000, 1, [](RandomProgram program) {
+  expect_same_for_seeds(1200, 6000, 1, /*is_straight=*/true, [](RandomProgram program) {
     return program.straight({{1},
                              {7},
                              {64},
@@ -151,12 +165,12 @@ TEST_F(GeneratedCodeTest, SmallPrograms) {
 }
 
 TEST_F(GeneratedCodeTest, LargeProgramsOnSeveralThreads) {
-  expect_same_for_seeds(120, 200'000, 3, [](RandomProgram program) {
+  expect_same_for_seeds(160, 200'000, 3, /*is_straight=*/true, [](RandomProgram program) {
     return program.straight({{130'001},
-                             {300, 401},
+                             {400, 401},
                              {40'001, 3},
                              {3, 40'000},
-                             {33, 70, 65},
+                             {70, 33, 65},
                              {9000, 5, 3},
                              {2, 2, 9000, 2},
                              {3000, 40}});
@@ -164,7 +178,8 @@ TEST_F(GeneratedCodeTest, LargeProgramsOnSeveralThreads) {
 }
 
 TEST_F(GeneratedCodeTest, Loops) {
-  expect_same_for_seeds(500, 6000, 1, [](RandomProgram program) { return program.loop(); });
+  expect_same_for_seeds(500, 6000, 1, /*is_straight=*/false,
+                        [](RandomProgram program) { return program.loop(); });
 }
 
 }  // namespace
