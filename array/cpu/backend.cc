@@ -15,7 +15,7 @@
 #include "weft/array/cpu/memory/allocator.h"
 #include "weft/array/cpu/rows.h"
 #include "weft/array/cpu/runtime/simd_target.h"
-#include "weft/array/cpu/wavefront.h"
+#include "weft/array/cpu/wavefront_order.h"
 #include "weft/array/ir/node.h"
 #include "weft/array/schedule/plan.h"
 

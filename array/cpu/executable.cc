@@ -68,24 +68,21 @@ int64_t estimate_bytes(const Kernel& kernel) {
 
 class CpuExecutable final : public Executable {
  public:
-  CpuExecutable(const Plan& plan, const Backend& cpu) : kernels_(plan.kernels) {
+  CpuExecutable(const Plan& plan, const Backend& cpu)
+      : kernels_(plan.kernels), wavefronts_(plan, cpu) {
     compiled_.reserve(kernels_.size());
     for (const Kernel& kernel : kernels_) {
       const bool is_own = kernel.backend == &cpu;
       compiled_.push_back(is_own ? Compiled{compile_kernel(kernel), ShortRows::of(kernel)}
                                  : Compiled());
-      if (is_own) bytes_ += estimate_bytes(kernel);
-    }
-    for (const Plan::Sequence& sequence : plan.sequences) {
-      const bool is_own = kernels_[plan.launches[sequence.first].kernel].backend == &cpu;
-      wavefronts_.push_back(is_own ? std::make_unique<const Wavefront>(plan, sequence) : nullptr);
-      for (int i = sequence.first; i < sequence.end && is_own; ++i)
-        bytes_ += estimate_bytes(kernels_[plan.launches[i].kernel]);
+      if (is_own)
+        bytes_ += estimate_bytes(kernel) * (wavefronts_.has(std::ssize(compiled_) - 1) ? 2 : 1);
     }
   }
 
   void launch(int kernel, Buffers buffers) const override {
-    if (kernel >= std::ssize(kernels_)) return (*wavefronts_[kernel - kernels_.size()])(buffers);
+    if (kernel >= std::ssize(kernels_))
+      return wavefronts_.run(kernel - std::ssize(kernels_), buffers);
     // The other device counts a transfer.
     if (!is<Transfer>(kernels_[kernel].passes.front().primitive)) counters.kernels.add(1);
     const StandardFloatMode mode;
@@ -105,7 +102,7 @@ class CpuExecutable final : public Executable {
 
   std::span<const Kernel> kernels_;
   std::vector<Compiled> compiled_;
-  std::vector<std::unique_ptr<const Wavefront>> wavefronts_;
+  Wavefronts wavefronts_;
   int64_t bytes_ = 0;
 };
 

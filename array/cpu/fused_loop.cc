@@ -17,8 +17,12 @@ namespace {
 using codegen::LoopKernel;
 using codegen::Routine;
 
-// A WebAssembly engine switches to its optimised form of a function only between calls.
+#ifdef __wasm__
+// An engine switches to its optimised form of a function only between calls.
 constexpr int64_t kMostSteps = 4096;
+#else
+constexpr int64_t kMostSteps = INT32_MAX;
+#endif
 
 using Bindings = SmallVector<Binding, 32>;
 

@@ -151,7 +151,7 @@ void TileRunner::run_piece(const Tile& piece, InBlock packed, InBlock callers, i
   }
   invocation_.set(Parameters::kRows, static_cast<intptr_t>(piece.rows));
   invocation_.set(Parameters::kColumns, static_cast<intptr_t>(piece.columns));
-  invocation_.set(Parameters::kAlignment, intptr_t{aligns ? kCacheLine - 1 : 0});
+  invocation_.set(Parameters::kAlignment, aligns ? intptr_t{kCacheLine - 1} : 0);
   invocation_.set(Parameters::kStreams, intptr_t{streams});
   invocation_.run();
 }
