@@ -106,7 +106,7 @@ void Wavefronts::run(int sequence, std::span<const Binding> buffers) const {
       const auto [begin, end] = order.rows_in(box, task.map, task.band);
       const int64_t row = element_count(box.extents) / box.extents[0];
       if (begin < end)
-        bound.part.map.run_on_block(Tile::range(begin * row, (end - begin) * row), bound.program);
+        bound.part.map.run_on_block({begin * row, end - begin, row, row}, bound.program);
     }
   });
 }

@@ -98,7 +98,8 @@ void PlainMap::run_on_block(const Tile& block, const BoundProgram& program) cons
   const Addresses addresses = {program.addresses().arguments, program.addresses().outputs};
   const auto for_each_tile = [&](const auto& visit) {
     // Several rows that do not follow each other would have to be packed.
-    const bool by_row = block.columns >= kShortRun / 2 && !block.is_range();
+    const bool has_gaps = !block.is_range() || program_.shortest_run() <= block.columns;
+    const bool by_row = block.columns >= kShortRun / 2 && has_gaps;
     const int64_t rows = by_row ? 1 : std::max<int64_t>(kBlock / block.columns, 1);
     for (int64_t row = 0; row < block.rows; row += rows) {
       for (int64_t column = 0; column < block.columns; column += kBlock) {
