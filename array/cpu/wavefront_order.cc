@@ -34,11 +34,20 @@ bool can_join(const Kernel& kernel) {
   if (kernel.kind != Kernel::Kind::kSingle || !is<Map>(pass.primitive)) return false;
   if (element_count(pass.domain) < kSmallestMap || bands_in(pass.domain) < kFewestBands)
     return false;
-  const auto is_in_order = [](const Argument& array) {
+  const auto is_in_order = [&](const Argument& array) {
     const Layout runs = array.layout.collapsed();
-    return std::abs(runs.strides.back()) <= 1 && runs.shape.back() >= kShortRun / 4;
+    const Reach row(array.layout.axes(1, array.layout.shape.size()));
+    const int64_t pitch =
+        std::max(std::abs(array.layout.strides[0]), element_count(pass.domain) / pass.domain[0]);
+    return std::abs(runs.strides.back()) <= 1 && runs.shape.back() >= kShortRun / 4 &&
+           row.high - row.low < pitch;
   };
-  return std::ranges::all_of(pass.arguments, is_in_order) &&
+  // The error for a value out of range names the first, which bands out of order would not find.
+  const auto checks_range = [](const Instruction& step) {
+    return step.map.op == ScalarOp::kCheckRange;
+  };
+  return std::ranges::none_of(pass.program, checks_range) &&
+         std::ranges::all_of(pass.arguments, is_in_order) &&
          std::ranges::all_of(pass.outputs, is_in_order);
 }
 

@@ -343,12 +343,12 @@ void apply_write(NodeRef& base, const Primitive& primitive, Operands rest) {
   SmallVector<Node*, 4> operands = {base.get()};
   operands.append(rest);
   check_opaque(primitive, operands, base->dtype);
-  // Where many updates land on few elements, as in a histogram, copying the base costs less than
-  // storing their indices.
   // A pending update of most of the base is better computed straight into a copy.
   const bool is_large_update = is<UpdateSlice>(primitive) &&
                                base->backend.traits().copies_around_updates && is_large(rest[0]) &&
                                !rest[0]->computed() && 4 * rest[0]->size >= 3 * base->size;
+  // Where many updates land on few elements, as in a histogram, copying the base costs less than
+  // storing their indices.
   const bool tries_in_place = !is_large_update && rest[0]->size <= 2 * base->size &&
                               std::ranges::none_of(operands, &Node::abstract);
   // The right side goes first: it may hold on to `base`, and it may throw.

@@ -54,7 +54,8 @@ bool absorb_update(Task& task, const Task& next) {
   const std::optional<Box> box = overwritten_box(copy, update);
   if (!box) return false;
 
-  Pass both = copy;
+  Pass both = box->extents == copy.domain ? Pass(copy.primitive, copy.domain, copy.output()) : copy;
+  both.writes = copy.writes;
   Pass moved = update;
   for (auto& [dtype, layout] : moved.arguments) {
     for (int axis = 0; axis < copy.domain.size(); ++axis)
@@ -66,7 +67,7 @@ bool absorb_update(Task& task, const Task& next) {
     if (step.kind == Instruction::Kind::kChoose) step.cut.position += box->start[step.cut.axis];
     images.push_back(emit_copy(both, moved, step, images));
   }
-  const int base = both.results[0];
+  const int base = copy.results[0];
   int value = images[update.results[0]];
   const auto choose = [&](int before, int after, int axis, int64_t position) {
     return emit(both, {.kind = Instruction::Kind::kChoose,
@@ -79,7 +80,7 @@ bool absorb_update(Task& task, const Task& next) {
     if (box->start[axis] > 0) value = choose(base, value, axis, box->start[axis]);
     if (end < copy.domain[axis]) value = choose(value, base, axis, end);
   }
-  both.results[0] = value;
+  both.results = {value};
   if (count_boxes(cuts_of(both)) > kMaxBoxes) return false;
   copy = std::move(both);
   for (const Origin& origin : next.origins) task.add_origin(origin);

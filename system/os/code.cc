@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <string>
@@ -16,8 +17,10 @@ namespace weft::detail::os {
 
 #ifdef __wasm__
 
-void* load_code(std::span<const uint8_t> bytes) {
-  return module_loader.load != nullptr ? module_loader.load(bytes.data(), bytes.size()) : nullptr;
+LoadedCode load_code(std::span<const uint8_t> bytes) {
+  void* code =
+      module_loader.load != nullptr ? module_loader.load(bytes.data(), bytes.size()) : nullptr;
+  return {code, code == nullptr};
 }
 
 void unload_code(void* code, size_t) { module_loader.unload(code); }
@@ -26,13 +29,14 @@ void name_code(const void*, size_t, std::string_view) {}
 
 #else
 
-void* load_code(std::span<const uint8_t> bytes) {
+LoadedCode load_code(std::span<const uint8_t> bytes) {
   void* pages = map_zeros(bytes.size());
-  if (pages == nullptr) return nullptr;
+  if (pages == nullptr) return {nullptr, false};
   std::memcpy(pages, bytes.data(), bytes.size());
-  if (mprotect(pages, bytes.size(), PROT_READ | PROT_EXEC) == 0) return pages;
+  if (mprotect(pages, bytes.size(), PROT_READ | PROT_EXEC) == 0) return {pages, false};
+  const bool is_refused = errno != ENOMEM;
   unmap(pages, bytes.size());
-  return nullptr;
+  return {nullptr, is_refused};
 }
 
 void unload_code(void* code, size_t bytes) { unmap(code, bytes); }

@@ -7,10 +7,14 @@
 
 namespace weft::detail::os {
 
+struct LoadedCode {
+  void* code;       // Null if it failed.
+  bool is_refused;  // It failed by the system's policy, and not for lack of memory.
+};
+
 // Makes machine code executable, on pages of its own that are never writable at the same time. In
-// WebAssembly the bytes are a module, and the result is the place of its function in the table.
-// Null if the system refuses.
-void* load_code(std::span<const uint8_t> bytes);
+// WebAssembly the bytes are a module, and the code is the place of its function in the table.
+LoadedCode load_code(std::span<const uint8_t> bytes);
 void unload_code(void* code, size_t bytes);
 
 // Tells Linux's `perf` the name of some code, through the file /tmp/perf-PID.map.

@@ -72,6 +72,15 @@ TEST(WavefrontTest, StepsOfAStencilSeeWholeEarlierSteps) {
   }
 }
 
+TEST(UpdateTest, AnUpdateOfTheWholeBaseLeavesNoneOfIt) {
+  const auto replaced = jit([](const Array& x) {
+    Array y = exp(x);
+    y.at(slice(), slice()) = x + 1;
+    return y;
+  });
+  EXPECT_THAT(replaced(ones({300, 400})), IsArray(full({300, 400}, 2.0)));
+}
+
 TEST(StreamingTest, ResultsOfEveryAlignmentAreWhole) {
   const int64_t rows = 2001;
   const int64_t width = 2003;

@@ -66,8 +66,8 @@ CodeRef code_for(Program program, std::string_view name) {
   if (is_refused) return nullptr;
 
   const Image image = print(program);
-  void* loaded = os::load_code(image.bytes);
-  is_refused = loaded == nullptr;
+  const auto [loaded, refuses] = os::load_code(image.bytes);
+  if (refuses) is_refused = true;
   if (loaded == nullptr) return nullptr;
   auto code = std::make_shared<const Code>(std::move(program), image, loaded);
   if (wants_names()) os::name_code(loaded, image.bytes.size(), "weft::" + std::string(name));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "weft/array/base/float_mode.h"
 #include "weft/array/base/function_ref.h"
 #include "weft/array/cpu/codegen/policy.h"
 
@@ -44,7 +45,14 @@ class Tiering {
     const int64_t done = work_.fetch_add(work, std::memory_order_relaxed) + work;
     const bool is_earned = chosen == Policy::kAlways || done + later_work >= threshold_;
     if (!is_earned || !state_.compare_exchange_strong(state, State::kGenerating)) return nullptr;
-    if (const std::optional<Target> target = native_target()) generated_ = generate(*target);
+    try {
+      // Constants are rounded as they are written.
+      const StandardFloatMode mode;
+      if (const std::optional<Target> target = native_target()) generated_ = generate(*target);
+    } catch (...) {
+      state_.store(State::kCounting, std::memory_order_release);
+      throw;
+    }
     state_.store(State::kDone, std::memory_order_release);
     return generated_.get();
   }

@@ -311,8 +311,7 @@ void reduce_in_stages(const BoundProgram& program, int64_t kept, const FoldOrder
   for (int i = 0; const Fold& out : folds) {
     const Fold& partial = partials[i++];
     const Program read(out.dtype, count);
-    const Address address = partial.values;
-    reduce_in_stages<Stage>({read, {{&address, 1}, {}}}, kept, order.next_stage(), {out});
+    reduce_in_stages<Stage>({read, {{&partial.values, 1}, {}}}, kept, order.next_stage(), {out});
     for (int64_t k = 0; out.positions != nullptr && k < kept; ++k) {
       out.positions[k] = partial.positions[stage.place(k, out.positions[k])];
     }

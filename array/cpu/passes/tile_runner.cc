@@ -24,7 +24,7 @@ TileRunner::TileRunner(const TileCode& code, const Addresses& addresses, int64_t
   using enum TileCode::Pointer::Kind;
   for (const TileCode::Pointer& pointer : code.pointers_) {
     const auto all = pointer.is_output ? addresses.outputs : addresses.arguments;
-    const Address array = arrays_.emplace_back(
+    Address array = arrays_.emplace_back(
         pointer.kind != kCallers && pointer.kind != kIndexed ? all[pointer.number] : nullptr);
     if (pointer.kind == kPacked) caches_.push_back({scratch_.block(caches_.size())});
     if (!pointer.is_wide_output) continue;

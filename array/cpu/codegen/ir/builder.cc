@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <utility>
 
 namespace weft::detail::cpu::codegen {
@@ -123,10 +124,10 @@ Lowered Builder::finish() && {
   const std::vector<int>& order = scopes_[0].body;
   const std::vector<Instruction> all = std::exchange(program_.instructions, {});
   std::vector<bool> is_needed(all.size());
-  for (auto id = order.rbegin(); id != order.rend(); ++id) {
-    if (!is_needed[*id] && !all[*id].has_effect()) continue;
-    is_needed[*id] = true;
-    for (const int operand : all[*id].operands) {
+  for (const int id : std::views::reverse(order)) {
+    if (!is_needed[id] && !all[id].has_effect()) continue;
+    is_needed[id] = true;
+    for (const int operand : all[id].operands) {
       if (operand != kAbsent) is_needed[operand] = true;
     }
   }

@@ -83,7 +83,7 @@ Bundle between_integers(const Lanes& lanes, const Bundle& x, DType to) {
   const bool from_wide = is_wide(x.type());
   if (from_wide == is_wide(lane_type(to))) return wrapped(x, to);
   if (from_wide) return wrapped(narrow(lanes, x, int32), to);
-  const Bundle extended = widen(lanes, x, to);
+  Bundle extended = widen(lanes, x, to);
   if (x.dtype != uint32) return extended;
   return extended.map(to, [](Value v) { return v & v.builder->integer(v.type, UINT32_MAX); });
 }
@@ -109,7 +109,7 @@ Bundle integer_to_float(const Lanes& lanes, const Bundle& x, DType to) {
     return x.map(to, [](Value v) { return convert(v, Type::kFloat32); });
   }
   const Bundle whole = x.dtype == uint32 ? between_integers(lanes, x, uint64) : x;
-  const Bundle near =
+  Bundle near =
       whole.map(float64, [&](Value v) { return wide_integer_to_float64(v, is_signed(x.dtype)); });
   if (to == float64) return near;
   // Past this, it would be rounded twice.

@@ -58,6 +58,15 @@ int64_t most_points(const Kernel& kernel) {
   return most;
 }
 
+// A nested loop or a branch takes such elements whole, and they need not lie at a multiple of their
+// size.
+bool has_opaque_operand(const Kernel& kernel) {
+  const auto is_whole = [](const Argument& array) { return is_opaque(array.dtype); };
+  const Pass& pass = kernel.passes[0];
+  return std::ranges::any_of(pass.arguments, is_whole) ||
+         std::ranges::any_of(pass.outputs, is_whole);
+}
+
 bool has_small_carry(const LoopBody& body) {
   int64_t carried = 0;
   for (const auto& output : std::span(body.plan.outputs).first(body.carries)) {
@@ -204,7 +213,8 @@ std::optional<LoopKernel> LoopKernel::of(const LoopBody& body, const Target& tar
   }
   const auto is_far = [](const LoopBody::Cursor& c) { return std::abs(c.stride) > INT32_MAX; };
   if (plan.launches.size() > kMostLaunches || temporary_bytes > kMostTemporaryBytes ||
-      !has_small_carry(body) || std::ranges::any_of(body.cursors, is_far)) {
+      !has_small_carry(body) || std::ranges::any_of(plan.kernels, has_opaque_operand) ||
+      std::ranges::any_of(body.cursors, is_far)) {
     return std::nullopt;
   }
 

@@ -11,6 +11,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -130,6 +131,43 @@ TEST_F(GenerationTest, ABadIndexIsNamed) {
               ::testing::ThrowsMessage<IndexError>(::testing::HasSubstr("index 10")));
 }
 
+TEST_F(GenerationTest, TheCallersRoundingModeChangesNoBit) {
+  const Array small = ramp({7}) / 7;
+  const Array field = ramp({400, 500}) / 7;
+  eval(field);
+  const auto loop = [&] {
+    return fori_loop(0, 5, [](const Array&, const Array& x) { return exp2(-x); }, small);
+  };
+  const auto stencil = [&] {
+    Array u = field;
+    for (int step = 0; step < 3; ++step) u = exp2(roll(u, 1, 0) - u);
+    eval(u);
+    return u;
+  };
+  codegen::set_policy(Policy::kAlways);
+  std::fesetround(FE_DOWNWARD);
+  const Array generated[] = {loop(), stencil()};
+  std::fesetround(FE_TONEAREST);
+  codegen::set_policy(Policy::kNever);
+  EXPECT_THAT(generated[0], HasBitsOf(loop()));
+  EXPECT_THAT(generated[1], HasBitsOf(stencil()));
+}
+
+TEST_F(GenerationTest, ALoopHandsWholeStringsToANestedOne) {
+  const Array letters = (arange(6) + 'a').astype(uint8);
+  const Array words = tile(letters, 6).view("S12");
+  const auto outer = [&](const Array& i, const Array& total) {
+    const Array turned = concatenate({words(slice(1, none)), words(slice(1))});
+    const Array chosen = where(sort(arange(3) + i) > 0, turned, words);
+    const auto inner = [](const Array&, const Array& text) { return flip(text); };
+    return std::pair(total + 1, fori_loop(0, 2, inner, chosen));
+  };
+  codegen::set_policy(Policy::kAlways);
+  const auto step = [&](const Array& total, const Array& i) { return outer(i, total); };
+  const Array texts = scan(step, zeros({}), arange(4)).second;
+  EXPECT_THAT(texts.view(uint8).reshape(-1), IsArray(tile(letters, 24)));
+}
+
 int count_mappings() {
   std::ifstream maps("/proc/self/maps");
   return static_cast<int>(std::count(std::istreambuf_iterator<char>(maps), {}, '\n'));
@@ -181,7 +219,9 @@ TEST_F(GenerationTest, ThreadsGenerateAtOnceAndAChildGoesOn) {
     }
   });
   // A sanitizer's allocator may be locked in the child of a busy process.
-  if (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer)) busy = {};
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+  busy = {};
+#endif
   for (int variant = 300; variant < 310; ++variant) {
     const pid_t child = fork();
     if (child == 0) {

@@ -95,8 +95,7 @@ class GeneratedCodeTest : public ::testing::Test {
 TEST_F(GeneratedCodeTest, EveryOpOnEveryDType) {
   const ScopedContext scope({.precision = Precision::numpy});
   const Arrays inputs = make_inputs(1501, 2);
-  for (size_t number = 0; number < inputs.size(); ++number) {
-    const Array& x = inputs[number];
+  for (const Array& x : inputs) {
     const Arrays pair = {x, detail::contiguous(without_nans(prim::flip_axis(x, 0)))};
     for (const DType to : kDTypes) {
       SCOPED_TRACE(::testing::Message() << "cast of " << x.dtype() << " to " << to);
