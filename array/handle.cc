@@ -49,7 +49,7 @@ detail::NodeRef& detail::handle_of(Array& array) {
 // What weft's own functions assign to their locals says nothing of what the user will read.
 void detail::note_assignment(const Node* old, Node* node) {
   if (old != nullptr && node != nullptr && !node->computed() && OpScope::current() == nullptr) {
-    note_update(*old, *node);
+    note_update(const_cast<Node&>(*old), *node);
   }
 }
 

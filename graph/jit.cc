@@ -145,17 +145,18 @@ std::shared_ptr<const Specialization> trace_if_possible(std::span<const Array> i
 }
 
 JitResult call_through(PlanCache& cache, const std::string& key, Specialization::Use use,
-                       std::span<const Array> inputs, const JitBody& body) {
+                       const JitArguments& arguments, const JitBody& body) {
+  const std::span<const Array> inputs = arguments.inputs();
   for (const auto& plan : cache.find(key)) {
     if (plan == nullptr) return body(inputs);
-    if (std::optional<JitResult> result = plan->try_run(inputs)) return *std::move(result);
+    if (std::optional<JitResult> result = plan->try_run(arguments)) return *std::move(result);
   }
   const std::shared_ptr<const Specialization> plan =
       use == kPlain ? Specialization::trace(inputs, body, use) : trace_if_possible(inputs, body);
   if (plan != nullptr || use == kTransformed) cache.add(key, plan);
   if (plan == nullptr) return body(inputs);
   // It fits, unless another thread has just reshaped one of its states.
-  std::optional<JitResult> result = plan->try_run(inputs);
+  std::optional<JitResult> result = plan->try_run(arguments);
   return result ? *std::move(result) : body(inputs);
 }
 
@@ -165,10 +166,10 @@ JitResult call_planned(PlanCache& cache, const JitArguments& arguments, const Ji
   const std::vector<Array>& inputs = arguments.inputs();
   if (!arguments.has_whole_key() || must_inline(inputs)) return body(inputs);
   if (!ScopedTrace::any_open() && std::ranges::none_of(inputs, is_tracked)) {
-    return call_through(cache, arguments.key(), kPlain, inputs, body);
+    return call_through(cache, arguments.key(), kPlain, arguments, body);
   }
   const char* const where = SliceScope::current_id() != 0 ? "in a slice" : "transformed";
-  return call_through(cache, arguments.key() + where, kTransformed, inputs, body);
+  return call_through(cache, arguments.key() + where, kTransformed, arguments, body);
 }
 
 }  // namespace weft::detail

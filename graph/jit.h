@@ -57,10 +57,20 @@ class JitArguments {
     key_ += ';';
   }
 
+  // The same, for an argument that the caller will not read again.
+  template <class T>
+  void add_donated(const T& argument) {
+    const size_t first = inputs_.size();
+    add(argument);
+    donated_.resize(static_cast<int>(first), false);
+    donated_.resize(static_cast<int>(inputs_.size()), true);
+  }
+
   const std::string& key() const { return key_; }
   // False if the arguments hold something that weft cannot read, and so could not tell plans apart.
   bool has_whole_key() const { return has_whole_key_; }
   const std::vector<Array>& inputs() const { return inputs_; }
+  bool is_donated(int input) const { return input < donated_.size() && donated_[input]; }
 
  private:
   void add_part(OtherMembers) { has_whole_key_ = false; }
@@ -73,12 +83,14 @@ class JitArguments {
   std::string key_;
   bool has_whole_key_ = true;
   std::vector<Array> inputs_;
+  SmallVector<bool, 16> donated_;
 };
 
 // A function's result, taken apart.
 struct JitResult {
   std::vector<Array> leaves;
   std::shared_ptr<const void> form;
+  bool took_donations = false;  // The arguments that were donated may have been written over.
 };
 
 // Calls the function with the given arrays in place of those in its arguments.
@@ -128,23 +140,39 @@ auto as_jit_body(const Function& function, const Arguments&... arguments) {
   };
 }
 
+template <class... Types>
+inline char type_tag;
+
+// A tree that is forwarded as an rvalue.
+template <class T>
+concept Donated = std::same_as<T, std::remove_cvref_t<T>> && Tree<T>;
+
+template <class T>
+void forget_if_donated(std::remove_reference_t<T>& argument) {
+  if constexpr (Donated<T>) {
+    for_each_leaf(argument,
+                  [](const Array& leaf, const TreePath&) { const_cast<Array&>(leaf) = Array(); });
+  }
+}
+
 // `function(arguments...)`, through `cache`, which serves no other function.
 template <class Function, class... Arguments>
-JitReturned<Function, Arguments...> call_jitted(PlanCache& cache, const Function& function,
-                                                const Arguments&... arguments) {
-  using Result = JitReturned<Function, Arguments...>;
-  using Trees = std::tuple<TreeOrArray<Arguments>...,
+JitReturned<Function, std::remove_cvref_t<Arguments>...> call_jitted(PlanCache& cache,
+                                                                     const Function& function,
+                                                                     Arguments&&... arguments) {
+  using Result = JitReturned<Function, std::remove_cvref_t<Arguments>...>;
+  using Trees = std::tuple<TreeOrArray<std::remove_cvref_t<Arguments>>...,
                            std::conditional_t<std::is_void_v<Result>, Array, Result>>;
-  if constexpr (!(kIsJitArgument<Arguments> && ...)) {
-    (check_jit_argument<Arguments>(), ...);
+  if constexpr (!(kIsJitArgument<std::remove_cvref_t<Arguments>> && ...)) {
+    (check_jit_argument<std::remove_cvref_t<Arguments>>(), ...);
     __builtin_unreachable();
   } else if constexpr (!WholeTrees<Trees>) {
     refuse_stray<Stray<Trees>>();
   } else {
-    static char types;
-    JitArguments given(&types);
-    (given.add(arguments), ...);
+    JitArguments given(&type_tag<std::remove_cvref_t<Arguments>...>);
+    ((Donated<Arguments> ? given.add_donated(arguments) : given.add(arguments)), ...);
     const JitResult result = call_planned(cache, given, as_jit_body(function, arguments...));
+    if (result.took_donations) (forget_if_donated<Arguments>(arguments), ...);
     if constexpr (!std::is_void_v<Result>) {
       return with_leaves(*static_cast<const Result*>(result.form.get()), result.leaves);
     }
@@ -159,8 +187,9 @@ class Jitted {
       : function_(std::make_shared<const Function>(std::move(function))) {}
 
   template <class... Arguments>
-  JitReturned<Function, Arguments...> operator()(const Arguments&... arguments) const {
-    return call_jitted(*cache_, *function_, arguments...);
+  JitReturned<Function, std::remove_cvref_t<Arguments>...> operator()(
+      Arguments&&... arguments) const {
+    return call_jitted(*cache_, *function_, std::forward<Arguments>(arguments)...);
   }
 
  private:
@@ -180,6 +209,9 @@ class Jitted {
 // generators. Assigning to, writing or dropping an array that `function` captures retires the plans
 // that read it. If the owner of that array's memory may change it, each call plans again. Any other
 // C++ value that `function` captures, such as a number, is read only when it plans.
+//
+// An argument that is passed with `std::move` may give its memory to a result, as the state of an
+// optimizer does. If the call throws, it is unchanged.
 //
 // While it is traced, arrays have no values, and reading one is a TraceError. Inside `grad` or
 // `vmap` it stays one call, which is transformed and planned once. Inside another `jit`, or given a

@@ -118,7 +118,7 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
   FlagWatcher swapper(trace);
   std::vector<Array> placeholders;
   Captures captures;
-  auto [outputs, form] = [&] {
+  JitResult result = [&] {
     const CaptureScope capturing(captures);
     std::vector<Array> passed;
     for (const Array& input : inputs) {
@@ -129,6 +129,7 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
   }();
 
   const OpScope scope("jit");
+  std::vector<Array>& outputs = result.leaves;
   const SwappedStates swapped = swapper.finish();
   std::vector<HiddenState> states = collect(swapped, placeholders, outputs);
   const auto output_nodes = nodes_of(outputs);
@@ -147,7 +148,7 @@ std::shared_ptr<Specialization> Specialization::record(ScopedTrace& trace,
   }
   return std::make_shared<Specialization>(std::move(closure), use, std::move(states),
                                           swapper.assumptions(), std::move(captures),
-                                          std::move(form));
+                                          std::move(result.form));
 }
 
 Specialization::Specialization(Closure closure, Use use, std::vector<HiddenState> states,
@@ -166,11 +167,12 @@ Specialization::Specialization(Closure closure, Use use, std::vector<HiddenState
   }
 }
 
-std::vector<Array> Specialization::run(std::span<const Array> inputs) const {
-  return callee_ ? call(callee_, inputs) : prim::arrays_of((*compiled_)(nodes_of(inputs)));
+std::vector<Array> Specialization::run(std::span<const Array> inputs,
+                                       std::span<const int> ending) const {
+  return callee_ ? call(callee_, inputs) : prim::arrays_of((*compiled_)(nodes_of(inputs), ending));
 }
 
-std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) const {
+std::optional<JitResult> Specialization::try_run(const JitArguments& arguments) const {
   const OpScope scope("jit");
   for (const auto& [flag, before, after] : assumptions_) {
     if (*flag != before) return std::nullopt;
@@ -179,9 +181,21 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
   if (!std::ranges::all_of(states_, still_fits)) return std::nullopt;
   if (compiled_ && std::ranges::any_of(states_, holds_tracked_array)) return std::nullopt;
   std::vector<Array> given;
-  given.reserve(inputs.size() + states_.size());
-  for (const Array& input : inputs) append_inputs(input, given);
-  for (const HiddenState& state : states_) given.push_back(as_plan_input(state));
+  given.reserve(arguments.inputs().size() + states_.size());
+  SmallVector<int, 16> ending;
+  JitResult result = {{}, form_};
+  for (int i = 0; const Array& input : arguments.inputs()) {
+    // The caller's reference, that of `arguments`, and that of `given`.
+    ending.push_back(arguments.is_donated(i++) ? 3 : 0);
+    append_inputs(input, given);
+    if (node_of(given[ending.size() - 1]) != node_of(input)) ending.back() = 1;
+    result.took_donations |= ending.back() > 1 && compiled_ && !plan().reuses.empty();
+    ending.resize(static_cast<int>(given.size()), 0);
+  }
+  for (const HiddenState& state : states_) {
+    given.push_back(as_plan_input(state));
+    ending.push_back(state.written ? 2 : 0);
+  }
   const auto written = std::ranges::count_if(states_, &HiddenState::written);
   if (written == 0) locks.clear();
 
@@ -190,9 +204,8 @@ std::optional<JitResult> Specialization::try_run(std::span<const Array> inputs) 
     for (const HiddenState& state : states_) {
       if (has_effect_ && state.written) loan.add(*state.cell, state.placeholder);
     }
-    return run(given);
+    return run(given, ending);
   }();
-  JitResult result = {{}, form_};
   auto next = outputs.begin();
   while (next != outputs.end() - written) result.leaves.emplace_back(std::move(*next++));
   for (const HiddenState& state : states_) {

@@ -52,13 +52,13 @@ class Specialization {
 
   // Does nothing if a flag has changed since the trace, or a state's shape, dtype or device. If it
   // throws, no state has changed.
-  std::optional<JitResult> try_run(std::span<const Array> inputs) const;
+  std::optional<JitResult> try_run(const JitArguments& arguments) const;
 
  private:
   static std::shared_ptr<Specialization> record(ScopedTrace& trace, std::span<const Array> inputs,
                                                 const JitBody& body, Use use);
 
-  std::vector<Array> run(std::span<const Array> inputs) const;
+  std::vector<Array> run(std::span<const Array> inputs, std::span<const int> ending) const;
 
   std::unique_ptr<const CompiledClosure> compiled_;  // One of these two is null.
   Callee::Ref callee_;

@@ -18,6 +18,7 @@ test_suite(
     tests = [
         ":core",
         "//tests/array:allocation_test",
+        "//tests/array:donation_test",
         "//tests/array:far_test",
         "//tests/array:large_work_test",
         "//tests/array:same_bits_test",

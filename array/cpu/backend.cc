@@ -79,6 +79,7 @@ class CpuBackend final : public Backend {
                  .copies_around_updates = true,
                  .repeats_checks = true,
                  .end_of_sequence = &end_of_wavefront,
+                 .always_finishes = &always_finishes,
                  .band = &band_of,
                  .arena_alignment = kCacheLine}) {
     try {

@@ -1,5 +1,6 @@
 #include "weft/array/cpu/executable.h"
 
+#include <algorithm>
 #include <functional>
 #include <vector>
 
@@ -110,6 +111,20 @@ class CpuExecutable final : public Executable {
 
 std::unique_ptr<const Executable> compile_kernels(const Plan& plan, const Backend& cpu) {
   return std::make_unique<const CpuExecutable>(plan, cpu);
+}
+
+bool always_finishes(const Kernel& kernel) {
+  // Past these, partial sums take memory in proportion to the work.
+  constexpr int64_t kDeepestProduct = 16 << 10;
+  constexpr int64_t kLargestReduction = 1 << 20;
+  const auto finishes = [](const Pass& pass) {
+    const auto checks = [](const Instruction& step) { return step.map.check != nullptr; };
+    if (std::ranges::any_of(pass.program, checks)) return false;
+    if (is<Matmul>(pass.primitive)) return pass.arguments[0].layout.shape.back() <= kDeepestProduct;
+    if (is<Reduce>(pass.primitive)) return element_count(pass.domain) <= kLargestReduction;
+    return is<Map>(pass.primitive);
+  };
+  return kernel.kind != Kernel::Kind::kRows && std::ranges::all_of(kernel.passes, finishes);
 }
 
 }  // namespace weft::detail::cpu

@@ -135,10 +135,10 @@ void RowKernel::run_band(int64_t first_row, std::span<const Binding> buffers, st
     }
     return addresses;
   };
+  const int64_t footprint = footprint_of(buffers);
   for (const BandPass& pass : passes_) {
     const CompiledPass& run = first_row + band_ <= rows_ ? pass.whole : pass.last;
-    run({addresses_of(pass.arguments), addresses_of(pass.outputs), footprint_of(buffers),
-         may_generate});
+    run({addresses_of(pass.arguments), addresses_of(pass.outputs), footprint, may_generate});
   }
 }
 

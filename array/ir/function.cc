@@ -43,7 +43,7 @@ uint32_t Function::hash() const {
   for (const Equation& equation : equations) {
     hasher.add(hash_of(equation.primitive)).add_each(equation.operands);
   }
-  return hasher.add_each(outputs).add_each(optional_outputs).value();
+  return hasher.add_each(outputs).add_each(optional_outputs).add_each(held).value();
 }
 
 int64_t Function::bytes() const {

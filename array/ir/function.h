@@ -64,8 +64,10 @@ class Function {
   SmallVector<Equation, 2> equations;
   ValueIds inputs;
   ValueIds outputs;
-  // Further outputs, which the caller would like only if they have to be stored anyway.
+  // Further outputs. The caller would like one only if it has to be stored anyway, and is in `held`
+  // or leads to one of those through values that are not stored.
   ValueIds optional_outputs;
+  ValueIds held;
   // Inputs that a write may overwrite.
   ValueIds donated;
 };

@@ -62,8 +62,8 @@ class Node {
   int64_t references() const { return references_.value(); }
   // Whether the caller's reference is the only way to reach the node.
   bool is_unique() const { return references_.unique(); }
-  // Whether some recipe has it as an operand.
-  bool is_consumed() const { return consumers_.load(std::memory_order_relaxed) > 0; }
+  // How many of those are from recipes that have it as an operand.
+  int consumers() const { return consumers_.load(std::memory_order_relaxed); }
   // Whether some NodeTable has an entry for it.
   bool is_in_a_table() const { return is_in_a_table_.load(std::memory_order_acquire); }
 

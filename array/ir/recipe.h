@@ -12,12 +12,17 @@ namespace weft::detail {
 
 using Operands = std::span<Node* const>;
 
-// An upper bound on the pending work behind a node.
+// The pending work behind a node, or an estimate that errs on the high side.
 struct Backlog {
-  int64_t operations = 0;
-  int64_t inputs = 0;          // Computed nodes that the work reads, scalars aside.
-  int64_t bytes = 0;           // The size of their buffers,
-  int64_t largest_input = 0;   // and of the largest.
+  struct Amount {
+    uint64_t operations = 0;
+    uint64_t inputs = 0;  // The buffers that they read, scalars aside,
+    uint64_t bytes = 0;   // and the size of those.
+  };
+
+  Amount amount = {};
+  Amount since = {};           // All that the process had deferred before the oldest of them.
+  int64_t largest_input = 0;   // In bytes.
   bool has_reduction = false;  // A Reduce or a Matmul.
   bool is_urgent = false;      // It may throw, or reads memory that its owner wants back.
 };

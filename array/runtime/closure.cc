@@ -10,6 +10,7 @@
 #include "weft/array/base/counters.h"
 #include "weft/array/base/hash.h"
 #include "weft/array/runtime/apply.h"
+#include "weft/array/runtime/donation.h"
 #include "weft/array/runtime/evaluate.h"
 #include "weft/array/runtime/pending_graph.h"
 
@@ -104,15 +105,15 @@ class ClosureBuilder {
     {
       const std::lock_guard lock(graph_mutex());
       if (node->computed()) return false;
-      const Backlog& backlog = node->recipe->deferral.backlog;
-      if (backlog.operations > kMostRemade || backlog.bytes > node->bytes() / kMuchSmaller) {
+      const auto [operations, inputs, bytes] = node->recipe->deferral.backlog.amount;
+      if (operations > kMostRemade || std::cmp_greater(bytes, node->bytes() / kMuchSmaller)) {
         return false;
       }
       const PendingGraph graph({&node, 1});
       const auto is_cheap_step = [](const Node* step) {
         return is_cheap(step->recipe->primitive());
       };
-      if (!std::ranges::all_of(graph, is_cheap_step)) return false;
+      if (!std::ranges::all_of(graph, is_cheap_step) || Donation::affects(graph)) return false;
       for (Node* step : graph) steps.emplace_back(NodeRef::share(step), step->recipe);
     }
     for (const auto& [step, recipe] : steps) {
@@ -206,13 +207,17 @@ CompiledClosure::CompiledClosure(Closure closure)
   counters.compilations.add(1);
 }
 
-Results CompiledClosure::operator()(Operands arguments) const {
+Results CompiledClosure::operator()(Operands arguments, std::span<const int> ending) const {
   evaluate(arguments);
   Bindings inputs;
   for (const Node* argument : arguments) inputs.push_back(binding_of(*argument));
   for (const NodeRef& capture : captures_) inputs.push_back(binding_of(*capture));
   if (!plan().kernels.empty()) make_room(*plan().kernels.front().backend);
-  const CompiledPlan::Buffers buffers = compiled_.run(inputs);
+  CompiledPlan::Donated donated;
+  for (size_t i = 0; i < ending.size() && !plan().reuses.empty(); ++i) {
+    donated.push_back(can_donate(*arguments[i], ending[i]));
+  }
+  const CompiledPlan::Buffers buffers = compiled_.run(inputs, std::move(donated));
 
   Results results;
   for (const std::optional<Plan::Output>& output : plan().outputs) {

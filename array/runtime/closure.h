@@ -46,8 +46,9 @@ class CompiledClosure {
   const Plan& plan() const { return compiled_.plan(); }
 
   // `arguments` are contiguous, with the dtypes, shapes and devices of the traced inputs. The
-  // results are new, computed nodes.
-  Results operator()(Operands arguments) const;
+  // results are new, computed nodes. `ending` says how many references to each argument the caller
+  // will then drop unread. If that is all of them, a result may take its buffer.
+  Results operator()(Operands arguments, std::span<const int> ending = {}) const;
 
  private:
   CompiledPlan compiled_;

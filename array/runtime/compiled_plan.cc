@@ -9,6 +9,12 @@ Binding binding_of(const Node& node) {
   return {node.buffer().get(), node.layout.offset * node.dtype.itemsize(), node.buffer()->bytes()};
 }
 
+bool can_donate(const Node& node, int64_t references) {
+  return node.references() == references && node.buffer()->writable() &&
+         node.bytes() == node.buffer()->bytes() && node.layout.offset == 0 &&
+         node.layout.contiguous();
+}
+
 CompiledPlan::CompiledPlan(Function function)
     : plan_(schedule(std::move(function))), bytes_(plan_.bytes()) {
   for (const Kernel& kernel : plan_.kernels) {
@@ -43,9 +49,17 @@ void CompiledPlan::launch(int kernel, std::span<const Binding> buffers) const {
   executable_for(plan_.kernels[kernel].backend)->launch(kernel, buffers);
 }
 
-CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
+CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs, Donated donated) const {
   Buffers buffers(static_cast<int>(plan_.buffers.size()), BufferRef());
+  for (const auto& [result, candidates] : plan_.reuses) {
+    for (const int input : candidates) {
+      if (buffers[result] || input >= donated.size() || !donated[input]) continue;
+      donated[input] = false;
+      buffers[result] = BufferRef::share(inputs[input].buffer);
+    }
+  }
   const auto allocate = [&](int number) {
+    if (buffers[number]) return;
     buffers[number] = plan_.buffers[number].backend->allocate(plan_.buffers[number].bytes);
   };
   Bindings arguments;
@@ -74,8 +88,7 @@ CompiledPlan::Buffers CompiledPlan::run(std::span<const Binding> inputs) const {
   }
   // No kernel writes an empty result.
   for (const std::optional<Plan::Output>& output : plan_.outputs) {
-    if (output && output->buffer >= plan_.inputs && !buffers[output->buffer])
-      allocate(output->buffer);
+    if (output && output->buffer >= plan_.inputs) allocate(output->buffer);
   }
   return buffers;
 }

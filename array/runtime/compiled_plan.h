@@ -18,12 +18,17 @@ using Bindings = SmallVector<Binding, 8>;
 // Where the elements of a computed node lie, as the input of a plan.
 Binding binding_of(const Node& node);
 
+// Whether a plan may take the buffer of a computed node that has just so many known references.
+bool can_donate(const Node& node, int64_t references);
+
 // A function's plan, and the executables of its devices. Every kernel runs through one of these,
 // and any number of threads may run one at once.
 class CompiledPlan final : public Executable {
  public:
   // For each buffer of the plan: null, unless it holds a result.
   using Buffers = SmallVector<BufferRef, 8>;
+  // For each input, whether a result may take its buffer. Those past the end keep theirs.
+  using Donated = SmallVector<bool, 16>;
 
   explicit CompiledPlan(Function function);
   CompiledPlan(const CompiledPlan&) = delete;
@@ -34,8 +39,8 @@ class CompiledPlan final : public Executable {
   // The memory that it takes itself, which `stats()` counts.
   int64_t bytes() const override { return bytes_; }
 
-  // The caller keeps the inputs alive.
-  Buffers run(std::span<const Binding> inputs) const;
+  // The caller keeps the inputs alive. If it throws, the donated ones are still whole.
+  Buffers run(std::span<const Binding> inputs, Donated donated = {}) const;
 
   void launch(int kernel, std::span<const Binding> buffers) const override;
 

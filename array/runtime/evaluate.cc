@@ -8,6 +8,7 @@
 #include "weft/array/base/error.h"
 #include "weft/array/ir/agenda.h"
 #include "weft/array/ir/trace.h"
+#include "weft/array/runtime/donation.h"
 #include "weft/array/runtime/pending_graph.h"
 #include "weft/array/runtime/pending_work.h"
 #include "weft/array/schedule/backend.h"
@@ -56,17 +57,19 @@ bool shrinks(const Node& node) {
 bool is_update(const Node& node) { return node.recipe->deferral.is_update && !shrinks(node); }
 
 // Whether it is a small result, and no part of larger work that is still pending.
-bool is_waiting(const Node& node) { return !is_update(node) && !node.is_consumed(); }
+bool is_waiting(const Node& node) { return !is_update(node) && node.consumers() == 0; }
 
 // Whether anything behind `node` is in `graph`, or reads a large array that something there reads.
 bool shares_work(Node* node, const PendingGraph& graph, bool inputs_count) {
+  AddressMap<bool> inputs;
+  for (int position = 0; inputs_count && position < graph.size(); ++position) {
+    for (const Node* operand : graph[position].recipe->operands()) {
+      const bool is_large = operand->size > operand->backend.traits().eager_limit;
+      if (is_large && inputs.find(operand) == nullptr) inputs.insert(operand, true);
+    }
+  }
   const auto is_shared = [&](const Node* operand) {
-    if (!operand->computed()) return graph.contains(operand);
-    const auto reads_it = [&](const Node* member) {
-      return std::ranges::count(member->recipe->operands(), operand) > 0;
-    };
-    return inputs_count && operand->size > operand->backend.traits().eager_limit &&
-           std::ranges::any_of(graph, reads_it);
+    return operand->computed() ? inputs.find(operand) != nullptr : graph.contains(operand);
   };
   return std::ranges::any_of(PendingGraph({&node, 1}), [&](const Node* member) {
     return std::ranges::any_of(member->recipe->operands(), is_shared);
@@ -91,9 +94,14 @@ void consult_agenda(const Node& root, const PendingGraph& graph, AgendaNodes& al
 
 void compute(Operands roots) {
   std::optional<PendingWork> work;
-  {
-    const std::lock_guard lock(graph_mutex());
-    work.emplace(PendingGraph(roots), roots);
+  while (!work) {
+    std::unique_lock lock(graph_mutex());
+    if (const PendingGraph graph(roots); !Donation::affects(graph)) {
+      work.emplace(graph, roots);
+    } else {
+      lock.unlock();
+      Donation::wait();
+    }
   }
   work->run();
 }
@@ -125,7 +133,8 @@ void check_has_value(const Node& node) {
       "read it outside");
 }
 
-// When the list is full, the results that are waiting are computed, and it starts afresh.
+// When the list is full, it keeps only the results that are waiting. If those are many, they are
+// computed.
 void add_to_agenda(Node& node) {
   AgendaNodes overdue;
   {
@@ -133,11 +142,29 @@ void add_to_agenda(Node& node) {
     if (Agenda::full()) {
       SmallVector<Node*, Agenda::kCapacity> all;
       all.append(Agenda::nodes());
-      for (Node* old : all) is_waiting(*old) ? overdue.take(*old) : Agenda::remove(*old);
+      const auto waits = [](const Node* old) { return is_waiting(*old); };
+      const bool are_many = std::ranges::count_if(all, waits) > Agenda::kCapacity / 2;
+      for (Node* old : all) {
+        if (!waits(old)) {
+          Agenda::remove(*old);
+        } else if (are_many) {
+          overdue.take(*old);
+        }
+      }
     }
     Agenda::add(node);
   }
   if (!overdue.empty()) compute(overdue.nodes());
+}
+
+// The pending node that holds just the elements of `node`, if there is one: itself, or what it is a
+// view of, as is the alias that a derivative follows.
+Node* pending_storage(Node& node) {
+  Node* viewed = &node;
+  for (; !viewed->computed() && !viewed->abstract; viewed = viewed->recipe->operands()[0]) {
+    if (!is<View>(viewed->recipe->primitive())) return viewed->size == node.size ? viewed : nullptr;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -168,10 +195,16 @@ void note_deferral(Node& node) {
     add_to_agenda(node);
 }
 
-void note_update(const Node& old, Node& node) {
-  if (node.computed() || node.abstract || old.size != node.size) return;
+void note_update(Node& old, Node& value) {
+  if (value.computed() || value.abstract || old.size != value.size) return;
   const std::lock_guard lock(graph_mutex());
-  if (node.computed() || is<View>(node.recipe->primitive())) return;
+  if (Node* previous = pending_storage(old)) {
+    if (is_update(*previous)) Agenda::remove(*previous);
+    previous->recipe->deferral.is_update = false;
+  }
+  Node* const stored = pending_storage(value);
+  if (stored == nullptr) return;
+  Node& node = *stored;
   Deferral& deferral = node.recipe->deferral;
   deferral.is_temporary = false;
   // A result that is much larger than its inputs may be meant never to be stored.

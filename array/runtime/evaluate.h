@@ -20,8 +20,8 @@ inline void evaluate(Node* node) {
 // Declares that `node` has just been left pending.
 void note_deferral(Node& node);
 
-// Declares that a variable which held `old` now holds `node`.
-void note_update(const Node& old, Node& node);
+// Declares that a variable which held `old` now holds `value`.
+void note_update(Node& old, Node& value);
 
 // Declares that the caller's reference to `node` is a temporary.
 void note_temporary(Node& node);

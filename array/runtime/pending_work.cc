@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <optional>
 
 #include "weft/array/base/settings.h"
 #include "weft/array/ir/agenda.h"
+#include "weft/array/runtime/donation.h"
 #include "weft/array/runtime/plan_cache.h"
 
 namespace weft::detail {
@@ -31,6 +33,7 @@ int fewer_threads(int a, int b) { return a == 0 || b == 0 ? a + b : std::min(a, 
 struct Facts {
   int64_t references = 0;     // From the recipes of other nodes of the graph.
   bool is_reachable = false;  // It can be asked for again after this work has run.
+  bool is_held = false;       // That is so whatever the work stores.
   bool is_required = false;
   Function::ValueId value = 0;
 };
@@ -49,6 +52,7 @@ AllFacts find_outputs(const PendingGraph& graph, Operands roots) {
     Facts& facts = all[position];
     const bool is_held = node.references() > facts.references + (deferral.is_temporary ? 1 : 0);
     const auto is_as_large = [&](const Node* root) { return root->size == node.size; };
+    facts.is_held |= is_held;
     facts.is_reachable |= is_held;
     facts.is_required |=
         facts.is_reachable && (deferral.was_fused || is<Reduce, Matmul>(primitive));
@@ -61,6 +65,7 @@ AllFacts find_outputs(const PendingGraph& graph, Operands roots) {
       if (found == PendingGraph::kAbsent) continue;
       ++all[found].references;
       all[found].is_reachable |= facts.is_reachable && (!facts.is_required || recipe_stays);
+      all[found].is_held |= facts.is_reachable && recipe_stays;
       all[found].is_required |= facts.is_required && is<View>(primitive);
     }
   }
@@ -93,6 +98,7 @@ PendingWork::PendingWork(const PendingGraph& graph, Operands roots) {
     facts.value = function_.add_equation(recipe.primitive(), std::move(operands), recipe.origin(),
                                          {&node, 1});
     recipe.deferral.is_temporary = false;
+    if (facts.is_held && !facts.is_required) function_.held.push_back(facts.value);
     if (is<View>(recipe.primitive())) {
       views_.push_back(NodeRef::share(node));
       continue;
@@ -126,12 +132,23 @@ Function::ValueId PendingWork::input_for(Node* node) {
 void PendingWork::run() {
   std::shared_ptr<const CompiledPlan> compiled;
   CompiledPlan::Buffers buffers;
+  SmallVector<Node*, 8> results;
+  std::optional<Donation> donation;
   if (!function_.outputs.empty()) {
     compiled = cached_plan(function_);
     Bindings inputs;
     for (const NodeRef& input : inputs_) inputs.push_back(binding_of(*input));
     const ThreadChoice choice(threads_);
-    buffers = compiled->run(inputs);
+    if (compiled->plan().reuses.empty()) {
+      buffers = compiled->run(inputs);
+    } else {
+      SmallVector<Node*, 8> held;
+      for (const NodeRef& view : views_) held.push_back(view.get());
+      for (int i = 0; i < outputs_.size(); ++i) {
+        (compiled->plan().outputs[i] ? results : held).push_back(outputs_[i].get());
+      }
+      buffers = compiled->run(inputs, donation.emplace(inputs_, results, held).inputs());
+    }
   }
 
   SmallVector<std::shared_ptr<Recipe>, 8> spent;

@@ -96,6 +96,8 @@ class Backend {
     int longest_sequence = 1;
     // If it chooses them itself: where the one that starts with a launch ends.
     int (*end_of_sequence)(const Plan& plan, int first) = nullptr;
+    // Whether a launch of the kernel cannot throw. Null if results never reuse inputs.
+    bool (*always_finishes)(const Kernel& kernel) = nullptr;
     // How many rows of this length to take through the passes of a kRows at a time. Null if the
     // back end works on all rows at once, and then they have the same length in every pass.
     int64_t (*band)(int64_t rows, int64_t length) = nullptr;

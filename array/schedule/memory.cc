@@ -39,9 +39,8 @@ class Placement {
     }
     plan.inputs = function_.inputs.size();
     for (const ValueId input : function_.inputs) give_own_buffer(input);
-    for (const ValueId output : function_.outputs) add_output(output, /*is_optional=*/false);
-    for (const ValueId output : function_.optional_outputs)
-      add_output(output, /*is_optional=*/true);
+    for (const ValueId output : function_.outputs) add_output(output);
+    if (!function_.optional_outputs.empty()) add_optional_outputs();
     place_temporaries();
   }
 
@@ -65,13 +64,32 @@ class Placement {
     places_[id] = {add_buffer(function_[id].backend, bytes), 0, bytes};
   }
 
-  void add_output(ValueId id, bool is_optional) {
+  bool ends_in_memory(ValueId id) const {
+    const ValueId home = draft_.homes[function_[id].storage];
+    return home != kNoBuffer && live_ranges_[home].first_step >= 0;
+  }
+
+  void add_optional_outputs() {
+    std::vector<bool> is_wanted(function_.values.size());
+    for (const ValueId id : function_.held) is_wanted[id] = true;
+    for (ValueId id = function_.values.size() - 1; id >= 0; --id) {
+      const Function::Value& value = function_[id];
+      if (!is_wanted[id] || value.is_input() || (value.storage == id && ends_in_memory(id)))
+        continue;
+      for (const ValueId operand : function_.source_of(id).operands) is_wanted[operand] = true;
+    }
+    for (const ValueId id : function_.optional_outputs) {
+      if (is_wanted[id] && ends_in_memory(id)) {
+        add_output(id);
+      } else {
+        plan_.outputs.emplace_back();
+      }
+    }
+  }
+
+  void add_output(ValueId id) {
     const Function::Value& value = function_[id];
     const ValueId home = draft_.homes[value.storage];
-    if (is_optional && (home == kNoBuffer || live_ranges_[home].first_step < 0)) {
-      plan_.outputs.emplace_back();
-      return;
-    }
     if (!is_placed(home)) {
       give_own_buffer(home);
       live_ranges_[home].block_bytes = function_[home].bytes();
@@ -116,6 +134,7 @@ class Placement {
     if (alignment == 0) return nullptr;
     if (!arenas_.contains(backend)) {
       const int buffer = add_buffer(backend, 0);
+      plan_.buffers[buffer].is_arena = true;
       arenas_.try_emplace(backend, buffer, Arena(buffer, alignment));
     }
     return &arenas_.at(backend).second;
@@ -138,7 +157,8 @@ std::vector<Plan::Reference> place_values(const Draft& draft, Plan& plan) {
 void decide_lifetimes(Plan& plan) {
   std::vector<Plan::Launch*> last_users(plan.buffers.size());
   if (plan.launches.empty()) return;
-  // Where temporaries lie in results, those may as well come first, so that a run fails at once.
+  // Where temporaries lie in results, those come first, and so does the arena: a run that
+  // lacks memory then fails before it has written anything.
   for (const std::optional<Plan::Output>& output : plan.outputs) {
     if (!output || output->buffer < plan.inputs || last_users[output->buffer] != nullptr ||
         plan.buffers[output->buffer].backend->traits().arena_alignment == 0) {
@@ -146,6 +166,11 @@ void decide_lifetimes(Plan& plan) {
     }
     last_users[output->buffer] = plan.launches.data();
     plan.launches[0].allocations.push_back(output->buffer);
+  }
+  for (int buffer = 0; buffer < std::ssize(plan.buffers); ++buffer) {
+    if (!plan.buffers[buffer].is_arena || plan.buffers[buffer].bytes == 0) continue;
+    last_users[buffer] = plan.launches.data();
+    plan.launches[0].allocations.push_back(buffer);
   }
   for (Plan::Launch& launch : plan.launches) {
     for (const Plan::Reference& argument : launch.arguments) {

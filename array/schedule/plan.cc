@@ -10,6 +10,7 @@
 #include "weft/array/schedule/lowering.h"
 #include "weft/array/schedule/memory.h"
 #include "weft/array/schedule/merging.h"
+#include "weft/array/schedule/reuse.h"
 #include "weft/array/schedule/rows.h"
 #include "weft/array/schedule/sequences.h"
 #include "weft/array/schedule/simplify.h"
@@ -99,7 +100,8 @@ int64_t heap_bytes(const std::vector<T>& items) {
 
 int64_t Plan::bytes() const {
   int64_t total = int64_t{sizeof(Plan)} + heap_bytes(buffers) + heap_bytes(kernels) +
-                  heap_bytes(launches) + heap_bytes(sequences) + heap_bytes(outputs);
+                  heap_bytes(launches) + heap_bytes(sequences) + heap_bytes(reuses) +
+                  heap_bytes(outputs);
   for (const Launch& launch : launches) {
     total += launch.arguments.heap_bytes() + launch.origins.heap_bytes();
   }
@@ -125,6 +127,7 @@ Plan schedule(Function function) {
   add_launches(std::move(draft.tasks), places, plan);
   decide_lifetimes(plan);
   find_sequences(plan);
+  find_reuses(plan);
   return plan;
 }
 

@@ -17,6 +17,7 @@ struct Plan {
   struct Buffer {
     Backend* backend;
     int64_t bytes;
+    bool is_arena = false;
   };
 
   // An array in one of the buffers.
@@ -47,6 +48,12 @@ struct Plan {
     Argument view;
   };
 
+  // A result that needs no buffer of its own if the caller donates one of these inputs.
+  struct Reuse {
+    int result;
+    SmallVector<int, 4> inputs = {};
+  };
+
   // The memory that the plan itself takes.
   int64_t bytes() const;
 
@@ -55,6 +62,7 @@ struct Plan {
   std::vector<Kernel> kernels;  // No two are equal.
   std::vector<Launch> launches;
   std::vector<Sequence> sequences;
+  std::vector<Reuse> reuses;
   // The function's outputs, and then its optional ones, which may be missing.
   std::vector<std::optional<Output>> outputs;
 };

@@ -61,6 +61,7 @@ void simplify(Function& function) {
   }
   redirect(function.outputs);
   redirect(function.optional_outputs);
+  redirect(function.held);
 }
 
 }  // namespace weft::detail

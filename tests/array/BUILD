@@ -83,6 +83,15 @@ weft_test(
 )
 
 weft_test(
+    name = "donation_test",
+    srcs = ["donation_test.cc"],
+    deps = [
+        "//:weft",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
     name = "large_work_test",
     srcs = ["large_work_test.cc"],
     deps = [

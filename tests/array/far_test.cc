@@ -1,4 +1,4 @@
-// The paths that the CPU takes only for arrays too large for the caches.
+// Arrays too large for the caches.
 
 #include <gtest/gtest.h>
 
@@ -17,6 +17,7 @@ namespace weft::testing {
 namespace {
 
 constexpr int64_t kFarBytes = 9 << 20;
+// A kernel that reads this much and writes as much has its results bypass the caches.
 constexpr int64_t kStreamedBytes = 25 << 20;
 
 // Whole numbers from 1 to 100, of which short sums are exact in any order.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -14,7 +15,13 @@ using Address = std::byte*;
 // All that a kernel with these buffers moves.
 inline int64_t footprint_of(std::span<const Binding> buffers) {
   int64_t bytes = 0;
-  for (const Binding& binding : buffers) bytes += binding.bytes;
+  for (const Binding& binding : buffers) {
+    // Each slice of an input stands for all of its buffer.
+    const bool is_repeated =
+        binding.bytes == binding.buffer->bytes() &&
+        &*std::ranges::find(buffers, binding.buffer, &Binding::buffer) != &binding;
+    if (!is_repeated) bytes += binding.bytes;
+  }
   return bytes;
 }
 
@@ -27,6 +34,11 @@ inline Address address_of(int buffer, std::span<const Binding> buffers) {
 struct Addresses {
   // The first output's.
   Address output() const { return outputs[0]; }
+
+  // Whether an output is the memory of an argument.
+  bool is_in_place() const {
+    return std::ranges::find_first_of(outputs, arguments) != outputs.end();
+  }
 
   std::span<const Address> arguments;
   std::span<const Address> outputs;

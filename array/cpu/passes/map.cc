@@ -1,6 +1,7 @@
 #include "weft/array/cpu/passes/map.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -28,9 +29,11 @@ Tiling choose_tiling(const Program& program, const Outputs& outputs, int64_t siz
 }
 
 Sinks bound_to(const Outputs& outputs, const Addresses& addresses) {
+  // What has just been read is in the cache already.
+  const int64_t footprint = addresses.is_in_place() ? 0 : addresses.footprint;
   Sinks sinks;
   for (int i = 0; i < outputs.size(); ++i)
-    sinks.emplace_back(outputs[i], addresses.outputs[i], addresses.footprint);
+    sinks.emplace_back(outputs[i], addresses.outputs[i], footprint);
   return sinks;
 }
 
@@ -43,41 +46,41 @@ Outputs outputs_of(const Pass& pass) {
 // Computes tiles of a Map on one thread, and writes them.
 class TileWriter {
  public:
-  TileWriter(const BoundProgram& program, const Sinks& sinks, int64_t capacity,
-             bool overwrites_source)
-      : sinks_(sinks),
-        direct_sinks_(sinks.size() - (overwrites_source ? 1 : 0)),
-        evaluator_(program, capacity),
-        destinations_(sinks.size(), nullptr) {}
+  TileWriter(const BoundProgram& program, const Sinks& sinks, int64_t capacity)
+      : sinks_(sinks), evaluator_(program, capacity), destinations_(sinks.size(), nullptr) {
+    if (!program.addresses().is_in_place()) return;
+    staging_.emplace(sinks.size(), capacity * program->widest_item());
+    for (int i = 0; i < sinks.size(); ++i) destinations_[i] = staging_->block(i);
+  }
   TileWriter(const TileWriter&) = delete;
   ~TileWriter() {
     for (const Sink& sink : sinks_) sink.finish();
   }
 
   void write(const Tile& tile) {
-    for (int i = 0; i < direct_sinks_; ++i) destinations_[i] = sinks_[i].in_place(tile);
+    for (int i = 0; i < sinks_.size() && !staging_; ++i)
+      destinations_[i] = sinks_[i].in_place(tile);
     evaluator_.run(tile, destinations_);
     for (int i = 0; i < sinks_.size(); ++i) {
-      if (destinations_[i] != nullptr) continue;
-      sinks_[i].write(tile, evaluator_.result(i));
+      if (staging_ || destinations_[i] == nullptr) sinks_[i].write(tile, evaluator_.result(i));
     }
   }
 
  private:
   const Sinks& sinks_;
-  int direct_sinks_;  // Those that results may be computed in.
   Evaluator evaluator_;
+  // Holds the results until all are computed, if they would otherwise overwrite an argument.
+  std::optional<Scratch> staging_;
   SmallVector<std::byte*, 8> destinations_;
 };
 
 }  // namespace
 
-PlainMap::PlainMap(const Pass& pass, bool overwrites_source)
+PlainMap::PlainMap(const Pass& pass)
     : program_(pass, {}, {.writes_outputs = true}),
       outputs_(outputs_of(pass)),
       size_(element_count(pass.domain)),
-      tiling_(choose_tiling(program_, outputs_, size_)),
-      overwrites_source_(overwrites_source) {}
+      tiling_(choose_tiling(program_, outputs_, size_)) {}
 
 void PlainMap::run(const BoundProgram& program) const {
   const int threads = threads_for(size_ * program_.cost());
@@ -86,7 +89,7 @@ void PlainMap::run(const BoundProgram& program) const {
   }
   const Sinks sinks = bound_to(outputs_, program.addresses());
   const auto write_tiles = [&](int64_t begin, int64_t end, int) {
-    TileWriter writer(program, sinks, tiling_.capacity(), overwrites_source_);
+    TileWriter writer(program, sinks, tiling_.capacity());
     tiling_.for_each(begin, end, [&](const Tile& tile) { writer.write(tile); });
   };
   if (threads == 1) return write_tiles(0, tiling_.count(), 0);
@@ -114,7 +117,7 @@ void PlainMap::run_on_block(const Tile& block, const BoundProgram& program) cons
     return for_each_tile([&](const Tile& tile) { runner.run(tile); });
   }
   const Sinks sinks = bound_to(outputs_, addresses);
-  TileWriter writer(program, sinks, kBlock, overwrites_source_);
+  TileWriter writer(program, sinks, kBlock);
   for_each_tile([&](const Tile& tile) { writer.write(tile); });
 }
 

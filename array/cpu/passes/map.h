@@ -10,12 +10,10 @@ namespace weft::detail::cpu {
 
 using Outputs = SmallVector<Strided, 1>;
 
-// A Map without kChoose.
+// A Map without kChoose. An output may be memory that it reads, each element where it is written.
 class PlainMap {
  public:
-  // If it `overwrites_source`, its last output is memory that it reads, each element where it is
-  // written.
-  explicit PlainMap(const Pass& pass, bool overwrites_source = false);
+  explicit PlainMap(const Pass& pass);
 
   // Of an element, in the units of `threads_for`.
   int64_t cost() const { return program_.cost(); }
@@ -33,7 +31,6 @@ class PlainMap {
   Outputs outputs_;
   int64_t size_;
   Tiling tiling_;
-  bool overwrites_source_;
 };
 
 // The part of a Map that lies in one box.

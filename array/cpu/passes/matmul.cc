@@ -177,7 +177,7 @@ CompiledPass compile(const Matmul&, const Pass& pass) { return Multiplication(pa
 
 CompiledEpilogue compile_with_epilogue(const Pass& product, const Pass& map) {
   const Multiplication multiply(product);
-  const PlainMap epilogue(map, /*overwrites_source=*/map.writes.back() == product.writes[0]);
+  const PlainMap epilogue(map);
   return [=](const Addresses& of_product, const Addresses& of_map) {
     const BoundProgram program = epilogue.bind(of_map);
     const auto finish = [&](const Block& block) {

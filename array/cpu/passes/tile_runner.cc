@@ -20,7 +20,7 @@ TileRunner::TileRunner(const TileCode& code, const Addresses& addresses, int64_t
                                                 &TileCode::Pointer::kind)
                            : 0,
                capacity * int64.itemsize()),
-      may_stream_(addresses.footprint > 0) {
+      may_stream_(addresses.footprint > 0 && !addresses.is_in_place()) {
   using enum TileCode::Pointer::Kind;
   for (const TileCode::Pointer& pointer : code.pointers_) {
     const auto all = pointer.is_output ? addresses.outputs : addresses.arguments;

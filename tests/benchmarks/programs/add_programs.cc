@@ -11,17 +11,25 @@
 namespace weft::benchmarks {
 namespace {
 
-Prepared<Results> prepare(const Program& program, const Size& size) {
+Inputs inputs_of(const Program& program, const Size& size) {
   Generator rng(0);
   Inputs inputs = program.make_inputs(rng, size.extents);
   eval(inputs);
-  const auto work = [program, inputs, steps = size.steps]() mutable {
-    Results results = program.run(inputs, steps);
-    std::copy_n(results.begin(), program.state_count, inputs.begin());
-    return results;
-  };
-  if (size.steps > 0) inputs.push_back(array(size.steps));  // For the peers.
-  return {inputs, work};
+  return inputs;
+}
+
+Prepared<Results> prepare(const Program& program, const Size& size) {
+  Inputs saved = inputs_of(program, size);
+  // A state is handed from call to call, with no other reference to it.
+  Inputs first = program.state_count > 0 ? inputs_of(program, size) : saved;
+  if (size.steps > 0) saved.push_back(array(size.steps));  // For the peers.
+  return {saved, [program, inputs = std::move(first), steps = size.steps]() mutable {
+            Inputs given = inputs;
+            std::fill_n(inputs.begin(), program.state_count, Array());
+            Results results = program.run(std::move(given), steps);
+            std::copy_n(results.begin(), program.state_count, inputs.begin());
+            return results;
+          }};
 }
 
 Program jitted(Program program) {

@@ -26,7 +26,7 @@ using Results = std::vector<Array>;
 struct Program {
   std::string_view name;
   std::function<Inputs(Generator& rng, const std::vector<int64_t>& extents)> make_inputs;
-  std::function<Results(const Inputs& inputs, int steps)> run;
+  std::function<Results(Inputs inputs, int steps)> run;
   size_t state_count = 0;
 };
 

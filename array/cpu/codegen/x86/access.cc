@@ -64,7 +64,8 @@ class Access {
 
   void load_word(const Xbyak::Reg64& to) { out_.mov(to, ptr[start_]); }
 
-  void prefetch() { out_.prefetcht0(ptr[start_]); }
+  // Into L2, which can wait for more lines at once than L1.
+  void prefetch() { out_.prefetcht1(ptr[start_]); }
 
   void stream(const Vector& from) { out_.vmovntps(ptr[start_], from); }
 
