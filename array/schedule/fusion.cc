@@ -14,6 +14,10 @@ using ValueId = Function::ValueId;
 // At how many sites a value may be computed, by the number of cheap maps that it takes from memory.
 constexpr int kMostRepeatedSteps = 3;
 constexpr int kMostSitesOfAMap[kMostRepeatedSteps + 1] = {0, 6, 5, 4};
+// A map of several arrays is repeated only within one pass, which finds them in the cache each
+// time.
+constexpr int kMostStepsInOnePass = 2;
+constexpr int kMostSitesInOnePass = 4;
 constexpr int kMostSitesOfAConcatenation = 32;
 constexpr int kAnyNumberOfSites = 1 << 20;
 
@@ -76,6 +80,9 @@ struct Site {
 struct Demand {
   void add(const Demand& other) {
     const bool is_known = sites == 1 && other.sites == 1 && site == other.site;
+    is_in_one_pass &=
+        other.is_in_one_pass &&
+        (sites == 0 || (site.owner == other.site.owner && site.pass == other.site.pass));
     if (!is_known) sites = std::min(sites + other.sites, kAnyNumberOfSites);
     site = other.site;
     depth = std::max(depth, other.depth);
@@ -90,6 +97,7 @@ struct Demand {
   int concatenations = 0;  // and the most concatenations among those.
   // Every site is in a Map, along one of whose axes each of this value's runs.
   bool allows_boxes = true;
+  bool is_in_one_pass = true;
   bool is_broadcast = false;  // Some site wants each element several times.
 };
 
@@ -104,6 +112,7 @@ struct Facts {
   bool is_free = true;   // It will probably be in memory, or needs only loads.
   int steps = 0;         // The cheap maps that it takes from there, or too many.
   int most_sites = 1;
+  int most_sites_in_one_pass = 1;
 
   Demand demand;
   int fused_into_it = 0;
@@ -214,6 +223,9 @@ class Fusion {
       ++large_operands;
       facts.steps += known.steps;
     }
+    if (is_cheap(equation.primitive) && facts.steps <= kMostStepsInOnePass) {
+      facts.most_sites_in_one_pass = kMostSitesInOnePass;
+    }
     if (!is_cheap(equation.primitive) || large_operands > 1) facts.steps = kMostRepeatedSteps + 1;
     if (facts.steps <= kMostRepeatedSteps) facts.most_sites = kMostSitesOfAMap[facts.steps];
     facts.is_free = false;
@@ -263,7 +275,9 @@ class Fusion {
   bool must_store(const Equation& equation) {
     Facts& facts = facts_[equation.first_result];
     const Demand& demand = facts.demand;
-    facts.stored |= demand.sites > facts.most_sites || demand.depth > kDeepestPath;
+    const int most_sites =
+        std::max(facts.most_sites, demand.is_in_one_pass ? facts.most_sites_in_one_pass : 1);
+    facts.stored |= demand.sites > most_sites || demand.depth > kDeepestPath;
     facts.stored |= demand.is_broadcast && !is_cheap(equation.primitive);
     if (is<Concatenate>(equation.primitive)) {
       facts.stored |= !demand.allows_boxes || demand.concatenations >= kMostNestedConcatenations;
