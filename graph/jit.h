@@ -143,9 +143,10 @@ auto as_jit_body(const Function& function, const Arguments&... arguments) {
 template <class... Types>
 inline char type_tag;
 
-// A tree that is forwarded as an rvalue.
+// A tree that is forwarded as an rvalue, and is no tuple of references.
 template <class T>
-concept Donated = std::same_as<T, std::remove_cvref_t<T>> && Tree<T>;
+concept Donated =
+    std::same_as<T, std::remove_cvref_t<T>> && Tree<T> && std::default_initializable<T>;
 
 template <class T>
 void forget_if_donated(std::remove_reference_t<T>& argument) {

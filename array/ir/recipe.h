@@ -12,7 +12,7 @@ namespace weft::detail {
 
 using Operands = std::span<Node* const>;
 
-// The pending work behind a node, or an estimate that errs on the high side.
+// The pending work behind a node, or an estimate of it.
 struct Backlog {
   struct Amount {
     uint64_t operations = 0;

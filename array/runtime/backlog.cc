@@ -13,6 +13,8 @@ namespace {
 
 // Enough for several steps of a simulation to be planned together.
 constexpr uint64_t kMostOperations = 512;
+// A reduction or a product counts for more, since its operands may be stored until it runs.
+constexpr uint64_t kOperationsInReduction = 32;
 constexpr uint64_t kMostInputs = 24;
 
 // Pending work may be all that keeps its inputs alive. It may hold this many times the largest of
@@ -39,8 +41,9 @@ void add(Backlog& total, const Backlog& part) {
 }
 
 Backlog as_operation(const Primitive& primitive) {
-  return {.amount = {.operations = 1},
-          .has_reduction = is<Reduce, Matmul>(primitive),
+  const bool reduces = is<Reduce, Matmul>(primitive);
+  return {.amount = {.operations = reduces ? kOperationsInReduction : 1},
+          .has_reduction = reduces,
           .is_urgent = can_fail(primitive)};
 }
 

@@ -1,6 +1,7 @@
 #include "weft/array/runtime/donation.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "weft/array/ir/agenda.h"
 
@@ -41,13 +42,16 @@ Donation::Donation(std::span<const NodeRef> inputs, Operands results, Operands h
   const PendingGraph graph(results);
   EndingReferences ending;
   for (const Node* node : held) ending.add(node);
+  std::vector<bool> is_result(graph.size());
+  for (const Node* node : results) {
+    if (graph.contains(node)) is_result[graph.position(node)] = true;
+  }
   // Consumers come first, so all references to a node are known when its turn comes.
   for (int position = graph.size() - 1; position >= 0; --position) {
     Node& node = graph[position];
     // A tape may share the recipe.
     if (node.recipe.use_count() > 1 || node.descends_from_variable()) continue;
-    const bool is_result = std::ranges::count(results, &node) > 0;
-    if (!is_result && node.references() > ending.to(&node)) continue;
+    if (!is_result[position] && node.references() > ending.to(&node)) continue;
     Agenda::remove(node);
     for (const Node* operand : node.recipe->operands()) ending.add(operand);
   }

@@ -23,9 +23,8 @@ enum class Materialization : uint8_t {
 // Decides which values of a simplified function are stored. A map, a view or a concatenation is
 // fused into its consumer, and so never stored, unless
 //   - it is an output, or its consumer needs it in memory;
-//   - it is wanted in several passes or behind several views, and is not cheap to repeat. Within
-//   one
-//     pass, a sum or a product of two arrays is cheap too;
+//   - it is wanted in several passes or behind several views, and is not cheap to repeat, as even
+//     a sum of two arrays is within one pass;
 //   - its consumer broadcasts it, unless it is cheap and its device `repeats_broadcast_maps`;
 //   - its consumer is a reshape that the strides of its inputs cannot express;
 //   - it is an update of under half its base, which can then be written in place;

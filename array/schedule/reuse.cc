@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 #include <vector>
 
 #include "weft/array/schedule/backend.h"
@@ -76,7 +77,11 @@ void find_reuses(Plan& plan) {
 
   const int first_safe = first_safe_step(plan, steps);
   std::vector<bool> is_begun(plan.buffers.size());
-  std::multimap<int64_t, int> spent;  // Inputs that no launch will read again, by their bytes.
+  const auto kind_of = [&](int buffer) {
+    return std::pair(plan.buffers[buffer].backend, plan.buffers[buffer].bytes);
+  };
+  // Inputs that no launch will read again.
+  std::multimap<std::pair<Backend*, int64_t>, int> spent;
   for (int step = 0; step < std::ssize(steps); ++step) {
     const Plan::Launch& launch = *steps[step];
     if (step > 0 && steps[step - 1] == &launch) continue;
@@ -91,19 +96,18 @@ void find_reuses(Plan& plan) {
       if (result < plan.inputs || !is_result[result] || is_begun[result]) continue;
       is_begun[result] = true;
       if (step < first_safe || !is_large(result)) continue;
-      const int64_t bytes = plan.buffers[result].bytes;
       Plan::Reuse reuse = {result};
       for (const int input : ending) {
-        if (plan.buffers[input].bytes == bytes && goes_in_step(plan, launch, input, result)) {
+        if (kind_of(input) == kind_of(result) && goes_in_step(plan, launch, input, result)) {
           reuse.inputs.push_back(input);
         }
       }
-      if (const auto earlier = spent.find(bytes); earlier != spent.end()) {
+      if (const auto earlier = spent.find(kind_of(result)); earlier != spent.end()) {
         reuse.inputs.push_back(spent.extract(earlier).mapped());
       }
       if (!reuse.inputs.empty()) plan.reuses.push_back(std::move(reuse));
     }
-    for (const int input : ending) spent.emplace(plan.buffers[input].bytes, input);
+    for (const int input : ending) spent.emplace(kind_of(input), input);
   }
 }
 

@@ -125,6 +125,14 @@ TEST(DonationTest, AJitCallThatThrowsLeavesAMovedArgumentWhole) {
   expect_values(x, ramp);  // NOLINT(bugprone-use-after-move): that is what is tested.
 }
 
+TEST(DonationTest, ManyArraysAreUpdatedInOneRead) {
+  std::vector<Array> arrays(40);
+  for (Array& x : arrays) x = make_ramp();
+  for (Array& x : arrays) x = x + 1;
+  eval(arrays);
+  for (const Array& x : arrays) expect_values(x, [](int64_t i) { return ramp(i) + 1; });
+}
+
 TEST(DonationTest, AnOptimizerUpdatesItsMomentsInPlaceButNotASavedState) {
   nn::Dense layer(300, 200);
   nn::Adam adam;

@@ -56,6 +56,11 @@ TEST(TransferTest, KeepsValuesWhateverTheLayout) {
   EXPECT_EQ(np::zeros({0, 3}).to(Device::gpu()).to(Device::cpu()).shape(), np::Shape({0, 3}));
 }
 
+TEST(TransferTest, AResultOnTheCpuDoesNotTakeTheMemoryOfAnArgumentOnTheGpu) {
+  const auto doubled = np::jit([](const Array& x) { return x.to(Device::cpu()) * 2; });
+  EXPECT_EQ(doubled(np::ones(20'000).to(Device::gpu()) + 1).item<float>(-1), 4);
+}
+
 TEST(TransferTest, MixingDevicesSaysToCallTo) {
   EXPECT_THAT([] { return counting({3}) + np::ones(3); },
               ThrowsMessage<np::DeviceError>(HasSubstr("to()")));

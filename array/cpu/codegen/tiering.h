@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <new>
 
 #include "weft/array/base/float_mode.h"
 #include "weft/array/base/function_ref.h"
@@ -49,6 +50,10 @@ class Tiering {
       // Constants are rounded as they are written.
       const StandardFloatMode mode;
       if (const std::optional<Target> target = native_target()) generated_ = generate(*target);
+    } catch (const std::bad_alloc&) {
+      // The interpreter needs no memory, and an earlier kernel may have written over an input.
+      state_.store(State::kCounting, std::memory_order_release);
+      return nullptr;
     } catch (...) {
       state_.store(State::kCounting, std::memory_order_release);
       throw;

@@ -99,7 +99,7 @@ class Allocator {
     RegisterSets freed = {};
     for (int old = lives_[value].first_to_end; old != kAbsent; old = lives_[old].next_to_end) {
       if (!result_.locations[old].is_register()) continue;
-      freed[bank(old)] |= 1U << result_.locations[old].number;
+      freed[bank(old)] |= 1U << result_.locations[old].number & available_[bank(old)];
       free_[bank(old)] |= freed[bank(old)];
     }
     const Instruction& instruction = program_.instructions[value];

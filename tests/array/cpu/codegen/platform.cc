@@ -29,11 +29,20 @@ namespace {
 
 constexpr int64_t kPage = 4096;
 
+// A temporary of wider elements may lie in a result, and the sanitizers insist that it is aligned.
+#if __has_feature(undefined_behavior_sanitizer)
+constexpr int64_t kAlignment = 8;
+#else
+constexpr int64_t kAlignment = 1;
+#endif
+
 // Reading or writing a byte past its end is a fault.
 class GuardedBuffer final : public Buffer {
  public:
   GuardedBuffer(std::byte* pages, int64_t usable, int64_t bytes)
-      : Buffer(pages + usable - bytes, bytes, Owner::kWeft), pages_(pages), usable_(usable) {
+      : Buffer(pages + (usable - bytes) / kAlignment * kAlignment, bytes, Owner::kWeft),
+        pages_(pages),
+        usable_(usable) {
     mprotect(pages + usable, kPage, PROT_NONE);
   }
   ~GuardedBuffer() override { os::unmap(pages_, usable_ + kPage); }
