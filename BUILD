@@ -23,6 +23,7 @@ weft_library(
         "//graph",
         "//graph/nn",
         "//io",
+        "//ops/fft",
         "//ops/generation",
         "//ops/linalg",
         "//ops/logic",

@@ -8,6 +8,7 @@
 #include "weft/graph/graph.h"                    // IWYU pragma: export
 #include "weft/graph/nn/nn.h"                    // IWYU pragma: export
 #include "weft/io/io.h"                          // IWYU pragma: export
+#include "weft/ops/fft/fft.h"                    // IWYU pragma: export
 #include "weft/ops/generation/generation.h"      // IWYU pragma: export
 #include "weft/ops/linalg/linalg.h"              // IWYU pragma: export
 #include "weft/ops/logic/logic.h"                // IWYU pragma: export

@@ -40,6 +40,7 @@ class ArrayLike : public detail::Operators {
   template <detail::Number N>
   ArrayLike(N number)
       : kind_(Kind::kScalar), is_long_(detail::Integer<N> && sizeof(N) == 8), scalar_(number) {}
+  ArrayLike(const detail::ComplexNumber auto& number) : kind_(Kind::kScalar), scalar_(number) {}
   ArrayLike(std::same_as<detail::Scalar> auto scalar) : kind_(Kind::kScalar), scalar_(scalar) {}
   // Copies the list, which dies before a named options struct does.
   ArrayLike(std::initializer_list<ArrayLike> rows) : kind_(Kind::kList), rows_(rows) {}

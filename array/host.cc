@@ -8,6 +8,7 @@
 #include "weft/array/runtime/evaluate.h"
 #include "weft/array/types/element.h"
 #include "weft/array/types/message.h"
+#include "weft/array/types/scalar.h"
 
 namespace weft {
 
@@ -67,6 +68,13 @@ void Array::read_item(std::initializer_list<Int> indices, DType dtype, void* val
   const int64_t place = place_of_item(*node, indices);
   detail::evaluate(node);
   const detail::StandardFloatMode mode;
+  if (detail::is_complex(node->dtype) || detail::is_complex(dtype)) {
+    alignas(double) std::byte element[complex128.itemsize()];
+    const int64_t bytes = node->dtype.itemsize();
+    if (detail::is_opaque(detail::real_dtype(node->dtype))) detail::refuse_opaque(node->dtype);
+    node->backend.read(*node->buffer(), place * bytes, std::span(element, element + bytes));
+    return detail::Scalar::load(node->dtype, element).store(dtype, value);
+  }
   detail::with_element_type(node->dtype, [&]<class From>() {
     From element;
     node->backend.read(*node->buffer(), place * int64_t{sizeof element},

@@ -145,8 +145,9 @@ Array zeros(const Ints& shape, std::optional<DType> dtype) {
   if (auto buffer = is_planned ? detail::BufferRef() : backend.allocate_free_zeros(bytes)) {
     return Array(make_constant(type, detail::Layout(shape.values()), std::move(buffer), backend));
   }
-  return detail::is_opaque(type) ? prim::resize_elements(zeros(shape, uint8), type)
-                                 : full(shape, 0, type);
+  const bool has_parts = type == complex64 || (type == complex128 && backend.traits().has_float64);
+  return detail::is_opaque(type) && !has_parts ? prim::resize_elements(zeros(shape, uint8), type)
+                                               : full(shape, 0, type);
 }
 
 Array ones(const Ints& shape, std::optional<DType> dtype) {

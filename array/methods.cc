@@ -50,7 +50,8 @@ Array Array::astype(DType dtype) const {
 Array Array::view(DType dtype) const {
   const CallScope scope("view", *this, Attribute("dtype", dtype));
   Array result = prim::bitcast(*this, dtype);
-  if (detail::is_float(this->dtype()) && detail::is_tracked(*this) && !detail::is_tracked(result)) {
+  if (detail::is_inexact(this->dtype()) && detail::is_tracked(*this) &&
+      !detail::is_tracked(result)) {
     throw TraceError(message("no derivative can follow {} into {}; view its stop_gradient",
                              this->dtype(), dtype));
   }

@@ -1,7 +1,7 @@
 #include "weft/array/parts.h"
 
 #include "weft/array/prim/call_scope.h"
-#include "weft/array/prim/map.h"
+#include "weft/array/prim/complex.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/print/elements.h"
@@ -17,25 +17,22 @@ namespace prim = detail::prim;
 
 namespace {
 
-Array half_of_each(const Array& complex, int which) {
-  if (complex.dtype().kind() != 'c') detail::refuse_opaque(complex.dtype());
-  const DType part = complex.dtype().itemsize() == 8 ? float32 : float64;
-  return prim::part_of_each(complex, which * part.itemsize(), part);
+Array numbers_in(const ArrayLike& val) {
+  Array x = val.array();
+  if (detail::is_opaque(detail::real_dtype(x.dtype()))) detail::refuse_opaque(x.dtype());
+  return x;
 }
 
 }  // namespace
 
 Array real(const ArrayLike& val) {
   const CallScope scope("real", val);
-  const Array x = val.array();
-  return detail::is_opaque(x.dtype()) ? half_of_each(x, 0) : x;
+  return prim::real(numbers_in(val));
 }
 
 Array imag(const ArrayLike& val) {
   const CallScope scope("imag", val);
-  const Array x = val.array();
-  if (detail::is_opaque(x.dtype())) return half_of_each(x, 1);
-  return prim::broadcast(prim::constant(0, x.dtype(), x.device()), x.shape());
+  return prim::imag(numbers_in(val));
 }
 
 std::vector<std::string> to_strings(const ArrayLike& a) {

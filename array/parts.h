@@ -1,6 +1,6 @@
 #pragma once
 
-// What opens the arrays that do not compute, beside `Array::view` and `Array::field`.
+// What takes elements apart, beside `Array::view` and `Array::field`.
 
 #include <string>
 #include <vector>
@@ -9,7 +9,7 @@
 
 namespace weft {
 
-// The real part of a complex array, which shares its memory. Any other number is its own.
+// The real part of a complex array. Any other number is its own.
 Array real(const ArrayLike& val);
 
 // The imaginary part likewise. That of any other number is zero.

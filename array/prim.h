@@ -6,8 +6,10 @@
 #include "weft/array/base/op_scope.h"       // IWYU pragma: export
 #include "weft/array/prim/call_scope.h"     // IWYU pragma: export
 #include "weft/array/prim/common_type.h"    // IWYU pragma: export
+#include "weft/array/prim/complex.h"        // IWYU pragma: export
 #include "weft/array/prim/custom_rule.h"    // IWYU pragma: export
 #include "weft/array/prim/exact.h"          // IWYU pragma: export
+#include "weft/array/prim/fourier.h"        // IWYU pragma: export
 #include "weft/array/prim/host_call.h"      // IWYU pragma: export
 #include "weft/array/prim/inspect.h"        // IWYU pragma: export
 #include "weft/array/prim/literal.h"        // IWYU pragma: export

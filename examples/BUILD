@@ -48,6 +48,17 @@ weft_binary(
 )
 
 weft_binary(
+    name = "fluid",
+    srcs = ["fluid.cc"],
+    deps = [
+        ":program",
+        "//:weft",
+        "//third_party:cli11",
+        "//third_party:fmt",
+    ],
+)
+
+weft_binary(
     name = "bayesian_regression",
     srcs = ["bayesian_regression.cc"],
     deps = [

@@ -44,7 +44,7 @@ Leaves run_rule(const LeafFunction& rule, LeafSpan changes, const char* explanat
 Leaves floats_among(LeafSpan arrays, std::span<const ArrayType> types) {
   Leaves floats;
   for (size_t i = 0; i < types.size(); ++i) {
-    if (is_float(types[i].dtype)) floats.push_back(arrays[i]);
+    if (is_inexact(types[i].dtype)) floats.push_back(arrays[i]);
   }
   return floats;
 }
@@ -58,7 +58,7 @@ std::optional<Leaves> through_captures(const Tape& recorded, LeafSpan arguments,
   const Tape tape = needed_for(recorded, outputs, inputs);
   std::unordered_set<const Node*> own(inputs.begin(), inputs.end());
   const auto is_captured = [&](const Node* node) {
-    return is_float(node->dtype) && node->tracked() && !own.contains(node);
+    return is_inexact(node->dtype) && node->tracked() && !own.contains(node);
   };
   bool captures = false;
   for (const TapeEntry& entry : tape) {
@@ -86,7 +86,7 @@ void check_shapes(LeafSpan returned, std::span<const ArrayType> expected, const 
                 expected.size(), each, returned.size()));
   }
   for (size_t i = 0; i < returned.size(); ++i) {
-    if (is_float(expected[i].dtype) && returned[i].shape() != expected[i].shape) {
+    if (is_inexact(expected[i].dtype) && returned[i].shape() != expected[i].shape) {
       throw ShapeError(message("{} returned shape {} for {} {} of shape {}", rule,
                                returned[i].shape(), each[0] == 'a' ? "an" : "a", each,
                                expected[i].shape));
@@ -125,7 +125,7 @@ std::vector<Array> CustomCall::with_backward(std::vector<Array> results,
     const auto on_floats = [&](LeafSpan floats) {
       Leaves cotangents;
       for (const ArrayType& type : types)
-        cotangents.push_back(is_float(type.dtype) ? take(floats, 1)[0] : filled(type, 0));
+        cotangents.push_back(is_inexact(type.dtype) ? take(floats, 1)[0] : filled(type, 0));
       return backward(reversal.saved, cotangents);
     };
     Leaves parts =
@@ -165,7 +165,7 @@ std::vector<Array> CustomCall::attach(std::vector<Array> results, std::span<cons
   const Leaves attached =
       prim::with_rules(floats, inputs, std::move(rules), residuals, prim::Author::kUser);
   for (auto next = attached.begin(); Array& result : results) {
-    if (is_float(result.dtype())) result = *next++;
+    if (is_inexact(result.dtype())) result = *next++;
   }
   return results;
 }

@@ -135,6 +135,12 @@ std::vector<std::vector<Array>> Derivative::jacobians() const {
   const OpScope scope(record_->function);
   const std::vector<Array>& inputs = record_->inputs;
   const std::vector<Array>& outputs = record_->outputs;
+  const auto is_complex_array = [](const Array& x) { return is_complex(x.dtype()); };
+  if (std::ranges::any_of(inputs, is_complex_array) ||
+      std::ranges::any_of(outputs, is_complex_array)) {
+    throw DTypeError(
+        "arguments and results must be real; pass and return the real and imag of a complex one");
+  }
   std::vector<std::vector<Array>> blocks(outputs.size(), std::vector<Array>(inputs.size()));
   const auto set = [&](size_t output, size_t input, const Array& block) {
     Shape shape = outputs[output].shape();
@@ -172,7 +178,7 @@ Derivation::~Derivation() = default;
 Array Derivation::track_leaf(const ArrayLike& leaf) {
   const OpScope scope(function_);
   const Array& argument = arguments_.emplace_back(leaf.array());
-  if (!is_float(argument.dtype())) {
+  if (!is_inexact(argument.dtype())) {
     throw DTypeError(
         message("can only differentiate with respect to floats, got {}; convert it with astype",
                 argument.dtype()));

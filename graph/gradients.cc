@@ -74,7 +74,7 @@ class DetachedTape {
     const auto [known, is_new] = positions_.try_emplace(&recipe, tape_.size());
     if (is<Loop, Cond>(recipe.primitive())) {
       if (is_new) add_entry(recipe).results.clear();
-      if (!is_float(node->dtype)) return;
+      if (!is_inexact(node->dtype)) return;
       tape_[known->second].results.push_back(NodeRef::share(node_of(stand_in(node))));
       result_indices_[known->second].push_back(node->result_index);
       return;
@@ -135,7 +135,7 @@ void check_differentiable(const Array& y, std::span<const Array> xs) {
       throw ValueError(
           message("xs[{}] is a constant; make it with variable() before computing y from it", i));
     }
-    if (!is_float(xs[i].dtype())) {
+    if (!is_inexact(xs[i].dtype())) {
       throw DTypeError(message("xs[{}] must be a float, got {}", i, xs[i].dtype()));
     }
   }

@@ -10,7 +10,9 @@
 #include <vector>
 
 #include "weft/array/host.h"
+#include "weft/array/make.h"
 #include "weft/array/parts.h"
+#include "weft/array/prim.h"
 #include "weft/array/prim/snapshot.h"
 #include "weft/array/print/elements.h"
 #include "weft/io/statistics.h"
@@ -78,8 +80,19 @@ std::string head_type_and_count(const Shape& shape, DType dtype) {
   return text;
 }
 
-std::string statistics_fields(const Array& array, const Display& display) {
+// A NaN stays one, even beside an infinite part.
+Array magnitudes_of(const Array& given) {
+  const bool computes =
+      real_dtype(given.dtype()) == float32 || prim::widest_float(given.device()) == float64;
+  const Array z = prim::stop_gradient(computes ? given : given.to(Device::cpu()));
+  return prim::select(z == z, prim::map(ScalarOp::kAbsolute, z), nan);
+}
+
+// `subject` names the values.
+std::string statistics_fields(const Array& array, const Display& display,
+                              std::string_view subject = "x") {
   if (array.size() == 0) return " " + colored("empty", kGrey, display);
+  if (is_complex(array.dtype())) return statistics_fields(magnitudes_of(array), display, "|x|");
   const Statistics found = statistics_of(array);
   const bool all_zeros = found.finite_count == array.size() && found.min.as<double>() == 0 &&
                          found.max.as<double>() == 0;
@@ -87,10 +100,11 @@ std::string statistics_fields(const Array& array, const Display& display) {
 
   std::string text;
   if (found.finite_count >= 3) {
-    text += fmt::format(" x∈[{}, {}]", summary_number(found.min, array.dtype(), display),
+    text += fmt::format(" {}∈[{}, {}]", subject, summary_number(found.min, array.dtype(), display),
                         summary_number(found.max, array.dtype(), display));
   }
-  if (found.finite_count >= 2) {
+  // Without the range, nothing would say that these are of magnitudes.
+  if (found.finite_count >= (subject == "x" ? 2 : 3)) {
     text += fmt::format(" μ={} σ={}", real(found.mean, display), real(found.deviation, display));
   }
   if (found.has_positive_infinity) text += " " + colored("+Inf!", kRed, display);
@@ -128,7 +142,8 @@ std::string summary_line(const Array& array, const Array& values, const Display&
   const char* const pending = pending_function(array);
   const bool reads_values = pending == nullptr || display.auto_realize;
   std::string line = head_type_and_count(array.shape(), array.dtype());
-  if (reads_values && !is_opaque(array.dtype())) line += statistics_fields(values, display);
+  if (reads_values && !is_opaque(real_dtype(array.dtype())))
+    line += statistics_fields(values, display);
   if (is_tracked(array)) line += " grad";
   line += fmt::format(" {}", array.device().name());
   if (pending != nullptr) {

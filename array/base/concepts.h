@@ -16,9 +16,16 @@ concept Number = std::integral<T> || std::floating_point<T>;
 template <class T>
 concept Integer = std::integral<T> && !std::same_as<T, bool>;
 
+// A std::complex, which is known by its members so that no header needs <complex>.
+template <class T>
+concept ComplexNumber = std::floating_point<typename T::value_type> && requires(const T& z) {
+  z.real();
+  z.imag();
+};
+
 // A C++ type whose values are the elements of a dtype.
 template <class T>
-concept Storable = Number<T> && sizeof(T) <= 8;
+concept Storable = (Number<T> && sizeof(T) <= 8) || (ComplexNumber<T> && sizeof(T) <= 16);
 
 // An Array iterates too, but it is one argument, and never a container of its rows.
 template <class Range>

@@ -78,6 +78,7 @@ class CpuBackend final : public Backend {
                  .most_chained_outputs = 64,
                  .copies_around_updates = true,
                  .repeats_checks = true,
+                 .longest_fft = 4096,
                  .end_of_sequence = &end_of_wavefront,
                  .always_finishes = &always_finishes,
                  .band = &band_of,

@@ -14,7 +14,7 @@ bool is_choice(ScalarOp op) {
 bool has_fixed_slope(ScalarOp op) {
   return op == kCopy || op == kCast || op == kAdd || op == kSubtract || op == kNegative ||
          op == kSign || op == kFloor || op == kCeil || op == kTrunc || op == kRint ||
-         op == kFloorDivide || op == kBitcast;
+         op == kFloorDivide || op == kBitcast || op == kReal || op == kImag || op == kComplex;
 }
 
 bool compares(const Scatter& scatter) {

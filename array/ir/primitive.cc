@@ -80,7 +80,7 @@ bool is_cheap(const Primitive& primitive) {
   static constexpr ScalarOp kCheap[] = {kCopy,       kCast,      kNegative, kAbsolute, kInvert,
                                         kAdd,        kSubtract,  kMultiply, kMaximum,  kMinimum,
                                         kBitwiseAnd, kBitwiseOr, kEqual,    kNotEqual, kLess,
-                                        kLessEqual,  kSelect};
+                                        kLessEqual,  kSelect,    kReal,     kImag,     kComplex};
   const Map* map = std::get_if<Map>(&primitive);
   if (map == nullptr) return is_fusible(primitive);
   return map->check == nullptr && std::ranges::find(kCheap, map->op) != std::end(kCheap);

@@ -162,6 +162,17 @@ struct Matmul {
   bool operator==(const Matmul&) const = default;
 };
 
+// The discrete Fourier transform of a complex array along `axis`, times `scale`. An `inverse` one
+// has the other sign in its exponent, and nothing else.
+struct Fft {
+  static constexpr int kLargestFactor = 61;  // Of the primes in the length.
+
+  int axis;
+  bool inverse;
+  double scale = 1;
+  bool operator==(const Fft&) const = default;
+};
+
 class Backend;
 
 // The value of a contiguous operand that is on another device, `from`.
@@ -236,7 +247,7 @@ struct Cond {
 
 using Primitive =
     std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress, Reduce, Scan,
-                 Sort, SearchSorted, HostCall, Matmul, Transfer, CustomRule, Call, Loop, Cond>;
+                 Sort, SearchSorted, HostCall, Matmul, Fft, Transfer, CustomRule, Call, Loop, Cond>;
 
 // Makes one visitor for `std::visit` out of a lambda for each alternative.
 template <class... Cases>

@@ -5,7 +5,10 @@ weft_library(
     name = "prim",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
-    implementation_deps = ["//array/schedule"],
+    implementation_deps = [
+        "//array/schedule",
+        "//array/series",
+    ],
     visibility = [
         "//array:__pkg__",
         "//array/print:__pkg__",
@@ -29,6 +32,7 @@ filegroup(
         exclude = [
             "emit.h",
             "nodes.h",
+            "term.h",
         ],
     ),
     visibility = ["//array:__pkg__"],

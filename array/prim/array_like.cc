@@ -27,9 +27,9 @@ Array ArrayLike::array(DType dtype) const {
   if (is_container_) return detail::on_current_device(prim::cast(array_, dtype));
   if (kind_ == Kind::kScalar) return prim::constant(scalar_, dtype, detail::current_device());
   if (kind_ == Kind::kList) return prim::Literal(*this).build(dtype);
-  if (dtype == float64) {
+  if (detail::real_dtype(dtype) == float64) {
     if (detail::NodeRef wide = prim::unrounded_of(*detail::node_of(array_)))
-      return Array(std::move(wide));
+      return prim::cast(Array(std::move(wide)), dtype);
   }
   return prim::cast(array_, dtype);
 }

@@ -86,7 +86,8 @@ std::string text_of(const ArrayLike& numbers) {
   if (number == nullptr) return tuple_text(*numbers.if_list(), text_of);
   if (number->kind() == Scalar::Kind::kBool) return message("{}", number->as<bool>());
   if (number->kind() == Scalar::Kind::kInteger) return message("{}", number->as<int64_t>());
-  return message("{}", number->as<double>());
+  if (number->kind() == Scalar::Kind::kFloat) return message("{}", number->as<double>());
+  return message("{}{:+}j", number->real().as<double>(), number->imag().as<double>());
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace weft::detail::prim {
 namespace {
 
 bool is_untyped_float(const ArrayLike& x) {
-  return (x.if_list() != nullptr || is_number(x)) && is_float(dtype_of(x));
+  return (x.if_list() != nullptr || is_number(x)) && is_inexact(dtype_of(x));
 }
 
 }  // namespace
@@ -55,14 +55,14 @@ Promotion promotion_of_arrays(const Arrays& operands) {
 }
 
 Array as_array(const ArrayLike& x, DType floats) {
-  return is_untyped_float(x) && is_float(floats) ? x.array(floats) : x.array();
+  return is_untyped_float(x) && is_inexact(floats) ? x.array(floats) : x.array();
 }
 
 std::vector<Array> as_arrays(const Arrays& operands) {
   // Arrays that are only listed together, as by `meshgrid`, need have no dtype in common.
   Promotion numbers;
   for (const ArrayLike& operand : operands.items()) {
-    if (!is_opaque(dtype_of(operand))) include_as_array(numbers, operand);
+    if (!is_opaque(real_dtype(dtype_of(operand)))) include_as_array(numbers, operand);
   }
   std::vector<Array> arrays;
   arrays.reserve(operands.items().size());
@@ -104,7 +104,7 @@ Array CommonType::operand(const ArrayLike& x) const {
 }
 
 Array CommonType::typed(const ArrayLike& x) const {
-  return is_untyped_float(x) && is_float(working_) ? operand(x) : x.array();
+  return is_untyped_float(x) && is_inexact(working_) ? operand(x) : x.array();
 }
 
 Array CommonType::round(const Array& x) const { return narrow_checked(x, result_); }

@@ -58,6 +58,7 @@ struct Parts {
 
 Array combine(ScalarOp op, const ArrayLike& a, const ArrayLike& b, Device device) {
   const DType wide = widest_float(device);
+  if (is_complex(promotion_of(a, b).result())) return map(op, a, b, complex_dtype(wide));
   const bool has_integers = !is_float(dtype_of(a)) || !is_float(dtype_of(b));
   if (wide == float64 || !has_integers || !promotion_of(a, b).is_rounded_by(wide)) {
     return map(op, a, b, wide);
@@ -134,10 +135,11 @@ Array wide_difference(const ArrayLike& a, const ArrayLike& b) {
 std::array<Array, 2> comparable(const ArrayLike& a, const ArrayLike& b) {
   const Device device = device_of(a, b);
   const ScopedContext beside({.device = device});
-  const int floats = is_float(dtype_of(a)) + is_float(dtype_of(b));
+  const int floats = is_inexact(dtype_of(a)) + is_inexact(dtype_of(b));
   if (floats == 0) return {a.array(), b.array()};
   const Promotion promotion = promotion_of_arrays({a, b});
-  if (floats == 1 && widest_float(device) != float64 && promotion.is_rounded_by(float32)) {
+  if (floats == 1 && is_float(promotion.result()) && widest_float(device) != float64 &&
+      promotion.is_rounded_by(float32)) {
     return {transfer(rank_among_integers(a), device), transfer(rank_among_integers(b), device)};
   }
   const CommonType type(promotion);

@@ -18,14 +18,14 @@ constexpr double kLargestInFloat64 = 0x1p53;
 }  // namespace
 
 bool may_be_an_integer(const Scalar& number) {
-  if (number.kind() != Scalar::Kind::kFloat) return true;
+  if (number.kind() != Scalar::Kind::kFloat) return number.kind() != Scalar::Kind::kComplex;
   const auto value = number.as<double>();
   return !std::isfinite(value) ||
          (std::abs(value) < kLargestInFloat64 && value == std::trunc(value));
 }
 
 bool has_long_whole_part(const Scalar& number) {
-  const double magnitude = std::abs(number.as<double>());
+  const double magnitude = std::abs(number.real().as<double>());
   return magnitude > kLargestInFloat32 && magnitude < kLargestInFloat64 && !number.is_float32();
 }
 

@@ -7,11 +7,14 @@
 #include "weft/array/base/op_scope.h"
 #include "weft/array/context.h"
 #include "weft/array/prim/common_type.h"
+#include "weft/array/prim/complex.h"
 #include "weft/array/prim/emit.h"
 #include "weft/array/prim/exact.h"
+#include "weft/array/prim/move.h"
 #include "weft/array/prim/overflow.h"
 #include "weft/array/prim/reinterpret.h"
 #include "weft/array/prim/traced_number.h"
+#include "weft/array/prim/view.h"
 #include "weft/array/runtime/apply.h"
 #include "weft/array/types/message.h"
 
@@ -34,6 +37,10 @@ Node* if_plain_floats(const ArrayLike& x) {
   return is_float(node->dtype) && !node->weak && !has_unrounded ? node : nullptr;
 }
 
+bool is_real_number(const ArrayLike& x) {
+  return x.if_scalar() != nullptr && x.if_scalar()->kind() != Scalar::Kind::kComplex;
+}
+
 bool is_checked_array(const ArrayLike& x) {
   return x.if_array() != nullptr && !is_container(x) && checks_overflow(x.if_array()->dtype());
 }
@@ -49,7 +56,7 @@ NodeRef number_on(Backend& backend, const Scalar& value, DType dtype) {
 class Operand {
  public:
   explicit Operand(const ArrayLike& given) : given_(given), array_(given.if_array()) {
-    const bool lists_integers = given.if_list() != nullptr && !is_float(dtype_of(given));
+    const bool lists_integers = given.if_list() != nullptr && !is_inexact(dtype_of(given));
     if (lists_integers || is_container(given)) own(given.array());
   }
   Operand(const Operand&) = delete;
@@ -164,6 +171,10 @@ ScalarOp logical_equivalent(ScalarOp op) {
 }  // namespace
 
 Array constant(const Scalar& value, DType dtype, Device device) {
+  if (is_complex(dtype)) {
+    const DType part = real_dtype(dtype);
+    return complex(constant(value.real(), part, device), constant(value.imag(), part, device));
+  }
   return Array(number_on(backend_of(device), value, dtype));
 }
 
@@ -178,6 +189,7 @@ Array map(ScalarOp op, const ArrayLike& x, std::optional<DType> dtype) {
     return cast(map(op, cast_exactly(integers, widest_float(integers.device()))), computed);
   }
   const Array& array = operand.as(computed, operand);
+  if (is_complex(computed)) return complex_map(op, array);
   const bool changes_nothing = op == kAbsolute
                                    ? !is_signed(computed) && !is_float(computed)
                                    : info(op).rule == TypeRule::kRounding && !is_float(computed);
@@ -196,6 +208,10 @@ Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DTy
   Operand right(b);
   const Promotion promotion = promotion_of(a, b);
   const DType computed = dtype ? computing_dtype(op, {&a, &b}, dtype) : promotion.result_for(op);
+  if (is_complex(computed)) {
+    const Array& first = left.as(computed, right);
+    return complex_map(op, first, right.as(computed, left));
+  }
   const bool is_comparison = info(op).rule == TypeRule::kComparison;
   if (is_comparison) {
     if (auto exact = compare_distant_integers(op, left, right, computed)) return *std::move(exact);
@@ -222,9 +238,9 @@ Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
   if (first != nullptr && second != nullptr) {
     const bool alike = first->dtype == second->dtype && &first->backend == &second->backend;
     if (alike) return emit_consuming(op, first, second);
-  } else if (first != nullptr && b.if_scalar() != nullptr) {
+  } else if (first != nullptr && is_real_number(b)) {
     return emit_consuming(op, first, number_on(first->backend, *b.if_scalar(), first->dtype).get());
-  } else if (second != nullptr && a.if_scalar() != nullptr) {
+  } else if (second != nullptr && is_real_number(a)) {
     return emit_consuming(op, number_on(second->backend, *a.if_scalar(), second->dtype).get(),
                           second);
   }
@@ -236,6 +252,7 @@ Array arithmetic(ScalarOp op, ArrayLike& a, ArrayLike& b) {
   // Between numbers, C++ would have computed in double, and given another number.
   const bool stays_weak = are_traced_numbers(a, b);
   const Promotion promotion = promotion_of(a, b);
+  if (is_complex(promotion.result())) return map(op, a, b);
   const DType computed = stays_weak ? (left.is_weak_array() ? left : right).array()->dtype()
                                     : promotion.result_for(op);
   const bool is_plain = !checks_overflow(computed) && !promotion.is_rounded_by(computed) &&
@@ -292,6 +309,7 @@ DType widest_float(Device device) {
 
 Array cast(const Array& x, DType dtype) {
   if (x.dtype() != dtype) {
+    if (is_complex(x.dtype()) || is_complex(dtype)) return complex_cast(x, dtype);
     return are_like_strings(x.dtype(), dtype) ? resize_elements(x, dtype) : emit({kCast}, dtype, x);
   }
   // A number that has been given a dtype is no longer weak.
@@ -314,6 +332,15 @@ Array bitcast(const Array& x, DType dtype) {
                              x.dtype(), shape, dtype));
   }
   shape.back() = shape.back() * x.dtype().itemsize() / dtype.itemsize();
+  // These two views are arithmetic, and so a transform can follow them.
+  if (node_of(x)->tracked() && real_dtype(x.dtype()) == dtype) {
+    const Array each = insert_axis(x, x.ndim());
+    return reshape(concatenate(std::array{real(each), imag(each)}, x.ndim()), shape);
+  }
+  if (node_of(x)->tracked() && real_dtype(dtype) == x.dtype()) {
+    const Array pairs = reshape(x, {x.size() / 2, 2});
+    return reshape(complex(slice_axis(pairs, 1, 0, 1), slice_axis(pairs, 1, 1, 2)), shape);
+  }
   return reinterpret(x, dtype, shape);
 }
 

@@ -91,6 +91,24 @@ Array gather(const Array& source, std::span<const Array> indices, int axis) {
   return Array(apply(Gather{axis}, nodes_of(picked.indices), source.dtype(), picked.shape));
 }
 
+Array coordinates(const Shape& shape, int axis, Device device) {
+  Shape column = {shape[axis]};
+  column.resize(shape.size() - axis, 1);
+  return reshape(iota(shape[axis], device), column);
+}
+
+std::vector<Array> indices_along(const Shape& shape, const Array& positions, int axis) {
+  std::vector<Array> indices(shape.size());
+  for (int i = 0; i < shape.size(); ++i) {
+    indices[i] = i == axis ? positions : coordinates(shape, i, positions.device());
+  }
+  return indices;
+}
+
+Array take_along(const Array& source, const Array& positions, int axis) {
+  return gather(source, indices_along(source.shape(), positions, axis), 0);
+}
+
 void scatter(Array& base, std::span<const Array> indices, int axis, const Array& updates,
              Combine combine) {
   const DType dtype = base.dtype();
@@ -113,14 +131,12 @@ Array compress(const Array& values, const Array& mask) {
 
 std::vector<Array> nonzero(const Array& mask) {
   const CountedMask counted(mask);
-  std::vector<Array> coordinates;
+  std::vector<Array> found(mask.ndim());
   for (int axis = 0; axis < mask.ndim(); ++axis) {
-    Shape column = {mask.shape()[axis]};
-    column.resize(mask.ndim() - axis, 1);
-    const Array along_axis = reshape(iota(column[0], mask.device()), column);
-    coordinates.push_back(counted.keep(broadcast(along_axis, mask.shape())));
+    found[axis] =
+        counted.keep(broadcast(coordinates(mask.shape(), axis, mask.device()), mask.shape()));
   }
-  return coordinates;
+  return found;
 }
 
 }  // namespace weft::detail::prim

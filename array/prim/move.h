@@ -23,6 +23,13 @@ void update_slice(Array& base, const Subarray& region, const Array& update);
 // in [-n, n): pass what comes from a user through `check_index`.
 Array gather(const Array& source, std::span<const Array> indices, int axis);
 
+// The positions along one axis of `shape`, which broadcast against it.
+Array coordinates(const Shape& shape, int axis, Device device);
+
+// The indices, from axis 0 on, that pick `positions` from each line along `axis`; and those picks.
+std::vector<Array> indices_along(const Shape& shape, const Array& positions, int axis);
+Array take_along(const Array& source, const Array& positions, int axis);
+
 // Combines `updates` into the elements that `gather` would read, duplicates in index order.
 // `updates` is cast to the dtype of `base`, and broadcast.
 void scatter(Array& base, std::span<const Array> indices, int axis, const Array& updates,

@@ -1,8 +1,10 @@
 #include "weft/array/prim/order.h"
 
 #include "weft/array/prim/common_type.h"
+#include "weft/array/prim/complex.h"
 #include "weft/array/prim/exact.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/move.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/runtime/apply.h"
 
@@ -22,10 +24,14 @@ Array sort_along(const Array& x, int axis, Sort primitive) {
 }  // namespace
 
 Array sort(const Array& x, int axis) {
+  if (is_complex(x.dtype())) return take_along(x, argsort(x, axis), axis);
   return cast(sort_along(x, axis, {.positions = false}), x.dtype());
 }
 
-Array argsort(const Array& x, int axis) { return sort_along(x, axis, {.positions = true}); }
+Array argsort(const Array& x, int axis) {
+  if (is_complex(x.dtype())) return complex_argsort(x, axis);
+  return sort_along(x, axis, {.positions = true});
+}
 
 Array search_sorted(const ArrayLike& sorted, const ArrayLike& values, bool right) {
   const auto [x, y] = comparable(sorted, values);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "weft/array/prim/complex.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/overflow.h"
 #include "weft/array/prim/view.h"
@@ -43,11 +44,17 @@ Array reduce_keeping_axes(Reduction reduction, const Array& x, Dims axes) {
   if (count == 0) return filled(shape, reduction == kProd ? 1 : 0, x, dtype);
 
   std::ranges::sort(axes);
+  if (is_complex(dtype)) return complex_reduce(reduction, x, axes);
   const Array wide = as_terms_of(reduction, x);
   Node* const operands[] = {node_of(wide)};
   const Array result(apply(Reduce{suited_to(dtype, reduction), std::move(axes)}, operands,
                            finds_position(reduction) ? int64 : wide.dtype(), shape));
   return finds_position(reduction) ? result : narrow_checked(result, dtype);
+}
+
+// The dtype with the precision of `complex` that is complex only if `x` is.
+DType kind_like(const Array& x, DType complex) {
+  return is_complex(x.dtype()) ? complex : real_dtype(complex);
 }
 
 // Every device multiplies 32 and 64 bits. Integers wrap, so widening them changes nothing; bools
@@ -68,6 +75,7 @@ Array reduce(Reduction reduction, const Array& x, const Dims& axes, bool keepdim
 
 Array scan(Reduction reduction, const Array& x, int axis, bool reverse) {
   if (reverse) return flip_axis(scan(reduction, flip_axis(x, axis), axis), axis);
+  if (is_complex(x.dtype())) return complex_scan(reduction, x, axis);
   const Array wide = as_terms_of(reduction, x);
   Node* const operands[] = {node_of(wide)};
   const Scan primitive = {suited_to(x.dtype(), reduction), axis};
@@ -95,6 +103,8 @@ Array matmul(const Array& a, const Array& b) {
   }
 
   const DType dtype = promote(a.dtype(), b.dtype());
+  if (is_complex(dtype))
+    return complex_matmul(cast(a, kind_like(a, dtype)), cast(b, kind_like(b, dtype)));
   const DType wide = multiplying_dtype(dtype, node_of(a)->backend);
   const Array left = broadcast(cast(cast(a, dtype), wide), batch_of(m, k));
   const Array right = broadcast(cast(cast(b, dtype), wide), batch_of(k, n));

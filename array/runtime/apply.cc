@@ -31,11 +31,13 @@ Backend& common_backend(Operands operands) {
   return backend;
 }
 
-// Whatever the function, nothing is ever computed from opaque elements.
+// Whatever the function, nothing is computed from opaque elements but some complex arithmetic.
 void check_opaque(const Primitive& primitive, Operands operands, DType result) {
   const auto check = [&](DType dtype) {
-    if (is_opaque(dtype) && !moves_whole_elements(primitive)) [[unlikely]]
-      refuse_opaque(dtype);
+    if (!is_opaque(dtype) || moves_whole_elements(primitive)) [[likely]]
+      return;
+    if (!is_complex(dtype) || !takes_complex(primitive)) refuse_opaque(dtype);
+    check_dtype(real_dtype(dtype), operands[0]->backend);
   };
   for (const Node* operand : operands) check(operand->dtype);
   check(result);
@@ -49,7 +51,8 @@ bool run_directly(const Map& map, Operands operands, const Node& result, BufferR
 // For a small node whose operands are computed.
 BufferRef compute_now(Node& node, const Map& map, Operands operands) {
   BufferRef buffer;
-  if (!is_opaque(node.dtype) && run_directly(map, operands, node, buffer)) [[likely]]
+  if (!is_opaque(node.dtype) && !is_opaque(operands[0]->dtype) &&
+      run_directly(map, operands, node, buffer)) [[likely]]
     return buffer;
   return run_operation(map, operands, node);
 }

@@ -42,7 +42,7 @@ TapeEntry without_unread_values(TapeEntry entry) {
   if (is_black_box(primitive) || is<CustomRule, Call>(primitive) || entry.results[0]->abstract) {
     return entry;
   }
-  const bool has_derivative = is_float(entry.results[0]->dtype);
+  const bool has_derivative = is_inexact(entry.results[0]->dtype);
   if (!has_derivative || !derivative_reads_result(primitive)) {
     entry.results[0] = stand_in_for(entry.results[0].get());
   }

@@ -92,6 +92,9 @@ class Backend {
     bool multiplies_half_floats = false;
     // Whether a kEpilogue hands its product to the map in registers, and so needs no room for it.
     bool holds_products = false;
+    // The longest line of an Fft that it has a kernel for. Other transforms are composed of shorter
+    // ones, and in the end of products.
+    int64_t longest_fft = 0;
     // The most launches that it takes as one sequence.
     int longest_sequence = 1;
     // If it chooses them itself: where the one that starts with a launch ends.

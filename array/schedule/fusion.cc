@@ -52,6 +52,7 @@ int pass_that_streams(const Primitive& primitive, int operand) {
           [&](const SearchSorted&) { return operand == 0 ? kReadWhole : 0; },
           [](const HostCall&) { return kReadWhole; },
           [](const Matmul&) { return kReadWhole; },
+          [](const Fft&) { return kReadWhole; },
           [](const Transfer&) { return kReadWhole; },
       },
       primitive);

@@ -48,7 +48,8 @@ bool absorb_update(Task& task, const Task& next) {
   const auto checks = [](const Instruction& step) { return step.map.check != nullptr; };
   if (!task.kernel.backend->traits().copies_around_updates ||
       next.role != Task::Role::kUpdatesBase || !is<Map>(update.primitive) ||
-      update.writes[0] != copy.writes[0] || std::ranges::any_of(copy.program, checks)) {
+      copy.writes.size() > 1 || update.writes != copy.writes ||
+      std::ranges::any_of(copy.program, checks)) {
     return false;
   }
   const std::optional<Box> box = overwritten_box(copy, update);

@@ -6,6 +6,7 @@
 
 #include "weft/array/schedule/backend.h"
 #include "weft/array/schedule/boxes.h"
+#include "weft/array/schedule/complex.h"
 #include "weft/array/schedule/fusion.h"
 #include "weft/array/schedule/program_writer.h"
 #include "weft/array/schedule/words.h"
@@ -71,6 +72,7 @@ class Lowering {
   void operator()(const Sort&) { consume({}, operands()); }
   void operator()(const SearchSorted&) { consume(operands().first(1), operands().last(1)); }
   void operator()(const Matmul&) { consume(operands(), {}); }
+  void operator()(const Fft&) { consume(operands(), {}); }
   void operator()(const Transfer&) { consume(operands(), {}); }
   void operator()(const HostCall&) { add_black_box(); }
   void operator()(const Loop&) { add_black_box(); }
@@ -139,7 +141,15 @@ class Lowering {
       has_too_many_boxes_ = true;
       for (const ValueId id : writer_.concatenations()) kept_apart_[id] = true;
     }
-    if (is_opaque(result().dtype)) split_into_words(pass);
+    if (computes_with_complex(pass)) split_into_parts(pass);
+    if (is_opaque(pass.output().dtype)) split_into_words(pass, word_of(result()));
+  }
+
+  // A complex number moves as its parts, so that all passes see its memory as one dtype.
+  static DType word_of(const Value& value) {
+    const bool has_parts = value.dtype == complex64 ||
+                           (value.dtype == complex128 && value.backend->traits().has_float64);
+    return has_parts ? real_dtype(value.dtype) : word_dtype(value.dtype.itemsize());
   }
 
   void stream(const Primitive& primitive, const Layout& output, ValueIds whole, ValueIds streamed,

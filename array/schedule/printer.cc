@@ -53,6 +53,7 @@ std::string action_of(const Pass& pass) {
           [](const Compress&) -> std::string { return "compress"; },
           [](const SearchSorted&) -> std::string { return "search"; },
           [](const Matmul&) -> std::string { return "matmul"; },
+          [](const Fft&) -> std::string { return "fft"; },
           [](const HostCall&) -> std::string { return "host call"; },
           [](const Loop& loop) {
             if (loop.is_while) return std::string("while loop");

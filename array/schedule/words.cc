@@ -12,6 +12,12 @@ bool moves_whole_elements(const Primitive& primitive) {
   return is<UpdateSlice, Concatenate, Gather, Transfer>(primitive);
 }
 
+bool takes_complex(const Primitive& primitive) {
+  if (const Map* map = std::get_if<Map>(&primitive)) return acts_on_complex(map->op);
+  const Scatter* scatter = std::get_if<Scatter>(&primitive);
+  return scatter != nullptr ? scatter->combine == Combine::kAdd : is<Fft>(primitive);
+}
+
 Argument split(const Argument& argument, DType part) {
   const int64_t count = argument.dtype.itemsize() / part.itemsize();
   Layout layout = argument.layout;
@@ -22,12 +28,12 @@ Argument split(const Argument& argument, DType part) {
   return {part, std::move(layout)};
 }
 
-void split_into_words(Pass& pass) {
-  const DType word = word_dtype(pass.output().dtype.itemsize());
+void split_into_words(Pass& pass, DType word) {
   pass.outputs[0] = split(pass.output(), word);
   const int64_t count = pass.output().layout.shape.back();
   // The domain of a gather or scatter is that of its indices, each of which now picks a row.
-  const bool is_indexed = is<Gather, Scatter>(pass.primitive);
+  // That of a transform counts numbers too.
+  const bool is_indexed = is<Gather, Scatter, Fft>(pass.primitive);
   if (!is_indexed) pass.domain.push_back(count);
   for (Argument& argument : pass.arguments) {
     if (is_opaque(argument.dtype)) {

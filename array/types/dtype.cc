@@ -29,7 +29,6 @@ std::string as_code(std::string_view name) {
 
 const char* how_to_open(DType dtype) {
   const char kind = dtype.kind();
-  if (kind == 'c') return "take its parts with real and imag";
   if (kind == 'S' || kind == 'U') return "read it with to_strings";
   if (kind == 'M' || kind == 'm') return "take its counts with view(int64)";
   return detail::describe(dtype).is_record ? "take a field with field(name)"
@@ -51,6 +50,9 @@ DType detail::parse_type(std::string_view name) {
 }
 
 void detail::refuse_opaque(DType dtype) {
+  if (is_complex(dtype)) {
+    throw DTypeError(message("not supported for {}; take its real, imag or abs", dtype));
+  }
   throw DTypeError(message("an array of {} does not compute; {}", dtype, how_to_open(dtype)));
 }
 

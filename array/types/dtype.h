@@ -16,7 +16,7 @@ class DType;
 
 namespace detail {
 
-// The dtypes that compute, which are all that a back end ever sees.
+// The real dtypes, which are all that a back end ever sees.
 enum class TypeId : uint8_t {
   kBool,
   kInt8,
@@ -53,13 +53,16 @@ class TypeTable;
 
 DType parse_type(std::string_view name);
 
+// The complex dtype that holds values of a float dtype, or of itself.
+constexpr DType complex_dtype(DType part);
+
 // For a dtype that does not compute, this is none of the enumerators.
 constexpr TypeId type_id(DType dtype);
 
 }  // namespace detail
 
 // The type of an array's elements: a constant below, or its name, as in `a.astype("float32")`.
-// Complex, string, date and record dtypes have no constants, and do not compute.
+// String, date and record dtypes have no constants, and do not compute.
 class DType {
  public:
   constexpr explicit DType(detail::TypeId id)
@@ -86,13 +89,14 @@ class DType {
  private:
   friend class detail::TypeTable;
   friend constexpr detail::TypeId detail::type_id(DType dtype);
+  friend constexpr DType detail::complex_dtype(DType part);
 
   constexpr DType(uint32_t index, char kind, int32_t itemsize)
       : index_(index), kind_(kind), itemsize_(itemsize) {}
 
   std::string_view look_up_name() const;
 
-  uint32_t index_ : 24;  // In the TypeTable, which starts with kTypes.
+  uint32_t index_ : 24;  // In the TypeTable, which starts with kTypes and the two complex ones.
   uint32_t kind_ : 8;
   int32_t itemsize_;
 };
@@ -111,6 +115,14 @@ inline constexpr DType bfloat16{detail::TypeId::kBfloat16};
 inline constexpr DType float32{detail::TypeId::kFloat32};
 inline constexpr DType float64{detail::TypeId::kFloat64};
 
+constexpr DType detail::complex_dtype(DType part) {
+  if (part.kind() == 'c') return part;
+  return part == float64 ? DType(kTypeCount + 1, 'c', 16) : DType(kTypeCount, 'c', 8);
+}
+
+inline constexpr DType complex64 = detail::complex_dtype(float32);
+inline constexpr DType complex128 = detail::complex_dtype(float64);
+
 namespace detail {
 
 constexpr TypeId type_id(DType dtype) {
@@ -118,12 +130,19 @@ constexpr TypeId type_id(DType dtype) {
 }
 
 constexpr bool is_float(DType dtype) { return dtype.kind() == 'f'; }
+constexpr bool is_complex(DType dtype) { return dtype.kind() == 'c'; }
+constexpr bool is_inexact(DType dtype) { return is_float(dtype) || is_complex(dtype); }
 constexpr bool is_half(DType dtype) { return dtype == float16 || dtype == bfloat16; }
 constexpr bool is_signed(DType dtype) { return dtype.kind() == 'i'; }
 constexpr bool is_unsigned(DType dtype) { return dtype.kind() == 'u'; }
 constexpr bool is_integer(DType dtype) { return is_signed(dtype) || is_unsigned(dtype); }
 
-// Whether the dtype is complex, string, date or record, whose elements are only ever moved.
+// That of each part of a complex dtype. Any other is its own.
+constexpr DType real_dtype(DType dtype) {
+  return dtype == complex64 ? float32 : dtype == complex128 ? float64 : dtype;
+}
+
+// Whether the dtype is complex, string, date or record, which no back end knows.
 constexpr bool is_opaque(DType dtype) { return type_id(dtype) > TypeId::kFloat64; }
 
 // Throws the DTypeError that says how to get numbers out of an opaque dtype.
@@ -143,6 +162,7 @@ constexpr DType word_dtype(int64_t itemsize) {
 template <Storable T>
 constexpr DType dtype_of() {
   if constexpr (std::same_as<T, bool>) return bool_;
+  if constexpr (ComplexNumber<T>) return sizeof(T) == 8 ? complex64 : complex128;
   if constexpr (std::floating_point<T>) return sizeof(T) == 4 ? float32 : float64;
   return integer_dtype(std::is_signed_v<T>, sizeof(T));
 }

@@ -7,11 +7,25 @@
 #include "weft/array/types/message.h"
 
 namespace weft::detail {
+namespace {
+
+bool is_defined_for_complex(ScalarOp op) {
+  using enum ScalarOp;
+  constexpr ScalarOp kOnlyReal[] = {kCbrt, kErf,     kFloorDivide, kRemainder,
+                                    kFmod, kArctan2, kHypot,       kCopysign};
+  const TypeRule rule = info(op).rule;
+  return rule != TypeRule::kRounding && rule != TypeRule::kBits && rule != TypeRule::kShift &&
+         rule != TypeRule::kInteger && std::ranges::count(kOnlyReal, op) == 0;
+}
+
+}  // namespace
 
 DType default_float() { return current_precision() == Precision::numpy ? float64 : float32; }
 DType default_int() { return current_precision() == Precision::numpy ? int64 : int32; }
 
 Promotion& Promotion::add(DType dtype) {
+  has_complex_ |= is_complex(dtype);
+  dtype = real_dtype(dtype);
   if (is_opaque(dtype)) [[unlikely]] {
     if (opaque_ && dtype != *opaque_ && !are_like_strings(dtype, *opaque_)) {
       throw DTypeError(message("{} and {} have no common dtype", *opaque_, dtype));
@@ -25,8 +39,9 @@ Promotion& Promotion::add(DType dtype) {
 }
 
 Promotion& Promotion::add_default(DType dtype) {
-  has_default_float_ |= is_float(dtype);
-  widen_to(is_float(dtype) ? bool_ : dtype);
+  has_complex_ |= is_complex(dtype);
+  has_default_float_ |= is_inexact(dtype);
+  widen_to(is_inexact(dtype) ? bool_ : dtype);
   return *this;
 }
 
@@ -43,7 +58,8 @@ void Promotion::widen_to(DType dtype) {
 
 Promotion& Promotion::add(const Scalar& scalar) {
   has_number_ = true;
-  weak_float_ |= scalar.kind() == Scalar::Kind::kFloat;
+  has_complex_ |= scalar.kind() == Scalar::Kind::kComplex;
+  weak_float_ |= scalar.kind() >= Scalar::Kind::kFloat;
   long_fractions_ |= !scalar.is_float32();
   if (scalar.kind() == Scalar::Kind::kInteger) {
     weak_integer_ = true;
@@ -94,6 +110,10 @@ DType Promotion::narrowest_float() const {
 }
 
 DType Promotion::result() const {
+  return has_complex_ ? complex_dtype(real_result()) : real_result();
+}
+
+DType Promotion::real_result() const {
   if (opaque_) [[unlikely]] {
     if (has_number_) refuse_opaque(*opaque_);
     return *opaque_;
@@ -118,6 +138,7 @@ DType Promotion::result_for(ScalarOp op) const {
     if (!allowed) throw DTypeError(message("not supported for {} operands", common));
     return dtype;
   };
+  if (has_complex_) return allowed_if(is_defined_for_complex(op), common);
   switch (info(op).rule) {
     case TypeRule::kAny:
     case TypeRule::kRounding:
@@ -146,8 +167,10 @@ DType Promotion::result_for(ScalarOp op) const {
 }
 
 void check_same_kind(DType from, DType to) {
-  if (is_opaque(from) || is_opaque(to)) refuse_opaque(is_opaque(from) ? from : to);
-  constexpr std::string_view kKinds = "buif";
+  for (const DType dtype : {from, to}) {
+    if (is_opaque(real_dtype(dtype))) refuse_opaque(dtype);
+  }
+  constexpr std::string_view kKinds = "buifc";
   if (kKinds.find(from.kind()) > kKinds.find(to.kind())) {
     throw DTypeError(message("cannot cast from {} to {} by the rule 'same_kind'", from, to));
   }

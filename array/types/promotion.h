@@ -15,8 +15,8 @@ namespace weft::detail {
 DType default_float();
 DType default_int();
 
-// Finds the dtype that a set of operands share, whatever their order. An opaque dtype is shared
-// with no other, except that strings take the greater length.
+// Finds the dtype that a set of operands share, whatever their order. An opaque dtype that is no
+// number is shared with no other, except that strings take the greater length.
 class Promotion {
  public:
   Promotion& add(DType dtype);
@@ -51,11 +51,13 @@ class Promotion {
 
  private:
   void widen_to(DType dtype);
+  DType real_result() const;
   DType narrowest_float() const;
   DType fallback_float() const;
 
   std::optional<DType> opaque_;
   bool has_number_ = false;
+  bool has_complex_ = false;  // Its parts count as a float.
 
   int64_t widest_signed_ = 0;  // In bytes.
   int64_t widest_unsigned_ = 0;

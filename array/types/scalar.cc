@@ -10,6 +10,12 @@
 namespace weft::detail {
 
 Scalar Scalar::load(DType dtype, const void* element) {
+  if (is_complex(dtype)) {
+    const DType part = real_dtype(dtype);
+    return complex(
+        load(part, element).as<double>(),
+        load(part, static_cast<const std::byte*>(element) + part.itemsize()).as<double>());
+  }
   return with_element_type(dtype, [&]<class T>() {
     const T value = *static_cast<const T*>(element);
     if constexpr (Half<T>) {
@@ -32,6 +38,7 @@ bool Scalar::fits(DType dtype) const {
 }
 
 bool Scalar::is_float32() const {
+  if (kind_ == Kind::kComplex) return real().is_float32() && imag().is_float32();
   if (kind_ == Kind::kFloat) return std::isnan(real_) || static_cast<float>(real_) == real_;
   const uint64_t magnitude = negative_ ? -bits_ : bits_;
   const int unused = std::countl_zero(magnitude) + std::countr_zero(magnitude);
@@ -39,6 +46,15 @@ bool Scalar::is_float32() const {
 }
 
 void Scalar::store(DType dtype, void* element) const {
+  if (is_complex(dtype)) {
+    const DType part = real_dtype(dtype);
+    real().store(part, element);
+    return imag().store(part, static_cast<std::byte*>(element) + part.itemsize());
+  }
+  if (kind_ == Kind::kComplex) {
+    if (dtype != bool_) throw DTypeError(message("a complex number cannot become {}", dtype));
+    return Scalar(real_ != 0 || imaginary_ != 0).store(dtype, element);
+  }
   const auto store_as = [&](auto value) {
     if (!fits(dtype)) throw ValueError(message("{} is out of bounds for {}", value, dtype));
     with_element_type(dtype, [&]<class T>() { *static_cast<T*>(element) = convert<T>(value); });

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <iterator>
+#include <span>
 
 namespace weft::detail {
 
@@ -72,6 +73,10 @@ enum class ScalarOp : uint8_t {
   kLessEqual,
   kThreefry,  // Threefry-2x32-20 of a uint64 key and counter; word 0 is the low half.
   kSelect,    // where(bool, x, y).
+  // These take a complex number apart, and make one of two reals. No back end sees them.
+  kReal,
+  kImag,
+  kComplex,
 };
 
 // Which dtype an op computes in, given the dtype that its operands promote to.
@@ -161,7 +166,20 @@ inline constexpr ScalarOpInfo kScalarOps[] = {
     {ScalarOp::kLessEqual, "less_equal", 2, TypeRule::kComparison},
     {ScalarOp::kThreefry, "threefry", 2, TypeRule::kExplicit},
     {ScalarOp::kSelect, "select", 3, TypeRule::kExplicit},
+    {ScalarOp::kReal, "real", 1, TypeRule::kExplicit},
+    {ScalarOp::kImag, "imag", 1, TypeRule::kExplicit},
+    {ScalarOp::kComplex, "complex", 2, TypeRule::kExplicit},
 };
+
+// Those that a back end implements.
+inline constexpr std::span kBackendOps(kScalarOps, static_cast<size_t>(ScalarOp::kReal));
+
+// Whether a Map may apply the op to complex numbers, or give them.
+constexpr bool acts_on_complex(ScalarOp op) {
+  using enum ScalarOp;
+  return op >= kReal || op == kNegative || op == kAdd || op == kSubtract || op == kMultiply ||
+         op == kMulZero;
+}
 
 constexpr const ScalarOpInfo& info(ScalarOp op) { return kScalarOps[static_cast<int>(op)]; }
 
@@ -170,7 +188,7 @@ static_assert(
       for (const ScalarOpInfo& row : kScalarOps) {
         if (&info(row.op) != &row) return false;
       }
-      return std::rbegin(kScalarOps)->op == ScalarOp::kSelect;
+      return std::rbegin(kScalarOps)->op == ScalarOp::kComplex;
     }(),
     "kScalarOps needs one row for each ScalarOp, in order");
 

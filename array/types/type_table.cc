@@ -61,6 +61,10 @@ class TypeTable {
 
   TypeTable() {
     for (const auto& [name, kind, itemsize] : kTypes) intern(std::string(name), {kind, itemsize});
+    for (const DType dtype : {complex64, complex128}) {
+      const Description type = {dtype.kind(), dtype.itemsize()};
+      intern(name_of(type), type);
+    }
   }
 
   static TypeTable& instance() {

@@ -37,6 +37,9 @@ Value compute(ScalarOp op, Value a, Value b) {
     case kBitcast:
     case kCheckRange:
     case kSelect:
+    case kReal:
+    case kImag:
+    case kComplex:
       break;
     case kNegative:
       return is_real ? negate(a) : -a;

@@ -24,8 +24,8 @@ bool uses_support(const Primitive& primitive, std::span<const Activity> operands
           },
           [&](const Reduce& reduce) { return hands_on || reduce.reduction == Reduction::kProd; },
           [&](const Scan& scan) { return hands_on || scan.reduction == Reduction::kProd; },
-          [](const Matmul&) { return false; }, [](const CustomRule&) { return false; },
-          [&](const auto&) { return hands_on; }},
+          [](const Matmul&) { return false; }, [](const Fft&) { return false; },
+          [](const CustomRule&) { return false; }, [&](const auto&) { return hands_on; }},
       primitive);
 }
 
@@ -45,7 +45,7 @@ Activities activities_of_outputs(const Function& function, std::span<const Activ
     const Activities results =
         activities_of_results(primitive, activities_of(operands), count, sweep);
     for (int i = 0; i < count; ++i) {
-      if (is_float(function[first + i].dtype)) values[first + i] = results[i];
+      if (is_inexact(function[first + i].dtype)) values[first + i] = results[i];
     }
   }
   return activities_of(function.outputs);

@@ -75,6 +75,10 @@ class Batching {
   }
   Array operator()(const Scan& scan) const { return rebuild(Scan{scan.reduction, scan.axis + 1}); }
   Array operator()(const Sort& sort) const { return rebuild(sort); }
+  Array operator()(const Fft& fft) const {
+    return rebuild(Fft{fft.axis + 1, fft.inverse, fft.scale});
+  }
+
   Array operator()(const Matmul&) const {
     const Array& a = operands_[0].array;
     const Array& b = operands_[1].array;

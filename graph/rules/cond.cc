@@ -62,14 +62,14 @@ Leaves run_both(const Cond& cond, const Array& predicate, LeafSpan for_false, Le
 Batches shielded(std::span<const Batch> arguments, const Array& taken) {
   Batches safe(arguments.begin(), arguments.end());
   const auto may_be_differentiated = [](const Batch& x) {
-    return is_float(x.array.dtype()) && is_tracked(x.array);
+    return is_inexact(x.array.dtype()) && is_tracked(x.array);
   };
   if (taken.size() == 0 || std::ranges::none_of(arguments, may_be_differentiated)) return safe;
   const Array donor = prim::reduce(Reduction::kArgMax, prim::cast(taken, int32), {0}, true);
   const Array is_any_taken = prim::reduce(Reduction::kSum, taken, {0});
   for (Batch& argument : safe) {
     Array& x = argument.array;
-    if (x.device() != taken.device() || is_opaque(x.dtype())) continue;
+    if (x.device() != taken.device() || is_opaque(real_dtype(x.dtype()))) continue;
     if (argument.batched) {
       Shape column = taken.shape();
       column.resize(x.ndim(), 1);

@@ -38,7 +38,7 @@ bool is_nonzero_number(const Array& x) {
       node.size == 1 ||
       (node.size > 1 && std::ranges::all_of(node.layout.strides, [](int64_t s) { return s == 0; }));
   return is_number && node.computed() && node.buffer()->data() != nullptr &&
-         Scalar::load(node.dtype, node.data()).as<double>() != 0;
+         Scalar::load(node.dtype, node.data()).real().as<double>() != 0;
 }
 
 Array own_copy(const Array& x) {

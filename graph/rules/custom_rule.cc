@@ -19,8 +19,8 @@ Leaves transposed(const LeafFunction& linear, LeafSpan domain, LeafSpan changes,
   Leaves anywhere;
   for (const Array& like : domain) {
     const Array zeros = zeros_like(like);
-    anywhere.push_back(is_float(like.dtype()) ? Array(start_tracking(node_of(zeros), trace.trace()))
-                                              : zeros);
+    anywhere.push_back(
+        is_inexact(like.dtype()) ? Array(start_tracking(node_of(zeros), trace.trace())) : zeros);
   }
   const Leaves images = linear(anywhere);
   Tape tape = trace.close();

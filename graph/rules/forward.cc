@@ -35,7 +35,7 @@ bool matter(const Primitive& primitive, const Tangents& tangents) {
 Tangents failed(LeafSpan results, const std::exception_ptr& error) {
   Tangents tangents(results.size());
   for (size_t i = 0; i < results.size(); ++i) {
-    if (is_float(results[i].dtype())) tangents[i].error = error;
+    if (is_inexact(results[i].dtype())) tangents[i].error = error;
   }
   return tangents;
 }
@@ -43,8 +43,8 @@ Tangents failed(LeafSpan results, const std::exception_ptr& error) {
 // For an operation that holds no function, once it has its results.
 Tangents tangents_of(const Primitive& primitive, LeafSpan operands, LeafSpan results,
                      Tangents& tangents) {
-  const auto is_float_array = [](const Array& result) { return is_float(result.dtype()); };
-  if (!matter(primitive, tangents) || std::ranges::none_of(results, is_float_array)) {
+  const auto is_inexact_array = [](const Array& result) { return is_inexact(result.dtype()); };
+  if (!matter(primitive, tangents) || std::ranges::none_of(results, is_inexact_array)) {
     return Tangents(results.size());
   }
   try {

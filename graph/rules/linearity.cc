@@ -24,14 +24,14 @@ bool is_linear_step(const Primitive& primitive, const Dependences& operands, DTy
   using enum ScalarOp;
   const Map* map = std::get_if<Map>(&primitive);
   if (result == bool_) return !map || (map->op != kLess && map->op != kLessEqual);
-  if (!is_float(result)) return false;
+  if (!is_inexact(result)) return false;
 
   const auto is_linear_op = [&](ScalarOp op) {
     if (op == kMultiply || op == kMulZero) return operands[0] == kNone || operands[1] == kNone;
     if (op == kDivide) return operands[1] == kNone;
-    if (op == kCast) return is_float(operand);
+    if (op == kCast) return is_inexact(operand);
     return op == kCopy || op == kNegative || op == kAdd || op == kSubtract || op == kSelect ||
-           op == kMinimum || op == kMaximum;
+           op == kMinimum || op == kMaximum || op == kReal || op == kImag || op == kComplex;
   };
   return std::visit(
       Overloaded{[&](const Map& step) { return is_linear_op(step.op); },
@@ -105,7 +105,7 @@ Dependences of_outputs(const Function& function, const Dependences& arguments) {
 bool is_linear(const Tape& tape, std::span<const Array> inputs, std::span<const Array> outputs) {
   std::unordered_map<const Node*, Dependence> known;
   for (const Array& input : inputs) {
-    if (is_float(input.dtype())) known.emplace(identity_of(node_of(input)), kLinear);
+    if (is_inexact(input.dtype())) known.emplace(identity_of(node_of(input)), kLinear);
   }
   const auto of = [&](const Node* node) {
     const auto found = known.find(identity_of(node));

@@ -31,6 +31,9 @@ bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant) {
     case kFmax:
     case kFmin:
     case kSelect:
+    case kReal:
+    case kImag:
+    case kComplex:
       return true;
     case kMultiply:
       return other_is_constant;
@@ -83,7 +86,17 @@ std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, 
       return first ? change : change.with_value(-change.value());
     case kMultiply:
     case kMulZero:
-      return times(other);
+      return times(sweep == Sweep::kForward ? other : prim::conjugate(other));
+    case kReal:
+    case kImag:
+    case kComplex: {
+      const Array& g = change.value();
+      const bool is_real_part = op == kReal || (op == kComplex && first);
+      if (is_complex(g.dtype()))
+        return change.with_value(is_real_part ? prim::real(g) : prim::imag(g));
+      const Array zero = prim::constant(0, g.dtype(), g.device());
+      return change.with_value(is_real_part ? prim::complex(g, zero) : prim::complex(zero, g));
+    }
     case kDivide:
       if (first) return other_is_constant ? change.over_constant(b) : change.times(1 / b);
       if (!other_is_constant || is_nonzero_number(a)) return change.times(-y / b);

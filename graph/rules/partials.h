@@ -20,7 +20,8 @@ bool is_step_function(ScalarOp op, int operand);
 bool has_constant_partial(ScalarOp op, int operand, bool other_is_constant);
 
 // `change` times the derivative, or nothing for a step function. Being elementwise, it is its own
-// transpose.
+// transpose, but for conjugation. The cotangent of a complex value is that of its real part, plus i
+// times that of its imaginary part.
 std::optional<Cotangent> times_partial(ScalarOp op, const Operation& operation, int operand,
                                        bool other_is_constant, const Cotangent& change,
                                        Sweep sweep);

@@ -29,7 +29,7 @@ std::vector<bool> find_varying(const Function& function, int arguments, int carr
   std::vector<bool> varies(function.values.size());
   for (int i = 0; i < arguments; ++i) {
     const Function::ValueId id = function.inputs[i];
-    varies[id] = is_float(function[id].dtype) && (constants.empty() || !constants[i]);
+    varies[id] = is_inexact(function[id].dtype) && (constants.empty() || !constants[i]);
   }
   const auto is_varying = [&](Function::ValueId id) -> bool { return varies[id]; };
   for (bool changed = true; std::exchange(changed, false);) {
@@ -37,7 +37,7 @@ std::vector<bool> find_varying(const Function& function, int arguments, int carr
       const auto inputs = std::span(operands).subspan(values_among_operands(primitive, count));
       const bool any_varies = std::ranges::any_of(inputs, is_varying);
       for (int id = first; id < first + count; ++id)
-        varies[id] = any_varies && is_float(function[id].dtype);
+        varies[id] = any_varies && is_inexact(function[id].dtype);
     }
     for (int i = 0; i < carries; ++i) {
       if (!varies[function.outputs[i]] || varies[function.inputs[i]]) continue;
@@ -153,8 +153,8 @@ Reads find_reads(const Function& function, int arguments, int carries,
 // The loops and branches inside a function that saves do so too.
 Leaves apply_saving(const Primitive& primitive, LeafSpan operands,
                     std::span<const ArrayType> types) {
-  const auto is_float_array = [](const Array& array) { return is_float(array.dtype()); };
-  if (!is<Loop, Cond>(primitive) || std::ranges::none_of(operands, is_float_array)) {
+  const auto is_inexact_array = [](const Array& array) { return is_inexact(array.dtype()); };
+  if (!is<Loop, Cond>(primitive) || std::ranges::none_of(operands, is_inexact_array)) {
     return apply_again(primitive, operands, types);
   }
   const Loop* loop = std::get_if<Loop>(&primitive);

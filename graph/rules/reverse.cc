@@ -179,6 +179,10 @@ class Transposition {
                                         : summed_product(other, g, shape)));
   }
 
+  void operator()(const Fft& fft) const {
+    target_.add(Cotangent(prim::fourier(g_.value(), {fft.axis, !fft.inverse, fft.scale})));
+  }
+
   void operator()(const Transfer&) const {
     add_moved([&](const Array& g) { return prim::transfer(g, x_.device()); });
   }
@@ -229,7 +233,7 @@ class Flows {
         const auto input = inputs_.find(key);
         const Activity activity =
             std::max(activities[i], input != inputs_.end() ? input->second.activity : kConstant);
-        if (activity == kConstant || !is_float(results[i]->dtype)) continue;
+        if (activity == kConstant || !is_inexact(results[i]->dtype)) continue;
         sums_.try_emplace(key, *results[i], activity == kActiveWithSupport);
         if (input == inputs_.end() && repeats_matrices(*recipe, *results[i])) {
           broadcast_from_.emplace(key, recipe->operands()[0]);

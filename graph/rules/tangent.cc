@@ -114,6 +114,10 @@ class Linearization {
     return {sum};
   }
 
+  Tangent operator()(const Fft& fft) const {
+    return {prim::fourier(tangents_[0].get().value(), fft)};
+  }
+
   // These give integers, or may have several results.
   template <class Other>
     requires(std::same_as<Other, Iota> || std::same_as<Other, SearchSorted> ||

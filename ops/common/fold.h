@@ -18,11 +18,11 @@ inline Dims fold_axes(const Axes& axis, int ndim) {
 // and integers.
 inline Array as_terms(const Array& x, std::optional<DType> requested) {
   const DType widened = is_unsigned(x.dtype()) ? uint64 : int64;
-  return prim::cast(x, requested.value_or(is_float(x.dtype()) ? x.dtype() : widened));
+  return prim::cast(x, requested.value_or(is_inexact(x.dtype()) ? x.dtype() : widened));
 }
 
 inline Array replace_nan(const Array& x, double substitute) {
-  return is_float(x.dtype()) ? prim::select(x == x, x, substitute) : x;
+  return is_inexact(x.dtype()) ? prim::select(x == x, x, substitute) : x;
 }
 
 }  // namespace weft::detail

@@ -10,16 +10,19 @@
 // computes them with room to spare, and rounds once at the end.
 namespace weft::detail {
 
-// `x` in the widest float of its device.
-inline Array widen(const Array& x) { return prim::cast(x, prim::widest_float(x.device())); }
-
-// `widen` for a value that may cancel against another, so that an integer must not be rounded.
-inline Array widen_exactly(const Array& x) {
-  return prim::cast_exactly(x, prim::widest_float(x.device()));
+// The widest float of the device of `x`, or the complex dtype of that if `x` is complex.
+inline DType widest_like(const Array& x) {
+  const DType wide = prim::widest_float(x.device());
+  return is_complex(x.dtype()) ? complex_dtype(wide) : wide;
 }
 
+inline Array widen(const Array& x) { return prim::cast(x, widest_like(x)); }
+
+// `widen` for a value that may cancel against another, so that an integer must not be rounded.
+inline Array widen_exactly(const Array& x) { return prim::cast_exactly(x, widest_like(x)); }
+
 // `widen` for floats. Integers wrap, which harms no sum or product that fits.
-inline Array widen_float(const Array& x) { return is_float(x.dtype()) ? widen(x) : x; }
+inline Array widen_float(const Array& x) { return is_inexact(x.dtype()) ? widen(x) : x; }
 
 // What to divide two floats by so that their difference is finite if they are: 2 or 1.
 inline Array span_divisor(const Array& a, const Array& b) {

@@ -27,7 +27,8 @@ Array extreme(const Array& magnitudes, int64_t axis, double order) {
 Array euclidean(const Array& x, const Dims& axes) {
   const Scaled scaled(x, axes);
   const Array values = scaled.values();
-  return prim::cast(scaled.unscale(root_of_powers(total(values * values, axes), 2)), x.dtype());
+  return prim::cast(scaled.unscale(root_of_powers(total(prim::squared_magnitude(values), axes), 2)),
+                    real_dtype(x.dtype()));
 }
 
 // A high power outgrows any dtype, so the magnitudes are measured against the one that dominates.
@@ -48,10 +49,10 @@ Array vector_norm(const Array& x, const NormOrder& ord, int64_t axis) {
   }
   const double order = *ord.if_number();
   if (order == 2) return euclidean(x, {axis});
-  if (order == 0) return total(prim::cast(x != 0, x.dtype()), {axis});
+  if (order == 0) return total(prim::cast(x != 0, real_dtype(x.dtype())), {axis});
   if (order == 1) return total(prim::map(kAbsolute, x), {axis});
   if (std::isinf(order)) return extreme(prim::map(kAbsolute, x), axis, order);
-  return prim::cast(minkowski(x, axis, order), x.dtype());
+  return prim::cast(minkowski(x, axis, order), real_dtype(x.dtype()));
 }
 
 Array matrix_norm(const Array& given, const NormOrder& ord, const Dims& axes,

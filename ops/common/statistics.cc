@@ -35,7 +35,7 @@ class Sample {
 
   Array mean_square(const Array& terms, double ddof) const {
     const Array kept = counted(terms);
-    return divide(total_along(kept * kept, axes_), ddof);
+    return divide(total_along(prim::squared_magnitude(kept), axes_), ddof);
   }
 
  private:
@@ -44,7 +44,11 @@ class Sample {
   }
 
   Array divide(const Array& total, double ddof) const {
-    if (numbers_) return prim::select(*numbers_ > ddof, total / (*numbers_ - ddof), nan);
+    if (numbers_) {
+      return prim::on_parts(total, [&](const Array& part) {
+        return prim::select(*numbers_ > ddof, part / (*numbers_ - ddof), nan);
+      });
+    }
     return total / std::max(static_cast<double>(count_along(x_, axes_)) - ddof, 0.0);
   }
 
@@ -66,13 +70,13 @@ Array truncated_variance(const Array& x, const Dims& axes, const Moment& moment)
   return truncated_mean(deviation * deviation, axes, *moment.dtype, moment.ddof);
 }
 
-bool truncates(const Moment& moment) { return moment.dtype && !is_float(*moment.dtype); }
+bool truncates(const Moment& moment) { return moment.dtype && !is_inexact(*moment.dtype); }
 
 enum class Spread : uint8_t { kVariance, kDeviation };
 
 Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& moment) {
   Promotion promotion = prim::promotion_of(x);
-  if (!is_float(x.dtype())) promotion.at_least_default_float();
+  if (!is_inexact(x.dtype())) promotion.at_least_default_float();
   if (moment.center.has_value() && !moment.skips_nan) prim::include(promotion, moment.center);
   const DType natural = promotion.result();
 
@@ -80,11 +84,12 @@ Array spread_along(Spread kind, const Array& x, const Dims& axes, const Moment& 
     const Array variance = sample.mean_square(deviations, moment.ddof);
     const Array result = scaled.unscale(kind == Spread::kDeviation ? root_of_powers(variance, 2)
                                                                    : scaled.unscale(variance));
-    return finish(prim::cast(result, moment.dtype.value_or(natural)), axes, moment.keepdims);
+    return finish(prim::cast(result, moment.dtype.value_or(real_dtype(natural))), axes,
+                  moment.keepdims);
   };
   if (moment.center.has_value()) {
     // A number is weak beside floats.
-    const bool is_weak = prim::is_number(moment.center) && is_float(x.dtype());
+    const bool is_weak = prim::is_number(moment.center) && is_inexact(x.dtype());
     const Array differences = prim::wide_difference(
         x, is_weak ? array_beside(x, moment.center, natural) : ArrayLike(moment.center));
     if (differences.shape() != x.shape()) {

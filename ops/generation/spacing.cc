@@ -15,10 +15,15 @@ namespace prim = detail::prim;
 
 namespace {
 
+DType widest_for(const ArrayLike& a, const ArrayLike& b) {
+  const bool is_complex = detail::is_complex(prim::promotion_of(a, b).result());
+  return is_complex ? detail::complex_dtype(detail::wide_float()) : detail::wide_float();
+}
+
 // The two ends of a sequence in the widest float, and the float dtype that they promote to.
 struct Bounds {
   Bounds(const ArrayLike& from, const ArrayLike& to)
-      : start(detail::array_beside(to, from, detail::wide_float())),
+      : start(detail::array_beside(to, from, widest_for(from, to))),
         stop(detail::array_beside(start, to, start.dtype())) {
     detail::Promotion promotion;
     dtype = prim::include(prim::include(promotion, from), to).result_for(kDivide);
@@ -102,7 +107,7 @@ SamplesAndStep linspace_with_step(const ArrayLike& start, const ArrayLike& stop,
   // Single precision does not narrow the step between samples that were asked for in float64.
   const bool wide = dtype == float64 && bounds.dtype == detail::default_float();
   // Integers are subtracted before a device without float64 rounds them.
-  const Array step = detail::is_float(prim::promotion_of(start, stop).result())
+  const Array step = detail::is_inexact(prim::promotion_of(start, stop).result())
                          ? ruler.step(bounds.start, bounds.stop)
                          : ruler.step(detail::array_beside(bounds.start, 0, bounds.start.dtype()),
                                       prim::wide_difference(stop, start));
@@ -142,8 +147,8 @@ Array geomspace(const ArrayLike& start, const ArrayLike& stop, Int num, std::opt
   const Array sign =
       detail::require((bounds.start != 0) & (bounds.stop != 0),
                       "a geometric sequence cannot include zero", prim::map(kSign, bounds.start));
-  const Array first = bounds.start * sign;
-  const Array last = bounds.stop * sign;
+  const Array first = bounds.start / sign;
+  const Array last = bounds.stop / sign;
   const Array powers =
       prim::map(kPower, 10, ruler.interpolate(prim::map(kLog10, first), prim::map(kLog10, last)));
   return deliver(ruler.starting_at(first, ruler.ending_at(last, powers)) * sign,

@@ -31,7 +31,8 @@ Array isclose(const ArrayLike& a, const ArrayLike& b, const CloseOptions& option
   const auto scope = scope_of::isclose(a, b, options);
   detail::Promotion promotion = prim::promotion_of(a, b).at_least_float();
   // The tolerance has the dtype of `b`. A number is weak, and integers count as the default float.
-  const bool has_dtype = b.if_array() && !prim::is_number(b) && detail::is_float(prim::dtype_of(b));
+  const bool has_dtype =
+      b.if_array() && !prim::is_number(b) && detail::is_inexact(prim::dtype_of(b));
   if (!has_dtype && !prim::is_number(b)) promotion.at_least_default_float();
   // Numbers alone decide by all their digits, and so does their gap.
   const auto is_literal = [](const ArrayLike& x) { return x.if_list() || prim::is_number(x); };

@@ -29,7 +29,7 @@ SortOptions resolve(std::optional<std::string_view> kind, const SortOptions& opt
 // For a descending sort, reverses the order of all values but NaN. This is its own inverse.
 Array orient(const Array& x, const SortOptions& options) {
   if (!options.descending) return x;
-  return detail::is_float(x.dtype()) ? -x : ~x;
+  return detail::is_inexact(x.dtype()) ? -x : ~x;
 }
 
 }  // namespace

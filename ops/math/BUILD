@@ -8,6 +8,7 @@ weft_library(
         ":arithmetic",
         ":bitwise",
         ":calculus",
+        ":complex",
         ":convolve",
         ":covariance",
         ":cumulative",
@@ -295,6 +296,26 @@ weft_library(
 )
 
 weft_library(
+    name = "complex",
+    srcs = ["complex.cc"],
+    hdrs = [
+        "complex.h",
+        "generated/complex.inc",
+    ],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+        "//ops/common:convert",
+        "//ops/common:ufunc",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
     name = "convolve",
     srcs = ["convolve.cc"],
     hdrs = ["convolve.h"],
@@ -331,6 +352,7 @@ weft_library(
     srcs = ["polynomial.cc"],
     hdrs = ["polynomial.h"],
     implementation_deps = [
+        ":complex",
         ":convolve",
         ":scopes",
         "//array:prim",

@@ -1,5 +1,7 @@
 #include "weft/ops/math/arithmetic.h"
 
+#include <cmath>
+
 #include "weft/ops/common/ufunc.h"
 #include "weft/ops/math/generated/scopes.h"
 
@@ -20,10 +22,12 @@ Array by_squaring(const Array& base, int exponent) {
 // The exponents that have an exact form, which is also several times faster than the general one.
 std::optional<Array> simple_power(const Array& base, double exponent) {
   if (exponent == 1) return prim::detach(base);
-  const bool is_few_products = is_integer(base.dtype()) && exponent > 2 && exponent < 64;
+  const bool is_few = exponent == std::trunc(exponent) && std::abs(exponent) < 64;
+  if (is_complex(base.dtype()) && is_few && exponent < 0) return 1 / *simple_power(base, -exponent);
+  const bool is_few_products = !is_float(base.dtype()) && is_few && exponent > 2;
   if (exponent == 2 || is_few_products) return by_squaring(base, static_cast<int>(exponent));
   // Of the floats, NumPy's float16 alone keeps pow's answers for the root of -0 and of -inf.
-  if (!is_float(base.dtype()) || base.dtype() == float16) return none;
+  if (!is_inexact(base.dtype()) || base.dtype() == float16) return none;
   if (exponent == 0.5) return sqrt(base);
   if (exponent == -1) return 1 / base;
   return none;
@@ -31,7 +35,8 @@ std::optional<Array> simple_power(const Array& base, double exponent) {
 
 Array to_the_power(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
   const Scalar* exponent = x2.if_scalar();
-  if (exponent == nullptr) return prim::map(kPower, x1, x2, dtype);
+  if (exponent == nullptr || exponent->kind() == Scalar::Kind::kComplex)
+    return prim::map(kPower, x1, x2, dtype);
   const Array base = x1.array(prim::computing_dtype(kPower, {&x1, &x2}, dtype));
   if (auto simple = simple_power(base, exponent->as<double>())) return *std::move(simple);
   return prim::map(kPower, base, x2);
@@ -39,10 +44,11 @@ Array to_the_power(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType
 
 Array to_the_power_in_float64(const ArrayLike& x1, const ArrayLike& x2,
                               std::optional<DType> dtype) {
-  if (dtype && *dtype != float64) {
-    throw DTypeError(message("cannot give a result of dtype {}, only of float64", *dtype));
+  const DType wide = is_complex(prim::promotion_of(x1, x2).result()) ? complex128 : float64;
+  if (dtype && *dtype != wide) {
+    throw DTypeError(message("cannot give a result of dtype {}, only of {}", *dtype, wide));
   }
-  return to_the_power(x1, x2, float64);
+  return to_the_power(x1, x2, wide);
 }
 
 Array unchanged(const ArrayLike& x, std::optional<DType> dtype) {
@@ -50,8 +56,8 @@ Array unchanged(const ArrayLike& x, std::optional<DType> dtype) {
 }
 
 Array one_over(const ArrayLike& x, std::optional<DType> dtype) {
-  const Array value = operand_for(kFloorDivide, x, dtype);
-  if (is_float(value.dtype())) return 1 / value;
+  const Array value = operand_for(kPower, x, dtype);
+  if (is_inexact(value.dtype())) return 1 / value;
   return prim::cast(1 / prim::cast(value, float32), value.dtype());
 }
 

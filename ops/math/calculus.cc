@@ -294,6 +294,7 @@ Array interp(const ArrayLike& x, const ArrayLike& xp, const ArrayLike& fp,
   // Positions keep their digits whatever the heights are. Arrays need no conversion for that, since
   // they are only compared and subtracted.
   detail::Promotion of_positions = prim::promotion_of(x, xp).at_least_default_float();
+  if (detail::is_complex(of_positions.result())) detail::refuse_opaque(of_positions.result());
   const prim::CommonType positions(dtype == float64 ? of_positions.add(float64) : of_positions);
   const bool stay_as_given =
       !options.period && x.if_array() && !prim::is_number(x) && xp.if_array();

@@ -77,7 +77,7 @@ Array correlate(const ArrayLike& a, const ArrayLike& v, std::string_view mode) {
   const auto scope = scope_of::correlate(a, v, mode);
   const prim::CommonType type(Arrays{a, v});
   const Array x = type.operand(a);
-  const Array y = type.operand(v);
+  const Array y = prim::conjugate(type.operand(v));
   check_vectors(x, y);
   return type.round(x.size() >= y.size() ? slide(x, y, mode) : reversed(slide(y, x, mode)));
 }

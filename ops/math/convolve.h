@@ -11,7 +11,7 @@ namespace weft {
 // The discrete convolution: element `k` sums `a[i] * v[k - i]`.
 Array convolve(const ArrayLike& a, const ArrayLike& v, std::string_view mode = "full");
 
-// The cross-correlation: element `k` sums `a[i + k] * v[i]`.
+// The cross-correlation: element `k` sums `a[i + k] * conj(v[i])`.
 Array correlate(const ArrayLike& a, const ArrayLike& v, std::string_view mode = "valid");
 
 }  // namespace weft

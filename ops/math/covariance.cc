@@ -28,7 +28,7 @@ Promotion promotion_of_sample(const ArrayLike& m, const OptionalArray& y) {
 DType dtype_for(const ArrayLike& m, const OptionalArray& y, const CovOptions& options) {
   const DType dtype =
       options.dtype.value_or(promotion_of_sample(m, y).at_least_default_float().result());
-  if (!is_float(dtype)) throw DTypeError(message("dtype must be a float, not {}", dtype));
+  if (!is_inexact(dtype)) throw DTypeError(message("dtype must be a float, not {}", dtype));
   return dtype;
 }
 
@@ -66,7 +66,7 @@ Array covariance(const Scaled& variables, int64_t count, int64_t ddof) {
   const Array centered =
       variables.centered([&](const Array& x) { return sum(x, 1, {.keepdims = true}) / count; });
   const double freedom = static_cast<double>(count) - static_cast<double>(ddof);
-  return prim::matmul(centered, centered.T()) * (freedom > 0 ? 1 / freedom : inf);
+  return prim::matmul(centered, prim::conjugate(centered).T()) * (freedom > 0 ? 1 / freedom : inf);
 }
 
 Array weighted_covariance(const Scaled& variables, const Array& counts, const Array& importance,
@@ -80,11 +80,12 @@ Array weighted_covariance(const Scaled& variables, const Array& counts, const Ar
   const Array centered = variables.centered(
       [&](const Array& x) { return sum(x * weights, 1, {.keepdims = true}) / total; });
   const Array freedom = total - ddof * (sum(weights * shares) / total);
-  return prim::matmul(centered, (centered * weights).T()) / maximum(freedom, 0);
+  return prim::matmul(centered, prim::conjugate(centered * weights).T()) / maximum(freedom, 0);
 }
 
 Array no_variables(const Array& x, DType dtype) {
-  return prim::reshape(prim::cast(x, promote(dtype, default_float())), {0, 0});
+  return prim::reshape(prim::cast(prim::real(x), promote(real_dtype(dtype), default_float())),
+                       {0, 0});
 }
 
 // That of one variable is a number.
@@ -122,8 +123,11 @@ Array corrcoef(const ArrayLike& x, const OptionalArray& y, const CorrcoefOptions
   const Array c = covariance(Scaled(rows, {1}), rows.shape(1), /*ddof=*/1);
   if (c.size() == 1) return deliver(c / c, dtype);
   const Array deviation =
-      prim::map(ScalarOp::kSqrt, prim::ravel(c)(slice(0, none, c.shape(0) + 1)));
-  return deliver(clip(c / prim::insert_axis(deviation, 1) / deviation, -1, 1), dtype);
+      prim::map(ScalarOp::kSqrt, prim::real(prim::ravel(c)(slice(0, none, c.shape(0) + 1))));
+  const auto normalized = [&](const Array& part) {
+    return clip(part / prim::insert_axis(deviation, 1) / deviation, -1, 1);
+  };
+  return deliver(prim::on_parts(c, normalized), dtype);
 }
 
 }  // namespace weft

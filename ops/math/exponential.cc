@@ -13,7 +13,7 @@ using enum ScalarOp;
 // The logarithm of a sum of two powers, to the base of `kRaise`.
 template <ScalarOp kRaise>
 Array log_of_sum(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype) {
-  const auto [first, second] = operands_for(kRaise, x1, x2, dtype);
+  const auto [first, second] = operands_for(kHypot, x1, x2, dtype);
   const Array a = prim::widen_half(first);
   const Array b = prim::widen_half(second);
   // One mask picks both, so every derivative is right at a tie too.

@@ -139,6 +139,7 @@ Array bincount(const ArrayLike& x, const BincountOptions& options) {
   }
   const int64_t length = std::max<int64_t>(options.minlength, detail::checked_add(largest, 1));
   const DType dtype = options.weights.has_value() ? result_float({}, options.weights) : int64;
+  if (detail::is_complex(dtype)) detail::refuse_opaque(dtype);
   const Array weights =
       detail::weights_for(values, options.weights, summing_dtype(options.weights, dtype));
   return prim::cast(detail::tally(values, weights, length), dtype);

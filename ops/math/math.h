@@ -6,6 +6,7 @@
 #include "weft/ops/math/arithmetic.h"     // IWYU pragma: export
 #include "weft/ops/math/bitwise.h"        // IWYU pragma: export
 #include "weft/ops/math/calculus.h"       // IWYU pragma: export
+#include "weft/ops/math/complex.h"        // IWYU pragma: export
 #include "weft/ops/math/convolve.h"       // IWYU pragma: export
 #include "weft/ops/math/covariance.h"     // IWYU pragma: export
 #include "weft/ops/math/cumulative.h"     // IWYU pragma: export

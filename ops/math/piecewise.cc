@@ -63,6 +63,9 @@ Array nan_to_num(const ArrayLike& x, const NanToNumOptions& options) {
   const auto scope = scope_of::nan_to_num(x, options);
   Array values = x.array();
   const DType dtype = values.dtype();
+  if (is_complex(dtype)) {
+    return prim::on_parts(values, [&](const Array& part) { return nan_to_num(part, options); });
+  }
   if (is_opaque(dtype)) refuse_opaque(dtype);
   if (!is_float(dtype)) return prim::detach(values);
   const auto replace = [&](const Array& mask, const ArrayLike& substitute, const Array& rest) {

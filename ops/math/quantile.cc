@@ -28,6 +28,7 @@ Array quantile_of(const Array& x, const Levels& levels, const Axes& axis,
 Array quantile_at(const ArrayLike& a, const Levels& levels, const Axes& axis,
                   const QuantileOptions& options) {
   const DType dtype = promote(prim::dtype_of(a), prim::dtype_of(levels.q));
+  if (is_complex(dtype)) refuse_opaque(dtype);
   if (dtype == float64) return quantile_of(prim::as_array(a, dtype), levels, axis, options);
   return prim::round_for(a, quantile_of(prim::unrounded(a), levels, axis, options));
 }

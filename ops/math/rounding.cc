@@ -13,6 +13,9 @@ using enum ScalarOp;
 namespace {
 
 Array to_decimals(const Array& x, Int decimals) {
+  if (is_complex(x.dtype())) {
+    return prim::on_parts(x, [&](const Array& part) { return to_decimals(part, decimals); });
+  }
   if (is_integer(x.dtype()) && decimals >= 0) return prim::detach(x);
   if (decimals == 0) return rint(x);
   if (x.dtype() == bool_) throw DTypeError("bool has no decimal places");

@@ -43,8 +43,8 @@ Array of_all(Statistic statistic, const ArrayLike& a, const Axes& axis, const Mo
 
 Array of_numbers(Statistic statistic, const ArrayLike& a, const Axes& axis, Moment moment) {
   const DType dtype = prim::dtype_of(a);
-  if (!is_float(dtype)) return of_all(statistic, a, axis, moment);
-  if (moment.dtype && !is_float(*moment.dtype)) {
+  if (!is_inexact(dtype)) return of_all(statistic, a, axis, moment);
+  if (moment.dtype && !is_inexact(*moment.dtype)) {
     throw DTypeError(message("dtype must be a float for {} input, not {}", dtype, *moment.dtype));
   }
   moment.skips_nan = true;
@@ -99,7 +99,7 @@ WeightedAverage average_with_weights(const ArrayLike& a, const Axes& axis,
                                      const AverageOptions& options) {
   const auto scope = scope_of::average_with_weights(a, axis, options);
   Promotion promotion = prim::promotion_of_arrays({a});
-  if (!is_float(promotion.result())) promotion.at_least_default_float();
+  if (!is_inexact(promotion.result())) promotion.at_least_default_float();
   if (options.weights.has_value()) prim::include_as_array(promotion, options.weights);
   const prim::CommonType type(promotion);
   const Array x = type.typed(a);

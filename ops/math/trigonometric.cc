@@ -10,7 +10,7 @@ using enum ScalarOp;
 
 auto scaled_by(double factor) {
   return [factor](const ArrayLike& x, std::optional<DType> dtype) {
-    const Array angle = operand_for(kSin, x, dtype);
+    const Array angle = operand_for(kCbrt, x, dtype);  // Any real float.
     return prim::cast(prim::widen_half(angle) * factor, angle.dtype());
   };
 }

@@ -134,6 +134,17 @@ weft_py_test(
     data = [":coverage_runner"],
 )
 
+weft_py_test(
+    name = "complex_numbers_test",
+    srcs = [
+        "complex_numbers_test.py",
+        ":case_sources",
+    ],
+    args = ["--runner=tests/conformance/coverage_runner"],
+    data = [":coverage_runner"],
+    main = "complex_numbers_test.py",
+)
+
 weft_binary(
     name = "harness_runner",
     deps = [

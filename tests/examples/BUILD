@@ -16,6 +16,7 @@ exports_files(["example.py"])
         "bayesian_regression",
         "convnet",
         "digits",
+        "fluid",
         "ode_fit",
     ]
 ]

@@ -125,6 +125,15 @@ weft_test_everywhere(
 )
 
 weft_test_everywhere(
+    name = "complex_test",
+    srcs = ["complex_test.cc"],
+    deps = [
+        "//:weft",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test_everywhere(
     name = "plan_key_test",
     srcs = ["plan_key_test.cc"],
     deps = [

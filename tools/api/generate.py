@@ -21,6 +21,7 @@ from tools.api.trees import result_trees, tree_fields
 # The functions of these packages get overloads, scopes and rows, and their results become trees.
 PACKAGES = [Path("ops", name) for name in ("generation", "linalg", "logic", "manipulation", "math")]
 PACKAGES += [Path("graph/nn")]
+PACKAGES += [Path("ops/fft")]
 _MAKERS = Path("array/make.h")
 _CLASSES = {"Generator": Path("wasm/bridge/generated/generator.cc")}
 

@@ -21,6 +21,7 @@ ROOTS = {
     "logic": ["ops/logic/logic.h"],
     "math": ["ops/math/math.h"],
     "linalg": ["ops/linalg/linalg.h"],
+    "fft": ["ops/fft/fft.h"],
     "graph": ["graph/graph.h"],
     "nn": ["graph/nn/nn.h"],
     "distributed": ["graph/distributed/world.h"],

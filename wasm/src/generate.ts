@@ -149,6 +149,7 @@ const folder = new URL("generated/", import.meta.url);
 mkdirSync(folder, { recursive: true });
 for (const [file, parts] of Object.entries({
   numpy: [...exportsOf(""), ...methods()],
+  fft: exportsOf("fft."),
   linalg: exportsOf("linalg."),
   nn: exportsOf("nn."),
 })) {

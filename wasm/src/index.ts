@@ -23,6 +23,7 @@ export {
   WeftError as Error,
 } from "./errors.ts";
 export * from "./files.ts";
+export * as fft from "./generated/fft.ts";
 export * as linalg from "./generated/linalg.ts";
 export * from "./generated/numpy.ts";
 export * from "./graph.ts";

@@ -83,6 +83,11 @@ Loop find_loop(ScalarOp op, DType operand, DType result) {
     case kFmod:
     case kGcd:
       return find_division_loop(op, operand);
+
+    case kReal:
+    case kImag:
+    case kComplex:
+      return nullptr;
   }
   __builtin_unreachable();
 }

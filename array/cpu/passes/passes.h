@@ -27,6 +27,7 @@ CompiledPass compile(const Gather& gather, const Pass& pass);
 CompiledPass compile(const Scatter& scatter, const Pass& pass);
 CompiledPass compile(const Compress&, const Pass& pass);
 CompiledPass compile(const Matmul&, const Pass& pass);
+CompiledPass compile(const Fft& fft, const Pass& pass);
 
 // For a Gather along the first axis: writes the address of each slab in place of its elements.
 CompiledPass compile_slab_addresses(const Pass& gather);

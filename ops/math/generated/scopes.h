@@ -146,6 +146,46 @@ detail::CallScope interp(const auto& x, const auto& xp, const auto& fp, const au
   return {"interp", x, xp, fp, detail::Attribute("left", options.left), detail::Attribute("right", options.right), detail::Attribute("period", options.period)};
 }
 
+detail::CallScope complex(const auto& real, const auto& imag) {
+  return {"complex", real, imag};
+}
+
+detail::CallScope conjugate(const auto& x, const auto& options) {
+  return {"conjugate", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope conj(const auto& x, const auto& options) {
+  return {"conj", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope angle(const auto& z, const auto& deg) {
+  return {"angle", z, detail::Attribute("deg", deg)};
+}
+
+detail::CallScope iscomplex(const auto& x) {
+  return {"iscomplex", x};
+}
+
+detail::CallScope isreal(const auto& x) {
+  return {"isreal", x};
+}
+
+detail::CallScope iscomplexobj(const auto& x) {
+  return {"iscomplexobj", x};
+}
+
+detail::CallScope isrealobj(const auto& x) {
+  return {"isrealobj", x};
+}
+
+detail::CallScope real_if_close(const auto& a, const auto& tol) {
+  return {"real_if_close", a, detail::Attribute("tol", tol)};
+}
+
+detail::CallScope sort_complex(const auto& a) {
+  return {"sort_complex", a};
+}
+
 detail::CallScope convolve(const auto& a, const auto& v, const auto& mode) {
   return {"convolve", a, v, detail::Attribute("mode", mode)};
 }

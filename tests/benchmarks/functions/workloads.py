@@ -19,6 +19,7 @@ class Data:
         self._rng = np.random.default_rng(0)
         self.x, self.y = self._rng.standard_normal((2, n), np.float32)
         self.a, self.b = (v[: self.side**2].reshape(self.shape) for v in (self.x, self.y))
+        self.z = self.x + 1j * self.y
         self.short = self.y[: self.side]
         self.unit = self._rng.random(n, np.float32)
         self.positive = self.unit * 9 + 1
@@ -224,6 +225,19 @@ add("matrix_power", lambda d: call(d.a, 3), np.linalg.matrix_power)
 add("multi_dot", lambda d: call([d.a, d.b, d.short]), np.linalg.multi_dot)
 add("promote_types", lambda d: call("int32", "float32"))
 add("result_type", lambda d: call([d.x, d.labels]), lambda arrays: np.result_type(*arrays))
+
+add("complex", lambda d: call(d.x, d.y), lambda real, imag: real + 1j * imag)
+add("conj, conjugate, angle, iscomplex, isreal, iscomplexobj, isrealobj", lambda d: call(d.z))
+add("real_if_close, sort_complex, exp complex, abs complex, sum complex", lambda d: call(d.z))
+add("multiply complex, divide complex", lambda d: call(d.z, d.z[::-1].copy()))
+add("fft.fft, fft.ifft, fft.irfft, fft.hfft", lambda d: call(d.z, d.n))
+add("fft.rfft, fft.ihfft, fft.fftshift, fft.ifftshift", lambda d: call(d.x))
+add(
+    "fft.fft2, fft.ifft2, fft.fftn, fft.ifftn, fft.irfft2, fft.irfftn",
+    lambda d: call(d.a + 1j * d.b),
+)
+add("fft.rfft2, fft.rfftn", lambda d: call(d.a))
+add("fft.fftfreq, fft.rfftfreq", lambda d: call(d.n))
 
 add("linalg.cholesky, linalg.det, linalg.slogdet, linalg.inv", lambda d: call(d.definite))
 add("linalg.eigvalsh, linalg.matrix_rank, linalg.pinv", lambda d: call(d.definite))

@@ -50,7 +50,8 @@ std::vector<std::pair<std::string, std::vector<Program>>> kinds() {
           {"convolution", convolution_programs()},
           {"small_factorisations", small_factorisation_programs()},
           {"large_factorisations", large_factorisation_programs()},
-          {"spectral", spectral_programs()}};
+          {"spectral", spectral_programs()},
+          {"fourier", fourier_programs()}};
 }
 
 void add_programs(const Options& options, const SizeOf& size_of) {

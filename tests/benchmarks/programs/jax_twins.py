@@ -339,3 +339,25 @@ def eigh(a: Array) -> Results:
 def svd(a: Array) -> Results:
     u, s, vh = jnp.linalg.svd(a, full_matrices=False)
     return s, (u * jnp.maximum(s - 1, 0)) @ vh
+
+
+def long_fft(z: Array) -> Results:
+    return (jnp.fft.fft(z),)
+
+
+prime_fft = long_fft
+
+
+def image_fft(z: Array) -> Results:
+    return (jnp.fft.fft2(z),)
+
+
+def spectrogram(frames: Array, window: Array) -> Results:
+    return (jnp.abs(jnp.fft.rfft(frames * window)),)
+
+
+def spectral_solver(u: Array, decay: Array, steps: int) -> Results:
+    def step(u: Array) -> Results:
+        return (jnp.fft.irfft2(decay * jnp.fft.rfft2(u + 0.5 * (u - u * u * u))),)
+
+    return iterate(step, steps, u)

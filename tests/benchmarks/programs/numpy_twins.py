@@ -438,3 +438,24 @@ def eigh(a: Array) -> Results:
 def svd(a: Array) -> Results:
     u, s, vh = np.linalg.svd(a, full_matrices=False)
     return s, (u * np.maximum(s - 1, 0)) @ vh
+
+
+def long_fft(z: Array) -> Results:
+    return (np.fft.fft(z),)
+
+
+prime_fft = long_fft
+
+
+def image_fft(z: Array) -> Results:
+    return (np.fft.fft2(z),)
+
+
+def spectrogram(frames: Array, window: Array) -> Results:
+    return (np.abs(np.fft.rfft(frames * window)),)
+
+
+def spectral_solver(u: Array, decay: Array, steps: int) -> Results:
+    for _ in range(steps):
+        u = np.fft.irfft2(decay * np.fft.rfft2(u + 0.5 * (u - u * u * u)))
+    return (u,)

@@ -79,5 +79,6 @@ std::vector<Program> convolution_programs();
 std::vector<Program> small_factorisation_programs();
 std::vector<Program> large_factorisation_programs();
 std::vector<Program> spectral_programs();
+std::vector<Program> fourier_programs();
 
 }  // namespace weft::benchmarks

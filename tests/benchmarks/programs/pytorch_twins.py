@@ -325,3 +325,24 @@ def eigh(a: Tensor) -> Results:
 def svd(a: Tensor) -> Results:
     u, s, vh = torch.linalg.svd(a, full_matrices=False)
     return s, (u * (s - 1).relu()) @ vh
+
+
+def long_fft(z: Tensor) -> Results:
+    return (torch.fft.fft(z),)
+
+
+prime_fft = long_fft
+
+
+def image_fft(z: Tensor) -> Results:
+    return (torch.fft.fft2(z),)
+
+
+def spectrogram(frames: Tensor, window: Tensor) -> Results:
+    return (torch.abs(torch.fft.rfft(frames * window)),)
+
+
+def spectral_solver(u: Tensor, decay: Tensor, steps: int) -> Results:
+    for _ in range(steps):
+        u = torch.fft.irfft2(decay * torch.fft.rfft2(u + 0.5 * (u - u * u * u)))
+    return (u,)

@@ -35,7 +35,7 @@ def check_results(results: Sequence[Any], record: Path, tolerance: float = TOLER
     for result, ours in zip(results, results_of(record), strict=True):
         theirs = np.asarray(result)
         assert theirs.shape == ours.shape, f"shapes {theirs.shape} and {ours.shape} differ"
-        if ours.dtype.kind == "f":
+        if ours.dtype.kind in "fc":
             assert theirs.dtype == ours.dtype, f"dtypes {theirs.dtype} and {ours.dtype} differ"
             assert np.isfinite(ours).all(), "weft's result is not finite"
         if share := CHAOTIC_SHARE.get(record.stem):

@@ -132,9 +132,9 @@ class Group:
             return False
         if self.needs_float64 and self.needs_float64(*call.args, **call.kwargs):
             return True
-        return variant.precision == "numpy" or mentions(
-            (call.args, call.kwargs, variant.typed), "float64"
-        )
+        values = (call.args, call.kwargs, variant.typed)
+        is_wide = mentions(values, "float64") or mentions(values, "complex128")
+        return variant.precision == "numpy" or is_wide
 
     def _rightly_cannot_wait(self, variant: Variant, got: Any) -> bool:
         refused = (
@@ -166,7 +166,7 @@ class Group:
 def _typical_size(call: Call) -> float:
     """The largest median magnitude of an array argument."""
     arrays = (leaf for leaf in call.leaves() if isinstance(leaf, np.ndarray))
-    sizes = (finite_magnitudes(a) for a in arrays if a.dtype.kind == "f")
+    sizes = (finite_magnitudes(a) for a in arrays if a.dtype.kind in "fc")
     return max((float(np.median(size)) for size in sizes if size.size), default=0)
 
 

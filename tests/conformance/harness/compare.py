@@ -30,7 +30,7 @@ class Compare(enum.Enum):
 
 
 def finite_magnitudes(a: np.ndarray) -> np.ndarray:
-    return np.abs(a[np.isfinite(a)], dtype=np.float64)
+    return np.abs(a[np.isfinite(a)]).astype(np.float64)
 
 
 def flushed(leaf: Any) -> Any:
@@ -43,7 +43,13 @@ def flushed(leaf: Any) -> Any:
     return result
 
 
-def _agree(got: np.ndarray, want: np.ndarray, how: Compare, scale: float) -> np.ndarray:
+def _agree(got: np.ndarray, want: np.ndarray, how: Compare, scale: Any) -> np.ndarray:
+    if want.dtype.kind == "c":
+        if how is not Compare.EXACT:  # A part that cancels is as accurate as the whole.
+            sizes = np.nan_to_num(abs(want), posinf=0)
+            typical = (sizes / sizes.size).sum() if how is Compare.CLOSE else 0
+            how, scale = Compare.CLOSE, np.maximum(max(scale, typical), sizes)
+        return _agree(got.real, want.real, how, scale) & _agree(got.imag, want.imag, how, scale)
     if want.dtype.kind != "f":
         return got == want
     name = bfloat16.name_of(want.dtype)
@@ -52,7 +58,7 @@ def _agree(got: np.ndarray, want: np.ndarray, how: Compare, scale: float) -> np.
     if how is not Compare.EXACT and not agree.all():
         floor = _SMALLEST_NORMAL[name]
         if how is Compare.CLOSE and (sizes := finite_magnitudes(want)).size:
-            floor = max(floor, scale, (sizes / sizes.size).sum())
+            floor = np.maximum(scale, max(floor, (sizes / sizes.size).sum()))
         agree |= np.isfinite(want) & (abs(got - want) <= TOLERANCE[name] * (abs(want) + floor))
     if how is not Compare.CLOSE:
         agree &= (got != 0) | (want != 0) | (np.signbit(got) == np.signbit(want))

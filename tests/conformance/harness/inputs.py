@@ -65,6 +65,12 @@ class Inputs:
             values = np.where(self.rng.random(shape) < 1 / 3, chosen, values)
         return self.arrange(values, layout)
 
+    def complex_array(self, shape: Shape, part: str, *, special: bool = False) -> np.ndarray:
+        """`array` for each part, of which `part` is the dtype."""
+        z = np.empty(shape, np.result_type(part, 1j))
+        z.real, z.imag = (self.array(shape, part, special=special, layout="strided") for _ in "ri")
+        return self.arrange(z)
+
     def arrange(self, a: np.ndarray, layout: str | None = None) -> np.ndarray:
         """`a` in one of LAYOUTS, by default any. Only "broadcast" changes its values."""
         layout = layout or self.pick(LAYOUTS)

@@ -19,7 +19,7 @@ def consult(oracle: Oracle, call: Call) -> Any:
     """The oracle's result with every number as an array, or the exception that it raised."""
 
     def to_array(leaf: Any) -> Any:
-        return np.asarray(leaf) if isinstance(leaf, np.generic | int | float) else leaf
+        return np.asarray(leaf) if isinstance(leaf, np.generic | int | float | complex) else leaf
 
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):

@@ -45,7 +45,8 @@ def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | No
     """
     given = operands(function, call)
     arguments = {name: x for name, x in function.named(call).items() if name not in _ONLY_COMPARED}
-    keeps_float64 = mentions(arguments, "float64") or _asks_for_float64(given)
+    has_float64 = mentions(arguments, "float64") or mentions(arguments, "complex128")
+    keeps_float64 = has_float64 or _asks_for_float64(given)
     if not keeps_float64 and _rounds_literals(given):
         call = map_array_arguments(function, call, _held_by_float32)
     typed = consult(oracle, call)
@@ -58,6 +59,8 @@ def as_single(oracle: Oracle, function: Function, call: Call, dtype: Oracle | No
             return convert(leaf, np.dtype(stated))
         if dtype_name(leaf) == "float64" and not keeps_float64:
             return convert(leaf, np.dtype(np.float32))
+        if dtype_name(leaf) == "complex128" and not keeps_float64:
+            return convert(leaf, np.dtype(np.complex64))
         return narrow if (dtype_name(leaf), dtype_name(narrow)) == ("int64", "int32") else leaf
 
     narrowed = typed
@@ -74,7 +77,7 @@ def _kind(operand: Any) -> str:
 
 
 def _is_float_array(operand: Any) -> bool:
-    return is_array(operand) and operand.dtype.kind == "f"
+    return is_array(operand) and operand.dtype.kind in "fc"
 
 
 def is_long(operand: Any) -> bool:

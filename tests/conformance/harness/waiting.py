@@ -10,6 +10,7 @@ from tests.conformance.harness.call import leaves
 CANNOT_WAIT = "WebGPU cannot wait"
 
 _READING = ["ndarray.item", "array_str", "allclose", "array_equal", "array_equiv"]
+_READING += ["real_if_close"]
 _COUNTING = ["argwhere", "flatnonzero", "nonzero", "bincount", "polymul", "piecewise"]
 _UNIQUE = ["unique", "unique_all", "unique_counts", "unique_inverse"]
 _TRIANGLES = ["tril_indices", "triu_indices", "tril_indices_from", "triu_indices_from"]

@@ -41,7 +41,7 @@ Array apply_case(const Case& c, const std::vector<Array>& x) {
 
 std::vector<ScalarOp> ops_with_cases() {
   std::vector<ScalarOp> ops;
-  for (const ScalarOpInfo& row : kScalarOps) {
+  for (const ScalarOpInfo& row : kBackendOps) {
     if (!cases_of(row.op).empty()) ops.push_back(row.op);
   }
   return ops;

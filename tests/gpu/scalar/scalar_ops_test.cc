@@ -45,7 +45,7 @@ Column run(const Case& c, std::span<const Column> operands, const Machine& machi
 }
 
 void expect_all_right(const Machine& machine, const Capabilities& capabilities) {
-  for (const ScalarOpInfo& row : kScalarOps) {
+  for (const ScalarOpInfo& row : kBackendOps) {
     for (const Case& c : cases_of(row.op)) {
       const std::vector<Column> operands = operands_for(c, c.to.itemsize() < 4 ? 500 : 4000);
       expect_right(c, operands, run(c, operands, machine, capabilities), machine.flushes);
@@ -132,7 +132,7 @@ TEST(ScalarOpsTest, ReadSubnormalsOnADeviceThatFlushes) {
 }
 
 TEST(ScalarOpsTest, Float64IsNeededOnlyByFloat64Elements) {
-  for (const ScalarOpInfo& row : kScalarOps) {
+  for (const ScalarOpInfo& row : kBackendOps) {
     for (const Case& c : cases_of(row.op)) {
       if (c.from == float64 || c.to == float64) continue;
       for (const Statement& statement : shader_of(c, {}).statements) {

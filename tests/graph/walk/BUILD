@@ -10,6 +10,7 @@ weft_library(
         "//graph/nn",
         "//ops/linalg:decompose",
         "//ops/manipulation:apply",
+        "//ops/manipulation:join",
         "//ops/math",
         "//ops/registry:nn/functions",
         "//ops/registry:nn/images",

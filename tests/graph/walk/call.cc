@@ -4,6 +4,9 @@
 #include <stdexcept>
 #include <string>
 
+#include "weft/ops/manipulation/join.h"
+#include "weft/ops/math/complex.h"
+
 namespace weft::testing {
 namespace {
 
@@ -11,6 +14,10 @@ using detail::registry::Keyword;
 using detail::registry::Value;
 
 Array draw(char kind, const std::vector<int64_t>& shape, std::mt19937& engine) {
+  if (kind == 'z') {
+    const Array re = draw('x', shape, engine);
+    return complex(re, draw('x', shape, engine));
+  }
   const auto uniform = [&] { return 0.15 + 0.7 * static_cast<double>(engine()) / 0x1p32; };
   std::vector<double> values(zeros(shape).size());
   const size_t columns = shape.empty() ? 1 : shape.back();
@@ -121,6 +128,10 @@ void collect(const Value& value, Leaves& leaves) {
   for (const Value& item : *value.if_list()) collect(item, leaves);
 }
 
+Array as_reals(const Array& x) {
+  return x.dtype().kind() == 'c' ? stack({real(x), imag(x)}, -1) : x;
+}
+
 Value substitute(const Value& value, Leaves::const_iterator& next) {
   if (value.if_array() != nullptr) return *next++;
   if (value.if_list() == nullptr) return value;
@@ -134,12 +145,20 @@ Value substitute(const Value& value, Leaves::const_iterator& next) {
 Call::Call(const detail::registry::Function& function, std::string_view arguments, uint32_t seed)
     : function_(function), arguments_(Parser(arguments, seed).arguments()) {
   for (const Keyword& argument : arguments_) collect(argument.value, leaves_);
+  for (Array& leaf : leaves_) {
+    is_complex_.push_back(leaf.dtype().kind() == 'c');
+    leaf = as_reals(leaf);
+  }
 }
 
-Leaves Call::operator()(const Leaves& leaves) const {
+Leaves Call::operator()(const Leaves& given) const {
+  Leaves leaves = given;
+  for (size_t i = 0; i < leaves.size(); ++i) {
+    if (is_complex_[i]) leaves[i] = complex(given[i](ellipsis, 0), given[i](ellipsis, 1));
+  }
   std::vector<Value> positional;
   std::vector<Keyword> keywords;
-  for (auto next = leaves.begin(); const auto& [name, value] : arguments_) {
+  for (auto next = leaves.cbegin(); const auto& [name, value] : arguments_) {
     if (name.empty()) {
       positional.push_back(substitute(value, next));
     } else {
@@ -148,6 +167,7 @@ Leaves Call::operator()(const Leaves& leaves) const {
   }
   Leaves results;
   collect(function_(positional, keywords), results);
+  for (Array& result : results) result = as_reals(result);
   return results;
 }
 

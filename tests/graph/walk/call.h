@@ -21,6 +21,9 @@ using Leaves = std::vector<Array>;
 //   s  ascending                         e  the identity, at which eigenvalues are all equal
 //   i  int64 from 0 to 2                 b  bool
 //   a  0, 1, 2 and so on                 o  zeros
+//   z  complex, with parts like x
+//
+// A complex array is given and returned as its parts, along one more axis.
 class Call {
  public:
   Call(const detail::registry::Function& function, std::string_view arguments, uint32_t seed);
@@ -35,6 +38,7 @@ class Call {
   const detail::registry::Function& function_;
   std::vector<detail::registry::Keyword> arguments_;  // Positional ones have no name.
   Leaves leaves_;
+  std::vector<bool> is_complex_;  // For each of those.
 };
 
 }  // namespace weft::testing

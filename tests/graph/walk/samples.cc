@@ -208,6 +208,21 @@ constexpr Entry kEntries[] = {
     {"linalg.lstsq", "x(3,3), x(3)|x(2,3), x(2,2)|x(2,2,3), x(2,1)"},
     {"linalg.lstsq", "x(4,2), x(4)", Limit::kShapeFromData},
 
+    // Complex numbers, and Fourier transforms.
+    {"complex", "x(2,3), x(3)|0.5, x(2)"},
+    {"conj conjugate angle abs sign negative square reciprocal sqrt exp exp2 expm1 log log2 log10 "
+     "log1p sin cos tan sinh cosh tanh arcsin arccos arctan arcsinh arccosh arctanh sort_complex "
+     "iscomplex isreal", "z(2)"},
+    {"angle sort_complex conj conjugate", "x(3)"},
+    {"real_if_close", "x(3)"},
+    {"add subtract multiply divide power maximum matmul", "z(2,2), z(2)|x(2), z(2)"},
+    {"sum prod mean var std cumsum cumprod max sort norm", "z(3)"},
+    {"fft.fft fft.ifft fft.irfft fft.hfft", "z(4)|z(3,2), 5, 0, 'ortho'|x(2), 67"},
+    {"fft.rfft fft.ihfft", "x(6)|x(5,2), axis=0, norm='forward'"},
+    {"fft.fft2 fft.ifft2 fft.fftn fft.ifftn fft.irfft2 fft.irfftn", "z(2,3)"},
+    {"fft.rfft2 fft.rfftn fft.fftshift fft.ifftshift", "x(3,4)"},
+    {"fft.fftfreq fft.rfftfreq", "5|4, g()"},
+
     // Indexing, and neural networks.
     {"index.basic", "x(4,3)"},
     {"index.arrays index.apart", "x(3,3,3), i(4), i(2,1)"},

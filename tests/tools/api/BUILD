@@ -5,6 +5,7 @@ headers(
     name = "scopes",
     deps = [
         "//graph/nn:scopes",
+        "//ops/fft:scopes",
         "//ops/generation:scopes",
         "//ops/linalg:scopes",
         "//ops/logic:scopes",

@@ -82,7 +82,7 @@ Array RandomProgram::partner(const Array& x) {
 
 Array RandomProgram::compute(const Array& x) {
   using enum ScalarOp;
-  const auto any = static_cast<ScalarOp>(below(std::size(detail::kScalarOps)));
+  const auto any = static_cast<ScalarOp>(below(std::size(detail::kBackendOps)));
   const ScalarOp op = below(2) == 0 ? any : one_of({kAdd, kSubtract, kMultiply, kCast, kSelect});
   const Array other = partner(x);
   const DType dtype = any_dtype();

@@ -101,7 +101,7 @@ TEST_F(GeneratedCodeTest, EveryOpOnEveryDType) {
       SCOPED_TRACE(::testing::Message() << "cast of " << x.dtype() << " to " << to);
       expect_same([&](const Arrays& in) { return Arrays{prim::cast(in[0], to)}; }, pair);
     }
-    for (const auto& [op, name, arity, rule] : detail::kScalarOps) {
+    for (const auto& [op, name, arity, rule] : detail::kBackendOps) {
       if (rule == detail::TypeRule::kExplicit) continue;
       SCOPED_TRACE(::testing::Message() << name << " of " << x.dtype());
       const auto apply = [&](const Arrays& in) {
