@@ -75,9 +75,11 @@ def strictly(oracle):
 
 def problem_with(group, case: Call) -> str | None:
     got = runner().call(group.name, case, "numpy")
-    want = consult(strictly(group.oracle), case)
+    oracle = strictly(group.oracle)
+    want = consult(oracle, case)
     if isinstance(want, np.exceptions.ComplexWarning) and hasattr(np, group.name):
-        want = consult(strictly(getattr(np, group.name)), case)  # The oracle may have cast it.
+        oracle = strictly(getattr(np, group.name))  # The group's own may have cast it.
+        want = consult(oracle, case)
     if isinstance(want, np.exceptions.ComplexWarning) and not isinstance(got, Raised):
         other = runner().call(group.name, case.map(real_part), "numpy")
         return "the imaginary parts were dropped" if show(got) == show(other) else None
@@ -90,7 +92,7 @@ def problem_with(group, case: Call) -> str | None:
     if not any(differences(got, want, how, scale=1)):
         return None
     # With less of NumPy's own rounding error.
-    precise = consult(group.oracle, case.map(widened))
+    precise = consult(oracle, case.map(widened))
     if not isinstance(precise, Exception):
         want = zip_results(lambda leaf, model: leaf.astype(model.dtype), precise, want)
     return next(differences(got, want, how, scale=1), None)

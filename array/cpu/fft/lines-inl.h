@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "hwy/cache_control.h"
 #include "hwy/highway.h"
 #include "weft/array/cpu/fft/fft.h"
 
@@ -40,6 +41,7 @@ class LineMover {
     int64_t j = 0;
     if (are_adjacent(from_)) {
       for (; j < length; ++j) {
+        prefetch_row(from_, j);
         V re;
         V im;
         hn::LoadInterleaved2(D(), from_.starts[0] + j * from_.step, re, im);
@@ -47,19 +49,25 @@ class LineMover {
         hn::Store(im, D(), rows + j * kRow + im_);
       }
     }
-    for (; from_.step == 2 && j + kSide / 2 <= length; j += kSide / 2) {
-      V square[kSide];
-      for (int i = 0; i < kSide; ++i) square[i] = load_blocks(D(), &from_.starts[i], 2 * j);
-      transpose(square);
-      for (int i = 0; i < kSide; ++i) {
-        hn::Store(square[i], D(), rows + (j + i / 2) * kRow + (i % 2 == 0 ? re_ : im_));
+    for (; from_.step == 2 && j + kStaged <= length; j += kStaged) {
+      HWY_ALIGN T staged[kLanes][2 * kStaged];
+      for (int lane = 0; lane < kLanes; ++lane) {
+        hwy::Prefetch(from_.starts[lane] + 2 * std::min(j + kAhead, length - 1));
+        hwy::CopyBytes<sizeof staged[0]>(from_.starts[lane] + 2 * j, staged[lane]);
+      }
+      for (int part = 0; part < 2 * kStaged; part += kSide) {
+        V square[kSide];
+        for (int i = 0; i < kSide; ++i) square[i] = load_blocks(D(), &staged[i][part]);
+        transpose(square);
+        for (int i = 0; i < kSide; ++i) {
+          hn::Store(square[i], D(), rows + (j + (part + i) / 2) * kRow + (i % 2 == 0 ? re_ : im_));
+        }
       }
     }
     for (; j < length; ++j) {
-      const T* const last = from_.starts[kLanes - 1] + j * from_.step;
-      hn::Store(hn::Set(D(), last[0]), D(), rows + j * kRow + re_);
-      hn::Store(hn::Set(D(), last[1]), D(), rows + j * kRow + im_);
-      for (int lane = 0; lane < count_ - 1; ++lane) {
+      hn::Store(hn::Zero(D()), D(), rows + j * kRow);
+      hn::Store(hn::Zero(D()), D(), rows + j * kRow + kLanes);
+      for (int lane = 0; lane < count_; ++lane) {
         rows[j * kRow + re_ + lane] = from_.starts[lane][j * from_.step];
         rows[j * kRow + im_ + lane] = from_.starts[lane][j * from_.step + 1];
       }
@@ -76,14 +84,23 @@ class LineMover {
     int64_t k = 0;
     if (are_adjacent(to_)) {
       for (; k < length; ++k) {
+        prefetch_row(to_, k);
         hn::StoreInterleaved2(parts(k, re_), parts(k, im_), D(), to_.starts[0] + k * to_.step);
       }
     }
-    for (; to_.step == 2 && k + kSide / 2 <= length; k += kSide / 2) {
-      V square[kSide];
-      for (int i = 0; i < kSide; ++i) square[i] = parts(k + i / 2, i % 2 == 0 ? re_ : im_);
-      transpose(square);
-      for (int i = 0; i < kSide; ++i) store_blocks(square[i], D(), &to_.starts[i], 2 * k);
+    for (; to_.step == 2 && k + kStaged <= length; k += kStaged) {
+      HWY_ALIGN T staged[kLanes][2 * kStaged];
+      for (int part = 0; part < 2 * kStaged; part += kSide) {
+        V square[kSide];
+        for (int i = 0; i < kSide; ++i)
+          square[i] = parts(k + (part + i) / 2, i % 2 == 0 ? re_ : im_);
+        transpose(square);
+        for (int i = 0; i < kSide; ++i) store_blocks(square[i], D(), &staged[i][part]);
+      }
+      for (int lane = 0; lane < count_; ++lane) {
+        hwy::Prefetch(to_.starts[lane] + 2 * std::min(k + kAhead, length - 1));
+        hwy::CopyBytes<sizeof staged[0]>(staged[lane], to_.starts[lane] + 2 * k);
+      }
     }
     for (; k < length; ++k) {
       for (int lane = 0; lane < count_; ++lane) {
@@ -98,6 +115,17 @@ class LineMover {
   static constexpr int64_t kRow = 2 * kLanes;
   // Shuffles are cheap within 128 bits, so lines are transposed in squares of this side.
   static constexpr int kSide = 16 / sizeof(T);
+
+  // Lines often share the sets of a cache, so they are moved a whole cache line at a time.
+  static constexpr int kStaged = 32 / sizeof(T);
+  static constexpr int kAhead = 2 * kStaged;
+
+  template <class Part>
+  void prefetch_row(const Lines<Part>& lines, int64_t row) const {
+    const Part* const later =
+        lines.starts[0] + std::min(row + kAhead, plan_.length - 1) * lines.step;
+    for (int part = 0; part < kRow; part += 2 * kStaged) hwy::Prefetch(later + part);
+  }
 
   // Spare lanes repeat the last line.
   template <class Part>
@@ -115,26 +143,26 @@ class LineMover {
     return true;
   }
 
-  // Each block of 128 bits belongs to every kSide-th line.
+  // Each block of 128 bits belongs to every kSide-th staged line.
   template <class Tag>
-  static HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const T* const* starts, int64_t offset) {
+  static HWY_INLINE hn::Vec<Tag> load_blocks(Tag d, const T* from) {
     if constexpr (HWY_MAX_LANES_D(Tag) == kSide) {
-      return hn::LoadU(d, *starts + offset);
+      return hn::Load(d, from);
     } else {
       const hn::Half<Tag> half;
-      return hn::Combine(d, load_blocks(half, starts + HWY_MAX_LANES_D(Tag) / 2, offset),
-                         load_blocks(half, starts, offset));
+      return hn::Combine(d, load_blocks(half, from + HWY_MAX_LANES_D(Tag) * kStaged),
+                         load_blocks(half, from));
     }
   }
 
   template <class Tag>
-  static HWY_INLINE void store_blocks(hn::Vec<Tag> v, Tag d, T* const* starts, int64_t offset) {
+  static HWY_INLINE void store_blocks(hn::Vec<Tag> v, Tag d, T* to) {
     if constexpr (HWY_MAX_LANES_D(Tag) == kSide) {
-      hn::StoreU(v, d, *starts + offset);
+      hn::Store(v, d, to);
     } else {
       const hn::Half<Tag> half;
-      store_blocks(hn::LowerHalf(half, v), half, starts, offset);
-      store_blocks(hn::UpperHalf(half, v), half, starts + HWY_MAX_LANES_D(Tag) / 2, offset);
+      store_blocks(hn::LowerHalf(half, v), half, to);
+      store_blocks(hn::UpperHalf(half, v), half, to + HWY_MAX_LANES_D(Tag) * kStaged);
     }
   }
 

@@ -116,6 +116,15 @@ void pack_every(const Patch patch, const T* HWY_RESTRICT from, T* HWY_RESTRICT t
   }
 }
 
+// For one part of flipped complex numbers. The compiler vectorises no backward loop with gaps.
+template <class T>
+void pack_pairs_backward(const Patch patch, const T* from, T* to) {
+  pack_every<2>(patch, from - 2 * (patch.columns - 1), to);
+  for (int64_t row = 0; row < patch.rows; ++row, to += patch.columns) {
+    std::reverse(to, to + patch.columns);
+  }
+}
+
 template <class T>
 void pack(const Patch& patch, const void* strided, void* dense) {
   const T* HWY_RESTRICT from = static_cast<const T*>(strided);
@@ -135,6 +144,7 @@ void pack(const Patch& patch, const void* strided, void* dense) {
         if (patch.column_stride == 2) return pack_every<2>(patch, from, to);
         if (patch.column_stride == 3) return pack_every<3>(patch, from, to);
         if (patch.column_stride == 4) return pack_every<4>(patch, from, to);
+        if (patch.column_stride == -2) return pack_pairs_backward(patch, from, to);
       }
       for_each_element(patch, [=](int64_t i, int64_t place) { to[i] = from[place]; });
   }
