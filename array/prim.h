@@ -18,6 +18,7 @@
 #include "weft/array/prim/order.h"          // IWYU pragma: export
 #include "weft/array/prim/overflow.h"       // IWYU pragma: export
 #include "weft/array/prim/reduce.h"         // IWYU pragma: export
+#include "weft/array/prim/strings.h"        // IWYU pragma: export
 #include "weft/array/prim/traced_number.h"  // IWYU pragma: export
 #include "weft/array/prim/view.h"           // IWYU pragma: export
 #include "weft/array/types/message.h"       // IWYU pragma: export

@@ -1,6 +1,6 @@
 #pragma once
 
-// Tables of numbers as text: CSV, and columns set apart by white space.
+// Tables as text: CSV, and columns set apart by white space.
 
 #include "weft/array/array.h"
 #include "weft/io/endpoints.h"

@@ -39,7 +39,7 @@ class TextList {
 // An option that is given acts as NumPy's, and turns off the guess that would take its place.
 struct LoadtxtOptions {
   KeywordsOnly _ = KeywordsOnly();
-  // By default float64, and a 64-bit integer that it would round is an error.
+  // By default float64, and a 64-bit integer that it would round is an error. "U" reads text.
   std::optional<DType> dtype = none;
   // What starts a comment. By default "#", except in cells such as #N/A, #### and 1.#INF.
   TextList comments = {};

@@ -48,6 +48,7 @@ bool derivative_reads_result(const Primitive& primitive) {
                           return !has_fixed_slope(map.op) && !is_product(map.op) &&
                                  !is_choice(map.op);
                         },
+                        [](const Sort& sort) { return !sort.places.empty(); },
                         [](const Scatter& scatter) { return compares(scatter); },
                         [](const Reduce& reduce) { return reduce.reduction != Reduction::kSum; },
                         [](const Scan& scan) { return scan.reduction != Reduction::kSum; },

@@ -136,6 +136,9 @@ struct Scan {
 // Sorts the last axis, NaN last: the values, or the positions that sort it stably.
 struct Sort {
   bool positions;
+  // If there are any, only these places, which ascend, need what a full sort puts there. The rest
+  // must be on the right side of each. A back end may ignore them.
+  Dims places = {};
   bool operator==(const Sort&) const = default;
 };
 

@@ -7,6 +7,7 @@
 #include "weft/array/prim/custom_rule.h"
 #include "weft/array/prim/literal.h"
 #include "weft/array/prim/map.h"
+#include "weft/array/prim/strings.h"
 #include "weft/array/prim/traced_number.h"
 
 namespace weft::detail::prim {
@@ -135,6 +136,7 @@ Array wide_difference(const ArrayLike& a, const ArrayLike& b) {
 std::array<Array, 2> comparable(const ArrayLike& a, const ArrayLike& b) {
   const Device device = device_of(a, b);
   const ScopedContext beside({.device = device});
+  if (are_like_strings(dtype_of(a), dtype_of(b))) return rank_strings(a.array(), b.array());
   const int floats = is_inexact(dtype_of(a)) + is_inexact(dtype_of(b));
   if (floats == 0) return {a.array(), b.array()};
   const Promotion promotion = promotion_of_arrays({a, b});

@@ -13,6 +13,7 @@
 #include "weft/array/prim/move.h"
 #include "weft/array/prim/overflow.h"
 #include "weft/array/prim/reinterpret.h"
+#include "weft/array/prim/strings.h"
 #include "weft/array/prim/traced_number.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/runtime/apply.h"
@@ -203,6 +204,10 @@ Array map(ScalarOp op, const ArrayLike& a, const ArrayLike& b, std::optional<DTy
   const bool alike = floats[0] && floats[1] && floats[0]->dtype == floats[1]->dtype;
   if (alike && !dtype && info(op).rule == TypeRule::kFloat) {
     return emit_nodes({op}, floats[0]->dtype, floats);
+  }
+  if (info(op).rule == TypeRule::kComparison && a.if_array() && b.if_array() &&
+      are_like_strings(a.if_array()->dtype(), b.if_array()->dtype())) {
+    return compare_strings(op, *a.if_array(), *b.if_array());
   }
   Operand left(a);
   Operand right(b);

@@ -5,17 +5,26 @@
 #include "weft/array/prim/exact.h"
 #include "weft/array/prim/map.h"
 #include "weft/array/prim/move.h"
+#include "weft/array/prim/strings.h"
 #include "weft/array/prim/view.h"
 #include "weft/array/runtime/apply.h"
 
 namespace weft::detail::prim {
 namespace {
 
-// Sort kernels take no bytes and no half floats.
-Array sort_along(const Array& x, int axis, Sort primitive) {
+// Sort kernels take no bytes and no half floats, and those that partition nothing under 32 bits.
+Array sort_along(const Array& x, int axis, const Sort& primitive) {
+  if (is_string(x.dtype()) || is_complex(x.dtype())) {
+    const Array order = is_string(x.dtype())
+                            ? sort_along(rank_strings(x), axis, {true, primitive.places})
+                            : complex_argsort(x, axis);
+    return primitive.positions ? order : take_along(x, order, axis);
+  }
   const int last = x.ndim() - 1;
-  const Array rows =
-      move_axis(x.dtype().itemsize() == 1 ? cast(x, int16) : widen_half(x), axis, last);
+  const DType narrowest = primitive.places.empty() ? int16 : int32;
+  const Array wide = widen_half(x);
+  const Array rows = move_axis(
+      wide.dtype().itemsize() < narrowest.itemsize() ? cast(x, narrowest) : wide, axis, last);
   Node* const operands[] = {node_of(rows)};
   const DType dtype = primitive.positions ? int64 : rows.dtype();
   return move_axis(Array(apply(primitive, operands, dtype, rows.shape())), last, axis);
@@ -24,13 +33,25 @@ Array sort_along(const Array& x, int axis, Sort primitive) {
 }  // namespace
 
 Array sort(const Array& x, int axis) {
-  if (is_complex(x.dtype())) return take_along(x, argsort(x, axis), axis);
   return cast(sort_along(x, axis, {.positions = false}), x.dtype());
 }
 
-Array argsort(const Array& x, int axis) {
-  if (is_complex(x.dtype())) return complex_argsort(x, axis);
-  return sort_along(x, axis, {.positions = true});
+Array argsort(const Array& x, int axis) { return sort_along(x, axis, {.positions = true}); }
+
+Array partition(const Array& x, int axis, const Dims& places) {
+  return cast(sort_along(x, axis, {.positions = false, .places = places}), x.dtype());
+}
+
+Array argpartition(const Array& x, int axis, const Dims& places) {
+  return sort_along(x, axis, {.positions = true, .places = places});
+}
+
+Array lexsort(std::span<const Array> keys, int axis) {
+  Array order = argsort(keys[0], axis);
+  for (const Array& key : keys.subspan(1)) {
+    order = take_along(order, argsort(take_along(key, order, axis), axis), axis);
+  }
+  return order;
 }
 
 Array search_sorted(const ArrayLike& sorted, const ArrayLike& values, bool right) {

@@ -47,7 +47,10 @@ std::string action_of(const Pass& pass) {
             return names;
           },
           [](const Scan& scan) { return message("running {}", name_of(scan.reduction)); },
-          [](const Sort& sort) -> std::string { return sort.positions ? "argsort" : "sort"; },
+          [](const Sort& sort) {
+            return message("{}{}", sort.positions ? "arg" : "",
+                           sort.places.empty() ? "sort" : "partition");
+          },
           [](const Gather&) -> std::string { return "gather"; },
           [](const Scatter&) -> std::string { return "scatter"; },
           [](const Compress&) -> std::string { return "compress"; },

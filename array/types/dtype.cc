@@ -41,6 +41,9 @@ std::ostream& operator<<(std::ostream& stream, DType dtype) { return stream << d
 
 DType detail::parse_type(std::string_view name) {
   if (name == "bool_") return bool_;
+  // As in NumPy, a string without a length has that of zero.
+  if (name == "U" || name == "str") name = "U0";
+  if (name == "S" || name == "bytes") name = "S0";
   for (uint32_t i = 0; i < kTypeCount; ++i) {
     if (name == kTypes[i].name) return DType(static_cast<TypeId>(i));
   }

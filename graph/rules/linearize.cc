@@ -15,20 +15,6 @@ Array wins(const Array& x, const Array& winner) {
                     prim::widen_half(winner).dtype());
 }
 
-// The positions along one axis, shaped to broadcast against `x`.
-Array coordinates(const Array& x, int axis) {
-  Shape column = {x.shape()[axis]};
-  column.resize(x.ndim() - axis, 1);
-  return prim::reshape(prim::iota(column[0], x.device()), column);
-}
-
-std::vector<Array> along_axis(const Array& positions, int axis) {
-  std::vector<Array> indices(positions.ndim());
-  for (int i = 0; i < positions.ndim(); ++i)
-    indices[i] = i == axis ? positions : coordinates(positions, i);
-  return indices;
-}
-
 // The product of the elements before each one along `axis`.
 Array product_before(const Array& x, int axis) {
   return prim::scan(Reduction::kProd, shifted(x, axis, 1, 1), axis);
@@ -92,15 +78,24 @@ ScatterWeights scatter_weights(const Scatter& scatter, const Operation& operatio
   return {base_wins / ties, update_wins / at_targets(ties)};
 }
 
-std::vector<Array> origins(const Sort&, const Operation& operation) {
+std::vector<Array> origins(const Sort& sort, const Operation& operation) {
   const Array& x = operation.operands[0];
-  return along_axis(prim::argsort(x, x.ndim() - 1), x.ndim() - 1);
+  const int last = x.ndim() - 1;
+  Array sources = prim::argsort(x, last);
+  if (!sort.places.empty()) {
+    // The back end chose the arrangement, but an element has the same rank before and after.
+    const Array ranks = prim::argsort(prim::argsort(operation.result, last), last);
+    sources = prim::take_along(sources, ranks, last);
+  }
+  return prim::indices_along(x.shape(), sources, last);
 }
 
 std::vector<Array> origins(const Scan& scan, const Operation& operation) {
   const Array& x = operation.operands[0];
-  const Array candidates = prim::select(wins(x, operation.result), coordinates(x, scan.axis), 0);
-  return along_axis(prim::scan(Reduction::kMax, candidates, scan.axis), scan.axis);
+  const Array places = prim::coordinates(x.shape(), scan.axis, x.device());
+  const Array candidates = prim::select(wins(x, operation.result), places, 0);
+  return prim::indices_along(x.shape(), prim::scan(Reduction::kMax, candidates, scan.axis),
+                             scan.axis);
 }
 
 // Each round doubles the number of terms that an element has taken in.

@@ -25,6 +25,7 @@ weft_library(
     ],
     implementation_deps = [
         "//array:parallel",
+        "//array:prim",
         "//array/base",
         "//io/bytes",
         "//io/codec:deflate",

@@ -110,18 +110,6 @@ bool has_final_separator(const TableLayout& layout) {
          all_rows(layout, [](Words row) { return row.back().empty(); });
 }
 
-std::vector<int64_t> choose_columns(const TableLayout& layout, const Axes& usecols) {
-  std::vector<int64_t> columns(usecols.values().begin(), usecols.values().end());
-  if (usecols.is_none()) {
-    columns.resize(std::max<size_t>(layout.first_row.size(), 1) - has_final_separator(layout));
-    std::iota(columns.begin(), columns.end(), 0);
-  } else if (std::ranges::count(columns, -1) > 0 && has_final_separator(layout)) {
-    // NumPy counts the empty cell, and so can read any column but the last.
-    for (int64_t& column : columns) column -= column < 0 && column > INT64_MIN ? 1 : 0;
-  }
-  return columns;
-}
-
 // Whether no number has a point, and some comma cannot be a thousands mark.
 bool has_decimal_comma(const TableLayout& layout) {
   if (!contains(layout.data, ",")) return false;
@@ -222,6 +210,18 @@ TableLayout find_data(std::string_view text, std::string_view body, const char* 
   }
   end_data(layout, options);
   return layout;
+}
+
+std::vector<int64_t> choose_columns(const TableLayout& layout, const Axes& usecols) {
+  std::vector<int64_t> columns(usecols.values().begin(), usecols.values().end());
+  if (usecols.is_none()) {
+    columns.resize(std::max<size_t>(layout.first_row.size(), 1) - has_final_separator(layout));
+    std::iota(columns.begin(), columns.end(), 0);
+  } else if (std::ranges::count(columns, -1) > 0 && has_final_separator(layout)) {
+    // NumPy counts the empty cell, and so can read any column but the last.
+    for (int64_t& column : columns) column -= column < 0 && column > INT64_MIN ? 1 : 0;
+  }
+  return columns;
 }
 
 std::vector<std::string> complete(TableLayout& layout, const LoadtxtOptions& options) {

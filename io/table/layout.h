@@ -23,6 +23,10 @@ struct TableLayout {
   char decimal = '.';
 };
 
+inline bool reads_strings(const LoadtxtOptions& options) {
+  return options.dtype && (options.dtype->kind() == 'U' || options.dtype->kind() == 'S');
+}
+
 // A layout as far as `first_row`, below any titles, one header and a row of units. It has no data
 // unless that starts by `last_start`.
 TableLayout find_data(std::string_view text, std::string_view body, const char* last_start,
@@ -30,6 +34,9 @@ TableLayout find_data(std::string_view text, std::string_view body, const char* 
 
 // Fills in the rest, and returns the layout's guesses. A Fault if it might drop or add a row.
 std::vector<std::string> complete(TableLayout& layout, const LoadtxtOptions& options);
+
+// The cells that `usecols` asks for, which `complete` sets `columns` to.
+std::vector<int64_t> choose_columns(const TableLayout& layout, const Axes& usecols);
 
 // Whether `holds` is true of every row of data, other than one of mere separators.
 bool all_rows(const TableLayout& layout, const auto& holds) {

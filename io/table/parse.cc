@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "weft/array/base/function_ref.h"
+#include "weft/array/base/utf8.h"
 #include "weft/array/parallel.h"
+#include "weft/array/prim/strings.h"
 #include "weft/io/table/cells.h"
 #include "weft/io/table/numbers.h"
 #include "weft/system/fault.h"
@@ -38,6 +40,19 @@ std::vector<int64_t> find_targets(const TableLayout& layout) {
   return targets;
 }
 
+bool is_utf8(std::string_view text) {
+  while (!text.empty() && take_code_point(text)) {
+  }
+  return text.empty();
+}
+
+// Between quotes, two of them stand for one.
+std::string without_doubled(std::string_view cell, char quote) {
+  std::string text;
+  for (size_t i = 0; i < cell.size(); i += cell[i] == quote ? 2 : 1) text += cell[i];
+  return text;
+}
+
 struct Parser {
   // Returns the number of rows written.
   template <class T>
@@ -49,8 +64,7 @@ struct Parser {
       if (const char* next = targets.empty() ? nullptr : read_plain_row(rows, end_of(text), row)) {
         rows.seek(next);
         ++count;
-      } else if (rows.next() &&
-                 (rows.is_filled() || rows.cells().size() == layout.first_row.size())) {
+      } else if (rows.next() && is_data_row(rows)) {
         read_row(rows, row);
         ++count;
       }
@@ -106,20 +120,69 @@ struct Parser {
     const Words cells = rows.cells();
     if (cells.size() != layout.first_row.size()) check_length(rows);
     for (size_t column = 0; column < layout.columns.size(); ++column) {
-      const std::optional<int64_t> index = locate_column(layout.columns[column], std::ssize(cells));
-      if (!index) {
-        fail("usecols has the index {}, but line {} ends at column {}",
-             options.usecols.values()[static_cast<int>(column)], line_of(rows), cells.size());
-      }
-      const std::string_view cell = cells[*index];
+      const int64_t index = index_of(rows, column);
+      const std::string_view cell = cells[index];
       if (parse_number(cell, layout.decimal, row[column])) {
         if (!is_rounded(cell, row[column])) continue;
       } else if (!fillings.empty() && (cell.empty() || is_missing_mark(cell))) {
         std::memcpy(&row[column], &fillings[column * sizeof(T) % fillings.size()], sizeof(T));
         continue;
       }
-      refuse(rows, *index);
+      refuse(rows, index);
     }
+  }
+
+  // The cell that a column of the result comes from.
+  int64_t index_of(const Rows& rows, size_t column) const {
+    const int64_t count = std::ssize(rows.cells());
+    if (const std::optional<int64_t> index = locate_column(layout.columns[column], count))
+      return *index;
+    fail("usecols has the index {}, but line {} ends at column {}",
+         options.usecols.values()[static_cast<int>(column)], line_of(rows), count);
+  }
+
+  // Row by row. There may be no `substitutes` for missing cells, one for all columns, or one for
+  // each.
+  std::vector<std::string> read_strings(std::span<const std::string> substitutes) const {
+    std::vector<std::string> strings;
+    for (Rows rows(layout.data, layout.dialect); rows.next();) {
+      if (!is_data_row(rows)) continue;
+      if (rows.cells().size() != layout.first_row.size()) check_length(rows);
+      for (size_t column = 0; column < layout.columns.size(); ++column) {
+        std::string text = text_of(rows, index_of(rows, column));
+        const bool is_filled_in = !substitutes.empty() && (text.empty() || is_missing_mark(text));
+        strings.push_back(is_filled_in ? substitutes[column % substitutes.size()]
+                                       : std::move(text));
+      }
+    }
+    return strings;
+  }
+
+  std::string text_of(const Rows& rows, int64_t index) const {
+    const std::string_view cell = rows.cells()[index];
+    if (options.dtype->kind() == 'U' && !is_utf8(cell)) {
+      fail(
+          "line {}, column {}: {} is not UTF-8; export UTF-8 CSV, or read bytes with the dtype "
+          "\"S\"",
+          line_of(rows), index + 1, quote(cell));
+    }
+    if (rows.is_quoted(index)) return without_doubled(cell, layout.dialect.quote[0]);
+    // A number ends where a comment starts, but `C#` and `Flat #4` may go on.
+    const std::string_view rest(end_of(cell), rows.position());
+    const bool is_cut =
+        layout.dialect.errors_are_cells && index + 1 == std::ssize(rows.cells()) &&
+        (layout.dialect.delimiter.empty() ? rest.starts_with('#') : contains(rest, "#"));
+    if (is_cut) {
+      fail(
+          "line {}, column {}: a # may be a part of the text or start a comment; set comments to "
+          "none or \"#\"",
+          line_of(rows), index + 1);
+    }
+    return std::string(cell);
+  }
+
+  bool is_data_row(const Rows& rows) const {
+    return rows.is_filled() || rows.cells().size() == layout.first_row.size();
   }
 
   template <class T>
@@ -148,13 +211,16 @@ struct Parser {
              (std::ranges::any_of(passed(first), is_unsure) ||
               std::ranges::any_of(passed(rows.cells()), is_unsure));
     };
+    // Any cell passes for a string, so nothing else would show that one has moved.
     if (options.usecols.is_none() ||
-        (!options.delimiter && std::ranges::any_of(layout.columns, may_have_moved))) {
+        (!options.delimiter &&
+         (reads_strings(options) || std::ranges::any_of(layout.columns, may_have_moved)))) {
       fail("the number of columns changes from {} in line {} to {} in line {}; {}", first.size(),
            line_at(layout.text, layout.data.data()), rows.cells().size(), line_of(rows),
            options.usecols.is_none()
                ? "choose columns with usecols, or rows with skiprows and max_rows"
-               : "a number may have moved: set delimiter, or max_rows");
+               : message("a {} may have moved: set delimiter, or max_rows",
+                         reads_strings(options) ? "cell" : "number"));
     }
   }
 
@@ -205,12 +271,18 @@ Array parse_table(const TableLayout& layout, const LoadtxtOptions& options) {
   const DType dtype = options.dtype.value_or(float64);
   const int64_t columns = std::ssize(layout.columns);
   const Array fillings = options.filling_values.has_value()
-                             ? on_host(options.filling_values.array(dtype))
+                             ? on_host(options.filling_values.array(
+                                   reads_strings(options) ? none : std::optional(dtype)))
                              : allocate_host({0}, dtype).array;
   if (fillings.size() > 1 && fillings.size() != columns && !layout.data.empty()) {
     fail("filling_values has {} values, and the table has {} columns", fillings.size(), columns);
   }
   const Parser parser = {layout, options, bytes_of(fillings)};
+  if (reads_strings(options)) {
+    const std::vector<std::string> cells = parser.read_strings(to_strings(fillings));
+    return prim::pack_strings(cells, dtype)
+        .reshape({std::ssize(cells) / std::max<int64_t>(columns, 1), columns});
+  }
 
   std::vector<Chunk> chunks = split(layout);
   const auto for_each_chunk = [&](FunctionRef<void(Chunk&)> work) {

@@ -5,7 +5,7 @@
 
 namespace weft::detail::io {
 
-// The numbers of a table, as a CPU array with two axes. The first bad row is a Fault.
+// The numbers or strings of a table, as a CPU array with two axes. The first bad row is a Fault.
 Array parse_table(const TableLayout& layout, const LoadtxtOptions& options);
 
 }  // namespace weft::detail::io

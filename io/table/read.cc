@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "weft/array/types/promotion.h"
 #include "weft/io/bytes/input.h"
 #include "weft/io/table/separator.h"
 #include "weft/io/table/source.h"
@@ -13,8 +14,13 @@ namespace weft::detail::io {
 namespace {
 
 void check_options(const LoadtxtOptions& options) {
-  if (options.dtype && is_opaque(*options.dtype)) {
-    throw DTypeError(message("dtype must be a real number or bool, got {}", *options.dtype));
+  if (options.dtype && is_opaque(*options.dtype) && !reads_strings(options)) {
+    throw DTypeError(
+        message("dtype must be a real number, bool or a string, got {}", *options.dtype));
+  }
+  if (reads_strings(options) && options.filling_values.has_value() &&
+      !are_like_strings(options.filling_values.array().dtype(), *options.dtype)) {
+    throw DTypeError(message("filling_values must be strings like {}", *options.dtype));
   }
   for (const auto& [name, count] :
        {std::pair("skiprows", options.skiprows), std::pair("max_rows", options.max_rows)}) {

@@ -78,6 +78,7 @@ Rows::Rows(std::string_view text, const Dialect& dialect)
 
 bool Rows::next() {
   cells_.clear();
+  quoted_.clear();
   while (cells_.empty() && position_ != end_) split_line();
   return !cells_.empty();
 }
@@ -152,7 +153,10 @@ std::string_view Rows::take_cell() {
   if (first != end_ && dialect_.quote.starts_with(*first)) {
     if (const char* closing = closing_quote(first)) {
       position_ = closing + 1;
-      if (at_cell_end(position_)) return trim({first + 1, closing});
+      if (at_cell_end(position_)) {
+        quoted_.push_back(cells_.size());
+        return trim({first + 1, closing});
+      }
     }
   }
   const char* next = skip_ordinary(position_);

@@ -76,6 +76,8 @@ class Rows {
   // Without the spaces and quotes around them. There is at least one.
   std::span<const std::string_view> cells() const { return cells_; }
 
+  bool is_quoted(size_t cell) const { return std::ranges::count(quoted_, cell) > 0; }
+
   bool is_filled() const { return !std::ranges::all_of(cells_, &std::string_view::empty); }
 
   // Whether some quote so far has found no partner, which more text might have held.
@@ -138,6 +140,7 @@ class Rows {
   const char* position_;
   const char* end_;
   std::vector<std::string_view> cells_;
+  std::vector<size_t> quoted_;  // Which of them were between quotes.
 };
 
 }  // namespace weft::detail::io

@@ -177,9 +177,8 @@ void check_header(const TableLayout& spaced) {
   }
 }
 
-}  // namespace
-
-std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options) {
+// These take the columns of `usecols` for numbers.
+std::vector<TableLayout> layouts_of_numbers(std::string_view text, const LoadtxtOptions& options) {
   const std::string_view top = text.substr(0, text.find_first_of("\r\n"));
   const bool is_declared =
       !options.delimiter && top.starts_with("sep=") && is_one_character(top.substr(4));
@@ -220,18 +219,71 @@ std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOp
   return layouts;
 }
 
+// Those that have more numbers than other text. Gaps count as neither.
+std::vector<int64_t> columns_of_numbers(const TableLayout& layout) {
+  std::vector<int> leads(layout.first_row.size());
+  Rows rows(layout.data, layout.dialect);
+  for (int row = 0; row < kSampledRows && rows.next(); ++row) {
+    for (size_t i = 0; i < std::min(leads.size(), rows.cells().size()); ++i) {
+      const std::string_view cell = rows.cells()[i];
+      if (!cell.empty() && !is_missing_mark(cell)) leads[i] += is_value(cell) ? 1 : -1;
+    }
+  }
+  std::vector<int64_t> columns;
+  for (int64_t i = 0; i < std::ssize(leads); ++i) {
+    if (leads[i] > 0) columns.push_back(i);
+  }
+  return columns;
+}
+
+// The first mark that splits the first row. It is for a table that has no number to set off.
+std::optional<std::string> separator_of_words(const TableLayout& spaced) {
+  for (const char* mark : {"\t", ";", ","}) {
+    Dialect dialect = spaced.dialect;
+    dialect.delimiter = mark;
+    if (Rows rows(spaced.body, dialect); rows.next() && rows.cells().size() > 1) return mark;
+  }
+  return std::nullopt;
+}
+
+// The options to guess the layout with. For strings, they are those of a call for the table's
+// numbers, so that the two calls find the same rows.
+LoadtxtOptions for_guessing(std::string_view text, LoadtxtOptions options) {
+  if (!reads_strings(options)) return options;
+  options.usecols = none;
+  const TableLayout layout = layouts_of_numbers(text, options)[0];
+  if (const std::vector<int64_t> numbers = columns_of_numbers(layout); !numbers.empty()) {
+    options.usecols = numbers;
+  } else if (!options.delimiter && layout.dialect.delimiter.empty()) {
+    options.delimiter = separator_of_words(layout);
+  }
+  return options;
+}
+
+}  // namespace
+
+std::vector<TableLayout> possible_layouts(std::string_view text, const LoadtxtOptions& options) {
+  return layouts_of_numbers(text, for_guessing(text, options));
+}
+
 Table parse_text(std::string_view text, const LoadtxtOptions& options) {
-  std::vector<TableLayout> layouts = possible_layouts(text, options);
+  const LoadtxtOptions guessing = for_guessing(text, options);
+  std::vector<TableLayout> layouts = layouts_of_numbers(text, guessing);
   TableLayout& layout = layouts[0];
-  const std::vector<std::string> guesses = complete(layout, options);
+  if (reads_strings(options) && !options.skiprows && guessing.usecols.is_none() &&
+      Rows(layout.body, layout.dialect).next_filled()) {
+    fail("no number shows where the data starts; set skiprows to the lines of the header, or to 0");
+  }
+  const std::vector<std::string> guesses = complete(layout, guessing);
+  if (reads_strings(options)) layout.columns = choose_columns(layout, options.usecols);
   const Table table = {parse_table(layout, options), guesses};
   const std::string& mark = layout.dialect.delimiter;
   if (mark.empty()) {
-    if (!options.delimiter) check_header(layout);
+    if (!guessing.delimiter) check_header(layout);
     return table;
   }
   for (const TableLayout& other : std::span(layouts).subspan(1)) {
-    if (!is_rival(layout, other, options)) continue;
+    if (!is_rival(layout, other, guessing)) continue;
     fail("from line {} on, cells could be separated by {} or by {}; set delimiter{}",
          line_at(text, other.data.data()), name_of_delimiter(mark),
          name_of_delimiter(other.dialect.delimiter),

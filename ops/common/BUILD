@@ -99,6 +99,12 @@ weft_library(
 )
 
 weft_library(
+    name = "main_diagonal",
+    hdrs = ["main_diagonal.h"],
+    deps = ["//array:prim"],
+)
+
+weft_library(
     name = "ufunc",
     srcs = ["ufunc.cc"],
     hdrs = ["ufunc.h"],

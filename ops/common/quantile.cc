@@ -25,11 +25,12 @@ Place between(const Array& position) {
 
 // Hyndman and Fan's family, in which value k of n is the quantile (k - alpha) / (n + 1 - alpha -
 // beta).
-Place plotting_position(const Array& q, int64_t n, double alpha, double beta) {
+Place plotting_position(const Array& q, const Array& n, double alpha, double beta) {
   return between(n * q + (alpha + q * (1 - alpha - beta)) - 1);
 }
 
-Place locate(std::string_view method, const Array& q, int64_t n) {
+// `n` is the number of values, in the dtype of `q`.
+Place locate(std::string_view method, const Array& q, const Array& n) {
   if (method == "linear") return between((n - 1) * q);
   if (method == "lower") return {prim::map(kFloor, (n - 1) * q)};
   if (method == "higher") return {prim::map(kCeil, (n - 1) * q)};
@@ -86,7 +87,7 @@ DType interpolated_dtype(const Array& x, const Levels& levels) {
 // The point that is a `fraction` of the way from `low` to `high`, which may be infinite.
 Array interpolate(const Array& low, const Array& high, const Array& fraction) {
   const auto beside_rows = [&](const Array& value) {
-    return prim::insert_axis(prim::cast(value, low.dtype()), value.ndim()).to(low.device());
+    return prim::cast(value, low.dtype()).to(low.device());
   };
   const Array of_high = beside_rows(fraction);
   const Array of_low = beside_rows(1 - fraction);
@@ -139,6 +140,10 @@ Array spread_nan(const Array& last_row, const Array& statistic) {
   return prim::select(last_row == last_row, statistic, last_row);
 }
 
+Array count_numbers(const Array& columns) {
+  return prim::reduce(Reduction::kSum, prim::cast(columns == columns, int64), {0});
+}
+
 }  // namespace
 
 Array median_along(const Array& x, const Dims& axes, bool keepdims) {
@@ -150,15 +155,33 @@ Array median_along(const Array& x, const Dims& axes, bool keepdims) {
   return from_columns(spread_nan(sorted(-1), middle), x, axes, keepdims);
 }
 
+Array median_of_numbers(const Array& x, const Dims& axes, bool keepdims) {
+  if (!is_float(x.dtype()) || x.size() == 0) return median_along(x, axes, keepdims);
+  const Array sorted = prim::sort(as_columns(x, axes), 0);
+  const Array n = count_numbers(sorted);
+  // A column without numbers gives its last and first rows, which are NaN.
+  const Array middles = pick(sorted, (n - prim::insert_axis(prim::iota(2, x.device()), 1)) >> 1);
+  const Array median = prim::select((n & 1) == 1, middles(0), mean_along(middles, {0}));
+  return from_columns(median, x, axes, keepdims);
+}
+
 Array quantile_along(const Array& x, const Levels& levels, const Dims& axes, bool keepdims,
                      std::string_view method) {
-  const int64_t n = count_along(x, axes);
-  const Array p = probabilities(levels, n);
-  const auto [index, fraction] = locate(method, p, n);
+  const bool skips_nan = levels.skips_nan && is_float(x.dtype());
+  Array p = probabilities(levels, count_along(x, axes));
+  p = prim::insert_axis(p, p.ndim());  // For the columns.
   const Array sorted = prim::sort(nonempty_columns(x, axes), 0);
+  // Without NaN, each column has a count of its own, and so the places are found on its device.
+  if (skips_nan) {
+    p = prim::cast(p, p.dtype() == float64 ? prim::widest_float(x.device()) : p.dtype())
+            .to(x.device());
+  }
+  const Array n =
+      skips_nan ? count_numbers(sorted) : prim::constant(sorted.shape(0), int64, p.device());
+  const auto [index, fraction] = locate(method, p, prim::cast(n, p.dtype()));
   const auto rows_at = [&](const Array& position) {
-    const Array row = prim::map(kMinimum, prim::map(kMaximum, position, 0), n - 1);
-    return sorted(row.to(x.device()));
+    const Array row = prim::map(kMaximum, prim::map(kMinimum, position, n - 1), 0).to(x.device());
+    return skips_nan ? pick(sorted, row) : sorted(prim::drop_axes(row, {row.ndim() - 1}));
   };
 
   // On a device without float64, a float may fall short of the last row.
@@ -170,7 +193,7 @@ Array quantile_along(const Array& x, const Levels& levels, const Dims& axes, boo
     result = prim::cast(interpolate(widen(result), widen(rows_at(row + 1)), *fraction),
                         interpolated_dtype(x, levels));
   }
-  return from_columns(spread_nan(sorted(-1), result), x, axes, keepdims);
+  return from_columns(skips_nan ? result : spread_nan(sorted(-1), result), x, axes, keepdims);
 }
 
 Array weighted_quantile_along(const Array& x, const Levels& levels, const Array& weights,
@@ -178,11 +201,14 @@ Array weighted_quantile_along(const Array& x, const Levels& levels, const Array&
   const Array values = nonempty_columns(x, axes);
   const int64_t n = values.shape(0);
   const Array order = prim::argsort(values, 0);
-  const Array masses = require(weights >= 0, "weights must not be negative", widen(weights));
+  const Array counted = levels.skips_nan ? prim::select(x == x, weights, false) : weights;
+  const Array masses = require(counted >= 0, "weights must not be negative", widen(counted));
   const Array running = prim::scan(
       Reduction::kSum, pick(as_columns(prim::broadcast(masses, x.shape()), axes), order), 0);
   const Array total = running(-1);
-  const Array cdf = running / require((total > 0) & (total < inf),
+  Array has_weight = total > 0;
+  if (levels.skips_nan) has_weight = has_weight | (count_numbers(values) == 0);
+  const Array cdf = running / require(has_weight & (total < inf),
                                       "weights must be finite, and not all zero", total);
 
   // A binary search in every column at once, for the first row that has weight and reaches q.
@@ -195,8 +221,9 @@ Array weighted_quantile_along(const Array& x, const Levels& levels, const Array&
     const Array reached = prim::cast(pick(cdf, prim::map(kMinimum, row + stride, n) - 1), dtype);
     row = prim::select((reached < target) | (reached == 0), row + stride, row);
   }
-  const Array last = pick(values, order(-1));
-  return from_columns(spread_nan(last, pick(values, pick(order, row))), x, axes, keepdims);
+  const Array result = pick(values, pick(order, row));
+  return from_columns(levels.skips_nan ? result : spread_nan(pick(values, order(-1)), result), x,
+                      axes, keepdims);
 }
 
 }  // namespace weft::detail

@@ -27,11 +27,14 @@ Array variance_along(const Array& x, const Dims& axes, const Moment& moment = {}
 Array deviation_along(const Array& x, const Dims& axes, const Moment& moment = {});
 
 Array median_along(const Array& x, const Dims& axes, bool keepdims = false);
+// The same without the NaNs.
+Array median_of_numbers(const Array& x, const Dims& axes, bool keepdims);
 
 // The `q` of a quantile, whose values lie in [0, whole].
 struct Levels {
   ArrayLike q;
   int whole = 1;
+  bool skips_nan = false;
 };
 
 // The axes of the levels come first in the result.

@@ -10,6 +10,7 @@ weft_library(
         ":convert",
         ":diagonal",
         ":fill",
+        ":from_function",
         ":grid",
         ":pad",
         ":random",
@@ -61,6 +62,7 @@ weft_library(
         "//array:prim",
         "//ops/common:convert",
         "//ops/common:fold",
+        "//ops/common:main_diagonal",
     ],
     deps = [
         "//array",
@@ -83,6 +85,20 @@ weft_library(
     deps = [
         ":optional_shape",
         "//array",
+    ],
+)
+
+weft_library(
+    name = "from_function",
+    srcs = ["from_function.cc"],
+    hdrs = ["from_function.h"],
+    implementation_deps = [
+        ":grid",
+        "//array:prim",
+    ],
+    deps = [
+        "//array",
+        "//ops/common:options",
     ],
 )
 

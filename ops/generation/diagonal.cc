@@ -5,6 +5,7 @@
 #include "weft/array/prim.h"
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
+#include "weft/ops/common/main_diagonal.h"
 #include "weft/ops/generation/generated/scopes.h"
 
 namespace weft {
@@ -132,6 +133,13 @@ std::vector<Array> diag_indices(Int n, Int ndim) {
     throw ValueError(message("ndim is at most {}, got {}", detail::kMaxRank, ndim.value));
   }
   return std::vector<Array>(std::max<int64_t>(ndim, 0), arange(n.value, int64));
+}
+
+std::vector<Array> diag_indices_from(const ArrayLike& arr) {
+  const auto scope = scope_of::diag_indices_from(arr);
+  const Shape shape = prim::shape_of(arr);
+  detail::check_has_main_diagonal(shape);
+  return diag_indices(shape[0], shape.size());
 }
 
 }  // namespace weft

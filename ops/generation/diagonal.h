@@ -35,6 +35,9 @@ Array trace(const ArrayLike& a, Int offset = 0, Int axis1 = 0, Int axis2 = 1,
 // The indices of the main diagonal of an array that has `ndim` axes of extent `n`.
 std::vector<Array> diag_indices(Int n, Int ndim = 2);
 
+// `diag_indices` for `arr`, which has two or more axes of one extent.
+std::vector<Array> diag_indices_from(const ArrayLike& arr);
+
 }  // namespace weft
 
 // The overloads that leave out arguments.

@@ -7,11 +7,16 @@ weft_library(
     hdrs = ["manipulation.h"],
     deps = [
         ":apply",
+        ":bits",
         ":broadcast",
+        ":edit",
         ":join",
+        ":partition",
+        ":put",
         ":rearrange",
         ":repeat",
         ":reshape",
+        ":sets",
         ":sort",
         ":split",
         ":take",
@@ -156,6 +161,7 @@ weft_library(
     srcs = ["transpose.cc"],
     hdrs = ["transpose.h"],
     implementation_deps = [
+        ":arguments",
         ":scopes",
         "//array:prim",
     ],
@@ -182,7 +188,80 @@ weft_library(
     srcs = ["where.cc"],
     hdrs = ["where.h"],
     implementation_deps = [
+        ":arguments",
         ":join",
+        ":scopes",
+        "//array:prim",
+        "//ops/common:convert",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "partition",
+    srcs = ["partition.cc"],
+    hdrs = [
+        "generated/partition.inc",
+        "partition.h",
+    ],
+    implementation_deps = [
+        ":arguments",
+        ":scopes",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "sets",
+    srcs = ["sets.cc"],
+    hdrs = [
+        "generated/sets.inc",
+        "sets.h",
+    ],
+    implementation_deps = [
+        ":scopes",
+        ":unique",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "edit",
+    srcs = ["edit.cc"],
+    hdrs = ["edit.h"],
+    implementation_deps = [
+        ":arguments",
+        ":scopes",
+        ":where",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "put",
+    srcs = ["put.cc"],
+    hdrs = ["put.h"],
+    implementation_deps = [
+        ":arguments",
+        ":repeat",
+        ":scopes",
+        "//array:prim",
+        "//ops/common:confine",
+        "//ops/common:main_diagonal",
+        "//ops/common:require",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "bits",
+    srcs = ["bits.cc"],
+    hdrs = ["bits.h"],
+    implementation_deps = [
+        ":arguments",
         ":scopes",
         "//array:prim",
     ],
@@ -193,7 +272,10 @@ weft_library(
     name = "arguments",
     srcs = ["arguments.cc"],
     hdrs = ["arguments.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:convert",
+    ],
     visibility = ["//visibility:private"],
     deps = ["//array"],
 )

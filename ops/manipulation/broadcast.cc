@@ -22,6 +22,14 @@ std::vector<Array> broadcast_arrays(const Arrays& args) {
   return arrays;
 }
 
+Shape broadcast_shapes(const std::vector<Ints>& args) {
+  const detail::OpScope scope("broadcast_shapes");
+  Shape shape;
+  for (const Ints& one : args) shape = detail::broadcast_shapes(shape, one.values());
+  detail::checked_size(shape, 1);
+  return shape;
+}
+
 Array sliding_window_view(const ArrayLike& x, const Ints& window_shape, const Axes& axis) {
   const auto scope = scope_of::sliding_window_view(x, window_shape, axis);
   Array windows = x.array();

@@ -1,5 +1,6 @@
 #include "weft/ops/manipulation/join.h"
 
+#include <algorithm>
 #include <functional>
 #include <utility>
 #include <vector>
@@ -46,6 +47,34 @@ Array join_flattened(const Arrays& arrays, std::optional<DType> dtype) {
   return join(parts_of(items, dtype, prim::ravel), 0);
 }
 
+using Blocks = std::vector<ArrayLike>;
+
+// Adds the blocks to `leaves`, and returns how deep the lists around them are.
+int collect_blocks(const Blocks& list, Blocks& leaves) {
+  if (list.empty()) throw ValueError("a list of blocks cannot be empty");
+  int depth = -1;
+  for (const ArrayLike& item : list) {
+    if (item.if_list() == nullptr) leaves.push_back(item);
+    const int below = item.if_list() != nullptr ? collect_blocks(*item.if_list(), leaves) : 0;
+    if (depth >= 0 && below != depth) {
+      throw ValueError(
+          message("all blocks must be in as many lists, got {} and {}", depth + 1, below + 1));
+    }
+    depth = below;
+  }
+  return depth + 1;
+}
+
+Array join_blocks(const Blocks& list, DType dtype, int ndim, int axis) {
+  std::vector<Array> parts;
+  parts.reserve(list.size());
+  for (const ArrayLike& item : list) {
+    parts.push_back(item.if_list() != nullptr ? join_blocks(*item.if_list(), dtype, ndim, axis + 1)
+                                              : array(item, dtype, {.ndmin = ndim}));
+  }
+  return prim::concatenate(parts, axis);
+}
+
 }  // namespace
 
 template <>
@@ -53,6 +82,12 @@ Array concatenate(const Arrays& arrays, std::optional<Int> axis, const DTypeOpti
   const auto scope = scope_of::concatenate(arrays, axis, options);
   if (!axis) return join_flattened(arrays, options.dtype);
   return join(parts_of(arrays, options.dtype, std::identity()), *axis);
+}
+
+template <>
+Array concat(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options) {
+  const auto scope = scope_of::concat(arrays, axis, options);
+  return concatenate(arrays, axis, options);
 }
 
 Array stack(const Arrays& arrays, Int axis, const DTypeOptions& options) {
@@ -101,6 +136,16 @@ Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> a
   const auto scope = scope_of::append(arr, values, axis);
   // As in NumPy, a number is not weak here.
   return concatenate(prim::as_arrays({arr, values}), axis);
+}
+
+Array block(const Arrays& arrays) {
+  const auto scope = scope_of::block(arrays);
+  Blocks leaves;
+  const int depth = collect_blocks(arrays.items(), leaves);
+  int ndim = depth;
+  for (const ArrayLike& leaf : leaves) ndim = std::max(ndim, prim::shape_of(leaf).size());
+  return join_blocks(arrays.items(), prim::promotion_of_arrays(leaves).result(), ndim,
+                     ndim - depth);
 }
 
 }  // namespace weft

@@ -13,6 +13,10 @@ template <class = void>
 Array concatenate(const Arrays& arrays, std::optional<Int> axis = 0,
                   const DTypeOptions& options = {});
 
+// Another name for `concatenate`.
+template <class = void>
+Array concat(const Arrays& arrays, std::optional<Int> axis = 0, const DTypeOptions& options = {});
+
 // Joins arrays of one shape along a new axis.
 Array stack(const Arrays& arrays, Int axis = 0, const DTypeOptions& options = {});
 
@@ -30,6 +34,10 @@ Array column_stack(const Arrays& tup);
 
 // `arr` followed by `values` along `axis`. With no axis, both are flattened first.
 Array append(const ArrayLike& arr, const ArrayLike& values, std::optional<Int> axis = none);
+
+// Joins nested lists of blocks: the innermost along the last axis, the next along the one before,
+// and so on. So `block({{a, b}, {c, d}})` is a matrix of four matrices.
+Array block(const Arrays& arrays);
 
 }  // namespace weft
 

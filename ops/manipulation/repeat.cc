@@ -85,4 +85,13 @@ Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> ax
   return prim::gather(x, {&positions, 1}, dim);
 }
 
+Array resize(const ArrayLike& a, const Ints& new_shape) {
+  const auto scope = scope_of::resize(a, new_shape);
+  const Array flat = prim::ravel(a.array());
+  const int64_t size = detail::checked_size(new_shape.values(), flat.dtype().itemsize());
+  if (flat.size() == 0 || size == 0) return zeros(new_shape, flat.dtype());
+  const Array enough = tile(flat, detail::ceil_divide(size, flat.size()));
+  return prim::reshape(prim::slice_axis(enough, 0, 0, size), new_shape.values());
+}
+
 }  // namespace weft

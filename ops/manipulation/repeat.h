@@ -15,4 +15,8 @@ Array tile(const ArrayLike& A, const Ints& reps);
 // count for all of them or a count for each.
 Array repeat(const ArrayLike& a, const ArrayLike& repeats, std::optional<Int> axis = none);
 
+// The elements of `a` in C order, repeated or cut short to fill `new_shape`. An empty `a` gives
+// zeros.
+Array resize(const ArrayLike& a, const Ints& new_shape);
+
 }  // namespace weft

@@ -1,5 +1,8 @@
 #include "weft/ops/manipulation/sort.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "weft/array/prim.h"
 #include "weft/ops/manipulation/arguments.h"
 #include "weft/ops/manipulation/generated/scopes.h"
@@ -26,9 +29,11 @@ SortOptions resolve(std::optional<std::string_view> kind, const SortOptions& opt
   return {.stable = stable};
 }
 
-// For a descending sort, reverses the order of all values but NaN. This is its own inverse.
+// For a descending sort, reverses the order of all values but NaN. On numbers, this is its own
+// inverse.
 Array orient(const Array& x, const SortOptions& options) {
   if (!options.descending) return x;
+  if (prim::is_string(x.dtype())) return ~prim::rank_strings(x);
   return detail::is_inexact(x.dtype()) ? -x : ~x;
 }
 
@@ -41,8 +46,8 @@ Array sort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::strin
   const SortOptions order = resolve(kind, options);
   const Array x = axis ? a.array() : prim::ravel(a.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
-  // Only floats have equal values that can be told apart.
-  if (order.stable && detail::is_float(x.dtype())) {
+  // Only floats have equal values that can be told apart, and only strings cannot be turned back.
+  if ((order.stable && detail::is_float(x.dtype())) || prim::is_string(x.dtype())) {
     return take_along_axis(x, argsort(x, dim, order), dim);
   }
   return orient(prim::sort(orient(x, order), dim), order);
@@ -56,6 +61,21 @@ Array argsort(const ArrayLike& a, std::optional<Int> axis, std::optional<std::st
     const auto [x, dim] = detail::along(values, axis);
     return prim::argsort(orient(x, resolve(kind, options)), dim);
   });
+}
+
+Array lexsort(const Arrays& keys, Int axis) {
+  const auto scope = scope_of::lexsort(keys, axis);
+  if (keys.items().empty()) throw DTypeError("need at least one key");
+  std::vector<Array> columns;
+  for (const ArrayLike& key : keys.items()) {
+    columns.push_back(prim::unrounded(key));
+    if (columns.back().shape() != columns[0].shape()) {
+      throw ShapeError(message("all keys must have the same shape, got {} and {}",
+                               columns[0].shape(), columns.back().shape()));
+    }
+  }
+  const int dim = detail::normalize_axis(axis, std::max(columns[0].ndim(), 1));
+  return columns[0].ndim() == 0 ? array(0, int64) : prim::lexsort(columns, dim);
 }
 
 }  // namespace weft

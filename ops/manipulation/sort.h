@@ -5,7 +5,8 @@
 
 #include "weft/array/array.h"
 
-// Sorting along an axis or, with `none` for it, in flattened order. NaN comes last.
+// Sorting along an axis or, with `none` for it, in flattened order. NaN comes last, and strings are
+// in the order of their code points or bytes.
 namespace weft {
 
 // As in NumPy, these cannot be combined with a `kind`.
@@ -25,6 +26,10 @@ Array sort(const ArrayLike& a, std::optional<Int> axis = -1,
 template <class = void>
 Array argsort(const ArrayLike& a, std::optional<Int> axis = -1,
               std::optional<std::string_view> kind = none, const SortOptions& options = {});
+
+// The int64 positions that sort by the last of `keys`, then by the one before, and so on. The keys
+// have one shape, and equal elements keep their original order.
+Array lexsort(const Arrays& keys, Int axis = -1);
 
 }  // namespace weft
 

@@ -87,4 +87,14 @@ std::vector<Array> dsplit(const ArrayLike& ary, const Ints& indices_or_sections)
   return split(with_rank_at_least(ary, 3), indices_or_sections, 2);
 }
 
+std::vector<Array> unstack(const ArrayLike& x, const UnstackOptions& options) {
+  const auto scope = scope_of::unstack(x, options);
+  const Array all = with_rank_at_least(x, 1);
+  const int axis = detail::normalize_axis(options.axis, all.ndim());
+  if (all.shape()[axis] == 0) return {};
+  std::vector<Array> slices = split_into(all, all.shape()[axis], axis);
+  for (Array& one : slices) one = prim::drop_axes(one, {axis});
+  return slices;
+}
+
 }  // namespace weft

@@ -31,6 +31,14 @@ std::vector<Array> vsplit(const ArrayLike& ary, const Ints& indices_or_sections)
 // `split` along the third axis.
 std::vector<Array> dsplit(const ArrayLike& ary, const Ints& indices_or_sections);
 
+struct UnstackOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  Int axis = 0;
+};
+
+// The slices along an axis, without that axis: the inverse of `stack`.
+std::vector<Array> unstack(const ArrayLike& x, const UnstackOptions& options = {});
+
 // Exactly `N` arrays, for a structured binding: `auto [q, k, v] = unpack<3>(split(qkv, 3, -1))`.
 // Any other number is a ValueError.
 template <size_t N>

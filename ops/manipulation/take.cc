@@ -50,30 +50,7 @@ Array take_along_axis(const ArrayLike& arr, const ArrayLike& indices, std::optio
   const auto scope = scope_of::take_along_axis(arr, indices, axis);
   const Array x = axis ? arr.array() : prim::ravel(arr.array());
   const int dim = detail::normalize_axis(axis.value_or(0), x.ndim());
-  const Array index = indices.array();
-  if (!detail::is_integer(index.dtype())) {
-    throw IndexError(message("indices must be integers, got {}", index.dtype()));
-  }
-  if (index.ndim() != x.ndim()) {
-    throw ShapeError(message("indices of shape {} and an array of shape {} differ in rank",
-                             index.shape(), x.shape()));
-  }
-  std::vector<Array> coordinates;
-  for (int other = 0; other < x.ndim(); ++other) {
-    const int64_t extent = x.shape()[other];
-    if (other == dim) {
-      coordinates.push_back(prim::check_index(index, dim, extent));
-      continue;
-    }
-    if (extent != 1 && index.shape()[other] != 1 && index.shape()[other] != extent) {
-      throw IndexError(message("indices of shape {} do not broadcast with shape {} along axis {}",
-                               index.shape(), x.shape(), other));
-    }
-    Shape column = {extent};
-    column.resize(x.ndim() - other, 1);
-    coordinates.push_back(prim::reshape(prim::iota(extent, x.device()), column));
-  }
-  return prim::gather(x, coordinates, 0);
+  return prim::gather(x, detail::line_indices(x.shape(), indices.array(), dim), 0);
 }
 
 Array choose(const ArrayLike& a, const Arrays& choices, std::string_view mode) {

@@ -1,6 +1,7 @@
 #include "weft/ops/manipulation/transpose.h"
 
 #include "weft/array/prim.h"
+#include "weft/ops/manipulation/arguments.h"
 #include "weft/ops/manipulation/generated/scopes.h"
 
 namespace weft {
@@ -53,6 +54,16 @@ Array rollaxis(const ArrayLike& a, Int axis, Int start) {
   const int from = normalize_axis(axis, x.ndim());
   const int before = start == x.ndim() ? x.ndim() : normalize_axis(start, x.ndim());
   return prim::move_axis(x, from, from < before ? before - 1 : before);
+}
+
+Array permute_dims(const ArrayLike& a, const Axes& axes) {
+  const auto scope = scope_of::permute_dims(a, axes);
+  return transpose(a, axes);
+}
+
+Array matrix_transpose(const ArrayLike& x) {
+  const auto scope = scope_of::matrix_transpose(x);
+  return swapaxes(detail::with_rank_at_least(x, 2), -1, -2);
 }
 
 }  // namespace weft

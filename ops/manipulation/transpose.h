@@ -17,4 +17,10 @@ Array moveaxis(const ArrayLike& a, const Ints& source, const Ints& destination);
 // `a` with `axis` moved to just before the axis that is now at `start`.
 Array rollaxis(const ArrayLike& a, Int axis, Int start = 0);
 
+// Another name for `transpose`.
+Array permute_dims(const ArrayLike& a, const Axes& axes = none);
+
+// `x` with its last two axes exchanged.
+Array matrix_transpose(const ArrayLike& x);
+
 }  // namespace weft

@@ -1,6 +1,7 @@
 #include "weft/ops/manipulation/unique.h"
 
 #include <cstdint>
+#include <vector>
 
 #include "weft/array/prim.h"
 #include "weft/ops/manipulation/generated/scopes.h"
@@ -51,14 +52,14 @@ Array run_numbers(const Array& heads, const Array& order) {
   return unsorted;
 }
 
-// Stable sorts by each column in turn, from the last, leave rows in lexicographic order.
 Array unique_slices(const Array& x, int axis) {
   const Array slices = prim::move_axis(x, axis, 0);
   const int64_t width = detail::element_count(detail::sub_shape(slices.shape(), 1, x.ndim()));
   const Array rows = prim::reshape(slices, {slices.shape()[0], width});
   Array order = prim::iota(rows.shape()[0], x.device());
-  for (int64_t column = width - 1; column >= 0 && order.size() > 1; --column) {
-    order = pick(order, prim::argsort(pick(rows(slice(), column), order), 0));
+  if (width > 0 && order.size() > 1) {
+    const Array keys = prim::flip_axis(rows.T(), 0);
+    order = prim::lexsort(std::vector<Array>(keys.begin(), keys.end()), 0);
   }
   return pick(x, prim::compress(order, run_heads(pick(rows, order), rows_differ)), axis);
 }
@@ -73,6 +74,11 @@ Array unique(const ArrayLike& ar, const UniqueOptions& options) {
   const Array sorted = prim::sort(x, 0);
   const Array heads = run_heads(sorted, options.equal_nan ? differ_unless_nan : differ);
   return prim::round_for(ar, prim::compress(sorted, heads));
+}
+
+Array unique_values(const ArrayLike& x) {
+  const auto scope = scope_of::unique_values(x);
+  return unique(x, {.equal_nan = false});
 }
 
 UniqueCountsResult unique_counts(const ArrayLike& x) {

@@ -33,6 +33,9 @@ struct UniqueAllResult {
 // The distinct elements of `ar` or, with an axis, its distinct slices in lexicographic order.
 Array unique(const ArrayLike& ar, const UniqueOptions& options = {});
 
+// The distinct elements. Every NaN is distinct.
+Array unique_values(const ArrayLike& x);
+
 // The distinct elements, and how often each occurs. Every NaN is distinct.
 UniqueCountsResult unique_counts(const ArrayLike& x);
 

@@ -3,6 +3,8 @@
 #include <cstddef>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/convert.h"
+#include "weft/ops/manipulation/arguments.h"
 #include "weft/ops/manipulation/generated/scopes.h"
 #include "weft/ops/manipulation/join.h"
 
@@ -11,6 +13,26 @@ namespace weft {
 using detail::CallScope;
 using detail::message;
 namespace prim = detail::prim;
+
+namespace {
+
+Array as_mask(const ArrayLike& condition) {
+  return condition.if_array() != nullptr ? condition.array(bool_)
+                                         : detail::host_argument(condition, bool_);
+}
+
+Array kept_slices(const Array& mask, const detail::Along& from) {
+  const auto& [x, axis] = from;
+  if (mask.ndim() != 1) {
+    throw ShapeError(message("condition must be a vector, got shape {}", mask.shape()));
+  }
+  if (mask.shape() == x.shape() && mask.device() == x.device()) return prim::compress(x, mask);
+  const Array kept =
+      prim::check_index(prim::nonzero(mask)[0], axis, x.shape()[axis]).to(x.device());
+  return prim::gather(x, {&kept, 1}, axis);
+}
+
+}  // namespace
 
 Array where(const ArrayLike& condition, const ArrayLike& x, const ArrayLike& y) {
   const auto scope = scope_of::where(condition, x, y);
@@ -60,6 +82,16 @@ Array argwhere(const ArrayLike& a) {
   const Array mask = a.array(bool_);
   if (mask.ndim() > 0) return column_stack(prim::nonzero(mask));
   return prim::slice_axis(column_stack({flatnonzero(mask)}), 1, 0, 0);
+}
+
+Array compress(const ArrayLike& condition, const ArrayLike& a, std::optional<Int> axis) {
+  const auto scope = scope_of::compress(condition, a, axis);
+  return kept_slices(as_mask(condition), detail::along(a, axis));
+}
+
+Array extract(const ArrayLike& condition, const ArrayLike& arr) {
+  const auto scope = scope_of::extract(condition, arr);
+  return kept_slices(prim::ravel(as_mask(condition)), detail::along(arr, none));
 }
 
 }  // namespace weft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "weft/array/array.h"
@@ -24,5 +25,12 @@ Array flatnonzero(const ArrayLike& a);
 
 // A row of int64 coordinates for each element that is not zero, in C order.
 Array argwhere(const ArrayLike& a);
+
+// The slices of `a` along `axis`, or with none its elements, for which the vector `condition` is
+// true. A shorter one counts as false from its end on.
+Array compress(const ArrayLike& condition, const ArrayLike& a, std::optional<Int> axis = none);
+
+// `compress` with both flattened.
+Array extract(const ArrayLike& condition, const ArrayLike& arr);
 
 }  // namespace weft

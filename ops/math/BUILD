@@ -12,8 +12,10 @@ weft_library(
         ":convolve",
         ":covariance",
         ":cumulative",
+        ":dtypes",
         ":einsum",
         ":exponential",
+        ":floating",
         ":histogram",
         ":norm",
         ":per_axis",
@@ -56,7 +58,10 @@ weft_library(
         "bitwise.h",
         "generated/bitwise.inc",
     ],
-    implementation_deps = ["//ops/common:ufunc"],
+    implementation_deps = [
+        ":scopes",
+        "//ops/common:ufunc",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         "//array",
@@ -141,6 +146,43 @@ weft_library(
 )
 
 weft_library(
+    name = "dtypes",
+    srcs = ["dtypes.cc"],
+    hdrs = ["dtypes.h"],
+    implementation_deps = [
+        ":float_format",
+        "//array:prim",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "floating",
+    srcs = ["floating.cc"],
+    hdrs = [
+        "floating.h",
+        "generated/floating.inc",
+    ],
+    implementation_deps = [
+        ":float_format",
+        ":scopes",
+        "//ops/common:ufunc",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//array",
+        "//ops/common:options",
+    ],
+)
+
+weft_library(
+    name = "float_format",
+    hdrs = ["float_format.h"],
+    deps = ["//array"],
+)
+
+weft_library(
     name = "reduce",
     srcs = ["reduce.cc"],
     hdrs = [
@@ -152,6 +194,7 @@ weft_library(
         "//ops/common:convert",
         "//ops/common:fold",
         "//ops/common:headroom",
+        "//ops/common:require",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -350,12 +393,16 @@ weft_library(
 weft_library(
     name = "polynomial",
     srcs = ["polynomial.cc"],
-    hdrs = ["polynomial.h"],
+    hdrs = [
+        "generated/polynomial.inc",
+        "polynomial.h",
+    ],
     implementation_deps = [
         ":complex",
         ":convolve",
         ":scopes",
         "//array:prim",
+        "//ops/common:headroom",
     ],
     visibility = ["//visibility:public"],
     deps = ["//array"],

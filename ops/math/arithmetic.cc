@@ -55,6 +55,10 @@ Array unchanged(const ArrayLike& x, std::optional<DType> dtype) {
   return prim::detach(operand_for(kNegative, x, dtype));
 }
 
+Array float_magnitude(const ArrayLike& x, std::optional<DType> dtype) {
+  return prim::map(kAbsolute, operand_for(kSqrt, x, dtype));
+}
+
 Array one_over(const ArrayLike& x, std::optional<DType> dtype) {
   const Array value = operand_for(kPower, x, dtype);
   if (is_inexact(value.dtype())) return 1 / value;
@@ -93,6 +97,7 @@ WEFT_UNARY_UFUNC(negative, kNegative)
 WEFT_UNARY_UFUNC(positive, unchanged)
 WEFT_UNARY_UFUNC(absolute, kAbsolute)
 WEFT_UNARY_UFUNC(abs, kAbsolute)
+WEFT_UNARY_UFUNC(fabs, float_magnitude)
 WEFT_UNARY_UFUNC(sign, kSign)
 WEFT_BINARY_UFUNC(copysign, kCopysign)
 WEFT_UNARY_UFUNC(reciprocal, one_over)
@@ -101,6 +106,8 @@ WEFT_UNARY_UFUNC(sqrt, kSqrt)
 WEFT_UNARY_UFUNC(cbrt, kCbrt)
 WEFT_BINARY_UFUNC(gcd, kGcd)
 WEFT_BINARY_UFUNC(lcm, least_common_multiple)
+WEFT_BINARY_UFUNC(mod, kRemainder)
+WEFT_BINARY_UFUNC(pow, to_the_power)
 
 DivMod divmod(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
   const auto scope = scope_of::divmod(x1, x2, options);

@@ -57,6 +57,9 @@ Array absolute(const ArrayLike& x, const UfuncOptions& options);
 // Another name for `absolute`.
 Array abs(const ArrayLike& x, const UfuncOptions& options);
 
+// The magnitude as a float.
+Array fabs(const ArrayLike& x, const UfuncOptions& options);
+
 // -1, 0 or 1 as `x` is negative, zero or positive, and NaN for NaN.
 Array sign(const ArrayLike& x, const UfuncOptions& options);
 
@@ -80,6 +83,12 @@ Array gcd(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options)
 
 // The least common multiple of two integers' magnitudes.
 Array lcm(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
+// Another name for `remainder`.
+Array mod(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
+// Another name for `power`.
+Array pow(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
 }  // namespace weft
 

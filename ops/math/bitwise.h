@@ -24,6 +24,21 @@ Array left_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& o
 // `x1 >> x2`, which keeps the sign. A count that is negative, or at least the width, gives 0 or -1.
 Array right_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
 
+// How many bits of the magnitude are set, as uint8.
+Array bitwise_count(const ArrayLike& x);
+
+// Another name for `invert`.
+Array bitwise_invert(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `invert`.
+Array bitwise_not(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `left_shift`.
+Array bitwise_left_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
+// Another name for `right_shift`.
+Array bitwise_right_shift(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
 }  // namespace weft
 
 // The overloads that leave out arguments.

@@ -256,6 +256,12 @@ Array trapz(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& opti
                     dtype);
 }
 
+template <>
+Array trapezoid(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options) {
+  const auto scope = scope_of::trapezoid(y, x, options);
+  return trapz(y, x, options);
+}
+
 Array unwrap(const ArrayLike& p, const UnwrapOptions& options) {
   const auto scope = scope_of::unwrap(p, options);
   detail::Promotion promotion = prim::promotion_of_arrays({p});

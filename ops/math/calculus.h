@@ -47,9 +47,14 @@ struct TrapzOptions {
   Int axis = -1;
 };
 
-// The integral of `y`, sampled at `x`, by the trapezoid rule: NumPy's `trapezoid`.
+// The integral of `y`, sampled at `x`, by the trapezoid rule.
 template <class = void>
 Array trapz(const ArrayLike& y, const OptionalArray& x = none, const TrapzOptions& options = {});
+
+// NumPy 2's name for `trapz`.
+template <class = void>
+Array trapezoid(const ArrayLike& y, const OptionalArray& x = none,
+                const TrapzOptions& options = {});
 
 struct UnwrapOptions {
   KeywordsOnly _ = KeywordsOnly();

@@ -22,6 +22,21 @@ Array accumulate(Reduction reduction, const ArrayLike& a, std::optional<Int> axi
   });
 }
 
+Array accumulate(Reduction reduction, const ArrayLike& x, const CumulativeOptions& options) {
+  if (const Shape shape = prim::shape_of(x); !options.axis && shape.size() > 1) {
+    throw ValueError(message("an array of shape {} needs an axis", shape));
+  }
+  Array totals = accumulate(reduction, x, options.axis, options.dtype);
+  if (!options.include_initial) return totals;
+  const int axis = normalize_axis(options.axis.value_or(0), totals.ndim());
+  Shape shape = totals.shape();
+  shape[axis] = 1;
+  const Array initial =
+      prim::constant(reduction == Reduction::kProd, totals.dtype(), totals.device());
+  const Array parts[] = {prim::broadcast(initial, shape), totals};
+  return prim::concatenate(parts, axis);
+}
+
 }  // namespace
 
 Array cumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
@@ -38,6 +53,22 @@ Array nancumsum(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions&
 Array cumprod(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
   const auto scope = scope_of::cumprod(a, axis, options);
   return accumulate(Reduction::kProd, a, axis, options.dtype);
+}
+
+Array nancumprod(const ArrayLike& a, std::optional<Int> axis, const DTypeOptions& options) {
+  const auto scope = scope_of::nancumprod(a, axis, options);
+  return prim::rounding_once(
+      a, options.dtype, [&](const Array& x) { return cumprod(replace_nan(x, 1), axis, options); });
+}
+
+Array cumulative_sum(const ArrayLike& x, const CumulativeOptions& options) {
+  const auto scope = scope_of::cumulative_sum(x, options);
+  return accumulate(Reduction::kSum, x, options);
+}
+
+Array cumulative_prod(const ArrayLike& x, const CumulativeOptions& options) {
+  const auto scope = scope_of::cumulative_prod(x, options);
+  return accumulate(Reduction::kProd, x, options);
 }
 
 }  // namespace weft

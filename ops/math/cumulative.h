@@ -18,6 +18,23 @@ Array nancumsum(const ArrayLike& a, std::optional<Int> axis = none,
 // The running product. Bools and integers widen to 64 bits, unless `dtype` says otherwise.
 Array cumprod(const ArrayLike& a, std::optional<Int> axis = none, const DTypeOptions& options = {});
 
+// `cumprod`, with NaN counted as one.
+Array nancumprod(const ArrayLike& a, std::optional<Int> axis = none,
+                 const DTypeOptions& options = {});
+
+struct CumulativeOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  std::optional<Int> axis = none;  // Needed if there are several.
+  std::optional<DType> dtype = none;
+  bool include_initial = false;  // Starts with the total of no elements.
+};
+
+// `cumsum`, which never flattens.
+Array cumulative_sum(const ArrayLike& x, const CumulativeOptions& options = {});
+
+// `cumprod`, which never flattens.
+Array cumulative_prod(const ArrayLike& x, const CumulativeOptions& options = {});
+
 }  // namespace weft
 
 // The overloads that leave out arguments.

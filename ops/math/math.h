@@ -10,8 +10,10 @@
 #include "weft/ops/math/convolve.h"       // IWYU pragma: export
 #include "weft/ops/math/covariance.h"     // IWYU pragma: export
 #include "weft/ops/math/cumulative.h"     // IWYU pragma: export
+#include "weft/ops/math/dtypes.h"         // IWYU pragma: export
 #include "weft/ops/math/einsum.h"         // IWYU pragma: export
 #include "weft/ops/math/exponential.h"    // IWYU pragma: export
+#include "weft/ops/math/floating.h"       // IWYU pragma: export
 #include "weft/ops/math/histogram.h"      // IWYU pragma: export
 #include "weft/ops/math/norm.h"           // IWYU pragma: export
 #include "weft/ops/math/per_axis.h"       // IWYU pragma: export

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "weft/array/prim.h"
+#include "weft/ops/common/headroom.h"
 #include "weft/ops/math/convolve.h"
 #include "weft/ops/math/generated/scopes.h"
 
@@ -37,14 +38,25 @@ Array combine(detail::ScalarOp op, const ArrayLike& a1, const ArrayLike& a2) {
   return type.round(prim::map(op, padded(p, q.shape(0)), padded(q, p.shape(0))));
 }
 
-// Leaves one zero of a polynomial that has nothing else.
-Array without_leading_zeros(const ArrayLike& given) {
-  const Array p = array(given, {.ndmin = 1});
+Array as_vector(const Array& given) {
+  Array p = array(given, {.ndmin = 1});
   if (p.ndim() > 1) throw ShapeError(message("expected a vector, got shape {}", p.shape()));
-  const Array all = padded(p, 1);
-  const Array leads = (all != 0) | (prim::iota(all.size(), all.device()) == all.size() - 1);
+  return p;
+}
+
+// Leaves one zero of a polynomial that has nothing else.
+Array without_leading_zeros(const Array& p, std::optional<double> tolerance = none) {
+  const Array all = padded(as_vector(p), 1);
+  const Array counts =
+      tolerance ? !(prim::map(detail::ScalarOp::kAbsolute, all) <= *tolerance) : all != 0;
+  const Array leads = counts | (prim::iota(all.size(), all.device()) == all.size() - 1);
   const auto first = prim::reduce(detail::Reduction::kArgMax, leads, {0}).item<int64_t>();
   return prim::slice_axis(all, 0, first, all.size());
+}
+
+bool is_integral(const ArrayLike& x) {
+  const DType dtype = prim::dtype_of(x);
+  return dtype == bool_ || detail::is_integer(dtype);
 }
 
 // count, count - 1, ..., 1.
@@ -71,6 +83,44 @@ Array polymul(const ArrayLike& a1, const ArrayLike& a2) {
   const prim::CommonType type(Arrays{a1, a2});
   return type.round(
       convolve(without_leading_zeros(type.operand(a1)), without_leading_zeros(type.operand(a2))));
+}
+
+PolydivResult polydiv(const ArrayLike& u, const ArrayLike& v) {
+  const auto scope = scope_of::polydiv(u, v);
+  detail::Promotion promotion = prim::promotion_of_arrays({u, v});
+  if (is_integral(u) || is_integral(v)) promotion.at_least_default_float();
+  const prim::CommonType type(promotion);
+  Array rest = detail::widen_float(as_vector(type.operand(u)));
+  const Array divisor = detail::widen_float(as_vector(type.operand(v)));
+  if (rest.size() == 0 || divisor.size() == 0) throw IndexError("a polynomial needs a coefficient");
+  const Array lead = divisor(0);
+  const Array tail = divisor(slice(1, none)) / lead;
+  // Synthetic division: each coefficient in turn is final, and is taken out of those that follow.
+  const int64_t steps = std::max<int64_t>(rest.size() - tail.size(), 0);
+  for (int64_t k = 0; k < steps && tail.size() > 0; ++k) {
+    rest.at(slice(k + 1, k + 1 + tail.size())) -= rest(k) * tail;
+  }
+  constexpr double kNegligible = 1e-8;
+  return {type.round(padded(rest(slice(steps)) / lead, 1)),
+          type.round(without_leading_zeros(rest(slice(steps, none)), kNegligible))};
+}
+
+Array poly(const ArrayLike& seq_of_zeros) {
+  const auto scope = scope_of::poly(seq_of_zeros);
+  detail::Promotion promotion = prim::promotion_of_arrays({seq_of_zeros});
+  if (is_integral(seq_of_zeros) || detail::is_half(promotion.result()))
+    promotion.at_least_default_float();
+  const prim::CommonType type(promotion);
+  const Array zeros = array(detail::widen_float(type.operand(seq_of_zeros)), {.ndmin = 1});
+  if (zeros.ndim() > 1) {
+    throw ShapeError(message("expected a vector, got shape {}; of a matrix, pass the eigenvalues",
+                             zeros.shape()));
+  }
+  if (zeros.size() == 0) return array(1.0);
+  Array p = zeros_beside(zeros, {zeros.size() + 1});
+  p.at(0) = 1;
+  for (int64_t k = 0; k < zeros.size(); ++k) p.at(slice(1, k + 2)) -= zeros(k) * p(slice(k + 1));
+  return type.round(p);
 }
 
 Array polyder(const ArrayLike& p, Int m) {

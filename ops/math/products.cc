@@ -1,6 +1,7 @@
 #include "weft/ops/math/products.h"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -38,6 +39,40 @@ Array multiply_matrices(const Array& a, const Array& b) {
   if (a.ndim() == 1) added.push_back(product.ndim() - 2);
   if (b.ndim() == 1) added.push_back(product.ndim() - 1);
   return prim::drop_axes(product, added);
+}
+
+// `product` of the operands in the dtype that they share, or in the one requested.
+Array in_one_dtype(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtype,
+                   const std::function<Array(const Array&, const Array&)>& product) {
+  if (dtype) {
+    for (const ArrayLike* x : {&x1, &x2}) detail::check_same_kind(prim::dtype_of(*x), *dtype);
+    const auto operand = [&](const ArrayLike& x) {
+      return prim::cast(prim::as_array(x, *dtype), *dtype);
+    };
+    return product(operand(x1), operand(x2));
+  }
+  const prim::CommonType type(prim::promotion_of(x1, x2));
+  return type.round(product(type.operand(x1), type.operand(x2)));
+}
+
+void check_ranks(const Array& a, int least_a, const Array& b, int least_b) {
+  if (a.ndim() >= least_a && b.ndim() >= least_b) return;
+  throw ShapeError(message("operands need at least {} and {} axes, got shapes {} and {}", least_a,
+                           least_b, a.shape(), b.shape()));
+}
+
+Array matrices_times_vectors(const Array& matrices, const Array& vectors) {
+  check_ranks(matrices, 2, vectors, 1);
+  check_aligned(matrices, matrices.ndim() - 1, vectors, vectors.ndim() - 1);
+  const Array columns = prim::matmul(matrices, prim::insert_axis(vectors, vectors.ndim()));
+  return prim::drop_axes(columns, {columns.ndim() - 1});
+}
+
+Array vectors_times_matrices(const Array& vectors, const Array& matrices) {
+  check_ranks(vectors, 1, matrices, 2);
+  check_aligned(vectors, vectors.ndim() - 1, matrices, matrices.ndim() - 2);
+  const Array rows = prim::matmul(prim::insert_axis(vectors, vectors.ndim() - 1), matrices);
+  return prim::drop_axes(rows, {rows.ndim() - 2});
 }
 
 // `x` as a matrix with a column for each position along the `summed` axes. The extents of the
@@ -139,16 +174,7 @@ class Chain {
 
 Array matmul(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
   const auto scope = scope_of::matmul(x1, x2, options);
-  if (options.dtype) {
-    for (const ArrayLike* x : {&x1, &x2})
-      detail::check_same_kind(prim::dtype_of(*x), *options.dtype);
-    const auto operand = [&](const ArrayLike& x) {
-      return prim::cast(prim::as_array(x, *options.dtype), *options.dtype);
-    };
-    return multiply_matrices(operand(x1), operand(x2));
-  }
-  const prim::CommonType type(prim::promotion_of(x1, x2));
-  return type.round(multiply_matrices(type.operand(x1), type.operand(x2)));
+  return in_one_dtype(x1, x2, options.dtype, multiply_matrices);
 }
 
 Array dot(const ArrayLike& a, const ArrayLike& b) {
@@ -168,6 +194,37 @@ Array inner(const ArrayLike& a, const ArrayLike& b) {
   const Array y = type.operand(b);
   if (x.ndim() == 0 || y.ndim() == 0) return type.round(x * y);
   return type.round(contract(x, {x.ndim() - 1}, y, {y.ndim() - 1}));
+}
+
+Array vdot(const ArrayLike& a, const ArrayLike& b) {
+  const auto scope = scope_of::vdot(a, b);
+  const prim::CommonType type(Arrays{a, b});
+  return type.round(vecdot(prim::ravel(type.operand(a)), prim::ravel(type.operand(b))));
+}
+
+Array vecdot(const ArrayLike& x1, const ArrayLike& x2, const VecdotOptions& options) {
+  const auto scope = scope_of::vecdot(x1, x2, options);
+  const auto vectors = [&](const Array& x) {
+    return prim::move_axis(x, detail::normalize_axis(options.axis, x.ndim()), x.ndim() - 1);
+  };
+  return in_one_dtype(x1, x2, options.dtype, [&](const Array& a, const Array& b) {
+    check_ranks(a, 1, b, 1);
+    const Array sums = vectors_times_matrices(vectors(a), prim::insert_axis(vectors(b), b.ndim()));
+    const int last = sums.ndim() - 1;
+    return options.keepdims
+               ? prim::move_axis(sums, last, detail::normalize_axis(options.axis, sums.ndim()))
+               : prim::drop_axes(sums, {last});
+  });
+}
+
+Array matvec(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  const auto scope = scope_of::matvec(x1, x2, options);
+  return in_one_dtype(x1, x2, options.dtype, matrices_times_vectors);
+}
+
+Array vecmat(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  const auto scope = scope_of::vecmat(x1, x2, options);
+  return in_one_dtype(x1, x2, options.dtype, vectors_times_matrices);
 }
 
 Array outer(const ArrayLike& a, const ArrayLike& b) {

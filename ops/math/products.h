@@ -22,6 +22,27 @@ Array dot(const ArrayLike& a, const ArrayLike& b);
 // Sums products over the last axis of each. If either is 0-d, it multiplies.
 Array inner(const ArrayLike& a, const ArrayLike& b);
 
+// The sum of the products of two arrays of one size, both flattened.
+Array vdot(const ArrayLike& a, const ArrayLike& b);
+
+struct VecdotOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  Int axis = -1;  // The axis of each operand that holds its vectors.
+  bool keepdims = false;
+  std::optional<DType> dtype = none;
+};
+
+// The dot product of each pair of vectors. The other axes broadcast.
+Array vecdot(const ArrayLike& x1, const ArrayLike& x2, const VecdotOptions& options = {});
+
+// Each matrix in the last two axes of `x1` times the vector in the last axis of `x2`. The other
+// axes broadcast.
+Array matvec(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
+// Each vector in the last axis of `x1` times the matrix in the last two axes of `x2`. The other
+// axes broadcast.
+Array vecmat(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
 // The matrix of every element of `a` times every element of `b`, both flattened.
 Array outer(const ArrayLike& a, const ArrayLike& b);
 

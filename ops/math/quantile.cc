@@ -14,6 +14,13 @@ using namespace detail;
 Array quantile_of(const Array& x, const Levels& levels, const Axes& axis,
                   const QuantileOptions& options) {
   const Dims axes = normalize_axes(axis, x.ndim());
+  if (levels.skips_nan && x.size() == 0) {
+    // As in NumPy, this NaN has no axes for `q`.
+    const DType dtype = is_float(x.dtype())
+                            ? x.dtype()
+                            : prim::promotion_of(x, levels.q).at_least_default_float().result();
+    return mean_along(x, axes, {.keepdims = options.keepdims, .dtype = dtype});
+  }
   if (!options.weights.has_value()) {
     return quantile_along(x, levels, axes, options.keepdims, options.method);
   }
@@ -51,6 +58,24 @@ Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
                  const QuantileOptions& options) {
   const auto scope = scope_of::percentile(a, q, axis, options);
   return quantile_at(a, {.q = q, .whole = 100}, axis, options);
+}
+
+Array nanmedian(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {
+  const auto scope = scope_of::nanmedian(a, axis, options);
+  const Array x = prim::unrounded(a);
+  return prim::round_for(a, median_of_numbers(x, normalize_axes(axis, x.ndim()), options.keepdims));
+}
+
+Array nanquantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
+                  const QuantileOptions& options) {
+  const auto scope = scope_of::nanquantile(a, q, axis, options);
+  return quantile_at(a, {.q = q, .skips_nan = true}, axis, options);
+}
+
+Array nanpercentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis,
+                    const QuantileOptions& options) {
+  const auto scope = scope_of::nanpercentile(a, q, axis, options);
+  return quantile_at(a, {.q = q, .whole = 100, .skips_nan = true}, axis, options);
 }
 
 }  // namespace weft

@@ -5,7 +5,8 @@
 #include "weft/array/array.h"
 #include "weft/ops/common/options.h"
 
-// Order statistics along axes: all of them, unless `axis` names some. One NaN makes a result NaN.
+// Order statistics along axes: all of them, unless `axis` names some. One NaN makes a result NaN,
+// except in the `nan` forms.
 namespace weft {
 
 struct QuantileOptions {
@@ -29,6 +30,17 @@ Array quantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none,
 // `quantile`, with `q` from 0 to 100.
 Array percentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none,
                  const QuantileOptions& options = {});
+
+// `median` of the elements that are not NaN, or NaN if there are none.
+Array nanmedian(const ArrayLike& a, const Axes& axis = none, const KeepDimsOptions& options = {});
+
+// `quantile` of the elements that are not NaN, or NaN if there are none.
+Array nanquantile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none,
+                  const QuantileOptions& options = {});
+
+// `nanquantile`, with `q` from 0 to 100.
+Array nanpercentile(const ArrayLike& a, const ArrayLike& q, const Axes& axis = none,
+                    const QuantileOptions& options = {});
 
 }  // namespace weft
 

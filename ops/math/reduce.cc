@@ -6,6 +6,7 @@
 #include "weft/ops/common/convert.h"
 #include "weft/ops/common/fold.h"
 #include "weft/ops/common/headroom.h"
+#include "weft/ops/common/require.h"
 #include "weft/ops/math/generated/scopes.h"
 
 namespace weft {
@@ -45,6 +46,18 @@ Array position_of(Reduction reduction, const ArrayLike& a, std::optional<Int> ax
   });
 }
 
+// Replacing NaN with an infinity would not do, as that could tie with a true one.
+Array position_of_number(Reduction extremum, const ArrayLike& a, std::optional<Int> axis,
+                         bool keepdims) {
+  const Array x = prim::unrounded(a);
+  const Axes axes = axis ? Axes(axis->value) : Axes(none);
+  const Array best = fold(extremum, x, axes, /*keepdims=*/true);
+  const Array first =
+      require(best == best, "a slice has only NaN",  // NOLINT(misc-redundant-expression)
+              fold(kArgMax, x == best, axes, /*keepdims=*/true));
+  return keepdims ? first : prim::drop_axes(first, fold_axes(axes, x.ndim()));
+}
+
 }  // namespace
 
 Array sum(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
@@ -67,6 +80,12 @@ Array prod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
     return prim::cast(fold(kProd, widen_float(factors), axis, options.keepdims, options.initial),
                       factors.dtype());
   });
+}
+
+Array nanprod(const ArrayLike& a, const Axes& axis, const SumOptions& options) {
+  const auto scope = scope_of::nanprod(a, axis, options);
+  return prim::rounding_once(
+      a, options.dtype, [&](const Array& x) { return prod(replace_nan(x, 1), axis, options); });
 }
 
 Array max(const ArrayLike& a, const Axes& axis, const ExtremumOptions& options) {
@@ -114,6 +133,16 @@ Array argmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions&
 Array argmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
   const auto scope = scope_of::argmin(a, axis, options);
   return position_of(kArgMin, a, axis, options.keepdims);
+}
+
+Array nanargmax(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
+  const auto scope = scope_of::nanargmax(a, axis, options);
+  return position_of_number(kFmax, a, axis, options.keepdims);
+}
+
+Array nanargmin(const ArrayLike& a, std::optional<Int> axis, const KeepDimsOptions& options) {
+  const auto scope = scope_of::nanargmin(a, axis, options);
+  return position_of_number(kFmin, a, axis, options.keepdims);
 }
 
 Array count_nonzero(const ArrayLike& a, const Axes& axis, const KeepDimsOptions& options) {

@@ -30,6 +30,9 @@ Array nansum(const ArrayLike& a, const Axes& axis = none, const SumOptions& opti
 // The product. Bools and integers widen to 64 bits.
 Array prod(const ArrayLike& a, const Axes& axis = none, const SumOptions& options = {});
 
+// `prod`, with NaN counted as one.
+Array nanprod(const ArrayLike& a, const Axes& axis = none, const SumOptions& options = {});
+
 // The largest element, or NaN if there is one. An empty axis is an error without `initial`.
 Array(max)(const ArrayLike& a, const Axes& axis = none, const ExtremumOptions& options = {});
 
@@ -60,6 +63,14 @@ Array argmax(const ArrayLike& a, std::optional<Int> axis = none,
 // position in the flattened array.
 Array argmin(const ArrayLike& a, std::optional<Int> axis = none,
              const KeepDimsOptions& options = {});
+
+// `argmax` of the elements that are not NaN. Having none is a ValueError, which may come late.
+Array nanargmax(const ArrayLike& a, std::optional<Int> axis = none,
+                const KeepDimsOptions& options = {});
+
+// `argmin` of the elements that are not NaN. Having none is a ValueError, which may come late.
+Array nanargmin(const ArrayLike& a, std::optional<Int> axis = none,
+                const KeepDimsOptions& options = {});
 
 // How many elements are not zero, as int64. NaN counts.
 Array count_nonzero(const ArrayLike& a, const Axes& axis = none,

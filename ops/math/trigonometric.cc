@@ -35,4 +35,13 @@ WEFT_UNARY_UFUNC(deg2rad, scaled_by(pi / 180))
 WEFT_UNARY_UFUNC(radians, scaled_by(pi / 180))
 WEFT_UNARY_UFUNC(rad2deg, scaled_by(180 / pi))
 
+WEFT_UNARY_UFUNC(asin, kArcsin)
+WEFT_UNARY_UFUNC(acos, kArccos)
+WEFT_UNARY_UFUNC(atan, kArctan)
+WEFT_BINARY_UFUNC(atan2, kArctan2)
+WEFT_UNARY_UFUNC(asinh, kArcsinh)
+WEFT_UNARY_UFUNC(acosh, kArccosh)
+WEFT_UNARY_UFUNC(atanh, kArctanh)
+WEFT_UNARY_UFUNC(degrees, scaled_by(180 / pi))
+
 }  // namespace weft

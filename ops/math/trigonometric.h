@@ -57,6 +57,30 @@ Array radians(const ArrayLike& x, const UfuncOptions& options);
 // Converts radians to degrees.
 Array rad2deg(const ArrayLike& x, const UfuncOptions& options);
 
+// Another name for `arcsin`.
+Array asin(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `arccos`.
+Array acos(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `arctan`.
+Array atan(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `arctan2`.
+Array atan2(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options);
+
+// Another name for `arcsinh`.
+Array asinh(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `arccosh`.
+Array acosh(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `arctanh`.
+Array atanh(const ArrayLike& x, const UfuncOptions& options);
+
+// Another name for `rad2deg`.
+Array degrees(const ArrayLike& x, const UfuncOptions& options);
+
 }  // namespace weft
 
 // The overloads that leave out arguments.

@@ -56,6 +56,7 @@ weft_library(
         "//ops/common:norm",
         "//ops/common:options",
         "//ops/generation:grid",
+        "//ops/math:dtypes",
         "//ops/math:histogram",
         "//ops/math:per_axis",
         "//ops/math:products",

@@ -8,6 +8,7 @@
 #include "weft/ops/common/histogram.h"
 #include "weft/ops/common/norm.h"
 #include "weft/ops/generation/grid.h"
+#include "weft/ops/math/dtypes.h"
 #include "weft/ops/math/histogram.h"
 #include "weft/ops/math/per_axis.h"
 #include "weft/ops/math/products.h"
@@ -120,6 +121,22 @@ struct Reader<IndexModes> {
   static IndexModes read(const Value& value) {
     if (value.if_list() != nullptr) return Reader<std::vector<std::string>>::read(value);
     return Reader<std::string_view>::read(value);
+  }
+};
+
+template <>
+struct Reader<DTypeKinds> {
+  static constexpr Kinds kKinds = kDType | kString | kList;
+  static DTypeKinds read(const Value& value) {
+    if (value.if_list() == nullptr) return name_of(value);
+    std::vector<std::string> names;
+    for (const Value& item : items_of(value)) names.push_back(name_of(item));
+    return names;
+  }
+
+  static std::string name_of(const Value& value) {
+    return value.if_dtype() ? std::string(value.if_dtype()->name())
+                            : Reader<std::string>::read(value);
   }
 };
 

@@ -20,6 +20,10 @@ Value to_value(const std::vector<Array>& arrays) {
   return Value::list(std::vector<Value>(arrays.begin(), arrays.end()));
 }
 
+Value to_value(const Shape& shape) {
+  return Value::list(std::vector<Value>(shape.begin(), shape.end()));
+}
+
 void add_parameter(Function& function, const Declared& declared, Kinds kinds, bool keyword_only) {
   function.parameters.push_back({
       .name = declared.name,

@@ -58,6 +58,8 @@ inline constexpr Kinds kResultKinds = std::same_as<T, Array>         ? kArray
                                                                      : kRecord;
 template <>
 inline constexpr Kinds kResultKinds<std::vector<Array>> = kArrays;
+template <>
+inline constexpr Kinds kResultKinds<Shape> = kIntegers;
 template <Kinds kReturned>
 inline constexpr Kinds kResultKinds<OneOf<kReturned>> = kReturned;
 
@@ -66,6 +68,7 @@ concept Record = kResultKinds<T> == kRecord && !std::derived_from<T, Value>;
 
 inline Value to_value(Value value) { return value; }
 Value to_value(const std::vector<Array>& arrays);
+Value to_value(const Shape& shape);
 
 void add_parameter(Function& function, const Declared& declared, Kinds kinds, bool keyword_only);
 

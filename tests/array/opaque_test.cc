@@ -47,7 +47,7 @@ TEST(OpaqueTest, NamesAndCodesGiveNumpysDtypes) {
     EXPECT_EQ(dtype, DType(name));
   }
   EXPECT_NE(DType("M8[s]"), DType("M8[ms]"));
-  for (const char* bad : {"c4", "U", "S-1", "U536870912", "M8[x]", "M8[0s]", "S3[s]", ">U1"}) {
+  for (const char* bad : {"c4", "V", "S-1", "U536870912", "M8[x]", "M8[0s]", "S3[s]", ">U1"}) {
     EXPECT_THROW(DType{bad}, DTypeError) << bad;
   }
 }

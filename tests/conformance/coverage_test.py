@@ -14,7 +14,13 @@ for path in sorted(Path(__file__).parent.glob("*/*_test.py")):
     importlib.import_module(f"tests.conformance.{path.parent.name}.{path.stem}")
 
 # These take callbacks, so their rows are the runner's own.
-CALLBACK_FUNCTIONS = ("apply_along_axis", "apply_over_axes", "piecewise")
+CALLBACK_FUNCTIONS = (
+    "apply_along_axis",
+    "apply_over_axes",
+    "piecewise",
+    "fromfunction",
+    "mask_indices",
+)
 
 
 class CasesTest(unittest.TestCase):

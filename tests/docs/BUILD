@@ -90,7 +90,7 @@ _FRAGMENTS = {
     "files": 3,
     "graphs": 9,
     "loops": 9,
-    "tables": 1,
+    "tables": 2,
     "training": 6,
 }
 

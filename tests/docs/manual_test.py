@@ -77,6 +77,28 @@ class PagesTest(unittest.TestCase):
             self.assertTrue(quoted in real, code)
 
 
+class LeftOutTest(unittest.TestCase):
+    def test_the_table_has_exactly_the_functions_that_the_reference_lacks(self):
+        def names(lines):
+            return {
+                name.removesuffix("_") for line in lines for name in re.findall(r"`(\w+)`", line)
+            }
+
+        members = {name: getattr(np, name) for name in np.__all__}
+        functions = {
+            name.removesuffix("_")
+            for name, f in members.items()
+            if callable(f) and not isinstance(f, type)
+        }
+        top_level = ("array", "generation", "io", "logic", "manipulation", "math")
+        reference = "".join(PAGES[f"docs/reference/{page}.md"] for page in top_level)
+        table = PAGES["docs/numpy.md"].partition("## What is left out")[2].partition("\n## ")[0]
+        self.assertEqual(
+            names(re.findall(r"^\|[^|]*", table, re.MULTILINE)),
+            functions - names(re.findall(r"^### .*", reference, re.MULTILINE)),
+        )
+
+
 class CommandLinePageTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))

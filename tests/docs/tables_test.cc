@@ -26,4 +26,12 @@ TEST_F(TablesPage, ReadsAndWrites) {
   EXPECT_EQ(written.str(), "x,y\n1.000,2.500\n3.000,4.000\n");
 }
 
+TEST_F(TablesPage, GroupsByAColumnOfText) {
+  std::ofstream("weather.csv") << "city,rain\nOslo,3\nNew York,1\nOslo,5\n";
+#include "tests/docs/tables_2.inc"
+  EXPECT_THAT(np::to_strings(cities), ::testing::ElementsAre("New York", "Oslo"));
+  EXPECT_EQ(np::plain(means), "[1. 4.]");
+  EXPECT_EQ(np::plain(in_oslo), "[3. 5.]");
+}
+
 }  // namespace

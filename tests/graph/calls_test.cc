@@ -18,9 +18,9 @@ namespace {
 
 // Their results are not arrays, or do not depend on the values of their arguments.
 const std::set<std::string> kOutsideTheGraph = {
-    "allclose",   "array_equal",       "array_equiv",       "array_str",
-    "empty_like", "isscalar",          "ones_like",         "result_type",
-    "size",       "tril_indices_from", "triu_indices_from", "zeros_like"};
+    "allclose",          "array_equal",       "array_equiv", "array_str",   "diag_indices_from",
+    "empty_like",        "isscalar",          "ones_like",   "result_type", "size",
+    "tril_indices_from", "triu_indices_from", "zeros_like"};
 
 // `leaf`, as something that descends from a variable, whatever its dtype.
 Array from_variable(const Array& leaf) { return variable(leaf).astype(leaf.dtype()); }
@@ -49,8 +49,8 @@ int check_results(const std::string& name, const Call& call, size_t varied) {
 
 TEST(CallsTest, EachFunctionMakesOneNodeWithItsOwnName) {
   for (const auto& [name, function] : detail::registry::functions()) {
-    // These two rows compute an argument from another, and so are several calls.
-    if (name == "piecewise" || name == "index.arrays") continue;
+    // These rows compute an argument from another, and so are several calls.
+    if (name == "piecewise" || name == "fromfunction" || name == "index.arrays") continue;
     int in_graph = 0;
     for (const Sample& sample : samples_of(function)) {
       SCOPED_TRACE(name + "(" + sample.arguments + ")");

@@ -240,6 +240,10 @@ void check(const registry::Function& function, const Sample& sample) {
   };
 
   const Leaves results = f(at);
+  if (sample.limit == Limit::kNoNumbers) {
+    for (const Array& result : results) EXPECT_EQ(result.dtype().kind(), 'U');
+    return;
+  }
   if (results.empty()) {
     EXPECT_FALSE(function.result & (registry::kArray | registry::kArrays | registry::kRecord));
     return;  // A C++ bool, number, string or dtype, which nothing can trace.

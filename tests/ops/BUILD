@@ -50,3 +50,18 @@ exports_files(
     ["api_test.cc"],
     visibility = ["//tests/consumer:__pkg__"],
 )
+
+weft_test(
+    name = "spellings_test",
+    size = "small",
+    srcs = ["spellings_test.cc"],
+    deps = [
+        "//graph:autodiff",
+        "//graph:jit",
+        "//graph:vmap",
+        "//ops/generation",
+        "//ops/manipulation",
+        "//ops/math",
+        "//tests/support:matchers",
+    ],
+)

@@ -22,8 +22,10 @@ inline const std::set<std::string> kViews = {"array_split",
                                              "hsplit",
                                              "isscalar",
                                              "ix_",
+                                             "matrix_transpose",
                                              "meshgrid",
                                              "moveaxis",
+                                             "permute_dims",
                                              "ravel",
                                              "reshape",
                                              "rollaxis",
@@ -33,6 +35,7 @@ inline const std::set<std::string> kViews = {"array_split",
                                              "squeeze",
                                              "swapaxes",
                                              "transpose",
+                                             "unstack",
                                              "vsplit"};
 
 }  // namespace weft::testing

@@ -58,6 +58,11 @@ const CALLBACKS = {
     reversed: (x, axis) => np.flip(x, axis),
     other: (x) => np.ravel(x),
   },
+  fromfunction: {
+    last: (...indices) => indices.at(-1),
+    less: (i, j) => i.less(j),
+  },
+  mask_indices: { triu: (m, k) => np.triu(m, k), tril: (m, k) => np.tril(m, k) },
   piecewise: {
     double: (x) => x.add(x),
     half: (x) => x.divide(2),
@@ -67,7 +72,7 @@ const CALLBACKS = {
 };
 
 function withCallbacks(value, table) {
-  if (typeof value === "string") return table[value] ?? table.other;
+  if (typeof value === "string") return table[value] ?? table.other ?? value;
   return Array.isArray(value) ? value.map((item) => withCallbacks(item, table)) : value;
 }
 

@@ -4,7 +4,10 @@ import assert from "node:assert/strict";
 import * as np from "weft";
 import { Float } from "./node_modules/weft/dist/message.js";
 
-const itemsize = (dtype) => (dtype === "bool" ? 1 : Number(dtype.match(/\d+/)[0]) / 8);
+function itemsize(dtype) {
+  const bytesPerCount = dtype.startsWith("<U") ? 4 : dtype.startsWith("|S") ? 1 : 1 / 8;
+  return dtype === "bool" ? 1 : Number(dtype.match(/\d+/)[0]) * bytesPerCount;
+}
 
 /** Python's numbers keep their kinds: a whole float is marked, and an int in a list is a BigInt. */
 export function decode(bytes) {
@@ -64,7 +67,7 @@ export function* encode(value) {
     yield Buffer.from("N");
   } else if (typeof value === "boolean") {
     yield* [Buffer.from("?"), Uint8Array.of(Number(value))];
-  } else if (Number.isInteger(value)) {
+  } else if (Number.isSafeInteger(value)) {
     yield* [Buffer.from("q"), integer(value)];
   } else if (typeof value === "number") {
     yield* [Buffer.from("d"), new Uint8Array(Float64Array.of(value).buffer)];

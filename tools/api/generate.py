@@ -25,11 +25,12 @@ PACKAGES += [Path("ops/fft")]
 _MAKERS = Path("array/make.h")
 _CLASSES = {"Generator": Path("wasm/bridge/generated/generator.cc")}
 
-# These have rows by hand. The first line's pick an overload at run time, in ops/registry/adapters.
-# The second's take what only JavaScript can give, in wasm/bridge.
+# These have rows by hand. The first line's pick an overload at run time or convert their result, in
+# ops/registry/adapters. The others take what only JavaScript can give, in wasm/bridge.
 _BY_HAND = {
-    *("arange", "atleast_1d", "atleast_2d", "atleast_3d", "where"),
+    *("arange", "atleast_1d", "atleast_2d", "atleast_3d", "where", "iinfo"),
     *("apply_along_axis", "apply_over_axes", "piecewise", "random.seed"),
+    *("fromfunction", "mask_indices"),
 }
 
 FOLDERS = [path / "generated" for path in (*PACKAGES, Path("ops/registry"), Path("wasm/bridge"))]

@@ -11,6 +11,7 @@ _ARRAY_TYPES = {"ArrayLike", "Arrays", "OptionalArray", "PerAxis"}
 # are one for a positional parameter that takes arrays, and not for a keyword. The exceptions:
 _POSITIONAL_ATTRIBUTES = {
     *("histogram2d.bins", "histogramdd.bins", "quantile.q", "percentile.q"),
+    *("nanquantile.q", "nanpercentile.q"),
     *("linalg.lstsq.rcond", "linalg.pinv.rcond", "linalg.matrix_rank.tol"),
     *("gradient.spacing", "pad.pad_width", "polyint.k", "repeat.repeats"),
 }
@@ -33,7 +34,7 @@ def _has_arrays(signature: Signature) -> bool:
 
 def _scope(signature: Signature) -> str:
     parameters = ", ".join(f"const auto& {parameter.name}" for parameter in signature.parameters)
-    arguments = ", ".join([f'"{signature.name}"', *_arguments(signature)])
+    arguments = ", ".join([f'"{signature.numpy_name}"', *_arguments(signature)])
     return f"detail::CallScope {signature.name}({parameters}) {{\n  return {{{arguments}}};\n}}\n"
 
 

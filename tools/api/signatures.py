@@ -48,10 +48,15 @@ class Signature:
         return self.options.members if self.options else ()
 
     @property
+    def numpy_name(self) -> str:
+        """NumPy has no need to avoid the keywords of C++."""
+        return "delete" if self.name == "delete_" else self.name
+
+    @property
     def dotted_name(self) -> str:
         """What `weft call` and JavaScript know it by: "sum", "linalg.svd", "Generator.normal"."""
         scopes = [self.owner] if self.owner else self.namespace.split("::")[1:]
-        return ".".join([*scopes, self.name])
+        return ".".join([*scopes, self.numpy_name])
 
 
 def read_signatures(unit: TranslationUnit) -> list[Signature]:

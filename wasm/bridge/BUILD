@@ -59,6 +59,7 @@ weft_library(
         "//io:pictures",
         "//io:summary",
         "//io:summary_line",
+        "//ops/generation:from_function",
         "//ops/generation:random",
         "//ops/manipulation:apply",
         "//ops/registry:nn/functions",

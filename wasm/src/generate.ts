@@ -12,12 +12,12 @@ interface Comments {
   keywords: Record<string, string>;
 }
 
-type Described = Description & { comments: Comments | undefined };
+type Described = Description & { name: string; comments: Comments | undefined };
 
 const COMMENTS: Record<string, Comments> = JSON.parse(readFileSync(process.argv[2] ?? 0, "utf8"));
 
 const BY_HAND = new Set(["array"]);
-const RESERVED = new Set(["var", "default"]);
+const RESERVED = new Set(["var", "default", "delete", "function"]);
 
 const PARAMETER_TYPES: [number, string][] = [
   [Kind.array, "ArrayLike"],
@@ -50,7 +50,12 @@ const EXACT_TYPES: Record<string, string> = {
   arrays_and_dtypes: "readonly (ArrayLike | DType)[]",
   funclist: "readonly (number | ((x: NDArray) => ArrayLike))[]",
   edges: "NDArray[]",
+  function: "(...indices: NDArray[]) => ArrayLike",
+  strings: "readonly string[]",
 };
+
+/** The functions whose result is a struct of numbers. */
+const GIVES_NUMBERS = new Set(["finfo"]);
 
 const identifier = (name: string) => (RESERVED.has(name) ? `${name}_` : name);
 
@@ -62,9 +67,10 @@ function typeOf({ name, kinds }: Parameter): string {
   return EXACT_TYPES[name] ?? union(PARAMETER_TYPES, kinds);
 }
 
-function resultOf({ result, resultNames }: Description): string {
+function resultOf({ name: owner, result, resultNames }: Described): string {
   if (resultNames.length === 0) return union(RESULT_TYPES, result);
-  const types = resultNames.map((name) => EXACT_TYPES[name] ?? "NDArray");
+  const usual = GIVES_NUMBERS.has(owner) ? "number" : "NDArray";
+  const types = resultNames.map((name) => EXACT_TYPES[name] ?? usual);
   const members = resultNames.map((name, i) => `${name}: ${types[i]}`);
   return `{ ${members.join("; ")} } & Iterable<${[...new Set(types)].join(" | ")}>`;
 }
@@ -108,7 +114,10 @@ function overloads(name: string, description: Described, skipped: number): strin
 function group(prefix: string): [string, Described][] {
   return functionNames()
     .filter((name) => name.slice(0, name.lastIndexOf(".") + 1) === prefix && !BY_HAND.has(name))
-    .map((name) => [name.slice(prefix.length), { ...describe(name), comments: COMMENTS[name] }]);
+    .map((name) => [
+      name.slice(prefix.length),
+      { ...describe(name), name, comments: COMMENTS[name] },
+    ]);
 }
 
 function exportsOf(prefix: string): string[] {

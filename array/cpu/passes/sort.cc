@@ -1,15 +1,12 @@
-// Sorting runs vqsort on unsigned keys that have the order of the elements. On floats themselves it
-// would take the two zeros for one, and return any mix of them.
-
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <limits>
-#include <type_traits>
+#include <span>
 
 #include "hwy/base.h"
 #include "hwy/contrib/sort/vqsort.h"
 #include "weft/array/cpu/memory/scratch.h"
+#include "weft/array/cpu/passes/keys.h"
+#include "weft/array/cpu/passes/partition.h"
 #include "weft/array/cpu/passes/passes.h"
 #include "weft/array/cpu/runtime/thread_pool.h"
 #include "weft/array/cpu/runtime/threads.h"
@@ -21,29 +18,6 @@ namespace {
 
 // In the units of `threads_for`.
 constexpr int64_t kSortCost = 32;
-
-template <class T>
-struct Keys {
-  using Key = hwy::UnsignedFromSize<sizeof(T)>;
-  static constexpr Key kTop = Key{1} << (8 * sizeof(T) - 1);
-
-  static Key encode(T value) {
-    const auto bits = std::bit_cast<Key>(value);
-    if constexpr (std::floating_point<T>) {
-      constexpr Key kNan = std::bit_cast<Key>(std::numeric_limits<T>::quiet_NaN()) | kTop;
-      return std::isnan(value) ? kNan : bits & kTop ? ~bits : bits | kTop;
-    }
-    return std::is_signed_v<T> ? bits ^ kTop : bits;
-  }
-
-  static T decode(Key key) {
-    if constexpr (std::floating_point<T>) return std::bit_cast<T>(key & kTop ? key ^ kTop : ~key);
-    return std::bit_cast<T>(static_cast<Key>(std::is_signed_v<T> ? key ^ kTop : key));
-  }
-
-  // Adding zero makes the zeros equal.
-  static Key encode_for_position(T value) { return encode(static_cast<T>(value + T{0})); }
-};
 
 // Splits the entries at their median, and each part at its own, until every thread has a part.
 template <class Entry>
@@ -73,9 +47,9 @@ struct Rows {
   int64_t size() const { return count * length; }
   int threads() const { return static_cast<int>(evaluators.size()); }
 
-  // Sorts them in `entries`, where `entry(element, its number among these)` fills them.
+  // Sets each of `entries` to `entry(element, its number among these)`.
   template <class T, class Entry, class MakeEntry>
-  void sort(Entry* entries, const MakeEntry& entry) const {
+  void fill(Entry* entries, const MakeEntry& entry) const {
     const Tiling tiling(size(), size(), 1, kBlock);
     parallel_for(threads(), tiling.count(), [&](int64_t begin, int64_t end, int worker) {
       Evaluator& evaluator = evaluators[worker];
@@ -86,6 +60,21 @@ struct Rows {
         for (int64_t i = 0; i < tile.columns; ++i) out[i] = entry(values[i], tile.start + i);
       });
     });
+  }
+
+  template <class Entry>
+  void partition(Entry* entries) const {
+    for (int64_t row = 0; row < count; ++row)
+      cpu::partition(entries + row * length, length, places);
+  }
+
+  // Fills `entries`, and orders each row as far as `places` asks.
+  template <class T, class Entry, class MakeEntry>
+  void sort(Entry* entries, const MakeEntry& entry) const {
+    fill<T>(entries, entry);
+    if constexpr (sizeof(Entry) >= 8) {
+      if (!places.empty()) return partition(entries);
+    }
     if constexpr (kHasThreads) {
       if (threads() > 1) return sort_together(entries, length, threads());
     }
@@ -106,10 +95,18 @@ struct Rows {
   int64_t start;                    // The number of the first element.
   int64_t count;
   int64_t length;
+  std::span<const int64_t> places;  // As in Sort.
 };
 
 template <class T>
 void sort_values(const Rows& rows, std::byte* output) {
+  if constexpr (sizeof(T) >= 4) {
+    if (!rows.places.empty()) {
+      T* values = reinterpret_cast<T*>(output) + rows.start;
+      rows.fill<T>(values, [](T value, int64_t) { return value; });
+      return rows.partition(values);
+    }
+  }
   using Key = typename Keys<T>::Key;
   Key* keys = reinterpret_cast<Key*>(output) + rows.start;
   rows.sort<T>(keys, [](T value, int64_t) { return Keys<T>::encode(value); });
@@ -145,20 +142,21 @@ void sort_positions(const Rows& rows, std::byte* output) {
 using SortLoop = void (*)(const Rows&, std::byte*);
 
 void sort_rows(SortLoop loop, const BoundProgram& program, int64_t size, int64_t length,
-               std::byte* output) {
+               std::span<const int64_t> places, std::byte* output) {
   const int threads = threads_for(size * kSortCost);
   const int64_t capacity = std::min(size, kBlock);
   if (size == length) {
     SmallVector<Evaluator, 2> evaluators;
     while (evaluators.size() < threads) evaluators.emplace_back(program, capacity);
-    return loop({evaluators, 0, 1, length}, output);
+    return loop({evaluators, 0, 1, length, places}, output);
   }
   // A few rows at a time, so that they are still in the cache when they are sorted.
   const int64_t rows_at_once = std::max<int64_t>(4 * kBlock / length, 1);
   parallel_for(threads, size / length, [&](int64_t begin, int64_t end, int) {
     Evaluator evaluator(program, capacity);
     for (int64_t row = begin; row < end; row += rows_at_once) {
-      loop({{&evaluator, 1}, row * length, std::min(rows_at_once, end - row), length}, output);
+      loop({{&evaluator, 1}, row * length, std::min(rows_at_once, end - row), length, places},
+           output);
     }
   });
 }
@@ -175,8 +173,8 @@ CompiledPass compile(const Sort& sort, const Pass& pass) {
         }
       });
   return [loop, program = Program(pass), size = element_count(pass.domain),
-          length = pass.domain.back()](const Addresses& at) {
-    sort_rows(loop, {program, at}, size, length, at.output());
+          length = pass.domain.back(), places = sort.places](const Addresses& at) {
+    sort_rows(loop, {program, at}, size, length, places, at.output());
   };
 }
 

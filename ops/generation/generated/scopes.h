@@ -22,6 +22,10 @@ detail::CallScope copy(const auto& a) {
   return {"copy", a};
 }
 
+detail::CallScope frombuffer(const auto& buffer, const auto& dtype, const auto& count, const auto& offset) {
+  return {"frombuffer", buffer, detail::Attribute("dtype", dtype), detail::Attribute("count", count), detail::Attribute("offset", offset)};
+}
+
 detail::CallScope diag(const auto& v, const auto& k) {
   return {"diag", v, detail::Attribute("k", k)};
 }
@@ -36,6 +40,10 @@ detail::CallScope diagonal(const auto& a, const auto& offset, const auto& axis1,
 
 detail::CallScope trace(const auto& a, const auto& offset, const auto& axis1, const auto& axis2, const auto& options) {
   return {"trace", a, detail::Attribute("offset", offset), detail::Attribute("axis1", axis1), detail::Attribute("axis2", axis2), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope diag_indices_from(const auto& arr) {
+  return {"diag_indices_from", arr};
 }
 
 detail::CallScope empty_like(const auto& prototype, const auto& dtype, const auto& options) {

@@ -9,6 +9,12 @@ inline Array concatenate(const Arrays& arrays, const DTypeOptions& options) {
   return (concatenate)(arrays, 0, options);
 }
 
+template <>
+Array concat(const Arrays& arrays, std::optional<Int> axis, const DTypeOptions& options);
+inline Array concat(const Arrays& arrays, const DTypeOptions& options) {
+  return (concat)(arrays, 0, options);
+}
+
 inline Array stack(const Arrays& arrays, const DTypeOptions& options) {
   return (stack)(arrays, 0, options);
 }

@@ -18,6 +18,14 @@ detail::CallScope piecewise(const auto& x, const auto& condlist, const auto& fun
   return {"piecewise", x, condlist, detail::Attribute("funclist", funclist)};
 }
 
+detail::CallScope packbits(const auto& a, const auto& axis, const auto& bitorder) {
+  return {"packbits", a, detail::Attribute("axis", axis), detail::Attribute("bitorder", bitorder)};
+}
+
+detail::CallScope unpackbits(const auto& a, const auto& axis, const auto& count, const auto& bitorder) {
+  return {"unpackbits", a, detail::Attribute("axis", axis), detail::Attribute("count", count), detail::Attribute("bitorder", bitorder)};
+}
+
 detail::CallScope broadcast_to(const auto& array, const auto& shape) {
   return {"broadcast_to", array, detail::Attribute("shape", shape)};
 }
@@ -30,8 +38,24 @@ detail::CallScope sliding_window_view(const auto& x, const auto& window_shape, c
   return {"sliding_window_view", x, detail::Attribute("window_shape", window_shape), detail::Attribute("axis", axis)};
 }
 
+detail::CallScope delete_(const auto& arr, const auto& obj, const auto& axis) {
+  return {"delete", arr, obj, detail::Attribute("axis", axis)};
+}
+
+detail::CallScope insert(const auto& arr, const auto& obj, const auto& values, const auto& axis) {
+  return {"insert", arr, obj, values, detail::Attribute("axis", axis)};
+}
+
+detail::CallScope trim_zeros(const auto& filt, const auto& trim, const auto& axis) {
+  return {"trim_zeros", filt, detail::Attribute("trim", trim), detail::Attribute("axis", axis)};
+}
+
 detail::CallScope concatenate(const auto& arrays, const auto& axis, const auto& options) {
   return {"concatenate", arrays, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope concat(const auto& arrays, const auto& axis, const auto& options) {
+  return {"concat", arrays, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype)};
 }
 
 detail::CallScope stack(const auto& arrays, const auto& axis, const auto& options) {
@@ -56,6 +80,42 @@ detail::CallScope column_stack(const auto& tup) {
 
 detail::CallScope append(const auto& arr, const auto& values, const auto& axis) {
   return {"append", arr, values, detail::Attribute("axis", axis)};
+}
+
+detail::CallScope block(const auto& arrays) {
+  return {"block", arrays};
+}
+
+detail::CallScope partition(const auto& a, const auto& kth, const auto& axis) {
+  return {"partition", a, detail::Attribute("kth", kth), detail::Attribute("axis", axis)};
+}
+
+detail::CallScope argpartition(const auto& a, const auto& kth, const auto& axis) {
+  return {"argpartition", a, detail::Attribute("kth", kth), detail::Attribute("axis", axis)};
+}
+
+detail::CallScope top_k(const auto& x, const auto& k, const auto& axis) {
+  return {"top_k", x, detail::Attribute("k", k), detail::Attribute("axis", axis)};
+}
+
+detail::CallScope put(const auto& a, const auto& ind, const auto& v, const auto& mode) {
+  return {"put", a, ind, v, detail::Attribute("mode", mode)};
+}
+
+detail::CallScope put_along_axis(const auto& arr, const auto& indices, const auto& values, const auto& axis) {
+  return {"put_along_axis", arr, indices, values, detail::Attribute("axis", axis)};
+}
+
+detail::CallScope putmask(const auto& a, const auto& mask, const auto& values) {
+  return {"putmask", a, mask, values};
+}
+
+detail::CallScope place(const auto& arr, const auto& mask, const auto& vals) {
+  return {"place", arr, mask, vals};
+}
+
+detail::CallScope fill_diagonal(const auto& a, const auto& val, const auto& wrap) {
+  return {"fill_diagonal", a, val, detail::Attribute("wrap", wrap)};
 }
 
 detail::CallScope flip(const auto& m, const auto& axis) {
@@ -84,6 +144,10 @@ detail::CallScope tile(const auto& A, const auto& reps) {
 
 detail::CallScope repeat(const auto& a, const auto& repeats, const auto& axis) {
   return {"repeat", a, detail::Attribute("repeats", repeats), detail::Attribute("axis", axis)};
+}
+
+detail::CallScope resize(const auto& a, const auto& new_shape) {
+  return {"resize", a, detail::Attribute("new_shape", new_shape)};
 }
 
 detail::CallScope reshape(const auto& a, const auto& shape) {
@@ -118,12 +182,36 @@ detail::CallScope size(const auto& a, const auto& axis) {
   return {"size", a, detail::Attribute("axis", axis)};
 }
 
+detail::CallScope union1d(const auto& ar1, const auto& ar2) {
+  return {"union1d", ar1, ar2};
+}
+
+detail::CallScope intersect1d(const auto& ar1, const auto& ar2, const auto& assume_unique) {
+  return {"intersect1d", ar1, ar2, detail::Attribute("assume_unique", assume_unique)};
+}
+
+detail::CallScope intersect1d_with_indices(const auto& ar1, const auto& ar2, const auto& assume_unique) {
+  return {"intersect1d_with_indices", ar1, ar2, detail::Attribute("assume_unique", assume_unique)};
+}
+
+detail::CallScope setxor1d(const auto& ar1, const auto& ar2, const auto& assume_unique) {
+  return {"setxor1d", ar1, ar2, detail::Attribute("assume_unique", assume_unique)};
+}
+
+detail::CallScope setdiff1d(const auto& ar1, const auto& ar2, const auto& assume_unique) {
+  return {"setdiff1d", ar1, ar2, detail::Attribute("assume_unique", assume_unique)};
+}
+
 detail::CallScope sort(const auto& a, const auto& axis, const auto& kind, const auto& options) {
   return {"sort", a, detail::Attribute("axis", axis), detail::Attribute("kind", kind), detail::Attribute("stable", options.stable), detail::Attribute("descending", options.descending)};
 }
 
 detail::CallScope argsort(const auto& a, const auto& axis, const auto& kind, const auto& options) {
   return {"argsort", a, detail::Attribute("axis", axis), detail::Attribute("kind", kind), detail::Attribute("stable", options.stable), detail::Attribute("descending", options.descending)};
+}
+
+detail::CallScope lexsort(const auto& keys, const auto& axis) {
+  return {"lexsort", keys, detail::Attribute("axis", axis)};
 }
 
 detail::CallScope split(const auto& ary, const auto& indices_or_sections, const auto& axis) {
@@ -144,6 +232,10 @@ detail::CallScope vsplit(const auto& ary, const auto& indices_or_sections) {
 
 detail::CallScope dsplit(const auto& ary, const auto& indices_or_sections) {
   return {"dsplit", ary, detail::Attribute("indices_or_sections", indices_or_sections)};
+}
+
+detail::CallScope unstack(const auto& x, const auto& options) {
+  return {"unstack", x, detail::Attribute("axis", options.axis)};
 }
 
 detail::CallScope take(const auto& a, const auto& indices, const auto& axis, const auto& mode) {
@@ -182,8 +274,20 @@ detail::CallScope rollaxis(const auto& a, const auto& axis, const auto& start) {
   return {"rollaxis", a, detail::Attribute("axis", axis), detail::Attribute("start", start)};
 }
 
+detail::CallScope permute_dims(const auto& a, const auto& axes) {
+  return {"permute_dims", a, detail::Attribute("axes", axes)};
+}
+
+detail::CallScope matrix_transpose(const auto& x) {
+  return {"matrix_transpose", x};
+}
+
 detail::CallScope unique(const auto& ar, const auto& options) {
   return {"unique", ar, detail::Attribute("axis", options.axis), detail::Attribute("equal_nan", options.equal_nan)};
+}
+
+detail::CallScope unique_values(const auto& x) {
+  return {"unique_values", x};
 }
 
 detail::CallScope unique_counts(const auto& x) {
@@ -216,6 +320,14 @@ detail::CallScope flatnonzero(const auto& a) {
 
 detail::CallScope argwhere(const auto& a) {
   return {"argwhere", a};
+}
+
+detail::CallScope compress(const auto& condition, const auto& a, const auto& axis) {
+  return {"compress", condition, a, detail::Attribute("axis", axis)};
+}
+
+detail::CallScope extract(const auto& condition, const auto& arr) {
+  return {"extract", condition, arr};
 }
 
 }  // namespace weft::scope_of

@@ -63,6 +63,10 @@ inline Array abs(const ArrayLike& x) {
   return (abs)(x, {});
 }
 
+inline Array fabs(const ArrayLike& x) {
+  return (fabs)(x, {});
+}
+
 inline Array sign(const ArrayLike& x) {
   return (sign)(x, {});
 }
@@ -93,6 +97,14 @@ inline Array gcd(const ArrayLike& x1, const ArrayLike& x2) {
 
 inline Array lcm(const ArrayLike& x1, const ArrayLike& x2) {
   return (lcm)(x1, x2, {});
+}
+
+inline Array mod(const ArrayLike& x1, const ArrayLike& x2) {
+  return (mod)(x1, x2, {});
+}
+
+inline Array pow(const ArrayLike& x1, const ArrayLike& x2) {
+  return (pow)(x1, x2, {});
 }
 
 }  // namespace weft

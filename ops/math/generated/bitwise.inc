@@ -27,4 +27,20 @@ inline Array right_shift(const ArrayLike& x1, const ArrayLike& x2) {
   return (right_shift)(x1, x2, {});
 }
 
+inline Array bitwise_invert(const ArrayLike& x) {
+  return (bitwise_invert)(x, {});
+}
+
+inline Array bitwise_not(const ArrayLike& x) {
+  return (bitwise_not)(x, {});
+}
+
+inline Array bitwise_left_shift(const ArrayLike& x1, const ArrayLike& x2) {
+  return (bitwise_left_shift)(x1, x2, {});
+}
+
+inline Array bitwise_right_shift(const ArrayLike& x1, const ArrayLike& x2) {
+  return (bitwise_right_shift)(x1, x2, {});
+}
+
 }  // namespace weft

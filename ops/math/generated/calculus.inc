@@ -24,4 +24,10 @@ inline Array trapz(const ArrayLike& y, const TrapzOptions& options) {
   return (trapz)(y, none, options);
 }
 
+template <>
+Array trapezoid(const ArrayLike& y, const OptionalArray& x, const TrapzOptions& options);
+inline Array trapezoid(const ArrayLike& y, const TrapzOptions& options) {
+  return (trapezoid)(y, none, options);
+}
+
 }  // namespace weft

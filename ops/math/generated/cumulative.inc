@@ -15,4 +15,8 @@ inline Array cumprod(const ArrayLike& a, const DTypeOptions& options) {
   return (cumprod)(a, none, options);
 }
 
+inline Array nancumprod(const ArrayLike& a, const DTypeOptions& options) {
+  return (nancumprod)(a, none, options);
+}
+
 }  // namespace weft

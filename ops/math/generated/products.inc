@@ -7,4 +7,12 @@ inline Array matmul(const ArrayLike& x1, const ArrayLike& x2) {
   return (matmul)(x1, x2, {});
 }
 
+inline Array matvec(const ArrayLike& x1, const ArrayLike& x2) {
+  return (matvec)(x1, x2, {});
+}
+
+inline Array vecmat(const ArrayLike& x1, const ArrayLike& x2) {
+  return (vecmat)(x1, x2, {});
+}
+
 }  // namespace weft

@@ -15,4 +15,16 @@ inline Array percentile(const ArrayLike& a, const ArrayLike& q, const QuantileOp
   return (percentile)(a, q, none, options);
 }
 
+inline Array nanmedian(const ArrayLike& a, const KeepDimsOptions& options) {
+  return (nanmedian)(a, none, options);
+}
+
+inline Array nanquantile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
+  return (nanquantile)(a, q, none, options);
+}
+
+inline Array nanpercentile(const ArrayLike& a, const ArrayLike& q, const QuantileOptions& options) {
+  return (nanpercentile)(a, q, none, options);
+}
+
 }  // namespace weft

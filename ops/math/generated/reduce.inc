@@ -15,6 +15,10 @@ inline Array prod(const ArrayLike& a, const SumOptions& options) {
   return (prod)(a, none, options);
 }
 
+inline Array nanprod(const ArrayLike& a, const SumOptions& options) {
+  return (nanprod)(a, none, options);
+}
+
 inline Array (max)(const ArrayLike& a, const ExtremumOptions& options) {
   return (max)(a, none, options);
 }
@@ -49,6 +53,14 @@ inline Array argmax(const ArrayLike& a, const KeepDimsOptions& options) {
 
 inline Array argmin(const ArrayLike& a, const KeepDimsOptions& options) {
   return (argmin)(a, none, options);
+}
+
+inline Array nanargmax(const ArrayLike& a, const KeepDimsOptions& options) {
+  return (nanargmax)(a, none, options);
+}
+
+inline Array nanargmin(const ArrayLike& a, const KeepDimsOptions& options) {
+  return (nanargmin)(a, none, options);
 }
 
 inline Array count_nonzero(const ArrayLike& a, const KeepDimsOptions& options) {

@@ -66,6 +66,10 @@ detail::CallScope abs(const auto& x, const auto& options) {
   return {"abs", x, detail::Attribute("dtype", options.dtype)};
 }
 
+detail::CallScope fabs(const auto& x, const auto& options) {
+  return {"fabs", x, detail::Attribute("dtype", options.dtype)};
+}
+
 detail::CallScope sign(const auto& x, const auto& options) {
   return {"sign", x, detail::Attribute("dtype", options.dtype)};
 }
@@ -98,6 +102,14 @@ detail::CallScope lcm(const auto& x1, const auto& x2, const auto& options) {
   return {"lcm", x1, x2, detail::Attribute("dtype", options.dtype)};
 }
 
+detail::CallScope mod(const auto& x1, const auto& x2, const auto& options) {
+  return {"mod", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope pow(const auto& x1, const auto& x2, const auto& options) {
+  return {"pow", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
 detail::CallScope bitwise_and(const auto& x1, const auto& x2, const auto& options) {
   return {"bitwise_and", x1, x2, detail::Attribute("dtype", options.dtype)};
 }
@@ -122,6 +134,26 @@ detail::CallScope right_shift(const auto& x1, const auto& x2, const auto& option
   return {"right_shift", x1, x2, detail::Attribute("dtype", options.dtype)};
 }
 
+detail::CallScope bitwise_count(const auto& x) {
+  return {"bitwise_count", x};
+}
+
+detail::CallScope bitwise_invert(const auto& x, const auto& options) {
+  return {"bitwise_invert", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope bitwise_not(const auto& x, const auto& options) {
+  return {"bitwise_not", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope bitwise_left_shift(const auto& x1, const auto& x2, const auto& options) {
+  return {"bitwise_left_shift", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope bitwise_right_shift(const auto& x1, const auto& x2, const auto& options) {
+  return {"bitwise_right_shift", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
 detail::CallScope diff(const auto& a, const auto& n, const auto& axis, const auto& options) {
   return {"diff", a, detail::Attribute("n", n), detail::Attribute("axis", axis), options.prepend, options.append};
 }
@@ -136,6 +168,10 @@ detail::CallScope gradient(const auto& f, const auto& spacing, const auto& optio
 
 detail::CallScope trapz(const auto& y, const auto& x, const auto& options) {
   return {"trapz", y, x, detail::Attribute("dx", options.dx), detail::Attribute("axis", options.axis)};
+}
+
+detail::CallScope trapezoid(const auto& y, const auto& x, const auto& options) {
+  return {"trapezoid", y, x, detail::Attribute("dx", options.dx), detail::Attribute("axis", options.axis)};
 }
 
 detail::CallScope unwrap(const auto& p, const auto& options) {
@@ -214,6 +250,18 @@ detail::CallScope cumprod(const auto& a, const auto& axis, const auto& options) 
   return {"cumprod", a, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype)};
 }
 
+detail::CallScope nancumprod(const auto& a, const auto& axis, const auto& options) {
+  return {"nancumprod", a, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope cumulative_sum(const auto& x, const auto& options) {
+  return {"cumulative_sum", x, detail::Attribute("axis", options.axis), detail::Attribute("dtype", options.dtype), detail::Attribute("include_initial", options.include_initial)};
+}
+
+detail::CallScope cumulative_prod(const auto& x, const auto& options) {
+  return {"cumulative_prod", x, detail::Attribute("axis", options.axis), detail::Attribute("dtype", options.dtype), detail::Attribute("include_initial", options.include_initial)};
+}
+
 detail::CallScope einsum(const auto& subscripts, const auto& operands) {
   return {"einsum", detail::Attribute("subscripts", subscripts), operands};
 }
@@ -256,6 +304,26 @@ detail::CallScope logaddexp2(const auto& x1, const auto& x2, const auto& options
 
 detail::CallScope erf(const auto& x, const auto& options) {
   return {"erf", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope frexp(const auto& x) {
+  return {"frexp", x};
+}
+
+detail::CallScope ldexp(const auto& x1, const auto& x2, const auto& options) {
+  return {"ldexp", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope modf(const auto& x, const auto& options) {
+  return {"modf", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope nextafter(const auto& x1, const auto& x2, const auto& options) {
+  return {"nextafter", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope spacing(const auto& x, const auto& options) {
+  return {"spacing", x, detail::Attribute("dtype", options.dtype)};
 }
 
 detail::CallScope bincount(const auto& x, const auto& options) {
@@ -318,6 +386,14 @@ detail::CallScope polymul(const auto& a1, const auto& a2) {
   return {"polymul", a1, a2};
 }
 
+detail::CallScope polydiv(const auto& u, const auto& v) {
+  return {"polydiv", u, v};
+}
+
+detail::CallScope poly(const auto& seq_of_zeros) {
+  return {"poly", seq_of_zeros};
+}
+
 detail::CallScope polyder(const auto& p, const auto& m) {
   return {"polyder", p, detail::Attribute("m", m)};
 }
@@ -340,6 +416,22 @@ detail::CallScope dot(const auto& a, const auto& b) {
 
 detail::CallScope inner(const auto& a, const auto& b) {
   return {"inner", a, b};
+}
+
+detail::CallScope vdot(const auto& a, const auto& b) {
+  return {"vdot", a, b};
+}
+
+detail::CallScope vecdot(const auto& x1, const auto& x2, const auto& options) {
+  return {"vecdot", x1, x2, detail::Attribute("axis", options.axis), detail::Attribute("keepdims", options.keepdims), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope matvec(const auto& x1, const auto& x2, const auto& options) {
+  return {"matvec", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope vecmat(const auto& x1, const auto& x2, const auto& options) {
+  return {"vecmat", x1, x2, detail::Attribute("dtype", options.dtype)};
 }
 
 detail::CallScope outer(const auto& a, const auto& b) {
@@ -378,6 +470,18 @@ detail::CallScope percentile(const auto& a, const auto& q, const auto& axis, con
   return {"percentile", a, detail::Attribute("q", q), detail::Attribute("axis", axis), detail::Attribute("method", options.method), detail::Attribute("keepdims", options.keepdims), options.weights};
 }
 
+detail::CallScope nanmedian(const auto& a, const auto& axis, const auto& options) {
+  return {"nanmedian", a, detail::Attribute("axis", axis), detail::Attribute("keepdims", options.keepdims)};
+}
+
+detail::CallScope nanquantile(const auto& a, const auto& q, const auto& axis, const auto& options) {
+  return {"nanquantile", a, detail::Attribute("q", q), detail::Attribute("axis", axis), detail::Attribute("method", options.method), detail::Attribute("keepdims", options.keepdims), options.weights};
+}
+
+detail::CallScope nanpercentile(const auto& a, const auto& q, const auto& axis, const auto& options) {
+  return {"nanpercentile", a, detail::Attribute("q", q), detail::Attribute("axis", axis), detail::Attribute("method", options.method), detail::Attribute("keepdims", options.keepdims), options.weights};
+}
+
 detail::CallScope sum(const auto& a, const auto& axis, const auto& options) {
   return {"sum", a, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype), detail::Attribute("keepdims", options.keepdims), detail::Attribute("initial", options.initial)};
 }
@@ -388,6 +492,10 @@ detail::CallScope nansum(const auto& a, const auto& axis, const auto& options) {
 
 detail::CallScope prod(const auto& a, const auto& axis, const auto& options) {
   return {"prod", a, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype), detail::Attribute("keepdims", options.keepdims), detail::Attribute("initial", options.initial)};
+}
+
+detail::CallScope nanprod(const auto& a, const auto& axis, const auto& options) {
+  return {"nanprod", a, detail::Attribute("axis", axis), detail::Attribute("dtype", options.dtype), detail::Attribute("keepdims", options.keepdims), detail::Attribute("initial", options.initial)};
 }
 
 detail::CallScope max(const auto& a, const auto& axis, const auto& options) {
@@ -424,6 +532,14 @@ detail::CallScope argmax(const auto& a, const auto& axis, const auto& options) {
 
 detail::CallScope argmin(const auto& a, const auto& axis, const auto& options) {
   return {"argmin", a, detail::Attribute("axis", axis), detail::Attribute("keepdims", options.keepdims)};
+}
+
+detail::CallScope nanargmax(const auto& a, const auto& axis, const auto& options) {
+  return {"nanargmax", a, detail::Attribute("axis", axis), detail::Attribute("keepdims", options.keepdims)};
+}
+
+detail::CallScope nanargmin(const auto& a, const auto& axis, const auto& options) {
+  return {"nanargmin", a, detail::Attribute("axis", axis), detail::Attribute("keepdims", options.keepdims)};
 }
 
 detail::CallScope count_nonzero(const auto& a, const auto& axis, const auto& options) {
@@ -568,6 +684,38 @@ detail::CallScope radians(const auto& x, const auto& options) {
 
 detail::CallScope rad2deg(const auto& x, const auto& options) {
   return {"rad2deg", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope asin(const auto& x, const auto& options) {
+  return {"asin", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope acos(const auto& x, const auto& options) {
+  return {"acos", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope atan(const auto& x, const auto& options) {
+  return {"atan", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope atan2(const auto& x1, const auto& x2, const auto& options) {
+  return {"atan2", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope asinh(const auto& x, const auto& options) {
+  return {"asinh", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope acosh(const auto& x, const auto& options) {
+  return {"acosh", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope atanh(const auto& x, const auto& options) {
+  return {"atanh", x, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope degrees(const auto& x, const auto& options) {
+  return {"degrees", x, detail::Attribute("dtype", options.dtype)};
 }
 
 }  // namespace weft::scope_of

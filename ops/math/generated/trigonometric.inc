@@ -71,4 +71,36 @@ inline Array rad2deg(const ArrayLike& x) {
   return (rad2deg)(x, {});
 }
 
+inline Array asin(const ArrayLike& x) {
+  return (asin)(x, {});
+}
+
+inline Array acos(const ArrayLike& x) {
+  return (acos)(x, {});
+}
+
+inline Array atan(const ArrayLike& x) {
+  return (atan)(x, {});
+}
+
+inline Array atan2(const ArrayLike& x1, const ArrayLike& x2) {
+  return (atan2)(x1, x2, {});
+}
+
+inline Array asinh(const ArrayLike& x) {
+  return (asinh)(x, {});
+}
+
+inline Array acosh(const ArrayLike& x) {
+  return (acosh)(x, {});
+}
+
+inline Array atanh(const ArrayLike& x) {
+  return (atanh)(x, {});
+}
+
+inline Array degrees(const ArrayLike& x) {
+  return (degrees)(x, {});
+}
+
 }  // namespace weft

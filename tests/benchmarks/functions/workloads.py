@@ -91,6 +91,26 @@ def erf(x: np.ndarray) -> np.ndarray:
     return np.copysign(1 - t * series * np.exp(-x * x), x)
 
 
+def on_a_copy(write: Callable[..., None]) -> Callable[..., np.ndarray]:
+    """NumPy's way to the new array that weft returns."""
+
+    def peer(a: np.ndarray, *args: Any) -> np.ndarray:
+        write(result := a.copy(), *args)
+        return result
+
+    return peer
+
+
+def middle(partitioned: np.ndarray) -> np.ndarray:
+    """The only place whose element does not depend on the algorithm."""
+    return partitioned[..., partitioned.shape[-1] // 2]
+
+
+def top_k(x: np.ndarray, k: int) -> np.ndarray:
+    """The values alone, which NumPy finds much sooner than their positions."""
+    return np.sort(np.partition(x, -k)[..., -k:])[..., ::-1]
+
+
 RANDOM = np.random.default_rng(1)
 
 add("arange, bartlett, blackman, hamming, hanning, diag_indices", lambda d: call(d.n))
@@ -238,6 +258,65 @@ add(
 )
 add("fft.rfft2, fft.rfftn", lambda d: call(d.a))
 add("fft.fftfreq, fft.rfftfreq", lambda d: call(d.n))
+
+add("partition", lambda d: call(d.x, d.n // 2), compared=middle)
+add("partition rows", lambda d: call(d.a, d.side // 2), compared=middle)
+add("argpartition", lambda d: call(np.argsort(d.x).astype(np.float32), d.n // 2), compared=middle)
+for label, k in (("top_k", 5), ("top_k thousand", 1000)):
+    add(label, lambda d, k=k: call(d.x, k), top_k, lambda r: r[0] if isinstance(r, tuple) else r)
+add("lexsort", lambda d: call([d.x, d.labels]))
+add("union1d, intersect1d, setxor1d, setdiff1d", lambda d: call(d.indices, d.integers(d.n)))
+add(
+    "intersect1d_with_indices",
+    lambda d: call(d.indices, d.integers(d.n)),
+    functools.partial(np.intersect1d, return_indices=True),
+)
+add("unique_values", lambda d: call(d.x), compared=np.sort)
+add("concat", lambda d: call([d.x, d.y]))
+add("block", lambda d: call([[d.a, d.b], [d.b, d.a]]))
+add("compress, extract", lambda d: call(d.p, d.x))
+add("delete", lambda d: call(d.x, 5))
+add("delete many", lambda d: call(d.x, d.indices[: d.side]))
+add("insert", lambda d: call(d.x, 5, 1.5))
+add("insert many", lambda d: call(d.x, d.indices[: d.side], d.short))
+add("resize", lambda d: call(d.short, d.n))
+add("trim_zeros", lambda d: call(np.pad(d.x, 8)))
+add("broadcast_shapes", lambda d: call([d.shape, (1,)]), lambda args: np.broadcast_shapes(*args))
+add("diag_indices_from", lambda d: call(d.a))
+add("packbits", lambda d: call(d.p))
+add("unpackbits", lambda d: call(np.packbits(d.p)))
+add("put", lambda d: call(d.x, d.indices, d.y), on_a_copy(np.put))
+add("put_along_axis", lambda d: call(d.a, np.argsort(d.b), d.b, 1), on_a_copy(np.put_along_axis))
+add("putmask", lambda d: call(d.x, d.p, d.y), on_a_copy(np.putmask))
+add("place", lambda d: call(d.x, d.p, d.short), on_a_copy(np.place))
+add("fill_diagonal", lambda d: call(d.a, 1.5), on_a_copy(np.fill_diagonal))
+add("frombuffer", lambda d: call(d.x.view(np.uint8), "float32"))
+add("from_strings", lambda d: call(d.labels.astype(str).tolist()), np.array)
+add("acos, asin, atanh", lambda d: call(d.unit))
+add("acosh", lambda d: call(d.positive))
+add("asinh, atan, degrees, fabs, frexp, modf, spacing", lambda d: call(d.x))
+add("atan2, nextafter", lambda d: call(d.x, d.y))
+add("mod", lambda d: call(d.x * 100, d.positive))
+add("pow", lambda d: call(d.positive, d.x))
+add("ldexp", lambda d: call(d.x, d.i % 20))
+add("bitwise_count, bitwise_invert, bitwise_not", lambda d: call(d.indices))
+add("bitwise_left_shift, bitwise_right_shift", lambda d: call(d.indices, d.integers(16)))
+add("nanargmax, nanargmin, nanmedian", lambda d: call(d.gappy))
+add("nanprod, nancumprod", lambda d: call(1 + d.gappy / d.side))
+add("nanquantile, nanpercentile", lambda d: call(d.gappy, 0.75))
+add("cumulative_sum, trapezoid", lambda d: call(d.positive))
+add("cumulative_prod", lambda d: call(1 + d.x / d.side))
+add("vdot", lambda d: call(d.unit, d.positive))
+add("vecdot", lambda d: call(d.a, d.b))
+add("vecdot triples", lambda d: call(d.triples(d.x), d.triples(d.y)))
+add("matvec", lambda d: call(d.a, d.short))
+add("vecmat", lambda d: call(d.short, d.a))
+add("poly", lambda d: call(d.short / d.side))
+add("polydiv", lambda d: call(d.x[: 2 * d.side], np.append(np.float32(1), d.short / d.side)))
+add("can_cast", lambda d: call("int32", "float32"))
+add("isdtype", lambda d: call(d.x.dtype, "numeric"))
+add("finfo", lambda d: call("float32"), lambda t: [np.finfo(t).bits], lambda r: r[0])
+add("iinfo", lambda d: call("int64"), lambda t: [np.iinfo(t).bits], lambda r: r[0])
 
 add("linalg.cholesky, linalg.det, linalg.slogdet, linalg.inv", lambda d: call(d.definite))
 add("linalg.eigvalsh, linalg.matrix_rank, linalg.pinv", lambda d: call(d.definite))

@@ -53,3 +53,8 @@ def trace(g: Inputs) -> Calls:
 def diag_indices(g: Inputs) -> Calls:
     yield from itertools.starmap(call, itertools.product((-1, 0, 3, 8193), (-1, 0, 1, 3)))
     yield call(4)
+
+
+@cases("diag_indices_from", single=lambda arr: "int64", compare=Compare.EXACT)
+def diag_indices_from(g: Inputs) -> Calls:
+    yield from (call(g.array(shape)) for shape in [(3, 3), (2, 2, 2), (0, 0), (2, 3), (3,), ()])

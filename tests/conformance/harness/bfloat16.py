@@ -7,6 +7,8 @@ DTYPE = np.dtype(np.float32, metadata={"name": "bfloat16"})
 
 
 def name_of(dtype: np.dtype) -> str:
+    if dtype.kind in "SU":
+        return dtype.str
     return dtype.metadata["name"] if dtype.metadata else dtype.name
 
 

@@ -82,7 +82,9 @@ def differences(got: Any, want: Any, how: Compare, scale: float = 0) -> Iterator
 
 
 def _plain(value: Any) -> str:
-    """Spells a result that is not an array in weft: a bool, an integer, a string or a dtype."""
+    """Spells a result that is not an array in weft: a bool, a number, a string or a dtype."""
     if isinstance(value, np.dtype):
         return bfloat16.name_of(value)
-    return show(value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value)
+    plain = value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+    # JavaScript cannot tell a whole float from an integer.
+    return show(int(plain) if isinstance(plain, float) and plain.is_integer() else plain)

@@ -26,7 +26,7 @@ def suits(function: Function, call: Call) -> bool:
     return (
         bool(arrays)
         and not casts_down
-        and all(x.dtype.kind != "c" for x in arrays)
+        and all(x.dtype.kind not in "cSU" for x in arrays)
         and all(0 < x.size <= LARGEST and (abs(x.astype(float)) <= LARGEST).all() for x in arrays)
     )
 

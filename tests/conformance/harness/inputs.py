@@ -71,6 +71,18 @@ class Inputs:
         z.real, z.imag = (self.array(shape, part, special=special, layout="strided") for _ in "ri")
         return self.arrange(z)
 
+    def strings(self, shape: Shape, kind: str = "U") -> np.ndarray:
+        """Text, or with "S" bytes, in a random layout. Many are equal, empty or start alike."""
+        letters = ["a", "b", "B", " ", "\u00e9", "\U0001f600"]
+        start = self.pick(["", "", "a long common start"])
+        words = [start + "".join(self.rng.choice(letters, self.integer(0, 5))) for _ in range(20)]
+        pool = np.array([word if kind == "U" else word.encode() for word in ["", "b", *words]])
+        return self.arrange(np.array(pool[self.rng.integers(len(pool), size=shape)], pool.dtype))
+
+    def string_arrays(self) -> Iterator[np.ndarray]:
+        for shape in (*SHAPES, *EMPTY_SHAPES[:2], LARGE_SHAPES[2]):
+            yield from (self.strings(shape, kind) for kind in "US")
+
     def arrange(self, a: np.ndarray, layout: str | None = None) -> np.ndarray:
         """`a` in one of LAYOUTS, by default any. Only "broadcast" changes its values."""
         layout = layout or self.pick(LAYOUTS)

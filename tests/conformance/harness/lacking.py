@@ -11,11 +11,12 @@ from tests.conformance.harness.single import LARGEST_IN_FLOAT32, is_long
 
 NO_FLOAT64 = "has no float64"
 
-_PERIODIC = ["sin", "cos", "tan", "unwrap", "power"]
-_DIVIDING = ["floor_divide", "remainder", "fmod", "divmod", "operator.remainder"]
+_PERIODIC = ["sin", "cos", "tan", "unwrap", "power", "pow"]
+_DIVIDING = ["floor_divide", "remainder", "mod", "fmod", "divmod", "operator.remainder"]
 _PRODUCTS = [
     *["dot", "inner", "matmul", "tensordot", "einsum", "multi_dot", "cross"],
     *["convolve", "correlate", "polymul", "polyval", "linalg.lstsq"],
+    *["vdot", "vecdot", "matvec", "vecmat", "poly", "polydiv"],
 ]
 _BINNING = ["histogram", "histogram2d", "histogramdd", "histogram_bin_edges"]
 # These refuse only some calls, such as those that mix large integers with floats.
@@ -28,6 +29,7 @@ _JOINING = [
     "pad",
     "linspace",
     "linspace_with_step",
+    *["union1d", "intersect1d", "intersect1d_with_indices", "setxor1d"],
 ]
 _REFUSING = {*_PERIODIC, *_DIVIDING, *_PRODUCTS, *_BINNING, *_JOINING, "compound.remainder"}
 

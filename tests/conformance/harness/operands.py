@@ -15,12 +15,13 @@ _NOT_DATA = re.compile(
         r":(indices|indices_or_sections|multi_index|repeats|sorter|fweights|aweights|pad_width"
         r"|stat_length|condition|condlist|initial|to_begin|to_end|q|rcond|rtol|tol)$",
         r"^(choose:a|bincount:x)$",
+        r"^((delete|insert):obj|put:ind|(putmask|place):mask|ldexp:x2|frombuffer:buffer)$",
         r"^(ix_|randint|arange|mgrid|ogrid):",
     ])
 )  # fmt: skip
 _LISTS_OF_OPERANDS = {
     "args", "arrays", "arrays_and_dtypes", "choicelist", "choices", "operands", "spacing",
-    "tup", "xi",
+    "keys", "tup", "xi",
 }  # fmt: skip
 
 

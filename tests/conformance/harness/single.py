@@ -28,6 +28,7 @@ _ONLY_COMPARED = {"condition", "rcond", "rtol", "tol"}
 # Functions that only cast or shift integers, and so wrap int32 as NumPy does.
 _WRAPPING = re.compile(
     r"(array|asarray|empty_like|full|full_like|concatenate|stack|hstack|vstack|left_shift|arange|linspace"
+    r"|concat|bitwise_left_shift|ldexp|insert|put\w*|place|fill_diagonal|frombuffer"
     r"|linspace_with_step|logspace|geomspace|reciprocal|apply_along_axis"
     r"|index\.(assign|copy_within)|ndarray\.\w+|(operator|compound)\.left_shift)"
 )
@@ -138,7 +139,7 @@ def _overflows(oracle: Oracle, function: Function, call: Call, typed: Any) -> bo
 
     return any(
         dtype_name(narrow) == "int32" and ((wide < -(2**31)) | (wide >= 2**31)).any()
-        for name in (["int64", "float64"] if function.name == "power" else ["int64"])
+        for name in (["int64", "float64"] if function.name in ("power", "pow") else ["int64"])
         for narrow, wide in zip(leaves(typed), leaves(in_dtype(np.dtype(name))), strict=False)
         if isinstance(wide, np.ndarray)
     )

@@ -13,6 +13,9 @@ _READING = ["ndarray.item", "array_str", "allclose", "array_equal", "array_equiv
 _READING += ["real_if_close"]
 _COUNTING = ["argwhere", "flatnonzero", "nonzero", "bincount", "polymul", "piecewise"]
 _UNIQUE = ["unique", "unique_all", "unique_counts", "unique_inverse"]
+_UNIQUE += ["unique_values", "union1d", "setdiff1d", "setxor1d"]
+_UNIQUE += ["intersect1d", "intersect1d_with_indices"]
+_COUNTING += ["trim_zeros", "polydiv", "mask_indices"]
 _TRIANGLES = ["tril_indices", "triu_indices", "tril_indices_from", "triu_indices_from"]
 _FACTORISING = [
     *["cholesky", "det", "eigh", "eigvalsh", "inv", "lstsq", "matrix_rank", "pinv"],
@@ -43,6 +46,10 @@ _SOMETIMES: dict[str, Callable[..., bool]] = {
     "index.add_at": lambda index, **_: _has_mask(index),
     "index.min_at": lambda index, **_: _has_mask(index),
     "index.max_at": lambda index, **_: _has_mask(index),
+    "compress": lambda condition, **_: _has_array(condition),
+    "extract": lambda condition, **_: _has_array(condition),
+    "delete": lambda obj, **_: _has_array(obj),
+    "insert": lambda obj, **_: _has_array(obj) and _has_mask(obj),
     "ix_": lambda args: _has_mask(args),
     "where": lambda condition, x=None, y=None: x is None,
     "apply_along_axis": lambda func1d, **_: func1d == "nonzero",

@@ -44,3 +44,9 @@ whole = cases("array_equal", "array_equiv")(pairs)
 def with_nan(g: Inputs) -> Calls:
     yield from (call(*pair.args, equal_nan=True) for pair in pairs(g))
     yield call([np.nan, 1], [1, np.nan], equal_nan=True)
+
+
+@cases("array_equal")
+def strings(g: Inputs) -> Calls:
+    for a in g.string_arrays():
+        yield call(a, g.pick([a.astype(f"{a.dtype.kind}50"), g.strings(a.shape, a.dtype.kind)]))

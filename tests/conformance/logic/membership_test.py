@@ -40,3 +40,9 @@ def flattened(ar1: Any, ar2: Any, **options: bool) -> np.ndarray:
 
 isin = cases("isin")(members)
 in1d = cases("in1d", oracle=flattened)(members)
+
+
+@cases("isin")
+def strings(g: Inputs) -> Calls:
+    for a in g.string_arrays():
+        yield call(a, np.append(a.ravel()[::3], g.strings(g.pick([0, 3, 30]), a.dtype.kind)))

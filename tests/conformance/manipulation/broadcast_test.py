@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from tests.conformance.harness import DTYPES, Calls, Compare, Inputs, call, cases
+from tests.conformance.harness import (
+    DTYPES,
+    EMPTY_SHAPES,
+    SHAPES,
+    Calls,
+    Compare,
+    Inputs,
+    call,
+    cases,
+)
 
 
 @cases("broadcast_to", compare=Compare.EXACT)
@@ -41,3 +50,10 @@ def sliding_window_view(g: Inputs) -> Calls:
         (2, 2),
     ]:
         yield call(g.array((4, 5)), window, axis)
+
+
+@cases("broadcast_shapes", oracle=lambda args: np.broadcast_shapes(*args))
+def broadcast_shapes(g: Inputs) -> Calls:
+    for shape in (*SHAPES, *EMPTY_SHAPES):
+        yield call([g.broadcastable(shape) for _ in range(g.integer(1, 3))])
+    yield from map(call, ([], [3, (2, 1)], [2, 3], [(-1,)]))

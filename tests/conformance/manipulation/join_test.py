@@ -1,10 +1,12 @@
 """One array from several."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
 from tests.conformance.harness import DTYPES, Calls, Compare, Inputs, call, cases
+from tests.conformance.harness.call import leaves
 
 
 def companions(g: Inputs, a: np.ndarray, axis: int | None = None) -> list[np.ndarray]:
@@ -18,7 +20,7 @@ def companions(g: Inputs, a: np.ndarray, axis: int | None = None) -> list[np.nda
     return arrays
 
 
-@cases("concatenate", compare=Compare.EXACT)
+@cases("concatenate", "concat", compare=Compare.EXACT)
 def concatenate(g: Inputs) -> Calls:
     for a in g.arrays():
         axis = g.axis(a.ndim)
@@ -61,3 +63,19 @@ def append(g: Inputs) -> Calls:
     for dtype, values in itertools.product(["int32", "float32", "float64"], [1.5, [[0.5, 2.0]]]):
         yield call(g.array(3, dtype), values)
     yield call(g.array((2, 3)), g.array(3), 0)
+
+
+def has_lists_for_blocks(arrays: Any) -> bool:
+    """A harder call may write a block as a list, which changes the depth."""
+    return not all(isinstance(leaf, np.ndarray) for leaf in leaves(arrays))
+
+
+@cases("block", compare=Compare.EXACT, too_hard=has_lists_for_blocks)
+def block(g: Inputs) -> Calls:
+    for a in g.arrays():
+        yield call(companions(g, a, -1))
+        yield call([[a, a], [a, a]])
+        yield call([[[part]] for part in companions(g, a)])
+    a, b = g.array((2, 2)), g.array((2, 1), "float32")
+    yield call([[a, b], [g.array(2, "int8"), 1.5]])
+    yield from map(call, ([1, 2], [], [[a], []], [[a], a], [[a, b], [a]]))

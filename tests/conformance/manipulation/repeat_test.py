@@ -31,3 +31,9 @@ def repeat(g: Inputs) -> Calls:
 def total_that_wraps_around(g: Inputs) -> Calls:
     """NumPy's own total wraps around to 2, and it crashes."""
     yield call(g.array(3), [2**63 - 1, 2**63 - 1, 4])
+
+
+@cases("resize", compare=Compare.EXACT)
+def resize(g: Inputs) -> Calls:
+    for a in g.arrays():
+        yield call(a, g.pick([(), 0, 5, (3, 4), (2, 0), (97, 101), (2, -1)]))

@@ -37,3 +37,17 @@ def stable(g: Inputs) -> Calls:
     ]
     yield from along_axes(g, [*g.arrays(), *special], stable=True)
     yield call(g.array(67, special=True), kind="stable")
+
+
+@cases("sort", "argsort")
+def strings(g: Inputs) -> Calls:
+    yield from along_axes(g, list(g.string_arrays()), stable=True)
+
+
+@cases("lexsort", compare=Compare.EXACT)
+def by_several_keys(g: Inputs) -> Calls:
+    for a in g.arrays():
+        keys = [a, *(g.array(a.shape, g.pick(["bool", "int8"])) for _ in range(g.integer(0, 2)))]
+        yield call(keys, g.axis(a.ndim))
+    yield call([g.array(67), g.strings(67)])
+    yield from map(call, ([], [g.array(2), g.array(3)], [[3, 1, 2], [1, 1, 0]]))

@@ -25,3 +25,9 @@ def along_the_default_axis(g: Inputs) -> Calls:
 @cases("hsplit", "vsplit", "dsplit")
 def a_scalar(g: Inputs) -> Calls:
     yield call(g.array(()), 1)
+
+
+@cases("unstack", compare=Compare.EXACT)
+def unstack(g: Inputs) -> Calls:
+    yield from (call(a, axis=g.axis(a.ndim)) for a in g.arrays() if a.size < 999)
+    yield call(g.array((2, 3)), axis=2)

@@ -5,7 +5,7 @@ import itertools
 from tests.conformance.harness import Calls, Compare, Inputs, call, cases
 
 
-@cases("transpose", compare=Compare.EXACT)
+@cases("transpose", "permute_dims", compare=Compare.EXACT)
 def transpose(g: Inputs) -> Calls:
     for a in g.arrays():
         yield call(a)
@@ -31,3 +31,8 @@ def several_axes(g: Inputs) -> Calls:
 @cases("rollaxis", compare=Compare.EXACT)
 def to_the_front(g: Inputs) -> Calls:
     yield from (call(g.array((2, 3, 4)), axis) for axis in range(-3, 3))
+
+
+@cases("matrix_transpose", compare=Compare.EXACT)
+def last_two(g: Inputs) -> Calls:
+    yield from map(call, g.arrays())

@@ -37,3 +37,22 @@ def with_options(g: Inputs) -> Calls:
         yield call(rows, axis=0)
         yield call(rows.T, axis=-1)
     yield call([[np.nan, 1.0], [0.0, 2.0], [np.nan, 1.0], [np.nan, 0.0]], axis=0)
+
+
+@cases(
+    "unique_values",
+    oracle=via_float32(lambda x: np.unique(x, equal_nan=False)),
+    compare=Compare.EXACT,
+)
+def in_ascending_order(g: Inputs) -> Calls:
+    yield from map(call, with_repeats(g))
+
+
+@cases(*NAMES)
+def strings(g: Inputs) -> Calls:
+    yield from map(call, g.string_arrays())
+
+
+@cases("unique")
+def rows_of_strings(g: Inputs) -> Calls:
+    yield from (call(g.strings((300, 2), kind), axis=0) for kind in "US")

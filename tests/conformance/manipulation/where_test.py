@@ -37,3 +37,19 @@ def select(g: Inputs) -> Calls:
     yield call([[True]], [1, 2])
     yield call([[1, 0]], [1])
     yield call([[True, False]], [[1, 2, 3]])
+
+
+@cases("compress", compare=Compare.EXACT)
+def compress(g: Inputs) -> Calls:
+    for a in g.arrays():
+        axis = g.pick([None, g.axis(a.ndim)])
+        extent = a.size if axis is None or a.ndim == 0 else a.shape[axis]
+        yield call(g.array(g.pick([extent, extent // 2]), g.pick(["bool", "int8"]), 0, 1), a, axis)
+    for condition in ([0, 1], [], [1, 0, 0, 0], [1, 0, 0, 1], [[1]]):
+        yield call(condition, g.array((2, 3)), 1)
+
+
+@cases("extract", compare=Compare.EXACT)
+def extract(g: Inputs) -> Calls:
+    yield from (call(g.array(a.shape, g.pick(["bool", "float32"])), a) for a in g.arrays())
+    yield call([[0, 1], [1, 1]], g.array((2, 3)))

@@ -15,7 +15,18 @@ from tests.conformance.harness import (
 )
 
 
-@cases("negative", "positive", "absolute", "abs", "sign", "reciprocal", "square", "sqrt", "cbrt")
+@cases(
+    "negative",
+    "positive",
+    "absolute",
+    "abs",
+    "sign",
+    "reciprocal",
+    "square",
+    "sqrt",
+    "cbrt",
+    "fabs",
+)
 def unary(g: Inputs) -> Calls:
     yield from unary_calls(g)
     yield from with_dtype(g, 1)
@@ -23,7 +34,7 @@ def unary(g: Inputs) -> Calls:
 
 @cases(
     "add", "subtract", "multiply", "divide", "true_divide", "floor_divide", "remainder", "fmod",
-    "divmod", "power", "copysign", "gcd", "lcm",
+    "divmod", "power", "copysign", "gcd", "lcm", "mod", "pow",
 )  # fmt: skip
 def binary(g: Inputs) -> Calls:
     yield from binary_calls(g)

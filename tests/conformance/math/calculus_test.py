@@ -81,7 +81,7 @@ def slopes(g: Inputs) -> Calls:
     yield call(g.array(9), axis=1)
 
 
-@cases("trapz", oracle=in_float64(np.trapezoid))
+@cases("trapz", "trapezoid", oracle=in_float64(np.trapezoid))
 def areas(g: Inputs) -> Calls:
     for y in g.arrays(low=0, high=3):
         yield call(y, dx=g.pick([1.0, 2, 0.25]), axis=g.axis(y.ndim))

@@ -30,7 +30,7 @@ def sums(g: Inputs) -> Calls:
     yield from along_an_axis(g, g.arrays())
 
 
-@cases("cumprod")
+@cases("cumprod", "nancumprod")
 def products(g: Inputs) -> Calls:
     yield from along_an_axis(g, g.arrays(("bool", *INTEGERS)))
     yield from along_an_axis(g, (a for a in g.arrays(FLOATS, 0.5, 1.5) if a.size < 100))
@@ -39,7 +39,7 @@ def products(g: Inputs) -> Calls:
         yield from along_an_axis(g, [g.arrange(a.astype(dtype), "transposed")])
 
 
-@cases("cumsum", "nancumsum", "cumprod")
+@cases("cumsum", "nancumsum", "cumprod", "nancumprod")
 def in_another_dtype(g: Inputs) -> Calls:
     for source, target in itertools.product(DTYPES, repeat=2):
         yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0, -1]), dtype=target)
@@ -59,3 +59,11 @@ def products_with_headroom(g: Inputs) -> Calls:
     yield call(np.array([300, 400, 0.01], "float16"))
     if runner().has_float64:
         yield call(np.array([[1e30, 1e30, 1e-30], [1e-30, 1e-30, 1e30]], "float32"), 1)
+
+
+@cases("cumulative_sum", "cumulative_prod")
+def along_a_named_axis(g: Inputs) -> Calls:
+    for a in (a for a in g.arrays(low=0.5, high=1.5) if a.size < 100):
+        yield call(a, axis=g.pick([None, g.axis(a.ndim)]), include_initial=g.pick([False, True]))
+    for dtype in DTYPES:
+        yield call(g.array((3, 2), "uint8", 0, 5), axis=0, dtype=dtype, include_initial=True)

@@ -1,6 +1,7 @@
 """Polynomials."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
@@ -61,3 +62,37 @@ def values(g: Inputs) -> Calls:
 @cases("polyval", oracle=in_float64(np.polyval), compare=Compare.ELEMENTWISE)
 def values_with_headroom(g: Inputs) -> Calls:
     yield call(np.array([1, 0, -6e4], "float16"), np.array([300, 280], "float16"))
+
+
+@cases("poly", oracle=in_float64(np.poly), bfloat16=False)
+def from_roots(g: Inputs) -> Calls:
+    for dtype, shape in itertools.product(DTYPES, [1, 2, 6]):
+        yield call(g.array(shape, dtype, -2, 2))
+    yield from map(call, ([1, 2, 3], g.array((2, 3))))
+
+
+@cases("poly")
+def without_roots(g: Inputs) -> Calls:
+    yield call([])
+
+
+@cases("poly", raises="ShapeError")
+def of_a_matrix(g: Inputs) -> Calls:
+    yield call(g.array((3, 3)))
+
+
+def long_division(u: Any, v: Any) -> Any:
+    """Rounding may leave NumPy's remainder with leading terms that should have cancelled."""
+    quotient, remainder = in_float64(np.polydiv)(u, v)
+    if np.size(v) == 1:
+        return quotient, np.zeros_like(remainder[:1])
+    return quotient, remainder[1 - np.size(v) :]
+
+
+@cases("polydiv", oracle=long_division)
+def division(g: Inputs) -> Calls:
+    for dtype, (n, m) in itertools.product(DTYPES[1:], [(3, 3), (2, 5), (7, 1), (6, 3), ((), 2)]):
+        yield call(g.array(n, dtype, 1, 4), g.array(m, g.pick([dtype, g.pick(DTYPES[1:])]), 1, 4))
+    yield call([1, -3, 2], [1, -1])
+    yield call([1, 0, 1, 5], [1, 0, 1])
+    yield from (call([], [1]), call([1], []))

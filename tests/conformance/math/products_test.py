@@ -151,3 +151,23 @@ def chains_with_headroom(g: Inputs) -> Calls:
 @cases("matrix_power", oracle=in_float64(np.linalg.matrix_power))
 def powers_with_headroom(g: Inputs) -> Calls:
     yield call(np.eye(3, k=1, dtype="float16") * 300, 4)
+
+
+@cases("vdot", "vecdot", "matvec", "vecmat")
+def with_vectors(g: Inputs) -> Calls:
+    more = [((2, 3), (3, 2)), ((2, 1, 3), (4, 3)), ((2, 3), (2, 3, 4)), ((2, 4, 3), (2, 3))]
+    for dtype, (left, right) in itertools.product(DTYPES, [*PAIRS, *more, ((3, 1), (3, 3))]):
+        yield call(g.array(left, dtype), g.array(right, g.pick([dtype, g.pick(DTYPES)])))
+    yield call(g.array((131, 131), "float32"), g.array((131, 131), "float32"))
+
+
+@cases("vecdot", "matvec", "vecmat")
+def vectors_in_a_dtype(g: Inputs) -> Calls:
+    for given, asked in itertools.product(("bool", "int8", "float32"), ("int32", *FLOATS[1:])):
+        yield call(g.array((3, 3), given), g.array((3, 3), given), dtype=asked)
+
+
+@cases("vecdot")
+def along_an_axis(g: Inputs) -> Calls:
+    for axis, right in itertools.product(range(-3, 3), [(3, 3, 3), (3, 3), (3,)]):
+        yield call(g.array((3, 3, 3)), g.array(right), axis=axis, keepdims=g.pick([False, True]))

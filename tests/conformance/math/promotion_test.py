@@ -33,3 +33,11 @@ def lists(g: Inputs) -> Calls:
         dtypes = [g.pick(DTYPES) for _ in range(g.integer(1, 4))]
         yield call([g.pick([dtype, g.array(2, dtype)]) for dtype in dtypes])
     yield from map(call, ([], [1], [True], [1, 0.5]))
+
+
+@cases("can_cast", bfloat16=False)
+def casts(g: Inputs) -> Calls:
+    for pair in [*itertools.product(DTYPES, repeat=2), ("U2", "U3"), ("U3", "U2")]:
+        yield call(*pair)
+        yield call(*pair, g.pick(["no", "equiv", "same_kind", "same_kind", "unsafe"]))
+    yield call("int8", "int16", "careful")

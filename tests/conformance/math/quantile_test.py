@@ -16,7 +16,7 @@ from tests.conformance.harness import (
     in_float64,
     near_the_limits,
 )
-from tests.conformance.math.along_axes import along_axes
+from tests.conformance.math.along_axes import along_axes, with_missing_values
 
 METHODS = (
     "linear", "lower", "higher", "nearest", "midpoint", "inverted_cdf", "averaged_inverted_cdf",
@@ -45,15 +45,16 @@ def without_overflow(function: Callable[..., Any]) -> Callable[..., np.ndarray]:
     return oracle
 
 
-QUANTILES = {name: without_overflow(getattr(np, name)) for name in ("quantile", "percentile")}
+NAMES = ("quantile", "percentile", "nanquantile", "nanpercentile")
+QUANTILES = {name: without_overflow(getattr(np, name)) for name in NAMES}
 
 
 def whole(g: Inputs) -> int:
     """The `q` of the largest element."""
-    return 100 if g.name == "percentile" else 1
+    return 100 if g.name.endswith("percentile") else 1
 
 
-@cases("median")
+@cases("median", "nanmedian")
 def medians(g: Inputs) -> Calls:
     yield from along_axes(g, g.arrays())
 
@@ -81,7 +82,7 @@ def every_method(g: Inputs) -> Calls:
     yield call(g.array(5), 0.5, method="cubic")
 
 
-@cases("quantile", "percentile")
+@cases(*NAMES)
 def every_kind_of_q(g: Inputs) -> Calls:
     top = whole(g)
     for dtype in DTYPES:
@@ -105,7 +106,7 @@ def weighted(g: Inputs) -> Calls:
     yield call(g.array(3), q, weights=[1, 2, 3])
 
 
-@cases("median", oracle=in_float64(np.median))
+@cases("median", "nanmedian", oracle=in_float64(np.median))
 def medians_with_headroom(g: Inputs) -> Calls:
     yield from (call(a, 1) for a in near_the_limits(g, (9, 4), signed=True))
 
@@ -118,3 +119,19 @@ def with_headroom(g: Inputs) -> Calls:
     yield call(np.arange(70_000, dtype="float32"), q)
     for a in ([1, 2, np.inf], [-np.inf, 1, 2], [-np.inf, np.inf, np.inf]):
         yield call(np.array(a, "float32"), np.arange(5, dtype="float32") / 4 * whole(g))
+
+
+@cases("nanmedian")
+def medians_of_numbers(g: Inputs) -> Calls:
+    yield from along_axes(g, (with_missing_values(g, dtype) for dtype in FLOATS * 3))
+
+
+@cases(oracle={name: QUANTILES[name] for name in NAMES[2:]})
+def quantiles_of_numbers(g: Inputs) -> Calls:
+    q = np.arange(9) * whole(g) / 8
+    for method, dtype in itertools.product(METHODS, FLOATS[1:]):
+        yield call(with_missing_values(g, dtype), g.pick([q, q[3]]), g.axis(2), method=method)
+    for axis in (0, 1, 0, 1):
+        a = with_missing_values(g, "float32")
+        weights = g.array(a.shape, "int32", 1, 9)
+        yield call(a, q, axis, method="inverted_cdf", weights=weights)

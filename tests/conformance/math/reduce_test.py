@@ -1,6 +1,7 @@
 """Sums, products and extremes."""
 
 import itertools
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ def every_axis(g: Inputs) -> Calls:
     yield from map(call, (3, 0.5, [[1, 2], [3, 4]]))
 
 
-@cases("prod")
+@cases("prod", "nanprod")
 def products(g: Inputs) -> Calls:
     yield from along_axes(g, g.arrays(("bool", *INTEGERS)))
     yield from along_axes(g, (a for a in g.arrays(FLOATS, 0.5, 1.5) if a.size < 100))
@@ -36,13 +37,13 @@ def products(g: Inputs) -> Calls:
         yield from along_axes(g, [g.arrange(a.astype(dtype), "transposed")])
 
 
-@cases("sum", "nansum", "prod")
+@cases("sum", "nansum", "prod", "nanprod")
 def in_another_dtype(g: Inputs) -> Calls:
     for source, target in itertools.product(DTYPES, repeat=2):
         yield call(g.array((3, 2), source, 0, 5), g.pick([None, 0]), dtype=target)
 
 
-@cases("sum", "nansum", "prod", *EXTREMES)
+@cases("sum", "nansum", "prod", "nanprod", *EXTREMES)
 def initial_values(g: Inputs) -> Calls:
     for dtype, shape in itertools.product(DTYPES, [(), (2, 3), (0, 3), (2, 0)]):
         for initial in (2, g.pick([-1, 1.5, 300, np.float32(3)])):
@@ -67,6 +68,26 @@ def positions(g: Inputs) -> Calls:
             yield call(a, axis, keepdims=g.pick([False, True]))
     yield from (call(with_missing_values(g, dtype), axis) for dtype in FLOATS for axis in (0, 1))
     yield call(g.array((2, 3)), 2)
+
+
+def among_numbers(function: Any) -> Any:
+    """NumPy puts an infinity for each NaN, so true ones must be made less extreme than that."""
+
+    def oracle(a: Any, *args: Any, **options: Any) -> Any:
+        is_float = np.asarray(a).dtype.kind == "f"
+        return function(np.clip(np.float64(a), -1e308, 1e308) if is_float else a, *args, **options)
+
+    return oracle
+
+
+@cases(oracle={f.__name__: among_numbers(f) for f in (np.nanargmax, np.nanargmin)})
+def positions_of_numbers(g: Inputs) -> Calls:
+    for a in g.arrays():
+        yield call(a, g.pick([None, g.axis(a.ndim)]), keepdims=g.pick([False, True]))
+    for dtype in FLOATS:
+        a = with_missing_values(g, dtype)
+        yield from (call(a), call(a, 0), call(a[2:], 1), call(a[:, :3], 0))
+        yield call(np.array([[np.nan, np.inf], [np.nan, -np.inf]], dtype), 1)
 
 
 @cases(oracle={"sum": in_float64(np.sum), "prod": in_float64(np.prod)}, compare=Compare.ELEMENTWISE)

@@ -59,3 +59,9 @@ def flat_positions(g: Inputs) -> Calls:
     yield call([0, 0], (2**62, 4))
     yield call([0, 0], (3, 3), ("wrap",))
     yield call([0], (3,), "reflect")
+
+
+@cases("searchsorted")
+def strings(g: Inputs) -> Calls:
+    for v in g.string_arrays():
+        yield call(np.sort(g.strings(30, v.dtype.kind)), v, g.pick(["left", "right"]))

@@ -8,6 +8,7 @@ weft_library(
     hdrs = glob(["*.h"]),
     implementation_deps = [
         "//graph/nn",
+        "//ops/generation",
         "//ops/linalg:decompose",
         "//ops/manipulation:apply",
         "//ops/manipulation:join",

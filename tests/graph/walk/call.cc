@@ -48,6 +48,7 @@ Array draw(char kind, const std::vector<int64_t>& shape, std::mt19937& engine) {
         case 'o':
           return 0;
         case 'i':
+        case 'u':
           return static_cast<double>(engine() % 3);
         case 'b':
           return x > 0;
@@ -56,7 +57,7 @@ Array draw(char kind, const std::vector<int64_t>& shape, std::mt19937& engine) {
       }
     }();
   }
-  const DType dtype = kind == 'i' ? int64 : kind == 'b' ? bool_ : float64;
+  const DType dtype = kind == 'i' ? int64 : kind == 'u' ? uint8 : kind == 'b' ? bool_ : float64;
   return array(values, dtype).reshape(shape);
 }
 

@@ -21,7 +21,7 @@ using Leaves = std::vector<Array>;
 //   s  ascending                         e  the identity, at which eigenvalues are all equal
 //   i  int64 from 0 to 2                 b  bool
 //   a  0, 1, 2 and so on                 o  zeros
-//   z  complex, with parts like x
+//   z  complex, with parts like x        u  uint8
 //
 // A complex array is given and returned as its parts, along one more axis.
 class Call {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "weft/graph/nn/nn.h"
+#include "weft/ops/generation/generation.h"
 #include "weft/ops/linalg/decompose.h"
 #include "weft/ops/manipulation/apply.h"
 #include "weft/ops/math/math.h"
@@ -54,6 +55,10 @@ const Rows kRows([] {
                 {[](const Array& y) { return sqrt(y); }, 2, [](const Array& y) { return y * y; }});
           },
           {"x"});
+  add_row("fromfunction",
+          [](Operand x) { return fromfunction([&](auto i, auto j) { return i * x + j; }, {2, 3}); },
+          {"x"});
+  add_row("mask_indices", [](Int n) { return mask_indices(n, triu); }, {"n"});
   add_row("linalg.svd.S", [](Operand a) { return linalg::svd(a).S; }, {"a"});
 
   add_row("index.basic",

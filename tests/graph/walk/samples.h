@@ -15,6 +15,7 @@ enum class Limit : uint8_t {
   kNoDerivative,       // `grad` must refuse it.
   kUnspecifiedValues,  // Only its shape and dtype count.
   kRandom,             // Under `vmap` it draws other numbers than a loop.
+  kNoNumbers,          // Its result is a struct without arrays, or an array of strings.
 };
 
 struct Sample {

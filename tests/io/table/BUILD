@@ -14,6 +14,16 @@ weft_test(
     ],
 )
 
+weft_test(
+    name = "strings_test",
+    size = "small",
+    srcs = ["strings_test.cc"],
+    deps = [
+        "//io:text",
+        "//ops/generation:convert",
+    ],
+)
+
 weft_binary(
     name = "driver",
     testonly = True,

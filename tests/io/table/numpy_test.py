@@ -1,5 +1,6 @@
 """Compares loadtxt and savetxt with NumPy's, and reads what Python's gzip writes."""
 
+import csv
 import gzip
 import io
 import os
@@ -115,6 +116,26 @@ class TextTest(unittest.TestCase):
             options = {name: value for name, value in options.items() if value is not None}
             with self.subTest(data=data, **options):
                 actual = self.loadtxt(data, **options)
+                self.assert_same(actual, np.loadtxt(self.text, encoding="utf-8", **options))
+
+    def test_loadtxt_gives_numpys_strings(self) -> None:
+        rng = random.Random(3)
+        words = ["Oslo", "São Paulo", "", "NA", "007", 'a "b"', "Doe, Jane", "x;y", "東京", "a\nb"]
+        for _ in range(ROUNDS // 3):
+            delimiter = rng.choice(",;\t|")
+            text = io.StringIO()
+            rows = [[rng.choice(words), rng.choice(words), i] for i in range(rng.randint(1, 5))]
+            csv.writer(text, delimiter=delimiter).writerows([["name", "city", "n"], *rows])
+            options = {
+                "dtype": rng.choice(["U", "str", "U3", "U20"]),
+                "delimiter": delimiter,
+                "quotechar": '"',
+                "skiprows": 1,
+                "usecols": rng.choice([[0], [1, 0], [0, 1, -1]]),
+                "ndmin": rng.randint(0, 2),
+            }
+            with self.subTest(text=text.getvalue(), **options):
+                actual = self.loadtxt(text.getvalue().encode(), **options)
                 self.assert_same(actual, np.loadtxt(self.text, encoding="utf-8", **options))
 
     def test_savetxt_gives_numpys_bytes_or_refuses_as_it_does(self) -> None:

@@ -1,6 +1,8 @@
 // NumPy's functions that call a function.
 
+#include "weft/ops/generation/from_function.h"
 #include "weft/ops/manipulation/apply.h"
+#include "weft/ops/registry/generated/options.h"
 #include "weft/ops/registry/row.h"
 #include "weft/wasm/bridge/exchange.h"
 
@@ -39,6 +41,19 @@ const Rows kRows([] {
           },
           {"func", "a", "axes"});
   add_row("piecewise", piecewise, {"x", "condlist", "funclist"});
+  add_row("fromfunction",
+          [](const Callback& function, const Ints& shape, const DTypeOptions& options) {
+            const auto of_indices = [&](const std::vector<Array>& indices) {
+              return read<ArrayLike>(function(std::vector<Value>(indices.begin(), indices.end())));
+            };
+            return fromfunction(of_indices, shape, options);
+          },
+          {"function", "shape"});
+  add_row("mask_indices",
+          [](Int n, const Callback& mask_func, Int k) {
+            return mask_indices(n, giving_array(mask_func), k);
+          },
+          {"n", "mask_func", {"k", 0}});
 });
 
 }  // namespace

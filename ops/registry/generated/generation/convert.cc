@@ -15,6 +15,10 @@ static const detail::registry::Rows kRows([] {
       "asfarray", asfarray, {"a", {"dtype", none}});
   detail::registry::add_row<Array(const ArrayLike&)>(
       "copy", copy, {"a"});
+  detail::registry::add_row<Array(const ArrayLike&, DType, Int, Int)>(
+      "frombuffer", frombuffer, {"buffer", {"dtype", float64}, {"count", -1}, {"offset", 0}});
+  detail::registry::add_row<Array(const std::vector<std::string>&, std::optional<DType>)>(
+      "from_strings", from_strings, {"strings", {"dtype", none}});
 });
 
 }  // namespace weft

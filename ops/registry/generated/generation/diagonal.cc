@@ -23,6 +23,8 @@ static const detail::registry::Rows kRows([] {
       "trace", trace, {"a", {"offset", 0}, {"axis1", 0}, {"axis2", 1}});
   detail::registry::add_row<std::vector<Array>(Int, Int)>(
       "diag_indices", diag_indices, {"n", {"ndim", 2}});
+  detail::registry::add_row<std::vector<Array>(const ArrayLike&)>(
+      "diag_indices_from", diag_indices_from, {"arr"});
 });
 
 }  // namespace weft

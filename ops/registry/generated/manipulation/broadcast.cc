@@ -13,6 +13,8 @@ static const detail::registry::Rows kRows([] {
       "broadcast_to", broadcast_to, {"array", "shape"});
   detail::registry::add_row<std::vector<Array>(const Arrays&)>(
       "broadcast_arrays", broadcast_arrays, {"args"});
+  detail::registry::add_row<Shape(const std::vector<Ints>&)>(
+      "broadcast_shapes", broadcast_shapes, {"args"});
   detail::registry::add_row<Array(const ArrayLike&, const Ints&, const Axes&)>(
       "sliding_window_view", sliding_window_view, {"x", "window_shape", {"axis", none}});
 });

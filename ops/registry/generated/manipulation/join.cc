@@ -11,6 +11,8 @@ namespace weft {
 static const detail::registry::Rows kRows([] {
   detail::registry::add_row<Array(const Arrays&, std::optional<Int>, const DTypeOptions&)>(
       "concatenate", concatenate, {"arrays", {"axis", 0}});
+  detail::registry::add_row<Array(const Arrays&, std::optional<Int>, const DTypeOptions&)>(
+      "concat", concat, {"arrays", {"axis", 0}});
   detail::registry::add_row<Array(const Arrays&, Int, const DTypeOptions&)>(
       "stack", stack, {"arrays", {"axis", 0}});
   detail::registry::add_row<Array(const Arrays&, const DTypeOptions&)>(
@@ -23,6 +25,8 @@ static const detail::registry::Rows kRows([] {
       "column_stack", column_stack, {"tup"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, std::optional<Int>)>(
       "append", append, {"arr", "values", {"axis", none}});
+  detail::registry::add_row<Array(const Arrays&)>(
+      "block", block, {"arrays"});
 });
 
 }  // namespace weft

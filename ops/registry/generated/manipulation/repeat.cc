@@ -13,6 +13,8 @@ static const detail::registry::Rows kRows([] {
       "tile", tile, {"A", "reps"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, std::optional<Int>)>(
       "repeat", repeat, {"a", "repeats", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const Ints&)>(
+      "resize", resize, {"a", "new_shape"});
 });
 
 }  // namespace weft

@@ -25,6 +25,8 @@ static const detail::registry::Rows kRows([] {
       "sort", sort, {"a", {"axis", -1}, {"kind", none}});
   detail::registry::add_row<Array(const ArrayLike&, std::optional<Int>, std::optional<std::string_view>, const SortOptions&)>(
       "argsort", argsort, {"a", {"axis", -1}, {"kind", none}});
+  detail::registry::add_row<Array(const Arrays&, Int)>(
+      "lexsort", lexsort, {"keys", {"axis", -1}});
 });
 
 }  // namespace weft

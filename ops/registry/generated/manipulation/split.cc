@@ -6,6 +6,17 @@
 #include "weft/ops/registry/row.h"
 #include "weft/ops/registry/readers.h"
 
+namespace weft::detail::registry {
+
+template <>
+struct Fields<weft::UnstackOptions> {
+  static void each(auto visit) {
+    visit(&weft::UnstackOptions::axis, {"axis", 0});
+  }
+};
+
+}  // namespace weft::detail::registry
+
 namespace weft {
 
 static const detail::registry::Rows kRows([] {
@@ -19,6 +30,8 @@ static const detail::registry::Rows kRows([] {
       "vsplit", vsplit, {"ary", "indices_or_sections"});
   detail::registry::add_row<std::vector<Array>(const ArrayLike&, const Ints&)>(
       "dsplit", dsplit, {"ary", "indices_or_sections"});
+  detail::registry::add_row<std::vector<Array>(const ArrayLike&, const UnstackOptions&)>(
+      "unstack", unstack, {"x"});
 });
 
 }  // namespace weft

@@ -17,6 +17,10 @@ static const detail::registry::Rows kRows([] {
       "moveaxis", moveaxis, {"a", "source", "destination"});
   detail::registry::add_row<Array(const ArrayLike&, Int, Int)>(
       "rollaxis", rollaxis, {"a", "axis", {"start", 0}});
+  detail::registry::add_row<Array(const ArrayLike&, const Axes&)>(
+      "permute_dims", permute_dims, {"a", {"axes", none}});
+  detail::registry::add_row<Array(const ArrayLike&)>(
+      "matrix_transpose", matrix_transpose, {"x"});
 });
 
 }  // namespace weft

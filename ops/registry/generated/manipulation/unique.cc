@@ -49,6 +49,8 @@ namespace weft {
 static const detail::registry::Rows kRows([] {
   detail::registry::add_row<Array(const ArrayLike&, const UniqueOptions&)>(
       "unique", unique, {"ar"});
+  detail::registry::add_row<Array(const ArrayLike&)>(
+      "unique_values", unique_values, {"x"});
   detail::registry::add_row<UniqueCountsResult(const ArrayLike&)>(
       "unique_counts", unique_counts, {"x"});
   detail::registry::add_row<UniqueInverseResult(const ArrayLike&)>(

@@ -17,6 +17,10 @@ static const detail::registry::Rows kRows([] {
       "flatnonzero", flatnonzero, {"a"});
   detail::registry::add_row<Array(const ArrayLike&)>(
       "argwhere", argwhere, {"a"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, std::optional<Int>)>(
+      "compress", compress, {"condition", "a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
+      "extract", extract, {"condition", "arr"});
 });
 
 }  // namespace weft

@@ -52,6 +52,8 @@ static const detail::registry::Rows kRows([] {
   detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
       "abs", abs, {"x"});
   detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "fabs", fabs, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
       "sign", sign, {"x"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
       "copysign", copysign, {"x1", "x2"});
@@ -67,6 +69,10 @@ static const detail::registry::Rows kRows([] {
       "gcd", gcd, {"x1", "x2"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
       "lcm", lcm, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "mod", mod, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "pow", pow, {"x1", "x2"});
 });
 
 }  // namespace weft

@@ -21,6 +21,16 @@ static const detail::registry::Rows kRows([] {
       "left_shift", left_shift, {"x1", "x2"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
       "right_shift", right_shift, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&)>(
+      "bitwise_count", bitwise_count, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "bitwise_invert", bitwise_invert, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "bitwise_not", bitwise_not, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "bitwise_left_shift", bitwise_left_shift, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "bitwise_right_shift", bitwise_right_shift, {"x1", "x2"});
 });
 
 }  // namespace weft

@@ -71,6 +71,8 @@ static const detail::registry::Rows kRows([] {
       "gradient", gradient, {"f", {"spacing", 1}});
   detail::registry::add_row<Array(const ArrayLike&, const OptionalArray&, const TrapzOptions&)>(
       "trapz", trapz, {"y", {"x", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const OptionalArray&, const TrapzOptions&)>(
+      "trapezoid", trapezoid, {"y", {"x", none}});
   detail::registry::add_row<Array(const ArrayLike&, const UnwrapOptions&)>(
       "unwrap", unwrap, {"p"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const ArrayLike&, const InterpOptions&)>(

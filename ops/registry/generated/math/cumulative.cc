@@ -6,6 +6,19 @@
 #include "weft/ops/registry/row.h"
 #include "weft/ops/registry/readers.h"
 
+namespace weft::detail::registry {
+
+template <>
+struct Fields<weft::CumulativeOptions> {
+  static void each(auto visit) {
+    visit(&weft::CumulativeOptions::axis, {"axis", none});
+    visit(&weft::CumulativeOptions::dtype, {"dtype", none});
+    visit(&weft::CumulativeOptions::include_initial, {"include_initial", false});
+  }
+};
+
+}  // namespace weft::detail::registry
+
 namespace weft {
 
 static const detail::registry::Rows kRows([] {
@@ -15,6 +28,12 @@ static const detail::registry::Rows kRows([] {
       "nancumsum", nancumsum, {"a", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, std::optional<Int>, const DTypeOptions&)>(
       "cumprod", cumprod, {"a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, std::optional<Int>, const DTypeOptions&)>(
+      "nancumprod", nancumprod, {"a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const CumulativeOptions&)>(
+      "cumulative_sum", cumulative_sum, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const CumulativeOptions&)>(
+      "cumulative_prod", cumulative_prod, {"x"});
 });
 
 }  // namespace weft

@@ -6,6 +6,18 @@
 #include "weft/ops/registry/row.h"
 #include "weft/ops/registry/readers.h"
 
+namespace weft::detail::registry {
+
+template <>
+struct Fields<weft::PolydivResult> {
+  static void each(auto visit) {
+    visit(&weft::PolydivResult::quotient, "quotient");
+    visit(&weft::PolydivResult::remainder, "remainder");
+  }
+};
+
+}  // namespace weft::detail::registry
+
 namespace weft {
 
 static const detail::registry::Rows kRows([] {
@@ -15,6 +27,10 @@ static const detail::registry::Rows kRows([] {
       "polysub", polysub, {"a1", "a2"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
       "polymul", polymul, {"a1", "a2"});
+  detail::registry::add_row<PolydivResult(const ArrayLike&, const ArrayLike&)>(
+      "polydiv", polydiv, {"u", "v"});
+  detail::registry::add_row<Array(const ArrayLike&)>(
+      "poly", poly, {"seq_of_zeros"});
   detail::registry::add_row<Array(const ArrayLike&, Int)>(
       "polyder", polyder, {"p", {"m", 1}});
   detail::registry::add_row<Array(const ArrayLike&, Int, const OptionalArray&)>(

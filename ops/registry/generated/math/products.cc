@@ -9,6 +9,15 @@
 namespace weft::detail::registry {
 
 template <>
+struct Fields<weft::VecdotOptions> {
+  static void each(auto visit) {
+    visit(&weft::VecdotOptions::axis, {"axis", -1});
+    visit(&weft::VecdotOptions::keepdims, {"keepdims", false});
+    visit(&weft::VecdotOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
 struct Fields<weft::CrossOptions> {
   static void each(auto visit) {
     visit(&weft::CrossOptions::axisa, {"axisa", -1});
@@ -29,6 +38,14 @@ static const detail::registry::Rows kRows([] {
       "dot", dot, {"a", "b"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
       "inner", inner, {"a", "b"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
+      "vdot", vdot, {"a", "b"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const VecdotOptions&)>(
+      "vecdot", vecdot, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "matvec", matvec, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "vecmat", vecmat, {"x1", "x2"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
       "outer", outer, {"a", "b"});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(

@@ -13,6 +13,8 @@ static const detail::registry::Rows kRows([] {
       "promote_types", promote_types, {"type1", "type2"});
   detail::registry::add_row<DType(const std::vector<ArrayOrDType>&)>(
       "result_type", result_type, {"arrays_and_dtypes"});
+  detail::registry::add_row<bool(DType, DType, std::string_view)>(
+      "can_cast", can_cast, {"from", "to", {"casting", "safe"}});
 });
 
 }  // namespace weft

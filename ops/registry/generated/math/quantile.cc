@@ -28,6 +28,12 @@ static const detail::registry::Rows kRows([] {
       "quantile", quantile, {"a", "q", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const Axes&, const QuantileOptions&)>(
       "percentile", percentile, {"a", "q", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const Axes&, const KeepDimsOptions&)>(
+      "nanmedian", nanmedian, {"a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const Axes&, const QuantileOptions&)>(
+      "nanquantile", nanquantile, {"a", "q", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const Axes&, const QuantileOptions&)>(
+      "nanpercentile", nanpercentile, {"a", "q", {"axis", none}});
 });
 
 }  // namespace weft

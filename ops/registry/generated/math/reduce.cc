@@ -36,6 +36,8 @@ static const detail::registry::Rows kRows([] {
       "nansum", nansum, {"a", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, const Axes&, const SumOptions&)>(
       "prod", prod, {"a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const Axes&, const SumOptions&)>(
+      "nanprod", nanprod, {"a", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, const Axes&, const ExtremumOptions&)>(
       "max", max, {"a", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, const Axes&, const ExtremumOptions&)>(
@@ -54,6 +56,10 @@ static const detail::registry::Rows kRows([] {
       "argmax", argmax, {"a", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, std::optional<Int>, const KeepDimsOptions&)>(
       "argmin", argmin, {"a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, std::optional<Int>, const KeepDimsOptions&)>(
+      "nanargmax", nanargmax, {"a", {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, std::optional<Int>, const KeepDimsOptions&)>(
+      "nanargmin", nanargmin, {"a", {"axis", none}});
   detail::registry::add_row<Array(const ArrayLike&, const Axes&, const KeepDimsOptions&)>(
       "count_nonzero", count_nonzero, {"a", {"axis", none}});
 });

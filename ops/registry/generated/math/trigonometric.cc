@@ -43,6 +43,22 @@ static const detail::registry::Rows kRows([] {
       "radians", radians, {"x"});
   detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
       "rad2deg", rad2deg, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "asin", asin, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "acos", acos, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "atan", atan, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const UfuncOptions&)>(
+      "atan2", atan2, {"x1", "x2"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "asinh", asinh, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "acosh", acosh, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "atanh", atanh, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const UfuncOptions&)>(
+      "degrees", degrees, {"x"});
 });
 
 }  // namespace weft
