@@ -25,10 +25,12 @@ weft_library(
         "//io",
         "//ops/fft",
         "//ops/generation",
+        "//ops/generation:multivariate_normal",
         "//ops/linalg",
         "//ops/logic",
         "//ops/manipulation",
         "//ops/math",
+        "//ops/special",
     ],
 )
 

@@ -14,3 +14,4 @@
 #include "weft/ops/logic/logic.h"                // IWYU pragma: export
 #include "weft/ops/manipulation/manipulation.h"  // IWYU pragma: export
 #include "weft/ops/math/math.h"                  // IWYU pragma: export
+#include "weft/ops/special/special.h"            // IWYU pragma: export

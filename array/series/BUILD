@@ -12,5 +12,6 @@ weft_library(
         "//array/elementary:__pkg__",
         "//array/prim:__pkg__",
         "//gpu:__subpackages__",
+        "//ops/common:__pkg__",
     ],
 )

@@ -78,6 +78,32 @@ weft_library(
 )
 
 weft_library(
+    name = "series",
+    hdrs = ["series.h"],
+    deps = [
+        "//array:prim",
+        "//array/series",
+    ],
+)
+
+weft_library(
+    name = "half_turns",
+    hdrs = ["half_turns.h"],
+    deps = ["//array:prim"],
+)
+
+weft_library(
+    name = "bessel",
+    srcs = ["bessel.cc"],
+    hdrs = ["bessel.h"],
+    implementation_deps = [
+        ":series",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
     name = "root",
     hdrs = ["root.h"],
     deps = [

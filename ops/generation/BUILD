@@ -135,21 +135,67 @@ weft_library(
 weft_library(
     name = "random",
     srcs = [
+        "counts.cc",
         "distributions.cc",
+        "gamma.cc",
+        "inversion.cc",
         "random.cc",
         "sampling.cc",
     ],
     hdrs = ["random.h"],
     implementation_deps = [
+        ":draw",
+        ":noise",
         ":scopes",
         "//array:prim",
         "//array/base",
+        "//ops/common:convert",
         "//ops/common:require",
+        "//ops/special:gamma",
+        "//ops/special:gaussian",
     ],
     deps = [
         ":optional_shape",
         "//array",
+        "//ops/common:options",
     ],
+)
+
+# The one method of Generator that needs linear algebra.
+weft_library(
+    name = "multivariate_normal",
+    srcs = ["multivariate_normal.cc"],
+    implementation_deps = [
+        ":draw",
+        ":scopes",
+        "//array:prim",
+        "//ops/linalg:decompose",
+    ],
+    deps = [":random"],
+)
+
+weft_library(
+    name = "draw",
+    srcs = ["draw.cc"],
+    hdrs = ["draw.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:require",
+    ],
+    visibility = ["//visibility:private"],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "noise",
+    srcs = ["noise.cc"],
+    hdrs = ["noise.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//ops/common:series",
+    ],
+    visibility = ["//visibility:private"],
+    deps = ["//array"],
 )
 
 weft_library(
@@ -201,7 +247,11 @@ weft_library(
     name = "window",
     srcs = ["window.cc"],
     hdrs = ["window.h"],
-    implementation_deps = ["//array:prim"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/base",
+        "//ops/common:bessel",
+    ],
     deps = ["//array"],
 )
 

@@ -4,36 +4,23 @@
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/generation/draw.h"
 #include "weft/ops/generation/generated/scopes.h"
 #include "weft/ops/generation/random.h"
 
 namespace weft::random {
 
+using detail::check_broadcasts;
+using detail::float_dtype;
 using detail::message;
 using detail::require;
+using detail::working_dtype;
 using enum detail::ScalarOp;
 namespace prim = detail::prim;
 
 namespace {
 
 constexpr uint64_t kLowWord = 0xffffffff;
-
-DType float_dtype(const ArrayLike& a, const ArrayLike& b, std::optional<DType> requested) {
-  detail::Promotion promotion;
-  const DType dtype =
-      requested.value_or(prim::include(prim::include(promotion, a), b).result_for(kDivide));
-  if (!detail::is_float(dtype)) throw DTypeError(message("dtype must be a float, got {}", dtype));
-  return dtype;
-}
-
-// Half floats are drawn in float32, and rounded once.
-DType working_dtype(DType dtype) { return detail::is_half(dtype) ? float32 : dtype; }
-
-void check_broadcasts(const Shape& parameters, const Shape& shape) {
-  if (detail::broadcast_shapes(parameters, shape) != shape) {
-    throw ShapeError(message("parameters of shape {} do not broadcast to {}", parameters, shape));
-  }
-}
 
 // [0, 1), from as many of the high bits as the dtype holds exactly.
 Array unit_interval(const Array& bits, DType dtype) {
@@ -77,7 +64,7 @@ Array scale_fraction(const Array& fine, const Array& coarse, const Array& last, 
 
 Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
   const auto scope = scope_of::uniform(shape, options);
-  const DType dtype = float_dtype(options.low, options.high, options.dtype);
+  const DType dtype = float_dtype({&options.low, &options.high}, options.dtype);
   const DType working = working_dtype(dtype);
   const Array low = options.low.array(dtype);
   const Array high = options.high.array(dtype);
@@ -93,7 +80,7 @@ Array Generator::uniform(const Ints& shape, const UniformOptions& options) {
 // Box and Muller's transform.
 Array Generator::normal(const Ints& shape, const NormalOptions& options) {
   const auto scope = scope_of::normal(shape, options);
-  const DType dtype = float_dtype(options.loc, options.scale, options.dtype);
+  const DType dtype = float_dtype({&options.loc, &options.scale}, options.dtype);
   const DType working = working_dtype(dtype);
   const Array loc = options.loc.array(working);
   const Array given = options.scale.array(working);
@@ -104,6 +91,24 @@ Array Generator::normal(const Ints& shape, const NormalOptions& options) {
   const Array radius = prim::map(kSqrt, prim::map(kLog, 1 - unit_interval(first, working)) * -2);
   const Array cosine = prim::map(kCos, unit_interval(second, working) * (2 * pi));
   return prim::cast(radius * cosine * scale + loc, dtype);
+}
+
+Array Generator::random(const Ints& size, const DTypeOptions& options) {
+  const detail::OpScope scope("random");
+  return uniform(size, {.dtype = options.dtype});
+}
+
+Array Generator::standard_normal(const Ints& size, const DTypeOptions& options) {
+  const detail::OpScope scope("standard_normal");
+  return normal(size, {.dtype = options.dtype});
+}
+
+Array Generator::lognormal(const Ints& size, const LognormalOptions& options) {
+  const auto scope = scope_of::lognormal(size, options);
+  const detail::Draw draw(size, {&options.mean, &options.sigma}, options.dtype);
+  const Array sigma = draw.not_negative(options.sigma, "sigma must not be negative");
+  return draw.round(
+      prim::map(kExp, normal(size, {.loc = draw.real(options.mean), .scale = sigma})));
 }
 
 Array Generator::integers(const ArrayLike& low, const OptionalArray& high,

@@ -2,12 +2,15 @@
 
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "weft/array/base/fork.h"
 #include "weft/array/context.h"
 #include "weft/array/prim.h"
 #include "weft/array/slice_scope.h"
+#include "weft/ops/generation/draw.h"
 #include "weft/ops/generation/generated/scopes.h"
+#include "weft/ops/generation/noise.h"
 
 namespace weft {
 
@@ -43,11 +46,12 @@ Array key_of(const Array& state) {
   return prim::threefry(here(0), here(1));
 }
 
-// The key of one draw is the seed.
-Array split(Array& state) {
-  const Array key = key_of(std::exchange(state, advanced(state)));
-  return prim::select(prim::iota(2, key.device()) == 0, key, 0);
+Array seeded_with(const Array& seed) {
+  return prim::select(prim::iota(2, seed.device()) == 0, seed, 0);
 }
+
+// The key of one draw is the seed.
+Array split(Array& state) { return seeded_with(key_of(std::exchange(state, advanced(state)))); }
 
 constexpr detail::State::Stream kStream = {placed, split};
 
@@ -78,6 +82,20 @@ Array Generator::bits(const Shape& shape) {
   Array key = key_of(state_.exchange(advanced));
   if (const auto slice = detail::SliceScope::position_since(birthplace_)) key += slice->to(device);
   return prim::threefry(key, prim::reshape(counters, shape));
+}
+
+detail::Noise Generator::noise(const detail::Draw& draw) {
+  return {bits(draw.shape()), draw.working()};
+}
+
+// The seeds are one draw, which is made where the states will live.
+std::vector<Generator> Generator::spawn(Int n_children) {
+  const OpScope scope("spawn");
+  const ScopedContext home({.device = placed(state_.get()).device()});
+  const Array seeds = bits({n_children});
+  std::vector<Generator> children(seeds.size(), Generator(0));
+  for (int64_t i = 0; Generator& child : children) child.state_.set(seeded_with(seeds(i++)));
+  return children;
 }
 
 void seed(uint64_t seed) { detail::global_generator().load_state(Generator(seed).state()); }

@@ -1,11 +1,12 @@
 // Draws from the items of an array.
 
-#include <cmath>
-#include <limits>
+#include <cstdint>
 
 #include "weft/array/prim.h"
 #include "weft/ops/common/require.h"
+#include "weft/ops/generation/draw.h"
 #include "weft/ops/generation/generated/scopes.h"
+#include "weft/ops/generation/noise.h"
 #include "weft/ops/generation/random.h"
 
 namespace weft::random {
@@ -46,13 +47,6 @@ class Population {
   int64_t count_;
 };
 
-// How far from one a sum of probabilities may be: as in NumPy, the root of the dtype's epsilon.
-double sum_tolerance(DType dtype) {
-  if (detail::is_half(dtype)) return dtype == float16 ? 0x1p-5 : std::sqrt(0x1p-7);
-  return std::sqrt(dtype == float32 ? std::numeric_limits<float>::epsilon()
-                                    : std::numeric_limits<double>::epsilon());
-}
-
 Array checked_probabilities(const Array& given, int64_t count) {
   if (given.shape() != Shape{count}) {
     throw ShapeError(message("p must have shape ({},), got {}", count, given.shape()));
@@ -60,7 +54,8 @@ Array checked_probabilities(const Array& given, int64_t count) {
   const Array cast = prim::cast(given, detail::promote(given.dtype(), float32));
   const Array p = require(cast >= 0, "probabilities must not be negative or NaN", cast);
   const Array excess = prim::map(kAbsolute, prim::reduce(Reduction::kSum, p, {0}) - 1);
-  return require(excess <= sum_tolerance(given.dtype()), "probabilities do not sum to 1", p);
+  return require(excess <= detail::sum_tolerance(given.dtype()), "probabilities do not sum to 1",
+                 p);
 }
 
 // Running totals in fixed point are exact, so no item is lost to rounding however many there are.
@@ -84,6 +79,35 @@ Array Generator::permutation(const ArrayLike& x, const PermutationOptions& optio
   const auto scope = scope_of::permutation(x, options);
   const Population population(x, options.axis);
   return population.at(prim::argsort(bits({population.count()}), 0));
+}
+
+Array Generator::permuted(const ArrayLike& x, const PermutedOptions& options) {
+  const auto scope = scope_of::permuted(x, options);
+  const Array items = x.array();
+  if (!options.axis) return prim::reshape(permutation(prim::ravel(items)), items.shape());
+  const int axis = detail::normalize_axis(*options.axis, items.ndim());
+  if (items.size() == 0) return prim::copy(items);
+  const int last = items.ndim() - 1;
+  const Array rows = prim::move_axis(items, axis, last);
+  const Array all = prim::reshape(prim::iota(rows.size(), rows.device()), rows.shape());
+  const Array positions = all(ellipsis, slice(1)) + prim::argsort(bits(rows.shape()), last);
+  return prim::move_axis(prim::gather(prim::ravel(rows), {&positions, 1}, 0), last, axis);
+}
+
+// The largest of the logits, each with Gumbel noise added.
+Array Generator::categorical(const Ints& size, const CategoricalOptions& options) {
+  const auto scope = scope_of::categorical(size, options);
+  const detail::Draw draw(size, {&detail::required(options.logits, "logits")}, none);
+  const Array given = prim::stop_gradient(options.logits.array(draw.working()));
+  const int last = given.ndim() - 1;
+  const Array logits = draw.vectors(
+      prim::move_axis(given, detail::normalize_axis(options.axis, given.ndim()), last), "logits");
+  const Array largest = prim::reduce(Reduction::kMax, logits, {last}, /*keepdims=*/true);
+  const Array relative = require(prim::map(kAbsolute, largest) < inf,
+                                 "the largest logit must be finite", logits - largest);
+  detail::Noise source(bits(draw.shape_with(logits.shape(last))), draw.working());
+  const Array scores = relative - prim::map(kLog, source.exponential());
+  return prim::reduce(Reduction::kArgMax, scores, {scores.ndim() - 1});
 }
 
 Array Generator::sample(const ArrayLike& a, const OptionalShape& size,

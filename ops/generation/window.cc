@@ -1,8 +1,11 @@
 #include "weft/ops/generation/window.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "weft/array/base/function_ref.h"
 #include "weft/array/prim.h"
+#include "weft/ops/common/bessel.h"
 
 namespace weft {
 
@@ -13,7 +16,7 @@ namespace prim = detail::prim;
 namespace {
 
 // Samples `profile` at `count` points from -1 to 1. One point alone is the peak.
-Array taper(int64_t count, Array (*profile)(const Array&)) {
+Array taper(int64_t count, detail::FunctionRef<Array(const Array&)> profile) {
   if (count <= 1) return ones(std::max<int64_t>(count, 0));
   const Device device = detail::current_device();
   const Array index = prim::cast(prim::iota(count, device), prim::widest_float(device));
@@ -42,6 +45,17 @@ Array hamming(Int M) {
 Array hanning(Int M) {
   const OpScope scope("hanning");
   return taper(M, [](const Array& t) { return 0.5 + 0.5 * prim::map(kCos, pi * t); });
+}
+
+Array kaiser(Int M, double beta) {
+  const OpScope scope("kaiser");
+  return taper(M, [beta](const Array& t) {
+    const Array peak = prim::constant(std::abs(beta), t.dtype(), t.device());
+    const Array height = prim::map(kSqrt, (1 - t) * (1 + t));
+    // i0(peak * height) / i0(peak), with the exponentials that might overflow divided on paper.
+    return detail::scaled_bessel_i0(peak * height) / detail::scaled_bessel_i0(peak) *
+           prim::map(kExp, -peak * t * t / (1 + height));
+  });
 }
 
 }  // namespace weft

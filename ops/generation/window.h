@@ -18,4 +18,8 @@ Array hamming(Int M);
 // The Hann window: a raised cosine that ends at zero.
 Array hanning(Int M);
 
+// The Kaiser window. A larger `beta` gives lower side lobes and a wider main lobe: 0 is
+// rectangular, and 8.6 is like `blackman`.
+Array kaiser(Int M, double beta);
+
 }  // namespace weft

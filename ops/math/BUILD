@@ -6,6 +6,7 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":arithmetic",
+        ":bessel",
         ":bitwise",
         ":calculus",
         ":complex",
@@ -134,6 +135,21 @@ weft_library(
         "//array",
         "//ops/common:options",
     ],
+)
+
+weft_library(
+    name = "bessel",
+    srcs = ["bessel.cc"],
+    hdrs = ["bessel.h"],
+    implementation_deps = [
+        ":scopes",
+        "//array:prim",
+        "//ops/common:bessel",
+        "//ops/common:half_turns",
+        "//ops/common:series",
+    ],
+    visibility = ["//visibility:public"],
+    deps = ["//array"],
 )
 
 weft_library(

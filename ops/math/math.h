@@ -4,6 +4,7 @@
 
 #include "weft/ops/common/options.h"      // IWYU pragma: export
 #include "weft/ops/math/arithmetic.h"     // IWYU pragma: export
+#include "weft/ops/math/bessel.h"         // IWYU pragma: export
 #include "weft/ops/math/bitwise.h"        // IWYU pragma: export
 #include "weft/ops/math/calculus.h"       // IWYU pragma: export
 #include "weft/ops/math/complex.h"        // IWYU pragma: export

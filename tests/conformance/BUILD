@@ -48,7 +48,7 @@ weft_library(
 weft_library(
     name = "runner",
     srcs = ["runner/main.cc"],
-    visibility = ["//tests/surface:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         ":wire",
         "//array",

@@ -170,6 +170,19 @@ test("lists nest at most 64 deep, so one that contains itself is refused", () =>
   assertThrows(() => np.grad((x) => x)(loop), np.ValueError, /64/);
 });
 
+test("a generator has NumPy's distributions, and spawns others", () => {
+  const rng = new np.random.Generator(1);
+  assertHolds(rng.multinomial([1], { n: 7, pvals: [0, 1, 0] }), [[0, 7, 0]]);
+  assertHolds(rng.binomial([2], { n: [2 ** 24 + 1, 3], p: 1 }), [2 ** 24 + 1, 3]);
+  assert.ok(Math.abs(rng.gamma([10000], { shape: 2, scale: 3 }).mean().item() - 6) < 0.25);
+  assertThrows(() => rng.gamma([2]), np.ValueError, /shape/);
+
+  const draws = (parent) => parent.spawn(2).map((child) => child.random([]).item());
+  const [first, second] = draws(new np.random.Generator(1));
+  assert.notEqual(first, second);
+  assert.deepEqual(draws(new np.random.Generator(1)), [first, second]);
+});
+
 test("a generator repeats from its seed or its state", () => {
   const rng = new np.random.Generator(42);
   const state = rng.state();

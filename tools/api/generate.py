@@ -20,8 +20,7 @@ from tools.api.trees import result_trees, tree_fields
 
 # The functions of these packages get overloads, scopes and rows, and their results become trees.
 PACKAGES = [Path("ops", name) for name in ("generation", "linalg", "logic", "manipulation", "math")]
-PACKAGES += [Path("graph/nn")]
-PACKAGES += [Path("ops/fft")]
+PACKAGES += [Path("ops/fft"), Path("ops/special"), Path("graph/nn")]
 _MAKERS = Path("array/make.h")
 _CLASSES = {"Generator": Path("wasm/bridge/generated/generator.cc")}
 
@@ -30,7 +29,7 @@ _CLASSES = {"Generator": Path("wasm/bridge/generated/generator.cc")}
 _BY_HAND = {
     *("arange", "atleast_1d", "atleast_2d", "atleast_3d", "where", "iinfo"),
     *("apply_along_axis", "apply_over_axes", "piecewise", "random.seed"),
-    *("fromfunction", "mask_indices"),
+    *("fromfunction", "mask_indices", "Generator.spawn"),
 }
 
 FOLDERS = [path / "generated" for path in (*PACKAGES, Path("ops/registry"), Path("wasm/bridge"))]

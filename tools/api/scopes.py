@@ -16,7 +16,7 @@ _POSITIONAL_ATTRIBUTES = {
     *("gradient.spacing", "pad.pad_width", "polyint.k", "repeat.repeats"),
 }
 _KEYWORD_OPERANDS = {
-    *("weights", "aweights", "fweights", "p", "mean", "sorter"),
+    *("weights", "aweights", "fweights", "p", "mean", "sorter", "cov", "pvals", "logits"),
     *("prepend", "append", "to_begin", "to_end"),
 }
 

@@ -1,4 +1,4 @@
-"""Python programs and tests, run by a pinned interpreter that has NumPy."""
+"""Python programs and tests, run by a pinned interpreter that has NumPy and SciPy."""
 
 # A program that is another's data, or a test's, shares that one's runfiles.
 _LAUNCHER = """\

@@ -20,6 +20,7 @@ ROOTS = {
     "manipulation": ["ops/manipulation/manipulation.h"],
     "logic": ["ops/logic/logic.h"],
     "math": ["ops/math/math.h"],
+    "special": ["ops/special/special.h"],
     "linalg": ["ops/linalg/linalg.h"],
     "fft": ["ops/fft/fft.h"],
     "graph": ["graph/graph.h"],

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "weft_binary", "weft_library")
+load("//tools/build:defs.bzl", "by_platform", "weft_binary", "weft_library")
 
 _WASM = ["@platforms//cpu:wasm32"]
 
@@ -34,15 +34,35 @@ weft_library(
     alwayslink = True,
 )
 
+# Random generators. These rows need nothing of JavaScript's, so native tests can call them too.
+_GENERATOR_ROWS = [
+    "generated/generator.cc",
+    "rows/random.cc",
+]
+
+weft_library(
+    name = "generator_rows",
+    srcs = _GENERATOR_ROWS,
+    hdrs = ["handle.h"],
+    copts = by_platform(wasm = ["-Oz"]),
+    visibility = ["//tests/ops/generation:__pkg__"],
+    deps = [
+        "//array",
+        "//array/base",
+        "//ops/generation:multivariate_normal",
+        "//ops/generation:random",
+        "//ops/registry:readers",
+        "//ops/registry:table",
+    ],
+    alwayslink = True,
+)
+
 # The other rows are compiled for size, as those of //ops/registry are.
 weft_library(
     name = "rows",
     srcs = glob(
-        [
-            "generated/*.cc",
-            "rows/*.cc",
-        ],
-        exclude = _HOT_ROWS,
+        ["rows/*.cc"],
+        exclude = _HOT_ROWS + _GENERATOR_ROWS,
     ),
     copts = ["-Oz"],
     target_compatible_with = _WASM,
@@ -60,7 +80,6 @@ weft_library(
         "//io:summary",
         "//io:summary_line",
         "//ops/generation:from_function",
-        "//ops/generation:random",
         "//ops/manipulation:apply",
         "//ops/registry:nn/functions",
         "//ops/registry:nn/images",
@@ -85,6 +104,7 @@ weft_binary(
     visibility = ["//wasm:__pkg__"],
     deps = [
         ":bridge",
+        ":generator_rows",
         ":rows",
     ],
 )

@@ -161,6 +161,7 @@ for (const [file, parts] of Object.entries({
   fft: exportsOf("fft."),
   linalg: exportsOf("linalg."),
   nn: exportsOf("nn."),
+  special: exportsOf("special."),
 })) {
   writeFileSync(new URL(`${file}.ts`, folder), `${[HEADER, ...parts].join("\n\n")}\n`);
 }

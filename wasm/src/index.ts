@@ -26,6 +26,7 @@ export * from "./files.ts";
 export * as fft from "./generated/fft.ts";
 export * as linalg from "./generated/linalg.ts";
 export * from "./generated/numpy.ts";
+export * as special from "./generated/special.ts";
 export * from "./graph.ts";
 export * from "./host_function.ts";
 export * from "./loops.ts";

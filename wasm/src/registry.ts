@@ -54,6 +54,7 @@ const TAKES_INTEGERS = new RegExp(
     ":(indices|indices_or_sections|multi_index|repeats|sorter|fweights|labels|pad_width|stat_length)$",
     "^(choose:a|bincount:x|histogram(2d|dd):bins)$",
     "^((delete|insert):obj|put:ind|ldexp:x2|packbits:a)$",
+    "^Generator.(binomial|multinomial):n$",
     "^(ix_|randint|Generator.integers|bitwise_\\w+|invert|(left|right)_shift|gcd|lcm):",
   ].join("|"),
 );

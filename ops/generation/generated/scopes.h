@@ -86,12 +86,104 @@ detail::CallScope normal(const auto& shape, const auto& options) {
   return {"normal", detail::Attribute("shape", shape), detail::Attribute("loc", options.loc), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
 }
 
+detail::CallScope lognormal(const auto& size, const auto& options) {
+  return {"lognormal", detail::Attribute("size", size), options.mean, detail::Attribute("sigma", options.sigma), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope truncated_normal(const auto& size, const auto& options) {
+  return {"truncated_normal", detail::Attribute("size", size), detail::Attribute("lower", options.lower), detail::Attribute("upper", options.upper), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope multivariate_normal(const auto& size, const auto& options) {
+  return {"multivariate_normal", detail::Attribute("size", size), options.mean, options.cov, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope exponential(const auto& size, const auto& options) {
+  return {"exponential", detail::Attribute("size", size), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope rayleigh(const auto& size, const auto& options) {
+  return {"rayleigh", detail::Attribute("size", size), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope weibull(const auto& size, const auto& options) {
+  return {"weibull", detail::Attribute("size", size), detail::Attribute("a", options.a), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope pareto(const auto& size, const auto& options) {
+  return {"pareto", detail::Attribute("size", size), detail::Attribute("a", options.a), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope laplace(const auto& size, const auto& options) {
+  return {"laplace", detail::Attribute("size", size), detail::Attribute("loc", options.loc), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope logistic(const auto& size, const auto& options) {
+  return {"logistic", detail::Attribute("size", size), detail::Attribute("loc", options.loc), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope gumbel(const auto& size, const auto& options) {
+  return {"gumbel", detail::Attribute("size", size), detail::Attribute("loc", options.loc), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope triangular(const auto& size, const auto& options) {
+  return {"triangular", detail::Attribute("size", size), detail::Attribute("left", options.left), detail::Attribute("mode", options.mode), detail::Attribute("right", options.right), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope gamma(const auto& size, const auto& options) {
+  return {"gamma", detail::Attribute("size", size), detail::Attribute("shape", options.shape), detail::Attribute("scale", options.scale), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope chisquare(const auto& size, const auto& options) {
+  return {"chisquare", detail::Attribute("size", size), detail::Attribute("df", options.df), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope standard_t(const auto& size, const auto& options) {
+  return {"standard_t", detail::Attribute("size", size), detail::Attribute("df", options.df), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope beta(const auto& size, const auto& options) {
+  return {"beta", detail::Attribute("size", size), detail::Attribute("a", options.a), detail::Attribute("b", options.b), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope dirichlet(const auto& size, const auto& options) {
+  return {"dirichlet", detail::Attribute("size", size), detail::Attribute("alpha", options.alpha), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope bernoulli(const auto& size, const auto& options) {
+  return {"bernoulli", detail::Attribute("size", size), options.p};
+}
+
+detail::CallScope geometric(const auto& size, const auto& options) {
+  return {"geometric", detail::Attribute("size", size), options.p};
+}
+
+detail::CallScope poisson(const auto& size, const auto& options) {
+  return {"poisson", detail::Attribute("size", size), detail::Attribute("lam", options.lam)};
+}
+
+detail::CallScope binomial(const auto& size, const auto& options) {
+  return {"binomial", detail::Attribute("size", size), detail::Attribute("n", options.n), options.p};
+}
+
+detail::CallScope multinomial(const auto& size, const auto& options) {
+  return {"multinomial", detail::Attribute("size", size), detail::Attribute("n", options.n), options.pvals};
+}
+
+detail::CallScope categorical(const auto& size, const auto& options) {
+  return {"categorical", detail::Attribute("size", size), options.logits, detail::Attribute("axis", options.axis)};
+}
+
 detail::CallScope integers(const auto& low, const auto& high, const auto& size, const auto& dtype) {
   return {"integers", low, high, detail::Attribute("size", size), detail::Attribute("dtype", dtype)};
 }
 
 detail::CallScope permutation(const auto& x, const auto& options) {
   return {"permutation", x, detail::Attribute("axis", options.axis)};
+}
+
+detail::CallScope permuted(const auto& x, const auto& options) {
+  return {"permuted", x, detail::Attribute("axis", options.axis)};
 }
 
 detail::CallScope choice(const auto& a, const auto& size, const auto& options) {

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import special
 
 from tests.conformance.harness import Call, call
 
@@ -80,15 +81,6 @@ def add(
 
 def grid(kind: Any) -> Callable[..., Any]:
     return lambda ranges: kind[tuple(slice(*bounds) for bounds in ranges)]
-
-
-def erf(x: np.ndarray) -> np.ndarray:
-    """NumPy has none, so this is formula 7.1.26 of Abramowitz and Stegun."""
-    t = 1 / (1 + 0.3275911 * np.abs(x))
-    series = 0.254829592 + t * (
-        -0.284496736 + t * (1.421413741 + t * (t * 1.061405429 - 1.453152027))
-    )
-    return np.copysign(1 - t * series * np.exp(-x * x), x)
 
 
 def on_a_copy(write: Callable[..., None]) -> Callable[..., np.ndarray]:
@@ -193,7 +185,7 @@ add("negative, positive, absolute, abs, sign, square, cbrt", lambda d: call(d.x)
 add("exp, exp2, expm1, sin, cos, arctan, sinh, cosh, tanh, arcsinh", lambda d: call(d.x))
 add("deg2rad, radians, rad2deg, floor, ceil, trunc, rint", lambda d: call(d.x))
 add("fix", lambda d: call(d.x), np.trunc)
-add("erf", lambda d: call(d.x), erf)
+add("erf", lambda d: call(d.x), special.erf)
 add("reciprocal, sqrt, log, log2, log10, log1p, arccosh", lambda d: call(d.positive))
 add("tan, arcsin, arccos, arctanh", lambda d: call(d.unit))
 add("around, round", lambda d: call(d.x, 2))
@@ -317,6 +309,20 @@ add("can_cast", lambda d: call("int32", "float32"))
 add("isdtype", lambda d: call(d.x.dtype, "numeric"))
 add("finfo", lambda d: call("float32"), lambda t: [np.finfo(t).bits], lambda r: r[0])
 add("iinfo", lambda d: call("int64"), lambda t: [np.iinfo(t).bits], lambda r: r[0])
+
+
+def add_special(names: str, make: Callable[[Data], Call]) -> None:
+    for name in names.split():
+        add(f"special.{name}", make, getattr(special, name))
+
+
+add("i0, sinc", lambda d: call(d.x))
+add("kaiser", lambda d: call(d.n, 8.6))
+add_special("erfc ndtr log_ndtr expit i0e i1e", lambda d: call(d.x))
+add_special("gamma gammaln digamma", lambda d: call(d.positive))
+add_special("erfinv ndtri logit", lambda d: call(d.unit))
+add_special("ndtri_exp", lambda d: call(-d.positive))
+add_special("betaln xlogy xlog1py", lambda d: call(d.positive, d.unit))
 
 add("linalg.cholesky, linalg.det, linalg.slogdet, linalg.inv", lambda d: call(d.definite))
 add("linalg.eigvalsh, linalg.matrix_rank, linalg.pinv", lambda d: call(d.definite))

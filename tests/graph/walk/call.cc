@@ -35,6 +35,8 @@ Array draw(char kind, const std::vector<int64_t>& shape, std::mt19937& engine) {
           return u;
         case 'g':
           return 1 + 2 * u;
+        case 'm':
+          return -3 * u;
         case 's':
           return (static_cast<double>(i) + u) * 3 / static_cast<double>(values.size()) - 1.5;
         case 'd':

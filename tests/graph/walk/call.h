@@ -22,6 +22,7 @@ using Leaves = std::vector<Array>;
 //   i  int64 from 0 to 2                 b  bool
 //   a  0, 1, 2 and so on                 o  zeros
 //   z  complex, with parts like x        u  uint8
+//   m  negative
 //
 // A complex array is given and returned as its parts, along one more axis.
 class Call {

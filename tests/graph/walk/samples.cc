@@ -272,6 +272,15 @@ constexpr Entry kEntries[] = {
     {"fft.rfft2 fft.rfftn fft.fftshift fft.ifftshift", "x(3,4)"},
     {"fft.fftfreq fft.rfftfreq", "5|4, g()"},
 
+    // Special functions.
+    {"kaiser", "4, 2.5"},
+    {"special.gamma special.gammaln special.digamma", "p(2,3)|g(2,3)|x(2,3)"},
+    {"special.betaln", "g(2,3), p(3)|g(3), 40.0|7.5, g(3)"},
+    {"special.erfinv special.ndtri special.logit", "p(2,3)"},
+    {"special.ndtri_exp", "m(2,3)"},
+    {"special.xlogy special.xlog1py", "x(2,3), p(3)|o(3), g(3)"},
+    {"sinc i0 special.expit special.erfc special.ndtr special.log_ndtr", "*|o(2)"},
+
     // Indexing, and neural networks.
     {"index.basic", "x(4,3)"},
     {"index.arrays index.apart", "x(3,3,3), i(4), i(2,1)"},

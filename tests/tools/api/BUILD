@@ -11,6 +11,7 @@ headers(
         "//ops/logic:scopes",
         "//ops/manipulation:scopes",
         "//ops/math:scopes",
+        "//ops/special:scopes",
     ],
 )
 

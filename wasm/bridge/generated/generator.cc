@@ -27,9 +27,148 @@ struct Fields<weft::random::NormalOptions> {
 };
 
 template <>
+struct Fields<weft::random::LognormalOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::LognormalOptions::mean, {"mean", 0});
+    visit(&weft::random::LognormalOptions::sigma, {"sigma", 1});
+    visit(&weft::random::LognormalOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::TruncatedNormalOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::TruncatedNormalOptions::lower, {"lower", none});
+    visit(&weft::random::TruncatedNormalOptions::upper, {"upper", none});
+    visit(&weft::random::TruncatedNormalOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::MultivariateNormalOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::MultivariateNormalOptions::mean, {"mean", none});
+    visit(&weft::random::MultivariateNormalOptions::cov, {"cov", none});
+    visit(&weft::random::MultivariateNormalOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::ScaleOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::ScaleOptions::scale, {"scale", 1});
+    visit(&weft::random::ScaleOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::PowerLawOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::PowerLawOptions::a, {"a", none});
+    visit(&weft::random::PowerLawOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::TriangularOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::TriangularOptions::left, {"left", none});
+    visit(&weft::random::TriangularOptions::mode, {"mode", none});
+    visit(&weft::random::TriangularOptions::right, {"right", none});
+    visit(&weft::random::TriangularOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::GammaOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::GammaOptions::shape, {"shape", none});
+    visit(&weft::random::GammaOptions::scale, {"scale", 1});
+    visit(&weft::random::GammaOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::DegreesOfFreedomOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::DegreesOfFreedomOptions::df, {"df", none});
+    visit(&weft::random::DegreesOfFreedomOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::BetaOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::BetaOptions::a, {"a", none});
+    visit(&weft::random::BetaOptions::b, {"b", none});
+    visit(&weft::random::BetaOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::DirichletOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::DirichletOptions::alpha, {"alpha", none});
+    visit(&weft::random::DirichletOptions::dtype, {"dtype", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::BernoulliOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::BernoulliOptions::p, {"p", 0.5});
+  }
+};
+
+template <>
+struct Fields<weft::random::GeometricOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::GeometricOptions::p, {"p", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::PoissonOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::PoissonOptions::lam, {"lam", 1});
+  }
+};
+
+template <>
+struct Fields<weft::random::BinomialOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::BinomialOptions::n, {"n", none});
+    visit(&weft::random::BinomialOptions::p, {"p", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::MultinomialOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::MultinomialOptions::n, {"n", none});
+    visit(&weft::random::MultinomialOptions::pvals, {"pvals", none});
+  }
+};
+
+template <>
+struct Fields<weft::random::CategoricalOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::CategoricalOptions::logits, {"logits", none});
+    visit(&weft::random::CategoricalOptions::axis, {"axis", -1});
+  }
+};
+
+template <>
 struct Fields<weft::random::PermutationOptions> {
   static void each(auto visit) {
     visit(&weft::random::PermutationOptions::axis, {"axis", 0});
+  }
+};
+
+template <>
+struct Fields<weft::random::PermutedOptions> {
+  static void each(auto visit) {
+    visit(&weft::random::PermutedOptions::axis, {"axis", none});
   }
 };
 
@@ -52,9 +191,61 @@ static const detail::registry::Rows kRows([] {
   detail::registry::add_row(
       "Generator.normal", [](detail::registry::Handle<Generator> self, const Ints& shape, const NormalOptions& options) { return self->value.normal(shape, options); }, {"self", "shape"});
   detail::registry::add_row(
+      "Generator.random", [](detail::registry::Handle<Generator> self, const Ints& size, const DTypeOptions& options) { return self->value.random(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.standard_normal", [](detail::registry::Handle<Generator> self, const Ints& size, const DTypeOptions& options) { return self->value.standard_normal(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.lognormal", [](detail::registry::Handle<Generator> self, const Ints& size, const LognormalOptions& options) { return self->value.lognormal(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.truncated_normal", [](detail::registry::Handle<Generator> self, const Ints& size, const TruncatedNormalOptions& options) { return self->value.truncated_normal(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.multivariate_normal", [](detail::registry::Handle<Generator> self, const Ints& size, const MultivariateNormalOptions& options) { return self->value.multivariate_normal(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.exponential", [](detail::registry::Handle<Generator> self, const Ints& size, const ScaleOptions& options) { return self->value.exponential(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.rayleigh", [](detail::registry::Handle<Generator> self, const Ints& size, const ScaleOptions& options) { return self->value.rayleigh(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.weibull", [](detail::registry::Handle<Generator> self, const Ints& size, const PowerLawOptions& options) { return self->value.weibull(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.pareto", [](detail::registry::Handle<Generator> self, const Ints& size, const PowerLawOptions& options) { return self->value.pareto(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.laplace", [](detail::registry::Handle<Generator> self, const Ints& size, const LocScaleOptions& options) { return self->value.laplace(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.logistic", [](detail::registry::Handle<Generator> self, const Ints& size, const LocScaleOptions& options) { return self->value.logistic(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.gumbel", [](detail::registry::Handle<Generator> self, const Ints& size, const LocScaleOptions& options) { return self->value.gumbel(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.standard_cauchy", [](detail::registry::Handle<Generator> self, const Ints& size, const DTypeOptions& options) { return self->value.standard_cauchy(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.triangular", [](detail::registry::Handle<Generator> self, const Ints& size, const TriangularOptions& options) { return self->value.triangular(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.gamma", [](detail::registry::Handle<Generator> self, const Ints& size, const GammaOptions& options) { return self->value.gamma(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.chisquare", [](detail::registry::Handle<Generator> self, const Ints& size, const DegreesOfFreedomOptions& options) { return self->value.chisquare(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.standard_t", [](detail::registry::Handle<Generator> self, const Ints& size, const DegreesOfFreedomOptions& options) { return self->value.standard_t(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.beta", [](detail::registry::Handle<Generator> self, const Ints& size, const BetaOptions& options) { return self->value.beta(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.dirichlet", [](detail::registry::Handle<Generator> self, const Ints& size, const DirichletOptions& options) { return self->value.dirichlet(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.bernoulli", [](detail::registry::Handle<Generator> self, const Ints& size, const BernoulliOptions& options) { return self->value.bernoulli(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.geometric", [](detail::registry::Handle<Generator> self, const Ints& size, const GeometricOptions& options) { return self->value.geometric(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.poisson", [](detail::registry::Handle<Generator> self, const Ints& size, const PoissonOptions& options) { return self->value.poisson(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.binomial", [](detail::registry::Handle<Generator> self, const Ints& size, const BinomialOptions& options) { return self->value.binomial(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.multinomial", [](detail::registry::Handle<Generator> self, const Ints& size, const MultinomialOptions& options) { return self->value.multinomial(size, options); }, {"self", "size"});
+  detail::registry::add_row(
+      "Generator.categorical", [](detail::registry::Handle<Generator> self, const Ints& size, const CategoricalOptions& options) { return self->value.categorical(size, options); }, {"self", "size"});
+  detail::registry::add_row(
       "Generator.integers", [](detail::registry::Handle<Generator> self, const ArrayLike& low, const OptionalArray& high, const OptionalShape& size, DType dtype) { return self->value.integers(low, high, size, dtype); }, {"self", "low", {"high", none}, {"size", none}, {"dtype", int64}});
   detail::registry::add_row(
       "Generator.permutation", [](detail::registry::Handle<Generator> self, const ArrayLike& x, const PermutationOptions& options) { return self->value.permutation(x, options); }, {"self", "x"});
+  detail::registry::add_row(
+      "Generator.permuted", [](detail::registry::Handle<Generator> self, const ArrayLike& x, const PermutedOptions& options) { return self->value.permuted(x, options); }, {"self", "x"});
   detail::registry::add_row(
       "Generator.choice", [](detail::registry::Handle<Generator> self, const ArrayLike& a, const OptionalShape& size, const ChoiceOptions& options) { return self->value.choice(a, size, options); }, {"self", "a", {"size", none}});
   detail::registry::add_row(

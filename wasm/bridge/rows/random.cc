@@ -2,6 +2,10 @@
 
 #include "weft/ops/generation/random.h"
 
+#include <cstdint>
+#include <utility>
+#include <vector>
+
 #include "weft/array/base/op_scope.h"
 #include "weft/ops/registry/row.h"
 #include "weft/wasm/bridge/handle.h"
@@ -18,12 +22,21 @@ uint64_t seed_of(const ArrayLike& seed) {
   return number->as<uint64_t>();
 }
 
+OneOf<kIntegers> spawn(Handle<random::Generator> self, Int n_children) {
+  std::vector<Value> handles;
+  for (const random::Generator& child : self->value.spawn(n_children)) {
+    handles.emplace_back(hand_over_stateful(child));
+  }
+  return {Value::list(std::move(handles))};
+}
+
 const Rows kRows([] {
   add_row("js.seed", [](const ArrayLike& seed) { random::seed(seed_of(seed)); }, {"seed"});
   add_row(
       "js.Generator",
       [](const ArrayLike& seed) { return hand_over_stateful(random::Generator(seed_of(seed))); },
       {"seed"});
+  add_row("js.spawn", spawn, {"self", "n_children"});
 });
 
 }  // namespace

@@ -17,6 +17,8 @@ static const detail::registry::Rows kRows([] {
       "hamming", hamming, {"M"});
   detail::registry::add_row<Array(Int)>(
       "hanning", hanning, {"M"});
+  detail::registry::add_row<Array(Int, double)>(
+      "kaiser", kaiser, {"M", "beta"});
 });
 
 }  // namespace weft
