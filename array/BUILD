@@ -151,7 +151,10 @@ weft_library(
     srcs = ["parallel.cc"],
     hdrs = ["parallel.h"],
     implementation_deps = ["//array/cpu/runtime"],
-    visibility = ["//io:__subpackages__"],
+    visibility = [
+        "//io:__subpackages__",
+        "//ops/linalg:__pkg__",
+    ],
     deps = ["//array/base"],
 )
 

@@ -8,6 +8,7 @@
 #include "weft/array/prim/common_type.h"    // IWYU pragma: export
 #include "weft/array/prim/complex.h"        // IWYU pragma: export
 #include "weft/array/prim/custom_rule.h"    // IWYU pragma: export
+#include "weft/array/prim/eliminate.h"      // IWYU pragma: export
 #include "weft/array/prim/exact.h"          // IWYU pragma: export
 #include "weft/array/prim/fourier.h"        // IWYU pragma: export
 #include "weft/array/prim/host_call.h"      // IWYU pragma: export

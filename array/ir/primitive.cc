@@ -38,6 +38,19 @@ bool Map::operator==(const Map& other) const {
   return op == other.op && is_chain_rule == other.is_chain_rule && checks_alike;
 }
 
+RangeCheck Eliminate::failure(int64_t count) const {
+  const char* const alone =
+      method == Method::kCholesky ? "matrix is not positive definite" : "singular matrix";
+  const char* const in_stack = method == Method::kCholesky
+                                   ? "matrix is not positive definite (matrix {value} of {size})"
+                                   : "singular matrix (matrix {value} of {size})";
+  return {.low = count,
+          .high = count - 1,
+          .kind = RangeCheck::Kind::kValueError,
+          .text = count == 1 ? alone : in_stack,
+          .function = function};
+}
+
 Layout View::apply(const Layout& operand, const Shape& result) const {
   return std::visit(
       Overloaded{

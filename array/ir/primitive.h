@@ -176,6 +176,29 @@ struct Fft {
   bool operator==(const Fft&) const = default;
 };
 
+// (a) or (a, b): Gaussian elimination on square matrices of float32 or float64. `b` has the leading
+// shape and the rows of `a`, and so gives the result its shape.
+struct Eliminate {
+  enum class Method : uint8_t {
+    kSolve,  // The x with a x = b, by LU with partial pivoting.
+    kLower,  // The same, where only the lower triangle of `a` counts.
+    kUpper,
+    kForward,         // m b, where m has a determinant of one and makes m a upper triangular.
+    kCholesky,        // The lower l with l l^T = a, from the lower triangle of `a`.
+    kDeterminant,     // A matrix of one element.
+    kLogDeterminant,  // One row: the sign, and the logarithm of the magnitude.
+  };
+
+  // Whether a singular or an indefinite matrix is an error.
+  bool can_fail() const { return method <= Method::kUpper || method == Method::kCholesky; }
+  // That error, for a stack of `count`. The number of any matrix in it is out of the range.
+  RangeCheck failure(int64_t count) const;
+
+  Method method;
+  const char* function = nullptr;  // What the user called.
+  bool operator==(const Eliminate&) const = default;
+};
+
 class Backend;
 
 // The value of a contiguous operand that is on another device, `from`.
@@ -190,7 +213,11 @@ struct DerivativeRule;
 // that is null.
 struct CustomRule {
   std::shared_ptr<const DerivativeRule> rule = nullptr;
-  bool operator==(const CustomRule&) const = default;
+  // If the rule is a function that captures nothing: its address, by which such rules are equal.
+  uintptr_t address = 0;
+  bool operator==(const CustomRule& other) const {
+    return address == other.address && (address != 0 || rule == other.rule);
+  }
 };
 
 class Callee;
@@ -250,7 +277,7 @@ struct Cond {
 
 using Primitive =
     std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress, Reduce, Scan,
-                 Sort, SearchSorted, HostCall, Matmul, Fft, Transfer, CustomRule, Call, Loop, Cond>;
+                 Sort, SearchSorted, HostCall, Matmul, Fft, Eliminate, Transfer, CustomRule, Call, Loop, Cond>;
 
 // Makes one visitor for `std::visit` out of a lambda for each alternative.
 template <class... Cases>
@@ -287,6 +314,7 @@ bool has_effect(const Primitive& primitive);
 
 // Whether it checks values, and so may throw when it runs.
 inline bool can_fail(const Primitive& primitive) {
+  if (const auto* eliminate = std::get_if<Eliminate>(&primitive)) return eliminate->can_fail();
   const Map* map = std::get_if<Map>(&primitive);
   return map != nullptr && map->check != nullptr;
 }

@@ -52,6 +52,12 @@ std::vector<Array> with_derivative(std::span<const Array> results, std::span<con
 std::vector<Array> with_rules(std::span<const Array> results, std::span<const Array> inputs,
                               Rules rules, std::span<const Array> saved, Author author);
 
+// The same for one result and a plain function. Two calls are then equal, so the body of a loop
+// that makes one keeps its plan.
+using PlainBackward = std::vector<Array> (*)(const Reversal&);
+Array with_plain_derivative(const Array& result, std::span<const Array> inputs,
+                            PlainBackward backward);
+
 // `x`, as a constant to every derivative.
 Array stop_gradient(const Array& x);
 

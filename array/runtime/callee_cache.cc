@@ -25,7 +25,8 @@ struct Entry {
 bool holds_code(const Function& function) {
   return any_equation(function, [](const Function::Equation& equation) {
     const auto* custom = std::get_if<CustomRule>(&equation.primitive);
-    return is<HostCall>(equation.primitive) || (custom != nullptr && custom->rule);
+    return is<HostCall>(equation.primitive) ||
+           (custom != nullptr && custom->rule && custom->address == 0);
   });
 }
 

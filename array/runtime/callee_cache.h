@@ -6,8 +6,8 @@
 
 namespace weft::detail {
 
-// Whether it has a host function or a custom rule. Those are made anew by each call, and may hold
-// what must not outlive it, so such a function is not cached.
+// Whether it has a host function, or a custom rule that is no plain function. Those are made anew
+// by each call, and may hold what must not outlive it, so such a function is not cached.
 bool holds_code(const Function& function);
 
 // A callee for a closure that holds only numbers. It is that of a recent closure which does the

@@ -53,6 +53,7 @@ int pass_that_streams(const Primitive& primitive, int operand) {
           [](const HostCall&) { return kReadWhole; },
           [](const Matmul&) { return kReadWhole; },
           [](const Fft&) { return kReadWhole; },
+          [](const Eliminate&) { return kReadWhole; },
           [](const Transfer&) { return kReadWhole; },
       },
       primitive);

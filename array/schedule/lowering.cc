@@ -73,6 +73,7 @@ class Lowering {
   void operator()(const SearchSorted&) { consume(operands().first(1), operands().last(1)); }
   void operator()(const Matmul&) { consume(operands(), {}); }
   void operator()(const Fft&) { consume(operands(), {}); }
+  void operator()(const Eliminate&) { consume(operands(), {}); }
   void operator()(const Transfer&) { consume(operands(), {}); }
   void operator()(const HostCall&) { add_black_box(); }
   void operator()(const Loop&) { add_black_box(); }

@@ -75,6 +75,7 @@ inline constexpr int kNoBuffer = -1;
 //   SearchSorted    the values           sorted
 //   Matmul                               both
 //   Fft                                  the operand     both have a last axis of the two parts
+//   Eliminate                            all
 //   HostCall                             all             any number, and they may be empty
 //   Transfer                             the operand, in a buffer of the other device
 //   Loop, Cond                           all             as for HostCall; the runtime runs these

@@ -57,6 +57,7 @@ std::string action_of(const Pass& pass) {
           [](const SearchSorted&) -> std::string { return "search"; },
           [](const Matmul&) -> std::string { return "matmul"; },
           [](const Fft&) -> std::string { return "fft"; },
+          [](const Eliminate&) -> std::string { return "elimination"; },
           [](const HostCall&) -> std::string { return "host call"; },
           [](const Loop& loop) {
             if (loop.is_while) return std::string("while loop");

@@ -22,6 +22,7 @@ void add(const Gather& gather, CommandList& list, const Pass& pass);
 void add(const Scatter& scatter, CommandList& list, const Pass& pass);
 void add(const Compress&, CommandList& list, const Pass& pass);
 void add(const Matmul&, CommandList& list, const Pass& pass);
+void add(const Eliminate& eliminate, CommandList& list, const Pass& pass);
 
 void scan(CommandList& list, const Pass& pass, Intent intent);
 

@@ -87,6 +87,10 @@ class Batching {
     return prim::swap_axes(prim::matmul(prim::swap_axes(b, 1, 2), prim::swap_axes(a, 0, 1)), 1, 2);
   }
 
+  Array operator()(const Eliminate& eliminate) const {
+    return prim::eliminate(eliminate, arrays_from(0));
+  }
+
   Array operator()(const Gather& gather) const {
     const int axis = gather.axis;
     if (!any_batched_from(1)) return prim::gather(batched(0), indices_from(1), axis + 1);

@@ -76,6 +76,15 @@ class Guard {
     return map;
   }
 
+  Primitive operator()(const Eliminate& eliminate) const {
+    if (!eliminate.can_fail()) return eliminate;
+    Array& a = operands_[0];
+    const Array positions = prim::iota(a.shape(-1), a.device());
+    const Array identity = prim::cast(prim::insert_axis(positions, 1) == positions, a.dtype());
+    a = prim::select(beside(a, enabled_), a, identity);
+    return eliminate;
+  }
+
   Primitive operator()(const HostCall& call) const {
     Dims bytes;
     for (const ArrayType& type : results_)

@@ -198,6 +198,9 @@ class Transposition {
   void operator()(const Iota&) const {}
   void operator()(const SearchSorted&) const {}
 
+  // Its operands are constants.
+  void operator()(const Eliminate&) const {}
+
  private:
   template <class Move>
   void add_moved(const Move& move) const {

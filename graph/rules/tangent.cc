@@ -118,6 +118,9 @@ class Linearization {
     return {prim::fourier(tangents_[0].get().value(), fft)};
   }
 
+  // Its operands are constants.
+  Tangent operator()(const Eliminate&) const { return {}; }
+
   // These give integers, or may have several results.
   template <class Other>
     requires(std::same_as<Other, Iota> || std::same_as<Other, SearchSorted> ||

@@ -6,9 +6,13 @@ weft_library(
     name = "linalg",
     hdrs = ["linalg.h"],
     deps = [
+        ":cholesky",
         ":decompose",
+        ":expm",
         ":least_squares",
         ":norm",
+        ":polynomial",
+        ":products",
         ":solve",
     ],
 )
@@ -25,12 +29,16 @@ weft_library(
         "generated/decompose.inc",
     ],
     implementation_deps = [
+        ":elimination",
+        ":host",
         ":matrices",
         ":scopes",
-        ":solve",
         "//array:prim",
     ],
-    deps = ["//array"],
+    deps = [
+        ":cholesky",
+        "//array",
+    ],
 )
 
 weft_library(
@@ -58,7 +66,9 @@ weft_library(
     ],
     implementation_deps = [
         ":decompose",
+        ":matrices",
         ":scopes",
+        ":solve",
         "//array:prim",
     ],
     deps = [
@@ -70,12 +80,17 @@ weft_library(
 
 weft_library(
     name = "solve",
-    srcs = ["solve.cc"],
+    srcs = [
+        "cofactors.cc",
+        "solve.cc",
+    ],
     hdrs = [
+        "cofactors.h",
         "generated/solve.inc",
         "solve.h",
     ],
     implementation_deps = [
+        ":elimination",
         ":matrices",
         ":scopes",
         "//array:prim",
@@ -84,10 +99,100 @@ weft_library(
 )
 
 weft_library(
+    name = "cholesky",
+    srcs = ["cholesky.cc"],
+    hdrs = ["cholesky.h"],
+    implementation_deps = [
+        ":elimination",
+        ":matrices",
+        ":scopes",
+        "//array:prim",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "expm",
+    srcs = ["expm.cc"],
+    hdrs = ["expm.h"],
+    implementation_deps = [
+        ":elimination",
+        ":matrices",
+        ":scopes",
+        "//array:prim",
+        "//graph:control",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "products",
+    srcs = ["products.cc"],
+    hdrs = ["products.h"],
+    implementation_deps = [
+        ":matrices",
+        ":scopes",
+        "//array:prim",
+        "//ops/generation:diagonal",
+    ],
+    deps = [
+        "//array",
+        "//ops/math:products",
+    ],
+)
+
+weft_library(
+    name = "polynomial",
+    srcs = ["polynomial.cc"],
+    hdrs = [
+        "generated/polynomial.inc",
+        "polynomial.h",
+    ],
+    implementation_deps = [
+        ":host",
+        ":least_squares",
+        ":matrices",
+        ":norm",
+        ":scopes",
+        "//array:prim",
+        "//ops/generation:vander",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
     name = "matrices",
     srcs = ["matrices.cc"],
     hdrs = ["matrices.h"],
-    implementation_deps = ["//array/base"],
+    visibility = ["//visibility:private"],
+    deps = [
+        "//array",
+        "//array:prim",
+    ],
+)
+
+weft_library(
+    name = "elimination",
+    srcs = ["elimination.cc"],
+    hdrs = ["elimination.h"],
+    implementation_deps = [":matrices"],
+    visibility = ["//visibility:private"],
+    deps = [
+        "//array",
+        "//array:prim",
+    ],
+)
+
+# What depends on this needs LAPACK.
+weft_library(
+    name = "host",
+    srcs = ["host.cc"],
+    hdrs = ["host.h"],
+    implementation_deps = [
+        ":matrices",
+        "//array:parallel",
+        "//array/base",
+    ],
     visibility = ["//visibility:private"],
     deps = [
         "//array",

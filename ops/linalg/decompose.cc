@@ -7,6 +7,7 @@
 #include "weft/array/prim.h"
 #include "weft/ops/linalg/derivatives.h"
 #include "weft/ops/linalg/generated/scopes.h"
+#include "weft/ops/linalg/host.h"
 #include "weft/ops/linalg/matrices.h"
 
 namespace weft::linalg {
@@ -14,6 +15,7 @@ namespace weft::linalg {
 using detail::as_matrices;
 using detail::as_square_matrices;
 using detail::for_each_matrix;
+using detail::kEigenvalueFailure;
 using detail::message;
 using detail::refuse_halves;
 using detail::ScalarOp;
@@ -24,7 +26,6 @@ using prim::round_for;
 
 namespace {
 
-constexpr char kEighFailure[] = "eigenvalues did not converge; is there a NaN or an infinity?";
 constexpr char kSvdFailure[] = "SVD did not converge; is there a NaN or an infinity?";
 
 int64_t diagonal_length(const Array& x) { return std::min(x.shape(-2), x.shape(-1)); }
@@ -66,16 +67,15 @@ SvdResult symmetric_svd(const ArrayLike& a) {
           .Vh = round_for(a, prim::select(chosen(ellipsis, newaxis) < 0, -vh, vh))};
 }
 
-}  // namespace
-
-Array cholesky(const ArrayLike& a, const CholeskyOptions& options) {
-  const auto scope = scope_of::cholesky(a, options);
-  const Array x = from_triangle(a, options.upper ? "U" : "L");
-  const int64_t n = x.shape(-1);
-  const Array lower = for_each_matrix(kernels::cholesky, {x}, {{n, n}}, detail::reverse_cholesky,
-                                      "matrix is not positive definite")[0];
-  return round_for(a, options.upper ? transposed(lower) : lower);
+// Eigenvalues and perhaps eigenvectors, as complex arrays.
+std::vector<Array> eigensystem(const ArrayLike& a, bool with_vectors) {
+  const Array x = refuse_halves(as_square_matrices(prim::unrounded(a)));
+  std::vector<Array> results = detail::eigenpairs(x, with_vectors);
+  for (Array& pairs : results) pairs = detail::as_complex(pairs, detail::float_type({a}).result());
+  return results;
 }
+
+}  // namespace
 
 QrResult qr(const ArrayLike& a, std::string_view mode) {
   const auto scope = scope_of::qr(a, mode);
@@ -115,7 +115,7 @@ EighResult eigh(const ArrayLike& a, std::string_view UPLO) {
   const Array x = from_triangle(a, UPLO);
   const int64_t n = x.shape(-1);
   const std::vector<Array> results =
-      for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, detail::reverse_eigh, kEighFailure);
+      for_each_matrix(kernels::eigh, {x}, {{n}, {n, n}}, detail::reverse_eigh, kEigenvalueFailure);
   return {round_for(a, results[0]),
           round_for(a, detail::guard_eigenvectors(results[1], results[0]))};
 }
@@ -124,7 +124,18 @@ Array eigvalsh(const ArrayLike& a, std::string_view UPLO) {
   const auto scope = scope_of::eigvalsh(a, UPLO);
   const Array x = from_triangle(a, UPLO);
   return round_for(a, for_each_matrix(kernels::eigh, {x}, {Shape{x.shape(-1)}},
-                                      detail::reverse_eigvalsh, kEighFailure)[0]);
+                                      detail::reverse_eigvalsh, kEigenvalueFailure)[0]);
+}
+
+EigResult eig(const ArrayLike& a) {
+  const auto scope = scope_of::eig(a);
+  const std::vector<Array> results = eigensystem(a, /*with_vectors=*/true);
+  return {results[0], results[1]};
+}
+
+Array eigvals(const ArrayLike& a) {
+  const auto scope = scope_of::eigvals(a);
+  return eigensystem(a, /*with_vectors=*/false)[0];
 }
 
 SvdResult svd(const ArrayLike& a, const SvdOptions& options) {

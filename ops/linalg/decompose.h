@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "weft/array/array.h"
+#include "weft/ops/linalg/cholesky.h"  // IWYU pragma: export
 
 // Factorisations of a matrix, or of each in a stack. Integers give the default float dtype.
 //
@@ -11,11 +12,6 @@
 // not square is a TraceError. And a derivative is NaN if it depends on the vectors of eigenvalues
 // or singular values that are equal to within rounding, or on the `qr` of dependent columns.
 namespace weft::linalg {
-
-struct CholeskyOptions {
-  KeywordsOnly _ = KeywordsOnly();
-  bool upper = false;  // Reads the upper triangle, and gives the transposed factor.
-};
 
 struct SvdOptions {
   KeywordsOnly _ = KeywordsOnly();
@@ -43,15 +39,16 @@ struct EighResult {
   Array eigenvectors;
 };
 
+struct EigResult {
+  Array eigenvalues;
+  Array eigenvectors;
+};
+
 struct SvdResult {
   Array U;
   Array S;
   Array Vh;
 };
-
-// The lower triangular L with L L^T = a, from the lower triangle of `a`. A matrix that is not
-// positive definite is a ValueError.
-Array cholesky(const ArrayLike& a, const CholeskyOptions& options = {});
 
 // Orthonormal columns Q and upper triangular R with Q R = a, with NumPy's signs. Q is square in
 // mode "complete", and no wider than `a` in mode "reduced".
@@ -69,6 +66,13 @@ EighResult eigh(const ArrayLike& a, std::string_view UPLO = "L");
 
 // The eigenvalues of `eigh` alone, which is faster.
 Array eigvalsh(const ArrayLike& a, std::string_view UPLO = "L");
+
+// The complex eigenvalues of any square matrix, in no set order, and a unit column for each. NaN or
+// infinity is a ValueError. It has no derivative.
+EigResult eig(const ArrayLike& a);
+
+// The eigenvalues of `eig` alone, which is faster.
+Array eigvals(const ArrayLike& a);
 
 // Orthonormal U and Vh and descending S with U diag(S) Vh = a. A pair of singular vectors may have
 // either sign. NaN or infinity is a ValueError.

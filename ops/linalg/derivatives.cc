@@ -5,13 +5,12 @@
 
 #include "weft/array/host.h"
 #include "weft/ops/linalg/decompose.h"
+#include "weft/ops/linalg/elimination.h"
 #include "weft/ops/linalg/matrices.h"
-#include "weft/ops/linalg/solve.h"
 
 namespace weft::detail {
 namespace {
 
-using linalg::solve;
 using prim::matmul;
 
 Array as_row(const Array& vector) { return vector(ellipsis, newaxis, slice()); }
@@ -74,7 +73,7 @@ Array qr_cotangent(const Array& q, const Array& r, const Array& gq, const Array&
   const Array sides =
       (gq + matmul(q, symmetric(mixed))) *
       as_row(prim::select(is_dependent, nan, prim::constant(1, r.dtype(), r.device())));
-  return transposed(solve(r, transposed(sides)));
+  return transposed(solve_by(Method::kUpper, r, transposed(sides)));
 }
 
 // The columns of a wide `a` beyond its leading square do not move q: they are only turned by it.
@@ -100,12 +99,6 @@ Array guard_singular_vectors(const Array& vectors, const Array& values) {
   const bool is_longer = vectors.shape(-2) > values.shape(-1);
   return with_infinite_slope(vectors, values,
                              are_repeated(values) | (are_zero(values) & is_longer));
-}
-
-std::vector<Array> reverse_cholesky(const prim::Reversal& reversal) {
-  const Array upper = transposed(reversal.results[0]);
-  const Array core = symmetric(matmul(upper, reversal.cotangents[0])) / 2;
-  return {solve(upper, transposed(solve(upper, core)))};
 }
 
 std::vector<Array> reverse_qr(const prim::Reversal& reversal) {

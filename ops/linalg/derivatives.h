@@ -16,9 +16,6 @@ Array guard_eigenvectors(const Array& vectors, const Array& values);
 // For the columns of u or v. Those of the longer side are as free if their value is zero.
 Array guard_singular_vectors(const Array& vectors, const Array& values);
 
-// a -> l.
-std::vector<Array> reverse_cholesky(const prim::Reversal& reversal);
-
 // a -> (q, r), the reduced factors, or r alone.
 std::vector<Array> reverse_qr(const prim::Reversal& reversal);
 std::vector<Array> reverse_qr_r(const prim::Reversal& reversal);

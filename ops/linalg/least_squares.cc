@@ -26,6 +26,22 @@ double default_rtol(const Array& x) {
   return epsilon * static_cast<double>(std::max(x.shape(-2), x.shape(-1)));
 }
 
+// The default cutoffs lie at or below the rounding errors of a factorisation in float32. So it is
+// done in float64, on the CPU, where it would run anyway.
+Array in_float64(const Array& x) {
+  return x.dtype() == float32 ? prim::cast(prim::transfer(x, Device::cpu()), float64) : x;
+}
+
+// What was computed from `in_float64(x)`, as if it had been from `x`.
+Array as_if_from(const Array& x, const Array& result) {
+  return x.dtype() == float32 ? prim::transfer(prim::cast(result, float32), x.device()) : result;
+}
+
+SvdResult accurate_svd(const Array& x, bool hermitian = false) {
+  const auto [u, s, vh] = svd(in_float64(x), {.full_matrices = false, .hermitian = hermitian});
+  return {as_if_from(x, u), as_if_from(x, s), as_if_from(x, vh)};
+}
+
 // Lines a value for each matrix up with that matrix's singular values.
 ArrayLike per_matrix(const ArrayLike& value) {
   if (value.if_scalar() != nullptr) return value;
@@ -133,7 +149,7 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const Array columns = detail::as_right_hand_sides(given_b, matrix);
   const double rtol = rcond.value_or(default_rtol(matrix));
 
-  const SvdResult factors = svd(matrix, {.full_matrices = false});
+  const SvdResult factors = accurate_svd(matrix);
   // LAPACK reads a cutoff outside (0, 1) as the unit of rounding.
   const double cutoff = rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2;
   const Array kept = significant(factors.S, cutoff);
@@ -160,7 +176,7 @@ Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& op
   if (given.shape(-2) == 0 || given.shape(-1) == 0) return prim::round_for(a, transposed(given));
   const Array x = options.hermitian ? detail::symmetric(detail::as_square_matrices(given)) : given;
   const OptionalArray& rtol = rcond.has_value() ? rcond : options.rtol;
-  const SvdResult factors = svd(x, {.full_matrices = false, .hermitian = options.hermitian});
+  const SvdResult factors = accurate_svd(x, options.hermitian);
   const Array kept = significant(factors.S, rtol.has_value() ? rtol : OptionalArray(1e-15));
   const Array inverse = back_substitute(factors, kept, transposed(factors.U));
   return prim::round_for(a, prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv,
@@ -174,7 +190,7 @@ Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOption
   const Array given = prim::unrounded(A);
   if (given.ndim() < 2) return prim::cast(count(prim::ravel(given) != 0) > 0, int64);
   const Array x = refuse_halves(given);
-  const Array s = svdvals(x, {.hermitian = options.hermitian});
+  const Array s = as_if_from(x, svdvals(in_float64(x), {.hermitian = options.hermitian}));
   if (tol.has_value()) return count(s > per_matrix(tol));
   const OptionalArray& rtol = options.rtol;
   return count(significant(s, rtol.has_value() ? rtol : OptionalArray(default_rtol(x))));

@@ -4,10 +4,13 @@
 
 #include "weft/array/array.h"
 #include "weft/array/prim.h"
-#include "weft/ops/linalg/kernels/kernels.h"
 
 // Stacks of matrices: arrays whose last two axes are the rows and the columns.
 namespace weft::detail {
+
+// The axes that count the matrices; and those followed by others.
+Shape leading_shape(const Array& x);
+Shape joined(Shape leading, const Shape& trailing);
 
 // `x`, or a DTypeError if it holds half floats.
 Array refuse_halves(const Array& x);
@@ -31,18 +34,13 @@ Array symmetric(const Array& x);
 // For each matrix of `x`, how far each element lies to the right of the diagonal.
 Array diagonal_offsets(const Array& x);
 
+// One identity matrix, of the side and dtype of those of `x`.
+Array identity_for(const Array& x);
+
 // The largest of the non-negative `x` along `axis`, which is kept. Of no elements, it is 0.
 Array largest(const Array& x, int axis);
 
 // The float `stacks` in one dtype, with their leading axes broadcast together.
 std::vector<Array> aligned_stacks(std::vector<Array> stacks);
-
-// Runs `kernel` on each set of matrices of `inputs`, whose leading axes broadcast. Integers are
-// computed in float64, whatever `float_type` rounds the results to. Each result has those axes and
-// then one of `shapes`. If the kernel fails, the ValueError says `failure`. Without `backward`, to
-// differentiate a result is a TraceError.
-std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
-                                   const std::vector<Shape>& shapes, const prim::Backward& backward,
-                                   const char* failure = "");
 
 }  // namespace weft::detail

@@ -73,6 +73,10 @@ class DistTest(ProjectTest):
         self.assertEqual(run(weft, "call", "cumsum", "[1, 2, 3]", env={}), "[1 3 6]\n")
         self.assertLessEqual(self.loaded_from_outside(weft), GLIBC)
 
+    def test_lapack_is_loaded_from_the_archive(self):
+        printed = run(self.root / "bin/weft", "call", "linalg.eigvalsh", "[[2, 1], [1, 2]]", env={})
+        self.assertEqual(printed, "[1. 3.]\n")
+
     def test_no_file_names_a_folder_of_the_build(self):
         files = [path for path in self.root.rglob("*") if path.is_file()]
         self.assertEqual([path for path in files if bytes(CACHE) in path.read_bytes()], [])
@@ -85,7 +89,8 @@ class DistTest(ProjectTest):
     def test_every_bundled_library_has_a_notice(self):
         packages = {"crypto": "openssl", "gcc_s": "libgcc", "stdc++": "libstdcxx", "z": "libzlib"}
         packages |= {"fmt": "fmt", "hwy_contrib": "libhwy", "png16": "libpng"}
+        packages |= {"gfortran": "libgfortran5", "quadmath": "libgcc"}
         names = [path.name[3:].partition(".")[0] for path in self.root.glob("lib/*.so.*")]
-        needed = {packages.get(name, f"lib{name}") for name in names} | {"eigen"}
+        needed = {packages.get(name, f"lib{name}") for name in names} | {"libopenblas"}
         noticed = re.findall(r"^(\S+) \S+\nLicence: ", (self.root / "NOTICES").read_text(), re.M)
         self.assertLessEqual(needed, set(noticed))

@@ -102,12 +102,12 @@ TEST(TransferTest, APlanKeepsEachDevicesWorkApart) {
   EXPECT_EQ(f(np::ones(3).to(Device::gpu()), np::array(1.0)).item<float>(), 6);
 }
 
-TEST(TransferTest, AFactorisationIsTwoCountedTransfers) {
+TEST(TransferTest, AFactorisationOnTheHostIsTwoCountedTransfers) {
   const Array a = stored(np::array({{2.0, 0.0}, {0.0, 4.0}}));
-  Array determinant;
-  EXPECT_EQ(cost_of([&] { return determinant = np::linalg::det(a); }).transfers, 2);
-  EXPECT_EQ(determinant.device(), Device::gpu());
-  EXPECT_FLOAT_EQ(determinant.item<float>(), 8);
+  Array values;
+  EXPECT_EQ(cost_of([&] { return values = np::linalg::eigvalsh(a); }).transfers, 2);
+  EXPECT_EQ(values.device(), Device::gpu());
+  EXPECT_FLOAT_EQ(values.item<float>(1), 4);
 }
 
 TEST(TransferTest, FilesHaveTheSameBytesAndLoadOntoTheContextsDevice) {

@@ -220,6 +220,7 @@ TEST(LongIntegerTest, BinsCountExactlyButEdgesAloneMustDiffer) {
 }
 
 TEST(LongIntegerTest, LinearAlgebraSeesEveryDigit) {
+  const ScopedContext host({.device = Device::cpu()});
   const Array dates = array({{20240101, 20240102}, {20240103, 20240104}});
   EXPECT_THAT(linalg::det(dates), IsCloseTo(-2.0, 0.1));  // The condition number is 8e14.
 }

@@ -107,7 +107,7 @@ test("whatever would wait says what to await, and float64 is refused", async () 
     () => np.savez({ x }),
     () => np.unique(x),
     () => x.get(x.greater(2)),
-    () => np.linalg.inv(x.reshape([2, 2])),
+    () => np.linalg.eigvalsh(x.reshape([2, 2])),
   ];
   for (const use of waiting) assertThrows(use, np.DeviceError, /await x\.to_cpu\(\)/);
   assertThrows(() => x.astype(np.float64), np.DTypeError, /has no float64/);

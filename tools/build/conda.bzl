@@ -63,7 +63,7 @@ def _conda_library_impl(ctx):
     # Linking in place lets a program run from anywhere, and gives an older compiler the
     # libstdc++ that these libraries were built with.
     linkopts = ["-l" + library for library in ctx.attr.libraries]
-    if linkopts:
+    if linkopts or ctx.attr.loaded:
         linkopts = ["'-L{}/lib'".format(prefix), "'-Wl,-rpath,{}/lib'".format(prefix)] + linkopts
     ctx.file("BUILD", _LIBRARY_BUILD.format(linkopts = linkopts))
 
@@ -73,6 +73,7 @@ conda_library = repository_rule(
     attrs = {
         "headers": attr.string_list(doc = "Files and folders, under include/ in the prefix."),
         "libraries": attr.string_list(doc = "Names to link with -l."),
+        "loaded": attr.bool(doc = "Whether programs load it at run time, and need only its folder."),
         "pins": _PINS,
     },
     environ = CACHE_VARIABLES,

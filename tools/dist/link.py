@@ -38,16 +38,21 @@ class Linker:
 
     def bundle(self, binary: Path, folder: Path) -> None:
         """Copies into `folder` what `binary` needs at run time, but for the system's C library."""
-        for library in self._needed(binary):
+        needed = re.findall(r"NEEDED.*\[(.*)]", self._tool("readelf", "--dynamic", binary))
+        self.bundle_libraries(needed, folder)
+
+    def bundle_libraries(self, names: Sequence[str], folder: Path) -> None:
+        """The same for libraries of these names, and what they need."""
+        for library in self._find(names):
             copy = folder / library.name
             if not copy.exists():
                 self._tool("strip", "--strip-unneeded", "-o", copy, library)
                 copy.write_bytes(_without_prefix(copy.read_bytes(), library.parents[1]))
                 self.bundle(copy, folder)
 
-    def _needed(self, binary: Path) -> Iterator[Path]:
+    def _find(self, names: Sequence[str]) -> Iterator[Path]:
         folders = [Path(flag[2:]) for flag in self.flags if flag.startswith("-L")]
-        for name in re.findall(r"NEEDED.*\[(.*)]", self._tool("readelf", "--dynamic", binary)):
+        for name in names:
             yield from (folder / name for folder in folders if (folder / name).exists())
 
     def _tool(self, name: str, *arguments: str | Path) -> str:

@@ -33,6 +33,7 @@ def link(linker: Linker, library: Sequence[Path], command: Sequence[Path], root:
     linker.link(root / "bin/weft", command, shared, "-pie", "-Wl,-rpath,$ORIGIN/../lib")
     for binary in (shared, root / "bin/weft"):
         linker.bundle(binary, root / "lib")
+    linker.bundle_libraries(["libopenblas.so.0"], root / "lib")  # Loaded at its first use.
     # So that a compiler with an older libstdc++ links this one.
     (root / "lib/libstdc++.so").symlink_to("libstdc++.so.6")
 

@@ -38,11 +38,12 @@ struct Blocked {
   static_assert((kBlockDepth * kBlockColumns + kBlockRows * kPackedRowStride) * sizeof(T) <=
                 kScratchBytes);
 
-  // Writes m x n elements of `c`, where n is at most kBlockColumns. It calls
+  // Writes, or `subtracts` from, m x n elements of `c`, where n is at most kBlockColumns. It calls
   // `finished(first row, rows)` for each band of them while that is still in a cache.
   template <class Finished>
   static void multiply(const Matrix<T>& a, const Matrix<T>& b, int64_t m, int64_t n, int64_t k,
-                       T* c, int64_t c_stride, T* scratch, const Finished& finished) {
+                       T* c, int64_t c_stride, bool subtracts, T* scratch,
+                       const Finished& finished) {
     T* const packed_a = scratch;
     T* const packed_b = scratch + kBlockRows * kPackedRowStride;
     for (int64_t p = 0; p < k; p += kBlockDepth) {
@@ -57,7 +58,8 @@ struct Blocked {
                               .a_column_stride = pack_a ? 1 : a.column_stride,
                               .b_stride = pack_b ? kTileColumns<T> : b.row_stride,
                               .c_stride = c_stride,
-                              .accumulate = p > 0};
+                              .accumulate = p > 0 || subtracts,
+                              .negate = subtracts};
       for (int64_t i = 0; i < m; i += kBlockRows) {
         const int64_t rows = std::min(m - i, kBlockRows);
         if (pack_a) pack(a.from(i, p), rows, depth, packed_a, kPackedRowStride);

@@ -39,17 +39,17 @@ void multiply_in_pieces(const Product<T>& product, int threads) {
       const int64_t j = plan.columns.start(column);
       const int64_t rows = plan.rows.start(row + 1) - i;
       const int64_t columns = plan.columns.start(column + 1) - j;
-      const int64_t start = (index * product.m + i) * product.n + j;
+      const int64_t start = (index * product.m + i) * product.pitch + j;
       const auto report = [&](int64_t first_row, int64_t count) {
         if (product.finished == nullptr) return;
-        (*product.finished)({start + first_row * product.n, count, columns, product.n});
+        (*product.finished)({start + first_row * product.pitch, count, columns, product.pitch});
       };
       if constexpr (std::same_as<Kernel, Blocked<T>>) {
         Kernel::multiply(a.from(i, 0), b.from(0, j), rows, columns, product.k,
-                         product.result + start, product.n, scratch, report);
+                         product.result + start, product.pitch, product.subtracts, scratch, report);
       } else {
         Kernel::multiply(a.from(i, 0), b.from(0, j), rows, columns, product.k,
-                         product.result + start, product.n, scratch);
+                         product.result + start, product.pitch, scratch);
         report(0, rows);
       }
       // Counting is cheaper than dividing, which would show in a batch of tiny products.
@@ -65,6 +65,7 @@ void multiply_in_pieces(const Product<T>& product, int threads) {
 // Kernels add in different orders, so the choice among them looks at the extents alone.
 template <class T>
 void multiply(const Product<T>& product, int threads) {
+  if (product.subtracts) return multiply_in_pieces<Blocked<T>>(product, threads);
   if (product.k <= Scalar<T>::kMaxDepth && product.n <= Scalar<T>::kMaxColumns) {
     return multiply_in_pieces<Scalar<T>>(product, threads);
   }

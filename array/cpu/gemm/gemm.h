@@ -47,6 +47,10 @@ struct Product {
   // If it is given, it is called with each block of the result as soon as that is finished, on the
   // thread that computed it. The blocks cover the result once.
   const BlockListener* finished = nullptr;
+  // If so, `result` is a block of a larger matrix of floats, whose rows are `pitch` apart, and the
+  // product is subtracted from it. Then `k` is not 0.
+  bool subtracts = false;
+  int64_t pitch = n;
 };
 
 // Each element of a product is a sum of multiply-adds. Up to this depth, it is one chain of them

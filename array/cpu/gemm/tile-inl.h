@@ -42,6 +42,7 @@ struct TileLayout {
   int64_t b_stride;  // Rows of B are contiguous, and readable up to a whole vector.
   int64_t c_stride;
   bool accumulate;  // Whether to add to C, or overwrite it.
+  bool negate;      // The product, first.
 };
 
 // Left to the compiler to inline: this is two instructions with masks, and long code without.
@@ -56,7 +57,8 @@ template <int kRows, int kVectors, class T>
 HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b, int64_t columns,
                                 T* HWY_RESTRICT c) {
   const Tag<T> d;
-  const auto [depth, a_row_stride, a_column_stride, b_stride, c_stride, accumulate] = layout;
+  const auto [depth, a_row_stride, a_column_stride, b_stride, c_stride, accumulate, negate] =
+      layout;
   hn::Vec<Tag<T>> sums[kRows * kVectors];
   const auto offset = [stride = c_stride](int s) {
     return s / kVectors * stride + s % kVectors * kLanes<T>;
@@ -108,6 +110,12 @@ HWY_NOINLINE void multiply_tile(const TileLayout& layout, const T* a, const T* b
     add_products(p, b);
   }
 
+  if constexpr (std::floating_point<T>) {
+    if (negate) {
+      HWY_UNROLL(24)
+      for (int s = 0; s < kRows * kVectors; ++s) sums[s] = hn::Neg(sums[s]);
+    }
+  }
   const auto last = static_cast<size_t>(columns - (kVectors - 1) * kLanes<T>);
   HWY_UNROLL(24)
   for (int s = 0; s < kRows * kVectors; ++s) {

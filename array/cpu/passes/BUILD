@@ -7,6 +7,7 @@ weft_library(
     hdrs = glob(["*.h"]),
     implementation_deps = [
         "//array/base",
+        "//array/cpu/elimination",
         "//array/cpu/fft",
         "//array/cpu/gemm",
         "//third_party:highway",

@@ -9,6 +9,7 @@
 #include "weft/array/cpu/memory/scratch.h"
 #include "weft/array/cpu/passes/map.h"
 #include "weft/array/cpu/passes/passes.h"
+#include "weft/array/cpu/passes/stack.h"
 #include "weft/array/cpu/runtime/threads.h"
 
 namespace weft::detail::cpu {
@@ -32,30 +33,6 @@ constexpr int64_t kShallowPiece = 8 << 10;
 constexpr int64_t kFewestBytesByBlock = 1 << 20;
 constexpr int64_t kSmallestMatrixByBlock = 4 * kBlock;
 constexpr int64_t kCostliestInterpreted = 16;
-
-// The matrices in the last two axes of an argument.
-class Stack {
- public:
-  explicit Stack(const Layout& layout)
-      : leading_(layout.axes(0, layout.shape.size() - 2).collapsed()),
-        row_stride_(layout.strides[layout.shape.size() - 2]),
-        column_stride_(layout.strides.back()) {
-    leading_.offset = layout.offset;
-  }
-
-  int64_t count() const { return element_count(leading_.shape); }
-
-  template <class T>
-  Matrix<T> at(int64_t index, const Address& address) const {
-    return {reinterpret_cast<const T*>(address) + leading_.locate(index), row_stride_,
-            column_stride_};
-  }
-
- private:
-  Layout leading_;
-  int64_t row_stride_;
-  int64_t column_stride_;
-};
 
 template <class T>
 T inner_product(const Matrix<T>& a, const Matrix<T>& b, int64_t k) {

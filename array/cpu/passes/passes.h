@@ -28,6 +28,7 @@ CompiledPass compile(const Scatter& scatter, const Pass& pass);
 CompiledPass compile(const Compress&, const Pass& pass);
 CompiledPass compile(const Matmul&, const Pass& pass);
 CompiledPass compile(const Fft& fft, const Pass& pass);
+CompiledPass compile(const Eliminate& eliminate, const Pass& pass);
 
 // For a Gather along the first axis: writes the address of each slab in place of its elements.
 CompiledPass compile_slab_addresses(const Pass& gather);

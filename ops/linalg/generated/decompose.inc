@@ -22,6 +22,12 @@ struct TreeFields<weft::linalg::EighResult> {
 };
 
 template <>
+struct TreeFields<weft::linalg::EigResult> {
+  static auto of(weft::linalg::EigResult& result) { return std::tie(result.eigenvalues, result.eigenvectors); }
+  static constexpr const char* kNames[] = {"eigenvalues", "eigenvectors"};
+};
+
+template <>
 struct TreeFields<weft::linalg::SvdResult> {
   static auto of(weft::linalg::SvdResult& result) { return std::tie(result.U, result.S, result.Vh); }
   static constexpr const char* kNames[] = {"U", "S", "Vh"};

@@ -10,6 +10,10 @@ detail::CallScope cholesky(const auto& a, const auto& options) {
   return {"cholesky", a, detail::Attribute("upper", options.upper)};
 }
 
+detail::CallScope cho_solve(const auto& c, const auto& b, const auto& options) {
+  return {"cho_solve", c, b, detail::Attribute("lower", options.lower)};
+}
+
 detail::CallScope qr(const auto& a, const auto& mode) {
   return {"qr", a, detail::Attribute("mode", mode)};
 }
@@ -30,12 +34,24 @@ detail::CallScope eigvalsh(const auto& a, const auto& UPLO) {
   return {"eigvalsh", a, detail::Attribute("UPLO", UPLO)};
 }
 
+detail::CallScope eig(const auto& a) {
+  return {"eig", a};
+}
+
+detail::CallScope eigvals(const auto& a) {
+  return {"eigvals", a};
+}
+
 detail::CallScope svd(const auto& a, const auto& options) {
   return {"svd", a, detail::Attribute("full_matrices", options.full_matrices), detail::Attribute("hermitian", options.hermitian)};
 }
 
 detail::CallScope svdvals(const auto& x, const auto& options) {
   return {"svdvals", x, detail::Attribute("hermitian", options.hermitian)};
+}
+
+detail::CallScope expm(const auto& A) {
+  return {"expm", A};
 }
 
 detail::CallScope lstsq(const auto& a, const auto& b, const auto& rcond) {
@@ -54,8 +70,76 @@ detail::CallScope norm(const auto& x, const auto& ord, const auto& axis, const a
   return {"norm", x, detail::Attribute("ord", ord), detail::Attribute("axis", axis), detail::Attribute("keepdims", options.keepdims)};
 }
 
+detail::CallScope vector_norm(const auto& x, const auto& options) {
+  return {"vector_norm", x, detail::Attribute("axis", options.axis), detail::Attribute("keepdims", options.keepdims), detail::Attribute("ord", options.ord)};
+}
+
+detail::CallScope matrix_norm(const auto& x, const auto& options) {
+  return {"matrix_norm", x, detail::Attribute("keepdims", options.keepdims), detail::Attribute("ord", options.ord)};
+}
+
+detail::CallScope cond(const auto& x, const auto& p) {
+  return {"cond", x, detail::Attribute("p", p)};
+}
+
+}  // namespace weft::linalg::scope_of
+
+namespace weft::scope_of {
+
+detail::CallScope roots(const auto& p) {
+  return {"roots", p};
+}
+
+detail::CallScope polyfit(const auto& x, const auto& y, const auto& deg, const auto& rcond, const auto& options) {
+  return {"polyfit", x, y, detail::Attribute("deg", deg), detail::Attribute("rcond", rcond), detail::Attribute("w", options.w)};
+}
+
+}  // namespace weft::scope_of
+
+namespace weft::linalg::scope_of {
+
+detail::CallScope matmul(const auto& x1, const auto& x2) {
+  return {"matmul", x1, x2};
+}
+
+detail::CallScope multi_dot(const auto& arrays) {
+  return {"multi_dot", arrays};
+}
+
+detail::CallScope tensordot(const auto& x1, const auto& x2, const auto& options) {
+  return {"tensordot", x1, x2, detail::Attribute("axes", options.axes)};
+}
+
+detail::CallScope vecdot(const auto& x1, const auto& x2, const auto& options) {
+  return {"vecdot", x1, x2, detail::Attribute("axis", options.axis)};
+}
+
+detail::CallScope cross(const auto& x1, const auto& x2, const auto& options) {
+  return {"cross", x1, x2, detail::Attribute("axis", options.axis)};
+}
+
+detail::CallScope outer(const auto& x1, const auto& x2) {
+  return {"outer", x1, x2};
+}
+
+detail::CallScope diagonal(const auto& x, const auto& options) {
+  return {"diagonal", x, detail::Attribute("offset", options.offset)};
+}
+
+detail::CallScope trace(const auto& x, const auto& options) {
+  return {"trace", x, detail::Attribute("offset", options.offset), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope matrix_transpose(const auto& x) {
+  return {"matrix_transpose", x};
+}
+
 detail::CallScope solve(const auto& a, const auto& b) {
   return {"solve", a, b};
+}
+
+detail::CallScope solve_triangular(const auto& a, const auto& b, const auto& options) {
+  return {"solve_triangular", a, b, detail::Attribute("trans", options.trans), detail::Attribute("lower", options.lower), detail::Attribute("unit_diagonal", options.unit_diagonal)};
 }
 
 detail::CallScope inv(const auto& a) {
@@ -72,6 +156,14 @@ detail::CallScope slogdet(const auto& a) {
 
 detail::CallScope matrix_power(const auto& a, const auto& n) {
   return {"matrix_power", a, detail::Attribute("n", n)};
+}
+
+detail::CallScope tensorsolve(const auto& a, const auto& b, const auto& axes) {
+  return {"tensorsolve", a, b, detail::Attribute("axes", axes)};
+}
+
+detail::CallScope tensorinv(const auto& a, const auto& ind) {
+  return {"tensorinv", a, detail::Attribute("ind", ind)};
 }
 
 }  // namespace weft::linalg::scope_of

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy.linalg
 from scipy import special
 
 from tests.conformance.harness import Call, call
@@ -339,3 +340,26 @@ add(
 )
 add("linalg.eigh", lambda d: call(d.definite), compared=lambda result: result[0])
 add("linalg.svd", lambda d: call(d.a), compared=lambda result: result[1])
+add("linalg.eig", lambda d: call(d.definite), compared=lambda result: np.sort(result[0].real))
+add("linalg.eigvals", lambda d: call(d.definite), compared=lambda result: np.sort(result.real))
+add("linalg.expm", lambda d: call(d.definite), scipy.linalg.expm)
+add("linalg.solve_triangular", lambda d: call(d.definite, d.b), scipy.linalg.solve_triangular)
+add(
+    "linalg.cho_solve",
+    lambda d: call(d.definite, d.b),
+    lambda c, b: scipy.linalg.cho_solve((c, False), b),
+)
+add("linalg.tensorsolve", lambda d: call(d.definite, d.short))
+add("linalg.tensorinv", lambda d: call(d.definite, 1))
+add("linalg.cond, linalg.trace, linalg.diagonal", lambda d: call(d.definite))
+add("linalg.matrix_norm, linalg.vector_norm, linalg.matrix_transpose", lambda d: call(d.a))
+add("linalg.matmul, linalg.tensordot, linalg.vecdot", lambda d: call(d.a, d.b))
+add("linalg.multi_dot", lambda d: call([d.a, d.b, d.short]))
+add("linalg.outer", lambda d: call(d.short, d.short))
+add("linalg.cross", lambda d: call(d.triples(d.x), d.triples(d.y)))
+add("polyfit", lambda d: call(d.x, d.y, 2, 1e-7), compared=lambda result: result.astype(np.float32))
+add(
+    "roots",
+    lambda d: call(d.positive[: d.side // 20]),
+    compared=lambda result: np.sort(abs(result)),
+)

@@ -18,6 +18,12 @@ _PRODUCTS = [
     *["convolve", "correlate", "polymul", "polyval", "linalg.lstsq"],
     *["vdot", "vecdot", "matvec", "vecmat", "poly", "polydiv"],
 ]
+_LINALG = [
+    *["cho_solve", "cholesky", "cond", "cross", "det", "expm", "inv", "matmul", "matrix_power"],
+    *["multi_dot", "slogdet", "solve", "solve_triangular", "tensordot", "tensorinv", "tensorsolve"],
+    "vecdot",
+]
+_PRODUCTS += ["polyfit", "roots", *(f"linalg.{name}" for name in _LINALG)]
 _BINNING = ["histogram", "histogram2d", "histogramdd", "histogram_bin_edges"]
 # These refuse only some calls, such as those that mix large integers with floats.
 _JOINING = [

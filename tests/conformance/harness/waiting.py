@@ -18,10 +18,11 @@ _UNIQUE += ["intersect1d", "intersect1d_with_indices"]
 _COUNTING += ["trim_zeros", "polydiv", "mask_indices"]
 _TRIANGLES = ["tril_indices", "triu_indices", "tril_indices_from", "triu_indices_from"]
 _FACTORISING = [
-    *["cholesky", "det", "eigh", "eigvalsh", "inv", "lstsq", "matrix_rank", "pinv"],
-    *["qr", "qr_r", "qr_raw", "slogdet", "solve", "svd", "svdvals"],
+    *["eig", "eigh", "eigvals", "eigvalsh", "lstsq", "matrix_rank", "pinv"],
+    *["qr", "qr_r", "qr_raw", "svd", "svdvals"],
 ]
 _ALWAYS = {*_READING, *_COUNTING, *_UNIQUE, *_TRIANGLES, *(f"linalg.{f}" for f in _FACTORISING)}
+_ALWAYS |= {"polyfit", "roots"}
 
 
 def _has_array(*values: Any) -> bool:
@@ -62,7 +63,8 @@ _SOMETIMES: dict[str, Callable[..., bool]] = {
     "histogramdd": _reads_bins,
     "histogram_bin_edges": _reads_bins,
     "linalg.norm": lambda ord=None, **_: ord in (2, -2, "nuc"),
-    "linalg.matrix_power": lambda a, n: n < 0,
+    "linalg.matrix_norm": lambda ord=None, **_: ord in (2, -2, "nuc"),
+    "linalg.cond": lambda x, p=None: p in (None, 2, -2, "nuc"),
 }
 
 

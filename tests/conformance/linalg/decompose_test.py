@@ -5,7 +5,15 @@ import itertools
 import numpy as np
 
 from tests.conformance.harness import TOLERANCE, Calls, Compare, Inputs, call, cases
-from tests.conformance.linalg.matrices import dominant, misshapen, of_rank, shuffled, sweep
+from tests.conformance.linalg.matrices import (
+    assert_same_set,
+    complex_in_single,
+    dominant,
+    misshapen,
+    of_rank,
+    shuffled,
+    sweep,
+)
 
 
 def assert_close(got: np.ndarray, want: np.ndarray, dtype: str) -> None:
@@ -54,15 +62,6 @@ def awkward(g: Inputs) -> list[np.ndarray]:
         np.eye(33, k=1),
         of_rank(g, (50, 50), 7),
     ]
-
-
-@cases("linalg.cholesky")
-def cholesky(g: Inputs) -> Calls:
-    for a in sweep(g, square=True):
-        yield call(a, upper=g.pick([False, True]))
-    yield from (call(a) for a in [*misshapen(g), [[1, 2], [2, 1]], [[0.0]], -np.eye(60)])
-    yield call([[4.0, np.nan], [2.0, 5.0]])
-    yield call([[4.0, 2.0], [np.nan, 5.0]])
 
 
 @cases(
@@ -127,3 +126,35 @@ def not_finite(g: Inputs) -> Calls:
         a = dominant(g, (n, n)).copy()
         a[n // 2, 0] = value
         yield call(a)
+
+
+def are_eigenvalues(values: np.ndarray, a: np.ndarray) -> None:
+    assert_same_set(values, np.linalg.eigvals(np.asarray(a, float)))
+
+
+def is_eig(result: list[np.ndarray], a: np.ndarray) -> None:
+    values, vectors = result
+    are_eigenvalues(values, a)
+    tolerance = TOLERANCE[values.real.dtype.name]
+    np.testing.assert_allclose(np.linalg.norm(vectors, axis=-2), 1, rtol=tolerance)
+    error = a @ vectors.astype(complex) - vectors * values[..., None, :]
+    assert np.abs(error).max(initial=0) <= tolerance * np.abs(values).max(initial=0)
+
+
+def unsymmetric(g: Inputs) -> Calls:
+    yield from (call(shuffled(g, a)) for a in sweep(g, square=True))
+    yield from (call(a) for a in [*misshapen(g), np.zeros((3, 3)), np.roll(np.eye(7), 1, 0)])
+    yield from (call(np.array([[1, bad], [2, 3]])) for bad in (np.nan, np.inf))
+
+
+COMPLEX = {"compare": Compare.SHAPE, "single": complex_in_single, "too_hard": lambda a: True}
+
+
+@cases("linalg.eig", check=is_eig, **COMPLEX)
+def eig(g: Inputs) -> Calls:
+    yield from unsymmetric(g)
+
+
+@cases("linalg.eigvals", check=are_eigenvalues, **COMPLEX)
+def eigvals(g: Inputs) -> Calls:
+    yield from unsymmetric(g)

@@ -38,6 +38,18 @@ TEST(SpellingTest, ResultsBindToNames) {
   EXPECT_THAT(u * s * vh, IsCloseTo({{3.0, 4.0, 0.0}}));
 }
 
+TEST(SpellingTest, TriangularSolversTakeKeywords) {
+  const np::Array l = linalg::cholesky({{4, 2}, {2, 2}});
+  EXPECT_THAT(linalg::solve_triangular(l, {2, 3}, {.lower = true}), IsCloseTo({1.0, 2.0}));
+  EXPECT_THAT(linalg::cho_solve(l, {8, 6}, {.lower = true}), IsCloseTo({1.0, 2.0}));
+  EXPECT_THAT(np::polyfit({0, 1, 2}, {1, 3, 9}, 1, {.w = {1, 1, 0}}), IsCloseTo({2.0, 1.0}));
+}
+
+TEST(PrecisionTest, TheDefaultCutoffFindsTheRankOfAFloat32Matrix) {
+  const np::Array a = np::array({{1.0, 2.0, 3.0}, {3.0, 6.0, 9.0}, {7.0, 14.0, 21.0}});
+  EXPECT_THAT(linalg::pinv(a), IsCloseTo(a.T() / (14 * 59)));
+}
+
 TEST(ErrorTest, SaysWhichMatrixOfAStackFailed) {
   EXPECT_THAT([] { linalg::inv({{{2}}, {{0}}, {{1}}}); },
               ThrowsMessage<np::ValueError>("inv: singular matrix (matrix 1 of 3)"));

@@ -76,7 +76,8 @@ TEST(OpaqueSweepTest, OnlyFunctionsThatNeverComputeTakeOpaqueElements) {
       "append array array_split array_str asarray atleast_1d atleast_2d atleast_3d "
       "broadcast_arrays broadcast_to choose column_stack concatenate copy diag diagonal dstack "
       "expand_dims flip fliplr flipud full full_like hsplit hstack isscalar ix_ "
-      "linalg.matrix_power matrix_power meshgrid moveaxis pad ravel repeat reshape result_type "
+      "linalg.diagonal linalg.matrix_power linalg.matrix_transpose "
+      "matrix_power meshgrid moveaxis pad ravel repeat reshape result_type "
       "roll rollaxis rot90 size sliding_window_view split squeeze stack swapaxes take "
       "take_along_axis tile transpose tril_indices_from triu_indices_from vsplit vstack ");
 }

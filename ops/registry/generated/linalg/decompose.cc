@@ -9,13 +9,6 @@
 namespace weft::detail::registry {
 
 template <>
-struct Fields<weft::linalg::CholeskyOptions> {
-  static void each(auto visit) {
-    visit(&weft::linalg::CholeskyOptions::upper, {"upper", false});
-  }
-};
-
-template <>
 struct Fields<weft::linalg::QrResult> {
   static void each(auto visit) {
     visit(&weft::linalg::QrResult::Q, "Q");
@@ -36,6 +29,14 @@ struct Fields<weft::linalg::EighResult> {
   static void each(auto visit) {
     visit(&weft::linalg::EighResult::eigenvalues, "eigenvalues");
     visit(&weft::linalg::EighResult::eigenvectors, "eigenvectors");
+  }
+};
+
+template <>
+struct Fields<weft::linalg::EigResult> {
+  static void each(auto visit) {
+    visit(&weft::linalg::EigResult::eigenvalues, "eigenvalues");
+    visit(&weft::linalg::EigResult::eigenvectors, "eigenvectors");
   }
 };
 
@@ -68,8 +69,6 @@ struct Fields<weft::linalg::HermitianOptions> {
 namespace weft::linalg {
 
 static const detail::registry::Rows kRows([] {
-  detail::registry::add_row<Array(const ArrayLike&, const CholeskyOptions&)>(
-      "linalg.cholesky", cholesky, {"a"});
   detail::registry::add_row<QrResult(const ArrayLike&, std::string_view)>(
       "linalg.qr", qr, {"a", {"mode", "reduced"}});
   detail::registry::add_row<Array(const ArrayLike&)>(
@@ -80,6 +79,10 @@ static const detail::registry::Rows kRows([] {
       "linalg.eigh", eigh, {"a", {"UPLO", "L"}});
   detail::registry::add_row<Array(const ArrayLike&, std::string_view)>(
       "linalg.eigvalsh", eigvalsh, {"a", {"UPLO", "L"}});
+  detail::registry::add_row<EigResult(const ArrayLike&)>(
+      "linalg.eig", eig, {"a"});
+  detail::registry::add_row<Array(const ArrayLike&)>(
+      "linalg.eigvals", eigvals, {"a"});
   detail::registry::add_row<SvdResult(const ArrayLike&, const SvdOptions&)>(
       "linalg.svd", svd, {"a"});
   detail::registry::add_row<Array(const ArrayLike&, const HermitianOptions&)>(

@@ -6,11 +6,38 @@
 #include "weft/ops/registry/row.h"
 #include "weft/ops/registry/readers.h"
 
+namespace weft::detail::registry {
+
+template <>
+struct Fields<weft::linalg::VectorNormOptions> {
+  static void each(auto visit) {
+    visit(&weft::linalg::VectorNormOptions::axis, {"axis", none});
+    visit(&weft::linalg::VectorNormOptions::keepdims, {"keepdims", false});
+    visit(&weft::linalg::VectorNormOptions::ord, {"ord", 2});
+  }
+};
+
+template <>
+struct Fields<weft::linalg::MatrixNormOptions> {
+  static void each(auto visit) {
+    visit(&weft::linalg::MatrixNormOptions::keepdims, {"keepdims", false});
+    visit(&weft::linalg::MatrixNormOptions::ord, {"ord", "fro"});
+  }
+};
+
+}  // namespace weft::detail::registry
+
 namespace weft::linalg {
 
 static const detail::registry::Rows kRows([] {
   detail::registry::add_row<Array(const ArrayLike&, const NormOrder&, const Axes&, const KeepDimsOptions&)>(
       "linalg.norm", norm, {"x", {"ord", none}, {"axis", none}});
+  detail::registry::add_row<Array(const ArrayLike&, const VectorNormOptions&)>(
+      "linalg.vector_norm", vector_norm, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const MatrixNormOptions&)>(
+      "linalg.matrix_norm", matrix_norm, {"x"});
+  detail::registry::add_row<Array(const ArrayLike&, const NormOrder&)>(
+      "linalg.cond", cond, {"x", {"p", none}});
 });
 
 }  // namespace weft::linalg

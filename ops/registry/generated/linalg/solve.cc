@@ -9,6 +9,15 @@
 namespace weft::detail::registry {
 
 template <>
+struct Fields<weft::linalg::TriangularOptions> {
+  static void each(auto visit) {
+    visit(&weft::linalg::TriangularOptions::trans, {"trans", 0});
+    visit(&weft::linalg::TriangularOptions::lower, {"lower", false});
+    visit(&weft::linalg::TriangularOptions::unit_diagonal, {"unit_diagonal", false});
+  }
+};
+
+template <>
 struct Fields<weft::linalg::SlogdetResult> {
   static void each(auto visit) {
     visit(&weft::linalg::SlogdetResult::sign, "sign");
@@ -23,6 +32,8 @@ namespace weft::linalg {
 static const detail::registry::Rows kRows([] {
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
       "linalg.solve", solve, {"a", "b"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const TriangularOptions&)>(
+      "linalg.solve_triangular", solve_triangular, {"a", "b"});
   detail::registry::add_row<Array(const ArrayLike&)>(
       "linalg.inv", inv, {"a"});
   detail::registry::add_row<Array(const ArrayLike&)>(
@@ -31,6 +42,10 @@ static const detail::registry::Rows kRows([] {
       "linalg.slogdet", slogdet, {"a"});
   detail::registry::add_row<Array(const ArrayLike&, Int)>(
       "linalg.matrix_power", matrix_power, {"a", "n"});
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const Axes&)>(
+      "linalg.tensorsolve", tensorsolve, {"a", "b", {"axes", none}});
+  detail::registry::add_row<Array(const ArrayLike&, Int)>(
+      "linalg.tensorinv", tensorinv, {"a", {"ind", 2}});
 });
 
 }  // namespace weft::linalg
