@@ -6,6 +6,58 @@
 
 namespace weft::scope_of {
 
+detail::CallScope matmul(const auto& x1, const auto& x2, const auto& options) {
+  return {"matmul", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope dot(const auto& a, const auto& b) {
+  return {"dot", a, b};
+}
+
+detail::CallScope inner(const auto& a, const auto& b) {
+  return {"inner", a, b};
+}
+
+detail::CallScope vdot(const auto& a, const auto& b) {
+  return {"vdot", a, b};
+}
+
+detail::CallScope vecdot(const auto& x1, const auto& x2, const auto& options) {
+  return {"vecdot", x1, x2, detail::Attribute("axis", options.axis), detail::Attribute("keepdims", options.keepdims), detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope matvec(const auto& x1, const auto& x2, const auto& options) {
+  return {"matvec", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope vecmat(const auto& x1, const auto& x2, const auto& options) {
+  return {"vecmat", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope outer(const auto& a, const auto& b) {
+  return {"outer", a, b};
+}
+
+detail::CallScope kron(const auto& a, const auto& b) {
+  return {"kron", a, b};
+}
+
+detail::CallScope cross(const auto& a, const auto& b, const auto& options) {
+  return {"cross", a, b, detail::Attribute("axisa", options.axisa), detail::Attribute("axisb", options.axisb), detail::Attribute("axisc", options.axisc), detail::Attribute("axis", options.axis)};
+}
+
+detail::CallScope tensordot(const auto& a, const auto& b, const auto& axes) {
+  return {"tensordot", a, b, detail::Attribute("axes", axes)};
+}
+
+detail::CallScope matrix_power(const auto& a, const auto& n) {
+  return {"matrix_power", a, detail::Attribute("n", n)};
+}
+
+detail::CallScope multi_dot(const auto& arrays) {
+  return {"multi_dot", arrays};
+}
+
 detail::CallScope add(const auto& x1, const auto& x2, const auto& options) {
   return {"add", x1, x2, detail::Attribute("dtype", options.dtype)};
 }
@@ -108,6 +160,14 @@ detail::CallScope mod(const auto& x1, const auto& x2, const auto& options) {
 
 detail::CallScope pow(const auto& x1, const auto& x2, const auto& options) {
   return {"pow", x1, x2, detail::Attribute("dtype", options.dtype)};
+}
+
+detail::CallScope i0(const auto& x) {
+  return {"i0", x};
+}
+
+detail::CallScope sinc(const auto& x) {
+  return {"sinc", x};
 }
 
 detail::CallScope bitwise_and(const auto& x1, const auto& x2, const auto& options) {
@@ -404,58 +464,6 @@ detail::CallScope polyint(const auto& p, const auto& m, const auto& k) {
 
 detail::CallScope polyval(const auto& p, const auto& x) {
   return {"polyval", p, x};
-}
-
-detail::CallScope matmul(const auto& x1, const auto& x2, const auto& options) {
-  return {"matmul", x1, x2, detail::Attribute("dtype", options.dtype)};
-}
-
-detail::CallScope dot(const auto& a, const auto& b) {
-  return {"dot", a, b};
-}
-
-detail::CallScope inner(const auto& a, const auto& b) {
-  return {"inner", a, b};
-}
-
-detail::CallScope vdot(const auto& a, const auto& b) {
-  return {"vdot", a, b};
-}
-
-detail::CallScope vecdot(const auto& x1, const auto& x2, const auto& options) {
-  return {"vecdot", x1, x2, detail::Attribute("axis", options.axis), detail::Attribute("keepdims", options.keepdims), detail::Attribute("dtype", options.dtype)};
-}
-
-detail::CallScope matvec(const auto& x1, const auto& x2, const auto& options) {
-  return {"matvec", x1, x2, detail::Attribute("dtype", options.dtype)};
-}
-
-detail::CallScope vecmat(const auto& x1, const auto& x2, const auto& options) {
-  return {"vecmat", x1, x2, detail::Attribute("dtype", options.dtype)};
-}
-
-detail::CallScope outer(const auto& a, const auto& b) {
-  return {"outer", a, b};
-}
-
-detail::CallScope kron(const auto& a, const auto& b) {
-  return {"kron", a, b};
-}
-
-detail::CallScope cross(const auto& a, const auto& b, const auto& options) {
-  return {"cross", a, b, detail::Attribute("axisa", options.axisa), detail::Attribute("axisb", options.axisb), detail::Attribute("axisc", options.axisc), detail::Attribute("axis", options.axis)};
-}
-
-detail::CallScope tensordot(const auto& a, const auto& b, const auto& axes) {
-  return {"tensordot", a, b, detail::Attribute("axes", axes)};
-}
-
-detail::CallScope matrix_power(const auto& a, const auto& n) {
-  return {"matrix_power", a, detail::Attribute("n", n)};
-}
-
-detail::CallScope multi_dot(const auto& arrays) {
-  return {"multi_dot", arrays};
 }
 
 detail::CallScope median(const auto& a, const auto& axis, const auto& options) {
