@@ -2,6 +2,7 @@
 
 #include "weft/array/context.h"
 #include "weft/array/ir/node.h"
+#include "weft/array/prim/complex.h"
 #include "weft/array/prim/exact.h"
 #include "weft/array/prim/literal.h"
 #include "weft/array/prim/map.h"
@@ -114,9 +115,10 @@ Array unrounded(const ArrayLike& x) {
 }
 
 Array round_for(const ArrayLike& x, Array result) {
-  if (x.if_list() == nullptr || result.dtype() != float64) return result;
+  if (x.if_list() == nullptr || real_dtype(result.dtype()) != float64) return result;
   const CommonType type(promotion_of(x));
-  return type.working() == float64 ? type.round(result) : result;
+  if (type.working() != float64) return result;
+  return on_parts(result, [&](const Array& part) { return type.round(part); });
 }
 
 }  // namespace weft::detail::prim

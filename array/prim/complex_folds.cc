@@ -79,16 +79,12 @@ Array complex_scan(Reduction reduction, const Array& z, int axis) {
   return totals;
 }
 
-// Three stable sorts, the last of which puts numbers with a NaN at the end, as NumPy orders them.
+// Numbers with a NaN come at the end, as NumPy orders them.
 Array complex_argsort(const Array& z, int axis) {
   const auto [re, im] = Parts(z);
   const Array rank = map(ScalarOp::kAdd, map(ScalarOp::kMultiply, cast(!(re == re), int16), 2),
                          cast(!(im == im), int16));
-  Array order = argsort(im, axis);
-  for (const Array& key : {Array(re), rank}) {
-    order = take_along(order, argsort(take_along(key, order, axis), axis), axis);
-  }
-  return order;
+  return lexsort(std::array<Array, 3>{im, re, rank}, axis);
 }
 
 Array complex_matmul(const Array& a, const Array& b) {

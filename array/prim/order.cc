@@ -1,5 +1,7 @@
 #include "weft/array/prim/order.h"
 
+#include <array>
+
 #include "weft/array/prim/common_type.h"
 #include "weft/array/prim/complex.h"
 #include "weft/array/prim/exact.h"
@@ -30,6 +32,18 @@ Array sort_along(const Array& x, int axis, const Sort& primitive) {
   return move_axis(Array(apply(primitive, operands, dtype, rows.shape())), last, axis);
 }
 
+// By the places that one stable sort of both gives them.
+Array search_complex(const Array& sorted, const Array& values, bool right) {
+  const Array flat = ravel(values);
+  const Array both = concatenate(right ? std::array{sorted, flat} : std::array{flat, sorted}, 0);
+  const Array places = argsort(argsort(both, 0), 0);
+  const int64_t count = right ? sorted.size() : flat.size();
+  const Array first = slice_axis(places, 0, 0, count);
+  const Array second = slice_axis(places, 0, count, places.size());
+  return search_sorted(right ? first : second, reshape(right ? second : first, values.shape()),
+                       right);
+}
+
 }  // namespace
 
 Array sort(const Array& x, int axis) {
@@ -57,6 +71,7 @@ Array lexsort(std::span<const Array> keys, int axis) {
 Array search_sorted(const ArrayLike& sorted, const ArrayLike& values, bool right) {
   const auto [x, y] = comparable(sorted, values);
   const CommonType type(Arrays{x, y});
+  if (is_complex(type.result())) return search_complex(type.operand(x), type.operand(y), right);
   const Array haystack = in_c_order(widen_half(type.operand(x)));
   const Array needles = widen_half(type.operand(y));
   Node* const operands[] = {node_of(haystack), node_of(needles)};

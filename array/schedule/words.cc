@@ -15,7 +15,7 @@ bool moves_whole_elements(const Primitive& primitive) {
 bool takes_complex(const Primitive& primitive) {
   if (const Map* map = std::get_if<Map>(&primitive)) return acts_on_complex(map->op);
   const Scatter* scatter = std::get_if<Scatter>(&primitive);
-  return scatter != nullptr ? scatter->combine == Combine::kAdd : is<Fft>(primitive);
+  return scatter != nullptr ? scatter->combine == Combine::kAdd : is<Fft, HostCall>(primitive);
 }
 
 Argument split(const Argument& argument, DType part) {

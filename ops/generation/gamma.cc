@@ -44,8 +44,8 @@ Array marsaglia_tsang(const Array& shape, Noise& noise) {
 // (log t - digamma(shape)) f(t) / f(x) from x to either end. This takes the end on whose way the
 // integrand keeps its sign, puts t = x e^s, and sums by the double exponential rule.
 Array quantile_slope(const Array& shape, const Array& x) {
-  constexpr int kNodes = 40;
-  constexpr double kStep = 1.0 / 6;
+  constexpr int kNodes = 64;
+  constexpr double kStep = 0.1;
   const Array node = prim::cast(prim::iota(kNodes, x.device()), x.dtype()) * kStep - 3;
   const Array decay = map(kExp, -node);
   const Array offset = map(kLog, x) - special::digamma(shape);

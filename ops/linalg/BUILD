@@ -130,10 +130,10 @@ weft_library(
     srcs = ["products.cc"],
     hdrs = ["products.h"],
     implementation_deps = [
-        ":matrices",
         ":scopes",
         "//array:prim",
         "//ops/generation:diagonal",
+        "//ops/manipulation:transpose",
     ],
     deps = [
         "//array",
@@ -149,7 +149,7 @@ weft_library(
         "polynomial.h",
     ],
     implementation_deps = [
-        ":host",
+        ":decompose",
         ":least_squares",
         ":matrices",
         ":norm",
@@ -173,8 +173,14 @@ weft_library(
 
 weft_library(
     name = "elimination",
-    srcs = ["elimination.cc"],
-    hdrs = ["elimination.h"],
+    srcs = [
+        "complex_elimination.cc",
+        "elimination.cc",
+    ],
+    hdrs = [
+        "complex_elimination.h",
+        "elimination.h",
+    ],
     implementation_deps = [":matrices"],
     visibility = ["//visibility:private"],
     deps = [

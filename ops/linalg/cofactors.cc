@@ -48,16 +48,17 @@ std::vector<Array> reverse_cofactors(const prim::Reversal& reversal) {
   const Array& a = reversal.inputs[0];
   const auto for_each_row = [&](const Array& m) { return prim::insert_axis(m, a.ndim() - 2); };
   const Array is_replaced = prim::insert_axis(diagonal_offsets(a) == 0, 2);
-  const Array terms =
-      cofactors(prim::select(is_replaced, for_each_row(reversal.cotangents[0]), for_each_row(a)));
-  return {prim::reduce(Reduction::kSum, prim::select(is_replaced, 0, terms), {a.ndim() - 2})};
+  const Array terms = cofactors(prim::select(
+      is_replaced, for_each_row(prim::conjugate(reversal.cotangents[0])), for_each_row(a)));
+  return {prim::conjugate(
+      prim::reduce(Reduction::kSum, prim::select(is_replaced, 0, terms), {a.ndim() - 2}))};
 }
 
 }  // namespace
 
 Array cofactors(const Array& x) {
   // Products of some of the pivots may leave the range of float32.
-  const Array wide = prim::cast(prim::stop_gradient(x), prim::widest_float(x.device()));
+  const Array wide = in_widest(prim::stop_gradient(x));
   const Array values = prim::cast(transposed(adjugate(wide)), x.dtype());
   return prim::with_plain_derivative(values, {&x, 1}, reverse_cofactors);
 }

@@ -11,17 +11,18 @@
 // differentiate `qr_raw`, the complete `qr` of a tall matrix, or the full U and Vh of one that is
 // not square is a TraceError. And a derivative is NaN if it depends on the vectors of eigenvalues
 // or singular values that are equal to within rounding, or on the `qr` of dependent columns.
+// Complex vectors have an arbitrary phase, which a derivative holds still.
 namespace weft::linalg {
 
 struct SvdOptions {
   KeywordsOnly _ = KeywordsOnly();
   bool full_matrices = true;  // If false, `U` and `Vh` have only one vector for each of `S`.
-  bool hermitian = false;     // The matrix is symmetric, and only its lower triangle is read.
+  bool hermitian = false;     // The matrix is Hermitian, and only its lower triangle is read.
 };
 
 struct HermitianOptions {
   KeywordsOnly _ = KeywordsOnly();
-  bool hermitian = false;  // The matrix is symmetric, and only its lower triangle is read.
+  bool hermitian = false;  // The matrix is Hermitian, and only its lower triangle is read.
 };
 
 struct QrResult {
@@ -60,15 +61,15 @@ Array qr_r(const ArrayLike& a);
 // R and the Householder reflectors, packed and transposed, and their scales: NumPy's mode "raw".
 QrRawResult qr_raw(const ArrayLike& a);
 
-// The ascending eigenvalues of a symmetric matrix, and a unit column of either sign for each. Only
-// the triangle "L" or "U" is read; NaN or infinity there is a ValueError.
+// The ascending eigenvalues of a symmetric or Hermitian matrix, and a unit column of any sign or
+// phase for each. Only the triangle "L" or "U" is read; NaN or infinity there is a ValueError.
 EighResult eigh(const ArrayLike& a, std::string_view UPLO = "L");
 
 // The eigenvalues of `eigh` alone, which is faster.
 Array eigvalsh(const ArrayLike& a, std::string_view UPLO = "L");
 
 // The complex eigenvalues of any square matrix, in no set order, and a unit column for each. NaN or
-// infinity is a ValueError. It has no derivative.
+// infinity is a ValueError.
 EigResult eig(const ArrayLike& a);
 
 // The eigenvalues of `eig` alone, which is faster.

@@ -1,6 +1,5 @@
 #include "weft/ops/linalg/derivatives.h"
 
-#include <cfloat>
 #include <cmath>
 
 #include "weft/array/host.h"
@@ -24,8 +23,7 @@ Array magnitude(const Array& x) { return prim::map(ScalarOp::kAbsolute, x); }
 
 // How far rounding in a factorisation may have moved the elements of `x` along `axis`.
 Array rounding_error(const Array& x, int axis) {
-  const double epsilon = x.dtype() == float32 ? FLT_EPSILON : DBL_EPSILON;
-  return largest(magnitude(x), axis) * (8 * epsilon * std::sqrt(x.shape(axis)));
+  return largest(magnitude(x), axis) * (8 * epsilon_of(x.dtype()) * std::sqrt(x.shape(axis)));
 }
 
 Array are_zero(const Array& values) {
@@ -45,7 +43,7 @@ Array are_repeated(const Array& values) {
 
 // Subtracts the root of zero from the vectors that are `free`.
 Array with_infinite_slope(const Array& vectors, const Array& values, const Array& free) {
-  const Array root = prim::map(ScalarOp::kSqrt, values - prim::stop_gradient(values));
+  const Array root = prim::map(ScalarOp::kSqrt, prim::real(values - prim::stop_gradient(values)));
   return vectors - as_row(prim::select(free, root, 0));
 }
 
@@ -57,23 +55,35 @@ Array quotient(const Array& x, const Array& divisor, const Array& skipped) {
 // How much the cotangent `g` asks each pair of orthonormal `vectors` to turn in their plane, over
 // the gap between their `values`.
 Array turns(const Array& vectors, const Array& g, const Array& values) {
-  const Array overlaps = matmul(transposed(vectors), g);
-  return quotient(overlaps - transposed(overlaps), as_row(values) - as_column(values),
+  const Array overlaps = matmul(adjoint(vectors), g);
+  return quotient(overlaps - adjoint(overlaps), as_row(values) - as_column(values),
                   are_equal(values));
+}
+
+// How much `g` asks the phase of each of `vectors` to grow.
+Array phase_changes(const Array& vectors, const Array& g) {
+  return prim::reduce(Reduction::kSum, prim::imag(prim::conjugate(vectors) * g), {g.ndim() - 2});
+}
+
+// v^-H `core` v^H, for eigenvectors of `a` that need not be orthogonal.
+Array from_eigenbasis(const Array& a, const Array& vectors, const Array& core) {
+  const Array cotangent =
+      solve_by(Method::kSolve, adjoint(vectors), matmul(core, adjoint(vectors)));
+  return is_complex(a.dtype()) ? cotangent : prim::real(cotangent);
 }
 
 // The cotangent of `a` = q r, where r is square.
 Array qr_cotangent(const Array& q, const Array& r, const Array& gq, const Array& gr) {
-  const Array mixed = matmul(r, transposed(gr)) - matmul(transposed(gq), q);
+  const Array mixed = matmul(r, adjoint(gr)) - matmul(adjoint(gq), q);
   // A column that depends on those before it would have rounding errors divided by rounding errors.
   const int rows = r.ndim() - 2;
   const Array is_dependent =
       prim::reduce(Reduction::kSum,
                    (diagonal_offsets(r) == 0) & (magnitude(r) <= rounding_error(r, rows)), {rows});
   const Array sides =
-      (gq + matmul(q, symmetric(mixed))) *
+      (gq + matmul(q, self_adjoint(mixed))) *
       as_row(prim::select(is_dependent, nan, prim::constant(1, r.dtype(), r.device())));
-  return transposed(solve_by(Method::kUpper, r, transposed(sides)));
+  return adjoint(solve_by(Method::kUpper, r, adjoint(sides)));
 }
 
 // The columns of a wide `a` beyond its leading square do not move q: they are only turned by it.
@@ -82,7 +92,7 @@ Array any_qr_cotangent(const Array& a, const Array& q, const Array& r, const Arr
   const auto square = [&](const Array& x) { return x(ellipsis, slice(r.shape(-2))); };
   const auto rest = [&](const Array& x) { return x(ellipsis, slice(r.shape(-2), none)); };
   const Array parts[] = {
-      qr_cotangent(q, square(r), gq + matmul(rest(a), transposed(rest(gr))), square(gr)),
+      qr_cotangent(q, square(r), gq + matmul(rest(a), adjoint(rest(gr))), square(gr)),
       matmul(q, rest(gr))};
   return prim::concatenate(parts, a.ndim() - 1);
 }
@@ -116,31 +126,55 @@ std::vector<Array> reverse_eigh(const prim::Reversal& reversal) {
   const auto& [inputs, saved, results, g, wanted] = reversal;
   const Array vectors = guard_eigenvectors(results[1], results[0]);
   const Array core = with_diagonal(turns(vectors, g[1], results[0]) / 2, g[0]);
-  return {matmul(matmul(vectors, core), transposed(vectors))};
+  return {matmul(matmul(vectors, core), adjoint(vectors))};
 }
 
 std::vector<Array> reverse_eigvalsh(const prim::Reversal& reversal) {
   const Array vectors = linalg::eigh(reversal.inputs[0]).eigenvectors;
-  return {matmul(vectors * as_row(reversal.cotangents[0]), transposed(vectors))};
+  return {matmul(vectors * as_row(reversal.cotangents[0]), adjoint(vectors))};
+}
+
+std::vector<Array> reverse_eig(const prim::Reversal& reversal) {
+  const auto& [inputs, saved, results, g, wanted] = reversal;
+  const Array& values = results[0];
+  const Array vectors = guard_eigenvectors(results[1], values);
+  // A vector keeps its length and its phase.
+  const Array along =
+      prim::reduce(Reduction::kSum, prim::conjugate(vectors) * g[1], {values.ndim() - 1}, true);
+  const Array overlaps = matmul(adjoint(vectors), g[1] - vectors * along);
+  const Array core =
+      quotient(overlaps, prim::conjugate(as_row(values) - as_column(values)), are_equal(values));
+  return {from_eigenbasis(inputs[0], vectors, with_diagonal(core, g[0]))};
+}
+
+std::vector<Array> reverse_eigvals(const prim::Reversal& reversal) {
+  const Array vectors = linalg::eig(reversal.inputs[0]).eigenvectors;
+  const Array core = identity_for(vectors) * as_row(reversal.cotangents[0]);
+  return {from_eigenbasis(reversal.inputs[0], vectors, core)};
 }
 
 std::vector<Array> reverse_svd(const prim::Reversal& reversal) {
   const auto& [inputs, saved, results, g, wanted] = reversal;
   const Array& s = results[0];
   const Array u = guard_singular_vectors(results[1], s);
-  const Array v = guard_singular_vectors(transposed(results[2]), s);
-  const Array gv = transposed(g[2]);
+  const Array v = guard_singular_vectors(adjoint(results[2]), s);
+  const Array gv = adjoint(g[2]);
   const Array core = quotient(turns(u, g[1], s) * as_row(s) + as_column(s) * turns(v, gv, s),
                               as_row(s) + as_column(s), are_equal(s));
   // The vectors of the longer side can also leave the space that they span.
   const auto leaving = [&](const Array& vectors, const Array& change) {
-    return quotient(change - matmul(vectors, matmul(transposed(vectors), change)), as_row(s),
+    return quotient(change - matmul(vectors, matmul(adjoint(vectors), change)), as_row(s),
                     as_row(are_zero(s)));
   };
-  Array left = matmul(u, with_diagonal(core, g[0]));
+  Array diagonal = g[0];
+  if (is_complex(u.dtype())) {
+    const Array twist = phase_changes(u, g[1]) - phase_changes(v, gv);
+    diagonal = prim::complex(diagonal, quotient(twist, 2 * s, are_zero(s)));
+  }
+  Array left = matmul(u, with_diagonal(core, diagonal));
   if (u.shape(-2) > s.shape(-1)) left += leaving(u, g[1]);
-  Array cotangent = matmul(left, transposed(v));
-  if (v.shape(-2) > s.shape(-1)) cotangent += matmul(u, transposed(leaving(v, gv)));
+  Array cotangent = matmul(left, adjoint(v));
+  if (v.shape(-2) > s.shape(-1)) cotangent += matmul(u, adjoint(leaving(v, gv)));
   return {cotangent};
 }
 

@@ -6,7 +6,8 @@
 
 // The backward functions of the factorisations. Each comment gives the inputs and the results.
 //
-// Of the cotangent of a symmetric input, only the symmetric part counts.
+// Of the cotangent of a self-adjoint input, only that part counts. A complex eigenvector, or pair
+// of singular vectors, has a free phase, which the derivatives hold still.
 namespace weft::detail {
 
 // Vectors whose values are equal, to within rounding, can turn by any angle for the least change of
@@ -23,6 +24,8 @@ std::vector<Array> reverse_qr_r(const prim::Reversal& reversal);
 // a -> (eigenvalues, eigenvectors), or the eigenvalues alone.
 std::vector<Array> reverse_eigh(const prim::Reversal& reversal);
 std::vector<Array> reverse_eigvalsh(const prim::Reversal& reversal);
+std::vector<Array> reverse_eig(const prim::Reversal& reversal);
+std::vector<Array> reverse_eigvals(const prim::Reversal& reversal);
 
 // a -> (s, u, vh), the reduced factors, or s alone.
 std::vector<Array> reverse_svd(const prim::Reversal& reversal);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "weft/ops/linalg/complex_elimination.h"
 #include "weft/ops/linalg/matrices.h"
 
 namespace weft::detail {
@@ -23,8 +24,8 @@ Array summed_like(const Array& g, const Array& x) {
 std::vector<Array> reverse_solve(Method method, const prim::Reversal& reversal) {
   const auto& [inputs, saved, results, g, wanted] = reversal;
   const Method mirrored = method == kLower ? kUpper : method == kUpper ? kLower : kSolve;
-  const Array of_b = solve_by(mirrored, transposed(inputs[0]), g[0]);
-  Array of_a = prim::matmul(-of_b, transposed(results[0]));
+  const Array of_b = solve_by(mirrored, adjoint(inputs[0]), g[0]);
+  Array of_a = prim::matmul(-of_b, adjoint(results[0]));
   if (method != kSolve) {
     const Array offsets = diagonal_offsets(of_a);
     of_a = prim::select(method == kLower ? offsets <= 0 : offsets >= 0, of_a, 0);
@@ -43,13 +44,17 @@ Array in_floats(std::vector<Array> operands,
                 const std::function<Array(std::span<const Array> operands)>& function) {
   const DType dtype = float_type(operands).result();
   const bool are_floats =
-      std::ranges::all_of(operands, [](const Array& x) { return is_float(x.dtype()); });
-  const DType working = are_floats ? dtype : prim::widest_float(operands[0].device());
+      std::ranges::all_of(operands, [](const Array& x) { return is_inexact(x.dtype()); });
+  const DType working = are_floats ? dtype : widest_like(dtype, operands[0].device());
   for (Array& x : operands) x = prim::cast_exactly(refuse_halves(x), working);
   return prim::cast(function(operands), dtype);
 }
 
 Array eliminate(Method method, std::span<const Array> operands) {
+  if (is_complex(operands[0].dtype())) {
+    return eliminate_complex(method, prim::stop_gradient(operands.front()),
+                             prim::stop_gradient(operands.back()));
+  }
   return prim::eliminate({method, OpScope::current()}, operands);
 }
 

@@ -12,7 +12,7 @@ namespace weft::detail {
 
 using Method = Eliminate::Method;
 
-// `function` of the `operands` in one float dtype. If there are integers among them, that is the
+// `function` of the `operands` in one inexact dtype. If there are integers among them, that is the
 // widest of the device, and the result is rounded to their `float_type`.
 Array in_floats(std::vector<Array> operands,
                 const std::function<Array(std::span<const Array> operands)>& function);
@@ -20,7 +20,7 @@ Array in_floats(std::vector<Array> operands,
 // The primitive alone, which is a constant to every derivative.
 Array eliminate(Method method, std::span<const Array> operands);
 
-// The x with a x = b, by kSolve, kLower or kUpper, for stacks of one float dtype.
+// The x with a x = b, by kSolve, kLower or kUpper, for stacks of one inexact dtype.
 Array solve_by(Method method, const Array& a, const Array& b);
 
 // The same for what a user gives as `b`, which may be a vector, and for any dtypes. `solver` is

@@ -67,7 +67,8 @@ Array pade(const Array& a, int degree) {
 }
 
 Array scale_and_square(const Array& a) {
-  const auto [degree, radius, most] = a.dtype() == float32 ? kForFloat32 : kForFloat64;
+  const auto [degree, radius, most] =
+      detail::real_dtype(a.dtype()) == float32 ? kForFloat32 : kForFloat64;
   const Array rate = growth_rate(a);
   const Array wanted = prim::map(kCeil, prim::map(kLog2, rate / radius));
   const Array squarings = prim::select((rate > radius) & (rate < inf), wanted, 0);
@@ -89,7 +90,7 @@ Array exponential(std::span<const Array> a);
 
 // The exponential of [[a, e], [0, a]] has the derivative in the direction e in that same corner.
 std::vector<Array> reverse_expm(const prim::Reversal& reversal) {
-  const Array a = detail::transposed(reversal.inputs[0]);
+  const Array a = detail::adjoint(reversal.inputs[0]);
   const Array zeros = prim::broadcast(prim::constant(0, a.dtype(), a.device()), a.shape());
   const int last = a.ndim() - 1;
   const std::array rows = {prim::concatenate(std::array{a, reversal.cotangents[0]}, last),
@@ -101,7 +102,7 @@ std::vector<Array> reverse_expm(const prim::Reversal& reversal) {
 
 Array exponential(std::span<const Array> a) {
   // Each squaring doubles the rounding error.
-  const Array wide = prim::cast(prim::stop_gradient(a[0]), prim::widest_float(a[0].device()));
+  const Array wide = detail::in_widest(prim::stop_gradient(a[0]));
   const Array values = prim::cast(scale_and_square(wide), a[0].dtype());
   return prim::with_plain_derivative(values, a, reverse_expm);
 }

@@ -1,6 +1,5 @@
 #include "weft/ops/linalg/host.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
@@ -14,17 +13,17 @@
 namespace weft::detail {
 namespace {
 
-// Matrix number `index` of each of `stacks`, whose matrices have `shapes`.
+// Matrix number `index` of each of `stacks`, whose matrices have `types`.
 template <class Void, class Byte>
 SmallVector<kernels::HostMatrix<Void>, 3> matrices_at(int64_t index, std::span<Byte* const> stacks,
-                                                      const std::vector<Shape>& shapes,
-                                                      DType dtype) {
+                                                      const std::vector<prim::HostResult>& types) {
   SmallVector<kernels::HostMatrix<Void>, 3> matrices;
   for (size_t i = 0; i < stacks.size(); ++i) {
-    const int64_t rows = shapes[i].empty() ? 1 : shapes[i][0];
-    const int64_t cols = shapes[i].size() > 1 ? shapes[i][1] : 1;
+    const auto& [dtype, shape] = types[i];
+    const int64_t rows = shape[0];
+    const int64_t cols = shape.size() > 1 ? shape[1] : 1;
     Byte* const data = stacks[i] + index * rows * cols * dtype.itemsize();
-    matrices.push_back({data, dtype == float32, rows, cols});
+    matrices.push_back({data, real_dtype(dtype) == float32, is_complex(dtype), rows, cols});
   }
   return matrices;
 }
@@ -39,25 +38,31 @@ void prepare_kernels() {
 }  // namespace
 
 std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> inputs,
-                                   const std::vector<Shape>& shapes, const prim::Backward& backward,
-                                   const char* failure) {
-  if (std::ranges::any_of(inputs, [](const Array& x) { return !is_float(x.dtype()); })) {
+                                   const std::vector<Factor>& factors,
+                                   const prim::Backward& backward, const char* failure) {
+  if (!is_inexact(inputs[0].dtype())) {
     // The kernels run on the CPU anyway, which has float64 if the device does not.
     const DType dtype = float_type(inputs).result();
     const Device device = inputs[0].device();
     for (Array& x : inputs) x = prim::cast(prim::transfer(x, Device::cpu()), float64);
-    std::vector<Array> results = for_each_matrix(kernel, inputs, shapes, backward, failure);
-    for (Array& x : results) x = prim::transfer(prim::cast(x, dtype), device);
+    std::vector<Array> results = for_each_matrix(kernel, inputs, factors, backward, failure);
+    for (size_t i = 0; i < results.size(); ++i) {
+      results[i] = prim::transfer(prim::cast(results[i], factors[i].dtype_for(dtype)), device);
+    }
     return results;
   }
   inputs = aligned_stacks(std::move(inputs));
   const Shape leading = leading_shape(inputs[0]);
-  const DType dtype = inputs[0].dtype();
-  std::vector<Shape> input_shapes;
-  input_shapes.reserve(inputs.size());
-  for (const Array& input : inputs) input_shapes.push_back({input.shape(-2), input.shape(-1)});
-  std::vector<Shape> stacked_shapes = shapes;
-  for (Shape& shape : stacked_shapes) shape = joined(leading, shape);
+  std::vector<prim::HostResult> input_types;
+  std::vector<prim::HostResult> factor_types;
+  std::vector<prim::HostResult> stack_types;
+  input_types.reserve(inputs.size());
+  for (const Array& x : inputs) input_types.push_back({x.dtype(), {x.shape(-2), x.shape(-1)}});
+  for (const Factor& factor : factors) {
+    const DType dtype = factor.dtype_for(inputs[0].dtype());
+    factor_types.push_back({dtype, factor.shape});
+    stack_types.push_back({dtype, joined(leading, factor.shape)});
+  }
 
   const auto run = [=, name = OpScope::current()](std::span<const std::byte* const> given,
                                                   std::span<std::byte* const> results) {
@@ -67,29 +72,17 @@ std::vector<Array> for_each_matrix(kernels::Kernel kernel, std::vector<Array> in
     run_in_parallel(count, [&](int64_t begin, int64_t end) {
       const OpScope on_this_thread(name);
       for (int64_t i = begin; i < end; ++i) {
-        const auto in = matrices_at<const void>(i, given, input_shapes, dtype);
-        const auto out = matrices_at<void>(i, results, shapes, dtype);
+        const auto in = matrices_at<const void>(i, given, input_types);
+        const auto out = matrices_at<void>(i, results, factor_types);
         if (kernel(in, out)) continue;
         if (leading.empty()) throw ValueError(failure);
         throw ValueError(message("{} (matrix {} of {})", failure, i, count));
       }
     });
   };
-  std::vector<Array> results = prim::host_call(run, inputs, dtype, stacked_shapes);
+  std::vector<Array> results = prim::host_call(run, inputs, stack_types, prim::Effect::kNone);
   if (!backward) return results;
   return prim::with_derivative(results, inputs, backward);
-}
-
-std::vector<Array> eigenpairs(const Array& x, bool with_vectors) {
-  const int64_t n = x.shape(-1);
-  std::vector<Shape> shapes = {Shape{2 * n}};
-  if (with_vectors) shapes.push_back({n, 2 * n});
-  return for_each_matrix(kernels::eig, {x}, shapes, nullptr, kEigenvalueFailure);
-}
-
-Array as_complex(const Array& pairs, DType dtype) {
-  return prim::bitcast(prim::cast(pairs, dtype),
-                       DType(dtype == float32 ? "complex64" : "complex128"));
 }
 
 }  // namespace weft::detail

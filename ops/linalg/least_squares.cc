@@ -12,29 +12,31 @@
 
 namespace weft::linalg {
 
+using detail::adjoint;
 using detail::as_matrices;
+using detail::real_dtype;
 using detail::Reduction;
 using detail::refuse_halves;
-using detail::transposed;
 namespace prim = detail::prim;
 
 namespace {
 
 // The relative size under which a singular value of `x` may be rounding error alone.
 double default_rtol(const Array& x) {
-  const double epsilon = x.dtype() == float32 ? FLT_EPSILON : DBL_EPSILON;
-  return epsilon * static_cast<double>(std::max(x.shape(-2), x.shape(-1)));
+  return detail::epsilon_of(x.dtype()) * static_cast<double>(std::max(x.shape(-2), x.shape(-1)));
 }
 
 // The default cutoffs lie at or below the rounding errors of a factorisation in float32. So it is
 // done in float64, on the CPU, where it would run anyway.
 Array in_float64(const Array& x) {
-  return x.dtype() == float32 ? prim::cast(prim::transfer(x, Device::cpu()), float64) : x;
+  return real_dtype(x.dtype()) == float32 ? detail::in_widest(prim::transfer(x, Device::cpu())) : x;
 }
 
 // What was computed from `in_float64(x)`, as if it had been from `x`.
 Array as_if_from(const Array& x, const Array& result) {
-  return x.dtype() == float32 ? prim::transfer(prim::cast(result, float32), x.device()) : result;
+  if (real_dtype(x.dtype()) != float32) return result;
+  const DType single = detail::is_complex(result.dtype()) ? complex64 : float32;
+  return prim::transfer(prim::cast(result, single), x.device());
 }
 
 SvdResult accurate_svd(const Array& x, bool hermitian = false) {
@@ -59,27 +61,28 @@ Array count(const Array& kept) {
 // V diag(1 / S) `rows`, over the singular values that are `kept`.
 Array back_substitute(const SvdResult& factors, const Array& kept, const Array& rows) {
   const Array reciprocals = prim::select(kept, 1 / factors.S, 0);
-  return prim::matmul(transposed(factors.Vh), reciprocals(ellipsis, newaxis) * rows);
+  return prim::matmul(adjoint(factors.Vh), reciprocals(ellipsis, newaxis) * rows);
 }
 
-// Solves x = y + pt x^T e + e x^T pt, where `e` is the part of a matrix that a cutoff drops, and
-// `pt` the transposed pseudo-inverse of the rest. `basis` has the matrix's u and vh, in which the
-// equation falls apart into pairs, and for each pair the dropped singular value over the kept one.
+// Solves x = y + pt x^H e + e x^H pt, where `e` is the part of a matrix that a cutoff drops, and
+// `pt` the adjoint of the pseudo-inverse of the rest. `basis` has the matrix's u and vh, in which
+// the equation falls apart into pairs, and for each pair the dropped singular value over the kept
+// one.
 Array solve_sylvester(const Array& y, const Array& pt, const Array& e,
                       std::span<const Array> basis) {
   using prim::matmul;
   const Array& u = basis[0];
   const Array& vh = basis[1];
   const Array& ratios = basis[2];
-  const Array core = matmul(matmul(transposed(u), y), transposed(vh));
-  const Array excess = ratios * (transposed(core) + ratios * core) / ((1 - ratios) * (1 + ratios));
+  const Array core = matmul(matmul(adjoint(u), y), adjoint(vh));
+  const Array excess = ratios * (adjoint(core) + ratios * core) / ((1 - ratios) * (1 + ratios));
   const Array solution = y + matmul(u, matmul(excess, vh));
   const auto backward = [](const prim::Reversal& reversal) -> std::vector<Array> {
     const auto& [inputs, saved, results, g, wanted] = reversal;
     const Array& x = results[0];
     const Array z = solve_sylvester(g[0], inputs[1], inputs[2], saved);
     const auto around = [&](const Array& middle) {
-      return matmul(x, matmul(transposed(middle), z)) + matmul(z, matmul(transposed(middle), x));
+      return matmul(x, matmul(adjoint(middle), z)) + matmul(z, matmul(adjoint(middle), x));
     };
     return {z, around(inputs[2]), around(inputs[1])};
   };
@@ -92,10 +95,10 @@ Array solve_sylvester(const Array& y, const Array& pt, const Array& e,
 Array pinv_cotangent(const Array& a, const Array& p, const Array& g, std::span<const Array> kept) {
   using prim::matmul;
   if (a.shape(-2) < a.shape(-1)) {
-    return transposed(pinv_cotangent(transposed(a), transposed(p), transposed(g), kept));
+    return adjoint(pinv_cotangent(adjoint(a), adjoint(p), adjoint(g), kept));
   }
-  const Array pt = transposed(p);
-  const Array gt = transposed(g);
+  const Array pt = adjoint(p);
+  const Array gt = adjoint(g);
   const Array of_range = matmul(gt, matmul(p, pt));
   const Array of_rows = matmul(pt, matmul(p, gt));
   Array of_kept_part = of_range - matmul(a, matmul(p, of_range)) + of_rows -
@@ -108,7 +111,7 @@ Array pinv_cotangent(const Array& a, const Array& p, const Array& g, std::span<c
   const Array ratios =
       prim::select(is_pair, s(ellipsis, newaxis, slice()) / s(ellipsis, newaxis), 0);
   return solve_sylvester(of_kept_part, pt, a - matmul(a, matmul(p, a)),
-                         std::array{u, vh, ratios + transposed(ratios)});
+                         std::array{u, vh, ratios + adjoint(ratios)});
 }
 
 std::vector<Array> reverse_pinv(const prim::Reversal& reversal) {
@@ -122,8 +125,8 @@ Array as_solution(const Array& x, const Array& a, const Array& b, double rtol,
   const auto backward = [rtol](const prim::Reversal& reversal) -> std::vector<Array> {
     const auto& [inputs, saved, results, g, wanted] = reversal;
     const Array p = pinv(inputs[0], rtol);
-    return {pinv_cotangent(inputs[0], p, prim::matmul(g[0], transposed(inputs[1])), saved),
-            prim::matmul(transposed(p), g[0])};
+    return {pinv_cotangent(inputs[0], p, prim::matmul(g[0], adjoint(inputs[1])), saved),
+            prim::matmul(adjoint(p), g[0])};
   };
   return prim::with_derivative({&x, 1}, detail::aligned_stacks({a, b}), backward, kept)[0];
 }
@@ -140,7 +143,7 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const auto scope = scope_of::lstsq(a, b, rcond);
   const DType dtype = detail::float_type({a, b}).result();
   // As in NumPy: float32 factors would lose as many digits as the condition number has.
-  const DType wide = prim::widest_float(detail::current_device());
+  const DType wide = detail::widest_like(dtype, detail::current_device());
   const auto widened = [&](const ArrayLike& x) {
     return prim::cast_exactly(refuse_halves(prim::as_array(x, wide)), wide);
   };
@@ -153,7 +156,7 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   // LAPACK reads a cutoff outside (0, 1) as the unit of rounding.
   const double cutoff = rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2;
   const Array kept = significant(factors.S, cutoff);
-  const Array rows = prim::matmul(transposed(factors.U), columns);
+  const Array rows = prim::matmul(adjoint(factors.U), columns);
   const Array x = as_solution(back_substitute(factors, kept, rows), matrix, columns, cutoff,
                               {&kept, rcond.has_value() ? 1U : 0U});
 
@@ -161,11 +164,12 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const bool has_residuals = matrix.shape(-2) > matrix.shape(-1) &&
                              prim::reduce(Reduction::kProd, prim::ravel(kept), {0}).item<bool>();
   const Array error = has_residuals ? columns - prim::matmul(matrix, x) : x(ellipsis, slice(0));
-  const Array residuals = prim::reduce(Reduction::kSum, error * error, {error.ndim() - 2});
+  const Array residuals =
+      prim::reduce(Reduction::kSum, prim::squared_magnitude(error), {error.ndim() - 2});
   return {.x = prim::cast(given_b.ndim() == 1 ? x(ellipsis, 0) : x, dtype),
-          .residuals = prim::cast(residuals, dtype),
+          .residuals = prim::cast(residuals, real_dtype(dtype)),
           .rank = prim::cast(count(kept), int32),
-          .s = prim::cast(factors.S, dtype)};
+          .s = prim::cast(factors.S, real_dtype(dtype))};
 }
 
 template <>
@@ -173,12 +177,13 @@ Array pinv(const ArrayLike& a, const OptionalArray& rcond, const RankOptions& op
   const auto scope = scope_of::pinv(a, rcond, options);
   check_one_cutoff(rcond, options);
   const Array given = as_matrices(prim::unrounded(a));
-  if (given.shape(-2) == 0 || given.shape(-1) == 0) return prim::round_for(a, transposed(given));
-  const Array x = options.hermitian ? detail::symmetric(detail::as_square_matrices(given)) : given;
+  if (given.shape(-2) == 0 || given.shape(-1) == 0) return prim::round_for(a, adjoint(given));
+  const Array x =
+      options.hermitian ? detail::self_adjoint(detail::as_square_matrices(given)) : given;
   const OptionalArray& rtol = rcond.has_value() ? rcond : options.rtol;
   const SvdResult factors = accurate_svd(x, options.hermitian);
   const Array kept = significant(factors.S, rtol.has_value() ? rtol : OptionalArray(1e-15));
-  const Array inverse = back_substitute(factors, kept, transposed(factors.U));
+  const Array inverse = back_substitute(factors, kept, adjoint(factors.U));
   return prim::round_for(a, prim::with_derivative({&inverse, 1}, {&x, 1}, reverse_pinv,
                                                   {&kept, rtol.has_value() ? 1U : 0U})[0]);
 }

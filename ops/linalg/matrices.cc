@@ -1,5 +1,7 @@
 #include "weft/ops/linalg/matrices.h"
 
+#include <cfloat>
+
 namespace weft::detail {
 
 Shape leading_shape(const Array& x) { return sub_shape(x.shape(), 0, x.ndim() - 2); }
@@ -19,9 +21,24 @@ Array refuse_halves(const Array& x) {
 prim::CommonType float_type(const Arrays& operands) {
   Promotion promotion = prim::promotion_of_arrays(operands);
   for (const ArrayLike& operand : operands.items()) {
-    if (!is_float(prim::dtype_of(operand))) promotion.at_least_default_float();
+    if (!is_inexact(prim::dtype_of(operand))) promotion.at_least_default_float();
   }
   return prim::CommonType(promotion);
+}
+
+DType widest_like(DType dtype, Device device) {
+  const DType widest = prim::widest_float(device);
+  return is_complex(dtype) ? complex_dtype(widest) : widest;
+}
+
+Array in_widest(const Array& x) {
+  return prim::cast_exactly(x, widest_like(x.dtype(), x.device()));
+}
+
+double epsilon_of(DType dtype) {
+  if (dtype == float16) return 0x1p-10;
+  if (dtype == bfloat16) return 0x1p-7;
+  return real_dtype(dtype) == float32 ? FLT_EPSILON : DBL_EPSILON;
 }
 
 Array as_matrices(const Array& x) {
@@ -47,7 +64,15 @@ Array as_right_hand_sides(const Array& b, const Array& a) {
 
 Array transposed(const Array& x) { return prim::swap_axes(x, x.ndim() - 2, x.ndim() - 1); }
 
-Array symmetric(const Array& x) { return prim::select(diagonal_offsets(x) <= 0, x, transposed(x)); }
+Array adjoint(const Array& x) { return prim::conjugate(transposed(x)); }
+
+Array with_real_diagonal(const Array& x) {
+  return is_complex(x.dtype()) ? prim::select(diagonal_offsets(x) == 0, prim::real(x), x) : x;
+}
+
+Array self_adjoint(const Array& x) {
+  return with_real_diagonal(prim::select(diagonal_offsets(x) <= 0, x, adjoint(x)));
+}
 
 Array diagonal_offsets(const Array& x) {
   const Array rows = prim::insert_axis(prim::iota(x.shape(-2), x.device()), 1);

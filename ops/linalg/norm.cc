@@ -78,7 +78,8 @@ Array vector_norm(const ArrayLike& x, const VectorNormOptions& options) {
   }
   order.append(axes);
   const Array rows = prim::reshape(prim::transpose(given, order), detail::joined(others, {length}));
-  const Array norms = prim::cast(norm(rows, options.ord, -1), prim::float_for(x));
+  const Array norms =
+      prim::cast(norm(rows, options.ord, -1), detail::real_dtype(prim::float_for(x)));
   return prim::reshape(norms, options.keepdims ? kept : others);
 }
 
@@ -95,14 +96,13 @@ Array cond(const ArrayLike& x, const NormOrder& p) {
     throw ShapeError(detail::message("needs matrices with elements, got shape {}", given.shape()));
   }
   // Float32 would lose as many digits of the result as it has before the point.
-  const Array wide =
-      prim::cast_exactly(detail::refuse_halves(given), prim::widest_float(given.device()));
+  const Array wide = detail::in_widest(detail::refuse_halves(given));
   const Array has_nan = any_in_each(wide != wide);
   const Array is_unbounded = any_in_each(!(prim::map(detail::ScalarOp::kAbsolute, wide) < inf));
   const Array ratio = condition_number(without(is_unbounded, wide), p);
   return prim::cast(
       prim::select(has_nan, nan, prim::select(is_unbounded | (ratio != ratio), inf, ratio)),
-      detail::float_type({x}).result());
+      detail::real_dtype(detail::float_type({x}).result()));
 }
 
 }  // namespace weft::linalg

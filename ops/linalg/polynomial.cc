@@ -1,13 +1,12 @@
 #include "weft/ops/linalg/polynomial.h"
 
 #include <array>
-#include <cfloat>
 #include <cstdint>
 
 #include "weft/array/prim.h"
 #include "weft/ops/generation/vander.h"
+#include "weft/ops/linalg/decompose.h"
 #include "weft/ops/linalg/generated/scopes.h"
-#include "weft/ops/linalg/host.h"
 #include "weft/ops/linalg/least_squares.h"
 #include "weft/ops/linalg/matrices.h"
 #include "weft/ops/linalg/norm.h"
@@ -27,12 +26,6 @@ Array companion(const Array& p) {
                       prim::cast(rows == columns + 1, p.dtype()));
 }
 
-double epsilon_of(DType dtype) {
-  if (dtype == float16) return 0x1p-10;
-  if (dtype == bfloat16) return 0x1p-7;
-  return dtype == float32 ? FLT_EPSILON : DBL_EPSILON;
-}
-
 void check_one_for_each_point(const char* name, const Array& values, int most_axes,
                               const Array& x) {
   if (values.ndim() >= 1 && values.ndim() <= most_axes && values.shape(0) == x.size()) return;
@@ -48,26 +41,26 @@ Array roots(const ArrayLike& p) {
   if (given.ndim() > 1) throw ShapeError(message("needs a vector, got shape {}", given.shape()));
   const Array all = prim::ravel(detail::refuse_halves(given));
   const Array nonzero = prim::nonzero(all != 0)[0];
-  const DType dtype = detail::float_type({p}).result();
-  if (nonzero.size() == 0) return detail::as_complex(all(slice(0)), dtype);
+  const DType dtype = detail::complex_dtype(detail::float_type({p}).result());
+  if (nonzero.size() == 0) return prim::cast(all(slice(0)), dtype);
 
   // Each trailing zero is a root of exactly zero.
   const int64_t end = nonzero(-1).item<int64_t>() + 1;
   const Array kept = all(slice(nonzero(0).item<int64_t>(), end));
-  const Array wide = prim::cast_exactly(kept, prim::widest_float(kept.device()));
-  const Array zero = prim::constant(0, wide.dtype(), wide.device());
-  const std::array parts = {detail::eigenpairs(companion(wide), /*with_vectors=*/false)[0],
-                            prim::broadcast(zero, {2 * (all.size() - end)})};
-  return detail::as_complex(prim::concatenate(parts, 0), dtype);
+  const std::array parts = {
+      prim::cast(linalg::eigvals(companion(detail::in_widest(kept))), dtype),
+      prim::broadcast(prim::constant(0, dtype, all.device()), {all.size() - end})};
+  return prim::concatenate(parts, 0);
 }
 
 Array polyfit(const ArrayLike& x, const ArrayLike& y, Int deg, std::optional<double> rcond,
               const PolyfitOptions& options) {
   const auto scope = scope_of::polyfit(x, y, deg, rcond, options);
   if (deg < 0) throw ValueError(message("deg must not be negative, got {}", deg.value));
-  const DType wide = prim::widest_float(detail::current_device());
+  const Device device = detail::current_device();
   const auto widened = [&](const ArrayLike& operand) {
-    return prim::cast_exactly(prim::as_array(operand, wide), wide);
+    return detail::in_widest(
+        prim::as_array(operand, detail::widest_like(prim::dtype_of(operand), device)));
   };
   const Array points = widened(x);
   if (points.ndim() != 1 || points.size() == 0) {
@@ -88,9 +81,11 @@ Array polyfit(const ArrayLike& x, const ArrayLike& y, Int deg, std::optional<dou
   }
   // Columns of one length are far better conditioned.
   const Array lengths = linalg::norm(powers, none, 0);
-  const DType measured =
-      x.if_array() != nullptr && detail::is_float(prim::dtype_of(x)) ? prim::dtype_of(x) : wide;
-  const double cutoff = rcond.value_or(static_cast<double>(points.size()) * epsilon_of(measured));
+  const DType measured = x.if_array() != nullptr && detail::is_inexact(prim::dtype_of(x))
+                             ? prim::dtype_of(x)
+                             : points.dtype();
+  const double cutoff =
+      rcond.value_or(static_cast<double>(points.size()) * detail::epsilon_of(measured));
   const Array fitted =
       prim::matmul(linalg::pinv(powers / lengths, cutoff), sides) / lengths(slice(), newaxis);
   return prim::cast(values.ndim() == 1 ? fitted(slice(), 0) : fitted,

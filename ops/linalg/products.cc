@@ -3,7 +3,7 @@
 #include "weft/array/prim.h"
 #include "weft/ops/generation/diagonal.h"
 #include "weft/ops/linalg/generated/scopes.h"
-#include "weft/ops/linalg/matrices.h"
+#include "weft/ops/manipulation/transpose.h"
 
 namespace weft::linalg {
 
@@ -27,17 +27,7 @@ Array tensordot(const ArrayLike& x1, const ArrayLike& x2, const TensordotOptions
 
 Array vecdot(const ArrayLike& x1, const ArrayLike& x2, const VectorAxisOptions& options) {
   const auto scope = scope_of::vecdot(x1, x2, options);
-  const prim::CommonType type(Arrays{x1, x2});
-  const auto as_rows = [&](const ArrayLike& operand) {
-    const Array x = type.operand(operand);
-    if (x.ndim() == 0) throw ShapeError("operands need at least one axis");
-    const int last = x.ndim() - 1;
-    const int axis = detail::normalize_axis(options.axis, x.ndim());
-    return prim::insert_axis(prim::move_axis(x, axis, last), last);
-  };
-  const Array rows = as_rows(x1);
-  const Array sums = weft::matmul(rows, detail::transposed(as_rows(x2)));
-  return type.round(prim::drop_axes(sums, {sums.ndim() - 2, sums.ndim() - 1}));
+  return weft::vecdot(x1, x2, {.axis = options.axis});
 }
 
 Array cross(const ArrayLike& x1, const ArrayLike& x2, const VectorAxisOptions& options) {
@@ -66,7 +56,7 @@ Array trace(const ArrayLike& x, const TraceOptions& options) {
 
 Array matrix_transpose(const ArrayLike& x) {
   const auto scope = scope_of::matrix_transpose(x);
-  return detail::transposed(detail::as_matrices(x.array()));
+  return weft::matrix_transpose(x);
 }
 
 }  // namespace weft::linalg

@@ -14,6 +14,7 @@
 
 namespace weft::linalg {
 
+using detail::adjoint;
 using detail::as_square_matrices;
 using detail::element_count;
 using detail::identity_for;
@@ -34,16 +35,22 @@ Array power(const Array& x, uint64_t exponent) {
 }
 
 std::vector<Array> reverse_inv(const prim::Reversal& reversal) {
-  const Array x = transposed(reversal.results[0]);
+  const Array x = adjoint(reversal.results[0]);
   return {-prim::matmul(prim::matmul(x, reversal.cotangents[0]), x)};
 }
 
 std::vector<Array> reverse_det(const prim::Reversal& reversal) {
-  return {detail::cofactors(reversal.inputs[0]) * reversal.cotangents[0]};
+  return {prim::conjugate(detail::cofactors(reversal.inputs[0])) * reversal.cotangents[0]};
 }
 
 std::vector<Array> reverse_slogdet(const prim::Reversal& reversal) {
-  return {transposed(inv(reversal.inputs[0])) * reversal.cotangents[0](ellipsis, slice(1, 2))};
+  const auto& [inputs, saved, results, g, wanted] = reversal;
+  Array of_logarithm = g[0](ellipsis, slice(1, 2));
+  if (detail::is_complex(inputs[0].dtype())) {
+    const Array of_angle = prim::imag(g[0] * prim::conjugate(results[0]))(ellipsis, slice(1));
+    of_logarithm = prim::complex(prim::real(of_logarithm), of_angle);
+  }
+  return {adjoint(inv(inputs[0])) * of_logarithm};
 }
 
 Array determinants(Method method, const ArrayLike& a, prim::PlainBackward backward) {
@@ -80,7 +87,7 @@ Array solve_triangular(const ArrayLike& a, const ArrayLike& b, const TriangularO
   }
   const bool transposes = options.trans != 0;
   return detail::solve_system(a, b, [&](const Array& matrices, const Array& sides) {
-    Array t = transposes ? transposed(matrices) : matrices;
+    Array t = options.trans == 2 ? adjoint(matrices) : transposes ? transposed(matrices) : matrices;
     if (options.unit_diagonal) t = prim::select(detail::diagonal_offsets(t) == 0, 1, t);
     return detail::solve_by(options.lower != transposes ? Method::kLower : Method::kUpper, t,
                             sides);
@@ -105,7 +112,7 @@ Array det(const ArrayLike& a) {
 SlogdetResult slogdet(const ArrayLike& a) {
   const auto scope = scope_of::slogdet(a);
   const Array both = determinants(Method::kLogDeterminant, a, reverse_slogdet);
-  return {both(ellipsis, 0, 0), both(ellipsis, 0, 1)};
+  return {both(ellipsis, 0, 0), prim::real(both(ellipsis, 0, 1))};
 }
 
 Array matrix_power(const ArrayLike& a, Int n) {

@@ -23,7 +23,8 @@ constexpr ByWidth kSinc(std::array{1.0f, -1.644934f, 0.8117422f, -0.1907479f, 0.
 
 Array cardinal_sine(const Array& x) {
   const Array square = x * x;
-  return prim::select(square < 0.25, polynomial(kSinc, square), sin_pi(x) * (1 / pi) / x);
+  // The sum turns -0 into 0.
+  return prim::select(square < 0.25, polynomial(kSinc, square), sin_pi(x) * (1 / pi) / x + 0);
 }
 
 // `function` takes float32 or float64.

@@ -209,7 +209,8 @@ Array vecdot(const ArrayLike& x1, const ArrayLike& x2, const VecdotOptions& opti
   };
   return in_one_dtype(x1, x2, options.dtype, [&](const Array& a, const Array& b) {
     check_ranks(a, 1, b, 1);
-    const Array sums = vectors_times_matrices(vectors(a), prim::insert_axis(vectors(b), b.ndim()));
+    const Array sums = vectors_times_matrices(prim::conjugate(vectors(a)),
+                                              prim::insert_axis(vectors(b), b.ndim()));
     const int last = sums.ndim() - 1;
     return options.keepdims
                ? prim::move_axis(sums, last, detail::normalize_axis(options.axis, sums.ndim()))
@@ -224,7 +225,9 @@ Array matvec(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& optio
 
 Array vecmat(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
   const auto scope = scope_of::vecmat(x1, x2, options);
-  return in_one_dtype(x1, x2, options.dtype, vectors_times_matrices);
+  return in_one_dtype(x1, x2, options.dtype, [](const Array& a, const Array& b) {
+    return vectors_times_matrices(prim::conjugate(a), b);
+  });
 }
 
 Array outer(const ArrayLike& a, const ArrayLike& b) {

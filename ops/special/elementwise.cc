@@ -31,7 +31,7 @@ Array except_at_poles(const Array& y, const Array& x) {
   if (!is_tracked(y)) return y;
   const Array zero = x - stop_gradient(x);
   const Array is_regular = (map(kAbsolute, y) < inf) | (zero != 0);
-  return prim::select(is_regular, y, stop_gradient(y) * (1 + zero * zero));
+  return prim::select(is_regular, y, stop_gradient(y) + map(kSqrt, zero * zero));
 }
 
 }  // namespace

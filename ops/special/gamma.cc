@@ -198,9 +198,11 @@ Array ordered_betaln(const Array& a, const Array& b) {
 Array betaln_value(const Array& a, const Array& b) {
   const Array low = map(kMinimum, a, b);
   const Array high = map(kMaximum, a, b);
-  // Where the poles of gamma(low) and gamma(low + high) cancel, SciPy takes the limit.
+  // Where the poles of gamma(low) and gamma(low + high) cancel, SciPy takes the limit, within
+  // int32.
   const Array mirrored = 1 - low - high;
-  const Array cancels = is_whole(low) & is_whole(high) & (high > 0) & (mirrored > 0) & (low > -inf);
+  const Array cancels =
+      is_whole(low) & is_whole(high) & (high > 0) & (mirrored > 0) & (low >= -0x1p31);
   const Array first = select(cancels, map(kMinimum, mirrored, high), low);
   const Array second = select(cancels, map(kMaximum, mirrored, high), high);
   const Array regular = select((second == inf) & (first < inf), select(first > 0, -second, second),

@@ -83,14 +83,16 @@ Array inverse_mills_ratio(const Array& x) {
 // Solves log(erfc(x)) = -depth by Halley's method, for a depth of 4.6 or more. The first guess has
 // two digits, and each step triples them.
 Array erfc_root(const Array& depth) {
-  Array x = map(kSqrt, depth - 0.5 * (map(kLog, depth) + std::log(pi)));
+  const Array guess = map(kSqrt, depth - 0.5 * (map(kLog, depth) + std::log(pi)));
+  Array x = guess;
   for (int steps = depth.dtype() == float64 ? 2 : 1; steps > 0; --steps) {
     const Array scaled = erfcx(x);
     const Array excess = depth - x * x + map(kLog, scaled);
     const Array newton = excess * scaled * (0.5 / inv_sqrtpi);
     x = x + newton / (1 + 0.5 * excess - newton * x);
   }
-  return select(depth == inf, depth, x);
+  // Far out the guess has every digit, and a step would be all rounding.
+  return select(depth < 1e10, x, select(depth == inf, depth, guess));
 }
 
 // erfinv(y), given also log(1 - |y|), which has the digits that `y` loses near -1 and 1.

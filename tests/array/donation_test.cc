@@ -93,11 +93,11 @@ TEST(DonationTest, ThreadsMayReadAResultThatIsBeingWrittenInPlace) {
 
 TEST(DonationTest, JitTakesAnArgumentThatIsMovedIn) {
   const auto exchange = jit([](const Array& a, const Array& b) { return std::pair(b + 1, a * 1); });
-  Array a = make_ramp();
-  Array b = array(Values(kSize, 7));
+  std::pair state(make_ramp(), array(Values(kSize, 7)));
+  auto& [a, b] = state;
   for (int step = 0; step < 200; ++step) {
     reset_stats();
-    std::tie(a, b) = exchange(std::move(a), std::move(b));
+    state = exchange(std::move(state.first), std::move(state.second));
     EXPECT_LT(stats().allocated_bytes, 2 * kBytes);
   }
   expect_values(a, [](int64_t i) { return ramp(i) + 100; });

@@ -53,10 +53,8 @@ TEST(OpaqueTest, NamesAndCodesGiveNumpysDtypes) {
 }
 
 TEST(OpaqueTest, ArithmeticSaysHowToOpenTheArray) {
-  const std::pair<DType, const char*> cases[] = {{"c8", "real and imag"},
-                                                 {"U1", "to_strings"},
-                                                 {"M8[D]", "view(int64)"},
-                                                 {"V1", "view(uint8)"}};
+  const std::pair<DType, const char*> cases[] = {
+      {"U1", "to_strings"}, {"M8[D]", "view(int64)"}, {"V1", "view(uint8)"}};
   for (const auto& [dtype, advice] : cases) {
     for (const int64_t size : {1, 100'000}) {
       Array x = zeros(size, dtype);
@@ -135,7 +133,7 @@ TEST(OpaqueTest, TransformsMoveElementsButCannotOpenThem) {
   const Array expected = array({{4, 4, 2, 2, 0, 0}, {10, 10, 8, 8, 6, 6}}, float64);
   EXPECT_THAT(real(jit(shuffle)(z(1))), IsArray(expected(1)));
   EXPECT_THAT(imag(vmap(shuffle)(z)), IsArray(expected + 1));
-  EXPECT_THROW(jit([](const Array& x) { return real(x); })(z), TraceError);
+  EXPECT_THROW(jit([](const Array& x) { return x.view(uint8); })(z), TraceError);
 }
 
 TEST(OpaqueTest, AKernelSeesOnlyWords) {

@@ -25,11 +25,10 @@ for path in sorted(Path("tests/conformance").glob("*/*_test.py")):
 
 CASES = 40 if FULL else 8  # For each group.
 
-# These refuse complex numbers, though NumPy takes them. docs/numpy.md lists them.
-REAL_ONLY = {"index.max_at", "index.min_at", "searchsorted", "digitize", "erf"}
+# These refuse complex numbers, though NumPy takes them. docs/complex.md lists them.
+REAL_ONLY = {"index.max_at", "index.min_at", "digitize", "erf"}
 REAL_ONLY |= {"histogram", "histogram_bin_edges", "histogram2d", "histogramdd"}
 REAL_ONLY |= {"quantile", "percentile"}  # NumPy overlooks a complex `q`.
-REAL_ONLY |= {group.name for group in GROUPS if group.name.startswith("linalg.")}
 
 
 def is_plain_float(leaf) -> bool:
@@ -88,6 +87,11 @@ def problem_with(group, case: Call) -> str | None:
     if isinstance(got, Raised):
         is_listed = group.name in REAL_ONLY and got.error == "DTypeError"
         return None if is_listed else f"got {got}"
+    if group.check is not None and group.name.startswith("linalg."):
+        try:
+            group.check(got, *case.args, **case.kwargs)
+        except AssertionError as error:
+            return str(error)
     how = Compare.SHAPE if group.compare is Compare.SHAPE else Compare.CLOSE
     if not any(differences(got, want, how, scale=1)):
         return None

@@ -26,6 +26,7 @@ weft_test(
 # Pages with one whole program, and its output.
 _PAGES = {
     "architecture": ("//docs:architecture.md", [], []),
+    "complex": ("//docs:complex.md", [], []),
     "distributed": (
         "//docs:distributed.md",
         ["//graph/distributed"],

@@ -36,7 +36,6 @@ TEST_F(FilesPage, OpensRecords) {
   np::savez("goog.npz", {{"price_data", np::load("prices.npy")}});
 #include "tests/docs/files_2.inc"
   EXPECT_THAT(days, testing::ElementsAre("2006-11-21"));
-  EXPECT_EQ(np::plain(z), "[1.+2.j]");
 }
 
 TEST_F(FilesPage, KeepsNamedArraysAsRecords) {

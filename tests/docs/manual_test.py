@@ -20,8 +20,8 @@ PAGES = {
 TESTED = {
     "cmake": "installing",
     "console": "cli",
-    "cpp": "README architecture display distributed files gpu graphs loops numpy tables testing "
-    "training vulkan",
+    "cpp": "README architecture complex display distributed files gpu graphs loops numpy tables "
+    "testing training vulkan",
     "js": "README javascript",
     "python": "numpy testing",
     "sh": "cli installing",
@@ -92,6 +92,7 @@ class LeftOutTest(unittest.TestCase):
         }
         top_level = ("array", "generation", "io", "logic", "manipulation", "math")
         reference = "".join(PAGES[f"docs/reference/{page}.md"] for page in top_level)
+        reference += PAGES["docs/reference/linalg.md"].partition("## ops/linalg/polynomial.h")[2].partition("\n## ")[0]
         table = PAGES["docs/numpy.md"].partition("## What is left out")[2].partition("\n## ")[0]
         self.assertEqual(
             names(re.findall(r"^\|[^|]*", table, re.MULTILINE)),

@@ -28,11 +28,11 @@ Array from_variable(const Array& leaf) { return variable(leaf).astype(leaf.dtype
 // With `leaves[varied]` alone in a graph, a result is that array, is independent of it, or is one
 // node that has it as an operand. Returns how many are in the graph.
 int check_results(const std::string& name, const Call& call, size_t varied) {
-  Leaves leaves = call.leaves();
+  Leaves leaves = call.arrays();
   leaves[varied] = from_variable(leaves[varied]);
   const GraphNode argument = node(leaves[varied]);
   int in_graph = 0;
-  for (const Array& result : call(leaves)) {
+  for (const Array& result : call.results_for(leaves)) {
     const GraphNode made = node(result);
     if (made.kind() == GraphNode::Kind::constant) continue;
     ++in_graph;
@@ -49,8 +49,9 @@ int check_results(const std::string& name, const Call& call, size_t varied) {
 
 TEST(CallsTest, EachFunctionMakesOneNodeWithItsOwnName) {
   for (const auto& [name, function] : detail::registry::functions()) {
-    // These rows compute an argument from another, and so are several calls.
+    // These rows compute one array from another, and so are several calls.
     if (name == "piecewise" || name == "fromfunction" || name == "index.arrays") continue;
+    if (name.ends_with(".projectors") || name.ends_with(".terms")) continue;
     int in_graph = 0;
     for (const Sample& sample : samples_of(function)) {
       SCOPED_TRACE(name + "(" + sample.arguments + ")");

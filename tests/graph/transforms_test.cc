@@ -190,11 +190,16 @@ TEST(CustomVjpTest, ACapturedArrayThatIsNotDifferentiatedDoesNoHarm) {
 }
 
 TEST(ViewTest, OneThatWouldLoseTheDerivativeIsATraceError) {
-  const auto first = [](const Array& x) { return np::sum(np::real(x.view("complex64"))); };
+  const auto first = [](const Array& x) { return np::sum(x.view(np::float16)(np::slice(1, 2))); };
   EXPECT_THAT([&] { np::grad(first)(np::ones(2)); },
               ThrowsMessage<TraceError>(HasSubstr("stop_gradient")));
   const auto scaled = [&](const Array& x) { return np::sum(x) * first(np::stop_gradient(x)); };
-  EXPECT_THAT(np::grad(scaled)(np::array({3.0, 4.0})), IsArray({3.0, 3.0}));
+  EXPECT_THAT(np::grad(scaled)(np::array({3.0, 4.0})), IsArray({2.125, 2.125}));
+}
+
+TEST(ViewTest, OneOfPairsAsComplexNumbersKeepsTheDerivative) {
+  const auto first = [](const Array& x) { return np::sum(np::real(x.view("complex64"))); };
+  EXPECT_THAT(np::grad(first)(np::ones(2)), IsArray({1.0, 0.0}));
 }
 
 // 2 x, whose backward function solves `u = g + u / 2` by iteration, with `step` for each round.

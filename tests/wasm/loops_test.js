@@ -381,6 +381,7 @@ test("jvp keeps no history", () => {
     }
     return y;
   };
-  const [short, long] = [100, 1000].map((count) => peakOf(() => np.jvp(chain(count), [x], [x])));
+  // Both are too long to run as one kernel, which would need no room between steps.
+  const [short, long] = [400, 2000].map((count) => peakOf(() => np.jvp(chain(count), [x], [x])));
   assert.ok(long <= 1.5 * short && long < 20 * 4 * x.size, `${short} and ${long} bytes`);
 });

@@ -1,4 +1,4 @@
-// The kernels on Eigen. They copy into one matrix type, so that each algorithm is compiled once.
+// The kernels on Eigen. They copy into double precision, so that no algorithm is compiled for both.
 
 #include <Eigen/Core>
 #include <Eigen/Eigenvalues>
@@ -6,7 +6,10 @@
 #include <Eigen/SVD>
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <concepts>
 #include <limits>
+#include <type_traits>
 #include <utility>
 
 #include "weft/ops/linalg/kernels/kernels.h"
@@ -14,23 +17,32 @@
 namespace weft::detail::kernels {
 namespace {
 
-using Matrix = Eigen::MatrixXd;
+using Complex = std::complex<double>;
 
-template <class Value>
-using COrder = Eigen::Matrix<Value, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+template <class T>
+using Matrix = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
 
-Matrix load(const HostMatrix<const void>& input) {
-  const auto [data, is_float32, rows, cols] = input;
-  if (!is_float32) return COrder<double>::Map(static_cast<const double*>(data), rows, cols);
-  return COrder<float>::Map(static_cast<const float*>(data), rows, cols).cast<double>();
+template <class T>
+using COrder = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+
+template <class T>
+using Single = std::conditional_t<std::same_as<T, double>, float, std::complex<float>>;
+
+template <class T>
+Matrix<T> load(const HostMatrix<const void>& input) {
+  const auto [data, is_single, is_complex, rows, cols] = input;
+  if (!is_single) return COrder<T>::Map(static_cast<const T*>(data), rows, cols);
+  return COrder<Single<T>>::Map(static_cast<const Single<T>*>(data), rows, cols).template cast<T>();
 }
 
-void store(const Matrix& values, const HostMatrix<void>& result) {
-  const auto [data, is_float32, rows, cols] = result;
-  if (is_float32) {
-    COrder<float>::Map(static_cast<float*>(data), rows, cols) = values.cast<float>();
+template <class T>
+void store(const Matrix<T>& values, const HostMatrix<void>& result) {
+  const auto [data, is_single, is_complex, rows, cols] = result;
+  if (is_single) {
+    COrder<Single<T>>::Map(static_cast<Single<T>*>(data), rows, cols) =
+        values.template cast<Single<T>>();
   } else {
-    COrder<double>::Map(static_cast<double*>(data), rows, cols) = values;
+    COrder<T>::Map(static_cast<T*>(data), rows, cols) = values;
   }
 }
 
@@ -42,12 +54,13 @@ double power_of_two_near(double magnitude) {
 
 // Scales each row and its column inversely, by a power of two, until they are about as long.
 // Returns what the rows were divided by. Rounding errors then stay small beside small eigenvalues.
-Eigen::VectorXd balance(Matrix& a) {
+template <class T>
+Eigen::VectorXd balance(Matrix<T>& a) {
   Eigen::VectorXd scales = Eigen::VectorXd::Ones(a.rows());
   for (bool changed = true; std::exchange(changed, false);) {
     for (Eigen::Index i = 0; i < a.rows(); ++i) {
-      const double column = a.col(i).lpNorm<1>();
-      const double row = a.row(i).lpNorm<1>();
+      const double column = a.col(i).template lpNorm<1>();
+      const double row = a.row(i).template lpNorm<1>();
       const double scale = power_of_two_near(std::sqrt(2 * row) / std::sqrt(column));
       if (!(column * scale + row / scale < 0.95 * (column + row))) continue;
       a.col(i) *= scale;
@@ -59,13 +72,89 @@ Eigen::VectorXd balance(Matrix& a) {
   return scales;
 }
 
-void store_pairs(const Eigen::MatrixXcd& values, const HostMatrix<void>& result) {
-  Matrix pairs(values.rows(), 2 * values.cols());
-  for (Eigen::Index j = 0; j < values.cols(); ++j) {
-    pairs.col(2 * j) = values.col(j).real();
-    pairs.col(2 * j + 1) = values.col(j).imag();
+template <class T>
+bool householder_as(Inputs inputs, Results results) {
+  // Eigen squares a column to find its length, which overflows or vanishes far from 1. Scaling one
+  // by a power of two is exact, and changes only its column of r.
+  Matrix<T> a = load<T>(inputs[0]);
+  Eigen::VectorXd scales(a.cols());
+  for (Eigen::Index j = 0; j < a.cols(); ++j) {
+    scales[j] = power_of_two_near(a.col(j).cwiseAbs().maxCoeff());
+    a.col(j) /= scales[j];
   }
-  store(pairs, {result.data, result.is_float32, pairs.rows(), pairs.cols()});
+  const Eigen::HouseholderQR<Matrix<T>> qr(a);
+  a = qr.matrixQR();
+  for (Eigen::Index j = 0; j < a.cols(); ++j) a.col(j).head(std::min(j + 1, a.rows())) *= scales[j];
+  store<T>(a, results[0]);
+  store<T>(qr.hCoeffs().conjugate(), results[1]);
+  return true;
+}
+
+template <class T>
+bool householder_product_as(Inputs inputs, Results results) {
+  const Matrix<T> packed = load<T>(inputs[0]);
+  const Eigen::VectorX<T> tau = load<T>(inputs[1]);
+  Matrix<T> q = Matrix<T>::Identity(results[0].rows, results[0].cols);
+  Eigen::VectorX<T> workspace;
+  Eigen::householderSequence(packed, tau).applyThisOnTheLeft(q, workspace, q.rows() == q.cols());
+  store<T>(q, results[0]);
+  return true;
+}
+
+template <class T>
+bool eigh_as(Inputs inputs, Results results) {
+  const Matrix<T> a = load<T>(inputs[0]).template triangularView<Eigen::Lower>();
+  if (!a.allFinite()) return false;
+  const bool vectors = results.size() > 1;
+  const Eigen::SelfAdjointEigenSolver<Matrix<T>> solver(
+      a, vectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
+  if (solver.info() != Eigen::Success) return false;
+  store<double>(solver.eigenvalues(), results[0]);
+  if (vectors) store<T>(solver.eigenvectors(), results[1]);
+  return true;
+}
+
+template <class T>
+bool eig_as(Inputs inputs, Results results) {
+  Matrix<T> a = load<T>(inputs[0]);
+  if (!a.allFinite()) return false;
+  const Eigen::VectorXd scales = balance(a);
+  using Solver = std::conditional_t<std::same_as<T, double>, Eigen::EigenSolver<Matrix<T>>,
+                                    Eigen::ComplexEigenSolver<Matrix<T>>>;
+  const Solver solver(a, results.size() > 1);
+  if (solver.info() != Eigen::Success) return false;
+  store<Complex>(solver.eigenvalues(), results[0]);
+  if (results.size() == 1) return true;
+  Eigen::MatrixXcd vectors = scales.asDiagonal() * solver.eigenvectors();
+  for (Eigen::Index j = 0; j < vectors.cols(); ++j) vectors.col(j).normalize();
+  store<Complex>(vectors, results[1]);
+  return true;
+}
+
+template <class T>
+bool svd_as(Inputs inputs, Results results) {
+  const Matrix<T> a = load<T>(inputs[0]);
+  if (!a.allFinite()) return false;
+  if (a.size() == 0) {
+    for (const auto& result : results.subspan(1)) {
+      store<T>(Matrix<T>::Identity(result.rows, result.cols), result);
+    }
+    return true;
+  }
+  const bool vectors = results.size() > 1;
+  const bool full = vectors && results[1].cols == a.rows() && results[2].rows == a.cols();
+  const unsigned wanted = full      ? Eigen::ComputeFullU | Eigen::ComputeFullV
+                          : vectors ? Eigen::ComputeThinU | Eigen::ComputeThinV
+                                    : 0;
+  // Eigen prefers these as a template argument, which would compile the algorithm three times.
+  const Eigen::BDCSVD<Matrix<T>> solver(a, wanted);
+  if (solver.info() != Eigen::Success) return false;
+  store<double>(solver.singularValues(), results[0]);
+  if (vectors) {
+    store<T>(solver.matrixU(), results[1]);
+    store<T>(solver.matrixV().adjoint(), results[2]);
+  }
+  return true;
 }
 
 }  // namespace
@@ -80,79 +169,24 @@ void prepare() {
 }
 
 bool householder(Inputs inputs, Results results) {
-  // Eigen squares a column to find its length, which overflows or vanishes far from 1. Scaling one
-  // by a power of two is exact, and changes only its column of r.
-  Matrix a = load(inputs[0]);
-  Eigen::VectorXd scales(a.cols());
-  for (Eigen::Index j = 0; j < a.cols(); ++j) {
-    scales[j] = power_of_two_near(a.col(j).cwiseAbs().maxCoeff());
-    a.col(j) /= scales[j];
-  }
-  const Eigen::HouseholderQR<Matrix> qr(a);
-  a = qr.matrixQR();
-  for (Eigen::Index j = 0; j < a.cols(); ++j) a.col(j).head(std::min(j + 1, a.rows())) *= scales[j];
-  store(a, results[0]);
-  store(qr.hCoeffs(), results[1]);
-  return true;
+  return (inputs[0].is_complex ? householder_as<Complex> : householder_as<double>)(inputs, results);
 }
 
 bool householder_product(Inputs inputs, Results results) {
-  const Matrix packed = load(inputs[0]);
-  const Eigen::VectorXd tau = load(inputs[1]);
-  Matrix q = Matrix::Identity(results[0].rows, results[0].cols);
-  Eigen::VectorXd workspace;
-  Eigen::householderSequence(packed, tau).applyThisOnTheLeft(q, workspace, q.rows() == q.cols());
-  store(q, results[0]);
-  return true;
+  return (inputs[0].is_complex ? householder_product_as<Complex>
+                               : householder_product_as<double>)(inputs, results);
 }
 
 bool eigh(Inputs inputs, Results results) {
-  const Matrix a = load(inputs[0]).triangularView<Eigen::Lower>();
-  if (!a.allFinite()) return false;
-  const bool vectors = results.size() > 1;
-  const Eigen::SelfAdjointEigenSolver<Matrix> solver(
-      a, vectors ? Eigen::ComputeEigenvectors : Eigen::EigenvaluesOnly);
-  if (solver.info() != Eigen::Success) return false;
-  store(solver.eigenvalues(), results[0]);
-  if (vectors) store(solver.eigenvectors(), results[1]);
-  return true;
+  return (inputs[0].is_complex ? eigh_as<Complex> : eigh_as<double>)(inputs, results);
 }
 
 bool eig(Inputs inputs, Results results) {
-  Matrix a = load(inputs[0]);
-  if (!a.allFinite()) return false;
-  const Eigen::VectorXd scales = balance(a);
-  const Eigen::EigenSolver<Matrix> solver(a, results.size() > 1);
-  if (solver.info() != Eigen::Success) return false;
-  store_pairs(solver.eigenvalues().transpose(), results[0]);
-  if (results.size() == 1) return true;
-  Eigen::MatrixXcd vectors = scales.asDiagonal() * solver.eigenvectors();
-  for (Eigen::Index j = 0; j < vectors.cols(); ++j) vectors.col(j).normalize();
-  store_pairs(vectors, results[1]);
-  return true;
+  return (inputs[0].is_complex ? eig_as<Complex> : eig_as<double>)(inputs, results);
 }
 
 bool svd(Inputs inputs, Results results) {
-  const Matrix a = load(inputs[0]);
-  if (!a.allFinite()) return false;
-  if (a.size() == 0) {
-    for (const auto& result : results) store(Matrix::Identity(result.rows, result.cols), result);
-    return true;
-  }
-  const bool vectors = results.size() > 1;
-  const bool full = vectors && results[1].cols == a.rows() && results[2].rows == a.cols();
-  const unsigned wanted = full      ? Eigen::ComputeFullU | Eigen::ComputeFullV
-                          : vectors ? Eigen::ComputeThinU | Eigen::ComputeThinV
-                                    : 0;
-  // Eigen prefers these as a template argument, which would compile the algorithm three times.
-  const Eigen::BDCSVD<Matrix> solver(a, wanted);
-  if (solver.info() != Eigen::Success) return false;
-  store(solver.singularValues(), results[0]);
-  if (vectors) {
-    store(solver.matrixU(), results[1]);
-    store(solver.matrixV().transpose(), results[2]);
-  }
-  return true;
+  return (inputs[0].is_complex ? svd_as<Complex> : svd_as<double>)(inputs, results);
 }
 
 }  // namespace weft::detail::kernels

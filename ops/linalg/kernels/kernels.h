@@ -7,11 +7,12 @@
 // computes in the matrix's own precision, and in WebAssembly from Eigen, in float64.
 namespace weft::detail::kernels {
 
-// Elements in C order. A vector is one column, and a number has one row too.
+// Elements in C order. A vector is one column.
 template <class Void>
 struct HostMatrix {
   Void* data;
-  bool is_float32;  // Else float64.
+  bool is_single;  // Else in double precision.
+  bool is_complex;
   int64_t rows;
   int64_t cols;
 };
@@ -35,8 +36,8 @@ bool householder_product(Inputs inputs, Results results);
 // and infinity.
 bool eigh(Inputs inputs, Results results);
 
-// a -> eigenvalues, or (eigenvalues, unit eigenvectors), with each real part followed by the
-// imaginary one. Fails on NaN and infinity.
+// a -> eigenvalues, or (eigenvalues, unit eigenvectors), which are always complex.
+// Fails on NaN and infinity.
 bool eig(Inputs inputs, Results results);
 
 // a -> descending s, or (s, u, vh). Fails on NaN and infinity.

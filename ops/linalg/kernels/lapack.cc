@@ -4,8 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
+#include <concepts>
 #include <cstdint>
 #include <limits>
+#include <type_traits>
 #include <vector>
 
 #include "weft/array/base/error.h"
@@ -18,6 +21,16 @@ int as_int(int64_t count) {
   if (count <= std::numeric_limits<int>::max()) return static_cast<int>(count);
   throw ValueError("the matrix is too large for LAPACK, which counts in 32 bits");
 }
+
+template <class T>
+constexpr bool kIsReal = std::floating_point<T>;
+
+template <class T>
+using Real = decltype(std::real(T()));
+
+// Real or complex as T is, with the precision of Part.
+template <class T, class Part>
+using Like = std::conditional_t<kIsReal<T>, Part, std::complex<Part>>;
 
 // Column by column, as LAPACK takes it.
 template <class T>
@@ -35,15 +48,16 @@ struct Matrix {
         for (int j = 0; j < cols; ++j) (*this)(i, j) = static_cast<T>(*from++);
       }
     };
-    input.is_float32 ? read(static_cast<const float*>(input.data))
-                     : read(static_cast<const double*>(input.data));
+    input.is_single ? read(static_cast<const Like<T, float>*>(input.data))
+                    : read(static_cast<const Like<T, double>*>(input.data));
   }
 
   T* data() { return elements.data(); }
   T& operator()(int i, int j) { return elements[j * pitch + i]; }
 
   bool is_finite() const {
-    return std::ranges::all_of(elements, [](T x) { return std::isfinite(x); });
+    return std::ranges::all_of(
+        elements, [](T x) { return std::isfinite(std::real(x)) && std::isfinite(std::imag(x)); });
   }
 
   void store(const HostMatrix<void>& result) {
@@ -52,8 +66,8 @@ struct Matrix {
         for (int j = 0; j < cols; ++j) *to++ = static_cast<Element>((*this)(i, j));
       }
     };
-    result.is_float32 ? write(static_cast<float*>(result.data))
-                      : write(static_cast<double*>(result.data));
+    result.is_single ? write(static_cast<Like<T, float>*>(result.data))
+                     : write(static_cast<Like<T, double>*>(result.data));
   }
 
   int rows;
@@ -69,134 +83,180 @@ bool run_with_room(const Routine& routine) {
   int room = -1;
   int info = 0;
   routine(&wanted, &room, &info);
-  room = std::max(as_int(static_cast<int64_t>(wanted)), 1);
+  room = std::max(as_int(static_cast<int64_t>(std::real(wanted))), 1);
   std::vector<T> work(room);
   routine(work.data(), &room, &info);
   return info == 0;
 }
 
 // These routines add up the room for vectors in 32 bits: some squares of the shorter side.
-void check_room(int64_t squares, int64_t side) { as_int(squares * side * (side + 4)); }
+int room_for(int64_t squares, int64_t side) { return as_int(squares * side * (side + 4) + 1); }
 
-template <class T>
-struct Kernels {
-  static bool eigh(Inputs inputs, Results results) {
-    const bool vectors = results.size() > 1;
-    if (vectors) check_room(2, inputs[0].rows);
-    Matrix<T> a(inputs[0]);
-    if (!a.is_finite()) return false;
-    const int integers = 3 + 5 * a.rows;
-    std::vector<int> iwork(integers);
-    const bool succeeded = run_with_room<T>([&](T* work, const int* room, int* info) {
-      lapack<T>().syevd(vectors ? "V" : "N", "L", &a.rows, a.data(), &a.pitch,
-                        static_cast<T*>(results[0].data), work, room, iwork.data(), &integers, info,
-                        1, 1);
-    });
-    if (vectors) a.store(results[1]);
-    return succeeded;
-  }
-
-  static bool eig(Inputs inputs, Results results) {
-    Matrix<T> a(inputs[0]);
-    if (!a.is_finite()) return false;
-    const int n = a.rows;
-    const bool vectors = results.size() > 1;
-    Matrix<T> values(n, 2);
-    Matrix<T> parts(n, vectors ? n : 0);
-    const bool succeeded = run_with_room<T>([&](auto... room) {
-      lapack<T>().geev("N", vectors ? "V" : "N", &n, a.data(), &a.pitch, values.data(),
-                       values.data() + n, nullptr, &a.pitch, parts.data(), &parts.pitch, room..., 1,
-                       1);
-    });
-    if (!succeeded) return false;
-    values.store(results[0]);
-    if (!vectors) return true;
-    // A conjugate pair shares two columns, which hold the real and the imaginary part of the first.
-    T* to = static_cast<T*>(results[1].data);
-    for (int i = 0; i < n; ++i) {
-      for (int j = 0; j < n; ++j) {
-        const T imaginary = values(j, 1);
-        *to++ = parts(i, imaginary < 0 ? j - 1 : j);
-        *to++ = imaginary > 0 ? parts(i, j + 1) : imaginary < 0 ? -parts(i, j) : 0;
-      }
-    }
-    return true;
-  }
-
-  static bool svd(Inputs inputs, Results results) {
-    const bool vectors = results.size() > 1;
-    const int64_t side = std::min(inputs[0].rows, inputs[0].cols);
-    if (vectors) check_room(4, side);
-    Matrix<T> a(inputs[0]);
-    if (!a.is_finite()) return false;
-    Matrix<T> u(a.rows, vectors ? results[1].cols : 0);
-    Matrix<T> vh(vectors ? results[2].rows : 0, a.cols);
-    // LAPACK writes nothing for an empty matrix.
-    for (int i = 0; i < u.cols; ++i) u(i, i) = 1;
-    for (int i = 0; i < vh.rows; ++i) vh(i, i) = 1;
-    const char* const job = !vectors ? "N" : u.cols == vh.rows ? "S" : "A";
-    std::vector<int> iwork(8 * side);
-    const bool succeeded = run_with_room<T>([&](T* work, const int* room, int* info) {
-      lapack<T>().gesdd(job, &a.rows, &a.cols, a.data(), &a.pitch, static_cast<T*>(results[0].data),
-                        u.data(), &u.pitch, vh.data(), &vh.pitch, work, room, iwork.data(), info,
-                        1);
-    });
-    if (vectors) {
-      u.store(results[1]);
-      vh.store(results[2]);
-    }
-    return succeeded;
-  }
-};
-
-bool by_dtype(Kernel for_float32, Kernel for_float64, Inputs inputs, Results results) {
-  return (inputs[0].is_float32 ? for_float32 : for_float64)(inputs, results);
-}
-
-using Single = Kernels<float>;
-using Double = Kernels<double>;
-
-}  // namespace
-
-void prepare() {
-  lapack<float>();
-  lapack<double>();
-}
-
-// In float32, the small elements of q and r would keep few of NumPy's digits.
-bool householder(Inputs inputs, Results results) {
-  Matrix<double> a(inputs[0]);
-  Matrix<double> tau(results[1].rows, 1);
-  const bool succeeded = run_with_room<double>([&](auto... room) {
-    lapack<double>().geqrf(&a.rows, &a.cols, a.data(), &a.pitch, tau.data(), room...);
+// In single precision, the small elements of q and r would keep few of NumPy's digits.
+template <class Given>
+bool householder_as(Inputs inputs, Results results) {
+  using T = Like<Given, double>;
+  Matrix<T> a(inputs[0]);
+  Matrix<T> tau(results[1].rows, 1);
+  const bool succeeded = run_with_room<T>([&](auto... room) {
+    lapack<T>().geqrf(&a.rows, &a.cols, a.data(), &a.pitch, tau.data(), room...);
   });
   a.store(results[0]);
   tau.store(results[1]);
   return succeeded;
 }
 
-bool householder_product(Inputs inputs, Results results) {
-  Matrix<double> packed(inputs[0]);
-  Matrix<double> tau(inputs[1]);
-  Matrix<double> q(results[0].rows, results[0].cols);
+template <class Given>
+bool householder_product_as(Inputs inputs, Results results) {
+  using T = Like<Given, double>;
+  Matrix<T> packed(inputs[0]);
+  Matrix<T> tau(inputs[1]);
+  Matrix<T> q(results[0].rows, results[0].cols);
   std::copy_n(packed.data(), tau.rows * packed.rows, q.data());
-  const bool succeeded = run_with_room<double>([&](auto... room) {
-    lapack<double>().orgqr(&q.rows, &q.cols, &tau.rows, q.data(), &q.pitch, tau.data(), room...);
+  const bool succeeded = run_with_room<T>([&](auto... room) {
+    lapack<T>().orgqr(&q.rows, &q.cols, &tau.rows, q.data(), &q.pitch, tau.data(), room...);
   });
   q.store(results[0]);
   return succeeded;
 }
 
+template <class T>
+bool eigh_as(Inputs inputs, Results results) {
+  const bool vectors = results.size() > 1;
+  const int reals = vectors ? room_for(2, inputs[0].rows) : as_int(inputs[0].rows + 1);
+  Matrix<T> a(inputs[0]);
+  if (!a.is_finite()) return false;
+  const int integers = 3 + 5 * a.rows;
+  std::vector<int> iwork(integers);
+  std::vector<Real<T>> rwork(kIsReal<T> ? 0 : reals);
+  const char* const job = vectors ? "V" : "N";
+  auto* const values = static_cast<Real<T>*>(results[0].data);
+  const bool succeeded = run_with_room<T>([&](T* work, const int* room, int* info) {
+    if constexpr (kIsReal<T>) {
+      lapack<T>().syevd(job, "L", &a.rows, a.data(), &a.pitch, values, work, room, iwork.data(),
+                        &integers, info, 1, 1);
+    } else {
+      lapack<T>().heevd(job, "L", &a.rows, a.data(), &a.pitch, values, work, room, rwork.data(),
+                        &reals, iwork.data(), &integers, info, 1, 1);
+    }
+  });
+  if (vectors) a.store(results[1]);
+  return succeeded;
+}
+
+// A conjugate pair shares two `columns`, which hold the real and the imaginary part of the first.
+template <class T>
+void store_real_eigenvectors(Matrix<T>& columns, const T* imaginary, std::complex<T>* to) {
+  for (int i = 0; i < columns.rows; ++i) {
+    for (int j = 0; j < columns.cols; ++j) {
+      *to++ = imaginary[j] > 0   ? std::complex(columns(i, j), columns(i, j + 1))
+              : imaginary[j] < 0 ? std::complex(columns(i, j - 1), -columns(i, j))
+                                 : columns(i, j);
+    }
+  }
+}
+
+template <class T>
+bool eig_as(Inputs inputs, Results results) {
+  Matrix<T> a(inputs[0]);
+  if (!a.is_finite()) return false;
+  const int n = a.rows;
+  const bool vectors = results.size() > 1;
+  const char* const job = vectors ? "V" : "N";
+  Matrix<Real<T>> parts(n, 2);  // Of the values of a real matrix, and else room.
+  Matrix<T> columns(n, vectors ? n : 0);
+  const bool succeeded = run_with_room<T>([&](T* work, const int* room, int* info) {
+    if constexpr (kIsReal<T>) {
+      lapack<T>().geev("N", job, &n, a.data(), &a.pitch, parts.data(), parts.data() + n, nullptr,
+                       &a.pitch, columns.data(), &a.pitch, work, room, info, 1, 1);
+    } else {
+      lapack<T>().geev("N", job, &n, a.data(), &a.pitch, static_cast<T*>(results[0].data), nullptr,
+                       &a.pitch, columns.data(), &a.pitch, work, room, parts.data(), info, 1, 1);
+    }
+  });
+  if (!succeeded) return false;
+  if constexpr (kIsReal<T>) {
+    parts.store(results[0]);
+    if (vectors) {
+      store_real_eigenvectors(columns, parts.data() + n,
+                              static_cast<std::complex<T>*>(results[1].data));
+    }
+  } else if (vectors) {
+    columns.store(results[1]);
+  }
+  return true;
+}
+
+template <class T>
+bool svd_as(Inputs inputs, Results results) {
+  const bool vectors = results.size() > 1;
+  const int64_t side = std::min(inputs[0].rows, inputs[0].cols);
+  const int64_t reals =
+      vectors ? room_for(5, side) + 2 * inputs[0].rows * inputs[0].cols : 7 * side;
+  Matrix<T> a(inputs[0]);
+  if (!a.is_finite()) return false;
+  Matrix<T> u(a.rows, vectors ? results[1].cols : 0);
+  Matrix<T> vh(vectors ? results[2].rows : 0, a.cols);
+  // LAPACK writes nothing for an empty matrix.
+  for (int i = 0; i < u.cols; ++i) u(i, i) = 1;
+  for (int i = 0; i < vh.rows; ++i) vh(i, i) = 1;
+  const char* const job = !vectors ? "N" : u.cols == vh.rows ? "S" : "A";
+  std::vector<int> iwork(8 * side);
+  std::vector<Real<T>> rwork(kIsReal<T> ? 0 : as_int(reals));
+  const bool succeeded = run_with_room<T>([&](T* work, const int* room, int* info) {
+    const auto run = [&](auto... more_room) {
+      lapack<T>().gesdd(job, &a.rows, &a.cols, a.data(), &a.pitch,
+                        static_cast<Real<T>*>(results[0].data), u.data(), &u.pitch, vh.data(),
+                        &vh.pitch, work, room, more_room..., info, 1);
+    };
+    if constexpr (kIsReal<T>) {
+      run(iwork.data());
+    } else {
+      run(rwork.data(), iwork.data());
+    }
+  });
+  if (vectors) {
+    u.store(results[1]);
+    vh.store(results[2]);
+  }
+  return succeeded;
+}
+
+// Calls `kernel` with a zero of the type that `matrix` holds.
+template <class Generic>
+bool by_element(const HostMatrix<const void>& matrix, const Generic& kernel) {
+  if (!matrix.is_complex) return matrix.is_single ? kernel(0.0F) : kernel(0.0);
+  return matrix.is_single ? kernel(std::complex<float>()) : kernel(std::complex<double>());
+}
+
+}  // namespace
+
+void prepare() {
+  lapack<float>();
+  lapack<double>();
+  lapack<std::complex<float>>();
+  lapack<std::complex<double>>();
+}
+
+bool householder(Inputs inputs, Results results) {
+  return by_element(inputs[0], [&]<class T>(T) { return householder_as<T>(inputs, results); });
+}
+
+bool householder_product(Inputs inputs, Results results) {
+  return by_element(inputs[0],
+                    [&]<class T>(T) { return householder_product_as<T>(inputs, results); });
+}
+
 bool eigh(Inputs inputs, Results results) {
-  return by_dtype(Single::eigh, Double::eigh, inputs, results);
+  return by_element(inputs[0], [&]<class T>(T) { return eigh_as<T>(inputs, results); });
 }
 
 bool eig(Inputs inputs, Results results) {
-  return by_dtype(Single::eig, Double::eig, inputs, results);
+  return by_element(inputs[0], [&]<class T>(T) { return eig_as<T>(inputs, results); });
 }
 
 bool svd(Inputs inputs, Results results) {
-  return by_dtype(Single::svd, Double::svd, inputs, results);
+  return by_element(inputs[0], [&]<class T>(T) { return svd_as<T>(inputs, results); });
 }
 
 }  // namespace weft::detail::kernels

@@ -36,17 +36,25 @@ void* openblas() {
   return library;
 }
 
+template <class Function>
+void fill(Function*& routine, char prefix, const char* name) {
+  routine = find<Function>(openblas(), prefix + std::string(name) + "_");
+}
+
 template <class T>
 Lapack<T> find_routines() {
-  const auto fill = []<class Function>(Function*& routine, const std::string& name) {
-    routine = find<Function>(openblas(), (std::same_as<T, float> ? "s" : "d") + name + "_");
-  };
+  constexpr bool kIsReal = std::floating_point<T>;
+  const char prefix = (kIsReal ? "sd" : "cz")[sizeof(std::real(T())) == sizeof(double)];
   Lapack<T> routines = {};
-  fill(routines.geqrf, "geqrf");
-  fill(routines.orgqr, "orgqr");
-  fill(routines.syevd, "syevd");
-  fill(routines.geev, "geev");
-  fill(routines.gesdd, "gesdd");
+  fill(routines.geqrf, prefix, "geqrf");
+  fill(routines.orgqr, prefix, kIsReal ? "orgqr" : "ungqr");
+  fill(routines.geev, prefix, "geev");
+  fill(routines.gesdd, prefix, "gesdd");
+  if constexpr (kIsReal) {
+    fill(routines.syevd, prefix, "syevd");
+  } else {
+    fill(routines.heevd, prefix, "heevd");
+  }
   return routines;
 }
 
@@ -60,5 +68,7 @@ const Lapack<T>& lapack() {
 
 template const Lapack<float>& lapack();
 template const Lapack<double>& lapack();
+template const Lapack<std::complex<float>>& lapack();
+template const Lapack<std::complex<double>>& lapack();
 
 }  // namespace weft::detail::kernels

@@ -16,27 +16,33 @@ from tests.conformance.linalg.matrices import (
 )
 
 
+def adjoint(a: np.ndarray) -> np.ndarray:
+    return a.conj().mT
+
+
 def assert_close(got: np.ndarray, want: np.ndarray, dtype: str) -> None:
-    scale = np.abs(want, dtype=np.float64).max(initial=0)
+    scale = float(np.abs(want * 1.0).max(initial=0))
     np.testing.assert_allclose(got, want, rtol=0, atol=TOLERANCE[dtype] * scale)
 
 
 def assert_factors(a: np.ndarray, left: np.ndarray, values: np.ndarray, right: np.ndarray) -> None:
     dtype, count = values.dtype.name, values.shape[-1]
     for columns in (left, right.mT):
-        gram = columns.mT @ columns
+        gram = adjoint(columns) @ columns
         assert_close(gram, np.broadcast_to(np.eye(gram.shape[-1]), gram.shape), dtype)
     assert_close(left[..., :count] * values[..., None, :] @ right[..., :count, :], a, dtype)
 
 
 def from_lower(a: np.ndarray) -> np.ndarray:
-    return np.where(np.tri(a.shape[-1], dtype=bool), a, a.mT)
+    return np.where(np.tri(a.shape[-1], dtype=bool), a, adjoint(a)) - np.eye(a.shape[-1]) * (
+        a * 1.0 - a.real
+    )
 
 
 def is_eigh(result: list[np.ndarray], a: np.ndarray, UPLO: str = "L") -> None:
     values, vectors = result
     assert_close(values, np.linalg.eigvalsh(a, UPLO), values.dtype.name)
-    assert_factors(from_lower(a if UPLO == "L" else a.mT), vectors, values, vectors.mT)
+    assert_factors(from_lower(a if UPLO == "L" else adjoint(a)), vectors, values, adjoint(vectors))
 
 
 def is_svd(result: list[np.ndarray], a: np.ndarray, **options: bool) -> None:
@@ -129,7 +135,7 @@ def not_finite(g: Inputs) -> Calls:
 
 
 def are_eigenvalues(values: np.ndarray, a: np.ndarray) -> None:
-    assert_same_set(values, np.linalg.eigvals(np.asarray(a, float)))
+    assert_same_set(values, np.linalg.eigvals(np.asarray(a, complex)))
 
 
 def is_eig(result: list[np.ndarray], a: np.ndarray) -> None:

@@ -83,7 +83,8 @@ def for_each_system(
     a, b = np.asarray(a), np.asarray(b)
     identity = np.broadcast_to(np.eye(*a.shape[-2:] or [1], dtype=a.dtype), a.shape)
     like = np.linalg.solve(identity, b)
-    return solve(a.astype(float), b.astype(float)).astype(like.dtype) if like.size else like
+    wide = np.result_type(like, float)
+    return solve(a.astype(wide), b.astype(wide)).astype(like.dtype) if like.size else like
 
 
 def complex_in_single(a: np.ndarray) -> str:

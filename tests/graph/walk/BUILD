@@ -13,6 +13,7 @@ weft_library(
         "//ops/manipulation:apply",
         "//ops/manipulation:join",
         "//ops/math",
+        "//ops/math:complex",
         "//ops/registry:nn/functions",
         "//ops/registry:nn/images",
     ],

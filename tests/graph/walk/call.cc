@@ -14,8 +14,8 @@ using detail::registry::Keyword;
 using detail::registry::Value;
 
 Array draw(char kind, const std::vector<int64_t>& shape, std::mt19937& engine) {
-  if (kind == 'z') {
-    const Array re = draw('x', shape, engine);
+  if (kind == 'z' || kind == 'y') {
+    const Array re = draw(kind == 'z' ? 'x' : 'd', shape, engine);
     return complex(re, draw('x', shape, engine));
   }
   const auto uniform = [&] { return 0.15 + 0.7 * static_cast<double>(engine()) / 0x1p32; };
@@ -147,21 +147,24 @@ Value substitute(const Value& value, Leaves::const_iterator& next) {
 
 Call::Call(const detail::registry::Function& function, std::string_view arguments, uint32_t seed)
     : function_(function), arguments_(Parser(arguments, seed).arguments()) {
-  for (const Keyword& argument : arguments_) collect(argument.value, leaves_);
-  for (Array& leaf : leaves_) {
-    is_complex_.push_back(leaf.dtype().kind() == 'c');
-    leaf = as_reals(leaf);
-  }
+  for (const Keyword& argument : arguments_) collect(argument.value, arrays_);
+  for (const Array& x : arrays_) leaves_.push_back(as_reals(x));
 }
 
-Leaves Call::operator()(const Leaves& given) const {
-  Leaves leaves = given;
-  for (size_t i = 0; i < leaves.size(); ++i) {
-    if (is_complex_[i]) leaves[i] = complex(given[i](ellipsis, 0), given[i](ellipsis, 1));
+Leaves Call::operator()(const Leaves& leaves) const {
+  Leaves arrays = leaves;
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    if (iscomplexobj(arrays_[i])) arrays[i] = complex(leaves[i](ellipsis, 0), leaves[i](ellipsis, 1));
   }
+  Leaves results = results_for(arrays);
+  for (Array& result : results) result = as_reals(result);
+  return results;
+}
+
+Leaves Call::results_for(const Leaves& arrays) const {
   std::vector<Value> positional;
   std::vector<Keyword> keywords;
-  for (auto next = leaves.cbegin(); const auto& [name, value] : arguments_) {
+  for (auto next = arrays.cbegin(); const auto& [name, value] : arguments_) {
     if (name.empty()) {
       positional.push_back(substitute(value, next));
     } else {
@@ -170,7 +173,6 @@ Leaves Call::operator()(const Leaves& given) const {
   }
   Leaves results;
   collect(function_(positional, keywords), results);
-  for (Array& result : results) result = as_reals(result);
   return results;
 }
 

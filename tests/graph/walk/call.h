@@ -22,7 +22,7 @@ using Leaves = std::vector<Array>;
 //   i  int64 from 0 to 2                 b  bool
 //   a  0, 1, 2 and so on                 o  zeros
 //   z  complex, with parts like x        u  uint8
-//   m  negative
+//   m  negative                          y  complex, with real parts like d
 //
 // A complex array is given and returned as its parts, along one more axis.
 class Call {
@@ -35,11 +35,15 @@ class Call {
   // The arrays in the result, given others in place of those drawn.
   Leaves operator()(const Leaves& leaves) const;
 
+  // The same two, with complex arrays as they are.
+  const Leaves& arrays() const { return arrays_; }
+  Leaves results_for(const Leaves& arrays) const;
+
  private:
   const detail::registry::Function& function_;
   std::vector<detail::registry::Keyword> arguments_;  // Positional ones have no name.
+  Leaves arrays_;
   Leaves leaves_;
-  std::vector<bool> is_complex_;  // For each of those.
 };
 
 }  // namespace weft::testing

@@ -6,6 +6,7 @@
 #include "weft/ops/generation/generation.h"
 #include "weft/ops/linalg/decompose.h"
 #include "weft/ops/manipulation/apply.h"
+#include "weft/ops/math/complex.h"
 #include "weft/ops/math/math.h"
 #include "weft/ops/registry/row.h"
 
@@ -60,6 +61,28 @@ const Rows kRows([] {
           {"x"});
   add_row("mask_indices", [](Int n) { return mask_indices(n, triu); }, {"n"});
   add_row("linalg.svd.S", [](Operand a) { return linalg::svd(a).S; }, {"a"});
+  // What does not depend on the phases of complex vectors.
+  static constexpr auto outer_products = [](const Array& left, const Array& right) {
+    return left(ellipsis, newaxis, slice()) * conj(right)(ellipsis, newaxis, slice(), slice());
+  };
+  add_row("linalg.eigh.projectors",
+          [](Operand a) {
+            const Array v = linalg::eigh(a).eigenvectors;
+            return outer_products(v, v);
+          },
+          {"a"});
+  add_row("linalg.eig.projectors",
+          [](Operand a) {
+            const Array v = linalg::eig(a).eigenvectors;
+            return outer_products(v, v);
+          },
+          {"a"});
+  add_row("linalg.svd.terms",
+          [](Operand a) {
+            const auto [u, s, vh] = linalg::svd(a, {.full_matrices = false});
+            return outer_products(u, conj(vh.T()));
+          },
+          {"a"});
 
   add_row("index.basic",
           [](Operand a) {

@@ -74,7 +74,7 @@ TEST(TextColumnTest, AHashIsNotTakenForACommentInSilence) {
 }
 
 TEST(TextColumnTest, ARowOfAnotherLengthIsRefused) {
-  EXPECT_THAT([] { cells("Bo,1\nDoe, Jane,2\n"); }, is_refused_with("a cell may have moved"));
+  EXPECT_THAT([] { cells("Bo,1\nAl,3\nDoe, Jane,2\n"); }, is_refused_with("a cell may have moved"));
 }
 
 TEST(TextColumnTest, OtherEncodingsAreReadOnlyAsBytes) {
