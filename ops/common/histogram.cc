@@ -228,6 +228,9 @@ Edges bin_edges(const Array& a, const Bins& bins, const BinRange& range,
 }
 
 Edges bin_edges(const Array& a, const ArrayLike& bins, const BinRange& range, DType dtype) {
+  for (const DType each : {a.dtype(), prim::dtype_of(bins)}) {
+    if (is_complex(each)) refuse_opaque(each);
+  }
   const auto to_count_by = [&](DType floats) {
     return is_float(a.dtype()) ? floats : wide_float();
   };

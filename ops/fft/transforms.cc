@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 
 #include "weft/array/prim.h"
 #include "weft/ops/fft/generated/scopes.h"
@@ -99,9 +100,8 @@ Array of_complex(const Array& x, const Step& step, Direction direction) {
 }
 
 Array of_complex(Array x, const std::vector<Step>& steps, Direction direction) {
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-    x = of_complex(x, *step, direction);
-  return x;
+  for (const Step& step : std::views::reverse(steps)) x = of_complex(x, step, direction);
+  return prim::detach(x);
 }
 
 // Backwards, these two are the inverses of each other's forward forms.

@@ -120,8 +120,10 @@ Array Generator::triangular(const Ints& size, const TriangularOptions& options) 
 // Near the median, `erf` keeps the most digits, and in either tail the logarithm of its area does.
 Array Generator::truncated_normal(const Ints& size, const TruncatedNormalOptions& options) {
   const auto scope = scope_of::truncated_normal(size, options);
-  const Draw draw(size, {&required(options.lower, "lower"), &required(options.upper, "upper")},
-                  options.dtype);
+  const DType dtype = detail::float_dtype(
+      {&required(options.lower, "lower"), &required(options.upper, "upper")}, options.dtype);
+  // Far out, the whole sample lies within some thousand floats of a bound.
+  const Draw draw(size, dtype == float64 ? dtype : detail::wide_float());
   const Array lower = draw.real(options.lower);
   const Array given = draw.real(options.upper);
   const Array upper = require(lower < given, "lower must be less than upper", given);
@@ -135,7 +137,7 @@ Array Generator::truncated_normal(const Ints& size, const TruncatedNormalOptions
                              select(is_mirrored, rest, share), select(is_mirrored, share, rest));
   const Array x =
       select(map(kAbsolute, y) < 0.5, sqrt2 * special::erfinv(y), select(is_mirrored, -far, far));
-  return draw.round(select(x < lower, lower, select(x > upper, upper, x)));
+  return detail::prim::cast(select(x < lower, lower, select(x > upper, upper, x)), dtype);
 }
 
 Array Generator::bernoulli(const Ints& size, const BernoulliOptions& options) {

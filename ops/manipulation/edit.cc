@@ -37,7 +37,7 @@ Array spliced(const Along& line, int64_t start, int64_t stop, const std::optiona
   std::vector<Array> parts = {prim::slice_axis(x, axis, 0, start)};
   if (middle) parts.push_back(*middle);
   parts.push_back(prim::slice_axis(x, axis, stop, x.shape()[axis]));
-  return prim::concatenate(parts, axis);
+  return prim::detach(prim::concatenate(parts, axis));
 }
 
 Array slices_at(const Along& line, const Array& positions) {
@@ -93,7 +93,8 @@ Array delete_(const ArrayLike& arr, const ArrayLike& obj, std::optional<Int> axi
     throw ShapeError(
         message("a mask of shape {} does not match an axis of size {}", dropped.shape(), extent));
   }
-  if (dropped.device() == line.array.device()) return compress(~dropped, line.array, line.axis);
+  if (dropped.device() == line.array.device())
+    return prim::detach(compress(~dropped, line.array, line.axis));
   return slices_at(line, prim::nonzero(~dropped)[0]);
 }
 

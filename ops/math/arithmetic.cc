@@ -56,7 +56,7 @@ Array unchanged(const ArrayLike& x, std::optional<DType> dtype) {
 }
 
 Array float_magnitude(const ArrayLike& x, std::optional<DType> dtype) {
-  return prim::map(kAbsolute, operand_for(kSqrt, x, dtype));
+  return prim::map(kAbsolute, operand_for(kCbrt, x, dtype));
 }
 
 Array one_over(const ArrayLike& x, std::optional<DType> dtype) {

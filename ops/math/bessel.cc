@@ -22,12 +22,16 @@ constexpr ByWidth kSinc(std::array{1.0f, -1.644934f, 0.8117422f, -0.1907479f, 0.
                                    -6.972100313670779e-06, 2.4503008901533465e-07});
 
 Array cardinal_sine(const Array& x) {
+  if (is_complex(x.dtype())) {
+    const Array angle = prim::select(x == 0, 1e-20, x * pi);
+    return prim::map(ScalarOp::kSin, angle) / angle;
+  }
   const Array square = x * x;
   // The sum turns -0 into 0.
   return prim::select(square < 0.25, polynomial(kSinc, square), sin_pi(x) * (1 / pi) / x + 0);
 }
 
-// `function` takes float32 or float64.
+// `function` takes no half floats.
 Array in_floats(Array (*function)(const Array&), const ArrayLike& x) {
   const auto apply = [function](const ArrayLike& given) {
     const Array floats = given.array(prim::float_for(given));
@@ -40,6 +44,7 @@ Array in_floats(Array (*function)(const Array&), const ArrayLike& x) {
 
 Array i0(const ArrayLike& x) {
   const auto scope = scope_of::i0(x);
+  if (is_complex(prim::dtype_of(x))) refuse_opaque(prim::dtype_of(x));
   return in_floats(bessel_i0, x);
 }
 

@@ -50,7 +50,8 @@ Array along(const Array& vector, int axis, int ndim) {
 // Steps with headroom, on the device of the call. Written-out coordinates are subtracted on the
 // CPU, where they keep all their digits.
 Array wide_spacing(const Array& x) {
-  return detail::on_current_device(prim::cast(x, detail::wide_float()));
+  return detail::on_current_device(
+      prim::on_parts(x, [](const Array& part) { return prim::cast(part, detail::wide_float()); }));
 }
 
 // The slope at the first sample, from `order + 1` samples that are `h` apart.

@@ -114,7 +114,7 @@ Array nextafter(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& op
 
 Array spacing(const ArrayLike& x, const UfuncOptions& options) {
   const auto scope = scope_of::spacing(x, options);
-  const Array value = prim::stop_gradient(operand_for(kSqrt, x, options.dtype));
+  const Array value = operand_for(kCbrt, x, options.dtype);
   const Array magnitude = prim::map(kAbsolute, value);
   const Array gap = neighbour(magnitude, true) - magnitude;
   return prim::select(value < 0, -gap, gap);

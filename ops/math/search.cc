@@ -70,6 +70,7 @@ Array digitize(const ArrayLike& x, const ArrayLike& bins, const DigitizeOptions&
   const Array rises = anywhere(exact(slice(none, -1)) < exact(slice(1, none)));
   const Array falls = anywhere(exact(slice(none, -1)) > exact(slice(1, none)));
   const auto [edges, values] = prim::comparable(bins, x);
+  if (detail::is_complex(edges.dtype())) detail::refuse_opaque(edges.dtype());
   const Array ascending = detail::require(~(rises & falls), "bins must ascend or descend",
                                           prim::select(falls, prim::flip_axis(edges, 0), edges));
   const Array below = prim::search_sorted(ascending, values, !options.right);

@@ -20,6 +20,7 @@ using prim::stop_gradient;
 template <class... Operands>
 DType result_dtype(std::optional<DType> requested, const Operands&... operands) {
   const DType dtype = prim::computing_dtype(kExp, {&operands...}, requested);
+  if (is_complex(dtype)) refuse_opaque(dtype);
   const bool stays = requested || prim::promotion_of(operands...).has_float_array();
   return is_half(dtype) && !stays ? float32 : dtype;
 }

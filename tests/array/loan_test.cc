@@ -147,8 +147,8 @@ std::vector<std::vector<Value>> idle_arguments(const Value& x) {
 
 TEST(LoanTest, OnlyViewsFollowTheBuffer) {
   // As in NumPy, these return their argument or a view of it where they can.
-  const std::set<std::string> may_share = {"asarray", "asfarray", "diag", "frombuffer",
-                                           "trim_zeros"};
+  const std::set<std::string> may_share = {"asarray",    "asfarray",      "diag",
+                                           "frombuffer", "real_if_close", "trim_zeros"};
   const float floats[] = {1, 2, 3, 4};
   const int32_t integers[] = {1, 2, 3, 4};
   const bool flags[] = {true, false, true, true};

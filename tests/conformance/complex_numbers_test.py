@@ -28,7 +28,8 @@ CASES = 40 if FULL else 8  # For each group.
 # These refuse complex numbers, though NumPy takes them. docs/complex.md lists them.
 REAL_ONLY = {"index.max_at", "index.min_at", "digitize", "erf"}
 REAL_ONLY |= {"histogram", "histogram_bin_edges", "histogram2d", "histogramdd"}
-REAL_ONLY |= {"quantile", "percentile"}  # NumPy overlooks a complex `q`.
+REAL_ONLY |= {"quantile", "percentile", "nanquantile", "nanpercentile"}  # Given a complex `q`.
+REAL_ONLY |= {group.name for group in GROUPS if group.name.startswith("special.")}
 
 
 def is_plain_float(leaf) -> bool:
@@ -42,6 +43,8 @@ def with_complex_numbers(g: Inputs, original: Call) -> Call | None:
     floats = [x for x in original.leaves() if isinstance(x, np.ndarray) and x.dtype.kind == "f"]
     if not floats or not all(map(is_plain_float, floats)) or floats[0].size > 20_000:
         return None
+    if g.name == "polyfit" and len(original.args[0]) <= original.args[2]:
+        return None  # Many polynomials fit.
     others = floats[1:] if g.name != "gradient" else []  # Its coordinates are real.
     chosen = [floats[0], *(x for x in others if g.pick([True, False]))]
 

@@ -92,7 +92,11 @@ class LeftOutTest(unittest.TestCase):
         }
         top_level = ("array", "generation", "io", "logic", "manipulation", "math")
         reference = "".join(PAGES[f"docs/reference/{page}.md"] for page in top_level)
-        reference += PAGES["docs/reference/linalg.md"].partition("## ops/linalg/polynomial.h")[2].partition("\n## ")[0]
+        reference += (
+            PAGES["docs/reference/linalg.md"]
+            .partition("## ops/linalg/polynomial.h")[2]
+            .partition("\n## ")[0]
+        )
         table = PAGES["docs/numpy.md"].partition("## What is left out")[2].partition("\n## ")[0]
         self.assertEqual(
             names(re.findall(r"^\|[^|]*", table, re.MULTILINE)),

@@ -18,9 +18,10 @@ namespace {
 
 // Their results are not arrays, or do not depend on the values of their arguments.
 const std::set<std::string> kOutsideTheGraph = {
-    "allclose",          "array_equal",       "array_equiv", "array_str",   "diag_indices_from",
-    "empty_like",        "isscalar",          "ones_like",   "result_type", "size",
-    "tril_indices_from", "triu_indices_from", "zeros_like"};
+    "allclose",   "array_equal", "array_equiv",  "array_str",         "diag_indices_from",
+    "empty_like", "frombuffer",  "iscomplexobj", "isrealobj",         "isscalar",
+    "ones_like",  "result_type", "size",         "tril_indices_from", "triu_indices_from",
+    "zeros_like"};
 
 // `leaf`, as something that descends from a variable, whatever its dtype.
 Array from_variable(const Array& leaf) { return variable(leaf).astype(leaf.dtype()); }

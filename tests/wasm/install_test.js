@@ -49,14 +49,14 @@ test("its declarations accept right use and refuse wrong use", () => {
   assert.equal(run(tool("typescript", "tsc"), ...options, "typed_use.ts"), "");
 });
 
-test("all that a page downloads is at most 1.23 MB gzipped, and names no package", () => {
+test("all that a page downloads is at most 1.4 MB gzipped, and names no package", () => {
   const dist = join(app, "node_modules/weft/dist");
   const names = fs
     .readdirSync(dist, { recursive: true })
     .filter((name) => /\.(js|wasm)$/.test(name));
   const files = names.map((name) => fs.readFileSync(join(dist, name)));
   const size = files.reduce((total, file) => total + gzipSync(file).length, 0);
-  assert.ok(names.includes("weft.wasm") && size <= 1.23e6, `${size} bytes`);
+  assert.ok(names.includes("weft.wasm") && size <= 1.4e6, `${size} bytes`);
   for (const file of files)
     assert.doesNotMatch(file.toString("latin1"), /^(im|ex)port .* from "[^.]/m);
 });

@@ -146,8 +146,12 @@ bool svd_as(Inputs inputs, Results results) {
   const unsigned wanted = full      ? Eigen::ComputeFullU | Eigen::ComputeFullV
                           : vectors ? Eigen::ComputeThinU | Eigen::ComputeThinV
                                     : 0;
+  // For complex numbers, divide and conquer would add too much to the download.
+  using Solver =
+      std::conditional_t<std::same_as<T, double>, Eigen::BDCSVD<Matrix<T>>,
+                         Eigen::JacobiSVD<Matrix<T>, Eigen::HouseholderQRPreconditioner>>;
   // Eigen prefers these as a template argument, which would compile the algorithm three times.
-  const Eigen::BDCSVD<Matrix<T>> solver(a, wanted);
+  const Solver solver(a, wanted);
   if (solver.info() != Eigen::Success) return false;
   store<double>(solver.singularValues(), results[0]);
   if (vectors) {

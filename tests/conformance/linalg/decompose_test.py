@@ -34,9 +34,8 @@ def assert_factors(a: np.ndarray, left: np.ndarray, values: np.ndarray, right: n
 
 
 def from_lower(a: np.ndarray) -> np.ndarray:
-    return np.where(np.tri(a.shape[-1], dtype=bool), a, adjoint(a)) - np.eye(a.shape[-1]) * (
-        a * 1.0 - a.real
-    )
+    mirrored = np.where(np.tri(a.shape[-1], dtype=bool), a, adjoint(a))
+    return np.where(np.eye(a.shape[-1], dtype=bool), a.real, mirrored)
 
 
 def is_eigh(result: list[np.ndarray], a: np.ndarray, UPLO: str = "L") -> None:

@@ -11,12 +11,12 @@ from tests.conformance.linalg.matrices import assert_same_set, complex_in_single
 
 def roots(p: np.ndarray) -> np.ndarray:
     """NumPy's, but always complex."""
-    is_single = np.asarray(p).dtype == np.float32
+    is_single = np.asarray(p).dtype in (np.float32, np.complex64)
     return np.roots(p).astype(np.complex64 if is_single else np.complex128)
 
 
 def are_roots(result: np.ndarray, p: np.ndarray) -> None:
-    assert_same_set(result, np.roots(np.asarray(p, float)))
+    assert_same_set(result, np.roots(np.asarray(p) * np.float64(1)))
     assert (result == 0).sum() == (np.roots(p) == 0).sum()
 
 

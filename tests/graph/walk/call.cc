@@ -154,7 +154,8 @@ Call::Call(const detail::registry::Function& function, std::string_view argument
 Leaves Call::operator()(const Leaves& leaves) const {
   Leaves arrays = leaves;
   for (size_t i = 0; i < arrays.size(); ++i) {
-    if (iscomplexobj(arrays_[i])) arrays[i] = complex(leaves[i](ellipsis, 0), leaves[i](ellipsis, 1));
+    if (iscomplexobj(arrays_[i]))
+      arrays[i] = complex(leaves[i](ellipsis, 0), leaves[i](ellipsis, 1));
   }
   Leaves results = results_for(arrays);
   for (Array& result : results) result = as_reals(result);

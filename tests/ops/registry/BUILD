@@ -16,6 +16,7 @@ weft_test(
     srcs = ["opaque_test.cc"],
     deps = [
         "//array",
+        "//array:prim",
         "//ops/registry",
         "//ops/registry:table",
     ],

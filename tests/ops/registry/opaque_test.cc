@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "weft/array/array.h"
+#include "weft/array/prim.h"
 #include "weft/ops/registry/registry.h"
 
 namespace weft::detail::registry {
@@ -47,7 +48,8 @@ bool accepts(const Function& function, const Parameter& tested, const Array& opa
 }
 
 // Whether the function has a result for some opaque elements, given for a required parameter.
-// Every other opaque argument is tried too, and may do anything but crash.
+// Every other opaque argument is tried too, and may do anything but crash. So may complex numbers
+// and strings, which some functions compute with.
 bool takes_opaque_elements(const Function& function) {
   bool takes = false;
   for (const Parameter& parameter : function.parameters) {
@@ -57,7 +59,8 @@ bool takes_opaque_elements(const Function& function) {
       for (const Shape& shape : {Shape(), Shape{0}, Shape{3}, Shape{3, 3}}) {
         const Array opaque = zeros(shape, dtype);
         for (const Array& other : {opaque, ones(shape, int32), ones(shape, float32)}) {
-          takes |= accepts(function, parameter, opaque, other) && is_operand && opaque.size() > 0;
+          takes |= accepts(function, parameter, opaque, other) && is_operand && opaque.size() > 0 &&
+                   !is_complex(dtype) && !prim::is_string(dtype);
         }
       }
     }
@@ -70,16 +73,18 @@ TEST(OpaqueSweepTest, OnlyFunctionsThatNeverComputeTakeOpaqueElements) {
   for (const auto& [name, function] : functions()) {
     if (takes_opaque_elements(function)) taking += name + ' ';
   }
-  // `matrix_power` is here for the exponent 1, and `pad` for an array without axes.
+  // `matrix_power` is here for the exponent 1, and `lexsort` and `pad` for arrays without axes.
   EXPECT_EQ(
       taking,
-      "append array array_split array_str asarray atleast_1d atleast_2d atleast_3d "
-      "broadcast_arrays broadcast_to choose column_stack concatenate copy diag diagonal dstack "
-      "expand_dims flip fliplr flipud full full_like hsplit hstack isscalar ix_ "
-      "linalg.diagonal linalg.matrix_power linalg.matrix_transpose "
-      "matrix_power meshgrid moveaxis pad ravel repeat reshape result_type "
-      "roll rollaxis rot90 size sliding_window_view split squeeze stack swapaxes take "
-      "take_along_axis tile transpose tril_indices_from triu_indices_from vsplit vstack ");
+      "append array array_split array_str asarray atleast_1d atleast_2d atleast_3d block "
+      "broadcast_arrays broadcast_to choose column_stack compress concat concatenate copy "
+      "delete diag diag_indices_from diagonal dstack expand_dims extract fft.fftshift "
+      "fft.ifftshift fill_diagonal flip fliplr flipud frombuffer full full_like hsplit hstack "
+      "iscomplexobj isrealobj isscalar ix_ lexsort linalg.diagonal linalg.matrix_power "
+      "linalg.matrix_transpose matrix_power matrix_transpose meshgrid moveaxis pad permute_dims "
+      "ravel real_if_close repeat reshape resize result_type roll rollaxis rot90 size "
+      "sliding_window_view split squeeze stack swapaxes take take_along_axis tile transpose "
+      "tril_indices_from triu_indices_from unstack vsplit vstack ");
 }
 
 }  // namespace

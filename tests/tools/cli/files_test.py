@@ -498,6 +498,6 @@ class OpaqueTest(FilesTest):
         self.write("z.npy", npy(np.ones((3, 2, 2), complex)))
         self.write("t.csv", b"1,2\n")
         for command in "rgb", "chans", "plt":
-            self.assert_refused(f"{command} z.npy -o out.png", "real and imag")
+            self.assert_refused(f"{command} z.npy -o out.png", "real, imag or abs")
         self.assert_refused("convert t.csv out.npy --dtype c16", "complex128")
         self.assert_refused("convert t.csv out.npy --dtype U0 --filling-values 0", "<U0")
