@@ -116,7 +116,7 @@ Array spacing(const ArrayLike& x, const UfuncOptions& options) {
   const auto scope = scope_of::spacing(x, options);
   const Array value = operand_for(kCbrt, x, options.dtype);
   const Array magnitude = prim::map(kAbsolute, value);
-  const Array gap = neighbour(magnitude, true) - magnitude;
+  const Array gap = neighbour(magnitude, true) - prim::stop_gradient(magnitude);
   return prim::select(value < 0, -gap, gap);
 }
 

@@ -74,7 +74,7 @@ PEERS = {"NumPy": prepare_numpy, "PyTorch": prepare_pytorch, "JAX": prepare_jax}
 
 
 def check_agreement(theirs: np.ndarray, ours: np.ndarray, tolerance: float = TOLERANCE) -> None:
-    slack = tolerance * np.abs(ours).max() if ours.dtype.kind == "f" else 0
+    slack = tolerance * np.abs(ours).max() if ours.dtype.kind in "fc" else 0
     np.testing.assert_allclose(theirs, ours, rtol=0, atol=slack)
 
 

@@ -31,6 +31,9 @@ REAL_ONLY |= {"histogram", "histogram_bin_edges", "histogram2d", "histogramdd"}
 REAL_ONLY |= {"quantile", "percentile", "nanquantile", "nanpercentile"}  # Given a complex `q`.
 REAL_ONLY |= {group.name for group in GROUPS if group.name.startswith("special.")}
 
+# The coordinates of the one and the weights of the other are real.
+REAL_FROM = {"gradient": 1, "polyfit": 2}
+
 
 def is_plain_float(leaf) -> bool:
     if not isinstance(leaf, np.ndarray) or leaf.dtype.name not in ("float32", "float64"):
@@ -45,7 +48,7 @@ def with_complex_numbers(g: Inputs, original: Call) -> Call | None:
         return None
     if g.name == "polyfit" and len(original.args[0]) <= original.args[2]:
         return None  # Many polynomials fit.
-    others = floats[1:] if g.name != "gradient" else []  # Its coordinates are real.
+    others = floats[1 : REAL_FROM.get(g.name)]
     chosen = [floats[0], *(x for x in others if g.pick([True, False]))]
 
     def change(leaf):
