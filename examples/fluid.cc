@@ -91,10 +91,12 @@ void fit(int size, int steps, const std::string& picture) {
   fmt::println("peak memory {:.0f} MB", static_cast<double>(np::stats().peak_bytes) / 1e6);
 
   const np::Array fitted = fluid.vorticity(start, np::exp(log_viscosity), steps);
-  const np::Array frames = np::stack({np::fft::irfft2(start), seen, fitted});
+  const np::Array halfway = fluid.vorticity(start, np::array(kViscosity), steps / 2);
+  const np::Array frames = np::stack({np::fft::irfft2(start), halfway, seen, fitted});
   np::chans(frames / np::max(np::abs(frames), {1, 2}, {.keepdims = true}), {.scale = 2})
       .save(picture);
-  fmt::println("{} shows the vorticity at the start, at the end, and at the fitted end", picture);
+  fmt::println("{} shows the vorticity at the start, halfway, at the end, and at the fitted end",
+               picture);
 }
 
 }  // namespace

@@ -66,9 +66,8 @@ Array pade(const Array& a, int degree) {
   return detail::eliminate(detail::Method::kSolve, std::array{even - odd, even + odd});
 }
 
-Array scale_and_square(const Array& a) {
-  const auto [degree, radius, most] =
-      detail::real_dtype(a.dtype()) == float32 ? kForFloat32 : kForFloat64;
+Array scale_and_square(const Array& a, const Approximation& approximation) {
+  const auto [degree, radius, most] = approximation;
   const Array rate = growth_rate(a);
   const Array wanted = prim::map(kCeil, prim::map(kLog2, rate / radius));
   const Array squarings = prim::select((rate > radius) & (rate < inf), wanted, 0);
@@ -103,7 +102,9 @@ std::vector<Array> reverse_expm(const prim::Reversal& reversal) {
 Array exponential(std::span<const Array> a) {
   // Each squaring doubles the rounding error.
   const Array wide = detail::in_widest(prim::stop_gradient(a[0]));
-  const Array values = prim::cast(scale_and_square(wide), a[0].dtype());
+  const bool is_single = detail::real_dtype(a[0].dtype()) == float32;
+  const Array values =
+      prim::cast(scale_and_square(wide, is_single ? kForFloat32 : kForFloat64), a[0].dtype());
   return prim::with_plain_derivative(values, a, reverse_expm);
 }
 

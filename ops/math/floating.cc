@@ -41,14 +41,14 @@ Array scaled(const ArrayLike& x1, const ArrayLike& x2, std::optional<DType> dtyp
   if (promote(exponent.dtype(), int64) != int64) {
     throw DTypeError(message("int64 must hold the exponent, got {}", exponent.dtype()));
   }
-  const Array x = operand_for(kSqrt, x1, dtype);
+  const Array x = operand_for(kCbrt, x1, dtype);
   return prim::cast(times_power_of_two(prim::widen_half(x), exponent), x.dtype());
 }
 
 // An operand that is taken apart. A number or a list keeps all its digits until then.
 struct Whole {
   Whole(const ArrayLike& x, std::optional<DType> requested)
-      : dtype(prim::computing_dtype(kSqrt, {&x}, requested)), device(prim::device_of(x, x)) {
+      : dtype(prim::computing_dtype(kCbrt, {&x}, requested)), device(prim::device_of(x, x)) {
     const Array exact = prim::with_all_digits(x);
     value =
         prim::widen_half(is_float(exact.dtype()) && !requested ? exact : prim::cast(exact, dtype));
@@ -80,13 +80,16 @@ FrexpResult frexp(const ArrayLike& x) {
   // A subnormal number shows its exponent once it is scaled up.
   constexpr int kLift = 64;
   const Array is_small = magnitude < std::ldexp(1.0, 1 - format.bias());
-  const Array normal = prim::select(is_small, magnitude * std::ldexp(1.0, kLift), magnitude);
-  const Array stored =
-      prim::cast(prim::bitcast(normal, format.unsigned_dtype()) >> format.fraction_bits, int16);
+  const Array normal = prim::select(is_small, whole.value * std::ldexp(1.0, kLift), whole.value);
+  const int field = 2 * format.bias() + 1;
+  const Array bits = prim::bitcast(prim::stop_gradient(normal), format.unsigned_dtype());
+  const Array stored = (bits >> format.fraction_bits) & field;
+  // This is 4 over the power of two, which unlike its reciprocal is always normal.
+  const Array scale = prim::bitcast((stored ^ field) << format.fraction_bits, normal.dtype());
   const Array found = prim::select(is_small, stored - kLift, stored) - (format.bias() - 1);
-  const Array exponent = prim::select((magnitude > 0) & (magnitude < inf), found, 0);
-  return {whole.round(times_power_of_two(whole.value, prim::cast(-exponent, int32))),
-          prim::transfer(prim::cast(exponent, int32), whole.device)};
+  const Array is_regular = (magnitude > 0) & (magnitude < inf);
+  return {whole.round(prim::select(is_regular, normal * scale * 0.25, whole.value)),
+          prim::transfer(prim::cast(prim::select(is_regular, found, 0), int32), whole.device)};
 }
 
 ModfResult modf(const ArrayLike& x, const UfuncOptions& options) {

@@ -40,8 +40,8 @@ def by_platform(default = [], wasm = []):
     return select({Label("//tools/wasm"): wasm, "//conditions:default": default})
 
 def _size_copts():
-    """A page downloads all of weft, so there only what runs per element or per kernel favours speed."""
-    computes = native.package_name().startswith(("array/", "ops/linalg/kernels"))
+    """A page downloads all of weft, so there only what runs per element or per call favours speed."""
+    computes = native.package_name().startswith(("array", "ops/linalg/kernels", "wasm/bridge"))
     plans = native.package_name().startswith(("array/schedule", "array/cpu/codegen", "array/prim", "array/print"))
     return by_platform(wasm = ["-Os" if computes and not plans else "-Oz"])
 

@@ -45,7 +45,10 @@ weft_library(
     srcs = _GENERATOR_ROWS,
     hdrs = ["handle.h"],
     copts = by_platform(wasm = ["-Oz"]),
-    visibility = ["//tests/ops/generation:__pkg__"],
+    visibility = [
+        "//tests/benchmarks/functions:__pkg__",
+        "//tests/ops/generation:__pkg__",
+    ],
     deps = [
         "//array",
         "//array/base",

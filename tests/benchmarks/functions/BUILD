@@ -21,5 +21,6 @@ weft_binary(
         "//ops/registry",
         "//tests/conformance:wire",
         "//tests/support:views",
+        "//wasm/bridge:generator_rows",
     ],
 )

@@ -42,13 +42,17 @@ class Timer:
         program = Path(__file__).with_name("timer")
         self._process = subprocess.Popen([program], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.functions: list[str] = wire.decode(self._process.stdout)
+        self._generator = self._ask("js.Generator", [1], {}, 0, 0)[0]
+
+    def _ask(self, *request: Any) -> Any:
+        self._process.stdin.writelines(wire.encode(list(request)))
+        self._process.stdin.flush()
+        return wire.decode(self._process.stdout)
 
     def measure(self, name: str, workload: Workload, data: Data) -> Costs:
         call = workload.make(data)
-        request = [name, call.args, call.kwargs, REPEATS, SECONDS]
-        self._process.stdin.writelines(wire.encode(request))
-        self._process.stdin.flush()
-        ours, *cost = wire.decode(self._process.stdout)
+        args = [self._generator, *call.args] if name.startswith("Generator.") else call.args
+        ours, *cost = self._ask(name, args, call.kwargs, REPEATS, SECONDS)
 
         work = functools.partial(workload.numpy, *call.args, **call.kwargs)
         theirs, peak_bytes = traced(work)
@@ -80,5 +84,8 @@ def check_agreement(name: str, ours: Any, theirs: Any) -> None:
             raise ValueError(f"{name} gives {got.dtype}{got.shape}, not {want.dtype}{want.shape}")
         if np.array_equal(got, want):
             continue
-        if want.dtype.kind != "f" or not np.abs(got - want).max() <= TOLERANCE * np.abs(want).max():
+        if (
+            want.dtype.kind not in "fc"
+            or not np.abs(got - want).max() <= TOLERANCE * np.abs(want).max()
+        ):
             raise ValueError(f"{name} gives {got}, not {want}")

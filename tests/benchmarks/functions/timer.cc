@@ -62,7 +62,8 @@ void serve() {
   set_context({.precision = Precision::numpy});
   std::vector<Value> names;
   for (const auto& [name, function] : registry::functions()) {
-    if (!weft::testing::kViews.contains(name)) names.emplace_back(name);
+    const bool is_bookkeeping = name.starts_with("js.") || name.ends_with("state");
+    if (!weft::testing::kViews.contains(name) && !is_bookkeeping) names.emplace_back(name);
   }
   conformance::send(Value::list(std::move(names)), std::cout);
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.linalg
-from scipy import special
+from scipy import special, stats
 
 from tests.conformance.harness import Call, call
 
@@ -324,6 +324,66 @@ add_special("gamma gammaln digamma", lambda d: call(d.positive))
 add_special("erfinv ndtri logit", lambda d: call(d.unit))
 add_special("ndtri_exp", lambda d: call(-d.positive))
 add_special("betaln xlogy xlog1py", lambda d: call(d.positive, d.unit))
+
+
+def add_sampler(
+    label: str, peer: Callable[..., Any] | None = None, width: int = 1, **parameters: Any
+) -> None:
+    """Each of the draws has `width` numbers."""
+    draw = peer or getattr(RANDOM, label.split()[0])
+    add(
+        f"Generator.{label}",
+        lambda d: call(d.n // width, **parameters),
+        lambda size, **given: draw(size=size, **given),
+        nothing,
+    )
+
+
+for plain in (
+    "uniform",
+    "normal",
+    "random",
+    "standard_normal",
+    "lognormal",
+    "exponential",
+    "rayleigh",
+    "laplace",
+    "logistic",
+    "gumbel",
+    "standard_cauchy",
+):
+    add_sampler(plain)
+add_sampler("weibull", a=1.5)
+add_sampler("pareto", a=1.5)
+add_sampler("triangular", left=0.0, mode=1.0, right=3.0)
+add_sampler("gamma", shape=2.5)
+add_sampler("chisquare", df=3.0)
+add_sampler("standard_t", df=5.0)
+add_sampler("beta", a=2.0, b=3.0)
+add_sampler("geometric", p=0.2)
+add_sampler("poisson", lam=3.0)
+add_sampler("poisson large", lam=300.0)
+add_sampler("binomial", n=10, p=0.3)
+add_sampler("binomial large", n=1000, p=0.3)
+add_sampler("dirichlet", width=4, alpha=np.arange(1.0, 5.0))
+add_sampler("multinomial", width=4, n=50, pvals=np.full(4, 0.25))
+add_sampler("multivariate_normal", width=4, mean=np.zeros(4), cov=np.eye(4) + 1)
+add_sampler("bernoulli", lambda size, p: RANDOM.random(size) < p, p=0.3)
+add_sampler(
+    "categorical",
+    lambda size, logits: RANDOM.choice(logits.size, size, p=special.softmax(logits)),
+    logits=np.linspace(0, 1, 10),
+)
+add_sampler(
+    "truncated_normal",
+    lambda size, lower, upper: stats.truncnorm.rvs(lower, upper, size=size),
+    lower=-2.0,
+    upper=2.0,
+)
+add("Generator.integers", lambda d: call(0, 1000, d.n), RANDOM.integers, nothing)
+add("Generator.choice", lambda d: call(d.short, d.n), RANDOM.choice, nothing)
+add("Generator.permutation", lambda d: call(d.x), RANDOM.permutation, nothing)
+add("Generator.permuted", lambda d: call(d.a, axis=1), RANDOM.permuted, nothing)
 
 add("linalg.cholesky, linalg.det, linalg.slogdet, linalg.inv", lambda d: call(d.definite))
 add("linalg.eigvalsh, linalg.matrix_rank, linalg.pinv", lambda d: call(d.definite))
