@@ -26,7 +26,7 @@ Array divide(const Parts& a, const Parts& b) {
   const Term is_flat = abs(b.re) >= abs(b.im);
   const Term larger = where(is_flat, b.re, b.im);
   const Term smaller = where(is_flat, b.im, b.re);
-  const Term is_zero = larger == 0;
+  const Term is_zero = (b.re == 0) & (b.im == 0);
   const Term ratio = smaller / where(is_zero, 1, larger);
   const Term divisor = where(is_zero, abs(larger), larger + smaller * ratio);
   const Term re = where(is_flat, a.re + a.im * ratio, a.re * ratio + a.im);
@@ -42,7 +42,9 @@ Term precedes(ScalarOp on_ties, const Parts& a, const Parts& b) {
 }
 
 // An infinite number points along its infinite part, if it has only one.
-Array direction(const Parts& z) {
+Array direction(const Parts& given) {
+  const Term is_huge = hypot(given.re, given.im) == kInfinity;
+  const Parts z(where(is_huge, given.re / 2, given.re), where(is_huge, given.im / 2, given.im));
   const Term length = hypot(z.re, z.im);
   const auto component = [&](const Term& x, const Term& other) {
     const Term at_infinity =

@@ -246,16 +246,32 @@ std::optional<std::string> separator_of_words(const TableLayout& spaced) {
   return std::nullopt;
 }
 
+// Whether a row of several words, such as `New York`, follows a skipped header of one.
+bool is_under_one_word(const TableLayout& spaced) {
+  size_t words = 0;
+  for (Rows header({spaced.text.data(), spaced.body.data()}, spaced.dialect);
+       header.next_filled();) {
+    words = header.cells().size();
+  }
+  Rows rows(spaced.body, spaced.dialect);
+  return words == 1 && rows.next_filled() && rows.cells().size() > 1;
+}
+
 // The options to guess the layout with. For strings, they are those of a call for the table's
 // numbers, so that the two calls find the same rows.
 LoadtxtOptions for_guessing(std::string_view text, LoadtxtOptions options) {
   if (!reads_strings(options)) return options;
   options.usecols = none;
   const TableLayout layout = layouts_of_numbers(text, options)[0];
-  if (const std::vector<int64_t> numbers = columns_of_numbers(layout); !numbers.empty()) {
-    options.usecols = numbers;
-  } else if (!options.delimiter && layout.dialect.delimiter.empty()) {
-    options.delimiter = separator_of_words(layout);
+  const std::vector<int64_t> numbers = columns_of_numbers(layout);
+  if (!numbers.empty()) options.usecols = numbers;
+  if (options.delimiter || !layout.dialect.delimiter.empty()) return options;
+  const std::optional<std::string> mark = separator_of_words(layout);
+  if (mark && numbers.empty()) {
+    options.delimiter = mark;
+  } else if (mark ? *mark != "\t" : numbers.empty() && is_under_one_word(layout)) {
+    fail("from line {} on, a space may be a part of the text or separate cells; set delimiter",
+         line_at(text, layout.body.data()));
   }
   return options;
 }

@@ -88,7 +88,7 @@ Array scaled_bessel_i0(const Array& x) {
 
 Array scaled_bessel_i1(const Array& x) {
   const Array size = map(kAbsolute, x);
-  return prim::select(size < kFar, x * polynomial(kI1Near, x * x) * map(kExp, -size),
+  return prim::select(size < kFar, (x + 0) * polynomial(kI1Near, x * x) * map(kExp, -size),
                       map(kCopysign, scaled_far(kI1Far, size), x));
 }
 

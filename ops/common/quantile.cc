@@ -136,7 +136,7 @@ Array pick(const Array& columns, const Array& rows) {
 
 // A NaN sorts last in its column, and makes every statistic of that column NaN.
 Array spread_nan(const Array& last_row, const Array& statistic) {
-  if (!is_float(last_row.dtype())) return statistic;
+  if (!is_inexact(last_row.dtype())) return statistic;
   return prim::select(last_row == last_row, statistic, last_row);
 }
 
@@ -156,7 +156,7 @@ Array median_along(const Array& x, const Dims& axes, bool keepdims) {
 }
 
 Array median_of_numbers(const Array& x, const Dims& axes, bool keepdims) {
-  if (!is_float(x.dtype()) || x.size() == 0) return median_along(x, axes, keepdims);
+  if (!is_inexact(x.dtype()) || x.size() == 0) return median_along(x, axes, keepdims);
   const Array sorted = prim::sort(as_columns(x, axes), 0);
   const Array n = count_numbers(sorted);
   // A column without numbers gives its last and first rows, which are NaN.

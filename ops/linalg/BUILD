@@ -47,6 +47,7 @@ weft_library(
     hdrs = [
         "generated/least_squares.inc",
         "least_squares.h",
+        "minimum_norm.h",
     ],
     implementation_deps = [
         ":decompose",

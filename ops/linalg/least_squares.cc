@@ -9,6 +9,7 @@
 #include "weft/ops/linalg/decompose.h"
 #include "weft/ops/linalg/generated/scopes.h"
 #include "weft/ops/linalg/matrices.h"
+#include "weft/ops/linalg/minimum_norm.h"
 
 namespace weft::linalg {
 
@@ -152,13 +153,9 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   const Array columns = detail::as_right_hand_sides(given_b, matrix);
   const double rtol = rcond.value_or(default_rtol(matrix));
 
-  const SvdResult factors = accurate_svd(matrix);
   // LAPACK reads a cutoff outside (0, 1) as the unit of rounding.
   const double cutoff = rtol > 0 && rtol < 1 ? rtol : DBL_EPSILON / 2;
-  const Array kept = significant(factors.S, cutoff);
-  const Array rows = prim::matmul(adjoint(factors.U), columns);
-  const Array x = as_solution(back_substitute(factors, kept, rows), matrix, columns, cutoff,
-                              {&kept, rcond.has_value() ? 1U : 0U});
+  const auto [x, s, kept] = detail::solve_least_squares(matrix, columns, cutoff, !rcond);
 
   // Where NumPy gives no residuals, the error has no columns.
   const bool has_residuals = matrix.shape(-2) > matrix.shape(-1) &&
@@ -169,7 +166,7 @@ LstsqResult lstsq(const ArrayLike& a, const ArrayLike& b, std::optional<double> 
   return {.x = prim::cast(given_b.ndim() == 1 ? x(ellipsis, 0) : x, dtype),
           .residuals = prim::cast(residuals, real_dtype(dtype)),
           .rank = prim::cast(count(kept), int32),
-          .s = prim::cast(factors.S, real_dtype(dtype))};
+          .s = prim::cast(s, real_dtype(dtype))};
 }
 
 template <>
@@ -202,3 +199,15 @@ Array matrix_rank(const ArrayLike& A, const OptionalArray& tol, const RankOption
 }
 
 }  // namespace weft::linalg
+
+namespace weft::detail {
+
+// An explicit pseudo-inverse would lose as many digits as the condition number has.
+MinimumNorm solve_least_squares(const Array& a, const Array& b, double cutoff, bool is_rounding) {
+  const linalg::SvdResult factors = linalg::accurate_svd(a);
+  const Array kept = linalg::significant(factors.S, cutoff);
+  const Array x = linalg::back_substitute(factors, kept, prim::matmul(adjoint(factors.U), b));
+  return {linalg::as_solution(x, a, b, cutoff, {&kept, is_rounding ? 0U : 1U}), factors.S, kept};
+}
+
+}  // namespace weft::detail

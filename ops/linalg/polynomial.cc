@@ -7,8 +7,8 @@
 #include "weft/ops/generation/vander.h"
 #include "weft/ops/linalg/decompose.h"
 #include "weft/ops/linalg/generated/scopes.h"
-#include "weft/ops/linalg/least_squares.h"
 #include "weft/ops/linalg/matrices.h"
+#include "weft/ops/linalg/minimum_norm.h"
 #include "weft/ops/linalg/norm.h"
 
 namespace weft {
@@ -86,8 +86,8 @@ Array polyfit(const ArrayLike& x, const ArrayLike& y, Int deg, std::optional<dou
                              : points.dtype();
   const double cutoff =
       rcond.value_or(static_cast<double>(points.size()) * detail::epsilon_of(measured));
-  const Array fitted =
-      prim::matmul(linalg::pinv(powers / lengths, cutoff), sides) / lengths(slice(), newaxis);
+  const Array fitted = detail::solve_least_squares(powers / lengths, sides, cutoff, !rcond).x /
+                       lengths(slice(), newaxis);
   return prim::cast(values.ndim() == 1 ? fitted(slice(), 0) : fitted,
                     promotion.at_least_default_float().result());
 }

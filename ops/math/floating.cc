@@ -70,7 +70,10 @@ Array neighbour(const Array& x, const ArrayLike& is_further) {
 
 }  // namespace
 
-WEFT_BINARY_UFUNC(ldexp, scaled)
+Array ldexp(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  // As a number or a list, the exponent would be widened with `x1`.
+  return call_ufunc("ldexp", scaled, options.dtype, x1, ArrayLike(x2.array()));
+}
 
 FrexpResult frexp(const ArrayLike& x) {
   const auto scope = scope_of::frexp(x);

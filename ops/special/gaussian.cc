@@ -110,7 +110,7 @@ Array erfc_formula(const Array& x) {
 
 Array erfinv_formula(const Array& y) {
   return with_slope(
-      [](const Array& at) { return inverse_erf(at, map(kLog1p, -map(kAbsolute, at))); },
+      [](const Array& at) { return inverse_erf(at + 0, map(kLog1p, -map(kAbsolute, at))); },
       [](const Array&, const Array& x) { return map(kExp, x * x) * (0.5 / inv_sqrtpi); }, y);
 }
 

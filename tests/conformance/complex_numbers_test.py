@@ -46,8 +46,10 @@ def with_complex_numbers(g: Inputs, original: Call) -> Call | None:
     floats = [x for x in original.leaves() if isinstance(x, np.ndarray) and x.dtype.kind == "f"]
     if not floats or not all(map(is_plain_float, floats)) or floats[0].size > 20_000:
         return None
-    if g.name == "polyfit" and len(original.args[0]) <= original.args[2]:
-        return None  # Many polynomials fit.
+    if g.name == "polyfit" and (
+        len(original.args) > 3 or len(original.args[0]) <= original.args[2]
+    ):
+        return None  # Of many fits, NumPy's choice follows from its lengths of complex columns.
     others = floats[1 : REAL_FROM.get(g.name)]
     chosen = [floats[0], *(x for x in others if g.pick([True, False]))]
 
@@ -123,6 +125,22 @@ class EveryFunctionTest(unittest.TestCase):
                         problems.setdefault(group.name, f"{group.name}{case}:\n    {problem}")
         self.assertGreater(count, 1000)
         self.assertEqual(len(problems), 0, "\n" + "\n".join(problems.values()))
+
+    def test_nan_and_huge_numbers_give_numpys_answers(self) -> None:
+        nan, inf = np.nan, np.inf
+        for name, operands in (
+            ("median", [[1, 2, nan]]),
+            ("nanmedian", [[1, 2, nan]]),
+            ("nanmedian", [[1j, nan, nan]]),
+            ("divide", [[1 + 1j], [nan]]),
+            ("tanh", [[complex(inf, inf)]]),
+        ):
+            arrays = [np.array(x, complex) for x in operands]
+            with self.subTest(name=name), np.errstate(all="ignore"):
+                got = runner().call(name, call(*arrays), "numpy")
+                np.testing.assert_array_equal(got, getattr(np, name)(*arrays))
+        huge = np.complex64([3.1e38 + 3.1e38j])
+        np.testing.assert_allclose(runner().call("sign", call(huge), "numpy"), 1j**0.5, rtol=1e-6)
 
 
 ELEMENTARY = (

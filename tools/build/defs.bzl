@@ -43,6 +43,7 @@ def _size_copts():
     """A page downloads all of weft, so there only what runs per element or per call favours speed."""
     computes = native.package_name().startswith(("array", "ops/linalg/kernels", "wasm/bridge"))
     plans = native.package_name().startswith(("array/schedule", "array/cpu/codegen", "array/prim", "array/print"))
+    plans = plans or native.package_name() in ("array", "array/cpu")
     return by_platform(wasm = ["-Os" if computes and not plans else "-Oz"])
 
 def _with(deps, label):
@@ -52,7 +53,10 @@ def _with(deps, label):
 def _as_kernels(copts = [], deps = [], **kwargs):
     """Returns the attributes, changed for Highway foreach_target code."""
     deps = _with(deps, Label("//third_party:highway"))
-    return dict(kwargs, copts = _KERNEL_COPTS + copts, deps = deps, optimized = True, precompiled = False)
+
+    # Unrolling would add more to a page's download than it gains, except in products.
+    rolled = by_platform(wasm = [] if native.package_name().endswith("gemm") else ["-fno-unroll-loops"])
+    return dict(kwargs, copts = _KERNEL_COPTS + rolled + copts, deps = deps, optimized = True, precompiled = False)
 
 def _copts(kind):
     own = {"optimized": _OPTIMIZED_COPTS, "test": _TEST_COPTS}

@@ -26,7 +26,8 @@ using Findings = std::vector<std::string>;
 // |a - b| as float64. Integers are subtracted first, since the conversion can make them equal.
 Array distance(const Array& a, const Array& b) {
   if (a.dtype() != b.dtype() || !is_integer(a.dtype())) {
-    return abs(a.astype(float64) - b.astype(float64));
+    const DType wide = promote(promote(a.dtype(), b.dtype()), float64);
+    return abs(a.astype(wide) - b.astype(wide));
   }
   return (maximum(a, b).astype(uint64) - minimum(a, b).astype(uint64)).astype(float64);
 }
@@ -43,7 +44,8 @@ Shape index_at(int64_t position, const Shape& shape) {
 std::optional<std::string> compare_numbers(const Array& a, const Array& b, const Diff& diff) {
   if (array_equal(a, b, {.equal_nan = true})) return none;
   const Array gap = distance(a, b);
-  const Array within = (gap <= diff.atol + diff.rtol * abs(b.astype(float64))) & (gap < inf);
+  const Array within =
+      (gap <= diff.atol + diff.rtol * abs(b.astype(promote(b.dtype(), float64)))) & (gap < inf);
   const Array differs = (a != b) & ((a == a) | (b == b)) & ~within;
   const auto count = count_nonzero(differs).item<int64_t>();
   if (count == 0) return none;
@@ -79,11 +81,8 @@ void compare_values(const Array& a, const Array& b, const Diff& diff, const std:
     if (finding) findings.push_back(part + *finding);
   };
   const bool alike = a.dtype() == b.dtype() || are_like_strings(a.dtype(), b.dtype());
-  if (!is_opaque(a.dtype()) && !is_opaque(b.dtype())) {
+  if (!is_opaque(real_dtype(a.dtype())) && !is_opaque(real_dtype(b.dtype()))) {
     add(compare_numbers(a, b, diff));
-  } else if (a.dtype().kind() == 'c' && b.dtype().kind() == 'c') {
-    compare_values(real(a), real(b), diff, part + "real part: ", findings);
-    compare_values(imag(a), imag(b), diff, part + "imaginary part: ", findings);
   } else if (alike && describe(a.dtype()).is_record) {
     for (const Field& field : describe(a.dtype()).fields) {
       compare_values(prim::field_of(a, field), prim::field_of(b, field), diff,

@@ -47,6 +47,18 @@ def is_ill_conditioned(x: Any, *_: Any, **__: Any) -> bool:
     return np.abs(points).max() > 1e5 or len(np.unique(points.round())) < 3
 
 
+def passes_through(p: np.ndarray, x: np.ndarray, y: np.ndarray, deg: int) -> None:
+    np.testing.assert_allclose(np.polyval(p, x), y, rtol=1e-11)
+
+
+@cases(
+    "polyfit", oracle=polyfit, compare=Compare.SHAPE, check=passes_through, too_hard=lambda *_: True
+)
+def fits_far_from_the_origin(_: Inputs) -> Calls:
+    years = np.arange(2000.0, 2025)
+    yield from (call(years, 2 * years - 3630, deg) for deg in (2, 4, 5))
+
+
 @cases("polyfit", oracle=polyfit, too_hard=is_ill_conditioned)
 def fits(g: Inputs) -> Calls:
     for dtype in ("int8", "int32", "int64", "float32", "float64"):

@@ -60,6 +60,7 @@ def scaled(g: Inputs) -> Calls:
     for a in g.arrays():
         yield call(a, g.array(g.broadcastable(a.shape), g.pick(DTYPES), -5, 5))
     yield call(g.array(5, "float32"), 3)
+    yield from (call(1.5, 3), call([0.1, 2.0], [3, 4]))
     yield call(g.array(5, "float32"), [1], dtype="float64")
 
 

@@ -77,6 +77,16 @@ TEST(TextColumnTest, ARowOfAnotherLengthIsRefused) {
   EXPECT_THAT([] { cells("Bo,1\nAl,3\nDoe, Jane,2\n"); }, is_refused_with("a cell may have moved"));
 }
 
+TEST(TextColumnTest, ASpaceThatMayBeTextIsNotTakenForADelimiter) {
+  for (const char* text :
+       {"name,film\nAnn,Apollo 13\nBob,Rocky 2\n", "city\nNew York\nSan Jose\n"}) {
+    EXPECT_THAT([&] { cells(text, {.dtype = "U", .skiprows = 1}); },
+                is_refused_with("set delimiter"))
+        << text;
+  }
+  EXPECT_THAT(cells("a b\nc d\n", {.dtype = "U", .skiprows = 1}), ElementsAre("c", "d"));
+}
+
 TEST(TextColumnTest, OtherEncodingsAreReadOnlyAsBytes) {
   const char* const text = "Bo,1\nZo\xeb,2\n";
   EXPECT_THAT([&] { cells(text); }, is_refused_with("line 2, column 1"));

@@ -459,7 +459,7 @@ class OpaqueTest(FilesTest):
             (self.RECORDS, self.RECORDS, ""),
             (self.RECORDS, changed, "field at: field xy: 1 of 4 values differ, by up to 1 at (1,"),
             ([1 + 2j], [1 + 2.001j], ""),
-            ([1 + 2j], [1 + 3j], "imaginary part: 1 of 1 values differ, by up to 1 at (0,)"),
+            ([1 + 2j], [1 + 3j], "1 of 1 values differ, by up to 1 at (0,)"),
             (["a", "b"], ["a", "b\n"], "1 of 2 values differ, first at (1,): 'b' and 'b\\n'"),
             (np.array([0], "M8[D]"), np.array([1], "M8[D]"), "1970-01-01 and 1970-01-02"),
             (["a"], [1.0], "dtypes differ: <U1 and float64"),
@@ -469,6 +469,12 @@ class OpaqueTest(FilesTest):
             status, text, errors = self.weft("diff", "a.npy", "-", "--atol=0.01", stdin=npy(b))
             self.assertEqual((status, errors), (1 if want else 0, ""), want)
             self.assertIn(want, text.decode())
+
+    def test_diff_measures_a_complex_number_by_its_magnitude(self) -> None:
+        self.write("a.npy", npy([1000 + 1e-9j]))
+        self.write("b.npy", npy([1000 + 2e-9j]))
+        self.assertEqual(self.weft("diff", "a.npy", "b.npy", "--rtol=1e-6")[0], 0)
+        self.assertEqual(self.weft("diff", "a.npy", "b.npy", "--rtol=1e-13")[0], 1)
 
     def test_text_cells_are_quoted_and_are_not_formulas(self) -> None:
         cases = [
