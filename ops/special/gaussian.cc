@@ -61,12 +61,12 @@ Array bell(const Array& x, double rate) {
   return map(kExp, head * head * -rate) * map(kExp, (head - near) * (head + near) * rate);
 }
 
-// erfc(sqrt(rate) x) / 2: how much of that bell lies above x.
-Array share_above(const Array& x, double rate) {
+// half erfc(sqrt(rate) x): the area of that bell above x, if `half` of it lies above zero.
+Array area_above(const Array& x, double rate, double half) {
   const Array z = x * std::sqrt(rate);
   const Array size = map(kAbsolute, z);
-  const Array tail = 0.5 * erfcx(size) * bell(x, rate);
-  return select(size < 0.5, 0.5 - 0.5 * map(kErf, z), select(x < 0, 1 - tail, tail));
+  const Array tail = half * erfcx(size) * bell(x, rate);
+  return select(size < 0.5, half - half * map(kErf, z), select(x < 0, 2 * half - tail, tail));
 }
 
 Array normal_density(const Array& x) { return bell(x, 0.5) * (inv_sqrtpi / sqrt2); }
@@ -103,7 +103,7 @@ Array inverse_erf(const Array& y, const Array& log_gap) {
 }
 
 Array erfc_formula(const Array& x) {
-  return with_slope([](const Array& at) { return 2 * share_above(at, 1); },
+  return with_slope([](const Array& at) { return area_above(at, 1, 1); },
                     [](const Array& at, const Array&) { return bell(at, 1) * (-2 * inv_sqrtpi); },
                     x);
 }
@@ -115,7 +115,7 @@ Array erfinv_formula(const Array& y) {
 }
 
 Array ndtr_formula(const Array& x) {
-  return with_slope([](const Array& at) { return share_above(-at, 0.5); },
+  return with_slope([](const Array& at) { return area_above(-at, 0.5, 0.5); },
                     [](const Array& at, const Array&) { return normal_density(at); }, x);
 }
 

@@ -36,26 +36,23 @@ def small_factorials_are_exact(_: Inputs) -> Calls:
     yield call(np.arange(1, 18, dtype=np.float64))
 
 
+def digamma(x: np.ndarray) -> np.ndarray:
+    """SciPy's rounds pi x, which costs digits just above a negative pole."""
+    reflected = special.digamma(1 - x) - np.pi / np.tan(np.pi * (x - np.rint(x)))
+    return np.where((x < 0) & (x % 1 > 0), reflected, special.digamma(x))
+
+
+LOGARITHMS = {**scipy("gammaln"), "special.digamma": in_float64(digamma)}
+
+
 # Terms cancel at the zeros on the negative axis.
-@cases(oracle=scipy("gammaln", "digamma"), compare=Compare.CLOSE)
+@cases(oracle=LOGARITHMS, compare=Compare.CLOSE)
 def logarithms(g: Inputs) -> Calls:
     yield from unary_calls(g)
     yield from with_dtype(g, 1)
 
 
-def digamma_below_zero(x: np.ndarray) -> np.ndarray:
-    """SciPy's rounds pi x, which costs digits just above a pole."""
-    return np.where(
-        x % 1 == 0,
-        special.digamma(x),
-        special.digamma(1 - x) - np.pi / np.tan(np.pi * (x - np.rint(x))),
-    )
-
-
-@cases(
-    oracle={**scipy("gammaln"), "special.digamma": in_float64(digamma_below_zero)},
-    compare=Compare.CLOSE,
-)
+@cases(oracle=LOGARITHMS, compare=Compare.CLOSE)
 def among_the_negative_zeros(_: Inputs) -> Calls:
     yield from evenly(-6, 0)
     yield from evenly(-3000.3, -20)
