@@ -71,6 +71,7 @@ Array neighbour(const Array& x, const ArrayLike& is_further) {
 }  // namespace
 
 Array ldexp(const ArrayLike& x1, const ArrayLike& x2, const UfuncOptions& options) {
+  if (x1.if_array() != nullptr) return call_ufunc("ldexp", scaled, options.dtype, x1, x2);
   // As a number or a list, the exponent would be widened with `x1`.
   return call_ufunc("ldexp", scaled, options.dtype, x1, ArrayLike(x2.array()));
 }

@@ -202,7 +202,7 @@ Array betaln_value(const Array& a, const Array& b) {
   // int32.
   const Array mirrored = 1 - low - high;
   const Array cancels =
-      is_whole(low) & is_whole(high) & (high > 0) & (mirrored > 0) & (low >= -0x1p31);
+      is_whole(low) & is_whole(high) & (high > 0) & (mirrored > 0) & (low > -0x1p31);
   const Array first = select(cancels, map(kMinimum, mirrored, high), low);
   const Array second = select(cancels, map(kMaximum, mirrored, high), high);
   const Array regular = select((second == inf) & (first < inf), select(first > 0, -second, second),

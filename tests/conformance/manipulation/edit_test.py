@@ -33,9 +33,10 @@ def insert(g: Inputs) -> Calls:
     for a, axis, extent in lines(g):
         value = g.strings(()) if a.dtype.kind == "U" else g.array((), g.pick(DTYPES), 0, 9)
         yield call(a, places(g, extent, extent), value, axis)
-    objs = (1, np.array(-1), [1], np.array([3]), [3, 0], np.array([1, 1]), 4, [[0, 1]])
+    objs = (1, np.array(-1), [1], np.array([2]), [3, 0], np.array([1, 1]), 4, [[0, 1]])
     for obj, shape, axis in itertools.product(objs, [2, 3, (2, 1), (2, 2), (2, 3)], (None, 0, 1)):
         yield call(g.array((2, 3)), obj, g.array(shape), axis)
+    yield call(g.array((2, 3)), np.array([3]), 0.5, 0)
 
 
 @cases(
