@@ -94,9 +94,11 @@ weft_library(
     visibility = ["//visibility:public"],
     deps = [
         ":digest",
+        ":image",
         ":npy",
         ":npz",
         ":pictures",
+        ":safetensors",
         ":summary",
         ":text",
     ],
@@ -136,8 +138,61 @@ weft_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        ":archive",
         ":endpoints",
         ":members",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "safetensors",
+    srcs = ["safetensors.cc"],
+    hdrs = ["safetensors.h"],
+    implementation_deps = [
+        "//array/base",
+        "//io/bytes",
+        "//io/format:npy",
+        "//io/format:safetensors",
+        "//io/format:signature",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":archive",
+        ":endpoints",
+        "//array",
+    ],
+)
+
+weft_library(
+    name = "archive",
+    srcs = ["archive.cc"],
+    hdrs = [
+        "archive.h",
+        "directory.h",
+    ],
+    implementation_deps = [
+        "//array/base",
+        "//system:files",
+    ],
+    deps = ["//array"],
+)
+
+weft_library(
+    name = "image",
+    srcs = ["image.cc"],
+    hdrs = ["image.h"],
+    implementation_deps = [
+        "//array:prim",
+        "//array/base",
+        "//io/bytes",
+        "//io/picture:limits",
+        "//system:files",
+        "//third_party:libpng",
+    ],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":endpoints",
         "//array",
     ],
 )

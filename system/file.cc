@@ -110,12 +110,15 @@ int64_t File::read(MutableBytes bytes, std::optional<int64_t> offset) const {
   return total;
 }
 
-std::shared_ptr<std::byte> File::map(int64_t size) const {
+std::shared_ptr<std::byte> File::map(int64_t offset, int64_t size) const {
+  const int64_t lead = offset % sysconf(_SC_PAGESIZE);
+  // No mapping is empty.
+  const int64_t length = lead + std::max<int64_t>(size, 1);
   // Without MAP_NORESERVE, a file larger than memory could not be mapped.
-  void* start =
-      mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor_, 0);
+  void* start = mmap(nullptr, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE,
+                     descriptor_, offset - lead);
   if (start == MAP_FAILED) fail_to("map");
-  return {static_cast<std::byte*>(start), [size](std::byte* data) { munmap(data, size); }};
+  return {static_cast<std::byte*>(start) + lead, [=](std::byte*) { munmap(start, length); }};
 }
 
 void File::write(Bytes bytes) const {

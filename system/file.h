@@ -40,8 +40,8 @@ class File {
   // end of the file.
   int64_t read(MutableBytes bytes, std::optional<int64_t> offset = std::nullopt) const;
 
-  // The first `size` bytes in memory, where changes to them stay private.
-  std::shared_ptr<std::byte> map(int64_t size) const;
+  // `size` bytes from `offset` on, in memory, where changes to them stay private.
+  std::shared_ptr<std::byte> map(int64_t offset, int64_t size) const;
 
   void write(Bytes bytes) const;
   // Takes the mode, group, access list and user attributes of the file at `path`, which has

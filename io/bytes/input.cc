@@ -18,8 +18,10 @@ class FileStorage final : public Storage {
  public:
   FileStorage(File file, int64_t size) : file_(std::move(file)), size_(size) {}
 
-  const File& file() const { return file_; }
   int64_t size() const override { return size_; }
+  std::shared_ptr<std::byte> map(int64_t offset, int64_t size) const override {
+    return file_.map(offset, size);
+  }
 
   // Threads share the copying, and the faults of fresh pages.
   void read(int64_t offset, MutableBytes bytes) const override {
@@ -47,7 +49,7 @@ class FileReader : public RangeReader {
       : RangeReader(*storage, 0, storage->size()), storage_(std::move(storage)) {}
 
  protected:
-  const File& file() const { return storage_->file(); }
+  const Storage& file() const { return *storage_; }
 
  private:
   std::unique_ptr<FileStorage> storage_;
@@ -60,9 +62,8 @@ class MappingReader final : public FileReader {
   Unwritten read_array(const Shape& shape, DType dtype) override {
     const int64_t count = element_count(shape) * dtype.itemsize();
     require(count, "data");
-    const int64_t offset = advance(count);
-    const std::shared_ptr<std::byte> mapping = file().map(offset + count);
-    return adopt_array(mapping.get() + offset, shape, dtype, mapping);
+    const std::shared_ptr<std::byte> mapping = file().map(advance(count), count);
+    return adopt_array(mapping.get(), shape, dtype, mapping);
   }
 };
 
@@ -148,11 +149,13 @@ std::unique_ptr<Reader> open_reader(const Input& input) {
   return std::make_unique<FileReader>(std::move(opened.regular_file));
 }
 
+void refuse_to_map(const Input& input) {
+  throw ValueError(message("mmap needs the path of a regular file, got {}", name_of(input)));
+}
+
 std::unique_ptr<Reader> open_mapped(const Input& input) {
   Opened opened = open_input(input);
-  if (opened.other) {
-    throw ValueError(message("mmap needs the path of a regular file, got {}", name_of(input)));
-  }
+  if (opened.other) refuse_to_map(input);
   return std::make_unique<MappingReader>(std::move(opened.regular_file));
 }
 

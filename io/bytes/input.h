@@ -17,6 +17,7 @@ std::unique_ptr<Reader> open_reader(const Input& input);
 
 // The same for a regular file, with arrays that are mapped instead of read.
 std::unique_ptr<Reader> open_mapped(const Input& input);
+[[noreturn]] void refuse_to_map(const Input& input);
 
 // A regular file, kept open, or a copy of any other input. `check` first sees up to `prefix` bytes,
 // so that it can refuse the wrong kind of stream, which may never end.

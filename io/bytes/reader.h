@@ -45,6 +45,10 @@ class Storage {
   virtual int64_t size() const = 0;
   // The range must lie within the size.
   virtual void read(int64_t offset, MutableBytes bytes) const = 0;
+  // Such a range in memory of its own, without reading it. It is null unless this is a file.
+  virtual std::shared_ptr<std::byte> map(int64_t /*offset*/, int64_t /*size*/) const {
+    return nullptr;
+  }
 };
 
 // Reads [begin, end) of a storage, which must outlive it.

@@ -77,3 +77,17 @@ weft_library(
         "//array",
     ],
 )
+
+weft_library(
+    name = "safetensors",
+    srcs = ["safetensors_header.cc"],
+    hdrs = ["safetensors_header.h"],
+    implementation_deps = [
+        "//system:files",
+        "//third_party:nlohmann_json",
+    ],
+    deps = [
+        "//array",
+        "//io/bytes",
+    ],
+)

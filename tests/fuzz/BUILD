@@ -20,10 +20,25 @@ weft_fuzzer(
 
 weft_fuzzer(
     name = "zip",
-    srcs = ["zip.cc"],
+    srcs = [
+        "archive.h",
+        "zip.cc",
+    ],
     deps = [
         "//array",
         "//io:npz",
+    ],
+)
+
+weft_fuzzer(
+    name = "safetensors",
+    srcs = [
+        "archive.h",
+        "safetensors.cc",
+    ],
+    deps = [
+        "//array",
+        "//io:safetensors",
     ],
 )
 
@@ -44,6 +59,7 @@ _SOURCES = [
 
 _FUZZERS = [
     ":npy",
+    ":safetensors",
     ":text",
     ":zip",
 ]
@@ -59,7 +75,7 @@ weft_py_test(
     size = "medium",
     srcs = ["fuzz_test.py"] + _SOURCES,
     data = _FUZZERS,
-    shard_count = 3,
+    shard_count = 4,
     tags = [
         "fuzz",
         "manual",

@@ -20,5 +20,8 @@ class FuzzTest(unittest.TestCase):
     def test_mutated_archives_are_read_or_refused(self) -> None:
         self.expect_no_finding("zip")
 
+    def test_mutated_safetensors_are_read_or_refused(self) -> None:
+        self.expect_no_finding("safetensors")
+
     def test_mutated_tables_are_read_or_refused(self) -> None:
         self.expect_no_finding("text")

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import json
 import struct
 import zipfile
 from collections.abc import Callable, Iterator
@@ -74,6 +75,22 @@ def zip_seeds() -> Iterator[bytes]:
     yield zip_bytes({"zeros.npy": np.zeros(20_000)}, zipfile.ZIP_DEFLATED)
 
 
+def safetensors_seeds() -> Iterator[bytes]:
+    for dtype, shape, size in [
+        ("F32", [2, 3], 24),
+        ("BOOL", [], 1),
+        ("BF16", [0, 5], 0),
+        ("F4", [2], 1),
+    ]:
+        entries = {
+            "__metadata__": {"format": "pt"},
+            "é": {"dtype": dtype, "shape": shape, "data_offsets": [2, 2 + size]},
+            "b": {"dtype": "I16", "shape": [1], "data_offsets": [0, 2]},
+        }
+        header = json.dumps(entries).encode()
+        yield struct.pack("<Q", len(header)) + header + bytes(2 + size)
+
+
 def text_seeds() -> Iterator[bytes]:
     default_options = bytes(2)
     for table in TABLES:
@@ -84,5 +101,6 @@ def text_seeds() -> Iterator[bytes]:
 SEEDS: dict[str, Callable[[], Iterator[bytes]]] = {
     "npy": npy_seeds,
     "zip": zip_seeds,
+    "safetensors": safetensors_seeds,
     "text": text_seeds,
 }

@@ -130,3 +130,25 @@ weft_py_test(
         ":linked_by_pictures",
     ],
 )
+
+weft_test(
+    name = "safetensors_test",
+    size = "small",
+    srcs = ["safetensors_test.cc"],
+    deps = [
+        "//io:safetensors",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "image_test",
+    size = "small",
+    srcs = ["image_test.cc"],
+    deps = [
+        "//io:image",
+        "//io:pictures",
+        "//tests/support:matchers",
+        "//third_party:libpng",
+    ],
+)

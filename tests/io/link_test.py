@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 ALLOWED = re.compile(
-    r"//(array|system|io/(bytes|codec|format))[/:]|//io:(npz|members)$"
+    r"//(array|system|io/(bytes|codec|format))[/:]|//io:(npz|archive|members)$"
     r"|.*(fmt|highway|libdeflate)"
 )
 

@@ -115,6 +115,7 @@ weft_library(
         "//array/base",
         "//array/types",
         "//io:npy",
+        "//io:safetensors",
         "//io/table:read",
     ],
     deps = ["//io:text_options"],
@@ -153,6 +154,7 @@ weft_library(
         ":terminal",
         "//array/types",
         "//io:npy",
+        "//io:safetensors",
     ],
     deps = [
         ":progress",

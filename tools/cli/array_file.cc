@@ -4,13 +4,14 @@
 
 #include "weft/array/types/message.h"
 #include "weft/io/npy.h"
+#include "weft/io/safetensors.h"
 #include "weft/tools/cli/terminal.h"
 
 namespace weft::detail::cli {
 namespace {
 
 // An array may have the name of a workbook's part for its key.
-bool is_workbook(const Npz& archive) {
+bool is_workbook(const Archive& archive) {
   for (const char* part : {"[Content_Types].xml", "META-INF/manifest.xml"}) {
     try {
       if (archive.contains(part)) archive[part];
@@ -34,8 +35,12 @@ ArrayFile::ArrayFile(Source&& source, const LoadNpzOptions& options) : name_(sou
       archive_ = load_npz(source.input(), options);
       keys_ = archive_->keys();
       break;
+    case Source::Format::kSafetensors:
+      archive_ = load_safetensors(source.input(), {.max_bytes = options.max_bytes});
+      keys_ = archive_->keys();
+      break;
     case Source::Format::kOther:
-      throw IoError(message("{}: neither .npy data nor an .npz archive", name_));
+      throw IoError(message("{}: neither .npy data nor an .npz archive nor safetensors", name_));
   }
   std::ranges::sort(keys_);
   if (archive_ && is_workbook(*archive_)) {

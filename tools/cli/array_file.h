@@ -14,8 +14,8 @@ namespace weft::detail::cli {
 
 using ArrayMap = std::map<std::string, Array>;
 
-// The arrays of an .npz or .npy file, by key. Those of an .npy file, of which there is one unless
-// it is a sequence, have the keys that `savez` would give them.
+// The arrays of an .npz, safetensors or .npy file, by key. Those of an .npy file, of which there is
+// one unless it is a sequence, have the keys that `savez` would give them.
 class ArrayFile {
  public:
   explicit ArrayFile(Source&& source, const LoadNpzOptions& options = {});
@@ -34,7 +34,7 @@ class ArrayFile {
 
  private:
   std::string name_;
-  std::optional<Npz> archive_;
+  std::optional<Archive> archive_;
   ArrayMap sequence_;
   std::vector<std::string> keys_;
 };

@@ -5,6 +5,7 @@
 #include "weft/array/base/op_scope.h"
 #include "weft/array/types/message.h"
 #include "weft/io/npy.h"
+#include "weft/io/safetensors.h"
 #include "weft/io/table/read.h"
 #include "weft/tools/cli/array_file.h"
 #include "weft/tools/cli/csv.h"
@@ -18,11 +19,12 @@ std::string output_format(const Convert& convert) {
   if (convert.output == kStandardStream) return "csv";
   std::string path = convert.output;
   for (char& c : path) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  for (const std::string format : {"npy", "npz", "csv"}) {
+  for (const std::string format : {"npy", "npz", "safetensors", "csv"}) {
     if (path.ends_with('.' + format)) return format;
   }
   throw ValueError(
-      message("'{}' does not end in .npy, .npz or .csv; name a format with --to", convert.output));
+      message("'{}' does not end in .npy, .npz, .safetensors or .csv; name a format with --to",
+              convert.output));
 }
 
 Array read_table(Source& source, const LoadtxtOptions& options, Progress& progress) {
@@ -59,6 +61,7 @@ void run(const Convert& convert) {
   const auto write = [&] {
     if (format == "npy") save(binary_output(convert.output), arrays.begin()->second);
     if (format == "npz") savez(binary_output(convert.output), Members(arrays));
+    if (format == "safetensors") save_safetensors(binary_output(convert.output), arrays);
     if (format == "csv") write_csv(convert.output, arrays);
   };
   if (convert.output == kStandardStream && prints_to_terminal()) {

@@ -22,7 +22,7 @@ namespace weft::detail::cli {
 namespace {
 
 constexpr char kVersion[] = "weft 0.1.0";
-constexpr char kFileHelp[] = "An .npy or .npz file, or - for standard input";
+constexpr char kFileHelp[] = "An .npy, .npz or safetensors file, or - for standard input";
 
 constexpr char kCallFooter[] = R"(KEY is the name of any parameter. An ARG is one of:
   a .npy file   x.npy
@@ -109,12 +109,13 @@ std::vector<CLI::Option*> add_table_flags(CLI::App& command, LoadtxtOptions& tab
 }
 
 void add_convert(CLI::App& app) {
-  CLI::App* command = app.add_subcommand("convert", "Convert between .npy, .npz and text tables");
+  CLI::App* command =
+      app.add_subcommand("convert", "Convert between .npy, .npz, safetensors and text tables");
   const auto convert = std::make_shared<Convert>();
   command->add_option("IN", convert->input, "A file, or - for standard input")->required();
   command->add_option("OUT", convert->output, "A file, or - for standard output")->required();
   add_setting<std::string>(*command, "--to", convert->format, "By default OUT's suffix; csv for -")
-      ->check(CLI::IsMember({"npy", "npz", "csv"}));
+      ->check(CLI::IsMember({"npy", "npz", "safetensors", "csv"}));
   add_setting<std::string>(*command, "--key", convert->key, "The only array to convert");
   add_setting<int64_t>(*command, "--max-bytes,--max_bytes", convert->table.max_bytes,
                        "Refuse longer text or a larger member");

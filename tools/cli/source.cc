@@ -22,6 +22,8 @@ Source::Source(const std::string& path)
   const std::string_view start(gptr(), egptr());
   if (start.starts_with(io::kNpySignature)) format_ = Format::kNpy;
   if (io::starts_npz(start)) format_ = Format::kNpz;
+  if (io::starts_safetensors(start) || io::starts_pytorch_pickle(start))
+    format_ = Format::kSafetensors;
 }
 
 Input Source::input() {

@@ -13,7 +13,7 @@ namespace weft::detail::cli {
 // A file, a pipe or standard input, whose format is told by its first bytes. It can be read once.
 class Source : private std::streambuf {
  public:
-  enum class Format { kNpy, kNpz, kOther };
+  enum class Format { kNpy, kNpz, kSafetensors, kOther };
 
   explicit Source(const std::string& path);
 

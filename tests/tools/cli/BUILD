@@ -13,3 +13,10 @@ weft_py_test(
     srcs = ["files_test.py"],
     data = ["//tools/cli:weft"],
 )
+
+weft_py_test(
+    name = "safetensors_test",
+    size = "small",
+    srcs = ["safetensors_test.py"],
+    data = ["//tools/cli:weft"],
+)
