@@ -38,5 +38,15 @@ rm tsconfig.json
 # src/deflate.ts uses a quarter of fflate.
 echo 'export { deflateSync, Inflate } from "./src/fflate.js";' >used.js
 "$rolldown" used.js --minify --file dist/fflate.js >/dev/null
+# Spaces and local names are a sixth of the scripts' download.
+ln -s "$(dirname "$rolldown")/.." node_modules
+node --input-type=module --eval '
+  import fs from "node:fs";
+  import { minifySync } from "rolldown/utils";
+  const options = { module: true, compress: false, mangle: { keepNames: true } };
+  for (const path of fs.globSync("dist/**/*.js"))
+    fs.writeFileSync(path, minifySync(path, fs.readFileSync(path, "utf8"), options).code);
+'
+rm node_modules
 archive=$(npm pack --silent --cache=.npm)
 mv "$archive" "$output"
