@@ -2,31 +2,16 @@ load("//tools/build:defs.bzl", "weft_library")
 
 weft_library(
     name = "nn",
-    srcs = [
-        "cell.cc",
-        "functions.cc",
-        "images.cc",
-        "layers.cc",
-        "optimizers.cc",
-        "replicas.cc",
-        "support.cc",
-    ],
-    hdrs = [
-        "cell.h",
-        "functions.h",
-        "generated/functions.inc",
-        "generated/images.inc",
-        "images.h",
-        "layers.h",
-        "nn.h",
-        "optimizers.h",
-        "replicas.h",
-        "support.h",
-        "train.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob([
+        "*.h",
+        "generated/*.inc",
+    ]),
     implementation_deps = [
         ":scopes",
         "//array:prim",
+        "//graph:control",
+        "//ops/common:norm",
         "//ops/common:statistics",
         "//ops/generation:random",
     ],

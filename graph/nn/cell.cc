@@ -1,21 +1,36 @@
 #include "weft/graph/nn/cell.h"
 
+#include "weft/array/host.h"
 #include "weft/array/prim.h"
 #include "weft/graph/nn/support.h"
 
 namespace weft::detail {
 
-CellBase::CellBase() : training_(std::make_unique<Flag>(true)), plans_(make_plan_cache()) {}
+CellBase::CellBase()
+    : training_(std::make_unique<Flag>(true)),
+      autocasts_(std::make_unique<Flag>(false)),
+      plans_(make_plan_cache()) {}
 
 nn::Parameters CellBase::parameters() const {
   nn::Parameters values;
-  collect("", values);
+  collect("", Part::kParameters, values);
   return values;
 }
 
 void CellBase::load_parameters(const Named& named) {
   const OpScope scope("load_parameters");
-  assign("", conform(named, parameters()));
+  assign("", Part::kParameters, conform(named, parameters()));
+}
+
+nn::Parameters CellBase::state() const {
+  nn::Parameters values;
+  collect("", Part::kAll, values);
+  return values;
+}
+
+void CellBase::load_state(const Named& named) {
+  const OpScope scope("load_state");
+  assign("", Part::kAll, conform(named, state()));
 }
 
 void CellBase::train(bool training) {
@@ -33,12 +48,32 @@ Array& CellBase::parameter(const std::string& name, Array initial) {
   return parameters_.try_emplace(name, initial).first->second.expose().value;
 }
 
+Array& CellBase::buffer(const std::string& name, const Array& initial) {
+  check_unused(name);
+  return buffers_.try_emplace(name, initial).first->second.expose().value;
+}
+
+Array CellBase::for_product(const Array& x) const {
+  return x.dtype() == float32 && autocasts_->get() ? prim::cast(x, bfloat16) : x;
+}
+
+void CellBase::set_autocast(bool enabled) {
+  autocasts_->set(enabled);
+  for (const auto& [name, child] : children_) child->set_autocast(enabled);
+}
+
+CellBase::CallEnd::~CallEnd() {
+  for (auto& [name, state] : cell_.buffers_) {
+    if (const Array value = state.get(); is_tracked(value)) state.set(prim::stop_gradient(value));
+  }
+}
+
 void CellBase::check_unused(const std::string& name) const {
   const OpScope scope("add");
   if (name.empty() || name.find('.') != std::string::npos) {
     throw ValueError(message("a name must not be empty or hold a dot, got {:?}", name));
   }
-  if (parameters_.contains(name) || children_.contains(name)) {
+  if (parameters_.contains(name) || buffers_.contains(name) || children_.contains(name)) {
     throw ValueError(message("the cell already has a part named {:?}", name));
   }
 }
@@ -49,22 +84,28 @@ void CellBase::prefix_path(const std::string& name) {
   for (const auto& [own_name, child] : children_) child->prefix_path(name);
 }
 
-void CellBase::collect(const std::string& prefix, nn::Parameters& values) const {
+void CellBase::collect(const std::string& prefix, Part part, nn::Parameters& values) const {
   for (const auto& [name, state] : parameters_) values.emplace(prefix + name, state.get());
-  for (const auto& [name, child] : children_) child->collect(prefix + name + '.', values);
+  if (part == Part::kAll) {
+    for (const auto& [name, state] : buffers_) values.emplace(prefix + name, state.get());
+  }
+  for (const auto& [name, child] : children_) child->collect(prefix + name + '.', part, values);
 }
 
-void CellBase::assign(const std::string& prefix, const nn::Parameters& values) {
+void CellBase::assign(const std::string& prefix, Part part, const nn::Parameters& values) {
   for (auto& [name, state] : parameters_) state.set(values.at(prefix + name));
-  for (const auto& [name, child] : children_) child->assign(prefix + name + '.', values);
+  if (part == Part::kAll) {
+    for (auto& [name, state] : buffers_) state.set(values.at(prefix + name));
+  }
+  for (const auto& [name, child] : children_) child->assign(prefix + name + '.', part, values);
 }
 
 ParameterSwap::ParameterSwap(CellBase& cell, const nn::Parameters& values)
     : cell_(cell), values_(values), originals_(cell.parameters()) {
-  cell_.assign("", values);
+  cell_.assign("", CellBase::Part::kParameters, values);
 }
 
-ParameterSwap::~ParameterSwap() { cell_.assign("", originals_); }
+ParameterSwap::~ParameterSwap() { cell_.assign("", CellBase::Part::kParameters, originals_); }
 
 void ParameterSwap::check_unassigned() const {
   const OpScope scope("value_and_grad");

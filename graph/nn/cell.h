@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <string>
@@ -19,6 +20,7 @@ using Parameters = std::map<std::string, Array>;
 
 template <class Derived>
 class Cell;
+class Sequential;
 
 }  // namespace nn
 
@@ -37,6 +39,10 @@ class CellBase {
   // Replaces every parameter, keeping its dtype and device. A name that is missing or left over is
   // a ValueError and another shape a ShapeError, and then nothing has changed.
   void load_parameters(const Named& named);
+
+  // The same two with the buffers too, which is all that a trained model needs.
+  nn::Parameters state() const;
+  void load_state(const Named& named);
 
   // Puts this cell and all within it in training mode, in which they start, or takes them out.
   void train(bool training = true);
@@ -78,11 +84,33 @@ class CellBase {
   // Makes a float parameter. The reference lasts as long as the cell.
   Array& parameter(const std::string& name, Array initial);
 
+  // Makes state of any dtype, which `construct` may assign to, and which takes no gradient.
+  Array& buffer(const std::string& name, const Array& initial);
+
+  // `x` as an operand of a product: float32 takes the `compute_dtype` of a TrainStep that has one.
+  Array for_product(const Array& x) const;
+
  private:
   template <class>
   friend class nn::Cell;
   friend class Optimizer;
   friend class ParameterSwap;
+  friend class Autocast;
+  friend struct Recurrence;
+  friend class nn::Sequential;
+
+  // At its end, the cell's buffers forget how they were computed.
+  class CallEnd {
+   public:
+    explicit CallEnd(const CellBase& cell) : cell_(cell) {}
+    CallEnd(const CallEnd&) = delete;
+    ~CallEnd();
+
+   private:
+    const CellBase& cell_;
+  };
+
+  enum class Part : uint8_t { kParameters, kAll };
 
   template <class Child, class... Arguments>
   Child& adopt(const std::string& name, Arguments&&... arguments) {
@@ -95,14 +123,33 @@ class CellBase {
 
   void check_unused(const std::string& name) const;
   void prefix_path(const std::string& name);
-  void collect(const std::string& prefix, nn::Parameters& values) const;
-  void assign(const std::string& prefix, const nn::Parameters& values);
+  void collect(const std::string& prefix, Part part, nn::Parameters& values) const;
+  void assign(const std::string& prefix, Part part, const nn::Parameters& values);
+  void set_autocast(bool enabled);
+  void forget_plans() { plans_ = make_plan_cache(); }
 
   std::map<std::string, State> parameters_;
+  mutable std::map<std::string, State> buffers_;
   std::map<std::string, std::shared_ptr<CellBase>> children_;
   const char* path_ = nullptr;  // Its dotted name in the outermost cell, for profiles.
   std::unique_ptr<Flag> training_;
+  std::unique_ptr<Flag> autocasts_;
   std::shared_ptr<PlanCache> plans_;
+};
+
+// If it is `enabled`, a cell multiplies in bfloat16 until the end of the scope.
+class Autocast {
+ public:
+  Autocast(CellBase& cell, bool enabled) : cell_(enabled ? &cell : nullptr) {
+    if (cell_ != nullptr) cell_->set_autocast(true);
+  }
+  Autocast(const Autocast&) = delete;
+  ~Autocast() {
+    if (cell_ != nullptr) cell_->set_autocast(false);
+  }
+
+ private:
+  CellBase* cell_;
 };
 
 // Gives a cell other parameters until the end of the scope.
@@ -142,6 +189,7 @@ class Cell : public detail::CellBase {
     const detail::CellScope scope(path_);
     const Self& self = static_cast<const Self&>(*this);
     const auto body = [&](const auto&... passed) -> decltype(auto) {
+      const CallEnd end(*this);
       return self.construct(passed...);
     };
     if constexpr (requires(const detail::JitPassed<Arguments>&... passed) {

@@ -18,13 +18,6 @@ Array sum_over(const Array& x, const Dims& axes) {
   return prim::reduce(Reduction::kSum, x, axes, /*keepdims=*/true);
 }
 
-// What to take from `x` so that no exponential overflows. It cancels out of every result, so it has
-// no gradient.
-Array peak_of(const Array& x, const Dims& axes) {
-  if (x.size() == 0) return sum_over(x, axes);
-  return prim::stop_gradient(prim::reduce(Reduction::kMax, x, axes, /*keepdims=*/true));
-}
-
 Array log_of_total(const Array& shifted, const Dims& axes) {
   return map(kLog, sum_over(map(kExp, shifted), axes));
 }
@@ -124,8 +117,9 @@ Array mse_loss(const ArrayLike& input, const ArrayLike& target) {
   return mean_squared_error(prim::as_array(input, type.result()), target);
 }
 
-Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
-  const auto scope = scope_of::softmax_cross_entropy(logits, labels);
+Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels,
+                            const CrossEntropyOptions& options) {
+  const auto scope = scope_of::softmax_cross_entropy(logits, labels, options);
   const Widened scores(logits);
   const Array given = labels.array();
   const Dims last = {normalize_axis(-1, scores->ndim())};
@@ -134,16 +128,33 @@ Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
     throw ShapeError(message("labels must be indices of shape {} or rows of shape {}, got {}",
                              batch, scores->shape(), given.shape()));
   }
+  const int64_t classes = scores->shape().back();
+  const double smoothing = check_probability(options.label_smoothing, "label_smoothing");
   const Array shifted = *scores - peak_of(*scores, last);
-  Array losses = log_of_total(shifted, last);
-  if (given.shape() == batch) {
-    const Array chosen = is_class(given, scores->shape().back());
-    losses = losses - sum_over(prim::select(chosen, shifted, 0), last);
-  } else {
+  const Array log_total = log_of_total(shifted, last);
+  const auto smoothed = [&](const Array& losses) {
+    if (smoothing == 0) return losses;
+    return (1 - smoothing) * losses + smoothing * (log_total - sum_over(shifted, last) / classes);
+  };
+  const auto mean_of = [&](const Array& losses, const ArrayLike& count) {
+    return scores.narrow(prim::reduce(Reduction::kSum, losses, axes_from(0, losses)) / count);
+  };
+  if (given.shape() != batch) {
+    if (options.ignore_index) throw ValueError("ignore_index needs labels that are indices");
     const Array rows = prim::cast(given, scores->dtype());
-    losses = sum_over(rows, last) * losses - sum_over(map(kMulZero, rows, shifted), last);
+    const Array losses =
+        sum_over(rows, last) * log_total - sum_over(map(kMulZero, rows, shifted), last);
+    return mean_of(smoothed(losses), losses.size());
   }
-  return scores.narrow(prim::reduce(Reduction::kSum, losses, axes_from(0, losses)) / losses.size());
+  const auto losses_for = [&](const Array& indices) {
+    return smoothed(log_total -
+                    sum_over(prim::select(is_class(indices, classes), shifted, 0), last));
+  };
+  if (!options.ignore_index) return mean_of(losses_for(given), given.size());
+  const Array counts = prim::insert_axis(given != options.ignore_index->value, given.ndim());
+  return mean_of(
+      prim::select(counts, losses_for(prim::select(prim::drop_axes(counts, last), given, 0)), 0),
+      prim::reduce(Reduction::kSum, prim::cast(counts, scores->dtype()), axes_from(0, counts)));
 }
 
 }  // namespace weft::nn

@@ -44,10 +44,17 @@ Array one_hot(const ArrayLike& indices, Int num_classes, std::optional<DType> dt
 // The mean squared difference. The shapes must be equal: broadcasting here is usually a mistake.
 Array mse_loss(const ArrayLike& input, const ArrayLike& target);
 
+struct CrossEntropyOptions {
+  KeywordsOnly _ = KeywordsOnly();
+  std::optional<Int> ignore_index = none;  // Examples of this class are left out of the mean.
+  double label_smoothing = 0;              // This share of each label is spread over all classes.
+};
+
 // The batch mean of `-sum(labels * log_softmax(logits))` over the last axis, which counts the
 // classes. `labels` are class indices, without that axis, or one-hot rows or probabilities, with
 // it. A row need not sum to one, and a row of zeros adds nothing.
-Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels);
+Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels,
+                            const CrossEntropyOptions& options);
 
 }  // namespace weft::nn
 

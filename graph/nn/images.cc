@@ -177,7 +177,7 @@ Conv2d::Conv2d(Int in_channels, Int out_channels, const Ints& kernel_size, const
 }
 
 Array Conv2d::construct(const Array& x) const {
-  return conv2d(x, *weight_, if_present(bias_), options_);
+  return conv2d(for_product(x), for_product(*weight_), if_present(bias_), options_);
 }
 
 MaxPool2d::MaxPool2d(const Ints& kernel_size, const Options& options)

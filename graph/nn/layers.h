@@ -1,9 +1,15 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
+#include <functional>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "weft/array/array.h"
 #include "weft/graph/nn/cell.h"
+#include "weft/graph/nn/normalization.h"  // IWYU pragma: export
 
 // Parameters have the default float dtype, and are drawn from the generator that `random::seed`
 // restarts.
@@ -25,29 +31,6 @@ class Dense : public Cell<Dense> {
 
  private:
   const Array* weight_;
-  const Array* bias_ = nullptr;
-};
-
-struct LayerNormOptions {
-  KeywordsOnly _ = KeywordsOnly();
-  double eps = 1e-5;               // Added to the variance.
-  bool elementwise_affine = true;  // Whether there are any parameters.
-  bool bias = true;
-};
-
-// Gives the last axes, which have `normalized_shape`, a mean of zero and a variance of one. Then it
-// multiplies by "weight" and adds "bias", which have that shape and start as ones and zeros.
-class LayerNorm : public Cell<LayerNorm> {
- public:
-  using Options = LayerNormOptions;
-  explicit LayerNorm(const Ints& normalized_shape, const Options& options = {});
-
-  Array construct(const Array& x) const;
-
- private:
-  Shape shape_;
-  double eps_;
-  const Array* weight_ = nullptr;
   const Array* bias_ = nullptr;
 };
 
@@ -73,6 +56,25 @@ class Dropout : public Cell<Dropout> {
 
  private:
   double p_;
+};
+
+// Cells and functions that each take what the one before gives. A cell's name is its position.
+//
+//   nn::Sequential net;
+//   net.then(nn::Dense(64, 128)).then(nn::relu).then(nn::Dense(128, 10));
+class Sequential : public Cell<Sequential> {
+ public:
+  template <class Layer>
+    requires std::derived_from<Layer, Cell<Layer>>
+  Sequential& then(Layer layer) {
+    return then(std::cref(add<Layer>(std::to_string(steps_.size()), std::move(layer))));
+  }
+  Sequential& then(std::function<Array(const Array&)> function);
+
+  Array construct(const Array& x) const;
+
+ private:
+  std::vector<std::function<Array(const Array&)>> steps_;
 };
 
 }  // namespace weft::nn

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string_view>
 
 #include "weft/array/context.h"
 #include "weft/array/prim.h"
@@ -18,16 +19,32 @@ std::string moment_key(const std::string& moment, const std::string& parameter) 
   return moment + '.' + parameter;
 }
 
+bool matches(std::string_view pattern, std::string_view name) {
+  const size_t star = pattern.find('*');
+  if (star == std::string_view::npos) return pattern == name;
+  if (!name.starts_with(pattern.substr(0, star))) return false;
+  for (size_t rest = star; rest <= name.size(); ++rest) {
+    if (matches(pattern.substr(star + 1), name.substr(rest))) return true;
+  }
+  return false;
+}
+
 // Half floats are too coarse for moments.
 DType working_dtype(const Array& parameter) { return promote(parameter.dtype(), float32); }
 
 }  // namespace
 
-Optimizer::Optimizer(double learning_rate, std::vector<std::string> moments, Rule rule)
-    : moments_(std::move(moments)), rule_(std::move(rule)) {
+Optimizer::Optimizer(const Settings& settings, std::vector<std::string> moments, Rule rule)
+    : groups_(settings.groups), moments_(std::move(moments)), rule_(std::move(rule)) {
+  groups_.emplace_back();
+  for (nn::ParameterGroup& group : groups_) {
+    in_range(0, inf, "rate_factor", group.rate_factor);
+    group.weight_decay =
+        in_range(0, inf, "weight_decay", group.weight_decay.value_or(settings.weight_decay));
+  }
   state_.try_emplace(kStep, array(0, int64));
   state_.try_emplace(kLearningRate, array(0, prim::widest_float(current_device())));
-  set_learning_rate(learning_rate);
+  set_learning_rate(settings.learning_rate);
 }
 
 nn::Parameters updated(Optimizer& optimizer, const nn::Parameters& parameters,
@@ -87,6 +104,12 @@ bool Optimizer::has_moments() const { return state_.size() > 2; }
 
 void Optimizer::prepare(const nn::Parameters& parameters) {
   const OpScope scope("update");
+  for (const nn::ParameterGroup& group : std::span(groups_).first(groups_.size() - 1)) {
+    const auto is_member = [&](const auto& entry) { return matches(group.names, entry.first); };
+    if (std::ranges::none_of(parameters, is_member)) {
+      throw ValueError(message("no parameter has a name like {:?}", group.names));
+    }
+  }
   const bool first = !has_moments();
   for (const auto& [name, parameter] : parameters) {
     for (const std::string& moment : moments_) {
@@ -128,8 +151,12 @@ nn::Parameters Optimizer::advance(const nn::Parameters& parameters,
       states.push_back(&state_.at(moment_key(moment, name)));
       moments.push_back(working(states.back()->get()));
     }
-    const Array moved = rule_(
-        {working(parameter), working(gradients.at(name)), working(rate), working(step), moments});
+    const nn::ParameterGroup& group = *std::ranges::find_if(
+        groups_,
+        [&, &key = name](const nn::ParameterGroup& each) { return matches(each.names, key); });
+    const Array moved = rule_({working(parameter), working(gradients.at(name)),
+                               working(group.rate_factor == 1 ? rate : rate * group.rate_factor),
+                               *group.weight_decay, working(step), moments});
     next.emplace(name, prim::cast(moved, parameter.dtype()));
     for (size_t i = 0; i < states.size(); ++i) states[i]->set(moments[i]);
   }
@@ -143,12 +170,13 @@ namespace {
 
 using namespace detail;
 
-Array decayed_gradient(const ParameterUpdate& update, double weight_decay) {
-  return weight_decay == 0 ? update.gradient : update.gradient + weight_decay * update.parameter;
+Array decayed_gradient(const ParameterUpdate& update) {
+  if (update.weight_decay == 0) return update.gradient;
+  return update.gradient + update.weight_decay * update.parameter;
 }
 
 Array sgd_change(const ParameterUpdate& update, const SgdOptions& options) {
-  const Array gradient = decayed_gradient(update, options.weight_decay);
+  const Array gradient = decayed_gradient(update);
   if (options.momentum == 0) return update.learning_rate * gradient;
   Array& velocity = update.moments[0];
   velocity = prim::select(update.step == 1, gradient,
@@ -199,23 +227,21 @@ std::vector<std::string> sgd_moments(const SgdOptions& options) {
 }  // namespace
 
 Sgd::Sgd(const SgdOptions& options)
-    : Optimizer(options.learning_rate, sgd_moments(options),
+    : Optimizer({options.learning_rate, options.weight_decay, options.groups}, sgd_moments(options),
                 [options](const ParameterUpdate& update) {
                   return update.parameter - sgd_change(update, options);
                 }) {}
 
 Adam::Adam(const AdamOptions& options)
-    : Optimizer(options.learning_rate, adam_moments("Adam", options),
-                [options](const ParameterUpdate& update) {
-                  return update.parameter -
-                         adam_change(update, decayed_gradient(update, options.weight_decay),
-                                     options);
+    : Optimizer({options.learning_rate, options.weight_decay, options.groups},
+                adam_moments("Adam", options), [options](const ParameterUpdate& update) {
+                  return update.parameter - adam_change(update, decayed_gradient(update), options);
                 }) {}
 
 AdamW::AdamW(const AdamWOptions& options)
-    : Optimizer(options.learning_rate, adam_moments("AdamW", options),
-                [options](const ParameterUpdate& update) {
-                  return update.parameter * (1 - update.learning_rate * options.weight_decay) -
+    : Optimizer({options.learning_rate, options.weight_decay, options.groups},
+                adam_moments("AdamW", options), [options](const ParameterUpdate& update) {
+                  return update.parameter * (1 - update.learning_rate * update.weight_decay) -
                          adam_change(update, update.gradient, options);
                 }) {}
 

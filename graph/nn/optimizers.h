@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -16,8 +17,14 @@
 namespace weft {
 namespace nn {
 
-template <class Loss>
-class TrainStep;
+// Other settings for some parameters. Of several groups, the first that matches counts.
+struct ParameterGroup {
+  KeywordsOnly _ = KeywordsOnly();
+  std::string names =
+      "*";  // Such as "*.bias", where a star stands for any text. It must match some.
+  double rate_factor = 1;  // Multiplies the learning rate. Zero keeps the parameters as they are.
+  std::optional<double> weight_decay = none;
+};
 
 }  // namespace nn
 
@@ -28,6 +35,7 @@ struct ParameterUpdate {
   Array parameter;
   Array gradient;
   Array learning_rate;
+  double weight_decay;
   Array step;                // Counted from one.
   std::span<Array> moments;  // To be replaced. They start as zeros.
 };
@@ -58,12 +66,17 @@ class Optimizer {
   // Gives the parameter's next value.
   using Rule = std::function<Array(const ParameterUpdate&)>;
 
-  Optimizer(double learning_rate, std::vector<std::string> moments, Rule rule);
+  struct Settings {
+    double learning_rate;
+    double weight_decay;
+    std::vector<nn::ParameterGroup> groups;
+  };
+
+  Optimizer(const Settings& settings, std::vector<std::string> moments, Rule rule);
   ~Optimizer() = default;
 
  private:
-  template <class>
-  friend class nn::TrainStep;
+  friend class Trainer;
   // What `update` would make of these parameters, for callers that have no cell.
   friend nn::Parameters updated(Optimizer& optimizer, const nn::Parameters& parameters,
                                 const Named& gradients);
@@ -73,6 +86,7 @@ class Optimizer {
   bool has_moments() const;
   nn::Parameters advance(const nn::Parameters& parameters, const nn::Parameters& gradients);
 
+  std::vector<nn::ParameterGroup> groups_;  // The last has all parameters.
   std::vector<std::string> moments_;
   Rule rule_;
   std::map<std::string, State> state_;
@@ -91,6 +105,7 @@ struct SgdOptions {
   double dampening = 0;     // The share of each gradient that the momentum leaves out.
   double weight_decay = 0;  // This times the parameter is added to its gradient.
   bool nesterov = false;    // Needs momentum, and no dampening.
+  std::vector<ParameterGroup> groups = {};
 };
 
 // Gradient descent, with momentum if asked. Its moment is "momentum_buffer".
@@ -105,6 +120,7 @@ struct AdamOptions {
   std::pair<double, double> betas = {0.9, 0.999};  // The decay of each moment.
   double eps = 1e-8;
   double weight_decay = 0;  // This times the parameter is added to its gradient.
+  std::vector<ParameterGroup> groups = {};
 };
 
 // Adam (Kingma and Ba, 2015). Its moments are "exp_avg" and "exp_avg_sq".
@@ -119,6 +135,7 @@ struct AdamWOptions {
   std::pair<double, double> betas = {0.9, 0.999};
   double eps = 1e-8;
   double weight_decay = 1e-2;  // Each step takes this times the learning rate off the parameter.
+  std::vector<ParameterGroup> groups = {};
 };
 
 // Adam with a weight decay that bypasses the moments (Loshchilov and Hutter, 2019).

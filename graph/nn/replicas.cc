@@ -9,9 +9,9 @@ namespace weft::detail {
 
 void DataParallel::copy_first(const nn::Replicas& replicas, CellBase& cell) {
   const OpScope scope("TrainStep");
-  nn::Parameters parameters = cell.parameters();
-  for (auto& [name, value] : parameters) value = replicas.value_of_first(value);
-  cell.load_parameters(parameters);
+  nn::Parameters state = cell.state();
+  for (auto& [name, value] : state) value = replicas.value_of_first(value);
+  cell.load_state(state);
 }
 
 std::pair<Array, int64_t> DataParallel::shard_of(const nn::Replicas& replicas) {

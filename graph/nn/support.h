@@ -29,6 +29,19 @@ inline OptionalArray if_present(const Array* parameter) {
   return parameter != nullptr ? OptionalArray(*parameter) : OptionalArray(none);
 }
 
+// `target` in the dtype of `input`, whose shape it must have.
+Array target_for(const Array& input, const ArrayLike& target);
+
+// `matmul(x, weight.T()) + bias`, along the last axis of `x`.
+Array dense(const Array& x, const Array& weight, const OptionalArray& bias);
+
+// What to take from `x` so that no exponential overflows. It cancels out of every result, so it has
+// no gradient.
+Array peak_of(const Array& x, const Dims& axes);
+
+// The number of axes before `trailing`, with which the shape of `x` must end.
+int leading_axes(const Array& x, const Shape& trailing);
+
 // The axes from `first` on.
 Dims axes_from(int first, const Array& x);
 
@@ -36,6 +49,8 @@ Dims axes_from(int first, const Array& x);
 int64_t at_least(int64_t lowest, const char* name, int64_t value);
 // The same, for the range [low, high).
 double in_range(double low, double high, const char* name, double value);
+// And for [0, 1].
+double check_probability(double value, const char* name = "p");
 
 // Integers as int64. Computing them throws an IndexError unless all are in [0, count).
 Array checked_indices(const Array& indices, int64_t count);

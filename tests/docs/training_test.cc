@@ -34,7 +34,7 @@ TEST_F(TrainingPage, LearnsAndResumes) {
 #include "tests/docs/training_5.inc"
   EXPECT_TRUE(np::array_equal(classes, labels));
 #include "tests/docs/training_6.inc"
-  EXPECT_THAT(np::load_npz("model.npz").keys(),
+  EXPECT_THAT(np::load_safetensors("model.safetensors").keys(),
               testing::UnorderedElementsAre("hidden.weight", "hidden.bias", "out.weight"));
 }
 

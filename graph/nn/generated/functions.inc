@@ -11,4 +11,8 @@ inline Array logsumexp(const ArrayLike& x, const LogsumexpOptions& options) {
   return (logsumexp)(x, -1, options);
 }
 
+inline Array softmax_cross_entropy(const ArrayLike& logits, const ArrayLike& labels) {
+  return (softmax_cross_entropy)(logits, labels, {});
+}
+
 }  // namespace weft::nn

@@ -6,6 +6,62 @@
 
 namespace weft::nn::scope_of {
 
+detail::CallScope silu(const auto& x) {
+  return {"silu", x};
+}
+
+detail::CallScope log_sigmoid(const auto& x) {
+  return {"log_sigmoid", x};
+}
+
+detail::CallScope softplus(const auto& x, const auto& beta) {
+  return {"softplus", x, detail::Attribute("beta", beta)};
+}
+
+detail::CallScope leaky_relu(const auto& x, const auto& negative_slope) {
+  return {"leaky_relu", x, detail::Attribute("negative_slope", negative_slope)};
+}
+
+detail::CallScope elu(const auto& x, const auto& alpha) {
+  return {"elu", x, detail::Attribute("alpha", alpha)};
+}
+
+detail::CallScope dropout(const auto& x, const auto& p, const auto& training) {
+  return {"dropout", x, detail::Attribute("p", p), detail::Attribute("training", training)};
+}
+
+detail::CallScope binary_cross_entropy_with_logits(const auto& input, const auto& target, const auto& options) {
+  return {"binary_cross_entropy_with_logits", input, target, detail::Attribute("weight", options.weight), detail::Attribute("pos_weight", options.pos_weight)};
+}
+
+detail::CallScope huber_loss(const auto& input, const auto& target, const auto& delta) {
+  return {"huber_loss", input, target, detail::Attribute("delta", delta)};
+}
+
+detail::CallScope layer_norm(const auto& x, const auto& normalized_shape, const auto& weight, const auto& bias, const auto& eps) {
+  return {"layer_norm", x, detail::Attribute("normalized_shape", normalized_shape), weight, bias, detail::Attribute("eps", eps)};
+}
+
+detail::CallScope rms_norm(const auto& x, const auto& normalized_shape, const auto& weight, const auto& eps) {
+  return {"rms_norm", x, detail::Attribute("normalized_shape", normalized_shape), weight, detail::Attribute("eps", eps)};
+}
+
+detail::CallScope group_norm(const auto& x, const auto& num_groups, const auto& weight, const auto& bias, const auto& eps) {
+  return {"group_norm", x, detail::Attribute("num_groups", num_groups), weight, bias, detail::Attribute("eps", eps)};
+}
+
+detail::CallScope batch_norm(const auto& x, const auto& mean, const auto& variance, const auto& weight, const auto& bias, const auto& eps) {
+  return {"batch_norm", x, mean, variance, weight, bias, detail::Attribute("eps", eps)};
+}
+
+detail::CallScope attention(const auto& query, const auto& key, const auto& value, const auto& options) {
+  return {"attention", query, key, value, detail::Attribute("mask", options.mask), detail::Attribute("causal", options.causal), detail::Attribute("scale", options.scale)};
+}
+
+detail::CallScope rope(const auto& x, const auto& options) {
+  return {"rope", x, detail::Attribute("positions", options.positions), detail::Attribute("base", options.base), detail::Attribute("interleaved", options.interleaved)};
+}
+
 detail::CallScope relu(const auto& x) {
   return {"relu", x};
 }
@@ -38,8 +94,8 @@ detail::CallScope mse_loss(const auto& input, const auto& target) {
   return {"mse_loss", input, target};
 }
 
-detail::CallScope softmax_cross_entropy(const auto& logits, const auto& labels) {
-  return {"softmax_cross_entropy", logits, labels};
+detail::CallScope softmax_cross_entropy(const auto& logits, const auto& labels, const auto& options) {
+  return {"softmax_cross_entropy", logits, labels, detail::Attribute("ignore_index", options.ignore_index), detail::Attribute("label_smoothing", options.label_smoothing)};
 }
 
 detail::CallScope conv2d(const auto& input, const auto& weight, const auto& bias, const auto& options) {

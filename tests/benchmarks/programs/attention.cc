@@ -1,17 +1,13 @@
 // Causal attention and a transformer block, and their gradients.
 
-#include <cmath>
 #include <span>
 
 #include "weft/graph/grad.h"
-#include "weft/graph/nn/functions.h"
-#include "weft/ops/generation/triangle.h"
+#include "weft/graph/nn/nn.h"
 #include "weft/ops/manipulation/transpose.h"
-#include "weft/ops/manipulation/where.h"
 #include "weft/ops/math/arithmetic.h"
 #include "weft/ops/math/products.h"
 #include "weft/ops/math/reduce.h"
-#include "weft/ops/math/statistics.h"
 #include "weft/tests/benchmarks/programs/program.h"
 #include "weft/tests/benchmarks/programs/weights.h"
 
@@ -24,8 +20,7 @@ Inputs heads(Generator& rng, int64_t batch, int64_t count, int64_t tokens, int64
 }
 
 Array attend(const Array& q, const Array& k, const Array& v) {
-  const Array scores = np::matmul(q, np::swapaxes(k, -1, -2)) / std::sqrt(q.shape(-1));
-  return np::matmul(nn::softmax(np::where(np::tri(q.shape(-2), bool_), scores, -np::inf)), v);
+  return nn::attention(q, k, v, {.causal = true});
 }
 
 Results attention(const Array& q, const Array& k, const Array& v) { return {attend(q, k, v)}; }
@@ -43,10 +38,7 @@ Inputs tokens_and_weights(Generator& rng, int64_t batch, int64_t tokens, int64_t
           dense_weights(rng, 4 * width, width)};
 }
 
-Array layer_norm(const Array& x) {
-  const Array centred = x - np::mean(x, -1, {.keepdims = true});
-  return centred / np::sqrt(np::mean(centred * centred, -1, {.keepdims = true}) + 1e-5);
-}
+Array layer_norm(const Array& x) { return nn::layer_norm(x, x.shape(-1)); }
 
 Array block(Array x, std::span<const Array> w) {
   const Shape by_head = {x.shape(0), x.shape(1), 3, -1, kHeadWidth};

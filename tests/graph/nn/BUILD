@@ -13,6 +13,7 @@ weft_test_everywhere(
         "//graph:jit",
         "//graph/nn",
         "//io:npz",
+        "//ops/manipulation:join",
         "//tests/support:matchers",
     ],
 )
@@ -31,6 +32,29 @@ weft_test(
         "//ops/math",
         "//tests/support:matchers",
     ],
+)
+
+weft_test(
+    name = "state_test",
+    srcs = ["state_test.cc"],
+    deps = [
+        "//:weft",
+        "//tests/support:matchers",
+    ],
+)
+
+weft_test(
+    name = "attention_test",
+    srcs = ["attention_test.cc"],
+    deps = [
+        "//:weft",
+        "//tests/support:matchers",
+    ],
+)
+
+exports_files(
+    ["pytorch.npz"],
+    visibility = ["//tests/examples:__pkg__"],
 )
 
 # tools/bazel run //tests/graph/nn:record_pytorch -- "$PWD/tests/graph/nn/pytorch.npz"

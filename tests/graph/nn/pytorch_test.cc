@@ -1,12 +1,15 @@
 // Compares values and gradients with those that record_pytorch.py took from PyTorch.
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "weft/graph/autodiff.h"
 #include "weft/graph/jit.h"
 #include "weft/graph/nn/nn.h"
 #include "weft/io/npz.h"
+#include "weft/ops/manipulation/join.h"
 #include "weft/tests/support/matchers.h"
 
 namespace weft::nn {
@@ -68,18 +71,29 @@ class PytorchTest : public ::testing::TestWithParam<Precision> {
 
   template <class Layer>
   void check_layer(const std::string& name, Layer layer) const {
+    check_layer(name, std::move(layer),
+                [](const Layer& cell, const auto& x) { return cell(x[0]); });
+  }
+
+  // `call` gets the layer and the inputs.
+  template <class Layer, class Call>
+  void check_layer(const std::string& name, Layer layer, const Call& call) const {
     layer.load_parameters(recorded(name + "/parameter/"));
-    check(name, [&](Parameters inputs) {
-      const Array x = inputs.extract("0").mapped();
-      const detail::ParameterSwap swap(layer, inputs);
-      return layer(x);
+    check(name, [&](Parameters named) {
+      std::vector<Array> inputs;
+      while (auto input = named.extract(std::to_string(inputs.size())))
+        inputs.push_back(input.mapped());
+      const detail::ParameterSwap swap(layer, named);
+      return call(layer, inputs);
     });
   }
 
   template <class Optimizer>
-  void check_optimizer(const std::string& name, const std::function<Optimizer()>& make) const {
+  void check_optimizer(const std::string& name, const std::function<Optimizer()>& make,
+                       std::optional<double> clip_norm = none) const {
     const Parameters record = recorded(name + "/");
     for (const bool by_hand : {false, true}) {
+      if (by_hand && clip_norm) continue;
       SCOPED_TRACE(name + (by_hand ? " by hand" : " in a TrainStep"));
       Dense layer(3, 2);
       layer.load_parameters(recorded(name + "/parameter/"));
@@ -90,7 +104,7 @@ class PytorchTest : public ::testing::TestWithParam<Precision> {
         optimizer.update(layer, gradients);
         return value;
       };
-      if (!by_hand) step = TrainStep(layer, optimizer, loss);
+      if (!by_hand) step = TrainStep(layer, optimizer, loss, {.clip_norm = clip_norm});
       for (int i = 0; i < 6; ++i) {
         if (i == 3) optimizer.set_learning_rate(optimizer.learning_rate() / 2);
         EXPECT_THAT(step(record.at("x")(i), record.at("y")(i)),
@@ -172,7 +186,85 @@ TEST_P(PytorchTest, OtherLayersAgree) {
   check_layer("Embedding", Embedding(5, 3));
 }
 
+TEST_P(PytorchTest, OtherActivationsAndLossesAgree) {
+  check_unary("silu", silu);
+  check_unary("log_sigmoid", log_sigmoid);
+  check_unary("softplus", [](const Array& x) { return softplus(x, 2.5); });
+  check_unary("leaky_relu", [](const Array& x) { return leaky_relu(x, 0.25); });
+  check_unary("elu", [](const Array& x) { return elu(x, 1.5); });
+  check("binary_cross_entropy", [](const Parameters& x) {
+    return binary_cross_entropy_with_logits(x.at("0"), x.at("1"),
+                                            {.weight = {0.5, 2, 1}, .pos_weight = {3, 1, 0.25}});
+  });
+  check("huber_loss", [](const Parameters& x) { return huber_loss(x.at("0"), x.at("1"), 0.75); });
+  check("cross_entropy_options", [](const Parameters& x) {
+    return softmax_cross_entropy(x.at("0"), x.at("1"),
+                                 {.ignore_index = -7, .label_smoothing = 0.25});
+  });
+}
+
+TEST_P(PytorchTest, NormalizationsAgree) {
+  check_layer("RmsNorm", RmsNorm({3, 4}, {.eps = 0.1}));
+  check_layer("GroupNorm", GroupNorm(2, 6, {.eps = 0.1}));
+  check_layer("BatchNorm", BatchNorm(3, {.eps = 0.1}));
+
+  const Parameters record = recorded("BatchNorm_running/");
+  BatchNorm layer(3, {.eps = 0.01, .momentum = 0.3});
+  layer.load_parameters(recorded("BatchNorm_running/parameter/"));
+  for (const Array& x : record.at("x")) layer(x);
+  expect_close(layer.state(), recorded("BatchNorm_running/state/"));
+  layer.train(false);
+  expect_close({{"result", layer(record.at("x")(0))}}, {{"result", record.at("result")}});
+}
+
+TEST_P(PytorchTest, AttentionAgrees) {
+  const auto check_attention = [&](const char* name, const AttentionOptions& given) {
+    check(name, [&](const Parameters& x) {
+      AttentionOptions options = given;
+      if (x.contains("3")) options.mask = x.at("3");
+      return attention(x.at("0"), x.at("1"), x.at("2"), options);
+    });
+  };
+  check_attention("attention", {.scale = 0.75});
+  check_attention("attention_masked", {});
+  check_attention("attention_biased", {});
+  check_attention("attention_causal", {.causal = true});
+  check_attention("attention_few_keys", {.causal = true});
+  check_unary("rope", [](const Array& x) { return rope(x); });
+  check("rope_options", [](const Parameters& x) {
+    return rope(x.at("0"), {.positions = x.at("1"), .base = 50, .interleaved = true});
+  });
+  check_layer("MultiHeadAttention", MultiHeadAttention(6, 2),
+              [](const auto& cell, const auto& x) { return cell(x[0], x[1], x[2]); });
+}
+
+TEST_P(PytorchTest, RecurrentLayersAgree) {
+  const auto joined = [](const auto& results) {
+    return concatenate(detail::leaves_of(results), none);
+  };
+  const auto from_rest = [&](const auto& cell, const auto& x) { return joined(cell(x[0])); };
+  const RecurrentOptions deep = {.num_layers = 2, .batch_first = true, .bidirectional = true};
+  check_layer("Lstm", Lstm(3, 2), from_rest);
+  check_layer("Gru", Gru(3, 2, {.bias = false}), from_rest);
+  check_layer("Lstm_options", Lstm(3, 2, deep),
+              [&](const auto& cell, const auto& x) { return joined(cell(x[0], x[1], x[2])); });
+  check_layer("Gru_options", Gru(3, 2, deep),
+              [&](const auto& cell, const auto& x) { return joined(cell(x[0], x[1])); });
+}
+
+TEST_P(PytorchTest, ASequenceOfLayersAgrees) {
+  Sequential net;
+  net.then(Dense(3, 4)).then(relu).then(Dense(4, 2));
+  check_layer("Sequential", std::move(net));
+}
+
 TEST_P(PytorchTest, OptimizersAgree) {
+  check_optimizer<Sgd>("Sgd_clipped", [] { return Sgd({.learning_rate = 0.1}); }, 2);
+  check_optimizer<AdamW>("AdamW_groups", [] {
+    return AdamW({.learning_rate = 0.05,
+                  .weight_decay = 0.3,
+                  .groups = {{.names = "*ias", .weight_decay = 0}, {.rate_factor = 3}}});
+  });
   check_optimizer<Sgd>("Sgd", [] { return Sgd(); });
   check_optimizer<Sgd>("Sgd_momentum", [] {
     return Sgd({.learning_rate = 0.1, .momentum = 0.8, .dampening = 0.3, .weight_decay = 0.2});

@@ -6,6 +6,7 @@ Usage: record_pytorch OUT.npz
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
@@ -28,8 +29,8 @@ def distinct(*shape: int) -> Tensor:
 
 
 def randomize(module: nn.Module) -> Record:
-    module.load_state_dict({key: normal(*x.shape) for key, x in module.state_dict().items()})
-    return {f"parameter/{key}": x.clone() for key, x in module.state_dict().items()}
+    module.load_state_dict({key: normal(*x.shape) for key, x in module.named_parameters()}, False)
+    return {f"parameter/{key}": x.clone() for key, x in module.named_parameters()}
 
 
 def call(function: Callable[..., Tensor], *inputs: Tensor) -> Record:
@@ -46,7 +47,165 @@ def call(function: Callable[..., Tensor], *inputs: Tensor) -> Record:
     return record | {"result": result, "cotangent": cotangent}
 
 
-def train(make_optimizer: MakeOptimizer) -> Record:
+def adapted(module: nn.Module, forward: Callable[..., Tensor]) -> nn.Module:
+    """`module`, but a call of it gives `forward(its own forward, inputs...)`."""
+    module.forward = partial(forward, module.forward)
+    return module
+
+
+def all_results(forward: Callable[..., Any], x: Tensor, *states: Tensor) -> Tensor:
+    """Those of a recurrent layer, as one vector."""
+    outputs, last = forward(x, *([states if len(states) > 1 else states[0]] if states else []))
+    return torch.cat([part.ravel() for part in (outputs, *last)])
+
+
+def rope(x: Tensor, positions: Tensor, base: float = 1e4, interleaved: bool = False) -> Tensor:
+    pairs = x.shape[-1] // 2
+    turns = torch.exp(1j * positions[..., None] * base ** (-torch.arange(pairs) / pairs))
+    if interleaved:
+        return torch.view_as_real(torch.complex(x[..., ::2], x[..., 1::2]) * turns).flatten(-2)
+    turned = torch.complex(*x.chunk(2, -1)) * turns
+    return torch.cat([turned.real, turned.imag], -1)
+
+
+def causal_attention(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
+    """The last query is aligned with the last key."""
+    sees = torch.ones(q.shape[-2], k.shape[-2]).tril(k.shape[-2] - q.shape[-2]) > 0
+    return functional.scaled_dot_product_attention(q, k, v, sees, enable_gqa=True)
+
+
+def running_statistics() -> Record:
+    layer = nn.BatchNorm1d(3, eps=0.01, momentum=0.3)
+    record = randomize(layer) | {"x": normal(3, 4, 3, 2) + 2}
+    for x in record["x"]:
+        layer(x)
+    record |= {f"state/{key}": x for key, x in layer.state_dict().items()}
+    return record | {"result": layer.eval()(record["x"][0])}
+
+
+def layers_and_losses() -> dict[str, Record]:
+    line = partial(torch.arange, -6, 6.5, 0.5)
+    attention = functional.scaled_dot_product_attention
+    sees = normal(2, 1, 4, 5) > -0.5
+    sees[0, 0, 2] = False
+    weights = {"weight": torch.tensor([0.5, 2, 1]), "pos_weight": torch.tensor([3, 1, 0.25])}
+    deep = {"num_layers": 2, "batch_first": True, "bidirectional": True}
+    return {
+        "silu": call(functional.silu, line()),
+        "log_sigmoid": call(functional.logsigmoid, line()),
+        "softplus": call(partial(functional.softplus, beta=2.5), line()),
+        "leaky_relu": call(partial(functional.leaky_relu, negative_slope=0.25), line()),
+        "elu": call(partial(functional.elu, alpha=1.5), line()),
+        "binary_cross_entropy": call(
+            partial(functional.binary_cross_entropy_with_logits, **weights),
+            normal(4, 3),
+            torch.rand(4, 3).half().double(),
+        ),
+        "huber_loss": call(partial(functional.huber_loss, delta=0.75), normal(4, 3), normal(4, 3)),
+        "cross_entropy_options": call(
+            partial(functional.cross_entropy, ignore_index=-7, label_smoothing=0.25),
+            normal(4, 5),
+            torch.tensor([4, -7, 2, 0]),
+        ),
+        "RmsNorm": call(nn.RMSNorm([3, 4], 0.1), normal(2, 3, 4)),
+        "GroupNorm": call(nn.GroupNorm(2, 6, 0.1), normal(2, 6, 3, 2)),
+        "BatchNorm": call(nn.BatchNorm2d(3, 0.1), normal(4, 3, 2, 2)),
+        "BatchNorm_running": running_statistics(),
+        "attention": call(partial(attention, scale=0.75), normal(4, 3), normal(5, 3), normal(5, 2)),
+        "attention_masked": call(
+            attention, normal(2, 3, 4, 3), normal(2, 3, 5, 3), normal(2, 3, 5, 2), sees
+        ),
+        "attention_biased": call(
+            attention, normal(2, 140, 2), normal(2, 3, 2), normal(2, 3, 2), normal(140, 3)
+        ),
+        "attention_causal": call(
+            causal_attention, normal(4, 135, 2), normal(2, 141, 2), normal(2, 141, 1)
+        ),
+        "attention_few_keys": call(
+            causal_attention, normal(1, 140, 2), normal(1, 3, 2), normal(1, 3, 1)
+        ),
+        "rope": call(lambda x: rope(x, torch.arange(5)), normal(2, 5, 6)),
+        "rope_options": call(
+            partial(rope, base=50, interleaved=True), normal(2, 3, 4), torch.tensor([7, 0, 2])
+        ),
+        "MultiHeadAttention": call(
+            adapted(nn.MultiheadAttention(6, 2, batch_first=True), lambda f, *x: f(*x)[0]),
+            normal(2, 3, 6) / 4,
+            normal(2, 4, 6) / 4,
+            normal(2, 4, 6),
+        ),
+        "Lstm": call(adapted(nn.LSTM(3, 2), all_results), normal(4, 3)),
+        "Lstm_options": call(
+            adapted(nn.LSTM(3, 2, **deep), all_results),
+            normal(2, 4, 3),
+            normal(4, 2, 2),
+            normal(4, 2, 2),
+        ),
+        "Gru": call(adapted(nn.GRU(3, 2, bias=False), all_results), normal(4, 2, 3)),
+        "Gru_options": call(
+            adapted(nn.GRU(3, 2, **deep), all_results), normal(2, 4, 3), normal(4, 2, 2)
+        ),
+        "Sequential": call(
+            nn.Sequential(nn.Linear(3, 4), nn.ReLU(), nn.Linear(4, 2)), normal(5, 3)
+        ),
+        "AdamW_groups": train(
+            lambda p: optim.AdamW(
+                [
+                    {"params": [x], **own}
+                    for x, own in zip(p, [{"lr": 0.15}, {"weight_decay": 0}], strict=True)
+                ],
+                lr=0.05,
+                weight_decay=0.3,
+            )
+        ),
+        "Sgd_clipped": train(partial(optim.SGD, lr=0.1), clip_norm=2),
+    }
+
+
+def llama() -> Record:
+    """Two layers of width 16, with four heads of queries and two of keys, and 11 tokens."""
+    shapes = {
+        "self_attn.q_proj": (24, 16),
+        "self_attn.k_proj": (12, 16),
+        "self_attn.v_proj": (12, 16),
+        "self_attn.o_proj": (16, 24),
+        "mlp.gate_proj": (20, 16),
+        "mlp.up_proj": (20, 16),
+        "mlp.down_proj": (16, 20),
+        "input_layernorm": (16,),
+        "post_attention_layernorm": (16,),
+    }
+    shapes = {f"model.layers.{i}.{key}": shape for i in range(2) for key, shape in shapes.items()}
+    shapes |= {"model.embed_tokens": (11, 16), "model.norm": (16,), "lm_head": (11, 16)}
+    w = {key: normal(*shape) / 2 for key, shape in shapes.items()}
+
+    def layer(x: Tensor, name: str) -> Tensor:
+        h = functional.rms_norm(x, [16], w[f"{name}.input_layernorm"], 1e-3)
+        q, k, v = (
+            (h @ w[f"{name}.self_attn.{part}_proj"].T).unflatten(1, (-1, 6)).swapaxes(0, 1)
+            for part in "qkv"
+        )
+        q, k = (rope(part, torch.arange(len(x)), 100) for part in (q, k))
+        x = (
+            x
+            + causal_attention(q, k, v).swapaxes(0, 1).flatten(1) @ w[f"{name}.self_attn.o_proj"].T
+        )
+        h = functional.rms_norm(x, [16], w[f"{name}.post_attention_layernorm"], 1e-3)
+        gate, up = (h @ w[f"{name}.mlp.{part}_proj"].T for part in ("gate", "up"))
+        return x + (functional.silu(gate) * up) @ w[f"{name}.mlp.down_proj"].T
+
+    def logits(tokens: Tensor) -> Tensor:
+        x = layer(layer(w["model.embed_tokens"][tokens], "model.layers.0"), "model.layers.1")
+        return functional.rms_norm(x, [16], w["model.norm"], 1e-3) @ w["lm_head"].T
+
+    prompt = tokens = torch.tensor([3, 10, 0, 7, 7])
+    for _ in range(20):
+        tokens = torch.cat([tokens, logits(tokens)[-1:].argmax(1)])
+    record = {f"parameter/{key}.weight": x for key, x in w.items()}
+    return record | {"prompt": prompt, "logits": logits(prompt), "greedy": tokens[len(prompt) :]}
+
+
+def train(make_optimizer: MakeOptimizer, clip_norm: float | None = None) -> Record:
     """Six steps of a regression, with the learning rate halved after the third."""
     layer = nn.Linear(3, 2)
     record = randomize(layer) | {"x": normal(6, 4, 3), "y": normal(6, 4, 2)}
@@ -54,10 +213,13 @@ def train(make_optimizer: MakeOptimizer) -> Record:
     losses = []
     for step, (x, y) in enumerate(zip(record["x"], record["y"], strict=True)):
         if step == 3:
-            optimizer.param_groups[0]["lr"] /= 2
+            for group in optimizer.param_groups:
+                group["lr"] /= 2
         optimizer.zero_grad()
         losses.append(functional.mse_loss(layer(x), y))
         torch.autograd.backward(losses[-1])
+        if clip_norm:
+            nn.utils.clip_grad_norm_(layer.parameters(), clip_norm)
         optimizer.step()
     record |= {f"trained/{key}": x for key, x in layer.state_dict().items()}
     return record | {"losses": torch.stack(losses)}
@@ -125,7 +287,7 @@ def main() -> None:
     torch.set_default_dtype(torch.float64)
     arrays = {
         f"{case}/{key}": x.detach().numpy()
-        for case, record in cases().items()
+        for case, record in (cases() | layers_and_losses() | {"llama": llama()}).items()
         for key, x in record.items()
     }
     np.savez_compressed(sys.argv[1], allow_pickle=False, **arrays)

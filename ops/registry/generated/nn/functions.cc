@@ -22,6 +22,14 @@ struct Fields<weft::nn::LogsumexpOptions> {
   }
 };
 
+template <>
+struct Fields<weft::nn::CrossEntropyOptions> {
+  static void each(auto visit) {
+    visit(&weft::nn::CrossEntropyOptions::ignore_index, {"ignore_index", none});
+    visit(&weft::nn::CrossEntropyOptions::label_smoothing, {"label_smoothing", 0});
+  }
+};
+
 }  // namespace weft::detail::registry
 
 namespace weft::nn {
@@ -43,7 +51,7 @@ static const detail::registry::Rows kRows([] {
       "nn.one_hot", one_hot, {"indices", "num_classes", {"dtype", none}});
   detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
       "nn.mse_loss", mse_loss, {"input", "target"});
-  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&)>(
+  detail::registry::add_row<Array(const ArrayLike&, const ArrayLike&, const CrossEntropyOptions&)>(
       "nn.softmax_cross_entropy", softmax_cross_entropy, {"logits", "labels"});
 });
 
