@@ -159,3 +159,35 @@ weft_library(
     ],
     deps = ["//third_party:cli11"],
 )
+
+weft_binary(
+    name = "gpt",
+    srcs = ["gpt.cc"],
+    deps = [
+        ":llama",
+        ":program",
+        "//:weft",
+        "//gpu/vulkan",
+        "//third_party:cli11",
+        "//third_party:fmt",
+    ],
+)
+
+weft_library(
+    name = "llama",
+    srcs = [
+        "llama.cc",
+        "llama_files.cc",
+    ],
+    hdrs = [
+        "llama.h",
+        "llama_files.h",
+    ],
+    implementation_deps = [
+        "//:weft",
+        "//io:safetensors",
+        "//third_party:fmt",
+        "//third_party:nlohmann_json",
+    ],
+    deps = ["//graph/nn"],
+)

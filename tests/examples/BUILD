@@ -49,3 +49,12 @@ lavapipe_test(
     name = "particles_test",
     program = ":particles_on_any_device",
 )
+
+weft_py_test(
+    name = "gpt_test",
+    srcs = ["gpt_test.py"],
+    data = [
+        "//examples:gpt",
+        "//tests/graph/nn:pytorch.npz",
+    ],
+)
