@@ -275,9 +275,9 @@ struct Cond {
   bool operator==(const Cond&) const = default;
 };
 
-using Primitive =
-    std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress, Reduce, Scan,
-                 Sort, SearchSorted, HostCall, Matmul, Fft, Eliminate, Transfer, CustomRule, Call, Loop, Cond>;
+using Primitive = std::variant<Iota, Map, View, UpdateSlice, Concatenate, Gather, Scatter, Compress,
+                               Reduce, Scan, Sort, SearchSorted, HostCall, Matmul, Fft, Eliminate,
+                               Transfer, CustomRule, Call, Loop, Cond>;
 
 // Makes one visitor for `std::visit` out of a lambda for each alternative.
 template <class... Cases>

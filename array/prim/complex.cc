@@ -34,10 +34,10 @@ Array divide(const Parts& a, const Parts& b) {
   return Parts(where(is_zero, a.re, re) / divisor, where(is_zero, a.im, im) / divisor);
 }
 
-Term is_nan(const Parts& z) { return !(z.re == z.re) | !(z.im == z.im); }
+Term is_nan(const Parts& z) { return !is_number(z.re) | !is_number(z.im); }
 
 Term precedes(ScalarOp on_ties, const Parts& a, const Parts& b) {
-  const Term has_order = (a.im == a.im) & (b.im == b.im);
+  const Term has_order = is_number(a.im) & is_number(b.im);
   return ((a.re < b.re) & has_order) | ((a.re == b.re) & call(on_ties, a.im, b.im));
 }
 
@@ -48,7 +48,7 @@ Array direction(const Parts& given) {
   const Term length = hypot(z.re, z.im);
   const auto component = [&](const Term& x, const Term& other) {
     const Term at_infinity =
-        where(abs(x) == kInfinity, where(abs(other) == kInfinity, x - x, copysign(1, x)), 0);
+        where(abs(x) == kInfinity, where(abs(other) == kInfinity, x * 0, copysign(1, x)), 0);
     return where(length == kInfinity, at_infinity, x / where(length == 0, 1, length));
   };
   return Parts(component(z.re, z.im), component(z.im, z.re));

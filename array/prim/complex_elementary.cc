@@ -89,10 +89,10 @@ Parts tanh(const Parts& z) {
   const Term divisor = 1 + secant_squared * s * s;
   const Term is_far = abs(z.re) > kSaturated;
   const Term decay = call(kExp, -2 * abs(z.re));
-  return {
-      where(is_far, copysign(1, z.re), secant_squared * s * hypot(1, s) / divisor),
-      where(is_far, where((abs(z.re) == kInfinity) & !(t == t), 0, 4 * t / secant_squared * decay),
-            t / divisor)};
+  return {where(is_far, copysign(1, z.re), secant_squared * s * hypot(1, s) / divisor),
+          where(is_far,
+                where((abs(z.re) == kInfinity) & !is_number(t), 0, 4 * t / secant_squared * decay),
+                t / divisor)};
 }
 
 // The power of two that brings a huge or a tiny number to where its magnitude has all its digits.

@@ -36,10 +36,10 @@ Array finds_extreme(Reduction reduction, const Parts& z, const Dims& axes) {
     const Term keys = where(rivals, x, is_max ? -kInfinity : kInfinity);
     return rivals & (x == reduce(is_max ? kMax : kMin, keys, axes, /*keepdims=*/true));
   };
-  const Term is_number = (z.re == z.re) & (z.im == z.im);
-  const Term is_best = best_among(best_among(is_number, z.re), z.im);
+  const Term are_numbers = is_number(z.re) & is_number(z.im);
+  const Term is_best = best_among(best_among(are_numbers, z.re), z.im);
   if (reduction == kFmax || reduction == kFmin) return is_best;
-  return where(reduce(kMin, is_number, axes, /*keepdims=*/true), is_best, !is_number);
+  return where(reduce(kMin, are_numbers, axes, /*keepdims=*/true), is_best, !are_numbers);
 }
 
 // The place of each element in C order over the axes.
@@ -61,7 +61,7 @@ Array complex_reduce(Reduction reduction, const Array& z, const Dims& axes) {
     for (const int64_t axis : axes) product = product_along(product, static_cast<int>(axis));
     return detach(product);
   }
-  const Array first = reduce(kArgMax, finds_extreme(reduction, Parts(z), axes), axes, true);
+  Array first = reduce(kArgMax, finds_extreme(reduction, Parts(z), axes), axes, true);
   if (finds_position(reduction)) return first;
   return total(where(Term(places_along(z, axes)) == first, z, 0));
 }
@@ -82,8 +82,8 @@ Array complex_scan(Reduction reduction, const Array& z, int axis) {
 // Numbers with a NaN come at the end, as NumPy orders them.
 Array complex_argsort(const Array& z, int axis) {
   const auto [re, im] = Parts(z);
-  const Array rank = map(ScalarOp::kAdd, map(ScalarOp::kMultiply, cast(!(re == re), int16), 2),
-                         cast(!(im == im), int16));
+  const Array rank = map(ScalarOp::kAdd, map(ScalarOp::kMultiply, cast(!is_number(re), int16), 2),
+                         cast(!is_number(im), int16));
   return lexsort(std::array<Array, 3>{im, re, rank}, axis);
 }
 

@@ -42,6 +42,7 @@ inline Term operator<(const Term& a, const Term& b) { return call(ScalarOp::kLes
 inline Term operator>(const Term& a, const Term& b) { return b < a; }
 inline Term operator>=(const Term& a, const Term& b) { return call(ScalarOp::kLessEqual, b, a); }
 inline Term abs(const Term& x) { return call(ScalarOp::kAbsolute, x); }
+inline Term is_number(const Term& x) { return call(ScalarOp::kEqual, x, x); }
 inline Term hypot(const Term& a, const Term& b) { return call(ScalarOp::kHypot, a, b); }
 inline Term copysign(const Term& a, const Term& b) { return call(ScalarOp::kCopysign, a, b); }
 

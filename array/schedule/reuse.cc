@@ -16,6 +16,7 @@ constexpr int64_t kFewestBytes = 32 << 10;
 // The plan's launches, with each sequence as one, since its launches overlap.
 std::vector<const Plan::Launch*> steps_of(const Plan& plan) {
   std::vector<const Plan::Launch*> steps;
+  steps.reserve(plan.launches.size());
   for (const Plan::Launch& launch : plan.launches) steps.push_back(&launch);
   for (const auto& [first, end, whole] : plan.sequences) {
     std::fill(steps.begin() + first, steps.begin() + end, &whole);

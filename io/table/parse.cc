@@ -150,9 +150,10 @@ struct Parser {
       if (rows.cells().size() != layout.first_row.size()) check_length(rows);
       for (size_t column = 0; column < layout.columns.size(); ++column) {
         std::string text = text_of(rows, index_of(rows, column));
-        const bool is_filled_in = !substitutes.empty() && (text.empty() || is_missing_mark(text));
-        strings.push_back(is_filled_in ? substitutes[column % substitutes.size()]
-                                       : std::move(text));
+        if (!substitutes.empty() && (text.empty() || is_missing_mark(text))) {
+          text = substitutes[column % substitutes.size()];
+        }
+        strings.push_back(std::move(text));
       }
     }
     return strings;

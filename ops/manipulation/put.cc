@@ -90,7 +90,7 @@ Array fill_diagonal(const ArrayLike& a, const ArrayLike& val, bool wrap) {
   if (flat.size() == 0 || values.size() == 0) return prim::detach(prim::reshape(flat, shape));
   // The sum of the strides.
   int64_t step = 0;
-  for (int axis = 0; axis < shape.size(); ++axis) step = step * shape[axis] + 1;
+  for (const int64_t extent : shape) step = step * extent + 1;
   const int64_t count =
       wrap ? detail::ceil_divide(flat.size(), step) : std::min(shape[0], shape[1]);
   prim::update_slice(flat, {.start = {0}, .step = {step}}, repeated(values, count));

@@ -54,7 +54,7 @@ bool isrealobj(const ArrayLike& x) { return !iscomplexobj(x); }
 
 Array real_if_close(const ArrayLike& a, double tol) {
   const auto scope = scope_of::real_if_close(a, tol);
-  const Array z = a.array();
+  Array z = a.array();
   if (!is_complex(z.dtype())) return z;
   const double epsilon = z.dtype() == complex64 ? std::numeric_limits<float>::epsilon()
                                                 : std::numeric_limits<double>::epsilon();

@@ -1,7 +1,7 @@
 """Gives every function complex arrays in place of the floats of its own cases.
 
-Where NumPy has an answer, weft must have the same, and where NumPy refuses, so must weft. Where NumPy
-drops the imaginary parts with a warning, weft must refuse or use them.
+Where NumPy has an answer, weft must have the same, and where NumPy refuses, so must weft. Where
+NumPy drops the imaginary parts with a warning, weft must refuse or use them.
 """
 
 import importlib

@@ -20,10 +20,8 @@ weft_fuzzer(
 
 weft_fuzzer(
     name = "zip",
-    srcs = [
-        "archive.h",
-        "zip.cc",
-    ],
+    srcs = ["zip.cc"],
+    hdrs = ["archive.h"],
     deps = [
         "//array",
         "//io:npz",
@@ -32,10 +30,8 @@ weft_fuzzer(
 
 weft_fuzzer(
     name = "safetensors",
-    srcs = [
-        "archive.h",
-        "safetensors.cc",
-    ],
+    srcs = ["safetensors.cc"],
+    hdrs = ["archive.h"],
     deps = [
         "//array",
         "//io:safetensors",

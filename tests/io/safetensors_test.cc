@@ -92,8 +92,8 @@ TEST(SafetensorsTest, ABadEntryIsNamed) {
       {good, "not JSON"},
   };
   for (const auto& [entries, complaint] : cases) {
-    EXPECT_THAT([&] { open(file_of('{' + entries + '}', "1234")); },
-                ThrowsMessage<IoError>(HasSubstr(complaint)));
+    const std::string file = file_of('{' + entries + '}', "1234");
+    EXPECT_THAT([&] { open(file); }, ThrowsMessage<IoError>(HasSubstr(complaint)));
   }
   EXPECT_THAT([] { open(std::string("\0\0\0\x70\0\0\0\0{", 9)); },
               ThrowsMessage<IoError>(HasSubstr("the limit is")));

@@ -74,7 +74,8 @@ TEST(SpellingsTest, BracesNestBlocksShapesAndKinds) {
 }
 
 TEST(SpellingsTest, FromfunctionCountsTheParametersOfItsFunction) {
-  EXPECT_THAT(values(np::fromfunction([](auto i) { return i * i; }, 3)), ElementsAre(0, 1, 4));
+  EXPECT_THAT(values(np::fromfunction([](const auto& i) { return i * i; }, 3)),
+              ElementsAre(0, 1, 4));
   EXPECT_THROW(np::fromfunction([](auto i) { return i; }, {2, 2}), np::DTypeError);
 }
 

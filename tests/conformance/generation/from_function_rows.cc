@@ -10,7 +10,8 @@ namespace weft::detail::registry {
 namespace {
 
 constexpr auto kFromFunction = [](std::string_view name, const Ints& shape, OptionalDType dtype) {
-  if (name == "less") return fromfunction([](auto i, auto j) { return i < j; }, shape);
+  if (name == "less")
+    return fromfunction([](const auto& i, const auto& j) { return i < j; }, shape);
   return fromfunction([](const std::vector<Array>& all) { return all.back(); }, shape,
                       {.dtype = dtype});
 };

@@ -1,4 +1,4 @@
-"""What is particular to complex numbers. complex_numbers_test.py gives them to all other functions."""
+"""What is particular to complex numbers. complex_numbers_test.py gives them to all functions."""
 
 import numpy as np
 

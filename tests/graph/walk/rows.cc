@@ -57,7 +57,9 @@ const Rows kRows([] {
           },
           {"x"});
   add_row("fromfunction",
-          [](Operand x) { return fromfunction([&](auto i, auto j) { return i * x + j; }, {2, 3}); },
+          [](Operand x) {
+            return fromfunction([&](const auto& i, const auto& j) { return i * x + j; }, {2, 3});
+          },
           {"x"});
   add_row("mask_indices", [](Int n) { return mask_indices(n, triu); }, {"n"});
   add_row("linalg.svd.S", [](Operand a) { return linalg::svd(a).S; }, {"a"});
